@@ -8,11 +8,21 @@ from msgspec import Struct
 from tiltyard.events.commit import Record
 from tiltyard.server.protocol.replies import Listing
 
-__all__ = ["Batch", "Conflict", "Holdings", "Listing", "Repeated", "Store", "Unavailable"]
+__all__ = ["Batch", "Conflict", "Deletion", "Full", "Holdings", "Listing", "Ping", "Repeated", "Store", "Unavailable"]
+
+ABANDONED_AFTER = 3_600_000
+"""Milliseconds after its last batch at which an unfinished encounter is thrown away."""
+
+ROOT = "root"
+"""The setting of a fork that names the encounter from which its whole family comes."""
 
 
 class Unavailable(Exception):
     """The store is down or full. A write that ends so may or may not have happened."""
+
+
+class Full(Unavailable):
+    """The store has no room for the write. Deleting and purging still work."""
 
 
 class Conflict(Exception):
@@ -29,7 +39,7 @@ class Batch(Struct, frozen=True):
     listing: Listing
     """The encounter after the batch."""
     prev: str
-    """The head that the batch follows. `GENESIS` creates the encounter."""
+    """The head that the batch follows. `GENESIS` creates the encounter, in place of any unfinished or deleted one."""
     records: Sequence[Record]
     commands: Sequence[tuple[str, str, int]] = ()
     """Seat, command id and commit, for each commit that has an id."""
@@ -41,6 +51,32 @@ class Batch(Struct, frozen=True):
     """The state after the batch. A cache: a store may lose it."""
     deadline: int | None = None
     """When the encounter next needs a node's attention."""
+    settings: Mapping[str, str] = {}
+    """Settings of the encounter to set. Others stay."""
+    ping: str = ""
+    """Words for the encounter's webhook. They wait in the store until a node has sent them."""
+    unfinished: bool = False
+    """A long log is stored in several batches, and all but the last are unfinished. Until then nobody can reach it."""
+
+
+class Ping(Struct, frozen=True):
+    encounter: str
+    seq: int
+    """The last commit of its batch."""
+    text: str
+    attempts: int = 0
+    """How often it has been postponed."""
+
+
+class Deletion(Struct, frozen=True):
+    """What a store remembers for good of a deleted encounter, so that no copy brings it back unasked."""
+
+    encounter: str
+    time: int
+    until: int = 0
+    """While the encounter can be restored, when that ends. Once it is purged, 0."""
+    name: str = ""
+    """Empty once it is purged."""
 
 
 class Holdings(Struct, frozen=True):
@@ -60,11 +96,15 @@ Heard = Callable[[str, Sequence[Record]], None]
 
 
 class Store(ABC):
-    """Any method may raise `Unavailable`, or `LogError` for an encounter whose stored form is broken."""
+    """Any method may raise `Unavailable`, or `LogError` for an encounter whose stored form is broken.
+
+    An encounter is unfinished, live or deleted. `listing`, `listings`, `holder`, `due` and `claim_pings` know only live
+    ones. The other reads give whatever the store still holds. Times are milliseconds since 1970.
+    """
 
     @abstractmethod
     async def append(self, batch: Batch) -> None:
-        """Returns once the batch is durable. Raises `Repeated` ahead of `Conflict`."""
+        """Returns once the batch is durable. Raises `Repeated` ahead of `Conflict`, and `Conflict` if it is deleted."""
 
     @abstractmethod
     async def read(self, encounter: str, after: int, limit: int) -> list[Record]:
@@ -77,6 +117,13 @@ class Store(ABC):
     @abstractmethod
     async def snapshot(self, encounter: str, at: int) -> bytes | None:
         """The latest snapshot of commit `at` or an earlier one."""
+
+    async def keep_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
+        """Stores a snapshot of a live encounter, in place of any other of that commit."""
+        raise NotImplementedError
+
+    async def drop_snapshots(self, encounter: str) -> None:
+        raise NotImplementedError
 
     @abstractmethod
     async def holder(self, token_hash: str) -> tuple[str, str] | None:
@@ -93,15 +140,57 @@ class Store(ABC):
     async def listing(self, encounter: str) -> Listing | None: ...
 
     @abstractmethod
-    async def listings(self) -> list[Listing]: ...
+    async def listings(self) -> list[Listing]:
+        """One whose listing is broken has the status `damaged`, and does not keep the others from being listed."""
+
+    async def family(self, root: str) -> list[str]:
+        """The encounters whose `ROOT` setting is this one, be they unfinished, live, or deleted and not yet purged."""
+        raise NotImplementedError
 
     @abstractmethod
     async def due(self, now: int) -> list[str]:
-        """The encounters whose deadline has come."""
+        """Up to 500 encounters whose deadline has come, the latest deadline first."""
+
+    async def claim_pings(self, now: int, until: int) -> list[Ping]:
+        """The oldest ping of each encounter, if it is not put off beyond `now`. Each is put off to `until`.
+
+        So one node at a time sends an encounter's pings, in order, and another takes over if that node dies. A call
+        that finds nothing writes nothing.
+        """
+        raise NotImplementedError
+
+    async def postpone_ping(self, ping: Ping, until: int) -> None:
+        """Puts it off to `until`, and counts an attempt."""
+        raise NotImplementedError
+
+    async def drop_ping(self, ping: Ping) -> None:
+        raise NotImplementedError
 
     @abstractmethod
     async def delete(self, encounter: str) -> bool:
         """Removes an encounter with its tokens and settings. False if there was none."""
+
+    async def discard(self, encounter: str, time: int, until: int) -> bool:
+        """Deletes a live or damaged encounter so that it can be restored up to `until`. False if there was none.
+
+        It records the `Deletion` in either case, unless one is recorded already.
+        """
+        raise NotImplementedError
+
+    async def restore(self, encounter: str) -> bool:
+        """Makes a deleted encounter live again, with its links, and forgets the deletion. False if it is purged."""
+        raise NotImplementedError
+
+    async def purge(self, encounter: str) -> None:
+        """Removes all of a deleted or unfinished encounter but its `Deletion`, from the disk too. A live one stays."""
+        raise NotImplementedError
+
+    async def deletions(self) -> list[Deletion]:
+        raise NotImplementedError
+
+    async def tidy(self, now: int) -> None:
+        """Purges deleted encounters whose time is up, and abandoned unfinished ones. With none, it writes nothing."""
+        raise NotImplementedError
 
     @abstractmethod
     async def setting(self, encounter: str, name: str) -> str | None:
@@ -110,6 +199,10 @@ class Store(ABC):
     @abstractmethod
     async def set_setting(self, encounter: str, name: str, value: str | None, *, replace: bool = True) -> None:
         """None removes it. Without `replace`, a value that is there already stays."""
+
+    async def swap_setting(self, encounter: str, name: str, old: str | None, new: str | None) -> bool:
+        """Sets it only if it is `old`, and says whether it did. None stands for no value."""
+        raise NotImplementedError
 
     @abstractmethod
     async def watch(self, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
@@ -128,7 +221,7 @@ class Store(ABC):
 
     @abstractmethod
     async def check(self) -> None:
-        """Raises `Unavailable` unless the store takes writes."""
+        """Raises `Unavailable` unless the store takes writes: `Full` if it lacks room. Its message is for the host."""
 
     async def risks(self) -> list[str]:
         """How the store is set up to lose what it has acknowledged."""
