@@ -78,6 +78,8 @@ class PaceSet(TableEvent, frozen=True):
 class DeadlinesSet(TableEvent, frozen=True):
     deadlines: dict[str, int]
     """Every running deadline, by prompt id, in milliseconds since 1970."""
+    later_by: int = 0
+    """The milliseconds by which they all moved, because the server was off."""
 
 
 # Seats

@@ -235,6 +235,19 @@ class Fork(RefereeCommand, frozen=True, tag="fork"):
     """Copied commits whose words the parent erased later on."""
 
 
+class EraseCopy(RefereeCommand, frozen=True, tag="erase_copy"):
+    """Erases, in a fork, a copied commit whose words the parent has erased."""
+
+    commit: Seq
+
+
+class ExtendDeadlines(RefereeCommand, frozen=True, tag="extend_deadlines"):
+    """Gives back the time in which the server was off, and nobody could answer."""
+
+    by: Annotated[int, Meta(ge=1, le=2**53)]
+    """Milliseconds."""
+
+
 class LinkEncounters(RefereeCommand, frozen=True, tag="link_encounters"):
     previous: Label = ""
     next: Label = ""

@@ -32,7 +32,7 @@ class Decision(Struct, frozen=True):
 def decide(rules: Rules, table: Table[Any], sent: Sent, given: Given) -> Decision:
     """The events of one commit, or a `Refusal`. The same arguments always give the same answer."""
     command = sent.command
-    _check_sender(table, sent)
+    check_sender(table, sent)
     play = Play(rules, table, sent.seat, given)
     if isinstance(command, cmd.Ruling):
         play.emit(ev.Ruled(cmd.tag_of(command)))
@@ -62,7 +62,8 @@ def looks_back(table: Table[Any], command: cmd.Command) -> Lookback | None:
     return Lookback(to + 1, table.seq, state=True) if to and to < table.seq else None
 
 
-def _check_sender(table: Table[Any], sent: Sent) -> None:
+def check_sender(table: Table[Any], sent: Sent) -> None:
+    """Refuses what this seat may not send at all. It needs none of the log, so ask it before reading `looks_back`."""
     command = sent.command
     if isinstance(command, cmd.RefereeCommand) != (sent.seat == REFEREE):
         raise Refusal("referee_only", f"Only the server sends {cmd.tag_of(command)}.")
@@ -121,6 +122,7 @@ _HANDLERS: dict[type[cmd.Command], Callable[[P, Any], None]] = {
     cmd.Say: seating.say,
     cmd.Note: seating.note,
     cmd.Erase: seating.erase,
+    cmd.EraseCopy: seating.erase_copy,
     cmd.SetOrders: seating.set_orders,
     cmd.SeatBot: seating.seat_bot,
     cmd.Nudge: seating.nudge,
@@ -129,6 +131,7 @@ _HANDLERS: dict[type[cmd.Command], Callable[[P, Any], None]] = {
     cmd.HandOver: seating.hand_over,
     cmd.Peek: seating.peek,
     cmd.SetPace: seating.set_pace,
+    cmd.ExtendDeadlines: seating.extend_deadlines,
     cmd.AllowTypedDice: seating.allow_typed_dice,
     cmd.Allow: seating.allow,
     cmd.Create: lifecycle.create,

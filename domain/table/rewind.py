@@ -59,9 +59,9 @@ def _past(play: P, seq: int) -> tuple[Past, Table[Any]]:
 
 def _undone_faces(past: Past, then: Table[Any], stream: ev.StreamName) -> dict[str, tuple[ev.Face, ...]]:
     """What was waiting then, and all that has been rolled since."""
-    faces: dict[str, tuple[ev.Face, ...]] = dict(getattr(then.dice, stream).kept)
+    faces = {combatant: list(kept) for combatant, kept in getattr(then.dice, stream).kept.items()}
     for commit in past.commits:
         for event in flatten(commit.events):
             if type(event) is ev.DiceRolled and event.stream == stream:
-                faces[event.combatant] = faces.get(event.combatant, ()) + event.faces
-    return faces
+                faces.setdefault(event.combatant, []).extend(event.faces)
+    return {combatant: tuple(undone) for combatant, undone in faces.items()}

@@ -38,6 +38,12 @@ def erase(play: P, command: cmd.Erase) -> None:
     play.emit(ev.Erased(command.commit))
 
 
+def erase_copy(play: P, command: cmd.EraseCopy) -> None:
+    if command.commit > play.table.seq:
+        raise Refusal("no_such_commit", f"The log ends at commit {play.table.seq}.")
+    play.emit(ev.Erased(command.commit))
+
+
 def set_orders(play: P, command: cmd.SetOrders) -> None:
     kinds = [*play.rules.kinds, *TABLE_KINDS]
     for kind in command.orders:
@@ -95,6 +101,13 @@ def _require_in_sight(play: P, combatant: str) -> None:
 
 def set_pace(play: P, command: cmd.SetPace) -> None:
     play.emit(ev.PaceSet(command.slow, command.deadline))
+
+
+def extend_deadlines(play: P, command: cmd.ExtendDeadlines) -> None:
+    running = play.table.house.deadlines
+    if not running:
+        raise Refusal("no_deadline", "No deadline is running.")
+    play.emit(ev.DeadlinesSet({prompt: due + command.by for prompt, due in running.items()}, later_by=command.by))
 
 
 def allow_typed_dice(play: P, command: cmd.AllowTypedDice) -> None:

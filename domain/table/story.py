@@ -64,13 +64,19 @@ def count(number: int, thing: str, things: str = "") -> str:
     return f"{number} {thing if number == 1 else things or thing + 's'}"
 
 
+_UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+
+
 def duration(seconds: int) -> str:
-    size, unit = next(
-        (size, unit)
-        for size, unit in ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
-        if not seconds % size
-    )
+    size, unit = next((size, unit) for size, unit in _UNITS if not seconds % size)
     return count(seconds // size, unit)
+
+
+def _rough_duration(milliseconds: int) -> str:
+    """Rounded, in the largest unit of which it holds at least two."""
+    seconds = milliseconds / 1000
+    size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= 2 * size), _UNITS[-1])
+    return count(max(round(seconds / size), 1), unit)
 
 
 def _tell(event: Event, names: Names) -> str | None:
@@ -100,6 +106,8 @@ def _tell(event: Event, names: Names) -> str | None:
         case ev.PaceSet(slow, deadline):
             limit = f"{duration(deadline)} to answer" if deadline else "no deadline"
             return f"Play is {'by post' if slow else 'live'}, with {limit}."
+        case ev.DeadlinesSet(later_by=later_by) if later_by:
+            return f"The server was off, so the deadline moves back by {_rough_duration(later_by)}."
         case ev.SeedRevealed("public"):
             return "The seed of the dice so far is revealed, and a fresh one is sealed."
         case ev.TypedDiceSet(allowed):

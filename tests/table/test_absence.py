@@ -35,6 +35,17 @@ def test_one_player_s_answer_does_not_extend_another_s_deadline():
     assert duel.prompts("bren")[0].deadline == due
 
 
+def test_time_given_back_moves_the_deadline_and_is_nobody_s_move():
+    duel = Duel(deadline=60)
+    duel.script(aldo=AVOID)
+    move, due = duel.view().last_move, duel.prompts("bren")[0].deadline
+    duel.send("referee", {"type": "extend_deadlines", "by": 3 * 3_600_000 + 7_000})
+    assert duel.prompts("bren")[0].deadline == due + 10_807_000
+    assert duel.story()[-1] == "The server was off, so the deadline moves back by 3 hours."
+    assert move is not None and duel.view().last_move == move
+    assert duel.wait(3 * 3600) == []
+
+
 def test_back_in_live_play_no_deadline_fires():
     duel = Duel(slow=True, deadline=60)
     duel.gm("set_pace")
