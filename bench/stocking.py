@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
+from random import SystemRandom
 
 from bench.processes import KEY
 from tiltyard.domain.table.journal import Journal
@@ -17,7 +18,7 @@ def stock(file: Path, journals: Sequence[Journal]) -> list[dict[str, str]]:
     async def keep() -> list[dict[str, str]]:
         store = await open_store(str(file))
         try:
-            node = Node(store, KEY, Limits())
+            node = Node(store, KEY, Limits(), SystemRandom())
             return [(await node.keep(journal.rules, journal.written())).seats for journal in journals]
         finally:
             await store.close()

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from http import HTTPStatus
+from random import Random, SystemRandom
 
 from msgspec import Struct
 from websockets.asyncio.server import Server, ServerConnection, serve
@@ -52,6 +53,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     webhooks: tuple[str, ...] = ()
     """What a webhook's address must start with. With none, there are no webhooks."""
     limits: Limits = Limits()
+    randomness: Random = SystemRandom()
+    """Gives salts, the dice's seeds and the choices in a draft, but never a token. Only a test passes its own."""
 
 
 class Running(Struct, frozen=True):
@@ -70,7 +73,7 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
         if 0 < len(settings.host_key) < SHORTEST_SAFE_KEY:
             log.warning(f"The host key could be guessed. Give it {SHORTEST_SAFE_KEY} random characters or more.")
         key = settings.host_key or await _kept_host_key(store)
-        node = Node(store, key, settings.limits)
+        node = Node(store, key, settings.limits, settings.randomness)
         node.webhooks = settings.webhooks
         node.listeners.append(Pings(node).hear)
         try:

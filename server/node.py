@@ -5,6 +5,7 @@ import hmac
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from random import Random
 from time import monotonic
 from typing import Any, TypeVarTuple
 
@@ -49,9 +50,10 @@ def damage_in_words(error: LogError) -> str:
 
 
 class Node:
-    def __init__(self, store: Store, host_key: str, limits: Limits) -> None:
+    def __init__(self, store: Store, host_key: str, limits: Limits, randomness: Random) -> None:
         self.store = store
         self.limits = limits
+        self.randomness = randomness
         self.rooms: dict[str, Room] = {}
         self.metrics = Metrics()
         self.metrics.encounters.set_function(lambda: len(self.rooms))
@@ -72,6 +74,9 @@ class Node:
         self._loading: dict[str, asyncio.Task[Room]] = {}
         self._refreshing: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
+
+    def salt(self) -> str:
+        return self.randomness.randbytes(16).hex()
 
     def is_host(self, key: str) -> bool:
         return hmac.compare_digest(token_hash(key), self._host_key)
@@ -162,7 +167,7 @@ class Node:
             if table.seq < listing.seq:
                 raise LogError(f"Commit {table.seq + 1} is missing.", table.seq + 1)
             # Notices count from here. What was written or deleted during the load, `attend` finds.
-            room = self.rooms[encounter] = Room(archive, table, self.listeners)
+            room = self.rooms[encounter] = Room(archive, table, self.listeners, self.salt)
             self.store.follow(encounter, True)
             await asyncio.shield(self._presence.trade(encounter))
             await room.attend()

@@ -23,7 +23,7 @@ from tiltyard.server.limits import Allowance
 from tiltyard.server.peer import Peer, framed
 from tiltyard.server.protocol.replies import Accepted
 from tiltyard.server.stores.base import Conflict, Repeated, Unavailable
-from tiltyard.server.tokens import new_token, salt, token_hash
+from tiltyard.server.tokens import new_token, token_hash
 
 ATTEMPTS = 50
 AT_A_STRETCH = 5
@@ -49,9 +49,11 @@ def relinked(written: Written) -> list[str]:
 
 
 class Room:
-    __slots__ = ("_listeners", "allowances", "archive", "gallery", "lock", "stale", "table", "used")
+    __slots__ = ("_listeners", "_salt", "allowances", "archive", "gallery", "lock", "stale", "table", "used")
 
-    def __init__(self, archive: Archive, table: Table[Any], listeners: Sequence[Listener]) -> None:
+    def __init__(
+        self, archive: Archive, table: Table[Any], listeners: Sequence[Listener], salt: Callable[[], str]
+    ) -> None:
         self.archive = archive
         self.table = table
         self.gallery = Gallery(archive.rules)
@@ -62,6 +64,7 @@ class Room:
         self.allowances: dict[str, Allowance] = {}
         self.used = monotonic()
         self._listeners = listeners
+        self._salt = salt
 
     async def submit(self, sent: Sent, sender: Peer | None = None) -> Accepted:
         """Plays a command once, however often it is sent. `sender` gets the update and then the acceptance."""
@@ -114,7 +117,7 @@ class Room:
     async def _decide(self, sent: Sent) -> list[Written]:
         rules, table = self.archive.rules, self.table
         span = looks_back(table, sent.command)
-        given = Given(now_ms(), salt, await self.archive.past(span) if span else None)
+        given = Given(now_ms(), self._salt, await self.archive.past(span) if span else None)
         first = write(rules, table, sent, given)
         if looks_the_same(table, first.table):
             return [first]
@@ -122,7 +125,7 @@ class Room:
 
     async def _follow_up(self, table: Table[Any], now: int) -> list[Written]:
         done = []
-        for written in following(self.archive.rules, table, Given(now, salt)):
+        for written in following(self.archive.rules, table, Given(now, self._salt)):
             done.append(written)
             if len(done) % AT_A_STRETCH == 0:
                 await asyncio.sleep(0)

@@ -3,7 +3,21 @@ import shutil
 
 import pytest
 
-from tests.live import serving
+from tests import seeding
+from tests.live import USER_FOLDERS, serving
+
+
+@pytest.fixture(autouse=True)
+def seed(request):
+    seeding.begin(request.node.nodeid)
+
+
+@pytest.fixture(autouse=True)
+def empty_user_folders():
+    """Each test is a new user, with no store and no host key."""
+    yield
+    for folder in USER_FOLDERS.values():
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

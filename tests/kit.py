@@ -1,6 +1,5 @@
 """Plays an encounter through real commands, with no server, so that a test reads like play."""
 
-import secrets
 import tomllib
 from collections import defaultdict, deque
 from pathlib import Path
@@ -9,6 +8,7 @@ from random import Random
 import msgspec
 import pytest
 
+from tests.seeding import salt
 from tiltyard.domain.sheets.encounter import read_encounter
 from tiltyard.domain.table import project
 from tiltyard.domain.table.commands import Command
@@ -31,10 +31,6 @@ def example(name):
 def plain(value):
     """As it reads on the wire."""
     return msgspec.json.decode(encode(value))
-
-
-def salt():
-    return secrets.token_hex(16)
 
 
 class Game:

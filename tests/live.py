@@ -1,11 +1,14 @@
 """Real servers for tests: in this process, or as a process of its own that can be killed."""
 
 import asyncio
+import atexit
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -13,6 +16,7 @@ from pathlib import Path
 
 from websockets.asyncio.client import connect
 
+from tests import seeding
 from tiltyard.clients.client import Client
 from tiltyard.clients.host import Host
 from tiltyard.server.app import Settings, running
@@ -20,6 +24,13 @@ from tiltyard.server.limits import Limits
 
 ROOT = Path(__file__).parent.parent
 KEY = "a-host-key-for-tests"
+
+# The default store and the host key live in the user's folders. No test, and nothing that one starts, may touch those.
+_HOME = Path(tempfile.mkdtemp(prefix="tiltyard-user-"))
+USER_FOLDERS = {"XDG_DATA_HOME": str(_HOME / "data"), "XDG_CONFIG_HOME": str(_HOME / "config")}
+os.environ.update(USER_FOLDERS)
+atexit.register(shutil.rmtree, _HOME, ignore_errors=True)
+
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "TILTYARD_HOST_KEY": KEY}
 
 
@@ -91,7 +102,8 @@ class Venue(AsyncExitStack):
 
 @asynccontextmanager
 async def serving(store, port=0, **limits):
-    settings = Settings(store=str(store), port=port, host_key=KEY, limits=Limits(**{"rate": 0, **limits}))
+    limits = Limits(**{"rate": 0, **limits})
+    settings = Settings(store=str(store), port=port, host_key=KEY, limits=limits, randomness=seeding.fresh())
     async with running(settings) as server, Venue(server.url, server.node) as venue:
         yield venue
 
@@ -104,7 +116,7 @@ class ServerProcess:
         self.process = None
 
     def start(self):
-        command = [sys.executable, "-m", "tiltyard", *map(str, self.words)]
+        command = [*seeding.command_line(), *map(str, self.words)]
         self.process = subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL)
         while self.process.poll() is None:
             try:

@@ -1,7 +1,6 @@
 """From one fight to the next: importing characters, weighing an encounter, carrying the party on, and pings."""
 
 import asyncio
-import secrets
 from contextlib import aclosing
 from typing import Any
 
@@ -24,7 +23,6 @@ from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created, Progress
 from tiltyard.server.room import Room, now_ms
 from tiltyard.server.simulating import batches
-from tiltyard.server.tokens import salt
 from tiltyard.server.visit import Visit
 
 
@@ -48,7 +46,7 @@ async def work_out(visit: Visit, message: messages.WorkOut) -> dict[str, object]
     def game() -> object:
         rules, setup = read_encounter({**message.encounter, "start": False})
         journal = Journal(rules)
-        journal.play(creation(new_encounter_id(), setup, None), now_ms(), salt)
+        journal.play(creation(new_encounter_id(), setup, None), now_ms(), visit.node.salt)
         return project.view(rules, journal.table, GM).game
 
     return {"game": await asyncio.to_thread(game)}
@@ -62,7 +60,7 @@ async def simulate(visit: Visit, message: messages.Simulate) -> Summary:
         raise Refusal("busy", "This server is running another simulation. Try again when it has finished.")
     node.simulating = True
     results: list[Result] = []
-    seed = secrets.randbits(63) if message.seed is None else message.seed
+    seed = node.randomness.getrandbits(63) if message.seed is None else message.seed
     try:
         async with aclosing(batches(document, message.fights, seed)) as played:
             async for batch in played:
@@ -101,13 +99,15 @@ async def next_encounter(visit: Visit, message: messages.Next) -> Created:
         raise Refusal("carried_on", "The party has gone on from this encounter already. Start from the latest one.")
     rules, setup = read_encounter(_with_party(room, document) if message.party else document)
     journal = Journal(rules)
-    journal.play(creation(new_encounter_id(), setup, None), now_ms(), salt)
+    journal.play(creation(new_encounter_id(), setup, None), now_ms(), node.salt)
     new = journal.table.house
     carried = {seat: hashed for seat, hashed in hashes.items() if seat in new.seats or seat in RESERVED}
-    journal.play(Sent(REFEREE, commands.LinkEncounters(previous=old.encounter, seats=tuple(carried))), now_ms(), salt)
+    journal.play(
+        Sent(REFEREE, commands.LinkEncounters(previous=old.encounter, seats=tuple(carried))), now_ms(), node.salt
+    )
     for seat in carried:
         if seat != GM and seat in old.seats and old.seats[seat].taken:
-            journal.play(Sent(REFEREE, commands.TakeSeat(seat)), now_ms(), salt)
+            journal.play(Sent(REFEREE, commands.TakeSeat(seat)), now_ms(), node.salt)
     settings = {"previous": old.encounter, pings.SETTING: await node.store.setting(old.encounter, pings.SETTING)}
     for name, value in settings.items():
         await node.store.set_setting(new.encounter, name, value)

@@ -21,7 +21,6 @@ from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.room import now_ms
 from tiltyard.server.stores.base import Conflict, Listing, Repeated
-from tiltyard.server.tokens import salt
 from tiltyard.server.visit import Visit
 
 MAX_LOG = 64 * 2**20
@@ -37,9 +36,9 @@ async def create(visit: Visit, message: messages.Create) -> Created:
     given = message.encounter
     rules, setup = read_encounter(document_of(given.encode()) if isinstance(given, str) else given)
     journal = Journal(rules)
-    journal.play(creation(new_encounter_id(), setup, message.seed), now_ms(), salt)
+    journal.play(creation(new_encounter_id(), setup, message.seed), now_ms(), visit.node.salt)
     for seat in message.bots:
-        journal.play(Sent(GM, commands.SeatBot(seat)), now_ms(), salt)
+        journal.play(Sent(GM, commands.SeatBot(seat)), now_ms(), visit.node.salt)
     return replace(await visit.node.keep(rules, journal.written()), id=message.id)
 
 
@@ -105,7 +104,9 @@ async def fork(visit: Visit, message: messages.Fork) -> Created:
     records = [record async for record in archive.records(0, message.at)]
     journal = await asyncio.to_thread(Journal, archive.rules, records)
     name = message.name or f"What if: {house.name}"[:80]
-    journal.play(Sent(REFEREE, commands.Fork(new_encounter_id(), name, wordless(journal.commits))), now_ms(), salt)
+    journal.play(
+        Sent(REFEREE, commands.Fork(new_encounter_id(), name, wordless(journal.commits))), now_ms(), visit.node.salt
+    )
     created = await visit.node.keep(archive.rules, journal.written())
     await store.set_setting(created.encounter, "root", root)
     return replace(created, id=message.id)

@@ -1,7 +1,6 @@
 """Commands, and help with writing them."""
 
 import asyncio
-from random import Random
 
 import msgspec
 
@@ -51,7 +50,7 @@ async def draft(visit: Visit, message: messages.Draft) -> dict[str, object]:
     rules, table = visit.room.archive.rules, visit.room.table
     for prompt in project.answerable(rules, table, visit.seat):
         if prompt.id == message.prompt:
-            command = bot_answer(rules, project.view(rules, table, visit.seat).game, prompt, Random())
+            command = bot_answer(rules, project.view(rules, table, visit.seat).game, prompt, visit.node.randomness)
             return {"command": command, "prompt": prompt}
     raise Refusal("stale_prompt", "This seat owes no such prompt.")
 
