@@ -1,35 +1,40 @@
 """Decides every command again, and compares the result with what the log says happened."""
 
 from collections import defaultdict
+from os.path import commonprefix
 
 from msgspec.json import decode
 from msgspec.structs import replace
 
-from tiltyard.domain.audit.findings import Finding, failed, unchecked
+from tiltyard.domain.audit.findings import OK, Finding, failed, unchecked
+from tiltyard.domain.audit.old_rules import changes_since, decide_before, decide_today
 from tiltyard.domain.table.given import Given
 from tiltyard.domain.table.journal import FOLD_FAULTS, Journal
 from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.writing import sent_in, write
+from tiltyard.domain.table.versions import Case, Decide, Lost, edited
+from tiltyard.domain.table.writing import sent_in
 from tiltyard.events import table as ev
 from tiltyard.events.base import Event, Reveal, Secret
 from tiltyard.events.codec import NO_OPENINGS, encode
-from tiltyard.events.commit import Commit, Record
+from tiltyard.events.commit import Commit, Record, flatten
 
 _SEED_SEALED = "the seed is not revealed yet"
+_SHOWN = 400
 
 
 def check_rules(journal: Journal) -> Finding:
     skipped: dict[str, list[int]] = defaultdict(list)
-    state_known = True
+    state_known, version = True, 1
     for commit, record in zip(journal.commits, journal.records, strict=True):
         seq = commit.seq
         unopened = {type(e) for e in commit.events if isinstance(e, Secret) and not e.salt}
         state_known = state_known and unopened <= {ev.Said, ev.SeedCommitted}
-        if commit.rules < 1:
-            return failed(seq, f"Commit {seq} claims rules version {commit.rules}, and there has been none.")
-        if commit.rules != journal.rules.version:
-            skipped[f"decided under version {commit.rules} of the rules, not {journal.rules.version}"].append(seq)
-        elif not state_known:
+        if fault := _version_fault(commit.rules, version, journal.rules.version):
+            return failed(seq, f"Commit {seq} claims version {commit.rules} of the rules, {fault}.")
+        version = commit.rules
+        if _holds_more(journal, record):
+            return failed(seq, f"Commit {seq} holds a field that version {version} of the rules never wrote.")
+        if not state_known:
             skipped["the state holds a secret that is not opened"].append(seq)
         elif commit.sealed and commit.sealed.seal.encode() not in record.openings:
             skipped["the command is sealed"].append(seq)
@@ -37,21 +42,63 @@ def check_rules(journal: Journal) -> Finding:
             skipped[_SEED_SEALED].append(seq)
         else:
             try:
-                if fault := _difference(commit, _decided_again(journal, commit)):
-                    return failed(seq, f"Commit {seq} is not what the rules give: {fault}.")
-                if _holds_more(journal, record):
-                    skipped["it holds fields that this version does not know"].append(seq)
-            except Refusal as refusal:
-                if refusal.code != "no_seed":
-                    return failed(seq, f"The rules refuse commit {seq}'s command: {refusal.message}")
-                skipped[_SEED_SEALED].append(seq)
+                found = _judge(_case_of(journal, commit), commit)
             except FOLD_FAULTS as error:
                 return failed(seq, f"Commit {seq}'s command cannot be decided: {error}")
+            if found.status == "failed":
+                return found
+            if found.status == "sealed":
+                skipped[found.reason].append(seq)
     return unchecked(skipped)
 
 
+def _version_fault(claimed: int, earlier: int, ours: int) -> str | None:
+    if claimed > ours:
+        return f"and this Tiltyard knows none after {ours}. If a later release wrote the log, upgrade to check it"
+    if claimed < 1:
+        return "and there has been none"
+    if claimed < earlier:
+        return f"after a commit of version {earlier}"
+    return None
+
+
+def _judge(case: Case, stored: Commit[Event]) -> Finding:
+    """`OK` if today's rules give the commit, or those of its own version do."""
+    found = _compare(stored, case, decide_today)
+    if found.status != "failed" or not (changes := changes_since(case.rules, stored.rules)):
+        return found
+    decide = decide_before(changes)
+    found = _compare(stored, case, decide)
+    lost = [change for change in changes if isinstance(change, Lost) and change.bears_on(case)]
+    if found.status == "failed" and lost and _differs_only_by(lost, stored, case, decide):
+        return Finding("sealed", " and ".join(f"version {change.version} changed {change.rule}" for change in lost))
+    return found
+
+
+def _compare(stored: Commit[Event], case: Case, decide: Decide) -> Finding:
+    seq = stored.seq
+    try:
+        fault = _difference(stored, decide(case))
+    except Refusal as refusal:
+        if refusal.code == "no_seed":
+            return Finding("sealed", _SEED_SEALED)
+        return failed(seq, f"The rules refuse commit {seq}'s command: {refusal.message}")
+    return failed(seq, f"Commit {seq} is not what the rules give: {fault}.") if fault else OK
+
+
+def _differs_only_by(lost: list[Lost], stored: Commit[Event], case: Case, decide: Decide) -> bool:
+    def others(event: Event) -> list[Event]:
+        return [] if any(type(event) in change.may_differ for change in lost) else [event]
+
+    rest = edited(stored, others)
+    try:
+        return _difference(rest, edited(decide(case), others)) is None
+    except Refusal:
+        return not list(flatten(rest.events))
+
+
 def _holds_more(journal: Journal, record: Record) -> bool:
-    """Reading skips an unknown field, whether a later version or a forger wrote it."""
+    """Reading skips an unknown field. Under a version that we know, only a forger writes one."""
     known = encode(journal.rules.codec.read(replace(record, openings=NO_OPENINGS)))
     return known != record.body and not _within(decode(record.body), decode(known))
 
@@ -64,11 +111,11 @@ def _within(stored: object, known: object) -> bool:
     return True
 
 
-def _decided_again(journal: Journal, commit: Commit[Event]) -> Commit[Event]:
+def _case_of(journal: Journal, commit: Commit[Event]) -> Case:
     sent = sent_in(journal.rules, commit, erased="erased")
     seeds = {str(e.stream): e.seed for e in commit.events if type(e) is ev.SeedCommitted and e.seed}
     given = Given(commit.time, lambda: "0" * 32, journal.past_for(sent.command, commit.seq - 1), seeds)
-    return write(journal.rules, journal.tables[commit.seq - 1], sent, given).commit
+    return Case(journal.rules, journal.tables[commit.seq - 1], sent, given)
 
 
 def _difference(stored: Commit[Event], fresh: Commit[Event]) -> str | None:
@@ -80,7 +127,7 @@ def _difference(stored: Commit[Event], fresh: Commit[Event]) -> str | None:
         elif type(said) is type(due) and isinstance(said, Reveal):
             due = replace(due, proof=said.proof)
         if encode(said) != encode(due):
-            return f"it has {_brief(said)} where they give {_brief(due)}"
+            return _contrast(encode(said).decode(), encode(due).decode())
     if len(stored.events) != len(fresh.events):
         return f"it has {len(stored.events)} events where they give {len(fresh.events)}"
     if _declaration(stored) != _declaration(fresh):
@@ -92,6 +139,11 @@ def _declaration(commit: Commit[Event]) -> object:
     return commit.prompt, bytes(commit.command), commit.sealed.to if commit.sealed else None
 
 
-def _brief(event: Event) -> str:
-    text = encode(event).decode()
-    return text if len(text) <= 400 else f"{text[:400]}..."
+def _contrast(said: str, due: str) -> str:
+    """Two events as JSON. Long ones are cut down to the part where they first differ."""
+    start = max(len(commonprefix([said, due])) - _SHOWN // 2, 0)
+
+    def part(text: str) -> str:
+        return f"{'...' if start else ''}{text[start : start + _SHOWN]}{'...' if text[start + _SHOWN :] else ''}"
+
+    return f"it has {part(said)} where they give {part(due)}"

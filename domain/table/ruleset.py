@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from tiltyard.domain.table.commands import TABLE_COMMANDS, Command, Name, RefereeCommand, Seconds
+from tiltyard.domain.table.versions import Change
 from tiltyard.events.base import Event, Reveal, Secret
 from tiltyard.events.codec import Codec, union_of
 
@@ -108,6 +109,8 @@ class RuleSet(Generic[G, V]):
     name: str
     version: int
     """Goes up whenever the same command in the same state could decide differently."""
+    changes: tuple[Change, ...] = ()
+    """What each version changed in this rule set's own rules. The table's are in `changes.py`."""
     round_name: str
     setup: type[Setup]
     events: tuple[type[Event], ...]

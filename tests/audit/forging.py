@@ -8,8 +8,6 @@ import copy
 import hashlib
 import json
 import sys
-from functools import reduce
-from operator import getitem
 from random import Random
 
 from tests.golden.make import LOGS, golden
@@ -106,7 +104,8 @@ def misses(honest, values):
         event = honest.commits[seq - 1]["events"][path[1]] if path[0] == "events" and path[1:] else {}
         if forged.verify().first_bad != seq:
             yield seq, path, "hashes left alone"
-        if path[0] in ("seq", "prev", "hash"):
+        # A commit that two versions decide alike may claim either, and one that goes down is blamed itself.
+        if path[0] in ("seq", "prev", "hash", "rules"):
             continue
         # No rule bears on a commit's time or id, or on a seal that is never opened (of erased words, or of the seeds
         # that an opened encounter never uses), and two commands can come to the same thing. A receipt pins those.
@@ -115,9 +114,7 @@ def misses(honest, values):
         # An erasure that names another commit leaves the first with its words missing, and no excuse.
         blamed = event["commit"] if event.get("type") == "Erased" else seq
         report = forged.rehash().verify(*receipts)
-        # An empty object is changed by giving it a field, which a later version might have written.
-        unknown = reduce(getitem, path, honest.commits[seq - 1]) == {} and report.rules == "sealed"
-        if report.first_bad not in (seq, blamed) and not unknown:
+        if report.first_bad not in (seq, blamed):
             yield seq, path, "hashes made again"
 
 

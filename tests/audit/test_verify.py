@@ -138,13 +138,6 @@ def test_revealing_the_seed_lets_a_player_check_the_dice_mid_fight():
     assert verify_text(duel.journal.export("aldo").decode()).dice == "ok"
 
 
-def test_a_decision_under_other_rules_is_sealed(log):
-    log.commits[4]["rules"] += 1
-    report = log.rehash().verify()
-    assert verdicts(report) == ("ok", "ok", "sealed", None)
-    assert "version" in report.reasons["rules"]
-
-
 def test_a_truncated_log_names_the_line_and_the_cause(log):
     last = len(log.commits) + 1
     assert f"Line {last} is not a whole commit" in verify_text(log.text[:-30]).reasons["chain"]
@@ -159,7 +152,7 @@ def test_a_newer_format_says_to_upgrade(log):
         log.verify()
 
 
-def test_a_field_that_this_version_does_not_know_is_sealed_and_never_ok(log):
-    _, event = log.find("DamageApplied")
+def test_a_field_that_no_version_wrote_is_a_forgery(log):
+    commit, event = log.find("DamageApplied")
     event["healed"] = True
-    assert verdicts(log.rehash().verify()) == ("ok", "ok", "sealed", None)
+    assert verdicts(log.rehash().verify()) == ("ok", "ok", "failed", commit["seq"])
