@@ -1,14 +1,19 @@
 """Starts a campaign's next encounter. The players' characters join FILE's as they stand, and keep their links.
 
+House rules carry on, except those that FILE states. For a character who is also in FILE, its sheet holds, and their
+wounds, strain, critical injuries, artha and armor damage stay.
+
 example:
   tiltyard next 'http://127.0.0.1:8765/#GM_TOKEN' ambush.toml
 """
 
 from argparse import ArgumentParser, Namespace
 
-from tiltyard.clients.cli.encounters import checked_encounter
-from tiltyard.clients.cli.remote import ask_once, link_of, show_links
+from tiltyard.clients.cli.console import BadInput
+from tiltyard.clients.cli.inputs import read_document
+from tiltyard.clients.cli.remote import link_of, seat_at, show_links, talk
 from tiltyard.server.protocol.messages import Next
+from tiltyard.server.protocol.replies import Created
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -18,4 +23,20 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    show_links(link_of(args.link).server, ask_once(args.link, Next(checked_encounter(args.file))), args.json)
+    server = link_of(args.link).server
+    # Sent as it was written. Only the server knows the party and the house rules that it builds on.
+    document = read_document(args.file)
+    if not isinstance(document, dict):
+        raise BadInput(f"{args.file}: This is not an encounter, which has `rules` and `combatants`.")
+    seat = seat_at(args.link)
+
+    async def lead_on() -> Created:
+        async with seat:
+            created: Created = await seat.ask(Next(document))
+            return created
+
+    try:
+        created = talk(lead_on())
+    except BadInput as fault:
+        raise BadInput(f"{args.file}: {fault}") from None
+    show_links(server, created, args.json)

@@ -32,6 +32,7 @@ from tiltyard.domain.sheets.formats import (
     spreadsheet,
     sw_adversaries,
 )
+from tiltyard.domain.sheets.ids import id_from, unused_id
 from tiltyard.domain.sheets.node import Node, Unreadable, xml_of
 from tiltyard.domain.sheets.reader import Misfit, fit, place_of, tidy
 from tiltyard.domain.sheets.spelling import spelled_alike, squashed, words_of
@@ -50,7 +51,6 @@ KINDS = (
 )
 
 _TOML = re.compile(r"^[ \t]*+(rules[ \t]*+=|\[\[[ \t]*+combatants)", re.MULTILINE | re.IGNORECASE)
-_SEATS = ("gm", "spectator", "referee", "everyone")
 _LISTS = ("weapons", "skills", "group_skills", "skill_characteristics", "talents", "gear")
 _MAX_MENDS = 30
 
@@ -154,7 +154,8 @@ def _combatants(
 ) -> tuple[list[Document], list[str]]:
     """Those that could be read, and why the others could not."""
     combatants, problems = [], []
-    ids, sideless = set(_SEATS), False
+    ids: set[str] = set()
+    sideless = False
     for entry in entries:
         try:
             draft = entry.read(armory)
@@ -177,12 +178,8 @@ def _seated(draft: Draft, document: Document, taken: set[str]) -> Document:
     """With an id that no other has, a side, and who plays it."""
     stated = str(document.get("id", ""))
     plain = stated if re.fullmatch("[a-z0-9][a-z0-9_-]{0,39}", stated) else ""
-    words = (word for word in words_of(stated[:80] or draft.name) if word.isascii())
-    stem = unique = plain or "-".join(words)[:32].rstrip("-") or "combatant"
-    number = 1
-    while unique in taken:
-        number += 1
-        unique = f"{stem[:34]}-{number}"
+    stem = plain or id_from(stated or draft.name)
+    unique = unused_id(stem, taken)
     taken.add(unique)
     if stated and unique != stem:
         draft.warn(f"The id {stem} is taken, so it is {unique}.")

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from anyascii import anyascii
+
 _MAX_WORD = 300
 _TRUTHS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
@@ -24,6 +26,15 @@ def words_of(text: str) -> list[str]:
     """In lower case and without accents. Letters of other scripts stay, so that two such words never read as one."""
     plain = unicodedata.normalize("NFKD", text).lower().translate(_UNJOINED)
     return re.findall(r"[^\W_]+", "".join(char for char in plain if not unicodedata.combining(char)))
+
+
+def latin_words(text: str) -> list[str]:
+    """`words_of`, with those in other scripts written in the letters a to z."""
+    words = []
+    for part in text.split():
+        plain = words_of(part)
+        words += plain if all(word.isascii() for word in plain) else words_of(anyascii(part))
+    return words
 
 
 def key_of(text: str) -> str:

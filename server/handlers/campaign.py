@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tiltyard.domain.sheets.carrying import next_document
 from tiltyard.domain.sheets.encounter import read_encounter, tidy_encounter
 from tiltyard.domain.sheets.files import document_of
 from tiltyard.domain.sheets.importing import Imported, import_files
@@ -97,7 +98,7 @@ async def next_encounter(visit: Visit, message: messages.Next) -> Created:
     hashes = await node.store.tokens(old.encounter)
     if await node.store.holder(hashes.get(GM, "")) != (old.encounter, GM):
         raise Refusal("carried_on", "The party has gone on from this encounter already. Start from the latest one.")
-    rules, setup = read_encounter(_with_party(room, document) if message.party else document)
+    rules, setup = read_encounter(next_document(await _as_it_stands(room), _players(room), document, message.party))
     journal = Journal(rules)
     journal.play(creation(new_encounter_id(), setup, None), now_ms(), node.salt)
     new = journal.table.house
@@ -114,19 +115,6 @@ async def next_encounter(visit: Visit, message: messages.Next) -> Created:
     created = await node.keep(rules, journal.written(), carried)
     await room.submit(Sent(REFEREE, commands.LinkEncounters(next=new.encounter)))
     return replace(created, id=message.id)
-
-
-def _with_party(room: Room, document: dict[str, Any]) -> dict[str, Any]:
-    rules = room.archive.rules
-    document = {"rules": rules.name, **document}
-    if read_encounter(document)[0] is not rules:
-        raise Refusal("bad_encounter", f"rules: the party was made for {rules.name!r}, and cannot change rule sets.")
-    others = document.get("combatants", [])
-    players = {each["id"]: each for each in _players(room)}
-    # The new file may put a returning character on another side. All else about them carries over.
-    sides = {each.get("id"): {"side": each["side"]} for each in others if "side" in each}
-    returning = [each | sides.get(name, {}) for name, each in players.items()]
-    return {**document, "combatants": [*returning, *(each for each in others if each.get("id") not in players)]}
 
 
 async def webhook(visit: Visit, message: messages.Webhook) -> dict[str, object]:
