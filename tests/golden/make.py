@@ -1,6 +1,6 @@
 """Adds a golden log for each example that has none, and records each stored type: python -m tests.golden.make
 
-What is here stands for what users have stored, so this never rewrites a log, an outcome or a released field.
+What is here stands for what users have stored, so this never rewrites a log, a view, an outcome or a released field.
 """
 
 import asyncio
@@ -14,6 +14,7 @@ import msgspec
 from msgspec import inspect as types
 
 from tests.duelling import BLOCK_FIRST, STRIKE_FIRST, Duel
+from tests.golden import views
 from tests.kit import EXAMPLES, Game, example, plain
 from tests.live import serving
 from tiltyard.domain.registry import RULE_SETS, rule_set
@@ -129,5 +130,9 @@ if __name__ == "__main__":
     _add_logs()
     if not (HERE / "store-1.sql").exists():
         asyncio.run(_add_store())
-    _keep("outcomes.json", {path.stem: outcome(Game.from_log(golden(path.stem))) for path in HERE.glob("*.jsonl")})
+    games = {path.stem: Game.from_log(golden(path.stem)) for path in HERE.glob("*.jsonl")}
+    for name, game in games.items():
+        if not views.path_of(name).exists():
+            views.pin(name, game)
+    _keep("outcomes.json", {name: outcome(game) for name, game in games.items()})
     _keep("shapes.json", shapes())

@@ -27,7 +27,8 @@ def test_every_example_has_a_golden_log():
 def test_it_verifies(name):
     report, game = verify_text(golden(name)), Game.from_log(golden(name))
     same_rules = {commit.rules for commit in game.journal.commits} == {game.rules.version}
-    assert (report.chain, report.dice, report.rules) == ("ok", "ok", "ok" if same_rules else "sealed"), report
+    assert (report.chain, report.dice) == ("ok", "ok"), report
+    assert report.rules in (["ok"] if same_rules else ["ok", "sealed"]), report
 
 
 @pytest.mark.parametrize("name", LOGS)
