@@ -1,7 +1,6 @@
 """Decides every command again, and compares the result with what the log says happened."""
 
 from collections import defaultdict
-from os.path import commonprefix
 
 from msgspec.json import decode
 from msgspec.structs import replace
@@ -141,7 +140,8 @@ def _declaration(commit: Commit[Event]) -> object:
 
 def _contrast(said: str, due: str) -> str:
     """Two events as JSON. Long ones are cut down to the part where they first differ."""
-    start = max(len(commonprefix([said, due])) - _SHOWN // 2, 0)
+    alike = next((place for place, (a, b) in enumerate(zip(said, due, strict=False)) if a != b), 0)
+    start = max(alike - _SHOWN // 2, 0)
 
     def part(text: str) -> str:
         return f"{'...' if start else ''}{text[start : start + _SHOWN]}{'...' if text[start + _SHOWN :] else ''}"
