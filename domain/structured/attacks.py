@@ -238,9 +238,12 @@ def _wear(play: P, arm: Arm) -> None:
 def damage_of(who: Combatant, arm: Arm, successes: int = 0, bonus: int = 0) -> list[Reason]:
     """Before soak."""
     weapon = arm.weapon
-    reasons = [Reason("damage", int(weapon.damage), note=weapon.name)]
-    if str(weapon.damage).startswith("+"):
-        reasons.append(Reason("damage", rating(who, "brawn"), note="Brawn"))
+    if str(weapon.damage).startswith(("+", "-")):
+        brawn = rating(who, "brawn")
+        own = max(int(weapon.damage), -brawn)
+        reasons = [Reason("damage", own, note=weapon.name), Reason("damage", brawn, note="Brawn")]
+    else:
+        reasons = [Reason("damage", int(weapon.damage), note=weapon.name)]
     if successes:
         reasons.append(Reason("damage", successes, note="successes"))
     if bonus:

@@ -41,7 +41,7 @@ _PUBLISHED = {
     "adversary": "Adversary N upgrades the difficulty of attacks on its owner N times.",
     "two_weapons": "Two weapons use the worse skill and characteristic, and the higher difficulty +1. "
     "2 advantage lands the second.",
-    "damage": "A hit deals the weapon's damage, with Brawn for a '+' weapon, and 1 for each net success.",
+    "damage": "A hit deals the weapon's damage, with Brawn for a '+' or '-' weapon, and 1 for each net success.",
     "soak": "Soak comes off each hit, which never goes below 0.",
     "threshold": "Someone is incapacitated when a threshold is exceeded, not when it is reached.",
     "past_wounds": "Passing the wound threshold inflicts one critical injury.",

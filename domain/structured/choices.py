@@ -6,8 +6,9 @@ from tiltyard.domain.structured import attacks, checks, driving, ranges
 from tiltyard.domain.structured import commands as cmd
 from tiltyard.domain.structured.abilities import ability_objections
 from tiltyard.domain.structured.attacks import Shot, plan_attack
-from tiltyard.domain.structured.maneuvers import MOST_HELD, stowed, unprepared, wheel_is_free
+from tiltyard.domain.structured.maneuvers import stowed, unprepared, wheel_is_free
 from tiltyard.domain.structured.pools import Plan
+from tiltyard.domain.structured.setup import MOST_HELD
 from tiltyard.domain.structured.shown import Budget
 from tiltyard.domain.structured.skills import OPPOSED_BY, title
 from tiltyard.domain.structured.state import Game, Ride, allies, chasing, foes, ride_of

@@ -11,6 +11,7 @@ from tiltyard.domain.structured.checks import open_spending, out_objection, symb
 from tiltyard.domain.structured.effects import lapse, lay, lift, on_next_check, through_next_turn
 from tiltyard.domain.structured.grammar import gift, the
 from tiltyard.domain.structured.pools import plan_check, roll_check, training
+from tiltyard.domain.structured.setup import MOST_HELD
 from tiltyard.domain.structured.state import Game, P, Ride, chasing, in_sight, ride_of, uphold
 from tiltyard.domain.structured.weapons import UNUSED, arm_named, arms_of, hands_for
 from tiltyard.domain.table.refusal import Refusal, suggest
@@ -20,7 +21,6 @@ from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Modifier
 from tiltyard.events.structured.standing import Combatant, Effect, Square, Use
 
-MOST_HELD = 8
 UNTRAINED_MOUNT = Reason("mount", 2, "difficulty", "An untrained animal")
 
 

@@ -147,6 +147,17 @@ def _place(game: Game, sheet: Sheet) -> Square:
     return ranges.on_grid(x - edge if behind else x + edge, y)
 
 
+def _held(sheet: Sheet, profile: Profile, where: str) -> tuple[str, ...]:
+    wielded = [weapon.name for weapon in profile.weapons if weapon.hands]
+    if sheet.held is None:
+        return tuple(wielded[:1])
+    names = [weapon.name for weapon in profile.weapons]
+    for name in sheet.held:
+        if name not in names:
+            wrong(f"{where}.held", f"there is no weapon {name!r} on this sheet. {suggest(name, names)}")
+    return tuple(name for name in dict.fromkeys(sheet.held) if name in wielded)
+
+
 def join(play: P, sheet: Sheet, where: str) -> None:
     game = play.game
     _check(game, sheet, where)
@@ -163,7 +174,7 @@ def join(play: P, sheet: Sheet, where: str) -> None:
         sheet.wounds,
         sheet.strain,
         "dead" if sheet.dead or any(injury.name == "Dead" for injury in injuries.values()) else "",
-        held=tuple([weapon.name for weapon in profile.weapons if weapon.hands][:1]),
+        held=_held(sheet, profile, where),
         effects=effects,
         injuries=injuries,
         motivations=dict.fromkeys(sheet.motivations),
@@ -234,6 +245,7 @@ def party(game: Game) -> list[Sheet]:
 def _sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
     profile = who.profile
     criticals = [Critical(roll=hurt.roll, characteristic=hurt.characteristic) for hurt in who.injuries.values()]
+    in_hand = tuple(weapon.name for weapon in profile.weapons if weapon.name in who.held)
     return Sheet(
         **_traits(profile),  # type: ignore[arg-type]
         soak=profile.soak,
@@ -245,4 +257,5 @@ def _sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
         dead=who.out == "dead",
         motivations={f: words for f, known in who.motivations.items() if (words := known or secrets.get(f))},
         second_slot=who.second_slot,
+        held=in_hand if len(in_hand) > 1 else None,
     )

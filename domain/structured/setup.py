@@ -28,6 +28,7 @@ from tiltyard.events.structured.sheets import (
 MAX_VEHICLES = 20
 MAX_MODIFIERS = 20
 MAX_CRITICALS = 100
+MOST_HELD = 8
 MAX_HARM = 99_999
 EDGE = 999
 """The grid runs this far from its middle."""
@@ -63,6 +64,8 @@ class Sheet(Traits, frozen=True, kw_only=True, omit_defaults=True):
     at: tuple[Coordinate, Coordinate] | None = None
     range: Band | None = None
     """Without a map: how far from the other side they start, if not with their own."""
+    held: Annotated[tuple[Name, ...], Meta(max_length=MOST_HELD)] | None = None
+    """The weapons that start in hand, by name. Left out: the first that needs a hand."""
 
 
 class Switches(Part, frozen=True, kw_only=True, omit_defaults=True):

@@ -61,8 +61,8 @@ class Modifier(Part, frozen=True, kw_only=True, omit_defaults=True):
 class Weapon(Part, frozen=True, kw_only=True, omit_defaults=True):
     name: Name
     skill: Key
-    damage: Points | Annotated[str, Meta(pattern=r"^\+?[0-9]{1,3}$(?!\n)")]
-    """A number, or "+N" to add Brawn."""
+    damage: Points | Annotated[str, Meta(pattern=r"^[+-]?[0-9]{1,3}$(?!\n)")]
+    """A number, or "+N" or "-N" to count from Brawn."""
     range: Band
     """ "engaged" makes it a melee weapon."""
     critical: Small = 0

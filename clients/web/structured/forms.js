@@ -96,7 +96,7 @@ export function listField(label, holder, key, example) {
 
 /** @param {Doc} weapon @param {string[]} skills */
 export function weaponFields(weapon, skills) {
-  const damage = { required: true, pattern: "\\+?[0-9]{1,3}", title: "A number, or +N to add Brawn" };
+  const damage = { required: true, pattern: "[+\\-]?[0-9]{1,3}", title: "A number, or +N or -N to count from Brawn" };
   /** @type {(string | [string, string])[]} */
   const ranges = [["engaged", "Melee"], ...BANDS.slice(1)];
   return h(
