@@ -13,6 +13,8 @@ __all__ = ["Batch", "Conflict", "Deletion", "Full", "Holdings", "Listing", "Ping
 ABANDONED_AFTER = 3_600_000
 """Milliseconds after its last batch at which an unfinished encounter is thrown away."""
 
+MAX_DUE = 500
+
 ROOT = "root"
 """The setting of a fork that names the encounter from which its whole family comes."""
 
@@ -39,7 +41,10 @@ class Batch(Struct, frozen=True):
     listing: Listing
     """The encounter after the batch."""
     prev: str
-    """The head that the batch follows. `GENESIS` creates the encounter, in place of any unfinished or deleted one."""
+    """The head that the batch follows. `GENESIS` creates the encounter, in place of any unfinished or deleted one.
+
+    The `Deletion` of that one is forgotten.
+    """
     records: Sequence[Record]
     commands: Sequence[tuple[str, str, int]] = ()
     """Seat, command id and commit, for each commit that has an id."""
@@ -56,7 +61,10 @@ class Batch(Struct, frozen=True):
     ping: str = ""
     """Words for the encounter's webhook. They wait in the store until a node has sent them."""
     unfinished: bool = False
-    """A long log is stored in several batches, and all but the last are unfinished. Until then nobody can reach it."""
+    """A long log is stored in several batches, and all but the last are unfinished. Until then nobody can reach it.
+
+    It means nothing to an encounter that is live already.
+    """
 
 
 class Ping(Struct, frozen=True):
@@ -86,6 +94,12 @@ class Holdings(Struct, frozen=True):
     deadline: int | None
     tokens: dict[str, str]
     settings: dict[str, str]
+    pings: tuple[Ping, ...] = ()
+    """Those not yet sent, oldest first."""
+
+
+def damaged_listing(encounter: str) -> Listing:
+    return Listing(encounter, "", "", "damaged", 0, "", 0)
 
 
 Notice = Callable[[str], None]
@@ -149,7 +163,7 @@ class Store(ABC):
 
     @abstractmethod
     async def due(self, now: int) -> list[str]:
-        """Up to 500 encounters whose deadline has come, the latest deadline first."""
+        """Up to `MAX_DUE` encounters whose deadline has come, the latest deadline first."""
 
     async def claim_pings(self, now: int, until: int) -> list[Ping]:
         """The oldest ping of each encounter, if it is not put off beyond `now`. Each is put off to `until`.
@@ -178,7 +192,7 @@ class Store(ABC):
         raise NotImplementedError
 
     async def restore(self, encounter: str) -> bool:
-        """Makes a deleted encounter live again, with its links, and forgets the deletion. False if it is purged."""
+        """Makes a deleted encounter live again, with its links, and forgets the deletion. Says whether it could."""
         raise NotImplementedError
 
     async def purge(self, encounter: str) -> None:

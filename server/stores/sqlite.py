@@ -2,60 +2,35 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from tiltyard.events.commit import GENESIS, LogError, Record
-from tiltyard.server.stores.base import Batch, Conflict, Heard, Holdings, Listing, Notice, Repeated, Store, Unavailable
+from tiltyard.events.commit import LogError, Record
+from tiltyard.server.stores import sqlite_changes as changes
+from tiltyard.server.stores import sqlite_queries as queries
+from tiltyard.server.stores.base import (
+    Batch,
+    Conflict,
+    Deletion,
+    Heard,
+    Holdings,
+    Listing,
+    Notice,
+    Ping,
+    Repeated,
+    Store,
+    Unavailable,
+    damaged_listing,
+)
+from tiltyard.server.stores.sqlite_schema import LOCK_WAIT, SCHEMA_VERSION, connect, migrate, trouble, version_of
 
-APPLICATION_ID = int.from_bytes(b"Tilt", "big")
-SCHEMA_VERSION = 1
-LOCK_WAIT = 5.0
 POLL = 0.05
 
-_SCHEMA = f"""
-begin immediate;
-create table if not exists encounters (
-    id text primary key, name text, rules text, status text, seq integer, head text, time integer, deadline integer
-) without rowid;
-create index if not exists deadlines on encounters (deadline) where deadline is not null;
-create table if not exists commits (
-    encounter text, seq integer, hash text, body blob, openings blob, seat text, command text, unique (encounter, seq)
-);
-create unique index if not exists commands on commits (encounter, seat, command) where command is not null;
-create table if not exists snapshots (encounter text, seq integer, state blob, primary key (encounter, seq));
-create table if not exists tokens (hash text primary key, encounter text, seat text, unique (encounter, seat));
-create table if not exists settings (encounter text, name text, value text, primary key (encounter, name));
-pragma application_id = {APPLICATION_ID};
-pragma user_version = {SCHEMA_VERSION};
-commit;
-"""
-_FIND = "select seq from commits where encounter = ? and seat = ? and command = ?"
-_CREATE = (
-    "insert or ignore into encounters (name, rules, status, seq, head, time, deadline, id) "
-    "values (?, ?, ?, ?, ?, ?, ?, ?)"
-)
-_MOVE = (
-    "update encounters set name = ?, rules = ?, status = ?, seq = ?, head = ?, time = ?, deadline = ? "
-    f"where id = ? and head = ? and not exists ({_FIND})"
-)
-_LISTING = "select id, name, rules, status, seq, head, time from encounters"
-
+T = TypeVar("T")
 Write = Callable[[], Any]
-
-
-def _trouble(error: Exception) -> Exception:
-    """Tells a fault in some rows, which is one encounter's, from a fault of the whole store."""
-    if not isinstance(error, sqlite3.Error):
-        return error
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT):
-        return LogError(f"Its rows in the store are broken: {error.__class__.__name__}.")
-    return Unavailable(str(error))
 
 
 class SqliteStore(Store):
@@ -70,9 +45,9 @@ class SqliteStore(Store):
             # It holds every secret. SQLite gives its journal files the same mode.
             if not path.exists():
                 path.touch(mode=0o600)
-            self._writer = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=LOCK_WAIT)
+            self._writer = connect(path)
             self._prepare(path)
-            self._reader = sqlite3.connect(path, isolation_level=None)
+            self._reader = connect(path)
         except (OSError, sqlite3.Error) as error:
             raise Unavailable(f"{path} cannot be opened as a store: {error}") from None
         self._disk = ThreadPoolExecutor(1)
@@ -86,113 +61,102 @@ class SqliteStore(Store):
 
     def _prepare(self, path: Path) -> None:
         db = self._writer
-        owner, version = (db.execute(f"pragma {name}").fetchone()[0] for name in ("application_id", "user_version"))
-        if owner != APPLICATION_ID and db.execute("select 1 from sqlite_master").fetchone():
-            raise Unavailable(f"{path} is another program's database.")
-        if version > SCHEMA_VERSION:
-            raise Unavailable(f"{path} was written by a newer Tiltyard (store version {version}). Upgrade to open it.")
+        version = version_of(db, path)
         # NORMAL can lose the last commits with the power, and someone may have heard of them.
         db.executescript("pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on;")
         if version < SCHEMA_VERSION:
-            db.executescript(_SCHEMA)
+            migrate(db, path)
         db.execute("pragma busy_timeout = 0")
 
     async def append(self, batch: Batch) -> None:
-        await self._write(partial(self._append, batch))
-
-    def _append(self, batch: Batch) -> None:
-        run, at = self._writer.execute, batch.listing
-        encounter = at.encounter
-        row = (at.name, at.rules, at.status, at.seq, at.head, at.time, batch.deadline, encounter)
-        # The first command, which is nearly always the only one, is looked for by the statement that moves the head.
-        first = batch.commands[0][:2] if batch.commands else (None, None)
-        self._refuse_repeats(encounter, batch.commands[1:])
-        moved = run(_CREATE, row) if batch.prev == GENESIS else run(_MOVE, (*row, batch.prev, encounter, *first))
-        if not moved.rowcount:
-            self._refuse_repeats(encounter, batch.commands[:1])
-            raise Conflict
-        sent = {seq: (seat, command) for seat, command, seq in batch.commands}
-        for record in batch.records:
-            run(
-                "insert into commits values (?, ?, ?, ?, ?, ?, ?)",
-                (encounter, record.seq, record.hash, record.body, record.openings, *sent.get(record.seq, (None, None))),
-            )
-        for seat, token in batch.tokens.items():
-            run("insert or replace into tokens values (?, ?, ?)", (token, encounter, seat))
-        for seq, openings in batch.erasures.items():
-            self._unscrubbed = True
-            run("update commits set openings = ? where encounter = ? and seq = ?", (openings, encounter, seq))
-        if batch.snapshot:
-            run("insert or replace into snapshots values (?, ?, ?)", (encounter, at.seq, batch.snapshot))
-
-    def _refuse_repeats(self, encounter: str, commands: Sequence[tuple[str, str, int]]) -> None:
-        for seat, command, _ in commands:
-            if self._writer.execute(_FIND, (encounter, seat, command)).fetchone():
-                raise Repeated
+        await self._change(changes.append, batch, scrub=bool(batch.erasures))
 
     async def read(self, encounter: str, after: int, limit: int) -> list[Record]:
-        query = (
-            "select seq, hash, cast(ifnull(body, '') as blob), cast(ifnull(openings, '') as blob) from commits "
-            "where encounter = ? and seq > ? order by seq limit ?"
-        )
-        return [Record(*row) for row in self._rows(query, encounter, after, limit)]
+        return self._ask(queries.read, encounter, after, limit)
 
     async def find(self, encounter: str, seat: str, command_id: str) -> int | None:
-        return next((row[0] for row in self._rows(_FIND, encounter, seat, command_id)), None)
+        return self._ask(queries.find, encounter, seat, command_id)
 
     async def snapshot(self, encounter: str, at: int) -> bytes | None:
-        query = "select cast(state as blob) from snapshots where encounter = ? and seq <= ? order by seq desc limit 1"
-        return next((row[0] for row in self._rows(query, encounter, at)), None)
+        return self._ask(queries.snapshot, encounter, at)
+
+    async def keep_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
+        await self._change(changes.keep_snapshot, encounter, seq, snapshot)
+
+    async def drop_snapshots(self, encounter: str) -> None:
+        await self._change(changes.drop_snapshots, encounter, scrub=True)
 
     async def holder(self, token_hash: str) -> tuple[str, str] | None:
-        return next(iter(self._rows("select encounter, seat from tokens where hash = ?", token_hash)), None)
+        return self._ask(queries.holder, token_hash)
 
     async def tokens(self, encounter: str) -> dict[str, str]:
-        return dict(self._rows("select seat, hash from tokens where encounter = ?", encounter))
+        return self._ask(queries.tokens, encounter)
 
     async def holdings(self, encounter: str) -> Holdings | None:
-        # Nothing here yields to the loop, so no other read falls into this transaction.
-        self._rows("begin")
-        try:
-            if (listing := await self.listing(encounter)) is None:
-                return None
-            [(deadline,)] = self._rows("select deadline from encounters where id = ?", encounter)
-            settings = dict(self._rows("select name, value from settings where encounter = ?", encounter))
-            return Holdings(listing, deadline, await self.tokens(encounter), settings)
-        finally:
-            self._reader.rollback()
+        return self._ask(queries.holdings, encounter)
 
     async def listing(self, encounter: str) -> Listing | None:
-        return next((Listing(*row) for row in self._rows(f"{_LISTING} where id = ?", encounter)), None)
+        return self._ask(queries.listing, encounter)
 
     async def listings(self) -> list[Listing]:
-        return [Listing(*row) for row in self._rows(_LISTING)]
+        listings = []
+        for count, encounter in enumerate(self._ask(queries.live_encounters), 1):
+            try:
+                if listing := self._ask(queries.listing, encounter):
+                    listings.append(listing)
+            except LogError:
+                listings.append(damaged_listing(encounter))
+            if count % 100 == 0:
+                await asyncio.sleep(0)
+        return listings
+
+    async def family(self, root: str) -> list[str]:
+        return self._ask(queries.family, root)
 
     async def due(self, now: int) -> list[str]:
-        return [row[0] for row in self._rows("select id from encounters where deadline <= ?", now)]
+        return self._ask(queries.due, now)
+
+    async def claim_pings(self, now: int, until: int) -> list[Ping]:
+        return await self._change(changes.claim_pings, now, until) if self._ask(queries.ready_pings, now) else []
+
+    async def postpone_ping(self, ping: Ping, until: int) -> None:
+        await self._change(changes.postpone_ping, ping, until)
+
+    async def drop_ping(self, ping: Ping) -> None:
+        await self._change(changes.drop_ping, ping)
 
     async def delete(self, encounter: str) -> bool:
-        def remove() -> bool:
-            if not self._writer.execute("delete from encounters where id = ?", (encounter,)).rowcount:
-                return False
-            self._unscrubbed = True
-            for table in ("commits", "snapshots", "tokens", "settings"):
-                self._writer.execute(f"delete from {table} where encounter = ?", (encounter,))
-            return True
+        found = await self.discard(encounter, 0, 0)
+        await self.purge(encounter)
+        return found
 
-        return bool(await self._write(remove))
+    async def discard(self, encounter: str, time: int, until: int) -> bool:
+        return await self._change(changes.discard, encounter, time, until)
+
+    async def restore(self, encounter: str) -> bool:
+        return await self._change(changes.restore, encounter)
+
+    async def purge(self, encounter: str) -> None:
+        await self._change(changes.purge, encounter, scrub=True)
+
+    async def deletions(self) -> list[Deletion]:
+        return self._ask(queries.deletions)
+
+    async def tidy(self, now: int) -> None:
+        for encounter in self._ask(queries.expired, now):
+            await self.purge(encounter)
 
     async def setting(self, encounter: str, name: str) -> str | None:
-        query = "select value from settings where encounter = ? and name = ?"
-        return next((row[0] for row in self._rows(query, encounter, name)), None)
+        return self._ask(queries.setting, encounter, name)
 
     async def set_setting(self, encounter: str, name: str, value: str | None, *, replace: bool = True) -> None:
-        run = self._writer.execute
-        if value is None:
-            await self._write(lambda: run("delete from settings where encounter = ? and name = ?", (encounter, name)))
+        if replace:
+            await self._change(changes.set_setting, encounter, name, value, scrub=True)
         else:
-            query = f"insert or {'replace' if replace else 'ignore'} into settings values (?, ?, ?)"
-            await self._write(lambda: run(query, (encounter, name, value)))
+            await self.swap_setting(encounter, name, None, value)
+
+    async def swap_setting(self, encounter: str, name: str, old: str | None, new: str | None) -> bool:
+        return await self._change(changes.swap_setting, encounter, name, old, new, scrub=old is not None)
 
     async def watch(self, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
         self._changed = changed
@@ -229,11 +193,21 @@ class SqliteStore(Store):
         self._reader.close()
         self._writer.close()
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def _ask(self, query: Callable[..., T], *values: object) -> T:
         try:
-            return self._reader.execute(query, values).fetchall()
+            with self._reader:
+                self._reader.execute("begin")
+                return query(self._reader, *values)
         except sqlite3.Error as error:
-            raise _trouble(error) from error
+            raise trouble(error) from error
+
+    async def _change(self, change: Callable[..., T], *values: object, scrub: bool = False) -> T:
+        def write() -> T:
+            self._unscrubbed |= scrub
+            return change(self._writer, *values)
+
+        outcome: T = await self._write(write)
+        return outcome
 
     def _write(self, write: Write) -> asyncio.Future[Any]:
         done = asyncio.get_running_loop().create_future()
@@ -275,12 +249,12 @@ class SqliteStore(Store):
         except Exception as error:
             with suppress(sqlite3.Error):
                 self._writer.rollback()
-            if isinstance(trouble := _trouble(error), Unavailable):
+            if isinstance(failure := trouble(error), Unavailable):
                 self._refusing = True
             elif len(writes) > 1:
                 # One encounter is at fault, and must not take the others' writes down with its own.
                 return [(await self._transact([write]))[0] for write in writes]
-            return [trouble for _ in writes]
+            return [failure for _ in writes]
         self._refusing = False
         return outcomes
 

@@ -1,13 +1,14 @@
 """What every store promises, tried on SQLite, one Redis and a Cluster of three primaries."""
 
 import asyncio
+import time
 from contextlib import asynccontextmanager
 
 import pytest
 
 from tests.stores.fixtures import on_redis
 from tests.stores.kit import batch, eventually, opened, record
-from tiltyard.server.stores.base import Conflict, Holdings, Repeated
+from tiltyard.server.stores.base import ABANDONED_AFTER, ROOT, Conflict, Deletion, Holdings, Ping, Repeated
 
 
 @pytest.fixture
@@ -103,7 +104,8 @@ async def test_a_token_moves_on_and_outlives_the_encounter_that_it_left(store):
     await store.append(batch(1, encounter="road", tokens={"aldo": "his"}))
     await store.append(batch(2, tokens={"aldo": "another"}))
     assert [await store.holder(each) for each in ("his", "hers")] == [("road", "aldo"), ("ford", "bren")]
-    await store.delete("ford")
+    await store.discard("ford", 1, 2)
+    await store.purge("ford")
     assert await store.holder("his") == ("road", "aldo")
 
 
@@ -112,7 +114,8 @@ async def test_a_token_that_moved_never_opens_its_old_encounter_again(store):
     await store.append(batch(1, encounter="road", tokens={"aldo": "his", "bren": "hers"}))
     await store.append(batch(2, encounter="road", tokens={"aldo": "another"}))
     assert await store.holder("his") is None
-    await store.delete("road")
+    await store.discard("road", 1, 2)
+    await store.purge("road")
     assert await store.holder("hers") is None
 
 
@@ -147,8 +150,7 @@ async def test_only_the_latest_deadline_comes_due(store, other):
 
 
 async def test_settings_are_kept_apart_by_encounter(store, other):
-    await store.set_setting("", "host_key", "first", replace=False)
-    await other.set_setting("", "host_key", "second", replace=False)
+    await store.set_setting("", "host_key", "first")
     await store.set_setting("ford", "host_key", "one")
     await store.set_setting("ford", "host_key", "twö")
     assert [await other.setting(each, "host_key") for each in ("", "ford", "road")] == ["first", "twö", None]
@@ -163,19 +165,183 @@ async def test_holdings_are_all_that_stands_beside_the_log(store):
     assert await store.holdings("road") is await store.listing("road") is None
 
 
-async def test_a_delete_takes_everything_and_only_that(store):
+async def test_of_many_swaps_of_one_value_exactly_one_wins(store, other):
+    won = await asyncio.gather(*((store, other)[n % 2].swap_setting("", "key", None, str(n)) for n in range(10)))
+    assert sorted(won) == [False] * 9 + [True]
+    assert not await store.swap_setting("", "key", "", "new")
+    assert await store.swap_setting("", "key", str(won.index(True)), "")
+    assert not await store.swap_setting("", "key", None, "new")
+    assert await store.swap_setting("", "key", "", None)
+    assert await other.setting("", "key") is None
+
+
+async def test_a_batch_sets_its_settings_and_leaves_the_others(store):
+    await store.append(batch(1, settings={"previous": "road", "webhook": "old"}))
+    await store.append(batch(2, settings={"webhook": "new"}))
+    with pytest.raises(Conflict):
+        await store.append(batch(2, settings={"webhook": "refused"}, ping="refused"))
+    assert (await store.holdings("ford")).settings == {"previous": "road", "webhook": "new"}
+    assert await store.claim_pings(0, 1) == []
+
+
+async def test_snapshots_are_kept_only_for_a_live_encounter_and_can_be_dropped(store):
+    await store.append(batch(1, 9, snapshot=b"nine"))
+    await store.append(batch(1, encounter="road", snapshot=b"road"))
+    await store.keep_snapshot("ford", 4, b"four")
+    await store.keep_snapshot("ford", 9, b"better")
+    await store.keep_snapshot("nowhere", 1, b"lost")
+    assert [await store.snapshot("ford", at) for at in (3, 8, 9)] == [None, b"four", b"better"]
+    await store.drop_snapshots("ford")
+    assert [await store.snapshot(name, 9) for name in ("ford", "nowhere", "road")] == [None, None, b"road"]
+
+
+async def test_the_latest_deadlines_come_first_and_no_more_than_five_hundred(store):
+    await asyncio.gather(*(store.append(batch(1, encounter=f"e{n}", deadline=n)) for n in range(1, 521)))
+    assert await store.due(510) == [f"e{n}" for n in range(510, 10, -1)]
+
+
+async def test_pings_are_claimed_in_order_by_one_node_at_a_time(store, other):
+    await store.append(batch(1, 9, ping="first"))
+    await store.append(batch(10, ping="sécond"))
+    first, second = Ping("ford", 9, "first"), Ping("ford", 10, "sécond")
+    assert (await other.holdings("ford")).pings == (first, second)
+    assert sorted(await asyncio.gather(store.claim_pings(0, 50), other.claim_pings(0, 50)), key=len) == [[], [first]]
+    await store.append(batch(1, encounter="road", ping="elsewhere"))
+    assert await other.claim_pings(49, 999) == [Ping("road", 1, "elsewhere")]
+    assert await other.claim_pings(50, 100) == [first]
+    await other.postpone_ping(first, 200)
+    assert await store.claim_pings(199, 300) == []
+    assert await store.claim_pings(200, 300) == [Ping("ford", 9, "first", attempts=1)]
+    await store.drop_ping(first)
+    await other.drop_ping(first)
+    await other.postpone_ping(first, 900)
+    assert await other.claim_pings(201, 300) == [second]
+    await other.drop_ping(second)
+    assert await store.claim_pings(998, 999) == []
+
+
+async def reach(store, encounter="ford"):
+    """Whether each way to an encounter that was made with `furnished` finds it."""
+    return {
+        await store.listing(encounter) is not None,
+        encounter in [each.encounter for each in await store.listings()],
+        await store.holder(f"of {encounter}") is not None,
+        encounter in await store.due(5),
+        encounter in [each.encounter for each in await store.claim_pings(0, 0)],
+    }
+
+
+def furnished(first=1, encounter="ford", **more):
+    extras = {"tokens": {"gm": f"of {encounter}"}, "commands": [("gm", f"c{first}", first)], "snapshot": b"s"}
+    return batch(first, encounter=encounter, deadline=1, settings={ROOT: "root"}, ping="Go", **extras, **more)
+
+
+async def is_gone(store, encounter="ford"):
+    left = [
+        await store.read(encounter, 0, 9),
+        await store.holdings(encounter),
+        await store.tokens(encounter),
+        await store.find(encounter, "gm", "c1"),
+        await store.snapshot(encounter, 9),
+        await store.setting(encounter, ROOT),
+        encounter in await store.family("root"),
+    ]
+    return not any(left) and await reach(store, encounter) == {False}
+
+
+async def test_an_unfinished_encounter_is_out_of_reach_until_its_last_batch(store, other):
+    await store.append(furnished(unfinished=True))
+    await store.append(furnished(2, unfinished=True))
+    assert await reach(other) == {False}
+    assert await other.family("root") == ["ford"]
+    await store.append(furnished(3))
+    assert await reach(other) == {True}
+    assert await other.read("ford", 0, 9) == [record(1), record(2), record(3)]
+
+
+async def test_a_live_encounter_never_becomes_unfinished(store):
+    await store.append(furnished())
+    await store.append(furnished(2, unfinished=True))
+    await store.tidy(2**50)
+    await store.purge("ford")
+    assert await reach(store) == {True}
+
+
+@pytest.mark.parametrize("was", ["unfinished", "deleted", "purged"])
+async def test_a_first_batch_takes_the_place_of_what_is_not_live(store, was):
+    await store.append(furnished(unfinished=was == "unfinished"))
+    await store.append(furnished(2, unfinished=was == "unfinished"))
+    if was != "unfinished":
+        await store.discard("ford", 10, 20)
+    if was == "purged":
+        await store.purge("ford")
+    await store.append(again := batch(1, by="b", commands=[("gm", "c1", 1)]))
+    await store.tidy(2**50)
+    assert await store.holdings("ford") == Holdings(again.listing, None, {}, {})
+    assert await store.listings() == [again.listing]
+    assert await store.read("ford", 0, 9) == [record(1, "b")]
+    assert await store.deletions() == await store.family("root") == await store.due(5) == []
+    assert await store.holder("of ford") is await store.snapshot("ford", 9) is None
+
+
+async def test_a_deleted_encounter_is_out_of_reach_until_it_is_restored(store, other):
+    await store.append(furnished())
+    before = await store.holdings("ford")
+    assert [await store.discard("ford", 10, 20), await other.discard("ford", 11, 21)] == [True, False]
+    assert await other.deletions() == [Deletion("ford", 10, 20, "Duel at the {ford}")]
+    assert await reach(other) == {False}
+    assert (await other.holdings("ford"), await other.read("ford", 0, 9)) == (before, [record(1)])
+    assert await other.family("root") == ["ford"]
+    with pytest.raises(Conflict):
+        await other.append(batch(2))
+    assert [await other.restore("ford"), await other.restore("ford")] == [True, False]
+    assert await reach(store) == {True}
+    assert (await store.holdings("ford"), await store.deletions()) == (before, [])
+    await store.append(batch(2))
+
+
+async def test_restoring_takes_back_no_link_that_has_moved_on(store):
+    await store.append(furnished())
+    await store.discard("ford", 10, 20)
+    await store.append(batch(1, encounter="road", tokens={"gm": "of ford"}))
+    await store.restore("ford")
+    assert await store.holder("of ford") == ("road", "gm")
+
+
+async def test_a_purge_takes_everything_but_the_deletion_and_spares_the_living(store):
     for name in ("ford", "road"):
-        extras = {"tokens": {"gm": name}, "commands": [("gm", "x", 1)], "snapshot": b"s", "deadline": 1}
-        await store.append(batch(1, encounter=name, **extras))
-        await store.set_setting(name, "forks", "3")
-    assert [await store.delete("ford"), await store.delete("ford")] == [True, False]
-    assert [each.encounter for each in await store.listings()] == await store.due(5) == ["road"]
-    assert await store.read("ford", 0, 9) == []
-    assert await store.holder("ford") is await store.find("ford", "gm", "x") is None
-    assert await store.snapshot("ford", 9) is await store.setting("ford", "forks") is None
+        await store.append(furnished(encounter=name))
+    await store.discard("ford", 10, 20)
+    for name in ("ford", "road", "nowhere"):
+        await store.purge(name)
+    assert await is_gone(store)
+    assert await reach(store, "road") == {True}
+    assert not await store.restore("ford")
+    assert await store.deletions() == [Deletion("ford", 10)]
     with pytest.raises(Conflict):
         await store.append(batch(2))
-    await store.append(batch(1, commands=[("gm", "x", 1)]))
+
+
+async def test_the_deletion_of_what_was_never_here_is_remembered(store):
+    assert not await store.discard("ford", 10, 20)
+    assert not await store.restore("ford")
+    assert await store.deletions() == [Deletion("ford", 10)]
+
+
+async def test_tidying_purges_only_what_has_had_its_time(store):
+    started = int(time.time() * 1000)
+    await store.append(furnished(encounter="half", unfinished=True))
+    await store.append(furnished())
+    await store.discard("ford", 10, 20)
+    await store.tidy(19)
+    assert not await is_gone(store)
+    await store.tidy(20)
+    assert await is_gone(store)
+    await store.tidy(started + ABANDONED_AFTER - 1000)
+    assert not await is_gone(store, "half")
+    await store.tidy(int(time.time() * 1000) + ABANDONED_AFTER + 1000)
+    assert await is_gone(store, "half")
+    assert await store.deletions() == [Deletion("ford", 10)]
 
 
 async def test_odd_ids_stay_apart(store):
@@ -188,7 +354,7 @@ async def test_odd_ids_stay_apart(store):
         assert await store.holder(f"of {name}") == (name, "gm")
 
 
-@pytest.mark.parametrize("act", [lambda store: store.append(batch(2)), lambda store: store.delete("ford")])
+@pytest.mark.parametrize("act", [lambda store: store.append(batch(2)), lambda store: store.discard("ford", 1, 2)])
 async def test_another_nodes_write_brings_a_notice(store, other, act):
     await store.append(batch(1))
     async with watching(store, "ford") as (changes, _):
@@ -196,9 +362,8 @@ async def test_another_nodes_write_brings_a_notice(store, other, act):
         assert (await eventually(lambda: changes))[0] in ("ford", "")
 
 
-async def test_a_durable_store_is_well_and_has_no_risks(store):
+async def test_a_durable_store_is_well(store):
     await store.check()
-    assert await store.risks() == []
 
 
 @on_redis

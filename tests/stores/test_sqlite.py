@@ -3,13 +3,16 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from tests.stores.kit import batch, opened, record
-from tiltyard.events.commit import LogError
+from tiltyard.events.commit import LogError, Record
 from tiltyard.server.stores import open_store
-from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.stores.base import Holdings, Listing, Unavailable
+
+RELEASED = Path(__file__).parents[1] / "golden" / "store-1.sql"
 
 
 def run(path, script):
@@ -28,7 +31,7 @@ async def test_what_is_no_store_is_refused_and_left_as_it_was(tmp_path):
     run(tmp_path / "theirs.db", "create table recipes (name)")
     async with opened(tmp_path / "newer.db"):
         pass
-    run(tmp_path / "newer.db", "pragma user_version = 2")
+    run(tmp_path / "newer.db", "pragma user_version = 3")
     causes = {"duel.toml": "not a database", "theirs.db": "another program's", "newer.db": "newer Tiltyard"}
     for name, cause in causes.items():
         before = (tmp_path / name).read_bytes()
@@ -67,3 +70,20 @@ async def test_one_encounters_broken_rows_fail_no_write_that_shares_their_transa
         assert (type(broken), sound) == (LogError, None)
         assert (await store.listing("ford")).seq == 1
         assert await store.read("road", 0, 9) == [record(1)]
+
+
+async def test_a_store_of_version_1_opens_whole_and_takes_what_is_new(tmp_path):
+    run(path := tmp_path / "old.db", RELEASED.read_text())
+    with closing(sqlite3.connect(path)) as db, db:
+        [(encounter, *_, deadline)] = [row] = db.execute("select * from encounters").fetchall()
+        db.execute("insert into settings values (?, 'root', 'größer')", (encounter,))
+        records = [Record(*each) for each in db.execute("select seq, hash, body, openings from commits")]
+        tokens = dict(db.execute("select seat, hash from tokens"))
+    async with opened(path) as store:
+        assert await store.holdings(encounter) == Holdings(Listing(*row[:-1]), deadline, tokens, {"root": "größer"})
+        assert await store.read(encounter, 0, 9) == records
+        assert await store.family("größer") == [encounter]
+        assert await store.discard(encounter, 1, 2)
+    async with opened(path) as store:
+        assert await store.restore(encounter)
+        assert await store.holder(tokens["gm"]) == (encounter, "gm")

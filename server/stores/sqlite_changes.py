@@ -1,0 +1,148 @@
+"""Each change to a SQLite store, as statements to run inside a transaction.
+
+One that raises `Conflict` or `Repeated` has changed nothing, so that the others in its transaction can go on.
+"""
+
+import time
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+from tiltyard.events.commit import GENESIS
+from tiltyard.server.stores import sqlite_queries as queries
+from tiltyard.server.stores.base import Batch, Conflict, Ping, Repeated
+from tiltyard.server.stores.sqlite_schema import checksum
+
+_CREATE = "insert into encounters values (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_MOVE = (
+    "update encounters set name = ?2, rules = ?3, status = ?4, seq = ?5, head = ?6, time = ?7, deadline = ?8, "
+    "checksum = ?9 where id = ?1 and head = ?10"
+)
+_MOVE_IF_ORDINARY = (
+    f"{_MOVE} and {queries.is_live('?1')} "
+    "and not exists (select 1 from commits where encounter = ?1 and seat = ?11 and command = ?12)"
+)
+_PARTS = ("commits", "snapshots", "tokens", "settings", "pings", "unfinished")
+
+
+def append(db: Connection, batch: Batch) -> None:
+    run, encounter = db.execute, batch.listing.encounter
+    _move_head(db, batch)
+    sent = {seq: (seat, command) for seat, command, seq in batch.commands}
+    for record in batch.records:
+        run(
+            "insert into commits values (?, ?, ?, ?, ?, ?, ?)",
+            (encounter, record.seq, record.hash, record.body, record.openings, *sent.get(record.seq, (None, None))),
+        )
+    for seat, token in batch.tokens.items():
+        run("insert or replace into tokens values (?, ?, ?, ?)", _with_checksum(token, encounter, seat))
+    for seq, openings in batch.erasures.items():
+        run("update commits set openings = ? where encounter = ? and seq = ?", (openings, encounter, seq))
+    for name, value in batch.settings.items():
+        set_setting(db, encounter, name, value)
+    if batch.snapshot:
+        run("insert or replace into snapshots values (?, ?, ?)", (encounter, batch.listing.seq, batch.snapshot))
+    if batch.ping:
+        run("insert or replace into pings values (?, ?, ?, 0, 0)", (encounter, batch.listing.seq, batch.ping))
+
+
+def _with_checksum(*values: object) -> tuple[object, ...]:
+    return (*values, checksum(*values))
+
+
+def _move_head(db: Connection, batch: Batch) -> None:
+    at, encounter = batch.listing, batch.listing.encounter
+    row = _with_checksum(encounter, at.name, at.rules, at.status, at.seq, at.head, at.time, batch.deadline)
+    # Nearly every batch has one new command for a live encounter, and a single statement checks all of that.
+    _refuse_repeats(db, encounter, batch.commands[1:])
+    first = batch.commands[0][:2] if batch.commands else (None, None)
+    if db.execute(_MOVE_IF_ORDINARY, (*row, batch.prev, *first)).rowcount:
+        return
+    if queries.listing(db, encounter):
+        _refuse_repeats(db, encounter, batch.commands)
+        raise Conflict
+    if batch.prev == GENESIS:
+        if queries.is_hidden(db, encounter):
+            _remove(db, encounter)
+            db.execute("delete from deletions where encounter = ?", (encounter,))
+        db.execute(_CREATE, row)
+    else:
+        _refuse_repeats(db, encounter, batch.commands)
+        if queries.deletion(db, encounter) or not db.execute(_MOVE, (*row, batch.prev)).rowcount:
+            raise Conflict
+    if batch.unfinished:
+        db.execute("insert or replace into unfinished values (?, ?)", (encounter, time.time_ns() // 1_000_000))
+    else:
+        db.execute("delete from unfinished where encounter = ?", (encounter,))
+
+
+def _refuse_repeats(db: Connection, encounter: str, commands: Sequence[tuple[str, str, int]]) -> None:
+    for seat, command, _ in commands:
+        if queries.find(db, encounter, seat, command) is not None:
+            raise Repeated
+
+
+def keep_snapshot(db: Connection, encounter: str, seq: int, snapshot: bytes) -> None:
+    db.execute(
+        f"insert or replace into snapshots select id, ?, ? from encounters where id = ? and {queries.is_live('id')}",
+        (seq, snapshot, encounter),
+    )
+
+
+def drop_snapshots(db: Connection, encounter: str) -> None:
+    db.execute("delete from snapshots where encounter = ?", (encounter,))
+
+
+def claim_pings(db: Connection, now: int, until: int) -> list[Ping]:
+    pings = queries.ready_pings(db, now)
+    for ping in pings:
+        db.execute("update pings set put_off = ? where encounter = ? and seq = ?", (until, ping.encounter, ping.seq))
+    return pings
+
+
+def postpone_ping(db: Connection, ping: Ping, until: int) -> None:
+    db.execute(
+        "update pings set put_off = ?, attempts = attempts + 1 where encounter = ? and seq = ?",
+        (until, ping.encounter, ping.seq),
+    )
+
+
+def drop_ping(db: Connection, ping: Ping) -> None:
+    db.execute("delete from pings where encounter = ? and seq = ?", (ping.encounter, ping.seq))
+
+
+def discard(db: Connection, encounter: str, time: int, until: int) -> bool:
+    query = f"select cast(ifnull(name, '') as text) from encounters where id = ? and {queries.is_live('id')}"
+    found = db.execute(query, (encounter,)).fetchone()
+    row = (encounter, time, until, found[0]) if found else (encounter, time, 0, "")
+    db.execute("insert or ignore into deletions values (?, ?, ?, ?)", row)
+    return found is not None
+
+
+def restore(db: Connection, encounter: str) -> bool:
+    return bool(db.execute("delete from deletions where encounter = ? and until > 0", (encounter,)).rowcount)
+
+
+def purge(db: Connection, encounter: str) -> None:
+    if queries.is_hidden(db, encounter):
+        db.execute("update deletions set until = 0, name = '' where encounter = ?", (encounter,))
+        _remove(db, encounter)
+
+
+def _remove(db: Connection, encounter: str) -> None:
+    db.execute("delete from encounters where id = ?", (encounter,))
+    for table in _PARTS:
+        db.execute(f"delete from {table} where encounter = ?", (encounter,))
+
+
+def set_setting(db: Connection, encounter: str, name: str, value: str | None) -> None:
+    if value is None:
+        db.execute("delete from settings where encounter = ? and name = ?", (encounter, name))
+    else:
+        db.execute("insert or replace into settings values (?, ?, ?, ?)", _with_checksum(encounter, name, value))
+
+
+def swap_setting(db: Connection, encounter: str, name: str, old: str | None, new: str | None) -> bool:
+    if queries.setting(db, encounter, name) != old:
+        return False
+    set_setting(db, encounter, name, new)
+    return True

@@ -1,0 +1,134 @@
+"""Each question to a SQLite store. A row that fails its checksum raises `LogError`."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+from typing import Any
+
+from tiltyard.events.commit import LogError, Record
+from tiltyard.server.stores.base import ABANDONED_AFTER, MAX_DUE, Deletion, Holdings, Listing, Ping
+from tiltyard.server.stores.sqlite_schema import checksum
+
+
+def is_live(encounter: str) -> str:
+    """A condition in SQL, on the column or parameter that holds the encounter's id."""
+    return " and ".join(f"{encounter} not in (select encounter from {table})" for table in ("deletions", "unfinished"))
+
+
+_LIVE = is_live("id")
+
+
+def is_hidden(db: Connection, encounter: str) -> bool:
+    """Whether it is deleted or unfinished."""
+    return not db.execute(f"select {is_live('?1')}", (encounter,)).fetchone()[0]
+
+
+def _checked(row: Sequence[Any], what: str) -> Sequence[Any]:
+    """The row without its checksum."""
+    if checksum(*row[:-1]) != row[-1]:
+        raise LogError(f"{what} in the store is damaged.")
+    return row[:-1]
+
+
+def _first(db: Connection, query: str, *values: object) -> Any:
+    return next((row[0] for row in db.execute(query, values).fetchall()), None)
+
+
+def read(db: Connection, encounter: str, after: int, limit: int) -> list[Record]:
+    query = (
+        "select seq, hash, cast(ifnull(body, '') as blob), cast(ifnull(openings, '') as blob) from commits "
+        "where encounter = ? and seq > ? order by seq limit ?"
+    )
+    return [Record(*row) for row in db.execute(query, (encounter, after, limit))]
+
+
+def find(db: Connection, encounter: str, seat: str, command_id: str) -> int | None:
+    query = "select seq from commits where encounter = ? and seat = ? and command = ?"
+    seq: int | None = _first(db, query, encounter, seat, command_id)
+    return seq
+
+
+def snapshot(db: Connection, encounter: str, at: int) -> bytes | None:
+    query = "select cast(state as blob) from snapshots where encounter = ? and seq <= ? order by seq desc limit 1"
+    state: bytes | None = _first(db, query, encounter, at)
+    return state
+
+
+def holder(db: Connection, token_hash: str) -> tuple[str, str] | None:
+    query = f"select * from tokens where hash = ? and {is_live('tokens.encounter')}"
+    for row in db.execute(query, (token_hash,)).fetchall():
+        _, encounter, seat = _checked(row, "This link")
+        return encounter, seat
+    return None
+
+
+def tokens(db: Connection, encounter: str) -> dict[str, str]:
+    # Each is looked up again by its hash, as a player's link will be, so that damage to either index shows.
+    query = (
+        "select by_hash.* from tokens as by_seat left join tokens as by_hash on by_hash.hash = by_seat.hash "
+        "where by_seat.encounter = ?"
+    )
+    rows = [_checked(row, "One of its links") for row in db.execute(query, (encounter,)).fetchall()]
+    return {seat: token for token, _, seat in rows}
+
+
+def setting(db: Connection, encounter: str, name: str) -> str | None:
+    rows = db.execute("select * from settings where encounter = ? and name = ?", (encounter, name)).fetchall()
+    return next((_checked(row, f"The setting {name}")[2] for row in rows), None)
+
+
+def holdings(db: Connection, encounter: str) -> Holdings | None:
+    """The caller must hold a transaction, for the parts to be of one moment."""
+    if not (found := db.execute("select * from encounters where id = ?", (encounter,)).fetchall()):
+        return None
+    *listed, deadline = _checked(found[0], "Its listing")
+    rows = db.execute("select * from settings where encounter = ?", (encounter,)).fetchall()
+    settings = {name: value for _, name, value in (_checked(row, "One of its settings") for row in rows)}
+    query = "select encounter, seq, text, attempts from pings where encounter = ? order by seq"
+    pings = tuple(Ping(*row) for row in db.execute(query, (encounter,)))
+    return Holdings(Listing(*listed), deadline, tokens(db, encounter), settings, pings)
+
+
+def listing(db: Connection, encounter: str) -> Listing | None:
+    held = None if is_hidden(db, encounter) else holdings(db, encounter)
+    return held.listing if held else None
+
+
+def live_encounters(db: Connection) -> list[str]:
+    return [row[0] for row in db.execute(f"select cast(id as text) from encounters where {_LIVE}")]
+
+
+def family(db: Connection, root: str) -> list[str]:
+    query = (
+        "select encounter from settings join encounters on id = encounter where settings.name = 'root' and value = ?"
+    )
+    return [row[0] for row in db.execute(query, (root,))]
+
+
+def due(db: Connection, now: int) -> list[str]:
+    query = f"select id from encounters where deadline <= ? and {_LIVE} order by deadline desc limit {MAX_DUE}"
+    return [row[0] for row in db.execute(query, (now,))]
+
+
+def ready_pings(db: Connection, now: int) -> list[Ping]:
+    # With `min`, SQLite takes the other columns from the row that has the least value.
+    oldest = "select encounter as id, min(seq) as seq, text, attempts, put_off from pings group by encounter"
+    query = f"select id, seq, text, attempts from ({oldest}) where put_off <= ? and {_LIVE}"
+    return [Ping(*row) for row in db.execute(query, (now,))]
+
+
+def deletion(db: Connection, encounter: str) -> Deletion | None:
+    rows = db.execute("select * from deletions where encounter = ?", (encounter,)).fetchall()
+    return Deletion(*rows[0]) if rows else None
+
+
+def deletions(db: Connection) -> list[Deletion]:
+    return [Deletion(*row) for row in db.execute("select * from deletions")]
+
+
+def expired(db: Connection, now: int) -> list[str]:
+    """The encounters that are due to be purged."""
+    query = (
+        "select encounter from deletions where until between 1 and ? "
+        "union select encounter from unfinished where time <= ?"
+    )
+    return [row[0] for row in db.execute(query, (now, now - ABANDONED_AFTER))]
