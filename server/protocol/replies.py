@@ -72,6 +72,17 @@ class Listing(Struct, frozen=True):
     time: int
 
 
+class Deletion(Struct, frozen=True):
+    """What a store remembers for good of a deleted encounter, so that no copy brings it back unasked."""
+
+    encounter: str
+    time: int
+    until: int = 0
+    """While the encounter can be restored, when that ends. Once it is purged, 0."""
+    name: str = ""
+    """Empty once it is purged."""
+
+
 class Presence(Reply, frozen=True, tag="presence"):
     online: list[str]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from msgspec import Struct
 
 from tiltyard.events.commit import Record
-from tiltyard.server.protocol.replies import Listing
+from tiltyard.server.protocol.replies import Deletion, Listing
 
 __all__ = ["Batch", "Conflict", "Deletion", "Full", "Holdings", "Listing", "Ping", "Repeated", "Store", "Unavailable"]
 
@@ -74,17 +74,6 @@ class Ping(Struct, frozen=True):
     text: str
     attempts: int = 0
     """How often it has been postponed."""
-
-
-class Deletion(Struct, frozen=True):
-    """What a store remembers for good of a deleted encounter, so that no copy brings it back unasked."""
-
-    encounter: str
-    time: int
-    until: int = 0
-    """While the encounter can be restored, when that ends. Once it is purged, 0."""
-    name: str = ""
-    """Empty once it is purged."""
 
 
 class Holdings(Struct, frozen=True):
@@ -164,6 +153,10 @@ class Store(ABC):
     @abstractmethod
     async def due(self, now: int) -> list[str]:
         """Up to `MAX_DUE` encounters whose deadline has come, the latest deadline first."""
+
+    async def next_deadline(self) -> int | None:
+        """The earliest deadline of any live encounter. It is asked each second, so a store may answer too early."""
+        raise NotImplementedError
 
     async def claim_pings(self, now: int, until: int) -> list[Ping]:
         """The oldest ping of each encounter, if it is not put off beyond `now`. Each is put off to `until`.

@@ -116,6 +116,9 @@ class SqliteStore(Store):
     async def due(self, now: int) -> list[str]:
         return self._ask(queries.due, now)
 
+    async def next_deadline(self) -> int | None:
+        return self._ask(queries.next_deadline)
+
     async def claim_pings(self, now: int, until: int) -> list[Ping]:
         return await self._change(changes.claim_pings, now, until) if self._ask(queries.ready_pings, now) else []
 

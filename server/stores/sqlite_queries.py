@@ -109,6 +109,11 @@ def due(db: Connection, now: int) -> list[str]:
     return [row[0] for row in db.execute(query, (now,))]
 
 
+def next_deadline(db: Connection) -> int | None:
+    query = f"select deadline from encounters where deadline <= {2**62} and {_LIVE} order by deadline limit 1"
+    return next((row[0] for row in db.execute(query)), None)
+
+
 def ready_pings(db: Connection, now: int) -> list[Ping]:
     # With `min`, SQLite takes the other columns from the row that has the least value.
     oldest = "select encounter as id, min(seq) as seq, text, attempts, put_off from pings group by encounter"
