@@ -1,24 +1,31 @@
 """The hash chain, the seals and the reveals. Each check raises `LogError` at the first commit that fails it."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.table.journal import Journal, erased_by
+from tiltyard.domain.audit.history import Folded, History
 from tiltyard.domain.table.project import readable_seals
 from tiltyard.domain.table.ruleset import Rules
+from tiltyard.domain.table.state import Sealed, Table
 from tiltyard.domain.table.writing import sealed_for
 from tiltyard.events.base import SPECTATOR, Event, Reveal, Secret
 from tiltyard.events.codec import NO_OPENINGS, UNREADABLE, decode_openings, mask
 from tiltyard.events.commit import GENESIS, Commit, LogError, Opening, Record, hash_of, seal_of
-from tiltyard.events.export import Header
 from tiltyard.events.table import EncounterOpened, Said, SeedCommitted
 
 
 class _Unparsed(Struct):
     events: tuple[dict[str, Raw], ...]
+
+
+class _Versioned(Struct):
+    rules: int
 
 
 _unparsed = msgspec.json.Decoder(_Unparsed).decode
@@ -31,12 +38,34 @@ def linked(rules: Rules, records: Iterable[Record]) -> Iterator[Record]:
         seq = record.seq
         if hash_of(record.body) != record.hash:
             raise LogError(f"Commit {seq} does not have the hash that it claims: one of the two was changed.", seq)
-        public = rules.codec.read(replace(record, openings=NO_OPENINGS))
+        public = _public(rules, record)
         if public.prev != head:
             raise LogError(f"Commit {seq} does not follow from the commit before it.", seq)
         _check_openings(record, public)
         head = record.hash
         yield record
+
+
+def _public(rules: Rules, record: Record) -> Commit[Event]:
+    try:
+        return rules.codec.read(replace(record, openings=NO_OPENINGS))
+    except LogError:
+        with suppress(*UNREADABLE):
+            if (version := msgspec.json.decode(record.body, type=_Versioned).rules) > rules.version:
+                raise LogError(too_new(record.seq, version, rules), record.seq) from None
+        raise
+
+
+def too_new(seq: int, version: int, rules: Rules) -> str:
+    return (
+        f"Commit {seq} claims version {version} of the rules, and this Tiltyard knows none after {rules.version}. "
+        "If a later release wrote the log, upgrade to check it."
+    )
+
+
+def latest_state(history: History) -> Table[Any]:
+    """The state after the last commit, once every hash, link and opening has been checked."""
+    return deque(history.folded(linked(history.rules, history.records)), maxlen=1)[0].after
 
 
 def _check_openings(record: Record, public: Commit[Event]) -> None:
@@ -60,33 +89,34 @@ def _opens(opening: Opening) -> bool:
     return len(opening.salt) == 32 and seal_of(opening.salt, opening.value) == opening.seal
 
 
-def revealed(journal: Journal) -> Iterator[tuple[int, Opening]]:
-    """Checks each reveal against its seal, and gives the opening that it amounts to, with the commit that it opens."""
-    for record, commit, before in zip(journal.records, journal.commits, journal.tables, strict=False):
-        fresh: dict[str, tuple[int, str]] = {}
-        for place, event in enumerate(commit.events):
-            if isinstance(event, Secret):
-                fresh[event.topic()] = commit.seq, event.seal
-            elif isinstance(event, Reveal):
-                earlier = sealed_for(before, event)
-                seq, seal = fresh.get(event.topic()) or ((earlier.seq, earlier.seal) if earlier else (0, ""))
-                if not seal and event.proof is None:
-                    continue
-                value = _unparsed(record.body).events[place].get(event.field, Raw(b"null"))
-                if event.proof is None or event.proof.seq != seq or not _opens(Opening(seal, event.proof.salt, value)):
-                    raise LogError(f"Commit {commit.seq} reveals something other than what was sealed.", commit.seq)
-                yield seq, Opening(seal, event.proof.salt, value)
+def revealed(step: Folded) -> Iterator[tuple[int, Opening]]:
+    """Checks each reveal against its seal. For a secret that was not open, gives its commit and what now opens it."""
+    commit = step.commit
+    fresh: dict[str, Sealed] = {}
+    for place, event in enumerate(commit.events):
+        if isinstance(event, Secret):
+            fresh[event.topic()] = Sealed(commit.seq, event.seal, event.salt)
+        elif isinstance(event, Reveal):
+            sealed = fresh.get(event.topic()) or sealed_for(step.before, event) or Sealed(0, "", "")
+            if not sealed.seal and event.proof is None:
+                continue
+            value = _unparsed(step.record.body).events[place].get(event.field, Raw(b"null"))
+            opening = Opening(sealed.seal, event.proof.salt if event.proof else "", value)
+            if event.proof is None or event.proof.seq != sealed.seq or not _opens(opening):
+                raise LogError(f"Commit {commit.seq} reveals something other than what was sealed.", commit.seq)
+            if not sealed.salt:
+                yield sealed.seq, opening
 
 
-def check_whole(journal: Journal, header: Header) -> None:
+def check_whole(history: History, table: Table[Any], erased: set[int]) -> None:
     """The header is this log's, and the file has just the secrets that its seat may read, less erased words."""
-    table = journal.table
+    header = history.header
     if header.head != table.head or header.encounter != table.house.encounter:
         raise LogError(f"The header names another head or encounter than commit {table.seq} does.", table.seq)
     if header.seat != SPECTATOR and header.seat not in table.house.seats:
         raise LogError(f"The header names a seat, {header.seat!r}, that the encounter does not have.", 1)
-    erased = {seq for commit in journal.commits for seq in erased_by(commit)}
-    for record, commit in zip(journal.records, journal.commits, strict=True):
+    for record in history.records:
+        commit = history.rules.codec.read(record)
         due = set(readable_seals(table, header.seat, commit))
         held = {opening.seal for opening in decode_openings(record.openings)}
         excused = {event.seal for event in commit.events if type(event) is Said and commit.seq in erased}
@@ -99,7 +129,7 @@ def check_whole(journal: Journal, header: Header) -> None:
             raise LogError(f"Commit {commit.seq} has a secret that {header.seat} may not read.", commit.seq)
 
 
-def check_receipts(records: tuple[Record, ...], receipts: Iterable[tuple[int, str]]) -> None:
+def check_receipts(records: Sequence[Record], receipts: Iterable[tuple[int, str]]) -> None:
     for seq, head in sorted(receipts):
         if seq > len(records):
             message = f"A receipt is for commit {seq}, and the log ends at {len(records)}: it was cut short."

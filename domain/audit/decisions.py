@@ -1,105 +1,135 @@
-"""Decides every command again, and compares the result with what the log says happened."""
+"""Decides every command again, where the log holds all that deciding it takes."""
 
-from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import overload
 
 from msgspec.json import decode
 from msgspec.structs import replace
 
-from tiltyard.domain.audit.findings import OK, Finding, failed, unchecked
-from tiltyard.domain.audit.old_rules import changes_since, decide_before, decide_today
-from tiltyard.domain.table.given import Given
-from tiltyard.domain.table.journal import FOLD_FAULTS, Journal
-from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.versions import Case, Decide, Lost, edited
+from tiltyard.domain.audit.chain import too_new
+from tiltyard.domain.audit.comparing import SeedMissing, judge
+from tiltyard.domain.audit.findings import Finding, Skipped, failed
+from tiltyard.domain.audit.history import Folded
+from tiltyard.domain.table.decide import looks_back
+from tiltyard.domain.table.given import Given, Past
+from tiltyard.domain.table.journal import FOLD_FAULTS
+from tiltyard.domain.table.ruleset import Rules
+from tiltyard.domain.table.versions import Case
 from tiltyard.domain.table.writing import sent_in
 from tiltyard.events import table as ev
-from tiltyard.events.base import Event, Reveal, Secret
-from tiltyard.events.codec import NO_OPENINGS, encode
-from tiltyard.events.commit import Commit, Record, flatten
+from tiltyard.events.base import Event, Secret
+from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
+from tiltyard.events.commit import Commit
 
 _SEED_SEALED = "the seed is not revealed yet"
-_SHOWN = 400
+
+CommitAt = Callable[[int], Commit[Event]]
 
 
-def check_rules(journal: Journal) -> Finding:
-    skipped: dict[str, list[int]] = defaultdict(list)
-    state_known, version = True, 1
-    for commit, record in zip(journal.commits, journal.records, strict=True):
-        seq = commit.seq
-        unopened = {type(e) for e in commit.events if isinstance(e, Secret) and not e.salt}
-        state_known = state_known and unopened <= {ev.Said, ev.SeedCommitted}
-        if fault := _version_fault(commit.rules, version, journal.rules.version):
-            return failed(seq, f"Commit {seq} claims version {commit.rules} of the rules, {fault}.")
-        version = commit.rules
-        if _holds_more(journal, record):
-            return failed(seq, f"Commit {seq} holds a field that version {version} of the rules never wrote.")
-        if not state_known:
-            skipped["the state holds a secret that is not opened"].append(seq)
-        elif commit.sealed and commit.sealed.seal.encode() not in record.openings:
-            skipped["the command is sealed"].append(seq)
-        elif ev.SeedCommitted in unopened and seq == 1:
-            skipped[_SEED_SEALED].append(seq)
-        else:
-            try:
-                found = _judge(_case_of(journal, commit), commit)
-            except FOLD_FAULTS as error:
-                return failed(seq, f"Commit {seq}'s command cannot be decided: {error}")
-            if found.status == "failed":
-                return found
-            if found.status == "sealed":
-                skipped[found.reason].append(seq)
-    return unchecked(skipped)
+class RulesCheck:
+    def __init__(self, rules: Rules, commit_at: CommitAt, opened: int) -> None:
+        """`opened` is the last commit that opens the encounter, or 0."""
+        self.skipped = Skipped()
+        self._rules, self._commit_at, self._opened = rules, commit_at, opened
+        self._version = 1
+        self._state_known = True
+
+    def failure(self, step: Folded) -> Finding | None:
+        """Takes each commit in turn."""
+        seq = step.commit.seq
+        if fault := self._version_fault(step.commit):
+            return failed(seq, fault)
+        self._version = step.commit.rules
+        if _holds_more(self._rules, step):
+            return failed(seq, f"Commit {seq} holds a field that version {self._version} of the rules never wrote.")
+        if lacking := self._lacking(step):
+            return self._pass_over(step, lacking)
+        try:
+            found = judge(self._case_of(step), step.commit)
+        except SeedMissing:
+            return self._pass_over(step, _SEED_SEALED)
+        except FOLD_FAULTS as error:
+            return failed(seq, f"Commit {seq}'s command cannot be decided: {error}")
+        if found.status == "sealed":
+            self.skipped.add(found.reason, seq)
+        return found if found.status == "failed" else None
+
+    def _version_fault(self, commit: Commit[Event]) -> str | None:
+        claim = f"Commit {commit.seq} claims version {commit.rules} of the rules"
+        if commit.rules > self._rules.version:
+            return too_new(commit.seq, commit.rules, self._rules)
+        if commit.rules < 1:
+            return f"{claim}, and there has been none."
+        if commit.rules < self._version:
+            return f"{claim}, after a commit of version {self._version}."
+        return None
+
+    def _lacking(self, step: Folded) -> str | None:
+        """Why the commit cannot be decided from this copy of the log, if it cannot."""
+        commit = step.commit
+        unopened = {type(event) for event in commit.events if isinstance(event, Secret) and not event.salt}
+        self._state_known = self._state_known and unopened <= {ev.Said, ev.SeedCommitted}
+        if not self._state_known:
+            return "the state holds a secret that is not opened"
+        if commit.sealed and commit.sealed.seal.encode() not in step.record.openings:
+            return "the command is sealed"
+        if ev.SeedCommitted in unopened and commit.seq == 1:
+            return _SEED_SEALED
+        return None
+
+    def _pass_over(self, step: Folded, reason: str) -> Finding | None:
+        """A forger could add a secret to a commit so that it goes unchecked. An opened log leaves no room for that."""
+        seq, before, after = step.commit.seq, step.before, step.after
+        if seq <= self._opened:
+            return failed(seq, f"Commit {seq} cannot be decided though the encounter was opened: {reason}.")
+        if after.house.open and (after.game, after.scene) != (before.game, before.scene):
+            return failed(seq, f"Commit {seq} changes the game while the encounter is over and opened.")
+        self.skipped.add(reason, seq)
+        return None
+
+    def _case_of(self, step: Folded) -> Case:
+        commit, past = step.commit, None
+        sent = sent_in(self._rules, commit, erased="erased")
+        if span := looks_back(step.before, sent.command):
+            # Only the state that the commit says it restores was kept. A command that needs another is refused.
+            then = step.restored if step.restored and step.restored.seq == span.first - 1 else None
+            past = Past(_Commits(self._commit_at, range(span.first, span.last + 1)), then)
+        seeds = {str(e.stream): e.seed for e in commit.events if type(e) is ev.SeedCommitted and e.seed}
+        return Case(self._rules, step.before, sent, Given(commit.time, lambda: "0" * 32, past, seeds))
 
 
-def _version_fault(claimed: int, earlier: int, ours: int) -> str | None:
-    if claimed > ours:
-        return f"and this Tiltyard knows none after {ours}. If a later release wrote the log, upgrade to check it"
-    if claimed < 1:
-        return "and there has been none"
-    if claimed < earlier:
-        return f"after a commit of version {earlier}"
-    return None
+class _Commits(Sequence[Commit[Event]]):
+    """Each is read when it is asked for, since a rewind may span the whole log."""
+
+    def __init__(self, commit_at: CommitAt, numbers: range) -> None:
+        self._commit_at, self._numbers = commit_at, numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @overload
+    def __getitem__(self, index: int) -> Commit[Event]: ...
+    @overload
+    def __getitem__(self, index: slice) -> "_Commits": ...
+    def __getitem__(self, index: int | slice) -> "Commit[Event] | _Commits":
+        found = self._numbers[index]
+        return _Commits(self._commit_at, found) if isinstance(found, range) else self._commit_at(found)
 
 
-def _judge(case: Case, stored: Commit[Event]) -> Finding:
-    """`OK` if today's rules give the commit, or those of its own version do."""
-    found = _compare(stored, case, decide_today)
-    if found.status != "failed" or not (changes := changes_since(case.rules, stored.rules)):
-        return found
-    decide = decide_before(changes)
-    found = _compare(stored, case, decide)
-    lost = [change for change in changes if isinstance(change, Lost) and change.bears_on(case)]
-    if found.status == "failed" and lost and _differs_only_by(lost, stored, case, decide):
-        return Finding("sealed", " and ".join(f"version {change.version} changed {change.rule}" for change in lost))
-    return found
-
-
-def _compare(stored: Commit[Event], case: Case, decide: Decide) -> Finding:
-    seq = stored.seq
-    try:
-        fault = _difference(stored, decide(case))
-    except Refusal as refusal:
-        if refusal.code == "no_seed":
-            return Finding("sealed", _SEED_SEALED)
-        return failed(seq, f"The rules refuse commit {seq}'s command: {refusal.message}")
-    return failed(seq, f"Commit {seq} is not what the rules give: {fault}.") if fault else OK
-
-
-def _differs_only_by(lost: list[Lost], stored: Commit[Event], case: Case, decide: Decide) -> bool:
-    def others(event: Event) -> list[Event]:
-        return [] if any(type(event) in change.may_differ for change in lost) else [event]
-
-    rest = edited(stored, others)
-    try:
-        return _difference(rest, edited(decide(case), others)) is None
-    except Refusal:
-        return not list(flatten(rest.events))
-
-
-def _holds_more(journal: Journal, record: Record) -> bool:
+def _holds_more(rules: Rules, step: Folded) -> bool:
     """Reading skips an unknown field. Under a version that we know, only a forger writes one."""
-    known = encode(journal.rules.codec.read(replace(record, openings=NO_OPENINGS)))
-    return known != record.body and not _within(decode(record.body), decode(known))
+    record, commit = step.record, step.commit
+    if record.openings == NO_OPENINGS:
+        return _has_more(record.body, commit)
+    secrets = {event.seal: getattr(event, event.field) for event in commit.events if isinstance(event, Secret)}
+    openings = [opening for opening in decode_openings(record.openings) if opening.seal in secrets]
+    public = rules.codec.read(replace(record, openings=NO_OPENINGS))
+    return _has_more(record.body, public) or any(_has_more(bytes(o.value), secrets[o.seal]) for o in openings)
+
+
+def _has_more(stored: bytes, read: object) -> bool:
+    known = encode(read)
+    return known != stored and not _within(decode(stored), decode(known))
 
 
 def _within(stored: object, known: object) -> bool:
@@ -108,42 +138,3 @@ def _within(stored: object, known: object) -> bool:
     if isinstance(stored, list) and isinstance(known, list):
         return len(stored) <= len(known) and all(map(_within, stored, known))
     return True
-
-
-def _case_of(journal: Journal, commit: Commit[Event]) -> Case:
-    sent = sent_in(journal.rules, commit, erased="erased")
-    seeds = {str(e.stream): e.seed for e in commit.events if type(e) is ev.SeedCommitted and e.seed}
-    given = Given(commit.time, lambda: "0" * 32, journal.past_for(sent.command, commit.seq - 1), seeds)
-    return Case(journal.rules, journal.tables[commit.seq - 1], sent, given)
-
-
-def _difference(stored: Commit[Event], fresh: Commit[Event]) -> str | None:
-    for said, due in zip(stored.events, fresh.events, strict=False):
-        if type(said) is type(due) and isinstance(said, Secret):
-            # Seals come from random salts, and `chain` has checked them. What is unopened cannot be compared.
-            unknown = {} if said.salt else {said.field: None}
-            due = replace(due, seal=said.seal, salt=said.salt, **unknown)
-        elif type(said) is type(due) and isinstance(said, Reveal):
-            due = replace(due, proof=said.proof)
-        if encode(said) != encode(due):
-            return _contrast(encode(said).decode(), encode(due).decode())
-    if len(stored.events) != len(fresh.events):
-        return f"it has {len(stored.events)} events where they give {len(fresh.events)}"
-    if _declaration(stored) != _declaration(fresh):
-        return "its prompt or command is not the one that its events answer"
-    return None
-
-
-def _declaration(commit: Commit[Event]) -> object:
-    return commit.prompt, bytes(commit.command), commit.sealed.to if commit.sealed else None
-
-
-def _contrast(said: str, due: str) -> str:
-    """Two events as JSON. Long ones are cut down to the part where they first differ."""
-    alike = next((place for place, (a, b) in enumerate(zip(said, due, strict=False)) if a != b), 0)
-    start = max(alike - _SHOWN // 2, 0)
-
-    def part(text: str) -> str:
-        return f"{'...' if start else ''}{text[start : start + _SHOWN]}{'...' if text[start + _SHOWN :] else ''}"
-
-    return f"it has {part(said)} where they give {part(due)}"

@@ -21,11 +21,22 @@ def failed(seq: int, reason: str) -> Finding:
     return Finding("failed", reason, seq)
 
 
-def unchecked(reasons: dict[str, list[int]]) -> Finding:
-    """`OK`, or else `sealed` with each reason and the commits that it applies to."""
-    parts = [f"{reason} ({_span(sorted(set(commits)))})" for reason, commits in reasons.items()]
-    return Finding("sealed", f"Not checked: {'; '.join(parts)}.") if parts else OK
+class Skipped:
+    """The commits that a check could not be made on, by the reason."""
+
+    def __init__(self) -> None:
+        self._spans: dict[str, tuple[int, int, int]] = {}
+        """How many commits, the first and the last."""
+
+    def add(self, reason: str, seq: int) -> None:
+        count, first, last = self._spans.get(reason, (0, seq, 0))
+        self._spans[reason] = count + (seq != last), first, seq
+
+    def finding(self) -> Finding:
+        """`OK`, or else `sealed` with each reason and the commits that it applies to."""
+        parts = [f"{reason} ({_span(*span)})" for reason, span in self._spans.items()]
+        return Finding("sealed", f"Not checked: {'; '.join(parts)}.") if parts else OK
 
 
-def _span(commits: list[int]) -> str:
-    return f"commit {commits[0]}" if len(commits) == 1 else f"{len(commits)} commits from {commits[0]} to {commits[-1]}"
+def _span(count: int, first: int, last: int) -> str:
+    return f"commit {first}" if count == 1 else f"{count} commits from {first} to {last}"

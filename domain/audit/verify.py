@@ -1,19 +1,26 @@
-"""Checks a whole log: its chain, its dice and its rules."""
+"""Checks a whole log: its chain, its dice and its rules. It folds the log twice, a commit at a time."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from io import BufferedReader
+from itertools import islice
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.audit import chain
-from tiltyard.domain.audit.decisions import check_rules
+from tiltyard.domain.audit.decisions import RulesCheck
 from tiltyard.domain.audit.findings import OK, Finding, Status, failed
-from tiltyard.domain.audit.rolls import check_dice
-from tiltyard.domain.table.journal import Journal, rules_of
-from tiltyard.events.codec import decode_openings, encode
-from tiltyard.events.commit import FORMAT, LogError, Opening, Record, hash_of
-from tiltyard.events.export import Log, read_log
+from tiltyard.domain.audit.history import History
+from tiltyard.domain.audit.rolls import DiceCheck
+from tiltyard.domain.table.journal import erased_by
+from tiltyard.domain.table.state import Table
+from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
+from tiltyard.events.commit import FORMAT, LogError, Record, hash_of
+from tiltyard.events.export import Log, read_log, read_log_file
+
+Receipts = Sequence[tuple[int, str]]
+"""Each is a commit's number and its hash, or the first digits of it."""
 
 _AFTER_BREAK = Finding("sealed", "Not checked past the break in the chain.")
 
@@ -27,67 +34,111 @@ class Report(Struct, frozen=True):
     """Why, for each check that is not "ok"."""
 
 
-def verify_text(text: str, receipts: Sequence[tuple[int, str]] = ()) -> Report:
-    """Raises `LogError` only for text that is no log of a format that this version reads."""
+class Verified(Struct, frozen=True):
+    """A log that no check fails."""
+
+    history: History
+    table: Table[Any]
+    """The state after its last commit."""
+
+
+def verify(log: Log, receipts: Receipts = ()) -> Report:
+    return _verify(lambda: log, receipts)
+
+
+def verify_text(text: str, receipts: Receipts = ()) -> Report:
+    return _verify(lambda: read_log(text), receipts)
+
+
+def verify_file(file: BufferedReader, receipts: Receipts = ()) -> Report:
+    return _verify(lambda: read_log_file(file), receipts)
+
+
+def _verify(read: Callable[[], Log], receipts: Receipts) -> Report:
+    """A line that cannot be read fails the chain. Raises `LogError` only for what is no log of a known format."""
     try:
-        log = read_log(text)
+        return _Audit(read()).report(receipts)
     except LogError as error:
         if error.seq is None:
             raise
-        return _report(failed(error.seq, str(error)), _AFTER_BREAK, _AFTER_BREAK)
-    return verify(log, receipts)
+        return _report(_failure(error), _AFTER_BREAK, _AFTER_BREAK)
 
 
-def verify(log: Log, receipts: Sequence[tuple[int, str]] = ()) -> Report:
-    """A receipt is a commit's number and its hash, or the first digits of it."""
-    first = log.records[0]
-    try:
+def verified(data: bytes) -> Verified:
+    """Raises `LogError`, with the first failure's reason, unless the bytes are a log that no check fails."""
+    audit = _Audit(read_log(data))
+    report = audit.report(())
+    if report.first_bad is not None:
+        reason = next(reason for check, reason in report.reasons.items() if getattr(report, check) == "failed")
+        raise LogError(f"It fails verification at commit {report.first_bad}. {reason}", report.first_bad)
+    return Verified(audit.history, audit.table)
+
+
+class _Audit:
+    def __init__(self, log: Log) -> None:
+        first = log.records[0]
         if hash_of(first.body) != first.hash or log.header.format != FORMAT:
-            raise LogError("Commit 1 does not have the hash or format claimed for it: one of the two was changed.")
-        journal = Journal(rules_of(first))
-    except LogError as error:
-        return _report(failed(1, str(error)), _AFTER_BREAK, _AFTER_BREAK)
-    proven: dict[int, list[Opening]] = defaultdict(list)
+            raise LogError("Commit 1 does not have the hash or format claimed for it: one of the two was changed.", 1)
+        self.history = History(log)
+        self.table: Table[Any] = Table(self.history.rules.blank)
+        """The state after the last commit whose chain holds."""
+        self._proven: dict[int, bytes] = {}
+        """By commit, the openings that the file lacks and a later reveal amounts to, as JSON."""
 
-    def read() -> None:
-        for record in chain.linked(journal.rules, log.records):
-            journal.read(record)
-        chain.check_whole(journal, log.header)
+    def report(self, receipts: Receipts) -> Report:
+        broken = _failure_of(self._check_chain)
+        rewritten = _failure_of(lambda: chain.check_receipts(self.history.records, receipts))
+        dice, rules = self._check_play(upto=(broken.seq or 1) - 1 if broken else self.table.seq)
+        if broken:
+            dice, rules = (found if found.status == "failed" else _AFTER_BREAK for found in (dice, rules))
+        return _report(
+            min(filter(None, [broken, rewritten]), key=lambda found: found.seq or 0, default=OK), dice, rules
+        )
 
-    def prove() -> None:
-        for seq, opening in chain.revealed(journal):
-            proven[seq].append(opening)
+    def _check_chain(self) -> None:
+        history, erased = self.history, set[int]()
+        for step in history.folded(chain.linked(history.rules, history.records)):
+            for seq, opening in chain.revealed(step):
+                known = self._proven.get(seq, NO_OPENINGS)
+                if opening.seal.encode() not in known:
+                    self._proven[seq] = encode([*decode_openings(known), opening])
+            erased.update(erased_by(step.commit))
+            self.table = step.after
+        chain.check_whole(history, self.table, erased)
 
-    breaks = [found for check in (read, prove) if (found := _broken(check))]
-    forged = _broken(lambda: chain.check_receipts(log.records, receipts))
-    sound = min((found.seq or 1 for found in breaks), default=len(log.records) + 1) - 1
-    dice, rules = _check_play(journal, sound, proven)
-    if breaks:
-        dice, rules = (found if found.status == "failed" else _AFTER_BREAK for found in (dice, rules))
-    return _report(min([*breaks, *filter(None, [forged])], key=lambda found: found.seq or 0, default=OK), dice, rules)
+    def _check_play(self, upto: int) -> tuple[Finding, Finding]:
+        """Checks the dice and rules of the first `upto` commits, knowing every secret that a later one revealed."""
+        history, rules = self.history, self.history.rules
+        dice = DiceCheck(rules)
+        decisions = RulesCheck(
+            rules, lambda seq: rules.codec.read(self._informed(history.records[seq - 1])), self.table.house.opened
+        )
+        bad_dice = bad_decision = None
+        try:
+            for step in history.folded(map(self._informed, islice(history.records, upto))):
+                bad_dice = bad_dice or dice.failure(step.commit)
+                bad_decision = bad_decision or decisions.failure(step)
+        except LogError as error:
+            return bad_dice or _AFTER_BREAK, bad_decision or _failure(error)
+        return bad_dice or dice.skipped.finding(), bad_decision or decisions.skipped.finding()
+
+    def _informed(self, record: Record) -> Record:
+        if record.seq not in self._proven:
+            return record
+        openings = [*decode_openings(record.openings), *decode_openings(self._proven[record.seq])]
+        return replace(record, openings=encode(openings))
 
 
-def _broken(check: Callable[[], None]) -> Finding | None:
+def _failure(error: LogError) -> Finding:
+    return failed(error.seq or 1, str(error))
+
+
+def _failure_of(check: Callable[[], None]) -> Finding | None:
     try:
         check()
     except LogError as error:
-        return failed(error.seq or 1, str(error))
+        return _failure(error)
     return None
-
-
-def _check_play(journal: Journal, upto: int, proven: Mapping[int, list[Opening]]) -> tuple[Finding, Finding]:
-    """Checks the first `upto` commits, knowing every secret that a later one revealed."""
-    records = [_with_openings(record, proven.get(record.seq, [])) for record in journal.records[:upto]]
-    try:
-        informed = journal if records == journal.records else Journal(journal.rules, records)
-    except LogError as error:
-        return _AFTER_BREAK, failed(error.seq or 1, str(error))
-    return check_dice(informed), check_rules(informed)
-
-
-def _with_openings(record: Record, more: list[Opening]) -> Record:
-    lacking = [opening for opening in more if opening.seal.encode() not in record.openings]
-    return replace(record, openings=encode([*decode_openings(record.openings), *lacking])) if lacking else record
 
 
 def _report(chain: Finding, dice: Finding, rules: Finding) -> Report:

@@ -1,0 +1,73 @@
+"""An exported log, folded one commit at a time. Of its past states, only those that a later rewind needs are kept."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from tiltyard.domain.table.evolve import rewinds_to
+from tiltyard.domain.table.journal import fold, rules_of
+from tiltyard.domain.table.ruleset import Rules
+from tiltyard.domain.table.state import Table
+from tiltyard.domain.table.writing import Written
+from tiltyard.events.base import Event
+from tiltyard.events.commit import Commit, LogError, Record
+from tiltyard.events.export import Log
+
+
+class Folded(Struct, frozen=True):
+    record: Record
+    commit: Commit[Event]
+    before: Table[Any]
+    after: Table[Any]
+    restored: Table[Any] | None
+    """The earlier state that the commit goes back to, if it is a rewind."""
+
+
+class History:
+    """Nothing is checked here: see `chain.py`."""
+
+    def __init__(self, log: Log) -> None:
+        self.header, self.records = log.header, log.records
+        self.rules = rules_of(log.records[0])
+        self._last_rewinds = _last_rewinds(self.rules, log.records)
+
+    def commits(self) -> Iterator[Commit[Event]]:
+        return map(self.rules.codec.read, self.records)
+
+    def written(self) -> Iterator[Written]:
+        return (Written(each.record, each.commit, each.after) for each in self.folded(self.records))
+
+    def state_at(self, seq: int) -> Table[Any]:
+        return deque(islice(self.folded(self.records), seq), maxlen=1)[0].after
+
+    def folded(self, records: Iterable[Record]) -> Iterator[Folded]:
+        """`records` are this log's from the first, perhaps checked on the way or with more of their openings."""
+        table: Table[Any] = Table(self.rules.blank)
+        kept: dict[int, Table[Any]] = {}
+        for record in records:
+            commit, restored = self.rules.codec.read(record), None
+            if (to := rewinds_to(commit)) is not None:
+                if to not in kept:
+                    raise LogError(f"Commit {record.seq} goes back to {to}, which is no earlier commit.", record.seq)
+                restored = kept.pop(to) if self._last_rewinds[to] == record.seq else kept[to]
+            before, table = table, fold(self.rules, table, commit, record.hash, restored)
+            if record.seq in self._last_rewinds:
+                kept[record.seq] = table
+            yield Folded(record, commit, before, table, restored)
+
+
+def _last_rewinds(rules: Rules, records: Iterable[Record]) -> Mapping[int, int]:
+    """For each commit that play goes back to, the last commit that does so."""
+    found = {}
+    for record in records:
+        if b'"Rewound"' in record.body:
+            try:
+                to = rewinds_to(rules.codec.read(record))
+            except LogError:
+                break  # The fold stops here too, and says why.
+            if to is not None:
+                found[to] = record.seq
+    return found
