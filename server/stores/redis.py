@@ -1,312 +1,357 @@
-"""A store in Redis Streams, on one server or a Cluster. `docs/operations.md` lists the keys.
-
-All that is true of an encounter is under one hash tag, and changes in one script. The indexes of tokens, encounters and
-deadlines cannot share that tag, so they are only pointers: written before what they point to, removed after it, and
-checked against the encounter when they are read. A crash can leave a pointer to nothing, but nothing without one.
-"""
+"""A store in Redis Streams, on one server or a Cluster. `redis_keys.py` says how its keys hang together."""
 
 import asyncio
 import secrets
-from collections.abc import Collection, Iterable
-from contextlib import closing, suppress
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AsyncExitStack, closing, suppress
 from itertools import chain
-from time import time
-from typing import Any, Self
-from urllib.parse import quote, unquote
+from typing import Self
 
 import msgspec
-from redis.exceptions import NoScriptError, OutOfMemoryError, ResponseError
 
-from tiltyard.events.codec import UNREADABLE, encode
+from tiltyard.events.codec import encode
 from tiltyard.events.commit import GENESIS, LogError, Record
+from tiltyard.server.stores import redis_deleting, redis_migration, redis_timers, redis_tokens
+from tiltyard.server.stores import redis_keys as keys
 from tiltyard.server.stores import redis_scripts as scripts
-from tiltyard.server.stores.base import Batch, Conflict, Heard, Holdings, Listing, Notice, Repeated, Store, Unavailable
+from tiltyard.server.stores.base import (
+    ABANDONED_AFTER,
+    ROOT,
+    Batch,
+    Conflict,
+    Deletion,
+    Heard,
+    Holdings,
+    Listing,
+    Notice,
+    Ping,
+    Repeated,
+    Store,
+    Unavailable,
+    damaged_listing,
+)
+from tiltyard.server.stores.redis_client import Client, in_pages, now_ms
+from tiltyard.server.stores.redis_guard import Access, Word
+from tiltyard.server.stores.redis_keys import with_checksum
 from tiltyard.server.stores.redis_notices import Ear, Voice
-from tiltyard.server.stores.redis_scripts import Script
-from tiltyard.server.stores.redis_shards import Address, Shards, Word
+from tiltyard.server.stores.redis_rewriting import rewrite_after, rewrite_if_asked
+from tiltyard.server.stores.redis_state import State, state_of
 from tiltyard.server.stores.redis_subscription import Subscription
 
-FORMAT = 1
-
-_FORMAT = "tiltyard:format"
-_ENCOUNTERS = "tiltyard:encounters"
-_DEADLINES = "tiltyard:deadlines"
-_SETTINGS = "tiltyard:settings"
-_PAGE = 500
-_ONE = ("LIMIT", 0, 1)
-
-DURABLE = {
-    "appendonly": "yes",
-    "appendfsync": "always",
-    "no-appendfsync-on-rewrite": "no",
-    "maxmemory-policy": "noeviction",
-}
-
-_decode_listing = msgspec.json.Decoder(Listing).decode
+SECRET_SETTINGS = ("webhook", "host_key")
+"""Those whose old value must leave the disk when it is removed or replaced."""
+UPKEEP_EVERY = 1.0
 
 
-def _tagged(encounter: str) -> str:
-    """How an encounter's keys start. A loaded log names its own id, so braces are escaped."""
-    return f"tiltyard:{{{encounter if encounter.isalnum() else quote(encounter, safe='')}}}:"
+def _rows(rows: Collection[Sequence[Word]]) -> list[Word]:
+    """A table as the `APPEND` script takes it."""
+    return [len(rows), *chain(*rows)]
 
 
-def _encounter_of(channel: str) -> str:
-    return unquote(channel.removeprefix("tiltyard:{").partition("}")[0])
-
-
-def _pointers(token_hash: str) -> str:
-    return f"tiltyard:token:{token_hash}"
-
-
-def _pairs(flat: list[bytes]) -> dict[str, str]:
-    return {name.decode(): value.decode() for name, value in zip(flat[::2], flat[1::2], strict=True)}
-
-
-def _listing(stored: bytes) -> Listing:
-    try:
-        return _decode_listing(stored)
-    except UNREADABLE:
-        raise LogError("Its listing in the store cannot be read.") from None
-
-
-def _trouble(error: ResponseError) -> Exception:
-    if isinstance(error, OutOfMemoryError):
-        return Unavailable("Redis is full: it has reached its maxmemory.")
-    if "WRONGTYPE" in str(error) or "ID specified in XADD" in str(error):
-        return LogError("Something other than Tiltyard has changed its keys in Redis.")
-    return Unavailable(f"Redis refused a command: {str(error).partition(', with args')[0]}")
+def _fields(values: Mapping[str, str | bytes | int]) -> list[tuple[str, bytes]]:
+    return [(name, with_checksum(name, value)) for name, value in values.items()]
 
 
 class RedisStore(Store):
-    def __init__(self, shards: Shards) -> None:
-        self._shards = shards
-        self._subscription = Subscription(shards)
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._subscription = Subscription(client.shards)
         self._node = secrets.token_hex(8)
         self._voice = Voice()
+        self._upkeep: asyncio.Task[None] | None = None
 
     @classmethod
     async def open(cls, url: str, *, create: bool) -> Self:
-        store = cls(Shards(url))
+        """Without `create` it is only read, as it is: in an older format too, and whatever its settings."""
+        store = cls(client := Client(url, read_only=not create))
         try:
-            await store._shards.discover()
-            found = await store._do("GET", _FORMAT)
-            if found is None:
-                if not create:
-                    raise Unavailable("That Redis holds no Tiltyard store.")
-                await store._do("SETNX", _FORMAT, FORMAT)
-            elif found != b"%d" % FORMAT:
-                version = found.decode(errors="replace")[:20]
-                raise Unavailable(f"A newer Tiltyard wrote to that Redis (store version {version}). Upgrade to use it.")
+            await client.shards.discover()
+            found = await redis_migration.stored_format(client)
+            if create:
+                if faults := await client.inspect():
+                    raise Unavailable("\n".join(faults))
+                await redis_migration.bring_up_to_date(client, found)
+                store._upkeep = asyncio.create_task(store._keep_up())
+            elif found is None:
+                raise Unavailable("That Redis holds no Tiltyard store.")
         except BaseException:
             await store.close()
             raise
         return store
 
+    async def _keep_up(self) -> None:
+        while True:
+            await asyncio.sleep(UPKEEP_EVERY)
+            # A replica that joins while nobody plays must be counted too.
+            await self._client.inspect()
+            with suppress(Unavailable, LogError):
+                await rewrite_if_asked(self._client)
+
     async def append(self, batch: Batch) -> None:
-        at, deadline = batch.listing, batch.deadline
-        encounter = at.encounter
-        if batch.prev == GENESIS or batch.tokens or deadline is not None:
-            await self._point_to(batch)
-        words: list[Word] = ["" if batch.prev == GENESIS else batch.prev, at.head, at.seq, encode(at)]
-        words += ["" if deadline is None else deadline, batch.snapshot or ""]
-        words += (channel := self._channel(encounter), self._voice.appended(at.head), len(batch.records))
-        for record in batch.records:
-            words += (record.seq, record.hash, record.body, record.openings)
-        words.append(len(batch.commands))
-        for seat, command, seq in batch.commands:
-            words += (f"{seat}:{command}", seq)
-        words += (len(batch.tokens), *chain(*batch.tokens.items()))
-        words.append(len(batch.erasures))
-        for erasure in batch.erasures.items():
-            words += erasure
+        encounter = batch.listing.encounter
+        await self._point_to(batch)
+        if batch.prev == GENESIS or batch.erasures or batch.settings:
+            async with AsyncExitStack() as stack:
+                if await self._removes_secrets(batch):
+                    await stack.enter_async_context(rewrite_after(self._client))
+                outcome, dead_tokens = await self._write(batch)
+        else:
+            outcome, dead_tokens = await self._write(batch)
+        if batch.prev != GENESIS and outcome == b"appended":
+            channel = self._channel(encounter)
+            self._client.shards.post(channel, "PUBLISH", channel, self._voice.commits(batch.records))
+        with suppress(Unavailable, LogError):
+            await self._tidy_after(batch, {each.decode(errors="replace") for each in dead_tokens})
+            if outcome != b"appended" and not batch.unfinished:
+                await redis_deleting.reindex(self._client, encounter)
+
+    async def _point_to(self, batch: Batch) -> None:
+        client, encounter = self._client, batch.listing.encounter
+        writes = [client.write("LPUSH", keys.token(token), encounter) for token in batch.tokens.values()]
+        if batch.prev == GENESIS:
+            writes.append(client.write("SADD", keys.ENCOUNTERS, encounter))
+        if ROOT in batch.settings:
+            writes.append(client.write("SADD", keys.family(batch.settings[ROOT]), encounter))
+        if batch.unfinished:
+            writes.append(client.write("ZADD", keys.EXPIRIES, "LT", now_ms() + ABANDONED_AFTER, encounter))
+        elif batch.deadline is not None:
+            writes.append(redis_timers.point_to_deadline(client, encounter, batch.deadline))
+        if batch.ping:
+            writes.append(redis_timers.point_to_ping(client, encounter, batch.listing.seq))
+        if writes:
+            await asyncio.gather(*writes)
+
+    async def _removes_secrets(self, batch: Batch) -> bool:
+        encounter = batch.listing.encounter
+        if batch.prev == GENESIS:
+            replaced = await self._state(encounter)
+            return bool(replaced.exists) and not replaced.live
+        changes = [await self._replaces_secret(encounter, name, value) for name, value in batch.settings.items()]
+        return bool(batch.erasures) or any(changes)
+
+    async def _write(self, batch: Batch) -> tuple[bytes, list[bytes]]:
+        """Whether the batch `appended`, `continued` an unfinished log or `replaced` one, and the tokens that died."""
+        at, encounter = batch.listing, batch.listing.encounter
+        head = {"hash": at.head, "listing": encode(at), "deadline": "" if batch.deadline is None else batch.deadline}
+        commands = [(keys.command(seat, command_id), seq) for seat, command_id, seq in batch.commands]
+        words: list[Word] = [
+            "" if batch.prev == GENESIS else batch.prev,
+            at.seq,
+            with_checksum("unfinished", now_ms()) if batch.unfinished else "",
+            batch.snapshot or "",
+            redis_timers.stored_ping(at.seq, batch.ping) if batch.ping else "",
+            self._channel(encounter),
+            self._voice.appended(at.head),
+            *_rows([list(chain(*_fields(head)))]),
+            *_rows([(record.seq, record.hash, record.body, record.openings) for record in batch.records]),
+            *_rows([(name, with_checksum(name, seq), keys.twin_of(name)) for name, seq in commands]),
+            *_rows(_fields(batch.tokens)),
+            *_rows(batch.erasures.items()),
+            *_rows(_fields(batch.settings)),
+        ]
         try:
-            outcome = await self._run(scripts.APPEND, encounter, *words)
+            reply = await self._client.run(scripts.APPEND, encounter, *words)
         except Unavailable:
             # The write may land yet, and then this node must hear of it like any other.
             self._voice.change()
             raise
-        if outcome == b"repeated":
+        # Damage looks like either refusal, and the reads raise `LogError` for it.
+        if reply == b"repeated":
+            await in_pages(lambda command: self.find(encounter, *command[:2]), batch.commands)
             raise Repeated
-        if outcome == b"conflict":
+        if reply == b"conflict":
+            await self.listing(encounter)
             raise Conflict
-        if batch.prev != GENESIS:
-            self._shards.post(channel, "PUBLISH", channel, self._voice.commits(batch.records))
-        if batch.tokens or deadline is not None:
-            with suppress(Unavailable):
-                await self._tidy_after(batch, outcome)
+        return reply[0], reply[1]
 
-    async def _point_to(self, batch: Batch) -> None:
-        encounter = batch.listing.encounter
-        writes = [self._do("LPUSH", _pointers(token), encounter) for token in batch.tokens.values()]
-        if batch.prev == GENESIS:
-            writes.append(self._do("SADD", _ENCOUNTERS, encounter))
-        if batch.deadline is not None:
-            writes.append(self._do("ZADD", _DEADLINES, batch.deadline, f"{batch.deadline}:{encounter}"))
-        await asyncio.gather(*writes)
-
-    async def _tidy_after(self, batch: Batch, replaced: list[bytes]) -> None:
-        encounter = batch.listing.encounter
-        await asyncio.gather(self._forget(encounter, replaced), *map(self.holder, batch.tokens.values()))
+    async def _tidy_after(self, batch: Batch, dead_tokens: set[str]) -> None:
+        client, encounter = self._client, batch.listing.encounter
+        if dead_tokens or batch.tokens:
+            moves = (redis_tokens.holder(client, token) for token in batch.tokens.values())
+            await asyncio.gather(redis_tokens.forget(client, encounter, dead_tokens - {*batch.tokens.values()}), *moves)
         # The pointer of a deadline that has passed already may have been swept before the append landed.
-        if batch.deadline is not None and batch.deadline <= time() * 1000:
-            await self._do("ZADD", _DEADLINES, batch.deadline, f"{batch.deadline}:{encounter}")
-
-    async def _forget(self, encounter: str, hashes: Iterable[bytes]) -> None:
-        keys = [_pointers(each.decode()) for each in hashes]
-        await asyncio.gather(*(self._evaluate(scripts.DROP_POINTERS, [key], encounter) for key in keys))
+        if batch.deadline is not None and batch.deadline <= now_ms() and not batch.unfinished:
+            await redis_timers.point_to_deadline(client, encounter, batch.deadline)
 
     async def read(self, encounter: str, after: int, limit: int) -> list[Record]:
-        rows = await self._run(scripts.READ, encounter, after + 1, limit) if limit > 0 else ()
+        rows = await self._client.run(scripts.READ, encounter, after + 1, limit) if limit > 0 else ()
         return [Record(int(seq), head.decode(errors="replace"), body, openings) for seq, head, body, openings in rows]
 
     async def find(self, encounter: str, seat: str, command_id: str) -> int | None:
-        seq = await self._do("HGET", _tagged(encounter) + "commands", f"{seat}:{command_id}")
-        return None if seq is None else int(seq)
+        name = keys.command(seat, command_id)
+        try:
+            return await self._find(encounter, name)
+        except LogError:
+            # Listings cannot go through every command id, so they are told which one to look at.
+            with suppress(Unavailable, LogError):
+                if (await self._state(encounter)).live:
+                    head = keys.part(encounter, "head")
+                    await self._client.write_even_if_full("HSET", head, "suspect", with_checksum("suspect", name))
+            raise
+
+    async def _find(self, encounter: str, name: bytes) -> int | None:
+        stored, twin = await self._client.read("HMGET", keys.part(encounter, "commands"), name, keys.twin_of(name))
+        if stored is None and twin is None:
+            return None
+        if stored is None or not (seq := keys.checked(name, stored)).isdecimal():
+            raise LogError("One of its command ids in the store cannot be read.")
+        return int(seq)
 
     async def snapshot(self, encounter: str, at: int) -> bytes | None:
         with suppress(LogError):
-            return next(iter(await self._do("ZREVRANGEBYSCORE", _tagged(encounter) + "snapshots", at, 0, *_ONE)), None)
+            found = await self._client.read("ZREVRANGEBYSCORE", keys.part(encounter, "snapshots"), at, 0, "LIMIT", 0, 1)
+            return next(iter(found), None)
         return None
 
+    async def keep_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
+        await self._client.run(scripts.KEEP_SNAPSHOT, encounter, seq, snapshot)
+
+    async def drop_snapshots(self, encounter: str) -> None:
+        await self._client.write("UNLINK", keys.part(encounter, "snapshots"))
+
     async def holder(self, token_hash: str) -> tuple[str, str] | None:
-        """A token that moves is with two encounters for a moment. The later has it, and the move is finished here."""
-        pointers = list(dict.fromkeys(each.decode() for each in await self._do("LRANGE", _pointers(token_hash), 0, -1)))
-        for place, encounter in enumerate(pointers):
-            for seat, held in (await self.tokens(encounter)).items():
-                if held == token_hash:
-                    for earlier in pointers[place + 1 :]:
-                        await self._run(scripts.GIVE_UP_TOKEN, earlier, token_hash)
-                        await self._do("LREM", _pointers(token_hash), 0, earlier)
-                    return encounter, seat
+        match await redis_tokens.holder(self._client, token_hash):
+            case (state, seat) if state.live:
+                return state.encounter, seat
         return None
 
     async def tokens(self, encounter: str) -> dict[str, str]:
-        return _pairs(await self._do("HGETALL", _tagged(encounter) + "tokens"))
+        return keys.checked_fields(await self._client.read("HGETALL", keys.part(encounter, "tokens")))
 
     async def holdings(self, encounter: str) -> Holdings | None:
-        await asyncio.gather(*map(self.holder, (await self.tokens(encounter)).values()))
-        listing, deadline, tokens, settings = await self._run(scripts.HOLDINGS, encounter)
-        if listing is None:
+        state = await self._state(encounter)
+        if not state.exists:
             return None
-        return Holdings(_listing(listing), int(deadline) if deadline else None, _pairs(tokens), _pairs(settings))
+        held = await self._checked(state)
+        # A token may have moved on, and a crash have kept it from leaving.
+        for seat, token in list(held.tokens.items()):
+            with suppress(LogError):
+                if (found := await redis_tokens.holder(self._client, token)) and found[0].encounter != encounter:
+                    del held.tokens[seat]
+        return msgspec.structs.replace(held, pings=tuple(await redis_timers.waiting_pings(self._client, encounter)))
 
     async def listing(self, encounter: str) -> Listing | None:
-        stored = await self._do("HGET", _tagged(encounter) + "head", "listing")
-        return None if stored is None else _listing(stored)
+        state = await self._state(encounter)
+        return (await self._checked(state)).listing if state.live else None
 
     async def listings(self) -> list[Listing]:
         async def listed(encounter: str) -> Listing | None:
+            state = await self._state(encounter)
             try:
-                return await self.listing(encounter)
+                return (await self._checked(state)).listing if state.live else None
             except LogError:
-                return Listing(encounter, "", "", "damaged", 0, "", 0)
+                return damaged_listing(encounter)
 
-        names = [name.decode() for name in await self._do("SMEMBERS", _ENCOUNTERS)]
-        found: list[Listing] = []
-        for start in range(0, len(names), _PAGE):
-            found += filter(None, await asyncio.gather(*map(listed, names[start : start + _PAGE])))
-        return found
+        return list(filter(None, await in_pages(listed, await self._client.members(keys.ENCOUNTERS))))
+
+    async def _state(self, encounter: str) -> State:
+        return await state_of(self._client, encounter)
+
+    async def _checked(self, state: State) -> Holdings:
+        held = state.holdings()
+        if suspect := state.head_field(b"suspect"):
+            await self._find(state.encounter, suspect)
+        return held
+
+    async def family(self, root: str) -> list[str]:
+        def belongs(state: State) -> bool:
+            with suppress(LogError):
+                return state.settings().get(ROOT) == root
+            return True
+
+        states = await in_pages(self._state, sorted(await self._client.members(keys.family(root))))
+        return [state.encounter for state in states if state.exists and belongs(state)]
 
     async def due(self, now: int) -> list[str]:
-        pointers = await self._do("ZRANGEBYSCORE", _DEADLINES, 0, now, "LIMIT", 0, _PAGE)
-        return list(filter(None, await asyncio.gather(*(self._still_due(each.decode()) for each in pointers))))
+        return await redis_timers.due(self._client, now)
 
-    async def _still_due(self, pointer: str) -> str | None:
-        deadline, _, encounter = pointer.partition(":")
-        head = _tagged(encounter) + "head"
-        # One shard that is down must not stop the deadlines on the others.
-        with suppress(Unavailable, LogError):
-            if await self._do("HGET", head, "deadline") == deadline.encode():
-                return encounter
-            await self._do("ZREM", _DEADLINES, pointer)
-            # Its append may have landed between the look and the removal.
-            if await self._do("HGET", head, "deadline") == deadline.encode():
-                await self._do("ZADD", _DEADLINES, deadline, pointer)
-        return None
+    async def next_deadline(self) -> int | None:
+        return await redis_timers.next_deadline(self._client)
+
+    async def claim_pings(self, now: int, until: int) -> list[Ping]:
+        return await redis_timers.claim_pings(self._client, now, until)
+
+    async def postpone_ping(self, ping: Ping, until: int) -> None:
+        await self._client.run(scripts.POSTPONE_PING, ping.encounter, ping.seq, until)
+
+    async def drop_ping(self, ping: Ping) -> None:
+        await redis_timers.drop_ping(self._client, ping)
 
     async def delete(self, encounter: str) -> bool:
-        hashes = await self._run(scripts.DELETE, encounter, self._channel(encounter), self._voice.deleted())
-        if hashes is None:
-            return False
-        with suppress(Unavailable):
-            await self._forget(encounter, hashes)
-            await self._do("SREM", _ENCOUNTERS, encounter)
-        return True
+        found = await self.discard(encounter, now_ms(), 0)
+        await self.purge(encounter)
+        return found
+
+    async def discard(self, encounter: str, time: int, until: int) -> bool:
+        notice = self._channel(encounter), self._voice.deleted()
+        return await redis_deleting.discard(self._client, encounter, time, until, *notice)
+
+    async def restore(self, encounter: str) -> bool:
+        return await redis_deleting.restore(self._client, encounter)
+
+    async def purge(self, encounter: str) -> None:
+        await redis_deleting.purge(self._client, await self._state(encounter))
+
+    async def deletions(self) -> list[Deletion]:
+        return await redis_deleting.deletions(self._client)
+
+    async def tidy(self, now: int) -> None:
+        await redis_deleting.tidy(self._client, now)
 
     async def setting(self, encounter: str, name: str) -> str | None:
-        value = await self._do("HGET", _tagged(encounter) + "settings" if encounter else _SETTINGS, name)
-        return None if value is None else str(value.decode())
+        if encounter:
+            return keys.checked_fields(await self._client.read("HGETALL", keys.part(encounter, "settings"))).get(name)
+        # A node must be able to start, and to say what is wrong, while a replica is away.
+        stored = await self._client.peek("HGET", keys.SETTINGS, name)
+        return None if stored is None else keys.checked(name.encode(), stored)
 
     async def set_setting(self, encounter: str, name: str, value: str | None, *, replace: bool = True) -> None:
-        key = _tagged(encounter) + "settings" if encounter else _SETTINGS
-        if value is None:
-            await self._do("HDEL", key, name)
-        else:
-            await self._do("HSET" if replace else "HSETNX", key, name, value)
+        await self._change_setting(encounter, name, "anything" if replace or value is None else "nothing", "", value)
+
+    async def swap_setting(self, encounter: str, name: str, old: str | None, new: str | None) -> bool:
+        return await self._change_setting(encounter, name, "nothing" if old is None else "value", old or "", new)
+
+    async def _change_setting(self, encounter: str, name: str, expects: str, old: str, new: str | None) -> bool:
+        script = scripts.REMOVE_SETTING if new is None else scripts.SET_SETTING
+        names = [keys.part(encounter, each) for each in script.keys] if encounter else [keys.SETTINGS]
+        if encounter and name == ROOT and new is not None:
+            await self._client.write("SADD", keys.family(new), encounter)
+        async with AsyncExitStack() as stack:
+            if expects != "nothing" and await self._replaces_secret(encounter, name, new):
+                await stack.enter_async_context(rewrite_after(self._client))
+            changed = await self._client.evaluate(script, names, name, expects, old, with_checksum(name, new or ""))
+        if not changed:
+            # Damage looks like another value, and this read raises `LogError` for it.
+            await self.setting(encounter, name)
+        return bool(changed)
+
+    async def _replaces_secret(self, encounter: str, name: str, new: str | None) -> bool:
+        with suppress(LogError):
+            return name in SECRET_SETTINGS and await self.setting(encounter, name) not in (None, new)
+        return True
 
     async def watch(self, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
         with closing(Ear(self._voice, changed, came_or_went, heard)) as ear:
-            await self._subscription.listen(lambda channel, message: ear.hear(_encounter_of(channel), message))
+            await self._subscription.listen(lambda channel, message: ear.hear(keys.encounter_of(channel), message))
 
     def follow(self, encounter: str, wanted: bool) -> None:
         self._subscription.want(self._channel(encounter), wanted)
 
     def _channel(self, encounter: str) -> str:
         # A server's databases share their channels, and a copy in another one has the same encounters.
-        return f"{_tagged(encounter)}{self._shards.database}"
+        return keys.part(encounter, str(self._client.shards.database))
 
     async def company(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
         here = " ".join(sorted(seats))
         words = (self._node, here, int(lease * 1000), self._channel(encounter), self._voice.came_or_went())
-        return set((await self._run(scripts.COMPANY, encounter, *words)).decode().split())
+        others = await self._client.run(scripts.COMPANY, encounter, *words, access=Access.UNGUARDED)
+        return set(others.decode().split())
 
     async def check(self) -> None:
-        # It changes nothing, yet a Redis that is full, loading or a replica refuses it.
-        await self._do("SETNX", _FORMAT, FORMAT)
-        try:
-            await asyncio.gather(*(self._shards.at(address).send("PING") for address in self._shards.primaries))
-        except ResponseError as error:
-            raise _trouble(error) from None
-        except Unavailable:
-            self._shards.relearn()
-            raise
-
-    async def risks(self) -> list[str]:
-        return [risk for address in self._shards.primaries for risk in await self._risks_at(address)]
-
-    async def _risks_at(self, address: Address) -> list[str]:
-        server = f"Redis at {address[0]}:{address[1]}"
-        found: dict[str, str] = {}
-        try:
-            for name in DURABLE:
-                found |= _pairs(await self._shards.at(address).send("CONFIG", "GET", name))
-        except (ResponseError, Unavailable):
-            wanted = ", ".join(f"{name} {value}" for name, value in DURABLE.items())
-            return [f"{server} does not show its settings. It can lose accepted moves unless it has {wanted}."]
-        return [
-            f"{server} can lose accepted moves: it has {name} {found[name]}. Set {name} {value}."
-            for name, value in DURABLE.items()
-            if found.get(name, value) != value
-        ]
+        await self._client.check()
 
     async def close(self) -> None:
-        await self._shards.close()
-
-    async def _do(self, verb: str, key: str, *words: Word) -> Any:
-        try:
-            return await self._shards.send(key, verb, key, *words)
-        except ResponseError as error:
-            raise _trouble(error) from None
-
-    async def _run(self, script: Script, encounter: str, *words: Word) -> Any:
-        tag = _tagged(encounter)
-        return await self._evaluate(script, [tag + part for part in script.keys], *words)
-
-    async def _evaluate(self, script: Script, keys: list[str], *words: Word) -> Any:
-        try:
-            try:
-                return await self._shards.send(keys[0], "EVALSHA", script.sha, len(keys), *keys, *words)
-            except NoScriptError:
-                return await self._shards.send(keys[0], "EVAL", script.source, len(keys), *keys, *words)
-        except ResponseError as error:
-            raise _trouble(error) from None
+        if self._upkeep:
+            self._upkeep.cancel()
+            await asyncio.wait([self._upkeep])
+        await self._client.shards.close()

@@ -5,9 +5,12 @@ again after an unclear answer. Here commands that arrive together share one roun
 """
 
 import asyncio
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import count
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis.asyncio.connection import Connection, parse_url
 from redis.asyncio.retry import Retry
@@ -16,6 +19,7 @@ from redis.crc import key_slot
 from redis.exceptions import AskError, ClusterDownError, MovedError, ReadOnlyError, RedisError, ResponseError
 
 from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.stores.redis_guard import REPLICATED, VOUCH, Access, Command, Guard, Word
 
 TIMEOUT = 3.0
 REST = 0.1
@@ -23,25 +27,39 @@ REST = 0.1
 REDIRECTS = 5
 
 Address = tuple[str, int]
-Word = str | bytes | int
-Command = tuple[Word, ...]
 
 BROKEN = (RedisError, OSError)
+
+
+class _Request(NamedTuple):
+    access: Access
+    command: Command
+    done: asyncio.Future[Any]
+
+    def settle(self, reply: Any) -> None:
+        if self.done.done():
+            return
+        if isinstance(reply, Exception):
+            self.done.set_exception(reply)
+        else:
+            self.done.set_result(reply)
 
 
 class Shard:
     """One server, and one connection to it."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, own_key: Callable[[], str], *, vouched: bool) -> None:
+        self.name = f"Redis at {connection.host}:{connection.port}"
+        self.guard = Guard(self.name, self._round_trip, own_key, vouched=vouched)
         self._connection = connection
-        self._waiting: list[tuple[Command, asyncio.Future[Any]]] = []
+        self._waiting: list[_Request] = []
         self._sender: asyncio.Task[None] | None = None
         self._failure, self._failed_at = "", -REST
 
-    def send(self, *command: Word) -> asyncio.Future[Any]:
+    def send(self, access: Access, *command: Word) -> asyncio.Future[Any]:
         """Ends in the reply, in Redis's own `ResponseError`, or in `Unavailable`. Cancelled, it is still sent."""
         done = asyncio.get_running_loop().create_future()
-        self._waiting.append((command, done))
+        self._waiting.append(_Request(access, command, done))
         if self._sender is None:
             self._sender = asyncio.create_task(self._send_waiting())
         return done
@@ -56,39 +74,61 @@ class Shard:
             while self._waiting:
                 group, self._waiting = self._waiting, []
                 if monotonic() >= self._failed_at + REST:
-                    await self._exchange(group)
-                for _, done in group:
-                    if not done.done():
-                        done.set_exception(Unavailable(self._failure))
+                    try:
+                        await self._exchange(group)
+                    except Exception as error:
+                        await self._hang_up(str(error) or f"no answer in {TIMEOUT:g} seconds")
+                for request in group:
+                    if not request.done.done():
+                        request.settle(Unavailable(self._failure))
         finally:
             self._sender = None
 
-    async def _exchange(self, group: list[tuple[Command, asyncio.Future[Any]]]) -> None:
-        connection = self._connection
-        try:
-            async with asyncio.timeout(TIMEOUT):
-                await connection.send_packed_command(connection.pack_commands([command for command, _ in group]), False)
-                for _, done in group:
-                    try:
-                        reply = await connection.read_response()
-                    except ResponseError as refusal:
-                        if not done.done():
-                            done.set_exception(refusal)
-                    else:
-                        if not done.done():
-                            done.set_result(reply)
-        except Exception as error:
-            cause = str(error) or f"no answer in {TIMEOUT:g} seconds"
-            self._failure, self._failed_at = f"Redis at {connection.host}:{connection.port}: {cause}", monotonic()
-            # Replies that came later would be taken for those of the next commands.
-            with suppress(*BROKEN):
-                await connection.disconnect(nowait=True)
+    async def _exchange(self, group: list[_Request]) -> None:
+        guard = self.guard
+        if any(request.access is not Access.UNGUARDED for request in group):
+            await guard.inspect_if_due()
+        allowed = []
+        for request in group:
+            if refusal := guard.refusal(request.access):
+                request.settle(Unavailable(refusal))
+            else:
+                allowed.append(request)
+        commands = [request.command for request in allowed]
+        if any(request.access in REPLICATED for request in allowed):
+            replies, doubt = await guard.send_and_wait(commands)
+        else:
+            replies, doubt = await self._round_trip(commands), ""
+        for request, reply in zip(allowed, replies, strict=True):
+            request.settle(Unavailable(doubt) if doubt and request.access in REPLICATED else reply)
+
+    async def _round_trip(self, commands: Sequence[Command]) -> list[Any]:
+        connection, replies = self._connection, list[Any]()
+        if not commands:
+            return replies
+        async with asyncio.timeout(TIMEOUT):
+            await connection.send_packed_command(connection.pack_commands([*commands]), False)
+            for _ in commands:
+                try:
+                    replies.append(await connection.read_response())
+                except ResponseError as refusal:
+                    replies.append(refusal)
+        return replies
+
+    async def _hang_up(self, cause: str) -> None:
+        self._failure, self._failed_at = f"{self.name}: {cause}", monotonic()
+        # The next connection may lead to another server, or to this one with other settings.
+        self.guard.expire()
+        # Replies that came later would be taken for those of the next commands.
+        with suppress(*BROKEN):
+            await self._connection.disconnect(nowait=True)
 
 
 class Shards:
     def __init__(self, url: str) -> None:
         try:
             self._options: dict[str, Any] = dict(parse_url(url))
+            self._vouched = self._options.pop(VOUCH, "") == "yes"
             self._kind: type[Connection] = self._options.pop("connection_class", Connection)
             self._seed: Address = (self._options.pop("host", "localhost"), self._options.pop("port", 6379))
             self.connection_to(self._seed)
@@ -102,6 +142,7 @@ class Shards:
         self._shards: dict[Address, Shard] = {}
         self._slots: list[Address] = []
         """On a Cluster, the primary of each slot."""
+        self._own_keys: dict[Address, str] = {}
         self._relearning: asyncio.Task[None] | None = None
         self.primaries = [self._seed]
         self._known = [self._seed]
@@ -117,8 +158,17 @@ class Shards:
 
     def at(self, address: Address) -> Shard:
         if address not in self._shards:
-            self._shards[address] = Shard(self.connection_to(address))
+            connection = self.connection_to(address)
+            self._shards[address] = Shard(connection, partial(self.own_key, address), vouched=self._vouched)
         return self._shards[address]
+
+    def own_key(self, address: Address) -> str:
+        """An unused key that this primary would hold."""
+        if address not in self._own_keys:
+            names = (f"tiltyard:scratch:{n}" for n in count())
+            holds_none = address not in self.primaries
+            self._own_keys[address] = next(name for name in names if holds_none or self._holder(name) == address)
+        return self._own_keys[address]
 
     async def discover(self) -> None:
         try:
@@ -127,15 +177,15 @@ class Shards:
             # It is no Cluster. If it only would not say, its first redirect will.
             return
 
-    async def send(self, key: str, *command: Word) -> Any:
+    async def send(self, access: Access, key: str, *command: Word) -> Any:
         """Raises `ResponseError` or `Unavailable`. Only a command that Redis says it has not run is sent again."""
         address, asking = self._holder(key), False
         for _ in range(REDIRECTS):
             shard = self.at(address)
             try:
                 if asking:
-                    return (await asyncio.gather(shard.send("ASKING"), shard.send(*command)))[1]
-                return await shard.send(*command)
+                    shard.send(Access.UNGUARDED, "ASKING").cancel()
+                return await shard.send(access, *command)
             except AskError as redirect:
                 address, asking = (redirect.host or address[0], redirect.port), not isinstance(redirect, MovedError)
                 if not asking:
@@ -143,7 +193,7 @@ class Shards:
             except (Unavailable, ClusterDownError, ReadOnlyError) as error:
                 if self._slots:
                     self.relearn()
-                elif isinstance(error, ReadOnlyError):
+                elif isinstance(error, ReadOnlyError) or shard.guard.is_replica:
                     # After a failover, the same name may lead to the new primary.
                     await self._shards.pop(address, shard).close()
                 raise
@@ -151,7 +201,7 @@ class Shards:
 
     def post(self, key: str, *command: Word) -> None:
         """Sends a command whose answer or failure does not matter."""
-        self.at(self._holder(key)).send(*command).cancel()
+        self.at(self._holder(key)).send(Access.UNGUARDED, *command).cancel()
 
     def _holder(self, key: str) -> Address:
         return self._slots[key_slot(key.encode())] if self._slots else self._seed
@@ -175,9 +225,10 @@ class Shards:
 
     async def _learn_from(self, asked: Address) -> None:
         slots, known = [asked] * 16384, [asked, self._seed]
-        for first, last, *servers in await self.at(asked).send("CLUSTER", "SLOTS"):
+        for first, last, *servers in await self.at(asked).send(Access.UNGUARDED, "CLUSTER", "SLOTS"):
             # A server that does not know its own address leaves it out.
             addresses = [(host.decode() if host else asked[0], port) for host, port, *_ in servers]
             slots[first : last + 1] = [addresses[0]] * (last + 1 - first)
             known += addresses
         self._slots, self.primaries, self._known = slots, list(dict.fromkeys(slots)), list(dict.fromkeys(known))
+        self._own_keys.clear()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.stores.redis_servers import DURABLE, RedisServer, cluster_of
+from tests.stores.redis_servers import DURABLE, RedisServer, Replicated, cluster_of
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +22,12 @@ def own_redis(program, tmp_path):
     """One that a test may stop, fill or reconfigure."""
     with RedisServer(program("redis-server"), tmp_path, *DURABLE) as server:
         yield server
+
+
+@pytest.fixture
+def replicated(program, tmp_path):
+    with Replicated(program("redis-server"), tmp_path) as servers:
+        yield servers.add_replica()
 
 
 @pytest.fixture(params=["sqlite", "redis", "cluster"])

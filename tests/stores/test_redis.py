@@ -9,7 +9,7 @@ from redis.crc import key_slot
 from tests.live import free_port
 from tests.operations.relay import Relay
 from tests.stores.kit import batch, eventually, opened, record
-from tests.stores.redis_servers import RedisServer, certificate, cluster_of
+from tests.stores.redis_servers import DURABLE, RedisServer, certificate, cluster_of
 from tiltyard.events.commit import LogError
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Repeated, Unavailable
@@ -39,7 +39,8 @@ async def test_tls_and_a_password(program, tmp_path):
     cert, key = certificate(program("openssl"), tmp_path)
     port, password = free_port(), "s3cret/#@"
     flags = ("--tls-port", port, "--tls-cert-file", cert, "--tls-key-file", key, "--tls-auth-clients", "no")
-    with RedisServer(program("redis-server"), tmp_path, *flags, "--requirepass", password, password=password):
+    flags += ("--requirepass", password)
+    with RedisServer(program("redis-server"), tmp_path, *DURABLE, *flags, password=password):
         untrusted = f"rediss://:s3cret%2F%23%40@127.0.0.1:{port}/2"
         trusted = f"{untrusted}?ssl_ca_certs={cert}"
         async with opened(trusted) as store, opened(trusted) as other:
@@ -69,31 +70,6 @@ async def test_a_missing_password_is_named(program, tmp_path):
         assert "authentication required" in (await refusal_of(server.url)).lower()
 
 
-@pytest.mark.parametrize(
-    ("name", "value", "cure"),
-    [
-        ("appendonly", "no", "Set appendonly yes."),
-        ("appendfsync", "everysec", "Set appendfsync always."),
-        ("no-appendfsync-on-rewrite", "yes", "Set no-appendfsync-on-rewrite no."),
-        ("maxmemory-policy", "allkeys-lru", "Set maxmemory-policy noeviction."),
-    ],
-)
-async def test_each_setting_that_loses_data_is_a_risk(own_redis, name, value, cure):
-    own_redis.do("CONFIG", "SET", name, value)
-    async with opened(own_redis.url) as store:
-        [risk] = await store.risks()
-    assert risk.endswith(f"it has {name} {value}. {cure}")
-
-
-async def test_a_user_with_only_tiltyards_keys_can_work_and_is_warned_that_settings_are_hidden(own_redis):
-    own_redis.do("ACL", "SETUSER", "table", "on", ">pass", "~tiltyard:*", "&tiltyard:*", "+@all", "-@dangerous")
-    async with opened(own_redis.url.replace("//", "//table:pass@")) as store:
-        await store.append(batch(1, tokens={"gm": "gms"}, deadline=1, snapshot=b"state"))
-        assert (await store.holder("gms"), await store.due(1)) == (("ford", "gm"), ["ford"])
-        assert "does not show its settings" in (await store.risks())[0]
-        assert await store.delete("ford")
-
-
 async def test_a_full_redis_writes_no_part_of_a_batch_and_can_still_delete(own_redis):
     async with opened(own_redis.url) as store:
         await store.append(batch(1))
@@ -103,7 +79,7 @@ async def test_a_full_redis_writes_no_part_of_a_batch_and_can_still_delete(own_r
             with pytest.raises(Unavailable, match="full"):
                 await call
         assert (await store.read("ford", 0, 9), await store.find("ford", "gm", "x")) == ([record(1)], None)
-        assert await store.delete("road")
+        assert await store.discard("road", 1, 2)
         own_redis.do("CONFIG", "SET", "maxmemory", 0)
         await store.append(batch(2))
 
@@ -132,23 +108,27 @@ async def test_a_key_of_the_wrong_type_damages_only_its_encounter(own_redis):
             "road": "playing",
         }
         assert await store.due(1) == ["road"]
-        assert await store.delete("ford")
+        assert await store.discard("ford", 1, 2)
 
 
 async def test_a_newer_format_and_an_empty_source_are_refused(own_redis):
     assert "no Tiltyard store" in await refusal_of(own_redis.url, create=False)
-    own_redis.do("SET", "tiltyard:format", 2)
+    own_redis.do("SET", "tiltyard:format", 3)
     assert "newer Tiltyard" in await refusal_of(own_redis.url)
 
 
-async def test_a_delete_leaves_no_key_behind(own_redis):
+async def test_a_purge_leaves_no_key_behind_but_the_deletion(own_redis):
     async with opened(own_redis.url) as store:
         await store.append(batch(1, tokens={"gm": "old"}, commands=[("gm", "x", 1)], openings=b"[1]", deadline=1))
-        await store.append(batch(2, tokens={"gm": "new"}, snapshot=b"state", deadline=2))
+        await store.append(batch(2, tokens={"gm": "new"}, snapshot=b"state", deadline=2, ping="Go."))
+        await store.set_setting("ford", "root", "road")
         await store.company("ford", ["gm"], 60)
-        await store.delete("ford")
+        await store.discard("ford", 1, 2)
+        await store.purge("ford")
         await store.due(3)
-    assert own_redis.do("KEYS", "*") == ["tiltyard:format"]
+        await store.claim_pings(3, 4)
+    left = {*own_redis.do("KEYS", "*")} - {"tiltyard:rewrites", "tiltyard:rewriting"}
+    assert left == {"tiltyard:format", "tiltyard:deletions", "tiltyard:{ford}:deletion"}
 
 
 async def test_an_encounter_is_served_while_its_slot_moves(program, tmp_path):
