@@ -109,7 +109,9 @@ async def serving(store, port=0, **limits):
 
 
 class ServerProcess:
-    def __init__(self, store, *flags):
+    def __init__(self, store, *flags, key=KEY):
+        """With an empty `key`, the server finds or makes its own."""
+        self.environment = ENVIRONMENT | {"TILTYARD_HOST_KEY": key}
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/"
         self.words = ["serve", "--port", self.port, "--store", store, "--rate-limit", 0, *flags]
@@ -117,7 +119,7 @@ class ServerProcess:
 
     def start(self):
         command = [*seeding.command_line(), *map(str, self.words)]
-        self.process = subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL)
         while self.process.poll() is None:
             try:
                 with urllib.request.urlopen(f"{self.url}healthz", timeout=30):

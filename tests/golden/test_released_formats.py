@@ -25,10 +25,8 @@ def test_every_example_has_a_golden_log():
 
 @pytest.mark.parametrize("name", LOGS)
 def test_it_verifies(name):
-    report, game = verify_text(golden(name)), Game.from_log(golden(name))
-    same_rules = {commit.rules for commit in game.journal.commits} == {game.rules.version}
-    assert (report.chain, report.dice) == ("ok", "ok"), report
-    assert report.rules in (["ok"] if same_rules else ["ok", "sealed"]), report
+    report = verify_text(golden(name))
+    assert (report.chain, report.dice, report.rules) == ("ok", "ok", "ok"), report
 
 
 @pytest.mark.parametrize("name", LOGS)
