@@ -3,13 +3,12 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
 from random import random
 from time import monotonic
 from typing import Any, Self
 
-import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection
@@ -26,6 +25,7 @@ from tiltyard.server.protocol.reading import (
     Header,
     View,
     read_entries,
+    read_header,
     read_prompts,
     read_view,
 )
@@ -130,17 +130,27 @@ class Client:
     async def export(self) -> bytes:
         """The log as this seat may see it."""
         lines: list[str] = []
-        mark = 0
+        async for header, after, page in self.export_pages():
+            lines[after:] = page
+            first_line = encode(header).decode()
+        return "\n".join([first_line, *lines, ""]).encode()
+
+    async def export_pages(self) -> AsyncIterator[tuple[Header, int, list[str]]]:
+        """The log a page at a time: the latest header, how many commits come before the page, and its lines.
+
+        It starts again from 0 if an erasure or an opening changes what earlier lines hold.
+        """
+        after = mark = 0
         while True:
-            page = await self.ask(messages.Export(len(lines)))
-            header = msgspec.convert(page["header"], Header)
-            if lines and any(_changes_the_past(entry) for entry in self.entries[mark:]):
-                lines = []
+            page = await self.ask(messages.Export(after))
+            if after and any(_changes_the_past(entry) for entry in self.entries[mark:]):
+                after = 0
                 continue
-            mark = len(self.entries)
-            lines += page["lines"]
-            if len(lines) >= header.commits:
-                return "\n".join([encode(header).decode(), *lines, ""]).encode()
+            mark, header = len(self.entries), read_header(page["header"])
+            yield header, after, page["lines"]
+            after += len(page["lines"])
+            if after >= header.commits:
+                return
 
     async def _stay_connected(self) -> None:
         pause, attempt, last_seen = 0.02, 0, monotonic()

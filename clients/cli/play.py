@@ -25,13 +25,13 @@ from threading import Thread
 
 import msgspec
 
-from tiltyard.clients.cli.console import show, warn
+from tiltyard.clients.cli.console import Failure, show, warn
 from tiltyard.clients.cli.explain import lines_of
 from tiltyard.clients.cli.remote import seat_at, talk
 from tiltyard.clients.client import Client
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.explain import Explanation
-from tiltyard.domain.registry import rule_set
+from tiltyard.domain.registry import RULE_SETS, rule_set
 from tiltyard.domain.sheets.reader import convert
 from tiltyard.domain.table.commands import Command, Declaration, GiveFaces
 from tiltyard.domain.table.prompts import RollDetail
@@ -53,6 +53,8 @@ def run(args: Namespace) -> None:
 
 async def _sit(client: Client) -> None:
     async with client:
+        if (rules := client.view.rules) not in RULE_SETS:
+            raise Failure(f"This Tiltyard has no rule set {rules!r}. Upgrade it, or open the link in a browser.")
         client.patience = float("inf")
         terminal = Terminal(client)
         if (seat := client.view.seats.get(client.seat)) and not (seat.added_entropy or client.view.seeded):

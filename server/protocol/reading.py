@@ -1,4 +1,4 @@
-"""Views, prompts and entries as typed values, for Python clients."""
+"""Views, prompts and entries as typed values, for Python clients. A later server's additions arrive too."""
 
 from functools import cache
 from random import Random
@@ -6,9 +6,10 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
-from tiltyard.domain.registry import rule_set
-from tiltyard.domain.table.commands import Command
+from tiltyard.domain.registry import RULE_SETS, rule_set
+from tiltyard.domain.table.commands import TABLE_COMMANDS, Command
 from tiltyard.domain.table.project import View
 from tiltyard.domain.table.prompts import RollDetail
 from tiltyard.domain.table.referee import bot_answer
@@ -16,6 +17,7 @@ from tiltyard.domain.table.ruleset import AnyPrompt, Prompt
 from tiltyard.domain.table.story import Line
 from tiltyard.events.codec import union_of
 from tiltyard.events.export import Header
+from tiltyard.server.protocol.openly import Unknown, read_openly, unknown
 
 __all__ = [
     "AnyPrompt",
@@ -25,12 +27,13 @@ __all__ = [
     "View",
     "bot_command",
     "read_entries",
+    "read_header",
     "read_prompts",
     "read_view",
 ]
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, omit_defaults=True):
     """A commit as this seat may read it. Events are plain JSON, so those of a newer server still arrive."""
 
     seq: int
@@ -43,24 +46,44 @@ class Entry(Struct, frozen=True):
     hidden: bool = False
 
 
-read_entries = msgspec.json.Decoder(list[Entry]).decode
-
-
-@cache
-def _types(name: str) -> tuple[Any, msgspec.json.Decoder[list[AnyPrompt]]]:
-    rules = rule_set(name)
-    game, command, detail = rules.view_type, rules.command_type, union_of((RollDetail, *rules.details))
-    return View[game], msgspec.json.Decoder(list[Prompt[command, detail]])  # type: ignore[valid-type]
-
-
-def read_view(view: dict[str, Any]) -> View[Any]:
-    typed: View[Any] = msgspec.convert(view, _types(view["rules"])[0], str_keys=True)
+def read_entries(entries: Raw) -> list[Entry]:
+    typed: list[Entry] = read_openly(msgspec.json.decode(entries), list[Entry])
     return typed
 
 
+def read_header(header: dict[str, Any]) -> Header:
+    typed: Header = read_openly(header, Header)
+    return typed
+
+
+def read_view(view: dict[str, Any]) -> View[Any]:
+    typed: View[Any] = read_openly(view, _types(view["rules"])[0])
+    return typed if view["rules"] in RULE_SETS else replace(typed, game=unknown(view["game"]))
+
+
 def read_prompts(rules: str, prompts: Raw) -> list[AnyPrompt]:
-    return _types(rules)[1].decode(prompts)
+    typed: list[AnyPrompt] = read_openly(msgspec.json.decode(prompts), _types(rules)[1])
+    return typed
+
+
+@cache
+def _types(name: str) -> tuple[Any, Any]:
+    """Of the view and of the prompts. Of a rule set that this version lacks, it knows what all of them share."""
+    game: Any = Any
+    command, detail = union_of(TABLE_COMMANDS), RollDetail
+    if name in RULE_SETS:
+        rules = rule_set(name)
+        game, command, detail = rules.view_type, rules.command_type, union_of((RollDetail, *rules.details))
+    return View[game], list[Prompt[command, detail]]  # type: ignore[valid-type]
 
 
 def bot_command(view: View[Any], prompt: AnyPrompt, rng: Random) -> Command:
-    return bot_answer(rule_set(view.rules), view.game, prompt, rng)
+    """The default, where the prompt turns on something that this version's tactics do not know."""
+    if view.rules not in RULE_SETS or isinstance(prompt.default, Unknown) or isinstance(prompt.detail, Unknown):
+        return prompt.default
+    known = tuple(choice for choice in prompt.choices if not isinstance(choice.command, Unknown))
+    try:
+        return bot_answer(rule_set(view.rules), view.game, replace(prompt, choices=known), rng)
+    except LookupError:
+        # A later server has actions and gear that are in none of this version's tables.
+        return prompt.default
