@@ -16,7 +16,7 @@ from bench.stocking import stock
 from tiltyard.domain.table.journal import Journal
 from tiltyard.domain.table.state import Table
 from tiltyard.events.commit import flatten
-from tiltyard.server.archive import END, Archive
+from tiltyard.server.archive import Archive
 from tiltyard.server.stores import open_store
 
 
@@ -48,7 +48,8 @@ async def with_tiltyard(file: Path, journals: list[Journal]) -> Readings:
     rules, store = journals[0].rules, await open_store(str(file))
     began = perf_counter()
     for journal in journals:
-        table = await Archive(store, journal.table.house.encounter, rules).fold_from(Table(rules.blank), END)
+        async for page in Archive(store, journal.table.house.encounter, rules).onward(Table(rules.blank)):
+            table = page[-1].table
         assert table.head == journal.table.head
     folded = perf_counter()
     for journal in journals:

@@ -35,6 +35,7 @@ class Timed:
     def __init__(self, work: str, seed: int) -> None:
         recorder = Recorder(encounter_for(RULES[0] if work == CHAT else work), seed)
         self.rules, self.written = recorder.rules, recorder.journal.written()
+        self.before = recorder.journal.tables[0]
         self.table, self.gallery = recorder.journal.table, Gallery(recorder.rules)
         for seat in recorder.seats:
             self.gallery.admit(self.table, seat, cast(Any, Listener()))
@@ -45,7 +46,7 @@ class Timed:
         self.commands = [sent_in(self.rules, commit, "") for commit in played] or chat
 
     def decide(self, turn: int) -> None:
-        given = Given(0, salt)
+        given, self.before = Given(0, salt), self.table
         first = write(self.rules, self.table, self.commands[turn], given)
         self.written = (
             [first] if self.commands[turn].command.text else [first, *follow_up(self.rules, first.table, given)]
@@ -62,7 +63,7 @@ async def stages(work: str, count: int) -> Readings:
         store = await open_store(str(folder / "log.db"))
 
         async def keep(playing: list[Timed]) -> None:
-            batches = [batch_of(each.rules, each.written, {}, {}, each.table.house.encounter) for each in playing]
+            batches = [batch_of(each.rules, each.table.house.encounter, each.before, each.written) for each in playing]
             await asyncio.gather(*map(store.append, batches))
 
         await keep(tables)

@@ -3,24 +3,28 @@
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
-from random import SystemRandom
 
-from bench.processes import KEY
 from tiltyard.domain.table.journal import Journal
-from tiltyard.server.limits import Limits
-from tiltyard.server.node import Node
+from tiltyard.server.creating import Request, at_hand, keep
+from tiltyard.server.protocol.messages import Load
 from tiltyard.server.stores import open_store
+from tiltyard.server.stores.base import Store
+
+
+async def _keep(store: Store, journal: Journal) -> dict[str, str]:
+    request = Request("", Load(""))
+    request.encounter = journal.table.house.encounter
+    return (await keep(store, request, journal.rules, at_hand(journal.written()))).seats
 
 
 def stock(file: Path, journals: Sequence[Journal]) -> list[dict[str, str]]:
     """Each encounter's tokens, by seat."""
 
-    async def keep() -> list[dict[str, str]]:
+    async def keep_all() -> list[dict[str, str]]:
         store = await open_store(str(file))
         try:
-            node = Node(store, KEY, Limits(), SystemRandom())
-            return [(await node.keep(journal.rules, journal.written())).seats for journal in journals]
+            return [await _keep(store, journal) for journal in journals]
         finally:
             await store.close()
 
-    return asyncio.run(keep())
+    return asyncio.run(keep_all())

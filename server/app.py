@@ -17,6 +17,8 @@ from tiltyard.events.commit import LogError
 from tiltyard.server import metrics
 from tiltyard.server.addresses import EVERY_INTERFACE, reachable_at, unless_loopback, url_of
 from tiltyard.server.attending import DRAINING, attend
+from tiltyard.server.deadlines import Deadlines
+from tiltyard.server.host_keys import HostKeys, own_key
 from tiltyard.server.limits import Limits
 from tiltyard.server.node import Node
 from tiltyard.server.pages import page, respond
@@ -24,11 +26,9 @@ from tiltyard.server.peer import CLOSE_WITHIN
 from tiltyard.server.pings import Pings
 from tiltyard.server.sockets import FairConnection
 from tiltyard.server.stores import open_store
-from tiltyard.server.stores.base import Store, Unavailable
-from tiltyard.server.tokens import new_token
+from tiltyard.server.stores.base import Unavailable
 
 DRAIN_WITHIN = 5.0
-SHORTEST_SAFE_KEY = 16
 
 log = logging.getLogger("tiltyard")
 
@@ -45,7 +45,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     port: int = 8765
     """0 takes any free one."""
     host_key: str = ""
-    """Without one, the server makes one and keeps it in the store."""
+    """Without one, the server uses the key in the user's key file."""
+    new_host_key: bool = False
+    """Replaces that key, and ends every other that the store accepts."""
     public_url: str = ""
     """Where players reach it, if that is through a proxy or a container's port. It ends in a slash."""
     origins: tuple[str, ...] = ()
@@ -65,17 +67,14 @@ class Running(Struct, frozen=True):
 
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Running]:
-    """Raises `Unavailable` for a store that cannot be opened, and OSError for a port that cannot."""
+    """Raises `Unavailable` for a store that cannot be opened, OSError for a port that cannot, and `BadKey`."""
+    key = own_key(settings.host_key, renew=settings.new_host_key)
     store = await open_store(settings.store)
     try:
-        for risk in await store.risks():
-            log.warning(risk)
-        if 0 < len(settings.host_key) < SHORTEST_SAFE_KEY:
-            log.warning(f"The host key could be guessed. Give it {SHORTEST_SAFE_KEY} random characters or more.")
-        key = settings.host_key or await _kept_host_key(store)
-        node = Node(store, key, settings.limits, settings.randomness)
+        keys = HostKeys(store, key, is_given=bool(settings.host_key), replaces_others=settings.new_host_key)
+        await keys.refresh()
+        node = Node(store, keys, settings.limits, settings.randomness)
         node.webhooks = settings.webhooks
-        node.listeners.append(Pings(node).hear)
         try:
             server = await serve(
                 partial(attend, node),
@@ -97,6 +96,8 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
                 node.addresses = unless_loopback(public) if public else reachable_at(settings.host, port)
                 node.metrics.connections.set_function(lambda: len(server.all_connections))
                 node.start()
+                node.spawn(Deadlines(node).run())
+                node.spawn(Pings(node).run())
                 yield Running(
                     url_of("127.0.0.1" if settings.host in EVERY_INTERFACE else settings.host, port), key, node
                 )
@@ -125,13 +126,6 @@ async def _drain(node: Node, server: Server) -> None:
     for task in server.handler_tasks:
         task.cancel()
     await asyncio.gather(*server.handler_tasks, return_exceptions=True)
-
-
-async def _kept_host_key(store: Store) -> str:
-    # A full store must still start, so that the host can delete something.
-    if await store.setting("", "host_key") is None:
-        await store.set_setting("", "host_key", new_token(), replace=False)
-    return str(await store.setting("", "host_key"))
 
 
 async def _route(node: Node, settings: Settings, socket: ServerConnection, request: Request) -> Response | None:
@@ -163,11 +157,14 @@ def _origin_allowed(request: Request, others: tuple[str, ...]) -> bool:
 async def _health(node: Node) -> tuple[HTTPStatus, bytes]:
     """A node that can only read is not well, but a proxy may keep it: the host needs it to delete something."""
     try:
-        await node.store.setting("", "host_key")
+        await node.store.next_deadline()
     except (Unavailable, LogError):
         return HTTPStatus.SERVICE_UNAVAILABLE, b"down: the store cannot be reached\n"
     try:
         await node.store.check()
-    except (Unavailable, LogError):
-        return HTTPStatus.SERVICE_UNAVAILABLE, b"degraded: the store is full, or a part of it is down\n"
+    except Unavailable as error:
+        node.store_failed(error)
+        return HTTPStatus.SERVICE_UNAVAILABLE, b"degraded: the store takes no writes, and the server's log says why\n"
+    except LogError:
+        return HTTPStatus.SERVICE_UNAVAILABLE, b"degraded: the store is damaged\n"
     return HTTPStatus.OK, b"ok\n"

@@ -2,13 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from functools import cache
-from hashlib import sha256
+from contextlib import suppress
 from typing import Any
 
-import msgspec
+from msgspec import Struct
 
-from tiltyard import __version__
 from tiltyard.domain.table.evolve import rewinds_to
 from tiltyard.domain.table.given import Lookback, Past
 from tiltyard.domain.table.journal import fold
@@ -17,112 +15,189 @@ from tiltyard.domain.table.referee import next_deadline
 from tiltyard.domain.table.ruleset import Rules
 from tiltyard.domain.table.state import Table
 from tiltyard.domain.table.writing import Written
-from tiltyard.events.base import Event
-from tiltyard.events.codec import UNREADABLE, encode
-from tiltyard.events.commit import Commit, LogError, Record, hash_of
-from tiltyard.server.stores.base import Batch, Listing, Store
+from tiltyard.events.codec import NO_OPENINGS, UNREADABLE, decode_openings
+from tiltyard.events.commit import LogError, Record, hash_of, seal_of
+from tiltyard.server import snapshots
+from tiltyard.server.stores.base import Batch, Listing, Store, Unavailable
 
-PAGE = 200
-SNAPSHOT_EVERY = 100
+PAGE = 100
 END = 2**31
 
-
-@cache
-def _snapshots(rules: Rules) -> tuple[bytes, msgspec.json.Decoder[Table[Any]]]:
-    """A snapshot starts with a mark of the build and of the state's shape. Another's is ignored, never migrated."""
-    game = type(rules.blank)
-    shape = Table[game]  # type: ignore[valid-type]
-    mark = sha256(f"{__version__} {rules.version} {msgspec.inspect.type_info(shape)}".encode()).hexdigest()[:16]
-    return mark.encode(), msgspec.json.Decoder(shape)
+T = Table[Any]
 
 
-def batch_of(
-    rules: Rules, written: Sequence[Written], tokens: dict[str, str], erasures: dict[int, bytes], encounter: str
-) -> Batch:
-    table, first = written[-1].table, written[0].commit
-    # With a snapshot at each rewind, no load has to look further back.
-    snapshot = table.seq // SNAPSHOT_EVERY > (first.seq - 1) // SNAPSHOT_EVERY or table.house.rewound >= first.seq
+def batch_of(rules: Rules, encounter: str, before: T, written: Sequence[Written]) -> Batch:
+    """The commits that follow the state `before`, as a store takes them."""
+    table = written[-1].table
     return Batch(
         Listing(encounter, table.house.name, rules.name, status_of(table), table.seq, table.head, table.time),
-        first.prev,
+        before.head,
         [each.record for each in written],
         [(each.commit.seat, each.commit.id, each.commit.seq) for each in written if each.commit.id],
-        tokens,
-        erasures,
-        _snapshots(rules)[0] + encode(table) if snapshot else None,
-        next_deadline(table),
+        snapshot=snapshots.pack(rules, table) if snapshots.is_due(before, table) else None,
+        deadline=next_deadline(table),
     )
 
 
+def require_intact(record: Record, seq: int) -> None:
+    """Raises `LogError` unless this is commit `seq`, and neither it nor its secrets have changed in the store."""
+    if record.seq != seq:
+        raise LogError(f"Commit {seq} is missing.", seq)
+    if hash_of(record.body) != record.hash:
+        raise LogError(f"Commit {seq} does not have its hash.", seq)
+    try:
+        openings = () if record.openings == NO_OPENINGS else decode_openings(record.openings)
+    except UNREADABLE:
+        raise LogError(f"Commit {seq}'s secrets cannot be read.", seq) from None
+    if any(seal_of(opening.salt, opening.value) != opening.seal for opening in openings):
+        raise LogError(f"Commit {seq} has a secret that does not match its seal.", seq)
+
+
+class _Stretch(Struct, frozen=True):
+    """Commits to fold: those after the state `start`, as far as commit `end`."""
+
+    start: T
+    end: int
+
+
+class _RewindTargets:
+    """The states that rewinds go back to, each kept from its own commit until the last rewind that needs it."""
+
+    def __init__(self) -> None:
+        self._last_needed: dict[int, int] = {}
+        self._states: dict[int, T] = {}
+
+    def expect(self, to: int, rewind: int) -> None:
+        self._last_needed[to] = max(rewind, self._last_needed.get(to, 0))
+
+    def latest_before(self, seq: int) -> int:
+        return max((to for to in self._last_needed if to < seq), default=0)
+
+    def offer(self, table: T) -> None:
+        if table.seq in self._last_needed:
+            self._states[table.seq] = table
+
+    def take(self, to: int, rewind: int) -> T:
+        if to not in self._states:
+            raise LogError(f"Commit {rewind} goes back to {to}, which is not an earlier commit.", rewind)
+        return self._states.pop(to) if self._last_needed[to] == rewind else self._states[to]
+
+
 class Archive:
+    """Every read raises `LogError` for what has changed in the store. Other tables get to play between pages."""
+
     __slots__ = ("encounter", "rules", "store")
 
     def __init__(self, store: Store, encounter: str, rules: Rules) -> None:
         self.store, self.encounter, self.rules = store, encounter, rules
 
-    async def pages(self, after: int, upto: int = END) -> AsyncIterator[list[Record]]:
-        """Other tables get to play between pages."""
-        while after < upto:
-            wanted = min(PAGE, upto - after)
-            yield (page := await self.store.read(self.encounter, after, wanted))
-            if len(page) < wanted:
-                return
-            after = page[-1].seq
-            await asyncio.sleep(0)
-
     async def records(self, after: int, upto: int = END) -> AsyncIterator[Record]:
-        async for page in self.pages(after, upto):
+        async for page in self._pages(after, upto):
             for record in page:
+                require_intact(record, after := after + 1)
                 yield record
 
     async def record(self, seq: int) -> Record:
         found = await self.store.read(self.encounter, seq - 1, 1)
-        if not found or found[0].seq != seq:
+        if not found:
             raise LogError(f"Commit {seq} is missing.", seq)
+        require_intact(found[0], seq)
         return found[0]
-
-    async def onward(self, table: Table[Any], upto: int = END) -> AsyncIterator[Written]:
-        """Each stored commit after `table`, with the state that it leads to."""
-        async for page in self.pages(table.seq, upto):
-            for record in page:
-                yield (written := await self.step(table, record))
-                table = written.table
-
-    async def step(self, table: Table[Any], record: Record) -> Written:
-        commit = self._following(table, record)
-        to = rewinds_to(commit)
-        past = None if to is None else await self.state_at(min(to, table.seq))
-        return Written(record, commit, fold(self.rules, table, commit, record.hash, past))
-
-    def _following(self, table: Table[Any], record: Record) -> Commit[Event]:
-        commit = self.rules.codec.read(record)
-        if commit.prev != table.head or hash_of(record.body) != record.hash:
-            raise LogError(f"Commit {table.seq + 1} does not follow from the one before it.", table.seq + 1)
-        return commit
-
-    async def fold_from(self, table: Table[Any], upto: int) -> Table[Any]:
-        async for page in self.pages(table.seq, upto):
-            for record in page:
-                # Only a rewind has to wait for the store, and a coroutine for each commit costs more than its fold.
-                if b'"Rewound"' in record.body:
-                    table = (await self.step(table, record)).table
-                else:
-                    table = fold(self.rules, table, self._following(table, record), record.hash, None)
-        return table
-
-    async def state_at(self, seq: int = END) -> Table[Any]:
-        return await self.fold_from(await self._snapshot(seq), seq)
 
     async def past(self, span: Lookback) -> Past:
         commits = [self.rules.codec.read(record) async for record in self.records(span.first - 1, span.last)]
         return Past(commits, await self.state_at(span.first - 1) if span.state else None)
 
-    async def _snapshot(self, seq: int) -> Table[Any]:
-        mark, decoder = _snapshots(self.rules)
+    async def state_at(self, seq: int) -> T:
+        table = await self._snapshot(seq) or Table(self.rules.blank)
+        async for page in self.onward(table, seq):
+            table = page[-1].table
+        return table
+
+    async def load(self) -> T:
+        """The latest state. Snapshots that it finds lacking, as after an upgrade, are made again on the way."""
+        table = await self._snapshot(END)
+        if table is None and await self.store.snapshot(self.encounter, END) is not None:
+            with suppress(Unavailable):
+                await self.store.drop_snapshots(self.encounter)
+        table, store_has_room = table or Table(self.rules.blank), True
+        async for page in self.onward(table):
+            for written in page:
+                if store_has_room and snapshots.is_due(table, written.table):
+                    store_has_room = await self._keep_snapshot(written.table)
+                table = written.table
+        return table
+
+    async def onward(self, table: T, upto: int = END) -> AsyncIterator[list[Written]]:
+        """Each stored commit after `table`, with the state that it leads to, a page at a time.
+
+        A rewind needs the state of an earlier commit. So the rewinds are found first, with the earlier stretches of
+        the log that they reach into. Then each stretch is folded once, however many rewinds there are.
+        """
+        targets = _RewindTargets()
+        wanted = await self._survey(table, upto, targets)
+        stretches = [wanted]
+        while end := targets.latest_before(stretches[-1].start.seq):
+            stretches.append(await self._survey(await self._snapshot(end) or Table(self.rules.blank), end, targets))
+        for stretch in reversed(stretches):
+            table = stretch.start
+            targets.offer(table)
+            async for records in self._pages(table.seq, stretch.end):
+                page = self._fold(table, records, targets)
+                table = page[-1].table
+                if stretch is wanted:
+                    yield page
+
+    def follow(self, table: T, records: Sequence[Record]) -> list[Written]:
+        """Folds commits that are at hand, with no read. Raises `LogError` unless they follow and hold no rewind."""
+        return self._fold(table, records, _RewindTargets())
+
+    async def _pages(self, after: int, upto: int) -> AsyncIterator[list[Record]]:
+        while after < upto:
+            wanted = min(PAGE, upto - after)
+            if page := await self.store.read(self.encounter, after, wanted):
+                yield page
+            if len(page) < wanted:
+                return
+            after += len(page)
+            await asyncio.sleep(0)
+
+    async def _survey(self, start: T, upto: int, targets: _RewindTargets) -> _Stretch:
+        end = start.seq
+        async for page in self._pages(start.seq, upto):
+            end += len(page)
+            for record in page:
+                # Searching the bytes spares decoding all the other commits twice.
+                if b'"Rewound"' in record.body and (to := rewinds_to(self.rules.codec.read(record))) is not None:
+                    targets.expect(to, record.seq)
+        return _Stretch(start, end)
+
+    def _fold(self, table: T, records: Sequence[Record], targets: _RewindTargets) -> list[Written]:
+        written = []
+        for record in records:
+            seq = table.seq + 1
+            require_intact(record, seq)
+            commit = self.rules.codec.read(record)
+            if commit.prev != table.head:
+                raise LogError(f"Commit {seq} does not follow from the one before it.", seq)
+            to = rewinds_to(commit)
+            table = fold(self.rules, table, commit, record.hash, None if to is None else targets.take(to, seq))
+            targets.offer(table)
+            written.append(Written(record, commit, table))
+        return written
+
+    async def _snapshot(self, seq: int) -> T | None:
+        """The latest saved state of commit `seq` or an earlier one, if it is sound and of this very log."""
         stored = await self.store.snapshot(self.encounter, seq)
-        if stored and stored.startswith(mark):
-            try:
-                return decoder.decode(memoryview(stored)[len(mark) :])
-            except UNREADABLE:
-                pass
-        return Table(self.rules.blank)
+        table = snapshots.unpack(self.rules, stored) if stored else None
+        if table is None or table.seq > seq:
+            return None
+        found = await self.store.read(self.encounter, table.seq - 1, 1)
+        return table if found and found[0].hash == table.head else None
+
+    async def _keep_snapshot(self, table: T) -> bool:
+        try:
+            await self.store.keep_snapshot(self.encounter, table.seq, snapshots.pack(self.rules, table))
+        except Unavailable:
+            return False
+        return True

@@ -53,6 +53,7 @@ HANDLERS: dict[type[m.Message], Callable[[Visit, Any], Awaitable[object]]] = {
     m.ListEncounters: hosting.list_encounters,
     m.GmLink: hosting.gm_link,
     m.Delete: hosting.delete,
+    m.Undelete: hosting.undelete,
     m.Load: hosting.load,
     m.Import: campaign.import_,
     m.Read: campaign.read,
@@ -61,6 +62,9 @@ HANDLERS: dict[type[m.Message], Callable[[Visit, Any], Awaitable[object]]] = {
     m.Next: campaign.next_encounter,
     m.Webhook: campaign.webhook,
 }
+
+_ONLY_FOR_THE_ASKER = frozenset({m.History, m.Replay, m.Preview, m.Timeline, m.Export, m.Simulate})
+"""Work that may be long and changes nothing. It stops when the asker leaves."""
 
 _decode = msgspec.json.Decoder(union_of(HANDLERS)).decode
 
@@ -124,7 +128,7 @@ def _hurry(visit: Visit) -> None:
 def _read(visit: Visit, frame: bytes) -> m.Message | Error:
     if len(frame) > SMALL_FRAME and (not visit.is_gm or too_intricate(frame)):
         keyed = _keyed(frame)
-        if not visit.node.is_host(keyed.key):
+        if keyed.key not in visit.node.host_keys:
             words = f"A message may be {SMALL_FRAME // 1024} KiB at most, but for a GM's files or with the host key."
             return Error("bad_key" if keyed.key else "too_big", words, keyed.id)
     if too_deep(frame):
@@ -147,7 +151,8 @@ def _keyed(frame: bytes) -> _Keyed:
 async def _answer(visit: Visit, message: m.Message) -> Reply | None:
     try:
         _admit(visit, message)
-        result = await HANDLERS[type(message)](visit, message)
+        work = HANDLERS[type(message)](visit, message)
+        result = await (_while_connected(visit, work) if type(message) in _ONLY_FOR_THE_ASKER else work)
     except Refusal as refusal:
         return _refuse(message, refusal.code, refusal.message, refusal.wait if isinstance(refusal, TooFast) else 0)
     except Unavailable as error:
@@ -163,12 +168,22 @@ async def _answer(visit: Visit, message: m.Message) -> Reply | None:
     return result if result is None or isinstance(result, Reply) else Answer(message.id, result)
 
 
+async def _while_connected(visit: Visit, work: Awaitable[object]) -> object:
+    working, leaving = asyncio.ensure_future(work), asyncio.create_task(visit.peer.socket.wait_closed())
+    try:
+        await asyncio.wait((working, leaving), return_when=asyncio.FIRST_COMPLETED)
+        return working.result() if working.done() else None
+    finally:
+        working.cancel()
+        leaving.cancel()
+
+
 def _admit(visit: Visit, message: m.Message) -> None:
     if type(message) is m.Submit:
         return
     visit.spend(visit.allowance)
     if isinstance(message, m.HostMessage) or (isinstance(message, m.GmMessage) and not visit.is_gm):
-        if not visit.node.is_host(message.key):
+        if message.key not in visit.node.host_keys:
             raise Refusal("bad_key", "That is not this server's host key.")
         visit.known = True
     elif isinstance(message, m.SeatMessage) and visit.joined is None:

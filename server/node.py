@@ -1,10 +1,9 @@
 """One server process's encounters: loaded when wanted, kept current, and let go when idle."""
 
 import asyncio
-import hmac
 import logging
-import secrets
-from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import suppress
 from random import Random
 from time import monotonic
 from typing import Any, TypeVarTuple
@@ -12,21 +11,20 @@ from typing import Any, TypeVarTuple
 from websockets.frames import CloseCode
 
 from tiltyard.domain.table.journal import rules_of
-from tiltyard.domain.table.play import INVITATION
 from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.ruleset import Rules
-from tiltyard.domain.table.writing import Written
-from tiltyard.events.base import SPECTATOR
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server import presence
-from tiltyard.server.archive import SNAPSHOT_EVERY, Archive, batch_of
+from tiltyard.server.archive import Archive, require_intact
+from tiltyard.server.host_keys import HostKeys
 from tiltyard.server.limits import Limits
 from tiltyard.server.metrics import Metrics
 from tiltyard.server.peer import Peer
-from tiltyard.server.protocol.replies import Created
-from tiltyard.server.room import Listener, Lost, Room, now_ms
-from tiltyard.server.stores.base import Store, Unavailable
-from tiltyard.server.tokens import new_token, token_hash
+from tiltyard.server.room import Lost, Room
+from tiltyard.server.simulating import Simulator
+from tiltyard.server.stores.base import Batch, Full, Store, Unavailable
+from tiltyard.server.tokens import token_hash
+from tiltyard.server.trash import Trash
+from tiltyard.server.uptime import Uptime, now_ms
 
 log = logging.getLogger("tiltyard")
 
@@ -40,29 +38,28 @@ _DELETED = "The host has deleted this encounter."
 A = TypeVarTuple("A")
 
 
-def new_encounter_id() -> str:
-    return secrets.token_hex(8)
-
-
 def damage_in_words(error: LogError) -> str:
     """Never the error's own, which may quote a secret that it could not read."""
     return f"This encounter's log is damaged{f' at commit {error.seq}' if error.seq else ''}. Tell the host."
 
 
 class Node:
-    def __init__(self, store: Store, host_key: str, limits: Limits, randomness: Random) -> None:
+    def __init__(self, store: Store, host_keys: HostKeys, limits: Limits, randomness: Random) -> None:
         self.store = store
         self.limits = limits
         self.randomness = randomness
         self.rooms: dict[str, Room] = {}
         self.metrics = Metrics()
         self.metrics.encounters.set_function(lambda: len(self.rooms))
-        self.listeners: list[Listener] = [lambda room, before, written: self.metrics.commits.inc(len(written))]
+        self.host_keys = host_keys
+        self.uptime = Uptime(store)
+        self.trash = Trash(store)
+        self.simulator = Simulator()
+        self.ping_stored = asyncio.Event()
         self.addresses: list[str] = []
         """Where other devices can reach this server."""
         self.webhooks: tuple[str, ...] = ()
         """What a webhook's address must start with."""
-        self.simulating = False
         self.draining = False
         """It is about to stop, and takes no new message."""
         self.answering = 0
@@ -70,16 +67,18 @@ class Node:
         self._presence = presence.Presence(store, self.rooms)
         self._damaged: dict[str, float] = {}
         self._quiet_until = 0.0
-        self._host_key = token_hash(host_key)
         self._loading: dict[str, asyncio.Task[Room]] = {}
         self._refreshing: set[str] = set()
+        self._attending: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
 
     def salt(self) -> str:
         return self.randomness.randbytes(16).hex()
 
-    def is_host(self, key: str) -> bool:
-        return hmac.compare_digest(token_hash(key), self._host_key)
+    def wrote(self, batch: Batch) -> None:
+        self.metrics.commits.inc(len(batch.records))
+        if batch.ping:
+            self.ping_stored.set()
 
     async def holder(self, token: str) -> tuple[str, str]:
         """The encounter and seat that a token opens."""
@@ -95,31 +94,19 @@ class Node:
             self._loading[encounter] = asyncio.create_task(self._load(encounter))
         return await asyncio.shield(self._loading[encounter])
 
-    async def keep(self, rules: Rules, written: Sequence[Written], carried: Mapping[str, str] = {}) -> Created:
-        """Stores a new encounter's whole log. Its tokens go in last, so that nobody joins a part of it.
-
-        `carried` are the hashes, by seat, of tokens that move here from another encounter.
-        """
-        table = written[-1].table
-        encounter = table.house.encounter
-        tokens = {seat: new_token() for seat in (*table.house.seats, SPECTATOR, INVITATION) if seat not in carried}
-        hashes = {**carried, **{seat: token_hash(token) for seat, token in tokens.items()}}
-        for start in range(0, len(written), SNAPSHOT_EVERY):
-            part = written[start : start + SNAPSHOT_EVERY]
-            await self.store.append(batch_of(rules, part, hashes if part[-1] is written[-1] else {}, {}, encounter))
-        log.info("an encounter was created", extra={"encounter": encounter, "rules": rules.name})
-        invitation = tokens.pop(INVITATION, "")
-        return Created(encounter, tokens, invitation)
-
-    async def delete(self, encounter: str) -> bool:
-        found = await self.store.delete(encounter)
+    async def delete(self, encounter: str, *, for_good: bool) -> int:
+        """Returns the time until which it can be restored, or 0. Raises `Refusal` if there is no such encounter."""
+        until = await self.trash.delete(encounter, for_good=for_good)
         self._close(encounter, "deleted", _DELETED)
-        if found:
-            log.info("an encounter was deleted", extra={"encounter": encounter})
-        return found
+        return until
 
     def online(self, room: Room) -> list[str]:
         return self._presence.online(room)
+
+    async def online_now(self, room: Room) -> list[str]:
+        """`online`, once the other nodes have been asked afresh."""
+        await asyncio.shield(self._presence.trade(room.archive.encounter))
+        return self.online(room)
 
     def presence_changed(self, room: Room) -> None:
         room.used = monotonic()
@@ -127,6 +114,8 @@ class Node:
         self._presence.trade(room.archive.encounter)
 
     def store_failed(self, error: Unavailable) -> None:
+        if isinstance(error, Full):
+            self.spawn(self.trash.make_room())
         if monotonic() >= self._quiet_until:
             self._quiet_until = monotonic() + REPORT_EVERY
             log.warning("the store is unavailable", extra={"cause": str(error)})
@@ -137,6 +126,10 @@ class Node:
             self.metrics.damaged.inc()
             log.error("an encounter is damaged", extra={"encounter": encounter, "commit": error.seq})
 
+    def is_resting(self, encounter: str) -> bool:
+        """Whether work on it has failed so lately that it is not tried again yet."""
+        return encounter in self._damaged
+
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
@@ -146,6 +139,7 @@ class Node:
         self.spawn(self.store.watch(self._changed, self._came_or_went, self._heard))
         self.spawn(self._sweep())
         self.spawn(self._renew())
+        self.spawn(self._look_after_store())
 
     async def stop(self) -> None:
         tasks = [*self._tasks, *self._loading.values()]
@@ -153,6 +147,8 @@ class Node:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._presence.settle()
+        with suppress(Unavailable, LogError):
+            await self.uptime.sign_off()
 
     async def _load(self, encounter: str) -> Room:
         try:
@@ -160,17 +156,24 @@ class Node:
             if listing is None:
                 raise Refusal("unknown_encounter", f"There is no encounter {encounter!r} here.")
             first = await self.store.read(encounter, 0, 1)
-            if not first or first[0].seq != 1:
+            if not first:
                 raise LogError("Commit 1 is missing.", 1)
+            require_intact(first[0], 1)
             archive = Archive(self.store, encounter, rules_of(first[0]))
-            table = await archive.state_at()
+            table = await archive.load()
             if table.seq < listing.seq:
                 raise LogError(f"Commit {table.seq + 1} is missing.", table.seq + 1)
+            if table.seq == listing.seq and table.head != listing.head:
+                raise LogError("Its head in the store is not its last commit.")
             # Notices count from here. What was written or deleted during the load, `attend` finds.
-            room = self.rooms[encounter] = Room(archive, table, self.listeners, self.salt)
+            room = self.rooms[encounter] = Room(archive, table, self)
             self.store.follow(encounter, True)
             await asyncio.shield(self._presence.trade(encounter))
-            await room.attend()
+            try:
+                await room.attend()
+            except Full as error:
+                # It can still be read and exported. The sweep plays what is due once there is room.
+                self.store_failed(error)
             return room
         except LogError as error:
             if not await self.store.listing(encounter):
@@ -188,10 +191,10 @@ class Node:
         for name in [encounter] if encounter else list(self.rooms):
             if name in self.rooms and name not in self._refreshing:
                 self._refreshing.add(name)
-                self.spawn(self._guarded(name, self._refresh, name))
+                self.spawn(self.guarded(name, self._refresh, name))
 
     def _heard(self, encounter: str, records: Sequence[Record]) -> None:
-        self.spawn(self._guarded(encounter, self._refresh, encounter, records))
+        self.spawn(self.guarded(encounter, self._refresh, encounter, records))
 
     async def _refresh(self, encounter: str, heard: Sequence[Record] = ()) -> None:
         if not heard:
@@ -219,23 +222,40 @@ class Node:
         while True:
             await asyncio.sleep(SWEEP)
             now = monotonic()
+            self._damaged = {encounter: until for encounter, until in self._damaged.items() if until > now}
             for encounter, room in list(self.rooms.items()):
-                if room.lock.locked() or encounter in self._loading:
+                if encounter in self._loading:
                     continue
-                if room.used < now - self.limits.idle and not room.gallery.seats:
+                room.last_welcome = None
+                if room.is_due(now_ms()) and encounter not in self._attending and not self.is_resting(encounter):
+                    self._attending.add(encounter)
+                    self.spawn(self.guarded(encounter, self._attend, room))
+                elif room.lock.locked() or room.door.locked():
+                    continue
+                elif room.used < now - self.limits.idle and not room.gallery.seats:
                     self._let_go(encounter)
                 elif room.stale:
                     self._changed(encounter)
-            self._damaged = {encounter: until for encounter, until in self._damaged.items() if until > now}
-            await self._guarded("", self._fire_deadlines)
 
-    async def _fire_deadlines(self) -> None:
-        for encounter in await self.store.due(now_ms()):
-            if encounter not in self._damaged:
-                await self._guarded(encounter, self._attend, encounter)
+    async def _attend(self, room: Room) -> None:
+        try:
+            await room.attend()
+        except Lost:
+            await self._start_over(room)
+        finally:
+            self._attending.remove(room.archive.encounter)
 
-    async def _attend(self, encounter: str) -> None:
-        await (await self.room(encounter)).attend()
+    async def _look_after_store(self) -> None:
+        """Its trouble is logged even when nobody is playing."""
+        next_check = 0.0
+        while True:
+            await self.guarded("", self.uptime.look)
+            await self.guarded("", self.host_keys.refresh)
+            if monotonic() >= next_check:
+                next_check = monotonic() + REPORT_EVERY
+                await self.guarded("", self.store.tidy, now_ms())
+                await self.guarded("", self.store.check)
+            await asyncio.sleep(SWEEP)
 
     async def _renew(self) -> None:
         """Keeps this node's presence from lapsing, and makes up for any notice that was lost without a sign."""
@@ -244,7 +264,7 @@ class Node:
             rooms = [room for room in self.rooms.values() if self._presence.anyone_at(room)]
             for start in range(0, len(rooms), RENEW_TOGETHER):
                 some = rooms[start : start + RENEW_TOGETHER]
-                await asyncio.gather(*(self._guarded(room.archive.encounter, self._look_in, room) for room in some))
+                await asyncio.gather(*(self.guarded(room.archive.encounter, self._look_in, room) for room in some))
 
     async def _look_in(self, room: Room) -> None:
         encounter = room.archive.encounter
@@ -253,7 +273,7 @@ class Node:
         if stored is None or stored.head != room.table.head:
             self._changed(encounter)
 
-    async def _guarded(self, encounter: str, work: Callable[[*A], Awaitable[None]], *arguments: *A) -> None:
+    async def guarded(self, encounter: str, work: Callable[[*A], Awaitable[None]], *arguments: *A) -> None:
         """Background work on one encounter must not stop that on the others."""
         try:
             await work(*arguments)

@@ -5,35 +5,33 @@ import json
 import logging
 import re
 import urllib.request
-from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http.client import HTTPException
-from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
 from tiltyard import __version__
-from tiltyard.domain.table.prompts import Owed, owed
-from tiltyard.domain.table.ruleset import Rules
-from tiltyard.domain.table.state import Table
-from tiltyard.domain.table.story import duration, seat_name
-from tiltyard.domain.table.writing import Written
-from tiltyard.events.table import Nudged
+from tiltyard.server.news import WEBHOOK
 from tiltyard.server.node import Node
-from tiltyard.server.room import Room
-from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.stores.base import Ping
+from tiltyard.server.uptime import now_ms
 
 log = logging.getLogger("tiltyard")
 
-SETTING = "webhook"
 MAX_CONTENT = 2000
 """Discord's limit. Slack's is higher."""
 SPACING = 1.0
 """Slack takes one message a second on a webhook."""
-ATTEMPTS = 5
+ATTEMPTS = 16
+"""With waits that double up to `LONGEST_WAIT`, they span more than two hours."""
 LONGEST_WAIT = 1800
-QUEUE = 20
+ANSWER_WITHIN = 10
+CLAIM = ANSWER_WITHIN + 5
+"""Seconds after which a ping is taken from a node that has said nothing of it."""
+OUTDATED_AFTER = 200
+"""Commits after which an unsent ping is no longer news. It also bounds the queue that a flood of nudges can build."""
 _GONE = (401, 403, 404, 410)
 _SUPPRESS_EMBEDS = 1 << 2
 
@@ -50,27 +48,6 @@ def _split(url: str) -> tuple[str, str]:
     scheme, _, rest = url.partition("://")
     host, _, path = rest.partition("?")[0].partition("/")
     return f"{scheme}://{host}".lower(), f"/{path}".rstrip("/") + "/"
-
-
-def news(rules: Rules, before: Table[Any], written: Sequence[Written]) -> str | None:
-    """What is worth a ping. It uses only what a spectator sees."""
-    table, first = written[-1].table, written[0].commit
-    house, ending = table.house, table.scene.ending
-    if ending and not before.scene.ending:
-        return f"{house.name} is over: {f'{ending.winner} won' if ending.winner else 'nobody won'}."
-    if nudged := [event.seat for event in first.events if type(event) is Nudged]:
-        return f"{house.name}: the table is waiting for {seat_name(nudged[0], house.names)}."
-    # A turn that goes on is the same decision, and whoever has just played is at the table already.
-    known = {_decision(debt) for debt in owed(rules, before)} if before.house.slow else set()
-    fresh = [d for d in owed(rules, table) if not d.ask.hidden and _decision(d) not in known and d.seat != first.seat]
-    if not fresh:
-        return None
-    seats = ", ".join(dict.fromkeys(seat_name(debt.seat, house.names) for debt in fresh))
-    return f"{house.name}: over to {seats}" + (f", within {duration(house.deadline)}." if house.deadline else ".")
-
-
-def _decision(debt: Owed) -> tuple[str, str, str, str]:
-    return debt.seat, debt.ask.kind, debt.ask.combatant, debt.ask.mark
 
 
 def payload(url: str, text: str) -> dict[str, object]:
@@ -97,7 +74,7 @@ def _post(url: str, text: str) -> tuple[int, float]:
     headers = {"Content-Type": "application/json", "User-Agent": f"Tiltyard/{__version__}"}
     request = urllib.request.Request(url, json.dumps(payload(url, text)).encode(), headers)
     try:
-        with urllib.request.build_opener(_StayPut).open(request, timeout=10) as response:
+        with urllib.request.build_opener(_StayPut).open(request, timeout=ANSWER_WITHIN) as response:
             return response.status, 0
     except HTTPError as error:
         with error:
@@ -108,43 +85,65 @@ def _post(url: str, text: str) -> tuple[int, float]:
 
 
 class Pings:
-    """Each encounter's pings wait in their own queue, so a failing webhook delays neither play nor another table."""
+    """Sends the pings that wait in the store. A failing webhook delays neither play nor another table."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._queues: dict[str, deque[str]] = {}
-        self._threads = ThreadPoolExecutor(8)
+        self._threads = ThreadPoolExecutor(32)
+        self._sending: set[str] = set()
+        """The encounters that have a ping on its way."""
+        self._sent_at: dict[str, float] = {}
 
-    def hear(self, room: Room, before: Table[Any], written: Sequence[Written]) -> None:
-        if not (self._node.webhooks and room.table.house.slow):
-            return
-        if text := news(room.archive.rules, before, written):
-            encounter = room.archive.encounter
-            if encounter not in self._queues:
-                self._queues[encounter] = deque(maxlen=QUEUE)
-                self._node.spawn(self._drain(encounter))
-            self._queues[encounter].append(text)
+    async def run(self) -> None:
+        node = self._node
+        while True:
+            node.ping_stored.clear()
+            if node.webhooks and not node.draining:
+                await node.guarded("", self._claim)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(SPACING):
+                    await node.ping_stored.wait()
 
-    async def _drain(self, encounter: str) -> None:
-        store, queue = self._node.store, self._queues[encounter]
+    async def _claim(self) -> None:
+        node, clock = self._node, asyncio.get_running_loop().time()
+        self._sent_at = {encounter: at for encounter, at in self._sent_at.items() if at > clock - SPACING}
+        for ping in await node.store.claim_pings(now_ms(), now_ms() + 1000 * CLAIM):
+            if ping.encounter not in self._sending:
+                self._sending.add(ping.encounter)
+                node.spawn(node.guarded(ping.encounter, self._send, ping))
+
+    async def _send(self, ping: Ping) -> None:
+        # A node that is stopping waits a little for this, as for a command, so that the outcome is stored.
+        self._node.answering += 1
         try:
-            while queue and (url := await store.setting(encounter, SETTING)) and allowed(url, self._node.webhooks):
-                status = await self._deliver(url, queue.popleft())
-                if status in _GONE:
-                    # Discord restricts a sender who keeps calling a webhook that is gone.
-                    await store.set_setting(encounter, SETTING, None)
-                if not 200 <= status < 300:
-                    log.warning("a ping for encounter %s failed with status %d", encounter, status)
-                await asyncio.sleep(SPACING)
-        except Unavailable:
-            log.warning("pings for encounter %s were dropped: the store is unavailable", encounter)
+            await self._settle(ping)
         finally:
-            del self._queues[encounter]
+            self._node.answering -= 1
+            self._sending.remove(ping.encounter)
+        self._node.ping_stored.set()
 
-    async def _deliver(self, url: str, text: str) -> int:
-        for attempt in range(ATTEMPTS):
-            status, wait = await asyncio.get_running_loop().run_in_executor(self._threads, _post, url, text)
-            if 0 < status < 500 and status != 429:
-                break
-            await asyncio.sleep(min(wait or SPACING * 2**attempt, LONGEST_WAIT))
-        return status
+    async def _settle(self, ping: Ping) -> None:
+        store, encounter = self._node.store, ping.encounter
+        url, listing = await store.setting(encounter, WEBHOOK), await store.listing(encounter)
+        if url and allowed(url, self._node.webhooks) and listing and listing.seq - ping.seq < OUTDATED_AFTER:
+            status, asked_to_wait = await self._deliver(url, ping)
+            may_yet_pass = status == 0 or status == 429 or status >= 500
+            if may_yet_pass and ping.attempts + 1 < ATTEMPTS:
+                wait = min(asked_to_wait or SPACING * 2**ping.attempts, LONGEST_WAIT)
+                await store.postpone_ping(ping, now_ms() + int(1000 * wait))
+                return
+            if status in _GONE:
+                # Discord restricts a sender who keeps calling a webhook that is gone.
+                await store.swap_setting(encounter, WEBHOOK, url, None)
+            if not 200 <= status < 300:
+                log.warning("a ping for encounter %s failed with status %d", encounter, status)
+        await store.drop_ping(ping)
+
+    async def _deliver(self, url: str, ping: Ping) -> tuple[int, float]:
+        loop = asyncio.get_running_loop()
+        if ping.encounter in self._sent_at:
+            await asyncio.sleep(self._sent_at[ping.encounter] + SPACING - loop.time())
+        try:
+            return await loop.run_in_executor(self._threads, _post, url, ping.text)
+        finally:
+            self._sent_at[ping.encounter] = loop.time()

@@ -1,29 +1,34 @@
 """One encounter in one node's memory. The store decides what happened: a room only proposes the next commits."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from time import monotonic, time
-from typing import Any
+from collections.abc import Sequence
+from time import monotonic
+from typing import Any, Protocol
 
+from msgspec import Raw
 from msgspec.structs import replace
 
-from tiltyard.domain.table.decide import looks_back
+from tiltyard.domain.table.commands import ExtendDeadlines
+from tiltyard.domain.table.decide import check_sender, looks_back
 from tiltyard.domain.table.given import Given, Sent
 from tiltyard.domain.table.journal import erased_by, without_words
-from tiltyard.domain.table.referee import following
+from tiltyard.domain.table.referee import following, next_deadline
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.state import Table
 from tiltyard.domain.table.writing import Written, sent_in, write
 from tiltyard.events import table as ev
+from tiltyard.events.base import REFEREE
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import LogError, Record
-from tiltyard.server.archive import Archive, batch_of
+from tiltyard.server.archive import PAGE, Archive, batch_of
 from tiltyard.server.gallery import Gallery, looks_the_same
 from tiltyard.server.limits import Allowance
+from tiltyard.server.news import WEBHOOK, news
 from tiltyard.server.peer import Peer, framed
 from tiltyard.server.protocol.replies import Accepted
-from tiltyard.server.stores.base import Conflict, Repeated, Unavailable
+from tiltyard.server.stores.base import Batch, Conflict, Repeated, Unavailable
 from tiltyard.server.tokens import new_token, token_hash
+from tiltyard.server.uptime import Uptime, now_ms
 
 ATTEMPTS = 50
 AT_A_STRETCH = 5
@@ -31,16 +36,20 @@ AT_A_STRETCH = 5
 
 _RELINKING = (ev.LinkReissued, ev.SeatTaken)
 
-Listener = Callable[["Room", Table[Any], Sequence[Written]], None]
-"""Told of commits, with the state before them, on the one node that wrote them. It must not wait or raise."""
+
+class Services(Protocol):
+    """What a room needs of its node."""
+
+    uptime: Uptime
+    webhooks: tuple[str, ...]
+
+    def salt(self) -> str: ...
+
+    def wrote(self, batch: Batch) -> None: ...
 
 
 class Lost(Unavailable):
     """The store no longer has the room's last commit: the encounter was deleted, or a failover lost its end."""
-
-
-def now_ms() -> int:
-    return int(time() * 1000)
 
 
 def relinked(written: Written) -> list[str]:
@@ -49,25 +58,47 @@ def relinked(written: Written) -> list[str]:
 
 
 class Room:
-    __slots__ = ("_listeners", "_salt", "allowances", "archive", "gallery", "lock", "stale", "table", "used")
+    __slots__ = (
+        "_services",
+        "allowances",
+        "archive",
+        "creating",
+        "door",
+        "gallery",
+        "last_welcome",
+        "lock",
+        "stale",
+        "table",
+        "used",
+    )
 
-    def __init__(
-        self, archive: Archive, table: Table[Any], listeners: Sequence[Listener], salt: Callable[[], str]
-    ) -> None:
+    def __init__(self, archive: Archive, table: Table[Any], services: Services) -> None:
         self.archive = archive
         self.table = table
         self.gallery = Gallery(archive.rules)
         self.lock = asyncio.Lock()
         """Held by whoever moves `table` on, or needs it to stand still."""
+        self.door = asyncio.Lock()
+        """Joins and exports queue here for `lock`, so that a command waits for one of them and not for a crowd."""
+        self.creating = asyncio.Lock()
+        """Held by whoever makes a fork or the next encounter from this one."""
+        self.last_welcome: tuple[tuple[str, int, str], list[Raw]] | None = None
+        """The entries that the last to join was sent, with their seat, start and head. A crowd needs the same ones."""
         self.stale = False
         """The store may hold commits that `table` lacks."""
         self.allowances: dict[str, Allowance] = {}
         self.used = monotonic()
-        self._listeners = listeners
-        self._salt = salt
+        self._services = services
 
-    async def submit(self, sent: Sent, sender: Peer | None = None) -> Accepted:
-        """Plays a command once, however often it is sent. `sender` gets the update and then the acceptance."""
+    def is_due(self, now: int) -> bool:
+        deadline = next_deadline(self.table)
+        return deadline is not None and deadline <= now
+
+    async def submit(self, sent: Sent, sender: Peer | None = None, *, acknowledge: bool = True) -> Accepted:
+        """Plays a command once, however often it is sent.
+
+        `sender` gets the update and then the acceptance. Without `acknowledge`, the caller sends the acceptance.
+        """
         async with self.lock:
             for _ in range(ATTEMPTS):
                 if self.stale:
@@ -76,13 +107,15 @@ class Room:
                     # Its link may have been replaced while the command waited, or by a commit that has only now come.
                     raise Refusal("link_replaced", "This connection was closed before its command was played.")
                 try:
-                    return await self._append(await self._decide(sent), sender)
+                    if self.table.house.deadlines:
+                        await self._make_up_for_outages()
+                    return await self._append(await self._decide(sent), sender if acknowledge else None)
                 except Conflict:
                     self.stale = True
                 except (Refusal, Repeated, Unavailable) as trouble:
                     # A repeat is looked for only now, so that a new command costs no read. It outranks any refusal.
                     if accepted := await self._first_answer(sent):
-                        if sender:
+                        if sender and acknowledge:
                             sender.send(accepted)
                         return accepted
                     # The sender may have seen a later state through another node.
@@ -94,65 +127,83 @@ class Room:
         """Takes in what other nodes wrote, then plays whatever is due."""
         async with self.lock:
             await self._catch_up()
-            if written := await self._follow_up(self.table, now_ms()):
-                try:
+            try:
+                await self._make_up_for_outages()
+                if written := await self._follow_up(self.table, now_ms()):
                     await self._append(written, None)
-                except Conflict:
-                    await self._catch_up()
+            except Conflict:
+                await self._catch_up()
 
     async def refresh(self, heard: Sequence[Record] = ()) -> None:
         """`heard` are commits that another node has stored. They save a read if they follow from the head."""
         async with self.lock:
-            written: list[Written] = []
             try:
-                for record in heard:
-                    written.append(await self.archive.step(written[-1].table if written else self.table, record))
-            except (LogError, Unavailable):
+                written = self.archive.follow(self.table, heard)
+            except LogError:
                 written = []
             if written:
                 self._advance(written, None, b"")
             else:
                 await self._catch_up()
 
+    async def _make_up_for_outages(self) -> None:
+        """Comes before any other commit, since only the outages after a table's last commit are owed to it."""
+        if owed := await self._services.uptime.time_owed(self.table):
+            given = Given(now_ms(), self._services.salt)
+            extension = write(self.archive.rules, self.table, Sent(REFEREE, ExtendDeadlines(owed)), given)
+            await self._append([extension], None)
+
     async def _decide(self, sent: Sent) -> list[Written]:
-        rules, table = self.archive.rules, self.table
-        span = looks_back(table, sent.command)
-        given = Given(now_ms(), self._salt, await self.archive.past(span) if span else None)
-        first = write(rules, table, sent, given)
+        rules, table, past = self.archive.rules, self.table, None
+        if span := looks_back(table, sent.command):
+            check_sender(table, sent)
+            past = await self.archive.past(span)
+        given = Given(now_ms(), self._services.salt, past)
+        if past and len(past.commits) > PAGE:
+            first = await asyncio.to_thread(write, rules, table, sent, given)
+        else:
+            first = write(rules, table, sent, given)
         if looks_the_same(table, first.table):
             return [first]
         return [first, *await self._follow_up(first.table, given.now)]
 
     async def _follow_up(self, table: Table[Any], now: int) -> list[Written]:
         done = []
-        for written in following(self.archive.rules, table, Given(now, self._salt)):
+        for written in following(self.archive.rules, table, Given(now, self._services.salt)):
             done.append(written)
             if len(done) % AT_A_STRETCH == 0:
                 await asyncio.sleep(0)
         return done
 
     async def _append(self, written: list[Written], sender: Peer | None) -> Accepted:
-        archive, first, before = self.archive, written[0], self.table
+        archive, first = self.archive, written[0]
         tokens, token, erasures = {}, "", {}
         for seat in relinked(first):
             token = new_token()
             tokens[seat] = token_hash(token)
         for seq in erased_by(first.commit):
             erasures[seq] = without_words(archive.rules, await archive.record(seq)).openings
+        ping = await self._ping_for(written) if written[-1].table.house.slow else ""
+        batch = batch_of(archive.rules, archive.encounter, self.table, written)
+        batch = replace(batch, tokens=tokens, erasures=erasures, ping=ping)
         # Stays set if the store's answer is unclear.
         stale, self.stale = self.stale, True
-        await archive.store.append(batch_of(archive.rules, written, tokens, erasures, archive.encounter))
+        await archive.store.append(batch)
         self.stale = stale
         accepted = Accepted(first.commit.id, first.commit.seq, token)
         self._advance(written, sender, framed(encode(accepted)) if sender else b"")
-        for listener in self._listeners:
-            listener(self, before, written)
+        self._services.wrote(batch)
         return accepted
+
+    async def _ping_for(self, written: list[Written]) -> str:
+        archive = self.archive
+        text = self._services.webhooks and news(archive.rules, self.table, written)
+        return text if text and await archive.store.setting(archive.encounter, WEBHOOK) else ""
 
     async def _catch_up(self) -> bool:
         self.stale = True
         try:
-            written = [each async for each in self.archive.onward(self.table)]
+            written = [each async for page in self.archive.onward(self.table) for each in page]
         except LogError:
             await self._require_head()
             raise
@@ -164,8 +215,9 @@ class Room:
         return bool(written)
 
     async def _require_head(self) -> None:
-        found = await self.archive.store.read(self.archive.encounter, self.table.seq - 1, 1)
-        if not found or found[0].hash != self.table.head:
+        store, encounter = self.archive.store, self.archive.encounter
+        found = await store.read(encounter, self.table.seq - 1, 1)
+        if not found or found[0].hash != self.table.head or await store.listing(encounter) is None:
             raise Lost(f"commit {self.table.seq} is gone")
 
     def _advance(self, written: list[Written], sender: Peer | None, receipt: bytes) -> None:

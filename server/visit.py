@@ -15,12 +15,14 @@ class TooFast(Refusal):
 
 
 class Visit:
-    __slots__ = ("allowance", "joined", "known", "node", "peer", "seat", "time", "upload")
+    __slots__ = ("allowance", "joined", "known", "node", "peer", "seat", "time", "token", "upload")
 
     def __init__(self, node: Node, peer: Peer) -> None:
         self.node, self.peer = node, peer
         self.joined: Room | None = None
         self.seat = ""
+        self.token = ""
+        """The one that it joined with."""
         self.known = False
         """It has shown a token or the host key."""
         self.allowance = Allowance(node.limits.rate)

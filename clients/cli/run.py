@@ -21,6 +21,7 @@ from tiltyard.clients.client import Client
 from tiltyard.clients.host import Host
 from tiltyard.server.app import Settings, running
 from tiltyard.server.limits import Limits
+from tiltyard.server.tokens import new_token
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -46,7 +47,9 @@ async def _play(document: dict[str, Any], seed: int | None, host: Host | None) -
     async with AsyncExitStack() as stack:
         if host is None:
             store = str(Path(stack.enter_context(TemporaryDirectory()), "run.db"))
-            server = await stack.enter_async_context(running(Settings(store=store, port=0, limits=Limits(rate=0))))
+            server = await stack.enter_async_context(
+                running(Settings(store=store, port=0, host_key=new_token(), limits=Limits(rate=0)))
+            )
             host = Host(server.url, server.host_key)
         tokens = (await host.create(document, seed)).seats
         seats = ["gm", *(seat for seat in tokens if seat not in ("gm", "spectator"))]

@@ -42,10 +42,6 @@ class Verified(Struct, frozen=True):
     """The state after its last commit."""
 
 
-def verify(log: Log, receipts: Receipts = ()) -> Report:
-    return _verify(lambda: log, receipts)
-
-
 def verify_text(text: str, receipts: Receipts = ()) -> Report:
     return _verify(lambda: read_log(text), receipts)
 

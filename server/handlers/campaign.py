@@ -1,16 +1,14 @@
 """From one fight to the next: importing characters, weighing an encounter, carrying the party on, and pings."""
 
 import asyncio
-from contextlib import aclosing
+from functools import partial
 from typing import Any
-
-from msgspec.structs import replace
 
 from tiltyard.domain.sheets.carrying import next_document
 from tiltyard.domain.sheets.encounter import read_encounter, tidy_encounter
 from tiltyard.domain.sheets.files import document_of
 from tiltyard.domain.sheets.importing import Imported, import_files
-from tiltyard.domain.simulation import Result, Summary, summarise
+from tiltyard.domain.simulation import Summary, summarise
 from tiltyard.domain.table import commands, project
 from tiltyard.domain.table.given import Sent
 from tiltyard.domain.table.journal import Journal, creation
@@ -19,12 +17,21 @@ from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.writing import sent_in
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.server import pings
-from tiltyard.server.node import new_encounter_id
+from tiltyard.server.creating import Request, at_hand, keep, made_by
+from tiltyard.server.forks import require_room
+from tiltyard.server.news import WEBHOOK
+from tiltyard.server.node import Node
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created, Progress
-from tiltyard.server.room import Room, now_ms
-from tiltyard.server.simulating import batches
+from tiltyard.server.room import Room
+from tiltyard.server.stores.base import ROOT, Store
+from tiltyard.server.uptime import now_ms
 from tiltyard.server.visit import Visit
+
+MAX_CAMPAIGN = 1000
+_PLACE = "place"
+"""The setting that counts an encounter's place in its campaign."""
+_PROGRESS_FRAMES = 100
 
 
 def _gm_room(visit: Visit) -> Room:
@@ -47,31 +54,25 @@ async def work_out(visit: Visit, message: messages.WorkOut) -> dict[str, object]
     def game() -> object:
         rules, setup = read_encounter({**message.encounter, "start": False})
         journal = Journal(rules)
-        journal.play(creation(new_encounter_id(), setup, None), now_ms(), visit.node.salt)
+        journal.play(creation("trial", setup, None), now_ms(), visit.node.salt)
         return project.view(rules, journal.table, GM).game
 
     return {"game": await asyncio.to_thread(game)}
 
 
 async def simulate(visit: Visit, message: messages.Simulate) -> Summary:
-    node = visit.node
+    node, fights = visit.node, message.fights
     document = message.encounter or await _as_it_stands(_gm_room(visit))
-    read_encounter(document)
-    if node.simulating:
-        raise Refusal("busy", "This server is running another simulation. Try again when it has finished.")
-    node.simulating = True
-    results: list[Result] = []
+    await asyncio.to_thread(read_encounter, document)
     seed = node.randomness.getrandbits(63) if message.seed is None else message.seed
-    try:
-        async with aclosing(batches(document, message.fights, seed)) as played:
-            async for batch in played:
-                results += batch
-                if not visit.peer.open:
-                    break
-                visit.peer.send(Progress(message.id, len(results), message.fights))
-    finally:
-        node.simulating = False
-    return summarise(results)
+    step = -(-fights // _PROGRESS_FRAMES)
+
+    def progress(done: int) -> None:
+        if done % step == 0 or done == fights:
+            visit.peer.send(Progress(message.id, done, fights))
+
+    asker = visit.room.archive.encounter if visit.is_gm else "the host"
+    return summarise(await node.simulator.run(asker, document, fights, seed, progress))
 
 
 async def _as_it_stands(room: Room) -> dict[str, Any]:
@@ -93,28 +94,49 @@ async def party(visit: Visit, message: messages.Party) -> dict[str, object]:
 
 
 async def next_encounter(visit: Visit, message: messages.Next) -> Created:
-    room, node = _gm_room(visit), visit.node
-    old, document = room.table.house, message.encounter
-    hashes = await node.store.tokens(old.encounter)
-    if await node.store.holder(hashes.get(GM, "")) != (old.encounter, GM):
+    room, request = _gm_room(visit), Request(visit.token, message)
+    async with room.creating:
+        created = await made_by(visit.node.store, request) or await _start_next(visit.node, room, request, message)
+        if room.table.house.next != created.encounter:
+            await room.submit(Sent(REFEREE, commands.LinkEncounters(next=created.encounter)))
+    return created
+
+
+async def _start_next(node: Node, room: Room, request: Request, message: messages.Next) -> Created:
+    store, old = node.store, room.table.house
+    hashes = await store.tokens(old.encounter)
+    if await store.holder(hashes.get(GM, "")) != (old.encounter, GM):
         raise Refusal("carried_on", "The party has gone on from this encounter already. Start from the latest one.")
-    rules, setup = read_encounter(next_document(await _as_it_stands(room), _players(room), document, message.party))
-    journal = Journal(rules)
-    journal.play(creation(new_encounter_id(), setup, None), now_ms(), node.salt)
-    new = journal.table.house
-    carried = {seat: hashed for seat, hashed in hashes.items() if seat in new.seats or seat in RESERVED}
-    journal.play(
-        Sent(REFEREE, commands.LinkEncounters(previous=old.encounter, seats=tuple(carried))), now_ms(), node.salt
-    )
-    for seat in carried:
-        if seat != GM and seat in old.seats and old.seats[seat].taken:
-            journal.play(Sent(REFEREE, commands.TakeSeat(seat)), now_ms(), node.salt)
-    settings = {"previous": old.encounter, pings.SETTING: await node.store.setting(old.encounter, pings.SETTING)}
-    for name, value in settings.items():
-        await node.store.set_setting(new.encounter, name, value)
-    created = await node.keep(rules, journal.written(), carried)
-    await room.submit(Sent(REFEREE, commands.LinkEncounters(next=new.encounter)))
-    return replace(created, id=message.id)
+    settings = await _settings_after(store, old.encounter)
+    previous, players = await _as_it_stands(room), _players(room)
+
+    def first_commits() -> Journal:
+        rules, setup = read_encounter(next_document(previous, players, message.encounter, message.party))
+        journal = Journal(rules)
+        journal.play(creation(request.encounter, setup, None), now_ms(), node.salt)
+        seats = tuple(seat for seat in hashes if seat in journal.table.house.seats or seat in RESERVED)
+        taken = [seat for seat in seats if seat != GM and seat in old.seats and old.seats[seat].taken]
+        for command in (commands.LinkEncounters(previous=old.encounter, seats=seats), *map(commands.TakeSeat, taken)):
+            journal.play(Sent(REFEREE, command), now_ms(), node.salt)
+        return journal
+
+    journal = await asyncio.to_thread(first_commits)
+    carried = {seat: hashes[seat] for seat in journal.table.house.carried}
+    admit = partial(require_room, store, settings[ROOT], request.encounter) if ROOT in settings else None
+    pages = at_hand(journal.written())
+    return await keep(store, request, journal.rules, pages, carried=carried, settings=settings, admit=admit)
+
+
+async def _settings_after(store: Store, previous: str) -> dict[str, str]:
+    """Those of the encounter that follows. `next` takes no host key, so a campaign's length is bounded."""
+    place = int(await store.setting(previous, _PLACE) or 1) + 1
+    if place > MAX_CAMPAIGN:
+        raise Refusal(
+            "campaign_too_long",
+            f"A campaign holds {MAX_CAMPAIGN:,} encounters. Save the party, and have the host start a new one with it.",
+        )
+    inherited = {name: value for name in (WEBHOOK, ROOT) if (value := await store.setting(previous, name))}
+    return {**inherited, "previous": previous, _PLACE: str(place)}
 
 
 async def webhook(visit: Visit, message: messages.Webhook) -> dict[str, object]:
@@ -124,5 +146,5 @@ async def webhook(visit: Visit, message: messages.Webhook) -> dict[str, object]:
         if url and not pings.allowed(url, node.webhooks):
             where = f"only to {' and '.join(node.webhooks)}" if node.webhooks else "nowhere"
             raise Refusal("webhook_not_allowed", f"The host allows pings {where}. See `serve --allow-webhook`.")
-        await node.store.set_setting(encounter, pings.SETTING, url or None)
-    return {"set": await node.store.setting(encounter, pings.SETTING) is not None, "allowed": node.webhooks}
+        await node.store.set_setting(encounter, WEBHOOK, url or None)
+    return {"set": await node.store.setting(encounter, WEBHOOK) is not None, "allowed": node.webhooks}

@@ -1,5 +1,6 @@
 """Taking a seat, and catching up with its encounter."""
 
+import asyncio
 from typing import Any
 
 from msgspec import Raw
@@ -38,6 +39,15 @@ async def entries_after(room: Room, seat: str, after: int, upto: int, table: Tab
     return entries
 
 
+async def _welcoming_entries(room: Room, seat: str, after: int) -> list[Raw]:
+    wanted = seat, after, room.table.head
+    if room.last_welcome and room.last_welcome[0] == wanted:
+        return room.last_welcome[1]
+    entries = await entries_after(room, seat, after, room.table.seq)
+    room.last_welcome = wanted, entries
+    return entries
+
+
 async def join(visit: Visit, message: messages.Join) -> Lobby | None:
     node, peer = visit.node, visit.peer
     latest, seat = await node.holder(message.token)
@@ -51,11 +61,15 @@ async def join(visit: Visit, message: messages.Join) -> Lobby | None:
     shown: View[Any] | None = None
     while peer.open:
         room = await node.room(encounter)
-        async with room.lock:
+        async with room.door, room.lock:
+            # A lock that is free is taken with no pause, and a crowd at the door would never let a command in.
+            await asyncio.sleep(0)
+            if not peer.open:
+                break
             # The link may have been replaced while this waited.
             await node.holder(message.token)
             table = room.table
-            entries = await entries_after(room, seat, after, table.seq)
+            entries = await _welcoming_entries(room, seat, after)
             after += len(entries)
             if node.rooms.get(encounter) is not room:
                 raise Unavailable("the encounter left memory during a join")
@@ -65,7 +79,8 @@ async def join(visit: Visit, message: messages.Join) -> Lobby | None:
             else:
                 arrived = seat not in room.gallery.seats
                 audience = room.gallery.admit(table, seat, peer)
-                view, prompts, visit.joined, visit.seat = audience.view, Raw(audience.prompts), room, seat
+                view, prompts = audience.view, Raw(audience.prompts)
+                visit.joined, visit.seat, visit.token = room, seat, message.token
             if shown is None:
                 peer.send(State(table.seq, table.head, view, prompts, Raw(encode(entries)), behind, diverged))
             else:
@@ -87,7 +102,8 @@ async def _room_in_campaign(node: Node, latest: str, seat: str, wanted: str) -> 
     encounter = latest
     while True:
         room = await node.room(encounter)
-        await room.refresh()
+        async with room.door:
+            await room.refresh()
         if encounter == wanted:
             return room
         # The log says where the seat came from, but a loaded log could say anything: the store must agree.
@@ -123,6 +139,6 @@ async def pick(visit: Visit, message: messages.Pick) -> dict[str, str]:
         raise Refusal("bad_token", "That is not the invitation's link.")
     visit.known = True
     room = await visit.node.room(encounter)
-    if message.seat in visit.node.online(room):
+    if message.seat in await visit.node.online_now(room):
         raise Refusal("seat_taken", "Someone is playing that character.")
     return {"token": (await room.submit(Sent(REFEREE, TakeSeat(message.seat)))).token}

@@ -6,11 +6,12 @@ import msgspec
 
 from tiltyard.domain.sheets.reader import convert
 from tiltyard.domain.table import project
-from tiltyard.domain.table.commands import Command
+from tiltyard.domain.table.commands import Command, Erase
 from tiltyard.domain.table.given import Sent
 from tiltyard.domain.table.referee import bot_answer
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.ruleset import Rules
+from tiltyard.server.forks import erase_copies
 from tiltyard.server.limits import Allowance
 from tiltyard.server.protocol import messages
 from tiltyard.server.visit import Visit
@@ -24,7 +25,14 @@ async def submit(visit: Visit, message: messages.Submit) -> None:
     if not message.id:
         raise Refusal("id_needed", "A command needs an `id`, so that sending it twice plays it once.")
     command = _read_command(room.archive.rules, message.command)
-    await room.submit(Sent(seat, command, message.prompt or "", message.id), visit.peer)
+    sent = Sent(seat, command, message.prompt or "", message.id)
+    if type(command) is Erase:
+        # If the node dies before the forks have followed, the sender has no answer yet and sends it again.
+        accepted = await room.submit(sent, visit.peer, acknowledge=False)
+        await erase_copies(visit.node, room.archive, command.commit)
+        visit.peer.send(accepted)
+    else:
+        await room.submit(sent, visit.peer)
 
 
 def _read_command(rules: Rules, raw: msgspec.Raw) -> Command:

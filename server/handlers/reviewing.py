@@ -88,15 +88,16 @@ async def plot(visit: Visit, message: messages.Timeline) -> dict[str, object]:
     archive = visit.room.archive
     upto = min(message.after + TIMELINE_SPAN, visit.room.table.seq)
     points: list[timeline.Point] = []
-    async for written in archive.onward(await archive.state_at(min(message.after, upto)), upto):
-        timeline.extend(points, archive.rules, written.table)
+    async for page in archive.onward(await archive.state_at(min(message.after, upto)), upto):
+        for written in page:
+            timeline.extend(points, archive.rules, written.table)
     return {"points": points, "upto": upto}
 
 
 async def export(visit: Visit, message: messages.Export) -> ExportPage:
     archive = visit.room.archive
     # An erasure between the state and the read would leave a missing opening that no commit accounts for.
-    async with visit.room.lock:
+    async with visit.room.door, visit.room.lock:
         table, lines, size = visit.room.table, [], 0
         async for record in archive.records(message.after, table.seq):
             lines.append(line_of(project.record_for(archive.rules, table, visit.seat, record)).decode())

@@ -142,6 +142,12 @@ class GmLink(HostMessage, frozen=True, tag="gm_link"):
 
 class Delete(HostMessage, frozen=True, tag="delete"):
     encounter: Label
+    for_good: bool = False
+    """Leaves nothing to restore."""
+
+
+class Undelete(HostMessage, frozen=True, tag="undelete"):
+    encounter: Label
 
 
 class Load(HostMessage, frozen=True, tag="load"):

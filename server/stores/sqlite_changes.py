@@ -53,7 +53,8 @@ def _move_head(db: Connection, batch: Batch) -> None:
     at, encounter = batch.listing, batch.listing.encounter
     row = _with_checksum(encounter, at.name, at.rules, at.status, at.seq, at.head, at.time, batch.deadline)
     # Nearly every batch has one new command for a live encounter, and a single statement checks all of that.
-    _refuse_repeats(db, encounter, batch.commands[1:])
+    if batch.prev != GENESIS:
+        _refuse_repeats(db, encounter, batch.commands[1:])
     first = batch.commands[0][:2] if batch.commands else (None, None)
     if db.execute(_MOVE_IF_ORDINARY, (*row, batch.prev, *first)).rowcount:
         return

@@ -11,6 +11,7 @@ from urllib.error import HTTPError
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests import seeding
 from tests.kit import example
 from tests.live import ENVIRONMENT, free_port, serving
 from tests.stores.kit import opened
@@ -89,17 +90,22 @@ def verdict_on(records):
 class NodeProcess:
     """`tiltyard serve`, with all that it prints kept in a file."""
 
-    def __init__(self, store, folder, *flags, program=TILTYARD, environment=None):
+    def __init__(self, store, folder, *flags, program=None, environment=None):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/"
         self.output = Path(folder) / f"node-{self.port}.log"
-        self.words = [*program, *map(str, ("serve", "--port", self.port, "--rate-limit", 0, *flags))]
+        self.words = [*map(str, ("serve", "--port", self.port, "--rate-limit", 0, *flags))]
         self.environment = {**ENVIRONMENT, "TILTYARD_STORE": str(store), **(environment or {})}
-        self.process = None
+        self.program, self.process = program, None
 
     def start(self):
         with self.output.open("ab") as output:
-            self.process = subprocess.Popen(self.words, env=self.environment, stdout=output, stderr=output)
+            self.process = subprocess.Popen(
+                [*(self.program or seeding.command_line()), *self.words],
+                env=self.environment,
+                stdout=output,
+                stderr=output,
+            )
         try:
             wait_for(self._answers, "a node")
         except BaseException:

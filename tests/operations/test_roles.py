@@ -49,6 +49,7 @@ MESSAGES = {
     "list": ({}, {"host"}),
     "gm_link": ({"encounter": "THIS"}, {"host"}),
     "delete": ({"encounter": "THIS"}, {"host"}),
+    "undelete": ({"encounter": "THIS"}, {"host"}),
     "load": ({"text": "no log"}, {"host"}),
 }
 KEYED = {name for name, (_, roles) in MESSAGES.items() if "host" in roles} - {"ping"}

@@ -14,8 +14,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.live import KEY, Venue, free_port, serving, tiltyard
 from tests.operations.kit import NodeProcess, commits_in, metrics_of, say, standoff
 from tests.stores.kit import eventually
-from tests.stores.redis_servers import RedisServer
-from tiltyard.server.app import Settings, running
+from tests.stores.redis_servers import DURABLE, RedisServer
 from tiltyard.server.logs import JsonLines
 
 
@@ -41,9 +40,11 @@ async def test_sigterm_answers_every_command_that_it_played_and_sends_clients_on
     assert node.errors == []
 
 
-async def test_the_log_warns_of_a_careless_redis_and_holds_no_token_key_password_or_secret(program, tmp_path):
+async def test_the_log_holds_no_token_key_password_or_secret(program, tmp_path):
     with (
-        RedisServer(program("redis-server"), tmp_path, "--requirepass", "s3cret", password="s3cret") as server,
+        RedisServer(
+            program("redis-server"), tmp_path, *DURABLE, "--requirepass", "s3cret", password="s3cret"
+        ) as server,
         NodeProcess(server.url.replace("//", "//:s3cret@"), tmp_path) as node,
     ):
         async with Venue(node.url) as venue:
@@ -59,14 +60,7 @@ async def test_the_log_warns_of_a_careless_redis_and_holds_no_token_key_password
         printed = node.output.read_text()
     secrets = [KEY, "s3cret", "ferryman", reissued, created.invitation, *created.seats.values(), "[hidden]"]
     assert [secret for secret in secrets if secret in printed] == []
-    assert "can lose accepted moves: it has appendonly no" in node.log[0]["message"]
     assert {"an encounter was created", "the store is unavailable"} < {line["message"] for line in node.log}
-
-
-@pytest.mark.parametrize(("key", "warned"), [("k" * 15, True), ("k" * 16, False), ("", False)])
-async def test_a_short_host_key_is_warned_of(tmp_path, caplog, key, warned):
-    async with running(Settings(store=str(tmp_path / "log.db"), port=0, host_key=key)):
-        assert ("could be guessed" in caplog.text) == warned
 
 
 def test_a_failure_is_logged_by_its_place_and_not_by_its_words():

@@ -20,6 +20,7 @@ class Receiver(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/hooks/"
         self.heard, self.statuses, self.answering = [], [], Event()
+        self.retry_after = "0.05"
         self.answering.set()
 
     async def after(self, count):
@@ -34,7 +35,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.heard.append((self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
         self.server.answering.wait()
         self.send_response(self.server.statuses.pop(0) if self.server.statuses else 204)
-        self.send_header("Retry-After", "0.05")
+        self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
 
@@ -103,6 +104,20 @@ async def test_a_rate_limit_or_a_fault_is_tried_again_and_a_redirect_is_not_foll
     await seats["gm"].send({"type": "nudge", "seat": "aldo"})
     assert ["waiting" in text for text in await receiver.after(4)] == [False, False, False, True]
     assert {path for path, _ in receiver.heard} == {"/hooks/1/key"}
+
+
+async def test_a_ping_that_waits_outlives_its_node_and_one_node_of_two_sends_it(address, receiver):
+    receiver.statuses.append(429)
+    receiver.retry_after = "1"
+    async with serving(address) as venue:
+        encounter = (await by_post(venue, receiver))["gm"].view.encounter
+        await receiver.after(1)
+    async with serving(address) as one, serving(address) as two:
+        one.node.webhooks = two.node.webhooks = (receiver.url,)
+        gm = await one.wire((await one.host.gm_link(encounter)).partition("#")[2])
+        await gm.command({"type": "nudge", "seat": "aldo"})
+        await receiver.after(3)
+    assert ["waiting" in text for text in await receiver.after(3)] == [False, False, True]
 
 
 async def test_a_webhook_that_is_gone_is_removed(venue, receiver):

@@ -1,0 +1,113 @@
+"""The keys that create, list and delete encounters. A store holds only their hashes, so no backup holds a key."""
+
+import hmac
+import os
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from platformdirs import user_config_path
+
+from tiltyard.server.stores.base import Store, Unavailable
+from tiltyard.server.tokens import new_token, token_hash
+
+VARIABLE = "TILTYARD_HOST_KEY"
+SHORTEST = 16
+
+_HASHES = "host_keys"
+_PLAIN_KEY = "host_key"
+"""Where stores of version 1 kept the key itself."""
+
+
+class BadKey(Exception):
+    """The server has no host key that is safe to start with."""
+
+
+def key_file() -> Path:
+    return user_config_path("tiltyard", appauthor=False) / "host-key"
+
+
+def kept_key() -> str:
+    """Empty if the user has no key file."""
+    try:
+        return key_file().read_text("utf-8", "replace").strip()
+    except OSError:
+        return ""
+
+
+def own_key(given: str, *, renew: bool = False) -> str:
+    """The key that the host gave, or else the one in this user's key file, which is made if there is none."""
+    if 0 < len(given) < SHORTEST:
+        raise BadKey(
+            f"The key in {VARIABLE} could be guessed. Give it {SHORTEST} random characters or more, "
+            "or unset it to have one made."
+        )
+    return given or _users_key(renew)
+
+
+def _users_key(renew: bool) -> str:
+    path = key_file()
+    try:
+        if renew:
+            path.unlink(missing_ok=True)
+        if not path.exists():
+            _write_new_key(path)
+    except OSError as error:
+        raise BadKey(f"The host key cannot be kept in {path}: {error.strerror}. Give one in {VARIABLE}.") from None
+    if len(key := kept_key()) < SHORTEST:
+        raise BadKey(f"The host key in {path} cannot be read, or could be guessed. Delete it, and a new one is made.")
+    return key
+
+
+def _write_new_key(path: Path) -> None:
+    """Only its owner can read the file, and it appears whole. Of two servers that start together, the first wins."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+        print(new_token(), file=draft, flush=True)
+        os.fsync(draft.fileno())
+        os.link(draft.name, path)
+
+
+class HostKeys:
+    """A key that the host gave is the only one that works.
+
+    Without one, the user's key joins those whose hashes the store lists. So a host link still works on another node,
+    and after a move to another machine.
+    """
+
+    def __init__(self, store: Store, own: str, *, is_given: bool, replaces_others: bool) -> None:
+        self._store, self._own = store, own
+        self._is_given, self._replaces_others = is_given, replaces_others
+        self._accepted = {token_hash(self._own)}
+        self._is_listed = False
+
+    def __contains__(self, key: str) -> bool:
+        hashed = token_hash(key)
+        return any(hmac.compare_digest(hashed, accepted) for accepted in self._accepted)
+
+    async def refresh(self) -> None:
+        """Learns the keys of other nodes. Raises `Unavailable` only if the store cannot be read."""
+        if self._is_given and self._is_listed:
+            return
+        listed = await self._store.setting("", _HASHES)
+        hashes = set((listed or "").split())
+        if not self._is_listed:
+            if plain := await self._store.setting("", _PLAIN_KEY):
+                hashes.add(token_hash(plain))
+            if self._replaces_others:
+                hashes.clear()
+            if not self._is_given:
+                hashes.add(token_hash(self._own))
+            # A full store must still start, so that the host can delete something. The next refresh tries again.
+            with suppress(Unavailable):
+                self._is_listed = await self._list(listed, hashes, had_plain_key=bool(plain))
+        if not self._is_given:
+            self._accepted = {*hashes, token_hash(self._own)}
+
+    async def _list(self, listed: str | None, hashes: set[str], *, had_plain_key: bool) -> bool:
+        wanted = " ".join(sorted(hashes)) or None
+        if wanted != listed and not await self._store.swap_setting("", _HASHES, listed, wanted):
+            return False
+        if had_plain_key:
+            await self._store.set_setting("", _PLAIN_KEY, None)
+        return True
