@@ -7,7 +7,9 @@ COPY --from=build /opt/tiltyard /opt/tiltyard
 RUN useradd --uid 10001 tiltyard && install -d -o tiltyard -m 700 /data
 ENV PATH=/opt/tiltyard/bin:$PATH
 USER 10001
-# Without TILTYARD_STORE, everything is kept in /data/tiltyard.db.
+# Unless they are given, the store and the host key are kept in /data, which outlives the container.
+ENV TILTYARD_STORE=/data/tiltyard.db XDG_CONFIG_HOME=/data
+VOLUME /data
 WORKDIR /data
 EXPOSE 8765
 HEALTHCHECK --interval=10s --timeout=8s --start-period=10s \

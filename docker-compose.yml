@@ -4,7 +4,7 @@ x-node: &node
   build: .
   environment:
     TILTYARD_STORE: redis://redis:6379
-    TILTYARD_HOST_KEY: ${TILTYARD_HOST_KEY:-}
+    TILTYARD_HOST_KEY: ${TILTYARD_HOST_KEY:?put one in .env, as docs/operations.md shows}
     TILTYARD_PUBLIC_URL: ${TILTYARD_PUBLIC_URL:-http://localhost:8765}
   depends_on:
     redis:
@@ -46,7 +46,8 @@ services:
       - ./deploy:/usr/local/etc/haproxy:ro
     working_dir: /usr/local/etc/haproxy
     ports:
-      - ${TILTYARD_PORT:-8765}:8765
+      # Only this machine reaches it, until TILTYARD_LISTEN says otherwise.
+      - ${TILTYARD_LISTEN:-127.0.0.1}:${TILTYARD_PORT:-8765}:8765
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8766/"]
       interval: 10s

@@ -1,23 +1,33 @@
 """Serves the sample encounters, with bots in every seat but yours, and prints a link to play each.
 
-Nothing is kept once it stops. For a real game, use `tiltyard serve`.
+It uses the same store as `tiltyard serve`. What you create or play is kept, and samples that nobody played are not.
 
 example:
   tiltyard demo --host 0.0.0.0          try it from a phone on the same Wi-Fi
 """
 
+import os
 import socket
+import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 from tiltyard.clients.cli.console import show
-from tiltyard.clients.cli.serve import how_phones_get_in, port_number, serve_until_stopped
+from tiltyard.clients.cli.serve import how_phones_get_in, port_number, serve_until_stopped, store_name, usual_store
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
+from tiltyard.domain.table.refusal import Refusal
+from tiltyard.events.commit import LogError
+from tiltyard.events.table import EntropyAdded
+from tiltyard.server import host_keys
 from tiltyard.server.app import Running, Settings
 from tiltyard.server.handlers.hosting import shipped_examples
+from tiltyard.server.node import Node
+from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.tokens import new_token
 
 USUAL_PORT = 8765
 FIRST = "duel"
@@ -30,8 +40,10 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     port = _usual_port_if_free(args.host) if args.port is None else args.port
-    with TemporaryDirectory() as folder:
-        serve_until_stopped(Settings(store=str(Path(folder, "demo.db")), host=args.host, port=port), _lay_tables)
+    store = usual_store()
+    # Its links are all that the demo prints, even into a pipe. There it prints a key that dies when it stops.
+    key = os.environ.get(host_keys.VARIABLE, "") if sys.stdout.isatty() else new_token()
+    serve_until_stopped(Settings(store=store, host=args.host, port=port, host_key=key), partial(_samples, store))
 
 
 def _usual_port_if_free(host: str) -> int:
@@ -42,15 +54,32 @@ def _usual_port_if_free(host: str) -> int:
         return 0
 
 
-async def _lay_tables(server: Running) -> None:
+@asynccontextmanager
+async def _samples(store: str, server: Running) -> AsyncIterator[None]:
     host, address = Host(server.url, server.host_key), next(iter(server.node.addresses), server.url)
     examples: dict[str, Any] = shipped_examples()
-    lines = []
+    lines, laid = [], {}
     for name in sorted(examples, key=lambda name: (name != FIRST, examples[name]["rules"], name)):
         document = examples[name]
         you, *others = [each for each in document["combatants"] if each.get("control", "player") == "player"]
         created = await host.create(document, bots=["gm", *(each["id"] for each in others)])
+        laid[created.encounter] = (await server.node.room(created.encounter)).table.seq
         lines += [f"  {document['name']}, as {you['name']}:", f"    {Link(address, created.seats[you['id']])}"]
     show("Open a link to play against bots:", "", *lines, "")
     show("Or be the GM, and create an encounter:", f"    {Link(address, host_key=server.host_key)}", "")
+    show(f"What you create or play is kept in {store_name(store)}, where `tiltyard serve` finds it.")
     show(how_phones_get_in(server), "Ctrl-C stops the demo.")
+    yield
+    for encounter, seq in laid.items():
+        with suppress(Refusal, Unavailable, LogError):
+            if not await _was_played(server.node, encounter, seq):
+                await server.node.delete(encounter, for_good=True)
+
+
+async def _was_played(node: Node, encounter: str, after: int) -> bool:
+    """A page adds a random value as it opens, so that alone is only a look."""
+    archive = (await node.room(encounter)).archive
+    async for record in archive.records(after):
+        if any(type(event) is not EntropyAdded for event in archive.rules.codec.read(record).events):
+            return True
+    return False

@@ -6,10 +6,9 @@ examples:
 """
 
 from argparse import ArgumentParser, Namespace
-from datetime import datetime
 
 from tiltyard.clients.cli.console import show, show_json
-from tiltyard.clients.cli.remote import host_at, server_argument, talk
+from tiltyard.clients.cli.remote import host_at, local_time, server_argument, talk
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -24,12 +23,14 @@ def run(args: Namespace) -> None:
         link = talk(host.gm_link(args.gm_link))
         show_json({"link": link}) if args.json else show(link)
         return
-    found = talk(host.encounters())
+    found, deleted = talk(host.encounters()), talk(host.deleted())
     if args.json:
-        show_json({"encounters": found})
+        show_json({"encounters": found, "deleted": deleted})
         return
     for each in found:
-        when = f"{datetime.fromtimestamp(each.time / 1000):%Y-%m-%d %H:%M}"
-        show(f"{each.encounter}  {when}  {each.status:<7}  {each.seq:>5} commits  {each.name}")
+        show(f"{each.encounter}  {local_time(each.time)}  {each.status:<7}  {each.seq:>5} commits  {each.name}")
     if not found:
         show("There are no encounters.")
+    if deleted:
+        show("", "Deleted, and `tiltyard delete --undo ENCOUNTER` brings one back:")
+        show(*(f"{each.encounter}  until {local_time(each.until)}  {each.name}" for each in deleted))

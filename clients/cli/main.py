@@ -11,6 +11,7 @@ from tiltyard.clients.cli.console import Failure, warn
 COMMANDS = {
     "demo": "serve sample encounters with bot opponents",
     "serve": "serve the browser table and the websocket",
+    "link": "print the host link of the server on this machine",
     "new": "create an encounter from a file, and print its links",
     "play": "play a seat in the terminal",
     "run": "have bots play an encounter to the end",
@@ -24,7 +25,7 @@ COMMANDS = {
     "pace": "switch between live play and play by post",
     "load": "put an opened log on a server",
     "list": "list a server's encounters",
-    "delete": "delete an encounter from a server",
+    "delete": "delete an encounter from a server, or bring one back",
     "copy": "back up, restore or move a server's store",
     "import": "read characters and adversaries from other tools' files",
     "simulate": "have bots play an encounter many times, and say who wins",

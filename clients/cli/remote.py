@@ -4,6 +4,7 @@ import asyncio
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Coroutine
+from datetime import datetime
 from typing import Any, TypeVar
 
 from websockets.exceptions import WebSocketException
@@ -13,12 +14,14 @@ from tiltyard.clients.client import Client
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
 from tiltyard.clients.wire import Refused
+from tiltyard.server.addresses import unless_loopback
+from tiltyard.server.host_keys import VARIABLE, kept_key
 from tiltyard.server.protocol.messages import Message
 from tiltyard.server.protocol.replies import Created
 
 T = TypeVar("T")
 
-KEY_VARIABLE = "TILTYARD_HOST_KEY"
+USUAL_SERVER = "http://127.0.0.1:8765"
 _BAD_INPUT = ("bad_encounter", "bad_file", "bad_log", "one_side")
 
 
@@ -57,22 +60,28 @@ def ask_once(link: str, message: Message) -> Any:
     return talk(ask(seat_at(link)))
 
 
-def server_argument(parser: ArgumentParser, default: str | None = "http://127.0.0.1:8765") -> None:
+def server_argument(parser: ArgumentParser, default: str | None = USUAL_SERVER) -> None:
     parser.add_argument(
         "--server",
         metavar="URL",
         default=default,
-        help=f"the host link that `serve` prints, or the server's address with the key in {KEY_VARIABLE}",
+        help=f"the host link that `serve` prints, or the server's address. One on another machine needs {VARIABLE}",
     )
 
 
 def host_at(args: Namespace) -> Host:
-    key = link_of(args.server).host_key or os.environ.get(KEY_VARIABLE, "")
+    link = link_of(args.server)
+    key = link.host_key or os.environ.get(VARIABLE, "")
+    is_on_this_machine = not unless_loopback(link.server)
+    if not key and is_on_this_machine:
+        key = kept_key()
     if not key:
-        raise BadInput(
-            f"This takes the host key: give --server the host link that `serve` prints, or set {KEY_VARIABLE}."
-        )
+        raise BadInput(f"This takes the host key: give --server the host link that `serve` prints, or set {VARIABLE}.")
     return Host(args.server, key)
+
+
+def local_time(milliseconds: int) -> str:
+    return f"{datetime.fromtimestamp(milliseconds / 1000):%Y-%m-%d %H:%M}"
 
 
 def show_links(server: str, created: Created, as_json: bool) -> None:

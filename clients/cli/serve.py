@@ -1,7 +1,7 @@
 """Serves the browser table, /ws, /healthz and /metrics on one port.
 
 examples:
-  tiltyard serve                        this machine only, keeping everything in tiltyard.db
+  tiltyard serve                        this machine only, keeping everything in your own store
   tiltyard serve --host 0.0.0.0         let phones on the same Wi-Fi in
   tiltyard serve --store redis://HOST   one of several nodes; see docs/operations.md
 """
@@ -15,19 +15,25 @@ import re
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from math import isfinite
+from pathlib import Path
+from urllib.parse import urlsplit
 
-from tiltyard.clients.cli.console import BadInput, show
+from platformdirs import user_data_path
+
+from tiltyard.clients.cli.console import BadInput, show, warn
 from tiltyard.clients.links import Link
 from tiltyard.events.commit import LogError
+from tiltyard.server import host_keys
 from tiltyard.server.app import Running, Settings, running
 from tiltyard.server.limits import Limits
 from tiltyard.server.logs import log_to_stderr
 from tiltyard.server.stores.base import Unavailable
 
 SPARE_FILES = 256
+STORE_NAME = "tiltyard.db"
 
 log = logging.getLogger("tiltyard")
 
@@ -65,8 +71,11 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=port_number, default=8765, help="0 takes any free one (default: %(default)s)")
     parser.add_argument(
         "--store",
-        default=os.environ.get("TILTYARD_STORE") or "tiltyard.db",
-        help="a SQLite file, redis://... or rediss://... (default: TILTYARD_STORE, or else tiltyard.db)",
+        help="a SQLite file, redis://... or rediss://... (default: TILTYARD_STORE, or ./tiltyard.db if there is one, "
+        "or else tiltyard.db in your user's data folder)",
+    )
+    parser.add_argument(
+        "--new-host-key", action="store_true", help="make a new host link, and end every earlier one of this store"
     )
     parser.add_argument(
         "--rate-limit",
@@ -100,29 +109,70 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    key = os.environ.get("TILTYARD_HOST_KEY", "")
+    key = os.environ.get(host_keys.VARIABLE, "")
+    store = args.store or usual_store()
     settings = Settings(
-        store=args.store,
+        store=store,
         host=args.host,
         port=args.port,
         host_key=key,
+        new_host_key=args.new_host_key,
         public_url=f"{args.public_url}/" if args.public_url else "",
         origins=tuple(args.origin),
         webhooks=tuple(args.allow_webhook),
         limits=Limits(rate=args.rate_limit, connections=_room_for(args.max_connections)),
     )
 
-    async def greet(server: Running) -> None:
+    @asynccontextmanager
+    async def greet(server: Running) -> AsyncIterator[None]:
         url = settings.public_url or server.url
         show(f"Tiltyard is serving at {url}")
         if key:
-            show("The host key is the one in TILTYARD_HOST_KEY.")
+            show(f"The host key is the one in {host_keys.VARIABLE}.")
         else:
-            show(f"Host link, to create encounters (keep it to yourself): {Link(url, host_key=server.host_key)}")
+            _give_host_link(Link(url, host_key=server.host_key))
+        held = len(await server.node.store.listings())
+        show(f"Games are kept in {store_name(store)}, which has {held or 'none'} so far.")
         if not settings.public_url:
             show(how_phones_get_in(server))
+        yield
 
     serve_until_stopped(settings, greet, logging.INFO)
+
+
+def usual_store() -> str:
+    """The same from whichever folder the server starts, unless that folder has a store of its own."""
+    if named := os.environ.get("TILTYARD_STORE"):
+        return named
+    if Path(STORE_NAME).exists():
+        return STORE_NAME
+    folder = user_data_path("tiltyard", appauthor=False)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"The store cannot be kept in {folder}: {error.strerror}. Name one in TILTYARD_STORE.") from None
+    return str(folder / STORE_NAME)
+
+
+def store_name(store: str) -> str:
+    """Its whole path, or its address with no password."""
+    if "://" not in store:
+        return str(Path(store).expanduser().resolve())
+    parts = urlsplit(store)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def _give_host_link(link: Link) -> None:
+    """Only to a terminal. Anything else may be a log, which others read and which outlives the server."""
+    line = f"Host link, to create encounters (keep it to yourself): {link}"
+    if sys.stdout.isatty():
+        show(line)
+    elif sys.stderr.isatty():
+        warn(line)
+    else:
+        show(
+            f"The host link is not written to a log. On this machine, `tiltyard link --server {link.server}` prints it."
+        )
 
 
 def _room_for(connections: int) -> int:
@@ -150,15 +200,16 @@ def how_phones_get_in(server: Running) -> str:
 
 
 def serve_until_stopped(
-    settings: Settings, greet: Callable[[Running], Awaitable[None]], level: int = logging.WARNING
+    settings: Settings, around: Callable[[Running], AbstractAsyncContextManager[None]], level: int = logging.WARNING
 ) -> None:
+    """`around` is entered once the server listens, and left before it stops."""
+
     async def serve() -> None:
         stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _stop_signals():
             with suppress(NotImplementedError):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with running(settings) as server:
-            await greet(server)
+        async with running(settings) as server, around(server):
             log.info("serving", extra={"url": server.url, "connections": settings.limits.connections})
             await stop.wait()
             log.info("draining")
@@ -167,10 +218,12 @@ def serve_until_stopped(
     log_to_stderr(level)
     # Nearly all garbage goes by reference count. At Python's own threshold, the collector mostly revisits live tables.
     gc.set_threshold(20_000)
+    # Long work runs in threads. The loop waits for the interpreter this long after each system call, and makes many.
+    sys.setswitchinterval(0.0005)
     try:
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
             runner.run(serve())
-    except (Unavailable, LogError) as error:
+    except (Unavailable, LogError, host_keys.BadKey) as error:
         raise BadInput(str(error)) from None
     except BrokenPipeError:
         raise
@@ -178,6 +231,13 @@ def serve_until_stopped(
         taken = "it is in use. Stop what is serving there, or give another --port"
         why = taken if error.errno == errno.EADDRINUSE else error.strerror
         raise BadInput(f"Cannot listen on {settings.host} port {settings.port}: {why}.") from None
+
+
+def _stop_signals() -> list[signal.Signals]:
+    """Closing the terminal stops the server as cleanly as Ctrl-C does, unless `nohup` asked that it should not."""
+    if sys.platform == "win32" or signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        return [signal.SIGINT, signal.SIGTERM]
+    return [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:

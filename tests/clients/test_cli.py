@@ -195,17 +195,6 @@ def first_lines(words, until, cwd):
     assert process.returncode == 0
 
 
-def test_serve_makes_keeps_and_prints_a_host_key(cli, tmp_path):
-    keys = set()
-    for _ in range(2):
-        for printed in first_lines(["serve"], "--host 0.0.0.0", tmp_path):
-            link = re.search(r"http\S+#host=(\w+)", printed)
-            assert "aldo" in cli("new", DUEL, "--server", link[0])
-            keys.add(link[1])
-    assert len(keys) == 1
-    assert (tmp_path / "tiltyard.db").exists()
-
-
 def test_each_demo_link_has_something_to_play_against_bots(tmp_path):
     for printed in first_lines(["demo"], "Ctrl-C", tmp_path):
         links = re.findall(r"http\S+#[0-9a-f]+\b", printed)

@@ -76,12 +76,24 @@ def topology(program, folder, **variables):
 
 
 def test_only_the_proxy_has_a_port_and_nothing_runs_as_root(program, tmp_path):
-    found = services(program, tmp_path)
+    found = services(program, tmp_path, TILTYARD_HOST_KEY=KEY)
     assert sorted(found) == ["node1", "node2", "proxy", "redis"]
     assert [name for name, service in found.items() if "ports" in service] == ["proxy"]
     assert (found["redis"]["user"], found["proxy"]["user"]) == ("redis", "haproxy")
     assert re.findall(r"^USER (.*)", DOCKERFILE, re.MULTILINE) == ["10001"]
     assert "/data" in str(found["redis"]["volumes"])
+
+
+def test_compose_needs_a_key_and_lets_only_this_machine_in_until_told_otherwise(program, tmp_path):
+    with pytest.raises(AssertionError, match="TILTYARD_HOST_KEY"):
+        services(program, tmp_path)
+    for variables, address in [({}, "127.0.0.1"), ({"TILTYARD_LISTEN": "0.0.0.0"}, "0.0.0.0")]:
+        assert address in str(services(program, tmp_path, TILTYARD_HOST_KEY=KEY, **variables)["proxy"]["ports"])
+
+
+def test_a_lone_container_keeps_its_store_and_its_key_in_a_volume():
+    assert re.findall(r"^VOLUME (.*)", DOCKERFILE, re.MULTILINE) == ["/data"]
+    assert "TILTYARD_STORE=/data/tiltyard.db XDG_CONFIG_HOME=/data" in DOCKERFILE
 
 
 async def test_a_fight_through_the_proxy_outlives_an_upgrade_of_each_node_and_a_crash_of_redis(program, tmp_path):
