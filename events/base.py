@@ -33,14 +33,14 @@ class Secret(Event, frozen=True, kw_only=True):
     """
 
     field: ClassVar[str]
-    shown_to: ClassVar[Literal["owner", "gm", "everyone", "nobody"]] = "owner"
+    shown_to: ClassVar[Literal["owner", "seat_and_gm", "gm", "everyone", "nobody"]] = "owner"
 
     seal: str = ""
     to: tuple[str, ...] = ()
     salt: str = ""
 
     def owner(self) -> str:
-        """The combatant whose seat may read an "owner" secret."""
+        """The combatant whose seat may read an "owner" secret, or the seat of a "seat_and_gm" one."""
         return ""
 
     def topic(self) -> str:

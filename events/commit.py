@@ -13,6 +13,9 @@ FORMAT = 1
 GENESIS = "0" * 64
 """What the first commit has for a previous hash."""
 
+HIDDEN_COMMAND = Raw(b'{"type":"hidden"}')
+"""What a hidden commit shows for its command."""
+
 E = TypeVar("E", bound=Event, covariant=True)
 
 
@@ -71,6 +74,11 @@ def hash_of(body: bytes) -> str:
 
 def seal_of(salt: str, value: bytes | Raw) -> str:
     return sha256(salt.encode() + value).hexdigest()
+
+
+def is_hidden(commit: Commit[Event]) -> bool:
+    """Whether the whole commit is behind the GM's screen, and not just a part of it."""
+    return commit.command == HIDDEN_COMMAND
 
 
 def flatten(events: tuple[Event, ...]) -> Iterator[Event]:

@@ -97,7 +97,11 @@ class SeatTaken(TableEvent, frozen=True):
 
 
 class LinkReissued(TableEvent, frozen=True):
+    """The seat's link dies."""
+
     seat: str
+    seat_is: Literal["", "taken", "freed"] = ""
+    """Whether the invitation can pick it now. Empty for a link that is no seat's, and in version 1 of the rules."""
 
 
 class HandedOver(TableEvent, frozen=True):
@@ -130,7 +134,10 @@ class Nudged(TableEvent, frozen=True):
 
 
 class Said(Secret, frozen=True):
-    """A chat line, or the words that came with a command. Sealed, though all may read it, so that it can be erased."""
+    """A chat line, or the words that came with a command. Sealed, though all may read it, so that it can be erased.
+
+    A hidden commit always ends with one, sealed for the GM alone, and empty if the command had no words.
+    """
 
     field: ClassVar[str] = "text"
     shown_to = "everyone"
@@ -141,6 +148,18 @@ class Said(Secret, frozen=True):
 
 class Erased(TableEvent, frozen=True):
     commit: int
+    partly: bool = False
+    """Version 1 of the rules wrote some of its words into the hashed bytes, where they stay."""
+
+
+class NotesSealed(Secret, frozen=True):
+    """The notes on the sheet of a GM's combatant, which the rule set folds. Empty ones are sealed too."""
+
+    field: ClassVar[str] = "notes"
+    shown_to = "gm"
+
+    combatant: str
+    notes: str | None = None
 
 
 class Inside(Value, frozen=True):
@@ -261,13 +280,33 @@ class Ruled(TableEvent, frozen=True):
 
 
 class Allowed(TableEvent, frozen=True):
+    """The GM's leave to break the rule behind a refusal's code."""
+
     seat: str
     code: str
+    prompts: tuple[str, ...] | None = None
+    """It is good for one answer, while all of these are open. Version 1 of the rules gave leaves that never lapse."""
+
+
+class AllowedInSecret(Secret, frozen=True):
+    """The same for a secret answer, such as a script. No event says whether it was used."""
+
+    field: ClassVar[str] = "code"
+    shown_to = "seat_and_gm"
+
+    seat: str
+    prompts: tuple[str, ...]
+    code: str | None = None
+
+    def owner(self) -> str:
+        return self.seat
 
 
 class RuleWaived(TableEvent, frozen=True):
     seat: str
     code: str
+    hidden: bool = False
+    """By a hidden combatant, so it must leave alone the leaves that others can see."""
 
 
 class Rewound(TableEvent, frozen=True):
@@ -283,12 +322,28 @@ class Challenged(TableEvent, frozen=True):
 
 
 class RefusalChallenged(TableEvent, frozen=True):
-    """`command` (as JSON) and `message` are empty where the refused command is a secret."""
+    """`command` is JSON. Version 1 of the rules wrote this for a secret command too, with only its `code`."""
 
     seat: str
     code: str
     command: str = ""
     message: str = ""
+    prompt: str = ""
+    """The prompt that the refused command answered, if any."""
+
+
+class RefusalChallengedInSecret(Secret, frozen=True):
+    """The refused command is a secret, so the rule that it breaks is one too. The GM is told it, in order to rule."""
+
+    field: ClassVar[str] = "code"
+    shown_to = "seat_and_gm"
+
+    seat: str
+    prompt: str = ""
+    code: str | None = None
+
+    def owner(self) -> str:
+        return self.seat
 
 
 class VerdictGiven(TableEvent, frozen=True):
@@ -299,6 +354,9 @@ class VerdictGiven(TableEvent, frozen=True):
 TABLE_EVENTS: tuple[type[Event], ...] = (
     *TableEvent.__subclasses__(),
     Said,
+    NotesSealed,
+    AllowedInSecret,
+    RefusalChallengedInSecret,
     Hidden,
     SeedCommitted,
     SeedRevealed,

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from tiltyard.domain.table import commands
+from tiltyard.domain.table.erasing import erased_by, without_words, wordless
 from tiltyard.domain.table.given import Given, Sent
-from tiltyard.domain.table.journal import erased_by, without_words, wordless
 from tiltyard.domain.table.referee import follow_up
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.state import Table

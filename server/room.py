@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from tiltyard.domain.table.commands import ExtendDeadlines
 from tiltyard.domain.table.decide import check_sender, looks_back
+from tiltyard.domain.table.erasing import erased_by, without_words
 from tiltyard.domain.table.given import Given, Sent
-from tiltyard.domain.table.journal import erased_by, without_words
 from tiltyard.domain.table.referee import following, next_deadline
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.state import Table

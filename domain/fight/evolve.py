@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tiltyard.domain.fight.state import Fight, Offer, Pair, SlotStart, Tempo, pair_key
 from tiltyard.events.base import Event
 from tiltyard.events.fight import events as ev
+from tiltyard.events.table import NotesSealed
 
 E = TypeVar("E", bound=Event)
 V = TypeVar("V")
@@ -76,6 +77,12 @@ def _adjusted(fight: Fight, event: ev.FighterEntered | ev.FighterAdjusted) -> Fi
 
 
 _FOLDS[ev.FighterAdjusted] = _adjusted
+
+
+@_folds(NotesSealed)
+def _notes_sealed(fight: Fight, event: NotesSealed) -> Fight:
+    others = _less(fight.notes, event.combatant)
+    return replace(fight, notes={**others, event.combatant: event.notes} if event.notes else others)
 
 
 def _left(fight: Fight, who: str) -> Fight:
@@ -149,7 +156,7 @@ def _volley_scripted(fight: Fight, event: ev.VolleyScripted) -> Fight:
 @_folds(ev.ScriptLocked)
 def _locked(fight: Fight, event: ev.ScriptLocked) -> Fight:
     who = event.combatant
-    return _tempo(fight, who, ready=True, actions=event.actions, reflexes=fight.fighters[who].toll.reflexes)
+    return _tempo(fight, who, ready=True, reflexes=fight.fighters[who].toll.reflexes)
 
 
 @_folds(ev.ScriptUnlocked)
@@ -171,12 +178,7 @@ def _kept(fight: Fight, event: ev.ScriptKept | ev.ActionForfeited) -> Fight:
     return replace(fight, may_forfeit=_but(fight.may_forfeit, event.combatant))
 
 
-_FOLDS[ev.ScriptKept] = _kept
-
-
-@_folds(ev.ActionForfeited)
-def _forfeited(fight: Fight, event: ev.ActionForfeited) -> Fight:
-    return _tempo(_kept(fight, event), event.combatant, forfeited=fight.tempos[event.combatant].forfeited + 1)
+_FOLDS[ev.ScriptKept] = _FOLDS[ev.ActionForfeited] = _kept
 
 
 @_folds(ev.VolleyBegan)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tiltyard.domain.fight import cells, harm, matrix, position
 from tiltyard.domain.fight import commands as cmd
 from tiltyard.domain.fight.actions import ACTIONS
+from tiltyard.domain.fight.notes import public
 from tiltyard.domain.fight.profiles import fighter_of, profile_of, sheet_of
 from tiltyard.domain.fight.sheet import FightSetup, Sheet
 from tiltyard.domain.fight.state import Fight, P
@@ -15,6 +16,7 @@ from tiltyard.domain.table.refusal import Refusal, suggest, wrong
 from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.options import Options
+from tiltyard.events.table import NotesSealed
 
 
 def known_fighter(fight: Fight, who: str) -> str:
@@ -65,7 +67,9 @@ def _enter(play: P, sheet: Sheet, exchange: int, where: str) -> list[str]:
         if who in play.game.fighters:
             wrong(f"{where}.id", f"{who!r} is taken.")
         play.enrol(who, name, profile.player)
-        play.emit(ev.FighterEntered(who, replace(profile, name=name), fighter))
+        play.emit(ev.FighterEntered(who, public(replace(profile, name=name)), fighter))
+        if not profile.player:
+            play.emit(NotesSealed(who, profile.notes))
     harm.count_casualties(play, names)
     return list(names)
 
@@ -121,4 +125,7 @@ def flee(play: P, command: cmd.Flee) -> None:
 
 
 def party(fight: Fight) -> list[Sheet]:
-    return [sheet_of(who, profile, fight.fighters[who]) for who, profile in fight.profiles.items()]
+    return [
+        replace(sheet_of(who, profile, fight.fighters[who]), notes=fight.notes_on(who))
+        for who, profile in fight.profiles.items()
+    ]

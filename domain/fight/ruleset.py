@@ -1,7 +1,8 @@
 """Fight!, as the table asks for it."""
 
-from tiltyard.domain.fight import asks, exchange, roster, terminal, view
+from tiltyard.domain.fight import asks, exchange, notes, roster, terminal, view
 from tiltyard.domain.fight.book import BOOK
+from tiltyard.domain.fight.changes import CHANGES
 from tiltyard.domain.fight.commands import COMMANDS
 from tiltyard.domain.fight.decide import decide
 from tiltyard.domain.fight.evolve import evolve
@@ -16,7 +17,8 @@ from tiltyard.events.fight.events import FIGHT_EVENTS
 
 RULES: RuleSet[Fight, view.FightView] = RuleSet(
     name="fight",
-    version=1,
+    version=2,
+    changes=CHANGES,
     round_name="exchange",
     setup=FightSetup,
     events=FIGHT_EVENTS,
@@ -38,7 +40,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     question=asks.question,
     round=lambda fight: fight.exchange,
     tally=view.tally,
-    hides=lambda fight: False,
+    hides=notes.has_gm_notes,
     view=view.view,
     own=view.own,
     party=roster.party,
@@ -49,4 +51,5 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     parse=terminal.parse,
     tactics=tactics,
     blind=view.blind,
+    without_notes=notes.without_notes,
 )

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 from tiltyard.domain.fight import commands as cmd
 from tiltyard.domain.fight import gear, harm, position, ratings
 from tiltyard.domain.fight.checks import known_ability
+from tiltyard.domain.fight.notes import public
 from tiltyard.domain.fight.profiles import armor_of, profile_of, sheet_of
 from tiltyard.domain.fight.roster import known_fighter, side_spelled
 from tiltyard.domain.fight.sheet import Sheet
@@ -18,7 +19,7 @@ from tiltyard.domain.table.refusal import Refusal, suggest
 from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Artha, Fighter, Modifier, Profile
-from tiltyard.events.table import Enrolled
+from tiltyard.events.table import Enrolled, NotesSealed
 
 MAX_MODIFIERS = 20
 MAX_ARTHA = 99
@@ -122,7 +123,10 @@ def _set(play: P, who: str, profile: Profile, fighter: Fighter, recovery: bool =
     changes = [ev.Change(what, was.get(what, "none"), now.get(what, "none")) for what in {**was, **now}]
     changes = [change for change in changes if change.was != change.now]
     if (profile, fighter) != (fight.profiles[who], fight.fighters[who]):
-        play.emit(ev.FighterAdjusted(who, tuple(changes), profile, fighter, recovery))
+        play.emit(ev.FighterAdjusted(who, tuple(changes), public(profile), fighter, recovery))
+        # Only a fighter who entered under version 1 of the rules has the GM's notes in their profile.
+        if public(profile) != profile:
+            play.emit(NotesSealed(who, profile.notes))
 
 
 def _plain(value: Profile | Fighter) -> dict[str, Any]:

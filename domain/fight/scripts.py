@@ -259,7 +259,7 @@ def _seal(play: P, who: str, script: Script) -> None:
 def script(play: P, command: cmd.Script) -> None:
     volleys = checked(play.game, command.combatant, command.volleys, play.forbid)
     _seal(play, command.combatant, volleys)
-    play.emit(ev.ScriptLocked(command.combatant, sum(map(len, volleys))))
+    play.emit(ev.ScriptLocked(command.combatant, play.game.fighters[command.combatant].toll.reflexes))
 
 
 def unready(fight: Fight) -> list[str]:

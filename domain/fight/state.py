@@ -19,11 +19,9 @@ class Tempo(Struct, frozen=True, gc=False):
     """How far one fighter is through the exchange. All of it is public."""
 
     ready: bool = False
-    actions: int = 0
     reflexes: int = 0
     """As they were when the script was locked."""
     used: int = 0
-    forfeited: int = 0
     strikes: int = 0
     """The run of Strikes so far."""
     begun: Move | None = None
@@ -82,6 +80,8 @@ class Fight(Struct, frozen=True, gc=False):
     # Secrets. One that this reader may not open is None.
     scripts: dict[str, dict[int, Volley | None]] = {}
     standing: dict[str, tuple[Volley, ...] | None] = {}
+    notes: dict[str, str] = {}
+    """On the GM's fighters. Version 1 of the rules kept them in `profiles`."""
 
     # A step that needs an answer stops, and is played again from its top with what is noted here.
     offers: dict[str, Offer] = {}
@@ -99,6 +99,10 @@ class Fight(Struct, frozen=True, gc=False):
 
     def name(self, who: str) -> str:
         return self.profiles[who].name
+
+    def notes_on(self, who: str) -> str:
+        profile = self.profiles[who]
+        return profile.notes if profile.player else self.notes.get(who, profile.notes)
 
     def weapon(self, who: str) -> Weapon:
         return self.profiles[who].weapons[self.fighters[who].weapon]
@@ -148,7 +152,8 @@ class Fight(Struct, frozen=True, gc=False):
         """In this exchange's script, once wounds have cut its end off."""
         tempo = self.tempos[who]
         cut = max(tempo.reflexes - self.fighters[who].toll.reflexes, 0)
-        return tempo.actions - tempo.forfeited - cut - tempo.used
+        volleys = (*tempo.revealed, *self.scripts.get(who, {}).values())
+        return sum([len(moves) for moves in volleys if moves]) - cut - tempo.used
 
 
 P = Play[Fight]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tiltyard.domain.fight import gear, matrix
 from tiltyard.domain.fight.actions import ACTIONS, STANCE_COUNTS_AS, Action
 from tiltyard.domain.fight.cells import cell_at
+from tiltyard.domain.fight.notes import profiles_shown
 from tiltyard.domain.fight.state import Fight, Pair, Phase
 from tiltyard.domain.table.ruleset import Detail, Tally
 from tiltyard.events.codec import encode
@@ -101,13 +102,13 @@ class ChoiceDetail(Detail, frozen=True, tag="choice"):
     pool: Pool | None
 
 
-def view(fight: Fight, _screen: bool) -> FightView:
+def view(fight: Fight, screen: bool) -> FightView:
     return FightView(
         fight.phase,
         fight.exchange,
         fight.volley,
         fight.slot,
-        fight.profiles,
+        profiles_shown(fight, screen),
         fight.fighters,
         {who: Progress(tempo.ready, tempo.revealed, tempo.last) for who, tempo in fight.tempos.items()},
         fight.pairs,

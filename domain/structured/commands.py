@@ -157,7 +157,7 @@ class Recover(Declaration, frozen=True, tag="recover"):
 
 
 class AddCombatant(GmCommand, frozen=True, tag="add_combatant"):
-    # The sheet may hold motivations.
+    # The sheet may hold motivations, and the GM's notes.
     secret = True
 
     sheet: Sheet

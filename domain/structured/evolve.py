@@ -10,6 +10,7 @@ from tiltyard.events.base import Event
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Characteristics, Profile
 from tiltyard.events.structured.standing import Combatant, Turn
+from tiltyard.events.table import NotesSealed
 
 E = TypeVar("E", bound=Event)
 K = TypeVar("K")
@@ -129,6 +130,12 @@ def _revealed(game: Game, event: ev.CombatantRevealed) -> Game:
     return _arrive(replace(game, hidden=_without(game.hidden, event.combatant)), event.combatant, event.state)
 
 
+@_folds(NotesSealed)
+def _notes_sealed(game: Game, event: NotesSealed) -> Game:
+    others = _without(game.notes, event.combatant)
+    return replace(game, notes={**others, event.combatant: event.notes} if event.notes else others)
+
+
 @_folds(ev.CombatantLeft)
 def _left(game: Game, event: ev.CombatantLeft) -> Game:
     gone = event.combatant
@@ -238,7 +245,7 @@ def _check_rolled(game: Game, event: ev.CheckRolled) -> Game:
 @_folds(ev.AttackWithdrawn)
 def _attack_withdrawn(game: Game, event: ev.AttackWithdrawn) -> Game:
     assert game.attack is not None
-    return replace(game.attack.before, hidden=game.hidden, secrets=game.secrets, rolls=game.rolls)
+    return replace(game.attack.before, hidden=game.hidden, secrets=game.secrets, notes=game.notes, rolls=game.rolls)
 
 
 def _symbols(game: Game, **left: int) -> Game:

@@ -9,6 +9,7 @@ from tiltyard.domain.sheets.spelling import spelled_alike
 from tiltyard.domain.structured import driving, harm, ranges
 from tiltyard.domain.structured.criticals import critical_at, lasting_effects
 from tiltyard.domain.structured.grammar import the
+from tiltyard.domain.structured.notes import notes_on, public
 from tiltyard.domain.structured.order import end_turn
 from tiltyard.domain.structured.setup import MAX_CRITICALS, MAX_VEHICLES, Critical, Sheet, StructuredSetup
 from tiltyard.domain.structured.skills import SKILLS, characteristic_of
@@ -19,6 +20,7 @@ from tiltyard.domain.table.refusal import suggest, wrong
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Ability, Band, Facet, Profile, Traits, Vehicle, Weapon
 from tiltyard.events.structured.standing import Combatant, Injury, Square
+from tiltyard.events.table import NotesSealed
 
 Named = TypeVar("Named", Weapon, Ability)
 
@@ -183,7 +185,9 @@ def join(play: P, sheet: Sheet, where: str) -> None:
     )
     who = replace(who, out=harm.out_of(who, game.kind), compromising=harm.will_compromise(who, game.kind))
     play.enrol(sheet.id, sheet.name, sheet.control == "player", the(profile).plural)
-    play.emit(ev.CombatantJoined(sheet.id, who, sheet.hidden))
+    play.emit(ev.CombatantJoined(sheet.id, public(who), sheet.hidden))
+    if sheet.control == "gm":
+        play.emit(NotesSealed(sheet.id, sheet.notes))
     play.emit(*[ev.MotivationSealed(sheet.id, facet, words) for facet, words in sheet.motivations.items()])
 
 
@@ -194,7 +198,7 @@ def reveal(play: P, combatant: str) -> None:
     # Waiting for real dice would write the command down before anyone may know who gave it.
     play.hidden = play.may_wait = False
     play.enrol(combatant, who.profile.name, player=False, plural=the(who.profile).plural)
-    play.emit(ev.CombatantRevealed(combatant, who))
+    play.emit(ev.CombatantRevealed(combatant, public(who)), NotesSealed(combatant, notes_on(game, who.profile)))
     play.emit(*[ev.MotivationSealed(combatant, f, words) for f, words in game.secrets.get(combatant, {}).items()])
 
 
@@ -235,9 +239,13 @@ def add_vehicles(play: P, vehicles: Sequence[Vehicle]) -> None:
 
 
 def party(game: Game) -> list[Sheet]:
-    """Everyone, the hidden too. Motivations are here only if this copy of the game holds them."""
+    """Everyone, the hidden too. Motivations and the GM's notes are here only if this copy of the game holds them."""
     return [
-        replace(_sheet_of(who, game.secrets.get(combatant, {})), hidden=combatant in game.hidden)
+        replace(
+            _sheet_of(who, game.secrets.get(combatant, {})),
+            hidden=combatant in game.hidden,
+            notes=notes_on(game, who.profile),
+        )
         for combatant, who in {**game.people, **game.hidden}.items()
     ]
 

@@ -1,7 +1,8 @@
 """Structured encounters, as the table asks for them."""
 
-from tiltyard.domain.structured import asks, decide, roster, terminal, view
+from tiltyard.domain.structured import asks, decide, notes, roster, terminal, view
 from tiltyard.domain.structured.book import BOOK
+from tiltyard.domain.structured.changes import CHANGES
 from tiltyard.domain.structured.commands import COMMANDS
 from tiltyard.domain.structured.dice import DICE
 from tiltyard.domain.structured.evolve import evolve
@@ -16,7 +17,8 @@ from tiltyard.events.structured.events import EVENTS
 
 RULES: RuleSet[Game, GameView] = RuleSet(
     name="structured",
-    version=1,
+    version=2,
+    changes=CHANGES,
     round_name="round",
     setup=StructuredSetup,
     events=EVENTS,
@@ -38,7 +40,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     question=asks.question,
     round=lambda game: game.round,
     tally=view.tally,
-    hides=lambda game: bool(game.hidden),
+    hides=lambda game: bool(game.hidden) or notes.has_gm_notes(game),
     view=view.view,
     own=view.own,
     party=roster.party,
@@ -49,4 +51,5 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     parse=terminal.parse,
     tactics=tactics,
     weigh=asks.weigh,
+    without_notes=notes.without_notes,
 )

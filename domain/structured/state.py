@@ -46,6 +46,8 @@ class Game(Struct, frozen=True):
     hidden: dict[str, Combatant] = {}
     """Kept apart, so that nothing public can read them by accident."""
     secrets: dict[str, dict[Facet, str]] = {}
+    notes: dict[str, str] = {}
+    """On the GM's combatants. Version 1 of the rules kept them in each profile."""
     environment: dict[str, Modifier] = {}
     rides: dict[str, Ride] = {}
     chase: Chase | None = None
@@ -87,9 +89,6 @@ Objection = tuple[str, str]
 
 def uphold(play: P, *objections: Objection | None) -> None:
     for objection in objections:
-        if objection and play.hidden:
-            # Using the GM's leave shows in everyone's view.
-            raise Refusal(*objection)
         if objection:
             play.forbid(*objection)
 

@@ -13,6 +13,7 @@ from tiltyard.domain.structured.defense import defense_of
 from tiltyard.domain.structured.dice import LETTERS, assemble
 from tiltyard.domain.structured.effects import soak_of
 from tiltyard.domain.structured.harm import strain_track, threshold
+from tiltyard.domain.structured.notes import sheet_shown
 from tiltyard.domain.structured.order import open_slot
 from tiltyard.domain.structured.pools import Training, dice_of, training
 from tiltyard.domain.structured.ranges import BANDS, band_between
@@ -76,10 +77,10 @@ def view_after(last: Shown | None, game: Game, screen: bool) -> shown.GameView:
     slots = last[1].slots if last and _order_of(last[0]) == _order_of(game) else _slots(game)
     if last and _setting_of(last[0]) == _setting_of(game):
         before = {**last[0].people, **last[0].hidden} if screen else last[0].people
-        cards, moved = _cards_after(game, everyone, before, last[1].combatants)
+        cards, moved = _cards_after(game, everyone, before, last[1].combatants, screen)
         ranges = _ranges(game, everyone) if moved else last[1].ranges
     else:
-        cards, ranges = {c: _card(game, who) for c, who in everyone.items()}, _ranges(game, everyone)
+        cards, ranges = {c: _card(game, who, screen) for c, who in everyone.items()}, _ranges(game, everyone)
     return shown.GameView(
         game.kind,
         game.options,
@@ -116,13 +117,14 @@ def _setting_of(game: Game) -> object:
         game.grid,
         game.rides,
         game.chase,
+        game.notes,
         game.people.keys(),
         game.hidden.keys(),
     )
 
 
 def _cards_after(
-    game: Game, everyone: People, before: People, cards: dict[str, shown.Card]
+    game: Game, everyone: People, before: People, cards: dict[str, shown.Card], screen: bool
 ) -> tuple[dict[str, shown.Card], bool]:
     """The cards, and whether any range may have changed."""
     changed, moved = {}, False
@@ -130,7 +132,7 @@ def _cards_after(
         was = before[combatant]
         # A card shows nothing of the turn, and most commands change no more than that.
         if who is not was and replace(was, turn=who.turn) != who:
-            changed[combatant] = _card(game, who)
+            changed[combatant] = _card(game, who, screen)
             moved = moved or (who.at, who.engaged, who.profile.side) != (was.at, was.engaged, was.profile.side)
     return {**cards, **changed} if changed else cards, moved
 
@@ -140,10 +142,10 @@ def _letters(trained: Training) -> str:
     return assemble(dice_of(trained)).letters
 
 
-def _card(game: Game, who: Combatant) -> shown.Card:
+def _card(game: Game, who: Combatant, screen: bool) -> shown.Card:
     profile = who.profile
     return shown.Card(
-        sheet=profile,
+        sheet=sheet_shown(game, who, screen),
         hidden=profile.id in game.hidden,
         wounds=who.wounds,
         wound_threshold=threshold(profile, "wounds"),

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tiltyard.domain.sheets.reader import convert
 from tiltyard.domain.table import commands as cmd
+from tiltyard.domain.table import leaves
 from tiltyard.domain.table.play import FacesNeeded, Play
 from tiltyard.domain.table.prompts import Owed, owed, question
 from tiltyard.domain.table.refusal import Refusal
@@ -36,11 +37,11 @@ def answer(play: P, debt: Owed, command: cmd.Command) -> None:
     if isinstance(command, cmd.GiveFaces):
         _give_faces(play, command)
     else:
-        play_game(play, command)
+        play_game(play, command, debt.id)
 
 
-def play_game(play: P, command: cmd.Command) -> None:
-    """Has the rule set decide one of its own commands."""
+def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
+    """Has the rule set decide one of its own commands, which answers `prompt` if there is one."""
     table = play.table
     if table.house.open:
         raise Refusal("opened", "The encounter is over and opened. The GM can reopen it.")
@@ -57,6 +58,8 @@ def play_game(play: P, command: cmd.Command) -> None:
             raise Refusal("ended", "The encounter is over.")
     # Holding a command writes it down in public.
     play.may_wait = not command.secret
+    play.secret = command.secret
+    play.leaves = leaves.usable(play, command, prompt)
     mark = len(play.events)
     try:
         play.rules.decide(play, command)
@@ -91,7 +94,7 @@ def _play_held(play: P, held: ev.FacesAsked) -> None:
     like = held.prompt.rpartition(":")[0]
     play.seat = held.seat
     play.ask = next((d.ask for d in owed(play.rules, play.table) if d.id.rpartition(":")[0] == like), None)
-    play_game(play, play.rules.decode_command(held.command))
+    play_game(play, play.rules.decode_command(held.command), held.prompt)
 
 
 def _hold(play: P, before: Any, mark: int, need: FacesNeeded, command: str) -> None:

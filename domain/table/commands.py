@@ -181,10 +181,18 @@ class Peek(Ruling, frozen=True, tag="peek"):
 
 
 class Allow(Ruling, frozen=True, tag="allow"):
-    """Lets a seat break the rule behind a refusal's code, once."""
+    """Lets a seat break the rule behind a refusal's code, in its next answer."""
 
     seat: Id
     code: Id
+    prompt: Label = ""
+    """The prompt that the refused command answered. Left out: whichever the seat answers first of those it owes."""
+
+
+class FreeSeat(Ruling, frozen=True, tag="free_seat"):
+    """Kills a seat's link, and lets the invitation pick it with all of its secrets."""
+
+    seat: Id
 
 
 class Rewind(Ruling, frozen=True, tag="rewind"):

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.table import answers, disputes, lifecycle, rewind, seating
+from tiltyard.domain.table import answers, disputes, erasing, leaves, lifecycle, rewind, seating
 from tiltyard.domain.table import commands as cmd
 from tiltyard.domain.table.given import Given, Lookback, Sent
 from tiltyard.domain.table.play import Play
@@ -18,6 +18,7 @@ from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event
 
 P = Play[Any]
+Handler = Callable[[P, Any], None]
 
 
 class Decision(Struct, frozen=True):
@@ -25,6 +26,8 @@ class Decision(Struct, frozen=True):
     prompt: str
     """The prompt that the commit answers."""
     hidden: bool
+    secret: bool
+    """Whether the command must be sealed."""
     table: Table[Any]
     """After the events, less the seals of any secrets among them."""
 
@@ -36,7 +39,7 @@ def decide(rules: Rules, table: Table[Any], sent: Sent, given: Given) -> Decisio
     play = Play(rules, table, sent.seat, given)
     if isinstance(command, cmd.Ruling):
         play.emit(ev.Ruled(cmd.tag_of(command)))
-    if handler := _HANDLERS.get(type(command)):
+    if handler := given.handler or _HANDLERS.get(type(command)):
         handler(play, command)
     else:
         _declare(play, sent)
@@ -44,7 +47,7 @@ def decide(rules: Rules, table: Table[Any], sent: Sent, given: Given) -> Decisio
         play.emit(ev.Said(sent.seat, command.text))
     if play.table.house.deadline and not play.hidden and type(command) is not cmd.Say:
         _set_deadlines(play)
-    return Decision(tuple(play.events), play.prompt, play.hidden, play.table)
+    return Decision(tuple(play.events), play.prompt, play.hidden, play.seals_command or command.secret, play.table)
 
 
 def looks_back(table: Table[Any], command: cmd.Command) -> Lookback | None:
@@ -96,15 +99,21 @@ def _declare(play: P, sent: Sent) -> None:
 
 
 def _challenge_refusal(play: P, command: cmd.ChallengeRefusal) -> None:
-    refused = answers.nested(play, command.command)
+    refused, refusal = try_again(play, command)
+    disputes.challenge_refusal(play, refused, command.prompt, refusal)
+
+
+def try_again(play: P, challenge: cmd.ChallengeRefusal) -> tuple[cmd.Command, Refusal | None]:
+    """The challenged command without its words, and the refusal that it meets now."""
+    refused = answers.nested(play, challenge.command)
     if type(refused) not in play.rules.commands:
         raise Refusal("bad_command", "Only a refusal by the game's rules can be challenged.")
     refusal = None
     try:
-        decide(play.rules, play.table, Sent(play.seat, refused, command.prompt), play.given)
+        decide(play.rules, play.table, Sent(play.seat, refused, challenge.prompt), replace(play.given, handler=None))
     except Refusal as found:
         refusal = found
-    disputes.challenge_refusal(play, replace(refused, text=""), refusal)
+    return replace(refused, text=""), refusal
 
 
 def _set_deadlines(play: P) -> None:
@@ -118,22 +127,23 @@ def _set_deadlines(play: P) -> None:
         play.emit(ev.DeadlinesSet(deadlines))
 
 
-_HANDLERS: dict[type[cmd.Command], Callable[[P, Any], None]] = {
+_HANDLERS: dict[type[cmd.Command], Handler] = {
     cmd.Say: seating.say,
     cmd.Note: seating.note,
-    cmd.Erase: seating.erase,
-    cmd.EraseCopy: seating.erase_copy,
+    cmd.Erase: erasing.erase,
+    cmd.EraseCopy: erasing.erase_copy,
     cmd.SetOrders: seating.set_orders,
     cmd.SeatBot: seating.seat_bot,
     cmd.Nudge: seating.nudge,
     cmd.TakeSeat: seating.take_seat,
     cmd.Reissue: seating.reissue,
+    cmd.FreeSeat: seating.free_seat,
     cmd.HandOver: seating.hand_over,
     cmd.Peek: seating.peek,
     cmd.SetPace: seating.set_pace,
     cmd.ExtendDeadlines: seating.extend_deadlines,
     cmd.AllowTypedDice: seating.allow_typed_dice,
-    cmd.Allow: seating.allow,
+    cmd.Allow: leaves.allow,
     cmd.Create: lifecycle.create,
     cmd.Start: lifecycle.start,
     cmd.Pause: lifecycle.pause,

@@ -4,12 +4,14 @@ from typing import Any
 
 from tiltyard.domain.table import commands as cmd
 from tiltyard.domain.table.answers import nested, play_game
+from tiltyard.domain.table.leaves import allow_challenged
 from tiltyard.domain.table.play import Play
+from tiltyard.domain.table.prompts import owed
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.rewind import rewind_to
-from tiltyard.domain.table.seating import allow
-from tiltyard.domain.table.state import Table
+from tiltyard.domain.table.state import Dispute, Table
 from tiltyard.events import table as ev
+from tiltyard.events.base import GM
 from tiltyard.events.codec import encode
 
 P = Play[Any]
@@ -24,15 +26,25 @@ def challenge(play: P, command: cmd.Challenge) -> None:
     play.emit(ev.Challenged(play.seat, command.commit))
 
 
-def challenge_refusal(play: P, refused: cmd.Command, refusal: Refusal | None) -> None:
+def challenge_refusal(play: P, refused: cmd.Command, prompt: str, found: Refusal | None) -> None:
     """Logs the refusal that the command meets now, so nobody has to take the player's word for it."""
+    refusal = require_refused(play, found)
+    debt = next((debt for debt in owed(play.rules, play.table) if (debt.id, debt.seat) == (prompt, play.seat)), None)
+    if debt and debt.ask.hidden:
+        raise Refusal("hidden", "A challenge is public, and this turn is hidden. Send allow instead.")
+    prompt = debt.id if debt else ""
+    # What the GM declares may name a hidden combatant.
+    if refused.secret or play.seat == GM:
+        play.emit(ev.RefusalChallengedInSecret(play.seat, prompt, refusal.code))
+    else:
+        play.emit(ev.RefusalChallenged(play.seat, refusal.code, encode(refused).decode(), refusal.message, prompt))
+
+
+def require_refused(play: P, refusal: Refusal | None) -> Refusal:
     if refusal is None:
         raise Refusal("not_refused", "That command would be accepted now: send it again.")
     _require_room(play)
-    if refused.secret:
-        play.emit(ev.RefusalChallenged(play.seat, refusal.code))
-    else:
-        play.emit(ev.RefusalChallenged(play.seat, refusal.code, encode(refused).decode(), refusal.message))
+    return refusal
 
 
 def _require_room(play: P) -> None:
@@ -48,7 +60,8 @@ def verdict_rewinds_to(table: Table[Any], command: cmd.GiveVerdict) -> int | Non
     return command.to or (dispute.commit or command.challenge) - 1
 
 
-def give_verdict(play: P, command: cmd.GiveVerdict) -> None:
+def settle(play: P, command: cmd.GiveVerdict) -> Dispute:
+    """Checks that the verdict fits its challenge, and records it."""
     dispute = play.table.house.disputes.get(command.challenge)
     if dispute is None:
         raise Refusal("no_such_challenge", f"Commit {command.challenge} is not a challenge.")
@@ -56,13 +69,18 @@ def give_verdict(play: P, command: cmd.GiveVerdict) -> None:
         raise Refusal("already_settled", f"That challenge got its verdict in commit {dispute.verdict_at}.")
     if command.correction is not None and command.verdict != "corrected":
         raise Refusal("bad_command", 'A correction goes with the verdict "corrected".')
+    if command.verdict == "allowed" and dispute.commit is not None:
+        raise Refusal("bad_command", "Only a challenged refusal can be allowed.")
     play.emit(ev.VerdictGiven(command.challenge, command.verdict))
+    return dispute
+
+
+def give_verdict(play: P, command: cmd.GiveVerdict) -> None:
+    dispute = settle(play, command)
     if (seq := verdict_rewinds_to(play.table, command)) is not None:
         rewind_to(play, seq, "rewind")
     elif command.verdict == "allowed":
-        if not dispute.code:
-            raise Refusal("bad_command", "Only a challenged refusal can be allowed.")
-        allow(play, cmd.Allow(dispute.seat, dispute.code))
+        allow_challenged(play, dispute.seat, play.table.house.refused[command.challenge])
     elif command.correction is not None:
         _correct(play, nested(play, command.correction))
 

@@ -1,12 +1,12 @@
 """Folds events into the state. No rule lives here: an event already says how things came out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from tiltyard.domain.table.ruleset import Rules
-from tiltyard.domain.table.state import Dispute, Move, Sealed, Seat, Stream, Table
+from tiltyard.domain.table.state import Dispute, Leave, Move, Refused, Sealed, Seat, Stream, Table
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event, Reveal, Secret
 from tiltyard.events.commit import Commit, declared
@@ -85,6 +85,8 @@ def conclude(rules: Rules, table: T, commit: Commit[Event], head: str) -> T:
     if person and not table.house.seats[commit.seat].taken:
         table = _seat(table, commit.seat, taken=True)
     prompt = declared(commit)[0]
+    if commit.sealed and person and commit.seat == GM and prompt:
+        table = _confide_what_was_sealed(table, commit)
     if not (played or final or prompt):
         return replace(table, seq=seq, head=head, time=commit.time)
     return replace(
@@ -96,6 +98,21 @@ def conclude(rules: Rules, table: T, commit: Commit[Event], head: str) -> T:
         last_move=Move(seq, commit.seat) if person and played and not final else None,
         attended=rules.round(table.game) if person else table.attended,
     )
+
+
+def _confide_what_was_sealed(table: T, commit: Commit[Event]) -> T:
+    """The GM has answered for a seat, in secret."""
+    for event in commit.events:
+        if isinstance(event, Secret) and event.shown_to == "owner":
+            table = _confide(table, table.seat_of(event.owner()), (event.seal,))
+    return table
+
+
+def _confide(table: T, seat: str, seals: Iterable[str]) -> T:
+    if seat == GM:
+        return table
+    confided = table.house.confided
+    return _house(table, confided={**confided, seat: (*confided.get(seat, ()), *seals)})
 
 
 def _track_secret(table: T, event: Secret | Reveal, seq: int) -> T:
@@ -169,7 +186,7 @@ def _opened(table: T, event: ev.EncounterOpened, seq: int) -> T:
 @folds(ev.EncounterForked)
 def _forked(table: T, event: ev.EncounterForked, seq: int) -> T:
     seats = {name: replace(seat, taken=name == GM) for name, seat in table.house.seats.items()}
-    table = _house(table, previous="", carried=(), next="")
+    table = _house(table, previous="", carried=(), next="", confided={}, handed=())
     return _house(table, encounter=event.encounter, name=event.name, seats=seats, seeded=False, rewound=seq)
 
 
@@ -217,12 +234,24 @@ def _seat_taken(table: T, event: ev.SeatTaken, seq: int) -> T:
 
 @folds(ev.LinkReissued)
 def _link_reissued(table: T, event: ev.LinkReissued, seq: int) -> T:
-    return _seat(table, event.seat, taken=event.seat == GM) if event.seat in table.house.seats else table
+    house, seat = table.house, event.seat
+    if seat not in house.seats:
+        return table
+    if event.seat_is == "freed":
+        handed = tuple([other for other in house.handed if other != seat])
+        table = _house(table, confided={**house.confided, seat: ()}, handed=handed)
+    elif not event.seat_is and house.seats[seat].taken:
+        # Version 1 marks the seat as free, though its player's secrets are still in it.
+        own = [sealed.seal for sealed in table.scene.sealed.values() if table.seat_of(sealed.owner) == seat]
+        table = _confide(table, seat, own)
+    return _seat(table, seat, taken=seat == GM or event.seat_is == "taken")
 
 
 @folds(ev.HandedOver)
 def _handed_over(table: T, event: ev.HandedOver, seq: int) -> T:
-    return _house(table, control={**table.house.control, event.combatant: event.seat})
+    house = table.house
+    handed = house.handed if event.seat in (event.combatant, *house.handed) else (*house.handed, event.seat)
+    return _house(table, control={**house.control, event.combatant: event.seat}, handed=handed)
 
 
 @folds(ev.OrdersSet)
@@ -238,6 +267,7 @@ def _bot_seated(table: T, event: ev.BotSeated, seq: int) -> T:
 @folds(ev.SealsShown)
 def _seals_shown(table: T, event: ev.SealsShown, seq: int) -> T:
     shown = table.house.shown
+    table = _confide(table, event.seat, event.seals)
     return _house(table, shown={**shown, event.seat: (*shown.get(event.seat, ()), *event.seals)})
 
 
@@ -297,12 +327,25 @@ def _roll_released(table: T, event: ev.RollReleased, seq: int) -> T:
 
 @folds(ev.Allowed)
 def _allowed(table: T, event: ev.Allowed, seq: int) -> T:
-    return _seat(table, event.seat, allowed=(*table.house.seats[event.seat].allowed, event.code))
+    if event.prompts is None:
+        return _seat(table, event.seat, allowed=(*table.house.seats[event.seat].allowed, event.code))
+    return _house(table, leaves=(*table.house.leaves, Leave(event.seat, event.code, event.prompts)))
+
+
+@folds(ev.AllowedInSecret)
+def _allowed_in_secret(table: T, event: ev.AllowedInSecret, seq: int) -> T:
+    if event.code is None:
+        return table
+    return _house(table, leaves=(*table.house.leaves, Leave(event.seat, event.code, event.prompts, secret=True)))
 
 
 @folds(ev.RuleWaived)
 def _rule_waived(table: T, event: ev.RuleWaived, seq: int) -> T:
-    return _seat(table, event.seat, allowed=tuple(c for c in table.house.seats[event.seat].allowed if c != event.code))
+    if event.hidden:
+        return table
+    left = tuple([leave for leave in table.house.leaves if (leave.seat, leave.code) != (event.seat, event.code)])
+    allowed = tuple([code for code in table.house.seats[event.seat].allowed if code != event.code])
+    return _seat(_house(table, leaves=left), event.seat, allowed=allowed)
 
 
 @folds(ev.Rewound)
@@ -317,7 +360,15 @@ def _challenged(table: T, event: ev.Challenged, seq: int) -> T:
 
 @folds(ev.RefusalChallenged)
 def _refusal_challenged(table: T, event: ev.RefusalChallenged, seq: int) -> T:
+    table = _house(table, refused={**table.house.refused, seq: Refused(event.code, event.prompt)})
     return _house(table, disputes={**table.house.disputes, seq: Dispute(event.seat, code=event.code)})
+
+
+@folds(ev.RefusalChallengedInSecret)
+def _refusal_challenged_in_secret(table: T, event: ev.RefusalChallengedInSecret, seq: int) -> T:
+    if event.code is not None:
+        table = _house(table, refused={**table.house.refused, seq: Refused(event.code, event.prompt)})
+    return _house(table, disputes={**table.house.disputes, seq: Dispute(event.seat)})
 
 
 @folds(ev.VerdictGiven)

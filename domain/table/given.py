@@ -41,3 +41,5 @@ class Given(Struct, frozen=True):
     past: Past | None = None
     seeds: Mapping[str, str] = {}
     """By stream, the seeds to commit to in place of fresh ones: an audit passes those that the log revealed."""
+    handler: Callable[[Any, Any], None] | None = None
+    """An audit passes an earlier version's handler of the command, which takes it just as it was sent."""

@@ -38,7 +38,21 @@ class FacesNeeded(Exception):
 class Play(Generic[G]):
     """What a rule set decides through. Nothing outside it changes, so a refusal half-way leaves no trace."""
 
-    __slots__ = ("ask", "events", "given", "hidden", "may_wait", "prompt", "rules", "seat", "table", "waived")
+    __slots__ = (
+        "ask",
+        "events",
+        "given",
+        "hidden",
+        "leaves",
+        "may_wait",
+        "prompt",
+        "rules",
+        "seals_command",
+        "seat",
+        "secret",
+        "table",
+        "waived",
+    )
 
     def __init__(self, rules: Rules, table: Table[G], seat: str, given: Given) -> None:
         self.rules = rules
@@ -55,7 +69,13 @@ class Play(Generic[G]):
 
         It starts True for the answer to a hidden ask.
         """
+        self.secret = False
+        """Whether the rule set is deciding a secret command, such as a script."""
+        self.seals_command = False
+        """Whether the log must seal a command that is usually public, because this one would tell a secret."""
         self.may_wait = True
+        self.leaves: tuple[str, ...] = ()
+        """The codes of the rules that the GM has let this command break."""
         self.waived: tuple[str, ...] = ()
 
     @property
@@ -73,10 +93,16 @@ class Play(Generic[G]):
         if code in self.waived:
             return
         seat = self.table.house.seats.get(self.seat)
-        if seat is None or code not in seat.allowed:
+        if code in self.leaves:
+            # Whether a secret breaks a rule is part of the secret. Its leave lapses with its prompt.
+            if not self.secret:
+                self.emit(ev.RuleWaived(self.seat, code, self.hidden))
+        elif seat and code in seat.allowed and not self.hidden:
+            # A leave of version 1 is in everyone's view, and only this event ends it.
+            self.emit(ev.RuleWaived(self.seat, code))
+        else:
             raise Refusal(code, message)
         self.waived += (code,)
-        self.emit(ev.RuleWaived(self.seat, code))
 
     def keeps(self, combatant: str, kind: str) -> bool:
         """Whether the combatant's seat wants to be asked this kind of prompt, or leaves it to standing orders."""

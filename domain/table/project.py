@@ -7,15 +7,16 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.table.commands import Command
+from tiltyard.domain.table.leaves import standing
 from tiltyard.domain.table.prompts import Owed, owed, prompt_of
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.ruleset import AnyPrompt, Rules
-from tiltyard.domain.table.state import Dispute, Move, Seat, Table
+from tiltyard.domain.table.state import Dispute, Leave, Move, Seat, Table
 from tiltyard.domain.table.story import Line, story
 from tiltyard.events.base import EVERYONE, GM, Event, Secret
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode, mask
-from tiltyard.events.commit import Commit, Record, flatten
-from tiltyard.events.table import Hidden
+from tiltyard.events.commit import Commit, Record, flatten, is_hidden
+from tiltyard.events.table import Hidden, Said
 
 T = Table[Any]
 V = TypeVar("V")
@@ -37,10 +38,14 @@ class Ending(Struct, frozen=True):
     how: str
 
 
-class You(Struct, frozen=True):
+class You(Struct, frozen=True, omit_defaults=True):
     seat: str
     secrets: dict[str, Any]
     """By combatant, in the rule set's own form."""
+    leaves: tuple[Leave, ...] = ()
+    """The GM's leaves that this seat can use now, the secret and the hidden too."""
+    refusals: dict[int, str] = {}
+    """By the challenge's commit, each secret code that `disputes` leaves out and that this seat may read."""
 
 
 class View(Struct, Generic[V], frozen=True):
@@ -108,7 +113,7 @@ def shared_view(rules: Rules, table: T, screen: bool, debts: list[Owed]) -> View
         house.typed_dice,
         house.slow,
         house.deadline,
-        house.seats,
+        _seats(table, debts),
         {combatant: house.names[combatant] for combatant in in_sight},
         {combatant: house.control[combatant] for combatant in in_sight},
         {
@@ -124,13 +129,37 @@ def shared_view(rules: Rules, table: T, screen: bool, debts: list[Owed]) -> View
     )
 
 
+def _seats(table: T, debts: list[Owed]) -> dict[str, Seat]:
+    """With the leaves that everyone may know of."""
+    seats = table.house.seats
+    if not table.house.leaves:
+        return seats
+    for leave in standing(table, [debt.id for debt in debts if not debt.ask.hidden]):
+        seat = seats[leave.seat]
+        if not leave.secret and leave.code not in seat.allowed:
+            seats = {**seats, leave.seat: replace(seat, allowed=(*seat.allowed, leave.code))}
+    return seats
+
+
 def own_view(rules: Rules, table: T, viewer: str) -> You:
     house = table.house
     everything = house.open or viewer == ALL_SEEING
     readable = [c for c, seat in house.control.items() if everything or seat == viewer]
     if viewer in house.shown and not everything:
         readable += _peeked(table, house.shown[viewer])
-    return You(viewer, {c: own for c in readable if (own := rules.own(table.game, c)) is not None})
+    secrets = {c: own for c in readable if (own := rules.own(table.game, c)) is not None}
+    refusals = {
+        seq: refused.code
+        for seq, refused in house.refused.items()
+        if not house.disputes[seq].code and may_open(table, viewer, seq, "", (GM, house.disputes[seq].seat))
+    }
+    return You(viewer, secrets, _own_leaves(rules, table, viewer), refusals)
+
+
+def _own_leaves(rules: Rules, table: T, seat: str) -> tuple[Leave, ...]:
+    if not any(leave.seat == seat for leave in table.house.leaves):
+        return ()
+    return tuple([leave for leave in standing(table, [debt.id for debt in owed(rules, table)]) if leave.seat == seat])
 
 
 def _peeked(table: T, shown: tuple[str, ...]) -> list[str]:
@@ -209,20 +238,31 @@ def masked(commit: Commit[Event], readable: tuple[str, ...]) -> Commit[Event]:
     """The commit with every secret taken out but the readable ones."""
     events = [mask(e) if isinstance(e, Secret) and e.seal not in readable else e for e in commit.events]
     command = Raw(b"null") if commit.sealed and commit.sealed.seal not in readable else commit.command
+    if is_hidden(commit):
+        # The seal of its words is there whether or not it has any. Only words that the viewer can read are a line.
+        opened = any(type(event) is Hidden and event.inside is not None for event in events)
+        events = [event for event in events if type(event) is not Said or (opened and event.text != "")]
     return replace(commit, events=tuple(events), command=command)
 
 
+def seen_by(rules: Rules, table: T, viewer: str, commit: Commit[Event]) -> Commit[Event]:
+    """Any commit of the log, as the viewer may read it."""
+    seen = masked(commit, readable_seals(table, viewer, commit))
+    notes_are_unsealed = commit.rules == 1
+    if notes_are_unsealed and not may_open(table, viewer, commit.seq, seal="", to=(GM,)):
+        return rules.without_notes(seen)
+    return seen
+
+
 def entry(rules: Rules, table: T, commit: Commit[Event]) -> Entry:
-    """Of a commit that is public, or masked already."""
-    seen = commit.events
-    hidden = len(seen) == 1 and type(seen[0]) is Hidden
-    events = tuple(flatten(seen))
+    """The caller must mask the commit first: this shows everything in it."""
+    hidden, events = is_hidden(commit), tuple(flatten(commit.events))
     lines = story(rules, events, table.house.cast, whole=hidden)
     return Entry(commit.seq, commit.time, commit.seat, commit.id, events, lines, commit.bot, hidden)
 
 
 def entry_for(rules: Rules, table: T, viewer: str, commit: Commit[Event]) -> Entry:
-    return entry(rules, table, masked(commit, readable_seals(table, viewer, commit)))
+    return entry(rules, table, seen_by(rules, table, viewer, commit))
 
 
 def record_for(rules: Rules, table: T, viewer: str, record: Record) -> Record:

@@ -13,6 +13,7 @@ from tiltyard.domain.table.commands import TABLE_COMMANDS, Command, Name, Refere
 from tiltyard.domain.table.versions import Change
 from tiltyard.events.base import Event, Reveal, Secret
 from tiltyard.events.codec import Codec, union_of
+from tiltyard.events.commit import Commit
 
 if TYPE_CHECKING:
     from tiltyard.domain.table.play import Play
@@ -173,6 +174,9 @@ class RuleSet(Generic[G, V]):
 
     blind: Callable[[G], G] = lambda game: game
     """The state less the combatants' own secrets, if any bears on a prompt that is not `private`."""
+
+    without_notes: Callable[[Commit[Event]], Commit[Event]] = lambda commit: commit
+    """A commit of version 1 less the notes on the GM's combatants, which that version did not seal."""
 
     @cached_property
     def codec(self) -> Codec:

@@ -1,4 +1,4 @@
-"""Seats, their standing orders and their words."""
+"""Seats: who holds them, their standing orders, and the pace of play."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from tiltyard.domain.table import commands as cmd
 from tiltyard.domain.table.play import INVITATION, Play
 from tiltyard.domain.table.prompts import TABLE_KINDS
 from tiltyard.domain.table.refusal import Refusal, suggest
-from tiltyard.domain.table.state import Seat
+from tiltyard.domain.table.state import Seat, Table
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, SPECTATOR
 
@@ -26,22 +26,6 @@ def say(play: P, command: cmd.Say) -> None:
 
 def note(play: P, command: cmd.Note) -> None:
     play.hidden = True
-
-
-def erase(play: P, command: cmd.Erase) -> None:
-    past = play.given.past
-    said = [event for commit in (past.commits if past else ()) for event in commit.events if type(event) is ev.Said]
-    if not said:
-        raise Refusal("nothing_to_erase", f"Commit {command.commit} holds no chat line.")
-    if play.seat not in (GM, said[0].seat):
-        raise Refusal("not_yours", "Only its writer or the GM can erase a line.")
-    play.emit(ev.Erased(command.commit))
-
-
-def erase_copy(play: P, command: cmd.EraseCopy) -> None:
-    if command.commit > play.table.seq:
-        raise Refusal("no_such_commit", f"The log ends at commit {play.table.seq}.")
-    play.emit(ev.Erased(command.commit))
 
 
 def set_orders(play: P, command: cmd.SetOrders) -> None:
@@ -64,16 +48,38 @@ def nudge(play: P, command: cmd.Nudge) -> None:
     play.emit(ev.Nudged(command.seat))
 
 
+def is_taken(table: Table[Any], seat: str) -> bool:
+    """Whether the invitation must not pick the seat: someone holds it, or a person has left something with it.
+
+    What a bot or a default has scripted is nobody's secret, so a latecomer can still pick that seat.
+    """
+    house = table.house
+    confided = house.confided.get(seat, ())
+    holds_a_secret = any(sealed.seal in confided for sealed in table.scene.sealed.values())
+    plays_another = seat in house.handed and any(c != seat and by == seat for c, by in house.control.items())
+    return house.seats[seat].taken or holds_a_secret or plays_another
+
+
 def take_seat(play: P, command: cmd.TakeSeat) -> None:
-    if seat_named(play, command.seat).taken:
-        raise Refusal("seat_taken", "Someone has picked that character. If it is yours, ask the GM for a new link.")
+    seat_named(play, command.seat)
+    if is_taken(play.table, command.seat):
+        raise Refusal("seat_taken", "That character is taken. If it is yours, ask the GM for a new link.")
     play.emit(ev.SeatTaken(command.seat))
 
 
 def reissue(play: P, command: cmd.Reissue) -> None:
-    if command.seat not in (SPECTATOR, INVITATION):
+    if command.seat in (SPECTATOR, INVITATION):
+        play.emit(ev.LinkReissued(command.seat))
+    else:
         seat_named(play, command.seat)
-    play.emit(ev.LinkReissued(command.seat))
+        play.emit(ev.LinkReissued(command.seat, "taken"))
+
+
+def free_seat(play: P, command: cmd.FreeSeat) -> None:
+    seat_named(play, command.seat)
+    if command.seat == GM:
+        raise Refusal("not_a_player", "The invitation offers only players' seats. For a new GM's link, send reissue.")
+    play.emit(ev.LinkReissued(command.seat, "freed"))
 
 
 def hand_over(play: P, command: cmd.HandOver) -> None:
@@ -112,8 +118,3 @@ def extend_deadlines(play: P, command: cmd.ExtendDeadlines) -> None:
 
 def allow_typed_dice(play: P, command: cmd.AllowTypedDice) -> None:
     play.emit(ev.TypedDiceSet(command.allowed))
-
-
-def allow(play: P, command: cmd.Allow) -> None:
-    if command.code not in seat_named(play, command.seat).allowed:
-        play.emit(ev.Allowed(command.seat, command.code))

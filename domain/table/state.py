@@ -36,14 +36,33 @@ class Seat(Struct, frozen=True, gc=False):
     bot: bool = False
     added_entropy: bool = False
     allowed: tuple[str, ...] = ()
-    """Codes of refusals that the GM has waived, once each."""
+    """Codes of refusals that the GM has waived, once each.
+
+    The state has only those of version 1 of the rules, which never lapse. A view adds the public `Leave`s that stand.
+    """
+
+
+class Leave(Struct, frozen=True, gc=False):
+    """A seat may break a rule in one answer, while all of these prompts are open."""
+
+    seat: str
+    code: str
+    prompts: tuple[str, ...]
+    secret: bool = False
+
+
+class Refused(Struct, frozen=True, gc=False):
+    """A refusal that a seat has challenged."""
+
+    code: str
+    prompt: str
 
 
 class Dispute(Struct, frozen=True, gc=False):
     seat: str
     commit: int | None = None
     code: str = ""
-    """The refusal, where no commit is challenged."""
+    """The refusal, where no commit is challenged. Empty where it is a secret."""
     verdict: Verdict | None = None
     verdict_at: int | None = None
 
@@ -74,8 +93,16 @@ class House(Struct, frozen=True, gc=False):
     """Opened, and nothing has been played since."""
     shown: dict[str, tuple[str, ...]] = {}
     """Seals that a seat was shown by a peek or a hand-over."""
+    confided: dict[str, tuple[str, ...]] = {}
+    """By seat, the seals of secrets that a person left with it, though nobody may be marked as holding it."""
+    handed: tuple[str, ...] = ()
+    """The seats that were handed another's combatant."""
+    leaves: tuple[Leave, ...] = ()
+    """Those that have lapsed too."""
     disputes: dict[int, Dispute] = {}
     """By the commit that made the challenge."""
+    refused: dict[int, Refused] = {}
+    """The same, for those disputes that are about a refusal and that this reader may open."""
     rewound: int = 0
     previous: str = ""
     """The campaign's encounter before this one, which the `carried` seats' links also open."""

@@ -112,6 +112,8 @@ def _tell(event: Event, names: Names) -> str | None:
             return "The seed of the dice so far is revealed, and a fresh one is sealed."
         case ev.TypedDiceSet(allowed):
             return "Real dice may be typed in." if allowed else "The server rolls all dice."
+        case ev.Erased(commit, partly=True):
+            return f"The reason of #{commit} is erased. An earlier release wrote its correction's words in for good."
         case ev.Erased(commit):
             return f"The words of #{commit} are erased."
         case ev.Rewound(to, "take_back"):
@@ -131,6 +133,11 @@ def _tell_of_seat(event: Event, names: Names) -> str | None:
             return _STANDING_IN[how].format(seat_name(seat, names))
         case ev.SeatTaken(seat):
             return f"A player takes {seat_name(seat, names)}."
+        case ev.LinkReissued(seat, "freed"):
+            return (
+                f"The GM frees the seat of {seat_name(seat, names)}, and its link no longer works. Whoever picks it "
+                "from the invitation plays all that it plays, and reads all of its secrets, a locked script too."
+            )
         case ev.LinkReissued(seat):
             return f"The GM makes a new link for {seat_name(seat, names)}. The old one no longer works."
         case ev.HandedOver(combatant, seat):
@@ -144,10 +151,18 @@ def _tell_of_seat(event: Event, names: Names) -> str | None:
             return f"{_subject(seat, names)} sees {names[combatant]}'s secrets."
         case ev.Allowed(seat, code):
             return f"{_subject(seat, names)} may break a rule once: {code.replace('_', ' ')}."
+        case ev.AllowedInSecret(seat, _, code):
+            return f"{_subject(seat, names)} may break a rule once{_secret_rule(code)}"
         case ev.RuleWaived(seat, code):
             return f"{_subject(seat, names)} uses the GM's leave: {code.replace('_', ' ')}."
         case ev.Challenged(seat, commit):
             return f"{_subject(seat, names)} challenges #{commit}."
         case ev.RefusalChallenged(seat, code, _, message):
             return f"{_subject(seat, names)} challenges a refusal: {message or code.replace('_', ' ') + '.'}"
+        case ev.RefusalChallengedInSecret(seat, _, code):
+            return f"{_subject(seat, names)} challenges a refusal{_secret_rule(code)}"
     return None
+
+
+def _secret_rule(code: str | None) -> str:
+    return f", in secret: {code.replace('_', ' ')}." if code else ". The rule is a secret."

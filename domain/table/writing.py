@@ -5,8 +5,9 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.table.commands import tag_of
+from tiltyard.domain.table.commands import Note, tag_of
 from tiltyard.domain.table.decide import Decision, decide
+from tiltyard.domain.table.erasing import is_unopened_old_note, with_words_gathered
 from tiltyard.domain.table.evolve import apply, conclude
 from tiltyard.domain.table.given import Given, Sent
 from tiltyard.domain.table.ruleset import Rules
@@ -14,9 +15,7 @@ from tiltyard.domain.table.state import Sealed, Table
 from tiltyard.events import table as ev
 from tiltyard.events.base import EVERYONE, GM, REFEREE, Event, Proof, Reveal, Secret
 from tiltyard.events.codec import encode, mask, record_of, seal
-from tiltyard.events.commit import CommandSeal, Commit, Opening, Record, declared, flatten, seal_of
-
-HIDDEN_COMMAND = Raw(b'{"type":"hidden"}')
+from tiltyard.events.commit import HIDDEN_COMMAND, CommandSeal, Commit, Opening, Record, declared, flatten, seal_of
 
 
 class Written(Struct, frozen=True):
@@ -29,6 +28,8 @@ class Written(Struct, frozen=True):
 
 def write(rules: Rules, table: Table[Any], sent: Sent, given: Given) -> Written:
     """Decides a command and returns its commit, or raises `Refusal`."""
+    if not given.handler and (command := with_words_gathered(rules, sent.command)) is not sent.command:
+        sent = replace(sent, command=command)
     return write_decision(rules, table, sent, decide(rules, table, sent, given), given)
 
 
@@ -38,9 +39,9 @@ def write_decision(rules: Rules, table: Table[Any], sent: Sent, decision: Decisi
     events, prompt, sealed = decision.events, decision.prompt, None
     openings: list[Opening] = []
     if decision.hidden:
-        events, prompt = (ev.Hidden(ev.Inside(events, prompt, whole)),), ""
+        events, prompt = _behind_screen(events, prompt, whole), ""
         whole = shown = HIDDEN_COMMAND
-    elif command.secret:
+    elif decision.secret:
         salt = given.salt()
         openings.append(Opening(seal_of(salt, whole), salt, whole))
         sealed = CommandSeal(openings[0].seal, (GM if sent.seat == REFEREE else sent.seat,))
@@ -68,6 +69,24 @@ def write_decision(rules: Rules, table: Table[Any], sent: Sent, decision: Decisi
     return Written(record, commit, apply(rules, table, commit, record.hash, given.past.table if given.past else None))
 
 
+def _behind_screen(events: tuple[Event, ...], prompt: str, command: Raw) -> tuple[Event, ...]:
+    """Every hidden commit has the same two seals: one for its play, and one for its words, which can be erased."""
+    played = tuple([event for event in events if type(event) is not ev.Said])
+    words = next((event.text for event in events if type(event) is ev.Said), "")
+    return ev.Hidden(ev.Inside(played, prompt, command)), ev.Said(GM, words, to=(GM,))
+
+
+def repeats(rules: Rules, commit: Commit[Event], sent: Sent) -> bool:
+    """Whether `sent` is the command that made this opened commit. Words that were erased since match any."""
+    again = with_words_gathered(rules, sent.command)
+    if is_unopened_old_note(commit):
+        return type(again) is Note
+    first = sent_in(rules, commit, erased=again.text)
+    said = again.text if again.text.strip() else ""
+    same_command = with_words_gathered(rules, first.command) == replace(again, text=said)
+    return same_command and (not again.answers or first.prompt == sent.prompt)
+
+
 def sent_in(rules: Rules, commit: Commit[Event], erased: str) -> Sent:
     """The command that made an opened commit. `erased` stands in for words that are gone."""
     prompt, stored = declared(commit)
@@ -86,7 +105,7 @@ def _seal_events(
     done = []
     for event in events:
         if isinstance(event, Secret):
-            event, opening = seal(event, _readers(table, event, seats), given.salt())
+            event, opening = seal(event, event.to or _readers(table, event, seats), given.salt())
             openings.append(opening)
             new[event.topic()] = Sealed(table.seq + 1, opening.seal, opening.salt)
         elif isinstance(event, Reveal):
@@ -109,4 +128,6 @@ def sealed_for(table: Table[Any], reveal: Reveal) -> Sealed | None:
 def _readers(table: Table[Any], secret: Secret, enrolled: dict[str, str]) -> tuple[str, ...]:
     if secret.shown_to == "owner":
         return (enrolled.get(secret.owner()) or table.seat_of(secret.owner()),)
+    if secret.shown_to == "seat_and_gm":
+        return tuple(dict.fromkeys((secret.owner(), GM)))
     return {"everyone": (EVERYONE,), "gm": (GM,), "nobody": ()}[secret.shown_to]

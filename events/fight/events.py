@@ -85,6 +85,7 @@ class VolleyScripted(Secret, frozen=True):
 class ScriptLocked(FightEvent, frozen=True):
     combatant: str
     actions: int
+    """As many as Reflexes give. If the GM allowed the script more or fewer, that is part of its secret."""
 
 
 class ScriptUnlocked(FightEvent, frozen=True):

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from tests.duelling import script
 from tests.kit import example
 from tiltyard.domain.table import project
 
@@ -111,3 +112,35 @@ async def others_see_of_an_alley(venue, seed, sniper):
 @pytest.mark.parametrize("seed", range(4))
 async def test_a_hidden_combatant_looks_like_a_gm_taking_notes(venue, seed):
     assert await others_see_of_an_alley(venue, seed, True) == await others_see_of_an_alley(venue, seed, False)
+
+
+async def others_see_of_notes(venue, name, player, notes):
+    document = example(name)
+    document["combatants"][-1] |= {"control": "gm", "notes": notes}
+    seats = (await venue.host.create(document, seed=1)).seats
+    gm, *others = [await venue.wire(seats[seat]) for seat in ("gm", player, "spectator")]
+    newcomer = document["combatants"][-1] | {"id": "newcomer"}
+    assert (await gm.command({"type": "add_combatant", "sheet": newcomer}, "one"))["type"] == "accepted"
+    assert notes in json.dumps(gm.frames[0]["view"])
+    return [await look_every_way(wire, gm.latest["seq"], []) for wire in others]
+
+
+@pytest.mark.parametrize(("name", "player"), [("duel", "aldo"), ("alley", "vex")])
+async def test_notes_on_the_gm_s_combatants_look_like_none(venue, name, player):
+    noted = await others_see_of_notes(venue, name, player, "Will turn coat.")
+    assert noted == await others_see_of_notes(venue, name, player, "")
+
+
+async def others_see_of_a_leave(venue, words):
+    seats = (await venue.host.create(example("duel"), seed=1)).seats
+    aldo, gm, *others = [await venue.wire(seats[seat]) for seat in ("aldo", "gm", "bren", "spectator")]
+    command, prompt = script("aldo", words), aldo.latest["prompts"][0]["id"]
+    await aldo.command({"type": "challenge_refusal", "command": command, "prompt": prompt}, "one")
+    await gm.command({"type": "verdict", "challenge": 2, "verdict": "allowed", "text": "This once."}, "two")
+    assert (await aldo.command(command, "three", prompt))["type"] == "accepted"
+    return [await look_every_way(wire, 4, [{"type": "erase", "commit": 2}]) for wire in others]
+
+
+async def test_the_rule_that_a_script_was_allowed_to_break_is_secret(venue):
+    too_fast = await others_see_of_a_leave(venue, "strike, strike / strike / strike")
+    assert too_fast == await others_see_of_a_leave(venue, "avoid, avoid / avoid, avoid / avoid")

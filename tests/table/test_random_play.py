@@ -88,7 +88,7 @@ def test_a_rewind_restores_exactly_that_commit_s_game_and_play_goes_on(name):
 
 @pytest.mark.parametrize("name", ["duel", "alley"])
 def test_no_prompt_id_is_answered_twice_even_after_rewinds(name):
-    game, _ = mischief(name, 4, 400, leave_out=("end", "open"))
+    game, _ = mischief(name, 5, 400, leave_out=("end", "open"))
     dead = set()
     for commit, table in zip(game.journal.commits, game.journal.tables[1:], strict=True):
         dead.add(commit.prompt)

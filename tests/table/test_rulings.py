@@ -160,7 +160,7 @@ def test_a_refusal_is_challenged_and_then_allowed_once():
 def test_a_challenged_refusal_of_a_script_keeps_the_script_sealed(duel):
     illegal = script("aldo", "feint, feint, feint / feint / feint")
     duel.send("aldo", {"type": "challenge_refusal", "command": illegal, "prompt": duel.prompt_id("aldo")})
-    assert duel.view().disputes[2].code == duel.refusal(duel.send, "aldo", illegal).code
+    assert duel.view("gm").you.refusals[2] == duel.refusal(duel.send, "aldo", illegal).code
     assert b"feint" not in duel.journal.export("gm").splitlines()[-1]
     assert b"feint" in duel.journal.export("aldo").splitlines()[-1]
 
