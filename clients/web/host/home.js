@@ -1,7 +1,7 @@
 // The host's page: every encounter on this server, and the ways to make one.
 /** @import { Child, Command, Doc, SetupPanels } from "../types.js" */
 /** @import { Plan } from "./roster.js" */
-/** @import { Listing } from "./listing.js" */
+/** @import { Deletion, Listing } from "./listing.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { banner, doorway, setTitle } from "../kit/frames.js";
@@ -13,13 +13,15 @@ import { Connection, randomHex } from "../net/connection.js";
 import { editorPage } from "./editor.js";
 import { dropZone, loadLog, readEncounter } from "./files.js";
 import { Library } from "./library.js";
-import { listingCard } from "./listing.js";
+import { deletedCard, listingCard } from "./listing.js";
 import { loadSetup } from "./panels.js";
 import { takeImport } from "./roster.js";
 
 export class Home {
   /** @type {Listing[] | null} */
   listings = null;
+  /** @type {Deletion[]} */
+  deleted = [];
   /** @type {Awaited<{ samples: Doc[], setups: Record<string, SetupPanels> }>} */
   shelf = new Awaited();
   opening = new Awaited();
@@ -34,7 +36,7 @@ export class Home {
     this.key = key;
     this.greeting = () => ({ type: "list", key });
     this.connection = new Connection(this.greeting, ({ result }) => {
-      this.listings = result.encounters;
+      this.#takeList(result);
       remember("host", key);
     });
     this.shelf.run(this.#stock());
@@ -43,6 +45,15 @@ export class Home {
   /** @param {Command} message */
   ask(message) {
     return this.connection.ask({ ...message, key: this.key });
+  }
+
+  async relist() {
+    this.#takeList(await this.ask({ type: "list" }));
+  }
+
+  /** @param {{ encounters: Listing[], deleted: Deletion[] }} list */
+  #takeList({ encounters, deleted }) {
+    [this.listings, this.deleted] = [encounters, deleted];
   }
 
   async #stock() {
@@ -129,6 +140,7 @@ export class Home {
         "main.page.stack",
         this.#unfinished(),
         listingCard(this, shelf.setups),
+        deletedCard(this),
         h("h2", "Start an encounter"),
         h(
           "div.grid",

@@ -1,4 +1,4 @@
-// The server's encounters, for the host to open or delete.
+// The server's encounters, for the host to open, delete or bring back.
 /** @import { SetupPanels } from "../types.js" */
 /** @import { Home } from "./home.js" */
 /** @import { Tone } from "../kit/parts.js" */
@@ -6,13 +6,14 @@ import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { bind, textField } from "../kit/fields.js";
 import { icon } from "../kit/icons.js";
-import { button, chip, iconButton, words } from "../kit/parts.js";
-import { openSheet } from "../kit/sheets.js";
+import { button, chip, fold, iconButton, words } from "../kit/parts.js";
+import { openSheet, toast } from "../kit/sheets.js";
 import { dropSeats, go, heldSeats } from "../links.js";
-import { ago } from "../table/time.js";
+import { ago, dated } from "../table/time.js";
 import { matches } from "./library.js";
 
 /** @typedef {{ encounter: string, name: string, rules: string, status: string, seq: number, time: number }} Listing */
+/** @typedef {{ encounter: string, name: string, until: number }} Deletion */
 
 const AT_A_GLANCE = 5;
 const MOST_FOUND = 50;
@@ -66,6 +67,23 @@ export function listingCard(home, setups) {
   );
 }
 
+/** @param {Home} home */
+export function deletedCard(home) {
+  /** @param {Deletion} deletion */
+  const row = (deletion) => {
+    const name = deletion.name || deletion.encounter;
+    return h(
+      "li.row",
+      { key: deletion.encounter },
+      h("span.grow.deleted", h("strong", name), h("span.hint", `Kept until ${dated(deletion.until)}`)),
+      button("Bring back", () => bringBack(home, deletion), { kind: "small", "aria-label": `Bring back ${name}` }),
+      iconButton("trash", `Delete ${name} for good`, () => purge(home, deletion)),
+    );
+  };
+  const { deleted } = home;
+  return deleted.length > 0 && fold(`Deleted (${deleted.length})`, h("ul.list", deleted.slice(0, MOST_FOUND).map(row)));
+}
+
 /** @param {string} title @param {string} warning @param {string} verb @param {string} kind @param {(close: () => void) => Promise<void>} act */
 function confirm(title, warning, verb, kind, act) {
   const work = new Awaited();
@@ -88,11 +106,39 @@ function open(home, { encounter, name }) {
 
 /** @param {Home} home @param {Listing} listing */
 function remove(home, { encounter, name }) {
-  const warning = "Its log and all its links go for good. To keep a copy, first export the log from its menu.";
+  const warning =
+    "Its links stop working. For 7 days you can bring it back, links and all, unless the server runs out of room.";
   confirm(`Delete ${name}?`, warning, "Delete it", "danger", async (close) => {
-    await home.ask({ type: "delete", encounter });
-    dropSeats((held) => held.encounter === encounter);
-    home.listings = (await home.ask({ type: "list" })).encounters;
+    const { until } = await home.ask({ type: "delete", encounter });
+    if (!until) dropSeats((held) => held.encounter === encounter);
+    await home.relist();
     close();
+    toast(until ? "It has moved to Deleted." : "The server is full, so it is gone for good.");
   });
+}
+
+/** @param {Home} home @param {Deletion} deletion */
+function purge(home, { encounter, name }) {
+  confirm(
+    `Delete ${name} for good?`,
+    "Its log and its links cannot be brought back.",
+    "Delete it",
+    "danger",
+    async (close) => {
+      await home.ask({ type: "delete", encounter, for_good: true });
+      dropSeats((held) => held.encounter === encounter);
+      await home.relist();
+      close();
+    },
+  );
+}
+
+/** @param {Home} home @param {Deletion} deletion */
+function bringBack(home, { encounter, name }) {
+  const work = async () => {
+    await home.ask({ type: "undelete", encounter });
+    await home.relist();
+    toast(`${name} is back, and its links work again.`);
+  };
+  return home.opening.run(work());
 }

@@ -4,7 +4,7 @@
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { segmented } from "../kit/fields.js";
-import { percent, plural, words } from "../kit/parts.js";
+import { notice, percent, plural, words } from "../kit/parts.js";
 import { openSheet } from "../kit/sheets.js";
 import { Connection } from "../net/connection.js";
 
@@ -49,10 +49,18 @@ export function openSimulation({ greeting, key }, encounter) {
     h("p.muted", `${done} of ${fights} fights played. Close this to stop.`),
   ];
   const sizes = () => segmented("Play it again, this many times", { value: fights, set: run }, SIZES);
+  /** @param {Summary} found */
+  const cutShort = (found) =>
+    found.fights < fights &&
+    notice("warn", `The server's time for this ran out after ${plural(found.fights, "fight")}.`);
   run(SIZES[0]);
-  openSheet("Simulate", () => (summary.busy ? progress() : [summary.show(report), sizes()]), {
-    onclose: () => connection.close(),
-  });
+  openSheet(
+    "Simulate",
+    () => (summary.busy ? progress() : [summary.show((found) => [cutShort(found), report(found)]), sizes()]),
+    {
+      onclose: () => connection.close(),
+    },
+  );
 }
 
 /** @param {Share} share */
