@@ -226,7 +226,8 @@ class Node:
             for encounter, room in list(self.rooms.items()):
                 if encounter in self._loading:
                     continue
-                room.last_welcome = None
+                if not room.door.locked():
+                    room.told_on_joining = {}
                 if room.is_due(now_ms()) and encounter not in self._attending and not self.is_resting(encounter):
                     self._attending.add(encounter)
                     self.spawn(self.guarded(encounter, self._attend, room))

@@ -65,10 +65,10 @@ class Room:
         "creating",
         "door",
         "gallery",
-        "last_welcome",
         "lock",
         "stale",
         "table",
+        "told_on_joining",
         "used",
     )
 
@@ -82,8 +82,8 @@ class Room:
         """Joins and exports queue here for `lock`, so that a command waits for one of them and not for a crowd."""
         self.creating = asyncio.Lock()
         """Held by whoever makes a fork or the next encounter from this one."""
-        self.last_welcome: tuple[tuple[str, int, str], list[Raw]] | None = None
-        """The entries that the last to join was sent, with their seat, start and head. A crowd needs the same ones."""
+        self.told_on_joining: dict[str, dict[int, Raw]] = {}
+        """By seat and commit, the entries that recent joins were sent. A crowd needs the same ones."""
         self.stale = False
         """The store may hold commits that `table` lacks."""
         self.allowances: dict[str, Allowance] = {}
@@ -222,6 +222,8 @@ class Room:
 
     def _advance(self, written: list[Written], sender: Peer | None, receipt: bytes) -> None:
         old, self.table, self.used = self.table, written[-1].table, monotonic()
+        if not looks_the_same(old, self.table) or any(erased_by(each.commit) for each in written):
+            self.told_on_joining = {}
         for each in written:
             for seat in relinked(each):
                 for peer in self.gallery.peers(seat):

@@ -1,6 +1,8 @@
 """Taking a seat, and catching up with its encounter."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 from msgspec import Raw
@@ -28,24 +30,41 @@ PAGE_BYTES = 768 * 1024
 _NO_PROMPTS = Raw(b"[]")
 
 
-async def entries_after(room: Room, seat: str, after: int, upto: int, table: Table[Any] | None = None) -> list[Raw]:
-    """As many of the seat's entries as fit in one frame. `table`, by default the latest, says what it may read."""
-    rules, table = room.archive.rules, table or room.table
-    entries, size = [], 0
-    async for record in room.archive.records(after, upto):
-        entries.append(Raw(encode(project.entry_for(rules, table, seat, rules.codec.read(record)))))
-        if (size := size + len(entries[-1])) > PAGE_BYTES:
-            break
+async def entries_after(
+    room: Room, seat: str, after: int, upto: int, table: Table[Any] | None = None, told: dict[int, Raw] | None = None
+) -> list[Raw]:
+    """As many of the seat's entries as fit in one frame. `table`, by default the latest, says what it may read.
+
+    `told` holds entries that are made already, by commit, and gains those that are made here.
+    """
+    rules, table, told = room.archive.rules, table or room.table, {} if told is None else told
+    entries: list[Raw] = []
+    size = 0
+    while after < upto and after + 1 in told and size <= PAGE_BYTES:
+        entries.append(told[after := after + 1])
+        size += len(entries[-1])
+    if size <= PAGE_BYTES:
+        async for record in room.archive.records(after, upto):
+            told[record.seq] = Raw(encode(project.entry_for(rules, table, seat, rules.codec.read(record))))
+            entries.append(told[record.seq])
+            if (size := size + len(entries[-1])) > PAGE_BYTES:
+                break
     return entries
 
 
-async def _welcoming_entries(room: Room, seat: str, after: int) -> list[Raw]:
-    wanted = seat, after, room.table.head
-    if room.last_welcome and room.last_welcome[0] == wanted:
-        return room.last_welcome[1]
-    entries = await entries_after(room, seat, after, room.table.seq)
-    room.last_welcome = wanted, entries
-    return entries
+async def _entries_for_joining(room: Room, seat: str, after: int) -> list[Raw]:
+    return await entries_after(room, seat, after, room.table.seq, told=room.told_on_joining.setdefault(seat, {}))
+
+
+@asynccontextmanager
+async def _turn_to_join(room: Room, seat: str, after: int) -> AsyncIterator[None]:
+    """Holds the table still. The seat's entries are made before that, so that play need not wait for them."""
+    async with room.door:
+        # A lock that is free is taken with no pause, and a crowd at the door would never let a command in.
+        await asyncio.sleep(0)
+        await _entries_for_joining(room, seat, after)
+        async with room.lock:
+            yield
 
 
 async def join(visit: Visit, message: messages.Join) -> Lobby | None:
@@ -61,15 +80,11 @@ async def join(visit: Visit, message: messages.Join) -> Lobby | None:
     shown: View[Any] | None = None
     while peer.open:
         room = await node.room(encounter)
-        async with room.door, room.lock:
-            # A lock that is free is taken with no pause, and a crowd at the door would never let a command in.
-            await asyncio.sleep(0)
-            if not peer.open:
-                break
+        async with _turn_to_join(room, seat, after):
             # The link may have been replaced while this waited.
             await node.holder(message.token)
             table = room.table
-            entries = await _welcoming_entries(room, seat, after)
+            entries = await _entries_for_joining(room, seat, after)
             after += len(entries)
             if node.rooms.get(encounter) is not room:
                 raise Unavailable("the encounter left memory during a join")

@@ -107,6 +107,14 @@ async def test_a_crowd_that_joins_together_shares_one_read_and_lets_a_command_pa
     assert reads.commits < 4 * 400
 
 
+async def test_a_join_is_not_sent_words_that_the_join_before_it_was_and_that_are_erased_since(venue):
+    created = await venue.host.load(opened_log(1))
+    gm = await venue.wire(created.seats["gm"])
+    assert "Have at you" in str((await venue.wire(created.seats["spectator"])).frames)
+    await gm.command({"type": "erase", "commit": 2})
+    assert "Have at you" not in str((await venue.wire(created.seats["spectator"])).frames)
+
+
 async def test_an_encounter_is_set_up_off_the_loop(venue, monkeypatch):
     threads, play = set(), Journal.play
     monkeypatch.setattr(Journal, "play", lambda *given: threads.add(threading.current_thread()) or play(*given))
