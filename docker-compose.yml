@@ -4,7 +4,7 @@ x-node: &node
   build: .
   environment:
     TILTYARD_STORE: redis://redis:6379
-    TILTYARD_HOST_KEY: ${TILTYARD_HOST_KEY:?put one in .env, as docs/operations.md shows}
+    TILTYARD_HOST_KEY: ${TILTYARD_HOST_KEY:?put a TILTYARD_HOST_KEY in .env, as docs/operations.md shows}
     TILTYARD_PUBLIC_URL: ${TILTYARD_PUBLIC_URL:-http://localhost:8765}
   depends_on:
     redis:

@@ -29,7 +29,7 @@ def services(program, folder, **variables):
     shutil.copy(ROOT / "docker-compose.yml", folder)
     environment = {"PATH": os.environ["PATH"], "HOME": str(folder), **variables}
     done = subprocess.run([program("docker-compose"), "config"], cwd=folder, env=environment, capture_output=True)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stderr.decode()
     return yaml.safe_load(done.stdout)["services"]
 
 
@@ -85,7 +85,7 @@ def test_only_the_proxy_has_a_port_and_nothing_runs_as_root(program, tmp_path):
 
 
 def test_compose_needs_a_key_and_lets_only_this_machine_in_until_told_otherwise(program, tmp_path):
-    with pytest.raises(AssertionError, match="TILTYARD_HOST_KEY"):
+    with pytest.raises(AssertionError, match="put a TILTYARD_HOST_KEY in"):
         services(program, tmp_path)
     for variables, address in [({}, "127.0.0.1"), ({"TILTYARD_LISTEN": "0.0.0.0"}, "0.0.0.0")]:
         assert address in str(services(program, tmp_path, TILTYARD_HOST_KEY=KEY, **variables)["proxy"]["ports"])

@@ -59,7 +59,7 @@ COMMANDS = {
     "roll resume": SEATED,
     "start note reissue hand_over move_on act_for set_pace allow_typed_dice open": {"gm"},
     "end reopen peek allow rewind verdict": {"gm"},
-    "create proceed pause play_default take_seat fork link_encounters": set(),
+    "create proceed pause play_default take_seat fork link_encounters erase_copy extend_deadlines": set(),
 }
 
 
