@@ -121,12 +121,12 @@ class Store(ABC):
     async def snapshot(self, encounter: str, at: int) -> bytes | None:
         """The latest snapshot of commit `at` or an earlier one."""
 
+    @abstractmethod
     async def keep_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
         """Stores a snapshot of a live encounter, in place of any other of that commit."""
-        raise NotImplementedError
 
-    async def drop_snapshots(self, encounter: str) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    async def drop_snapshots(self, encounter: str) -> None: ...
 
     @abstractmethod
     async def holder(self, token_hash: str) -> tuple[str, str] | None:
@@ -146,70 +146,66 @@ class Store(ABC):
     async def listings(self) -> list[Listing]:
         """One whose listing is broken has the status `damaged`, and does not keep the others from being listed."""
 
+    @abstractmethod
     async def family(self, root: str) -> list[str]:
         """The encounters whose `ROOT` setting is this one, be they unfinished, live, or deleted and not yet purged."""
-        raise NotImplementedError
 
     @abstractmethod
     async def due(self, now: int) -> list[str]:
         """Up to `MAX_DUE` encounters whose deadline has come, the latest deadline first."""
 
+    @abstractmethod
     async def next_deadline(self) -> int | None:
         """The earliest deadline of any live encounter. It is asked each second, so a store may answer too early."""
-        raise NotImplementedError
 
+    @abstractmethod
     async def claim_pings(self, now: int, until: int) -> list[Ping]:
         """The oldest ping of each encounter, if it is not put off beyond `now`. Each is put off to `until`.
 
         So one node at a time sends an encounter's pings, in order, and another takes over if that node dies. A call
         that finds nothing writes nothing.
         """
-        raise NotImplementedError
-
-    async def postpone_ping(self, ping: Ping, until: int) -> None:
-        """Puts it off to `until`, and counts an attempt."""
-        raise NotImplementedError
-
-    async def drop_ping(self, ping: Ping) -> None:
-        raise NotImplementedError
 
     @abstractmethod
-    async def delete(self, encounter: str) -> bool:
-        """Removes an encounter with its tokens and settings. False if there was none."""
+    async def postpone_ping(self, ping: Ping, until: int) -> None:
+        """Puts it off to `until`, and counts an attempt."""
 
+    @abstractmethod
+    async def drop_ping(self, ping: Ping) -> None: ...
+
+    @abstractmethod
     async def discard(self, encounter: str, time: int, until: int) -> bool:
         """Deletes a live or damaged encounter so that it can be restored up to `until`. False if there was none.
 
         It records the `Deletion` in either case, unless one is recorded already.
         """
-        raise NotImplementedError
 
+    @abstractmethod
     async def restore(self, encounter: str) -> bool:
         """Makes a deleted encounter live again, with its links, and forgets the deletion. Says whether it could."""
-        raise NotImplementedError
 
+    @abstractmethod
     async def purge(self, encounter: str) -> None:
         """Removes all of a deleted or unfinished encounter but its `Deletion`, from the disk too. A live one stays."""
-        raise NotImplementedError
 
-    async def deletions(self) -> list[Deletion]:
-        raise NotImplementedError
+    @abstractmethod
+    async def deletions(self) -> list[Deletion]: ...
 
+    @abstractmethod
     async def tidy(self, now: int) -> None:
         """Purges deleted encounters whose time is up, and abandoned unfinished ones. With none, it writes nothing."""
-        raise NotImplementedError
 
     @abstractmethod
     async def setting(self, encounter: str, name: str) -> str | None:
         """A value kept outside the log. The server's own have an empty `encounter`."""
 
     @abstractmethod
-    async def set_setting(self, encounter: str, name: str, value: str | None, *, replace: bool = True) -> None:
-        """None removes it. Without `replace`, a value that is there already stays."""
+    async def set_setting(self, encounter: str, name: str, value: str | None) -> None:
+        """None removes it. A secret that it replaces, such as a webhook, leaves the disk too."""
 
+    @abstractmethod
     async def swap_setting(self, encounter: str, name: str, old: str | None, new: str | None) -> bool:
         """Sets it only if it is `old`, and says whether it did. None stands for no value."""
-        raise NotImplementedError
 
     @abstractmethod
     async def watch(self, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
@@ -222,17 +218,13 @@ class Store(ABC):
     def follow(self, encounter: str, wanted: bool) -> None:  # noqa: B027
         """Starts or stops notices. A store that tells of every encounter has nothing to do."""
 
+    @abstractmethod
     async def company(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
         """Says for `lease` seconds which seats are at this node, and returns those at others."""
-        return set()
 
     @abstractmethod
     async def check(self) -> None:
         """Raises `Unavailable` unless the store takes writes: `Full` if it lacks room. Its message is for the host."""
-
-    async def risks(self) -> list[str]:
-        """How the store is set up to lose what it has acknowledged."""
-        return []
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -1,124 +1,265 @@
-"""Copies one store into another, byte for byte, while play goes on in the first. Nothing is ever overwritten."""
+"""Copies one store into another, byte for byte, while play goes on in either.
 
-from collections.abc import AsyncIterator
+A target that no server has used is only a copy, and follows its source in everything but going back. A live one keeps
+all that is its own: its later commits, its settings and links, and its deletions.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import suppress
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
-from tiltyard.events.codec import UNREADABLE
-from tiltyard.events.commit import GENESIS, LogError, Record, hash_of
-from tiltyard.server.stores.base import Batch, Conflict, Holdings, Repeated, Store
+from tiltyard.events.commit import LogError
+from tiltyard.server.stores import copy_marks as marks
+from tiltyard.server.stores import deleting
+from tiltyard.server.stores.base import Conflict, Deletion, Holdings, Repeated, Store
+from tiltyard.server.stores.chain import is_sound
+from tiltyard.server.stores.copy_log import Diverged, LogCopy, TargetDamaged, Vanished
+from tiltyard.server.stores.copy_marks import Arrival
+from tiltyard.server.tokens import token_hash
 
-PAGE = 100
+PREVIOUS = "previous"
 
 
 class Copied(Struct, frozen=True):
     encounter: str
-    outcome: Literal["copied", "unchanged", "differs", "damaged"]
+    outcome: Literal["copied", "unchanged", "restored", "deleted", "differs", "damaged", "stays deleted"]
     commits: int = 0
     """How many were written."""
     reason: str = ""
+    """Why it was left out, if it was."""
 
 
-class _Link(Struct):
-    """All that a copy needs of a commit, so that it takes no rule set."""
+async def campaign_of(source: Store, encounter: str) -> list[str]:
+    """The encounter, and the live ones before and after it. Empty if the source neither has it nor can restore it."""
+    live = {listing.encounter for listing in await source.listings()}
+    held = live | {deletion.encounter for deletion in await source.deletions() if deletion.until}
+    if encounter not in held:
+        return []
+    neighbours = defaultdict[str, set[str]](set)
+    for each in held:
+        with suppress(LogError):
+            if previous := await source.setting(each, PREVIOUS):
+                neighbours[each].add(previous)
+                neighbours[previous].add(each)
+    campaign = [encounter]
+    for member in campaign:
+        campaign += sorted(neighbours[member].difference(campaign))
+    return [member for member in campaign if member in live or member == encounter]
 
-    seq: int
-    seat: str
-    id: str
-    prev: str
+
+async def copy_store(source: Store, target: Store, *, only: str = "", origin: str = "") -> AsyncGenerator[Copied, None]:
+    """Each encounter arrives whole, as it stood at one moment. One that the target has the start of is caught up.
+
+    `only` names an encounter whose campaign is all that is wanted. `origin` is any lasting name of the source, by which
+    a live target knows the second copy of a move.
+    """
+    await marks.refuse_unfinished(source)
+    state = marks.FINISHED if await marks.is_blank(target) else await marks.state_of(target)
+    # One campaign does not finish a copy of everything.
+    sets_state = state is not None and not (only and state == marks.UNFINISHED)
+    if sets_state:
+        await marks.set_state(target, marks.CAMPAIGN_UNFINISHED if only else marks.UNFINISHED)
+    arrivals = await marks.load_arrivals(target, origin)
+    copy = _Copy(source, target, dict(arrivals), is_only_a_copy=state is not None, only=only)
+    try:
+        async for copied in copy.run():
+            yield copied
+    finally:
+        if not only and copy.arrivals != arrivals:
+            await marks.save_arrivals(target, origin, copy.arrivals)
+    if sets_state:
+        await marks.set_state(target, marks.FINISHED)
 
 
-_read_link = msgspec.json.Decoder(_Link).decode
+class _Copy:
+    def __init__(
+        self, source: Store, target: Store, arrivals: dict[str, Arrival], *, is_only_a_copy: bool, only: str
+    ) -> None:
+        self._source, self._target, self.arrivals = source, target, arrivals
+        self._is_only_a_copy, self._only = is_only_a_copy, only
+        self._deleted_in_source: dict[str, Deletion] = {}
+        self._deleted_in_target: dict[str, Deletion] = {}
+        self._listed_in_target: set[str] = set()
 
-
-async def copy_store(source: Store, target: Store) -> AsyncIterator[Copied]:
-    """Each encounter arrives as it stood at one moment. One that the target has a part of is caught up."""
-    if key := await source.setting("", "host_key"):
-        await target.set_setting("", "host_key", key, replace=not await target.listings())
-    done: set[str] = set()
-    # A campaign's links may move meanwhile, to an encounter that the first listing lacked.
-    while fresh := [at.encounter for at in await source.listings() if at.encounter not in done]:
-        for encounter in fresh:
-            done.add(encounter)
+    async def run(self) -> AsyncIterator[Copied]:
+        if not self._only and (self._is_only_a_copy or not await self._target.listings()):
             try:
-                if found := await _at_one_moment(source, encounter):
-                    yield await _copy(source, target, *found)
+                await self._carry_server_settings()
             except LogError as error:
-                yield Copied(encounter, "damaged", reason=str(error))
+                yield Copied("The list of host keys", "damaged", reason=str(error))
+        done: set[tuple[str, bool]] = set()
+        # Meanwhile an encounter may be deleted, or a campaign's links may move to one that the first listing lacked.
+        while fresh := [job for job in await self._survey() if job not in done]:
+            done.update(fresh)
+            for encounter, is_deleted in fresh:
+                if copied := await self._attempt(encounter, is_deleted=is_deleted):
+                    yield copied
 
+    async def _survey(self) -> list[tuple[str, bool]]:
+        """Each encounter that is wanted, and whether it is to end up deleted."""
+        self._listed_in_target = {each.encounter for each in await self._target.listings()}
+        self._deleted_in_source = {each.encounter: each for each in await self._source.deletions()}
+        self._deleted_in_target = {each.encounter: each for each in await self._target.deletions()}
+        if self._only:
+            return [(encounter, False) for encounter in await campaign_of(self._source, self._only)]
+        live = [(listing.encounter, False) for listing in await self._source.listings()]
+        return [*live, *((encounter, True) for encounter in self._deleted_in_source)]
 
-async def _log(store: Store, encounter: str, after: int = 0) -> list[Record]:
-    records: list[Record] = []
-    while page := await store.read(encounter, records[-1].seq if records else after, PAGE):
-        records += page
-        if len(page) < PAGE:
-            break
-    return records
+    async def _carry_server_settings(self) -> None:
+        hashes = set((await self._source.setting("", marks.HOST_KEYS) or "").split())
+        if plain := await self._source.setting("", marks.PLAIN_HOST_KEY):
+            hashes.add(token_hash(plain))
+        if not self._is_only_a_copy:
+            hashes.update((await self._target.setting("", marks.HOST_KEYS) or "").split())
+        await self._target.set_setting("", marks.HOST_KEYS, " ".join(sorted(hashes)) or None)
+        # A heartbeat that is lost counts as an outage, which is the safe way to be wrong.
+        with suppress(LogError):
+            if uptime := await self._source.setting("", marks.UPTIME):
+                await self._target.set_setting("", marks.UPTIME, uptime)
 
-
-async def _at_one_moment(source: Store, encounter: str) -> tuple[Holdings, list[Record]] | None:
-    while held := await source.holdings(encounter):
-        records = [record for record in await _log(source, encounter) if record.seq <= held.listing.seq]
-        later = await _log(source, encounter, held.listing.seq)
-        # A later erasure may have taken words from these commits, and no commit among them would account for it.
-        if not any(b'"type":"Erased"' in record.body for record in later) and await source.listing(encounter):
-            return held, records
-    return None
-
-
-def _links(records: list[Record], head: str) -> list[_Link]:
-    links, prev = [], GENESIS
-    for seq, record in enumerate(records, 1):
+    async def _attempt(self, encounter: str, *, is_deleted: bool) -> Copied | None:
         try:
-            link = _read_link(record.body)
-        except UNREADABLE:
-            raise LogError(f"Commit {seq} cannot be read.", seq) from None
-        if (record.seq, link.prev, record.hash) != (seq, prev, hash_of(record.body)):
-            raise LogError(f"Commit {seq} does not follow from the one before it.", seq)
-        links.append(link)
-        prev = record.hash
-    if prev != head:
-        raise LogError(f"Commit {len(records) + 1} is missing.", len(records) + 1)
-    return links
+            if is_deleted:
+                return await self._carry_deletion(self._deleted_in_source[encounter])
+            if deletion := self._deleted_in_target.get(encounter):
+                return await self._bring_back(deletion)
+            return await self._bring(encounter)
+        except Vanished:
+            return None
+        except (Diverged, Conflict, Repeated):
+            return Copied(encounter, "differs", reason="The target has commits of it that the source lacks.")
+        except TargetDamaged as error:
+            mend = "Copy to a new file." if self._is_only_a_copy else "Delete it there, then copy with --only."
+            return Copied(encounter, "damaged", reason=f"The damage is in the target. {error} {mend}")
+        except LogError as error:
+            if encounter not in self._deleted_in_target:
+                # This takes away the pages that went ahead. A live encounter is never purged.
+                await self._target.purge(encounter)
+            return Copied(encounter, "damaged", reason=str(error))
 
-
-async def _copy(source: Store, target: Store, held: Holdings, records: list[Record]) -> Copied:
-    encounter = held.listing.encounter
-    links, there = _links(records, held.listing.head), await _log(target, encounter)
-    differs = Copied(encounter, "differs", reason="The target has commits of it that the source lacks.")
-    if [record.hash for record in there] != [record.hash for record in records[: len(there)]]:
-        return differs
-    erasures = {
-        ours.seq: ours.openings
-        for ours, theirs in zip(records, there, strict=False)
-        if len(ours.openings) < len(theirs.openings)
-    }
-    # A link may have moved on in the target, to an encounter that the source never had. It stays there.
-    tokens = {
-        seat: token
-        for seat, token in held.tokens.items()
-        if not (holder := await target.holder(token)) or await source.listing(holder[0])
-    }
-    for start in range(len(there), len(records), PAGE):
-        page, last = records[start : start + PAGE], start + PAGE >= len(records)
-        batch = Batch(
-            replace(held.listing, seq=page[-1].seq, head=page[-1].hash),
-            links[start].prev,
-            page,
-            [(link.seat, link.id, link.seq) for link in links[start : start + PAGE] if link.id],
-            snapshot=await source.snapshot(encounter, page[-1].seq),
-        )
+    async def _live_in_target(self, encounter: str) -> Holdings | None:
         try:
-            # Links and deadlines go in last, so that nobody plays on a part of a new log.
-            await target.append(
-                replace(batch, tokens=tokens, erasures=erasures, deadline=held.deadline) if last else batch
-            )
-        except (Conflict, Repeated):
-            return differs
-    had = await target.holdings(encounter)
-    for name in {*held.settings, *(had.settings if had else ())}:
-        await target.set_setting(encounter, name, held.settings.get(name))
-    return Copied(encounter, "copied" if len(records) > len(there) else "unchanged", len(records) - len(there))
+            return await self._target.holdings(encounter) if await self._target.listing(encounter) else None
+        except LogError as error:
+            raise TargetDamaged(str(error)) from None
+
+    async def _bring(self, encounter: str) -> Copied:
+        there = await self._live_in_target(encounter)
+        if not there and encounter in self._listed_in_target:
+            return _stays_deleted(encounter)
+        log = LogCopy(self._source, self._target, encounter, there=there.listing if there else None, stream=not there)
+        held = await log.read()
+        arrival = self.arrivals.get(encounter)
+        follows = not there or self._is_only_a_copy or (arrival and arrival.settings == Arrival.of(there).settings)
+        await log.finish(held, await self._free_to_move(held.tokens), {} if there else held.settings)
+        if there and follows:
+            for name in {*held.settings, *there.settings}:
+                if held.settings.get(name) != there.settings.get(name):
+                    await self._target.set_setting(encounter, name, held.settings.get(name))
+        if follows or arrival:
+            self.arrivals[encounter] = Arrival.of(held)
+        return Copied(encounter, "copied" if log.commits else "unchanged", log.commits)
+
+    async def _free_to_move(self, tokens: dict[str, str]) -> dict[str, str]:
+        """Less the links that open an encounter of the target's own, or one that has gone further there."""
+        free = {}
+        for seat, token in tokens.items():
+            with suppress(LogError):
+                holder = await self._target.holder(token)
+                if not holder or await self._source_has_all_of(holder[0]):
+                    free[seat] = token
+        return free
+
+    async def _source_has_all_of(self, encounter: str) -> bool:
+        if not (there := await self._target.listing(encounter)):
+            return True
+        return [record.hash for record in await self._source.read(encounter, there.seq - 1, 1)] == [there.head]
+
+    async def _carry_deletion(self, deletion: Deletion) -> Copied | None:
+        """The target gets what is needed to restore it, for as long as the source could."""
+        encounter = deletion.encounter
+        if encounter in self._deleted_in_target:
+            return None
+        try:
+            there = await self._live_in_target(encounter)
+        except TargetDamaged:
+            return None
+        if there and not self._is_as_copied(there, deletion):
+            return None
+        # A live target would serve a new encounter between its arrival and its deletion.
+        if deletion.until > time.time() * 1000 and (there or self._is_only_a_copy):
+            try:
+                await self._bring(encounter)
+            except (Diverged, Conflict, Repeated):
+                return None
+            except (LogError, TargetDamaged, Vanished):
+                await self._target.purge(encounter)
+        # One that the source has purged is left for the target's server to purge, so that a backup keeps it.
+        was_live = await self._target.discard(encounter, deletion.time, deletion.until or deletion.time)
+        if state := await deleting.recall(self._source, deletion):
+            await deleting.remember(self._target, encounter, state)
+        if was_live and (held := await self._target.holdings(encounter)):
+            self.arrivals[encounter] = Arrival.of(held, deleted=True)
+        return Copied(encounter, "deleted") if there else None
+
+    def _is_as_copied(self, there: Holdings, deletion: Deletion) -> bool:
+        """Whether the target has the encounter only from the source, and has neither played nor restored it."""
+        if self._is_only_a_copy:
+            return there.listing.time <= deletion.time
+        arrival = self.arrivals.get(deletion.encounter)
+        return arrival is not None and not arrival.deleted and arrival.head == Arrival.of(there).head
+
+    async def _bring_back(self, deletion: Deletion) -> Copied:
+        """The target has deleted an encounter that is wanted from the source."""
+        encounter = deletion.encounter
+        # The deletion came from this source, which has since undone it.
+        is_undone = (arrival := self.arrivals.get(encounter)) is not None and arrival.deleted
+        if not (self._only or is_undone):
+            return _stays_deleted(encounter)
+        if deletion.until and await is_sound(self._target, encounter) and await self._target.restore(encounter):
+            del self._deleted_in_target[encounter]
+            # It may well have gone further than the backup.
+            with suppress(Diverged):
+                return Copied(encounter, "restored", (await self._bring(encounter)).commits)
+            return Copied(encounter, "restored")
+        return await self._rebuild(deletion)
+
+    async def _rebuild(self, deletion: Deletion) -> Copied:
+        """Puts the source's in place of one that is purged or damaged, unless that would undo a withdrawal."""
+        encounter = deletion.encounter
+        log = LogCopy(self._source, self._target, encounter, there=None, stream=False)
+        held = await log.read()
+        tokens = held.tokens
+        in_source = self._deleted_in_source.get(encounter)
+        is_up_to_date = held.listing.time > deletion.time or (in_source and in_source.time >= deletion.time)
+        if not is_up_to_date:
+            last = await deleting.recall(self._target, deletion)
+            if deletion.until and not last:
+                last = await deleting.read_last_state(self._target, encounter, deletion.time)
+            if risk := _what_would_return(last, held.listing.seq):
+                mend = "To have it as the source does, copy it into a new store, and serve that."
+                return Copied(encounter, "stays deleted", reason=f"{risk} {mend}")
+            if last and last.tokens is not None and last.commits >= held.listing.seq:
+                tokens = {seat: token for seat, token in last.tokens.items() if seat in held.tokens}
+        await log.finish(held, await self._free_to_move(tokens), held.settings)
+        self.arrivals.pop(encounter, None)
+        return Copied(encounter, "copied", log.commits)
+
+
+def _what_would_return(last: deleting.LastState | None, commits: int) -> str:
+    """Why a log of this many commits may not take the deleted one's place. Empty if it may."""
+    if last is None:
+        return "The target cannot tell which of its words were erased, or which of its links were revoked."
+    if any(erased <= commits < erasing for erased, erasing in last.erasures):
+        return "The source has words that were later erased."
+    if last.tokens is None and last.commits > commits:
+        return "The target cannot tell which of its links were revoked."
+    return ""
+
+
+def _stays_deleted(encounter: str) -> Copied:
+    return Copied(encounter, "stays deleted", reason=f"To have it back in the target, copy with --only {encounter}.")

@@ -277,11 +277,6 @@ class RedisStore(Store):
     async def drop_ping(self, ping: Ping) -> None:
         await redis_timers.drop_ping(self._client, ping)
 
-    async def delete(self, encounter: str) -> bool:
-        found = await self.discard(encounter, now_ms(), 0)
-        await self.purge(encounter)
-        return found
-
     async def discard(self, encounter: str, time: int, until: int) -> bool:
         notice = self._channel(encounter), self._voice.deleted()
         return await redis_deleting.discard(self._client, encounter, time, until, *notice)
@@ -305,8 +300,8 @@ class RedisStore(Store):
         stored = await self._client.peek("HGET", keys.SETTINGS, name)
         return None if stored is None else keys.checked(name.encode(), stored)
 
-    async def set_setting(self, encounter: str, name: str, value: str | None, *, replace: bool = True) -> None:
-        await self._change_setting(encounter, name, "anything" if replace or value is None else "nothing", "", value)
+    async def set_setting(self, encounter: str, name: str, value: str | None) -> None:
+        await self._change_setting(encounter, name, "anything", "", value)
 
     async def swap_setting(self, encounter: str, name: str, old: str | None, new: str | None) -> bool:
         return await self._change_setting(encounter, name, "nothing" if old is None else "value", old or "", new)

@@ -2,74 +2,78 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Self, TypeVar
 
-from tiltyard.events.commit import LogError, Record
+from tiltyard.events.commit import GENESIS, LogError, Record
 from tiltyard.server.stores import sqlite_changes as changes
 from tiltyard.server.stores import sqlite_queries as queries
 from tiltyard.server.stores.base import (
     Batch,
-    Conflict,
     Deletion,
+    Full,
     Heard,
     Holdings,
     Listing,
     Notice,
     Ping,
-    Repeated,
     Store,
     Unavailable,
     damaged_listing,
 )
-from tiltyard.server.stores.sqlite_schema import LOCK_WAIT, SCHEMA_VERSION, connect, migrate, trouble, version_of
+from tiltyard.server.stores.sqlite_guard import Appearance, appearance
+from tiltyard.server.stores.sqlite_opening import (
+    connect_to_read,
+    connect_to_write,
+    is_writable,
+    remove_side_files_if_last,
+)
+from tiltyard.server.stores.sqlite_schema import READ_ONLY, trouble
+from tiltyard.server.stores.sqlite_seats import Seats
+from tiltyard.server.stores.sqlite_writer import Writer
 
 POLL = 0.05
+PURGE_STEP = 1024
+"""The most rows or pages that one transaction of a purge takes, so that play goes on between them."""
 
 T = TypeVar("T")
-Write = Callable[[], Any]
 
 
 class SqliteStore(Store):
-    """Writes that arrive together share one transaction and one sync.
+    """One without a writer is only read: it is the source of a copy, or its file is read-only."""
 
-    Statements run on the event loop, where they only touch memory. The commit alone, which waits for the disk, runs in
-    a thread: a thread that ran every statement would wait for the interpreter's lock after each one.
-    """
+    def __init__(
+        self, path: Path, reader: sqlite3.Connection, writer: Writer | None, frozen: Appearance | None
+    ) -> None:
+        self._path, self._reader, self._writer = path, reader, writer
+        self._frozen = frozen
+        """How a file that is read without locks must go on looking."""
+        self._seats = Seats(path)
 
-    def __init__(self, path: Path) -> None:
+    @classmethod
+    async def open(cls, path: Path, *, create: bool) -> Self:
         try:
-            # It holds every secret. SQLite gives its journal files the same mode.
-            if not path.exists():
-                path.touch(mode=0o600)
-            self._writer = connect(path)
-            self._prepare(path)
-            self._reader = connect(path)
+            # SQLite keeps its own files beside the real one, not beside a link to it.
+            real = path.resolve()
+            with ExitStack() as undo:
+                writer = None
+                if create and (not real.exists() or is_writable(real)):
+                    db = await connect_to_write(real)
+                    undo.callback(db.close)
+                    writer = Writer(real, db)
+                    undo.callback(writer.close)
+                before = appearance(real)
+                reader, shared = connect_to_read(real)
+                undo.pop_all()
         except (OSError, sqlite3.Error) as error:
             raise Unavailable(f"{path} cannot be opened as a store: {error}") from None
-        self._disk = ThreadPoolExecutor(1)
-        self._waiting: list[tuple[Write, asyncio.Future[Any]]] = []
-        self._flusher: asyncio.Task[None] | None = None
-        self._changed: Notice | None = None
-        self._data_version = 0
-        self._refusing = False
-        self._unscrubbed = False
-        """The write-ahead log may still hold words that were erased."""
-
-    def _prepare(self, path: Path) -> None:
-        db = self._writer
-        version = version_of(db, path)
-        # NORMAL can lose the last commits with the power, and someone may have heard of them.
-        db.executescript("pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on;")
-        if version < SCHEMA_VERSION:
-            migrate(db, path)
-        db.execute("pragma busy_timeout = 0")
+        return cls(real, reader, writer, None if shared else before)
 
     async def append(self, batch: Batch) -> None:
-        await self._change(changes.append, batch, scrub=bool(batch.erasures))
+        replaces_settings = bool(batch.settings) and batch.prev != GENESIS
+        await self._change(changes.append, batch, scrub=bool(batch.erasures) or replaces_settings)
 
     async def read(self, encounter: str, after: int, limit: int) -> list[Record]:
         return self._ask(queries.read, encounter, after, limit)
@@ -102,7 +106,7 @@ class SqliteStore(Store):
         listings = []
         for count, encounter in enumerate(self._ask(queries.live_encounters), 1):
             try:
-                if listing := self._ask(queries.listing, encounter):
+                if listing := self._ask(queries.listing_of_known, encounter):
                     listings.append(listing)
             except LogError:
                 listings.append(damaged_listing(encounter))
@@ -128,152 +132,102 @@ class SqliteStore(Store):
     async def drop_ping(self, ping: Ping) -> None:
         await self._change(changes.drop_ping, ping)
 
-    async def delete(self, encounter: str) -> bool:
-        found = await self.discard(encounter, 0, 0)
-        await self.purge(encounter)
-        return found
-
     async def discard(self, encounter: str, time: int, until: int) -> bool:
-        return await self._change(changes.discard, encounter, time, until)
+        return await self._change(changes.discard, encounter, time, until, frees=True)
 
     async def restore(self, encounter: str) -> bool:
         return await self._change(changes.restore, encounter)
 
     async def purge(self, encounter: str) -> None:
-        await self._change(changes.purge, encounter, scrub=True)
+        try:
+            await self._purge(encounter)
+        except LogError:
+            await self._change(changes.rebuild_indexes, frees=True)
+            await self._purge(encounter)
+
+    async def _purge(self, encounter: str) -> None:
+        more, amount = await self._change(changes.start_purge, encounter, frees=True), PURGE_STEP
+        while more:
+            try:
+                more = await self._change(changes.purge_some, encounter, amount, scrub=True, frees=True)
+                amount = min(amount * 2, PURGE_STEP)
+            except Full:
+                if amount == 1:
+                    raise
+                amount = max(amount // 4, 1)
 
     async def deletions(self) -> list[Deletion]:
         return self._ask(queries.deletions)
 
     async def tidy(self, now: int) -> None:
         for encounter in self._ask(queries.expired, now):
-            await self.purge(encounter)
+            # One that is too damaged to purge must not keep the others on the disk.
+            with suppress(LogError):
+                await self.purge(encounter)
 
     async def setting(self, encounter: str, name: str) -> str | None:
         return self._ask(queries.setting, encounter, name)
 
-    async def set_setting(self, encounter: str, name: str, value: str | None, *, replace: bool = True) -> None:
-        if replace:
-            await self._change(changes.set_setting, encounter, name, value, scrub=True)
-        else:
-            await self.swap_setting(encounter, name, None, value)
+    async def set_setting(self, encounter: str, name: str, value: str | None) -> None:
+        await self._change(changes.set_setting, encounter, name, value, scrub=True)
 
     async def swap_setting(self, encounter: str, name: str, old: str | None, new: str | None) -> bool:
-        return await self._change(changes.swap_setting, encounter, name, old, new, scrub=old is not None)
+        # The server's own are swapped as often as each second, and hold no secret.
+        return await self._change(changes.swap_setting, encounter, name, old, new, scrub=bool(encounter and old))
 
     async def watch(self, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
-        self._changed = changed
         # What another process wrote before now may have been seen with nobody to tell.
         changed("")
+        if not self._writer:
+            return await asyncio.Future()
+        self._writer.changed = changed
         try:
             while True:
                 await asyncio.sleep(POLL)
-                # A flush has the writing connection, and does both of these itself.
-                if self._flusher is None:
-                    with suppress(sqlite3.Error):
-                        self._look_for_other_writers()
-                    if self._unscrubbed:
-                        self._flusher = asyncio.create_task(self._flush())
+                await self._writer.look_around()
+                for encounter in self._seats.news():
+                    came_or_went(encounter)
         finally:
-            self._changed = None
+            self._writer.changed = None
 
-    def _look_for_other_writers(self) -> None:
-        # On the writing connection, `data_version` moves only when another process has written.
-        seen, self._data_version = self._data_version, self._writer.execute("pragma data_version").fetchone()[0]
-        if self._changed and seen != self._data_version:
-            self._changed("")
+    async def company(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
+        return await self._seats.trade(encounter, seats, lease) if self._writer else set()
 
     async def check(self) -> None:
-        await self.setting("", "host_key")
-        # Only a write shows that a full disk has room again.
-        if self._refusing:
-            await self._write(lambda: self._writer.execute(f"pragma user_version = {SCHEMA_VERSION}"))
+        if self._writer:
+            await self._writer.check()
+        if not self._writer or not is_writable(self._path):
+            raise Unavailable(READ_ONLY)
 
     async def close(self) -> None:
-        if self._flusher:
-            await self._flusher
-        self._disk.shutdown()
-        self._reader.close()
-        self._writer.close()
+        if not self._writer:
+            self._reader.close()
+            return
+        await self._writer.finish()
+        self._seats.close()
+        # The last connection to close applies the log to the file, unless it can only read. A file that is no longer
+        # the store must be spared that.
+        first, last = (self._writer, self._reader) if self._writer.stopped else (self._reader, self._writer)
+        first.close()
+        last.close()
+        remove_side_files_if_last(self._path)
 
     def _ask(self, query: Callable[..., T], *values: object) -> T:
+        if self._writer and self._writer.stopped:
+            raise Unavailable(self._writer.stopped)
         try:
             with self._reader:
                 self._reader.execute("begin")
                 return query(self._reader, *values)
         except sqlite3.Error as error:
             raise trouble(error) from error
-
-    async def _change(self, change: Callable[..., T], *values: object, scrub: bool = False) -> T:
-        def write() -> T:
-            self._unscrubbed |= scrub
-            return change(self._writer, *values)
-
-        outcome: T = await self._write(write)
-        return outcome
-
-    def _write(self, write: Write) -> asyncio.Future[Any]:
-        done = asyncio.get_running_loop().create_future()
-        self._waiting.append((write, done))
-        if self._flusher is None:
-            self._flusher = asyncio.create_task(self._flush())
-        return done
-
-    async def _flush(self) -> None:
-        try:
-            while True:
-                group, self._waiting = self._waiting, []
-                outcomes = await self._transact([write for write, _ in group]) if group else []
-                if self._unscrubbed:
-                    await asyncio.get_running_loop().run_in_executor(self._disk, self._scrub)
-                for (_, done), outcome in zip(group, outcomes, strict=True):
-                    if done.cancelled():
-                        continue
-                    if isinstance(outcome, Exception):
-                        done.set_exception(outcome)
-                    else:
-                        done.set_result(outcome)
-                if not self._waiting:
-                    return
         finally:
-            self._flusher = None
+            if self._frozen and appearance(self._path) != self._frozen:
+                raise Unavailable(f"{self._path} was changed while it was being read.")
 
-    async def _transact(self, writes: list[Write]) -> list[object]:
-        outcomes: list[object] = []
-        try:
-            await self._begin()
-            self._look_for_other_writers()
-            for write in writes:
-                try:
-                    outcomes.append(write())
-                except (Conflict, Repeated) as refused:
-                    outcomes.append(refused)
-            await asyncio.get_running_loop().run_in_executor(self._disk, self._writer.commit)
-        except Exception as error:
-            with suppress(sqlite3.Error):
-                self._writer.rollback()
-            if isinstance(failure := trouble(error), Unavailable):
-                self._refusing = True
-            elif len(writes) > 1:
-                # One encounter is at fault, and must not take the others' writes down with its own.
-                return [(await self._transact([write]))[0] for write in writes]
-            return [failure for _ in writes]
-        self._refusing = False
-        return outcomes
-
-    def _scrub(self) -> None:
-        """Empties the write-ahead log. While another process is reading it, that is left for a later try."""
-        with suppress(sqlite3.Error):
-            self._unscrubbed = bool(self._writer.execute("pragma wal_checkpoint(truncate)").fetchone()[0])
-
-    async def _begin(self) -> None:
-        """Waits for another process's write without holding up the loop."""
-        give_up = asyncio.get_running_loop().time() + LOCK_WAIT
-        while True:
-            try:
-                self._writer.execute("begin immediate")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or asyncio.get_running_loop().time() > give_up:
-                    raise
-            await asyncio.sleep(0.002)
+    def _change(
+        self, change: Callable[..., T], *values: object, scrub: bool = False, frees: bool = False
+    ) -> asyncio.Future[T]:
+        if not self._writer:
+            raise Unavailable(READ_ONLY)
+        return self._writer.write(change, *values, scrub=scrub, frees=frees)

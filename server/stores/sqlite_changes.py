@@ -123,10 +123,51 @@ def restore(db: Connection, encounter: str) -> bool:
     return bool(db.execute("delete from deletions where encounter = ? and until > 0", (encounter,)).rowcount)
 
 
-def purge(db: Connection, encounter: str) -> None:
-    if queries.is_hidden(db, encounter):
-        db.execute("update deletions set until = 0, name = '' where encounter = ?", (encounter,))
-        _remove(db, encounter)
+def start_purge(db: Connection, encounter: str) -> bool:
+    """Puts it beyond restoring. False if it is live, or nothing of it is left.
+
+    Until the purge ends, its log counts as unfinished and long abandoned, so that `tidy` takes over after a crash.
+    """
+    if not queries.is_hidden(db, encounter):
+        return False
+    db.execute("update deletions set until = 0, name = '' where encounter = ? and until != 0", (encounter,))
+    if not db.execute("delete from encounters where id = ?", (encounter,)).rowcount:
+        return queries.is_being_purged(db, encounter)
+    for table in ("tokens", "settings", "pings"):
+        db.execute(f"delete from {table} where encounter = ?", (encounter,))
+    db.execute("insert or replace into unfinished values (?, 0)", (encounter,))
+    return True
+
+
+def purge_some(db: Connection, encounter: str, amount: int) -> bool:
+    """Removes up to `amount` rows, or else gives that many free pages back to the disk. False once all is done."""
+    if not queries.is_being_purged(db, encounter):
+        return False
+    shrinks = db.execute("pragma auto_vacuum").fetchone()[0]
+    # Zeroing a long row takes as much room in the log as the row had. Shrinking overwrites or cuts off its pages too.
+    db.execute(f"pragma secure_delete = {'fast' if shrinks else 'on'}")
+    try:
+        for table in ("snapshots", "commits"):
+            query = f"delete from {table} where rowid in (select rowid from {table} where encounter = ? limit ?)"
+            if db.execute(query, (encounter, amount)).rowcount:
+                return True
+    finally:
+        db.execute("pragma secure_delete = on")
+    free_pages = db.execute("pragma freelist_count").fetchone()[0] if shrinks else 0
+    for _ in range(min(amount, free_pages)):
+        db.execute("pragma incremental_vacuum(1)").fetchall()
+    # The writer commits only if a row was written, so the row is written in either case.
+    if free_pages > amount:
+        db.execute("update unfinished set time = 0 where encounter = ?", (encounter,))
+        return True
+    db.execute("delete from unfinished where encounter = ?", (encounter,))
+    return False
+
+
+def rebuild_indexes(db: Connection) -> None:
+    """SQLite will not delete a row that differs from its entry in an index, as a flipped bit in either leaves it."""
+    db.execute("reindex")
+    db.execute("update stamp set stamp = stamp")
 
 
 def _remove(db: Connection, encounter: str) -> None:

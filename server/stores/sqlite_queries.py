@@ -22,6 +22,10 @@ def is_hidden(db: Connection, encounter: str) -> bool:
     return not db.execute(f"select {is_live('?1')}", (encounter,)).fetchone()[0]
 
 
+def is_being_purged(db: Connection, encounter: str) -> bool:
+    return bool(_first(db, "select 1 from unfinished where encounter = ? and time = 0", encounter))
+
+
 def _checked(row: Sequence[Any], what: str) -> Sequence[Any]:
     """The row without its checksum."""
     if checksum(*row[:-1]) != row[-1]:
@@ -81,6 +85,9 @@ def holdings(db: Connection, encounter: str) -> Holdings | None:
     if not (found := db.execute("select * from encounters where id = ?", (encounter,)).fetchall()):
         return None
     *listed, deadline = _checked(found[0], "Its listing")
+    timed = "select 1 from main.encounters indexed by deadlines where deadline = ? and id = ?"
+    if deadline is not None and not _first(db, timed, deadline, encounter):
+        raise LogError("Its deadline in the store is damaged.")
     rows = db.execute("select * from settings where encounter = ?", (encounter,)).fetchall()
     settings = {name: value for _, name, value in (_checked(row, "One of its settings") for row in rows)}
     query = "select encounter, seq, text, attempts from pings where encounter = ? order by seq"
@@ -91,6 +98,15 @@ def holdings(db: Connection, encounter: str) -> Holdings | None:
 def listing(db: Connection, encounter: str) -> Listing | None:
     held = None if is_hidden(db, encounter) else holdings(db, encounter)
     return held.listing if held else None
+
+
+def listing_of_known(db: Connection, encounter: str) -> Listing | None:
+    """For one of `live_encounters`. None if it has been deleted since."""
+    if is_hidden(db, encounter):
+        return None
+    if held := holdings(db, encounter):
+        return held.listing
+    raise LogError("Its id in the store is damaged.")
 
 
 def live_encounters(db: Connection) -> list[str]:

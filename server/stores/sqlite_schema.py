@@ -11,6 +11,8 @@ from tiltyard.server.stores.base import Full, Unavailable
 APPLICATION_ID = int.from_bytes(b"Tilt", "big")
 SCHEMA_VERSION = 2
 LOCK_WAIT = 5.0
+FULL = "The store is full. Make room on its disk, or delete encounters."
+READ_ONLY = "The store is read-only. Let the server write to its file and its folder, then restart the server."
 
 _VERSION_1 = f"""
 create table encounters (
@@ -32,7 +34,13 @@ _NEW_TABLES = (
     "deletions (encounter text primary key, time integer, until integer, name text) without rowid",
     "unfinished (encounter text primary key, time integer) without rowid",
     "pings (encounter text, seq integer, text text, attempts integer, put_off integer, primary key (encounter, seq))",
+    "stamp (stamp blob)",
 )
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """A file that goes with the store while it is open, such as `-wal`."""
+    return path.with_name(path.name + suffix)
 
 
 def checksum(*values: object) -> int:
@@ -79,31 +87,44 @@ def version_of(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def migrate(db: sqlite3.Connection, path: Path) -> None:
-    """Brings an empty or earlier store up to date, in one transaction."""
-    with db:
-        db.execute("begin immediate")
-        version = version_of(db, path)
-        if version < 1:
-            for statement in _VERSION_1.split(";"):
-                db.execute(statement)
-        if version < 2:
-            for table in _NEW_TABLES:
-                db.execute(f"create table {table}")
-            for table, first_checksum in _FIRST_CHECKSUMS.items():
-                db.execute(f"alter table {table} add column checksum integer")
-                db.execute(f"update {table} set checksum = {first_checksum}")
-            db.execute("create index families on settings (value) where name = 'root'")
-        db.execute(f"pragma user_version = {SCHEMA_VERSION}")
+def migrate(db: sqlite3.Connection, version: int) -> None:
+    """Brings an empty or earlier store up to date. The caller must hold a transaction."""
+    if version < 1:
+        for statement in _VERSION_1.split(";"):
+            db.execute(statement)
+    if version < 2:
+        for table in _NEW_TABLES:
+            db.execute(f"create table {table}")
+        for table, first_checksum in _FIRST_CHECKSUMS.items():
+            db.execute(f"alter table {table} add column checksum integer")
+            db.execute(f"update {table} set checksum = {first_checksum}")
+        db.execute("create index families on settings (value) where name = 'root'")
+    db.execute(f"pragma user_version = {SCHEMA_VERSION}")
+
+
+def read_as_current(db: sqlite3.Connection, version: int) -> None:
+    """Lets this connection read an earlier store as if it were migrated. The file is not touched."""
+    if version < 2:
+        db.execute("pragma temp_store = memory")
+        for table in _NEW_TABLES:
+            db.execute(f"create temp table {table}")
+        for table, first_checksum in _FIRST_CHECKSUMS.items():
+            db.execute(f"create temp view {table} as select *, {first_checksum} as checksum from main.{table}")
+
+
+def code_of(error: sqlite3.Error) -> int:
+    """SQLite's primary result code."""
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
 
 
 def trouble(error: Exception) -> Exception:
     """Tells a fault in some rows, which is one encounter's, from a fault of the whole store."""
     if not isinstance(error, sqlite3.Error):
         return error
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    code = code_of(error)
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT):
         return LogError(f"Its rows in the store are broken: {error.__class__.__name__}.")
-    if code == sqlite3.SQLITE_FULL:
-        return Full("The store's disk is full. Delete encounters, or make room on it.")
-    return Unavailable(str(error))
+    # SQLite reports a quota, or a limit on a file's size, as a write that failed.
+    if error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE):
+        return Full(FULL)
+    return Unavailable(READ_ONLY if code == sqlite3.SQLITE_READONLY else str(error))

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from contextlib import closing
 from random import Random
 
@@ -12,24 +13,31 @@ from tests.stores.fixtures import on_one_server, on_redis
 from tests.stores.kit import opened
 from tiltyard.clients.bots import play_seat
 from tiltyard.server.stores.copying import copy_store
+from tiltyard.server.stores.deleting import delete
+
+DAY = 86_400_000
 
 
-async def copy(source, target):
+def now():
+    return int(time.time() * 1000)
+
+
+async def copy(source, target, only=""):
     async with opened(source) as ours, opened(target) as theirs:
-        return {each.encounter: each async for each in copy_store(ours, theirs)}
+        return {each.encounter: each async for each in copy_store(ours, theirs, only=only, origin=str(source))}
 
 
 async def everything_in(address):
     async with opened(address) as store:
         names = [each.encounter for each in await store.listings()]
         kept = {name: (await store.holdings(name), await store.read(name, 0, 2**31)) for name in names}
-        return kept, await store.setting("", "host_key")
+        return kept, await store.setting("", "host_keys")
 
 
 @on_redis
 async def test_a_move_to_redis_and_back_keeps_every_hash_link_secret_and_command_id(address, tmp_path):
     async with serving(first := tmp_path / "first.db") as venue:
-        await venue.node.store.set_setting("", "host_key", "a-kept-key")
+        await venue.node.store.set_setting("", "host_keys", "a-hash")
         timed = await venue.host.create({**example("alley"), "deadline": 3600}, bots=["gm"], seed=1)
         alley = await venue.host.create(example("alley"))
         vex, gm = await venue.wire(timed.seats["vex"]), await venue.wire(alley.seats["gm"])
@@ -111,8 +119,9 @@ async def test_putting_back_an_earlier_encounter_leaves_the_links_with_the_lates
     first = await venue.host.create(example("alley"))
     await copy(live, backup)
     sequel = await (await venue.wire(first.seats["gm"])).ask({"type": "next", "encounter": example("alley")})
-    await venue.host.delete(first.encounter)
-    assert (await copy(backup, live))[first.encounter].outcome == "copied"
+    async with opened(live) as store:
+        await delete(store, first.encounter, now(), now() + DAY, for_good=True)
+    assert (await copy(backup, live, only=first.encounter))[first.encounter].outcome == "copied"
     assert (await venue.wire(first.seats["vex"])).latest["view"]["encounter"] == sequel["encounter"]
     assert (await venue.wire(first.seats["vex"], encounter=first.encounter)).latest["seq"] == 2
 

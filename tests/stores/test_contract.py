@@ -275,11 +275,11 @@ async def test_a_first_batch_takes_the_place_of_what_is_not_live(store, was):
         await store.discard("ford", 10, 20)
     if was == "purged":
         await store.purge("ford")
-    await store.append(again := batch(1, by="b", commands=[("gm", "c1", 1)]))
+    await store.append(again := batch(1, 2, by="b", commands=[("gm", "c1", 1), ("gm", "c2", 2)]))
     await store.tidy(2**50)
     assert await store.holdings("ford") == Holdings(again.listing, None, {}, {})
     assert await store.listings() == [again.listing]
-    assert await store.read("ford", 0, 9) == [record(1, "b")]
+    assert await store.read("ford", 0, 9) == [record(1, "b"), record(2, "b")]
     assert await store.deletions() == await store.family("root") == await store.due(5) == []
     assert await store.holder("of ford") is await store.snapshot("ford", 9) is None
 

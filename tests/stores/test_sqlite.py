@@ -11,6 +11,7 @@ from tests.stores.kit import batch, opened, record
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Holdings, Listing, Unavailable
+from tiltyard.server.stores.deleting import delete
 
 RELEASED = Path(__file__).parents[1] / "golden" / "store-1.sql"
 
@@ -49,13 +50,33 @@ async def test_an_address_that_cannot_be_a_store_makes_no_file(tmp_path, monkeyp
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("remove", [lambda s: s.append(batch(2, erasures={1: b"[]"})), lambda s: s.delete("ford")])
-async def test_erased_words_leave_the_disk(tmp_path, remove):
+REMOVALS = {
+    "erased": ({"openings": b'["a rude word"]'}, lambda store: store.append(batch(2, erasures={1: b"[]"}))),
+    "purged": (
+        {"openings": b'["%s"]' % (b"a rude word" * 9000)},
+        lambda store: delete(store, "ford", 1, 2, for_good=True),
+    ),
+    "unset": ({"settings": {"webhook": "a rude word"}}, lambda store: store.set_setting("ford", "webhook", None)),
+    "set": ({"settings": {"webhook": "a rude word"}}, lambda store: store.set_setting("ford", "webhook", "x")),
+    "swapped": (
+        {"settings": {"webhook": "a rude word"}},
+        lambda store: store.swap_setting("ford", "webhook", "a rude word", None),
+    ),
+    "set by a batch": (
+        {"settings": {"webhook": "a rude word"}},
+        lambda store: store.append(batch(2, settings={"webhook": "x"})),
+    ),
+}
+
+
+@pytest.mark.parametrize(("written", "remove"), REMOVALS.values(), ids=REMOVALS)
+async def test_erased_words_leave_the_disk(tmp_path, written, remove):
     def on_disk():
         return any(b"a rude word" in path.read_bytes() for path in tmp_path.iterdir())
 
     async with opened(tmp_path / "log.db") as store:
-        await store.append(batch(1, openings=b'["a rude word"]'))
+        await store.append(batch(1, **written))
+        await store.append(batch(1, encounter="road", openings=b"1" * 50_000))
         assert on_disk()
         await remove(store)
         assert not on_disk()
