@@ -1,11 +1,17 @@
 """Batches made by hand: a store knows nothing of what a commit holds."""
 
 import asyncio
-from contextlib import asynccontextmanager
+import os
+import sqlite3
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 from tiltyard.events.commit import GENESIS, Record
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Batch, Listing
+
+RELEASED = Path(__file__).parents[1] / "golden" / "store-1.sql"
+"""A SQLite store of version 1."""
 
 
 def head(seq, by="a"):
@@ -37,3 +43,14 @@ async def eventually(condition):
         while not (found := await got if asyncio.iscoroutine(got := condition()) else got):
             await asyncio.sleep(0.01)
     return found
+
+
+def run_sql(path, statement, *values):
+    """As another program would."""
+    with closing(sqlite3.connect(path)) as db, db:
+        return db.execute(statement, values).fetchall()
+
+
+def held_to_permissions():
+    """Words to put before a command, so that it cannot write to a read-only file even if the tests run as root."""
+    return ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []

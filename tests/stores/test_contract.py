@@ -375,7 +375,6 @@ async def test_no_notice_comes_of_its_own_writes_or_of_encounters_that_it_does_n
         assert await eventually(lambda: changes) == ["{last}"]
 
 
-@on_redis
 async def test_company_crosses_nodes_and_lapses(store, other):
     async with watching(store, "ford") as (changes, company):
         assert await other.company("ford", ["aldo", "gm"], 60) == set()

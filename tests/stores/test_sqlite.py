@@ -3,17 +3,14 @@
 import asyncio
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from tests.stores.kit import batch, opened, record
+from tests.stores.kit import RELEASED, batch, opened, record
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Holdings, Listing, Unavailable
 from tiltyard.server.stores.deleting import delete
-
-RELEASED = Path(__file__).parents[1] / "golden" / "store-1.sql"
 
 
 def run(path, script):
@@ -108,3 +105,20 @@ async def test_a_store_of_version_1_opens_whole_and_takes_what_is_new(tmp_path):
     async with opened(path) as store:
         assert await store.restore(encounter)
         assert await store.holder(tokens["gm"]) == (encounter, "gm")
+
+
+async def test_a_store_that_an_earlier_release_has_open_is_not_upgraded_under_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("tiltyard.server.stores.sqlite_opening.LOCK_WAIT", 0.1)
+    with closing(sqlite3.connect(path := tmp_path / "old.db")) as older:
+        older.executescript(f"pragma journal_mode = wal; {RELEASED.read_text()}")
+        with pytest.raises(Unavailable, match="Stop the older Tiltyard"):
+            await open_store(str(path))
+        assert older.execute("pragma user_version").fetchall() == [(1,)]
+
+
+async def test_an_upgraded_store_shrinks_when_it_purges(tmp_path):
+    run(path := tmp_path / "old.db", RELEASED.read_text())
+    async with opened(path) as store:
+        await store.append(batch(1, openings=b"1" * 1_000_000))
+        await delete(store, "ford", 1, 2, for_good=True)
+        assert path.stat().st_size < 200_000
