@@ -1,6 +1,6 @@
 """The only place outside their own folders that names the rule sets. Each is imported when it is first used."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -52,6 +52,13 @@ def action_names() -> tuple[str, ...]:
 def action_cell(you: str, them: str, published: bool) -> dict[str, str]:
     cell: dict[str, str] = import_module(f"{RULE_SETS['fight']}.matrix").lookup(you, them, published)
     return cell
+
+
+def shaded_total(ratings: Sequence[str]) -> tuple[str, int]:
+    """The darkest of their shades, and the sum of their exponents with what lighter shades add to a mixed sum."""
+    options = import_module("tiltyard.events.fight.options").Options()
+    total: tuple[str, int] = import_module(f"{RULE_SETS['fight']}.ratings").mean(options, ratings, 1)
+    return total
 
 
 def weapon_damage(power: str, weapon_power: int) -> tuple[int, int, int]:

@@ -44,6 +44,7 @@ class Result(Struct, frozen=True):
     round_name: str
     names: dict[str, str]
     tally: dict[str, Tally]
+    """At the end. Only those who fell in this fight are `out`."""
 
 
 class Share(Struct, frozen=True):
@@ -67,7 +68,7 @@ class SideSummary(Struct, frozen=True):
     side: str
     wins: Share
     loses_someone: Share
-    """Fights that at least one of the side ended out of."""
+    """Fights in which at least one of the side fell. Whoever was out at the start does not count."""
 
 
 class CombatantSummary(Struct, frozen=True):
@@ -112,6 +113,7 @@ def set_up(rules: Rules, setup: Setup, seed: int) -> Table[Any]:
 def _play(rules: Rules, table: Table[Any], rng: Random) -> Result:
     if not table.scene.started:
         raise Refusal("one_side", "A simulation needs two sides in sight. Give the opposition another `side`.")
+    out_already = {who for who, tally in rules.tally(table.game).items() if tally.out}
     # A scene may outlast everyone in it. Then nothing is owed, and it is a draw.
     while (debts := owed(rules, table)) and rules.round(table.game) <= MAX_ROUNDS:
         # Play never waits for someone hidden, so they would never act unless they were asked first.
@@ -122,7 +124,10 @@ def _play(rules: Rules, table: Table[Any], rng: Random) -> Result:
             table = _after(rules, table, Sent(debt.seat, command, debt.id, "bot"))
         except Refusal:
             table = _after(rules, table, Sent(debt.seat, prompt.default, debt.id, "bot"))
-    ending, tally = table.scene.ending, dict(rules.tally(table.game))
+    ending = table.scene.ending
+    tally = {
+        who: replace(end, out=False) if who in out_already else end for who, end in rules.tally(table.game).items()
+    }
     return Result(
         winner=ending.winner if ending else None,
         rounds=min(rules.round(table.game), MAX_ROUNDS),

@@ -1,7 +1,8 @@
 """Reads characters and adversaries from other tools' files, and prints them as TOML for an encounter file.
 
 It knows Charred, Foundry (Burning Wheel, Genesys, StarWarsFFG), OggDude, Genesys Emporium, SW Adversaries,
-GenesysRef and a spreadsheet's CSV. Whatever is dropped, guessed or missing is a warning on standard error.
+GenesysRef and a spreadsheet's CSV. What a file does not say is printed as "?", under a comment that asks for it.
+That sheet cannot play until the answer is in its place. Whatever is left out is named on standard error.
 
 examples:
   tiltyard import party.csv > party.toml
@@ -15,6 +16,7 @@ from pathlib import Path
 from tiltyard.clients.cli.console import BadInput, show_json, warn
 from tiltyard.clients.cli.inputs import read_bytes
 from tiltyard.domain.sheets.importing import import_files
+from tiltyard.domain.sheets.questions import questions_in
 from tiltyard.domain.sheets.toml import toml_lines
 from tiltyard.domain.table.refusal import Refusal
 
@@ -39,3 +41,6 @@ def run(args: Namespace) -> None:
     sys.stdout.buffer.write("\n".join([*toml_lines(imported.rules, imported.combatants), ""]).encode())
     sys.stdout.flush()
     warn(*(f"warning: {warning}" for warning in imported.warnings))
+    for sheet in imported.combatants:
+        if questions := questions_in(sheet):
+            warn(f'{sheet["name"]} cannot play until each "?" is answered:', *(f"  {text}" for _, text in questions))

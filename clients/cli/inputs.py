@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from tiltyard.clients.cli.console import BadInput
+from tiltyard.clients.cli.console import BadInput, warn
 from tiltyard.domain.sheets.files import MAX_FILE_BYTES, document_of, text_of, too_big
 from tiltyard.domain.table.refusal import Refusal
 
@@ -45,9 +45,12 @@ def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def read_document(path: str | Path) -> object:
-    """TOML or JSON, as plain values."""
+    """TOML or JSON, as plain values. An encoding that was guessed is told on standard error."""
+    warnings: list[str] = []
     with blaming(path):
-        return document_of(read_bytes(path))
+        document = document_of(read_bytes(path), warnings)
+    warn(*(f"warning: {path}: {warning}" for warning in warnings))
+    return document
 
 
 @contextmanager

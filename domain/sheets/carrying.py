@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
-from tiltyard.domain.sheets.encounter import tidy_encounter
+from tiltyard.domain.sheets.encounter import refuse_open_questions, tidy_encounter
 from tiltyard.domain.sheets.ids import is_made_from, is_nameless, unused_id
 from tiltyard.domain.sheets.reader import field_of
 from tiltyard.domain.sheets.returning import Sheet, returning_sheet
@@ -22,6 +22,7 @@ def next_document(
     if isinstance(document, dict) and field_of(document, "rules") is None:
         document = {**document, "rules": previous["rules"]}
     encounter = tidy_encounter(document)
+    refuse_open_questions(encounter)
     if encounter["rules"] != previous["rules"]:
         if party:
             wrong("rules", f"the party was made for {previous['rules']!r}, and cannot change rule sets.")

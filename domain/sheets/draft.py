@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from tiltyard.domain.sheets.node import Node, Unreadable
+from tiltyard.domain.sheets.questions import doubted
 
 Document = dict[str, object]
 
@@ -14,7 +15,7 @@ MAX_NAMED = 40
 
 
 class Draft:
-    """An entry for an encounter file, with a warning for all that was dropped, guessed or missing."""
+    """An entry for an encounter file, with a question for each unknown figure and a warning for what is left out."""
 
     def __init__(self, name: str, foe: bool = False) -> None:
         self.warnings: list[str] = []
@@ -31,6 +32,11 @@ class Draft:
     def left_out(self, what: str, names: Iterable[str], why: str = "") -> None:
         if listed := listing(names):
             self.warn(f"{what} left out{why and ', '}{why}: {listed}.")
+
+    def doubt(self, *fields: str) -> None:
+        """Makes questions of these figures, each with what it was as the likely answer."""
+        for name in fields:
+            self.fields[name] = doubted(self.fields.get(name))
 
     def document(self) -> Document:
         return {"name": self.name, **{key: value for key, value in self.fields.items() if value not in ([], {}, "")}}

@@ -5,19 +5,41 @@ from typing import Any
 from msgspec.structs import replace
 
 from tiltyard.domain.registry import RULE_SETS, rule_set
-from tiltyard.domain.sheets.reader import Misfit, convert, field_of, shown, tidy
+from tiltyard.domain.sheets.near_misses import check_encounter
+from tiltyard.domain.sheets.questions import questions_in
+from tiltyard.domain.sheets.reader import Misfit, convert, field_of, place_of, shown, tidy
 from tiltyard.domain.sheets.spelling import by_spelling, spelled_alike, squashed
 from tiltyard.domain.table.refusal import Refusal, suggest
 from tiltyard.domain.table.ruleset import Rules, Setup
 
 SCHEMA_KEY = "$schema"
 """Tells an editor where the JSON Schema is, and is no part of the encounter."""
+_MOST_NAMED = 12
 
 
 def read_encounter(document: object) -> tuple[Rules, Setup]:
     """Raises `Refusal`, with the field and its problem."""
     rules, fields = _rules_and_fields(document)
-    return rules, _with_sides_joined(convert(fields, rules.setup, "bad_encounter"))
+    refuse_open_questions(fields)
+    setup = convert(fields, rules.setup, "bad_encounter")
+    check_encounter(setup)
+    return rules, _with_sides_joined(setup)
+
+
+def refuse_open_questions(document: dict[str, object]) -> None:
+    if questions := _open_questions(document):
+        more = f" There are {len(questions) - _MOST_NAMED} more." if questions[_MOST_NAMED:] else ""
+        listed = " ".join(questions[:_MOST_NAMED]) + more
+        raise Refusal("bad_encounter", f'{listed} Put each answer in place of its "?".')
+
+
+def _open_questions(document: dict[str, object]) -> list[str]:
+    sheets = field_of(document, "combatants")
+    return [
+        f"{place_of(document, ('combatants', number, *path))}: {question}"
+        for number, sheet in enumerate(sheets if isinstance(sheets, list | tuple) else [sheets])
+        for path, question in questions_in(sheet)
+    ]
 
 
 def _with_sides_joined(setup: Setup) -> Setup:
@@ -31,13 +53,15 @@ def _with_sides_joined(setup: Setup) -> Setup:
 
 
 def tidy_encounter(document: object) -> dict[str, Any]:
-    """The same fields, checked and spelled cleanly. Raises `Refusal`."""
+    """The same fields, checked and spelled cleanly. Open questions stay, for whoever will answer. Raises `Refusal`."""
     rules, fields = _rules_and_fields(document)
-    convert(fields, rules.setup, "bad_encounter")
+    if not _open_questions(fields):
+        convert(fields, rules.setup, "bad_encounter")
     try:
-        return dict(tidy(fields, rules.setup))
+        return dict(tidy(fields, rules.setup, keep_questions=True))
     except Misfit as misfit:
-        raise Refusal("bad_encounter", misfit.problem) from None
+        place = place_of(fields, misfit.path)
+        raise Refusal("bad_encounter", f"{place}: {misfit.problem}".removeprefix(": ")) from None
 
 
 def _rules_and_fields(document: object) -> tuple[Rules, dict[str, object]]:

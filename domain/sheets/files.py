@@ -1,13 +1,12 @@
 """From a file's bytes to text and documents, however an editor or a spreadsheet saved them."""
 
-import codecs
 import json
 import re
 import tomllib
 import unicodedata
-from contextlib import suppress
 from functools import partial
 
+from tiltyard.domain.sheets.encodings import Decoded, decoded
 from tiltyard.domain.table.refusal import Refusal
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -16,27 +15,23 @@ MAX_TYPED_CHARACTERS = 2**19
 MAX_DEPTH = 64
 MAX_PARTS = 500_000
 
-# The mark of little-endian UTF-32 starts with that of UTF-16, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _PACKED = {
     b"PK\x03\x04": "This is a zip archive or a workbook. Unpack it, or save the sheet as CSV.",
     b"\xd0\xcf\x11\xe0": "This is an Excel or Word document. Save the sheet as CSV.",
     b"%PDF-": "This is a PDF. Export the character from its tool as JSON or XML.",
     b"\x1f\x8b": "This is a gzip archive. Unpack it first.",
 }
-_UTF8_SEQUENCE = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
-# Western words do not run to four accented letters. Those of another code page would read as nonsense.
-_OTHER_ALPHABET = re.compile(rb"([\xa1-\xff])(?!\1)[\xa1-\xff]{3}")
 _JSON_START = re.compile(r'(?:\s++|//.*+)*+(?:\{|\[\s*+(?:[{\]/]|"[^"\n]*+"\s*+,|\[\s*+[\[{]))|\s*+/\*')
 # A string or comment that is never closed runs to the end, so nothing is scanned twice.
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"?|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _STRING_OR_LAST_COMMA = re.compile(r'"(?:[^"\\]++|\\.)*+"?|,(?=\s*+[\]}])', re.DOTALL)
+_TOML_TEXT_OR_ADDED_DAMAGE = re.compile(
+    r'"""(?:[^\\]|\\.)*?(?:"""|\Z)|'
+    r"'{3}.*?(?:'{3}|\Z)|"
+    r"""(?P<key>(?:\bdamage|"damage"|'damage')[ \t]*+=[ \t]*+)(?P<added>\+[0-9]++)(?![\w.])|"""
+    r""""(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL | re.IGNORECASE,
+)
 _LONG_DOTTED_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{{0,80}}+"|'[^'\n]{{0,80}}+')[ \t]*+){{{MAX_DEPTH}}}"""
 )
@@ -52,23 +47,16 @@ def too_big(limit: int, what: str = "The file") -> str:
 
 
 def text_of(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending made "\\n" and no code fence. Raises `Refusal`."""
+    """With every line ending made "\\n" and no code fence. Raises `Refusal`."""
+    return _plain(data).text
+
+
+def _plain(data: bytes) -> Decoded:
     for magic, advice in _PACKED.items():
         if data.startswith(magic):
             raise Refusal("bad_file", advice)
-    encoding = _encoding_of(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8" or _UTF8_SEQUENCE.search(data) or data.startswith(codecs.BOM_UTF8):
-            # Read as Windows-1252, the letters that are good UTF-8 would turn silently into others.
-            raise Refusal(
-                "bad_file", f"Byte {error.start + 1} is not {encoding.upper()} like the rest. Save the file as UTF-8."
-            ) from None
-        text = _windows_text(data)
-    if "\0" in text:
-        raise Refusal("bad_file", "This is not a text file.")
-    return _unfenced(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    text, assumed = decoded(data)
+    return Decoded(_unfenced(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")), assumed)
 
 
 def _unfenced(text: str) -> str:
@@ -77,37 +65,24 @@ def _unfenced(text: str) -> str:
     return bare[bare.index("\n") : -3] if bare.startswith("```") and bare.endswith("\n```") else text
 
 
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows in the zero half of each ASCII character.
-    even, odd = data[0:200:2], data[1:200:2]
-    if odd.count(0) * 2 > len(odd):
-        return "utf-16-le"
-    return "utf-16-be" if even.count(0) * 2 > len(even) else "utf-8"
-
-
-def _windows_text(data: bytes) -> str:
-    if not _OTHER_ALPHABET.search(data):
-        with suppress(UnicodeDecodeError):
-            return data.decode("cp1252")
-    raise Refusal("bad_file", "This is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-
-
-def typed_text(data: bytes) -> str:
+def typed_text(data: bytes) -> Decoded:
     """`text_of`, with plain spaces and whole letters. Not for a log, whose bytes are hashed."""
     if len(data) > MAX_FILE_BYTES:
         raise Refusal("bad_file", too_big(MAX_FILE_BYTES))
-    text = text_of(data).replace("\N{NO-BREAK SPACE}", " ").replace("\N{NARROW NO-BREAK SPACE}", " ")
+    text, assumed = _plain(data)
+    text = text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{NARROW NO-BREAK SPACE}", " ")
     if not text.strip():
         raise Refusal("bad_file", "The file is empty.")
-    return text if text.isascii() else _DECOMPOSED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+    if not text.isascii():
+        text = _DECOMPOSED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+    return Decoded(text, assumed)
 
 
-def document_of(data: bytes) -> object:
-    """TOML or JSON, told apart by content. Raises `Refusal`."""
-    text = typed_text(data)
+def document_of(data: bytes, warnings: list[str] | None = None) -> object:
+    """TOML or JSON, told apart by content. An encoding that was guessed is added to `warnings`. Raises `Refusal`."""
+    text, assumed = typed_text(data)
+    if assumed and warnings is not None:
+        warnings.append(assumed)
     return json_of(text) if is_json(text) else toml_of(text)
 
 
@@ -165,13 +140,21 @@ def toml_of(text: str) -> object:
     if _LONG_DOTTED_KEY.search(text):
         raise Refusal("bad_file", TOO_DEEP)
     try:
-        return _checked(tomllib.loads(text))
+        return _checked(_with_added_damage(text))
     except tomllib.TOMLDecodeError as error:
         raise Refusal("bad_file", f"This is not valid TOML: {error}.{_toml_advice(text, str(error))}") from None
     except ValueError:
         raise Refusal("bad_file", "The file holds a number that is too long.") from None
     except RecursionError:
         raise Refusal("bad_file", TOO_DEEP) from None
+
+
+def _with_added_damage(text: str) -> object:
+    """To TOML, `damage = +3` is 3. Its writer meant 3 more than Brawn, so it is read as if it were in quotes."""
+    # The text as it was written is parsed first, so that a fault is told at its true column.
+    document = tomllib.loads(text)
+    quoted = _TOML_TEXT_OR_ADDED_DAMAGE.sub(lambda at: f'{at["key"]}"{at["added"]}"' if at["key"] else at[0], text)
+    return document if quoted == text else tomllib.loads(quoted)
 
 
 def _toml_advice(text: str, error: str) -> str:

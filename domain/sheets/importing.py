@@ -19,7 +19,7 @@ from tiltyard.domain.sheets.draft import (
     ListedWeapon,
     listing,
 )
-from tiltyard.domain.sheets.encounter import tidy_encounter
+from tiltyard.domain.sheets.encounter import read_encounter, tidy_encounter
 from tiltyard.domain.sheets.files import MAX_FILE_BYTES, is_json, json_of, toml_of, too_big, typed_text
 from tiltyard.domain.sheets.formats import (
     charred,
@@ -34,7 +34,8 @@ from tiltyard.domain.sheets.formats import (
 )
 from tiltyard.domain.sheets.ids import id_from, unused_id
 from tiltyard.domain.sheets.node import Node, Unreadable, xml_of
-from tiltyard.domain.sheets.reader import Misfit, fit, place_of, tidy
+from tiltyard.domain.sheets.questions import UNKNOWN, Path, is_question, questions_in
+from tiltyard.domain.sheets.reader import Misfit, place_of, tidy
 from tiltyard.domain.sheets.spelling import spelled_alike, squashed, words_of
 from tiltyard.domain.simulation import set_up
 from tiltyard.domain.table.refusal import Refusal
@@ -51,7 +52,7 @@ KINDS = (
 )
 
 _TOML = re.compile(r"^[ \t]*+(rules[ \t]*+=|\[\[[ \t]*+combatants)", re.MULTILINE | re.IGNORECASE)
-_LISTS = ("weapons", "skills", "group_skills", "skill_characteristics", "talents", "gear")
+_LISTS = ("weapons", "skills", "group_skills", "skill_characteristics", "talents", "gear", "criticals")
 _MAX_MENDS = 30
 
 
@@ -61,6 +62,8 @@ class Imported(Struct, frozen=True):
     """As entries of an encounter file, with ids that differ."""
     warnings: tuple[str, ...]
     """Each starts with the name of its combatant or file, and a colon."""
+    sideless: tuple[str, ...] = ()
+    """The ids of those whose file gives no side, and who were given the usual one."""
 
 
 def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Imported:
@@ -84,17 +87,19 @@ def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Import
         warnings.append(
             f"{read[0][0]}: This is a weapon list, with no combatants. Give it beside the file that has them."
         )
-    combatants, problems = _combatants(rules, found, armory, warnings)
+    combatants, sideless, problems = _combatants(rules, found, armory, warnings)
     if problems and not combatants:
         raise Refusal("bad_file", f"{listing(name for name, _ in read)}: {' '.join(problems[:3])}")
     if len(warnings) > MAX_WARNINGS:
         warnings[MAX_WARNINGS:] = [f"Import: There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
-    return Imported(rules.name, tuple(combatants), tuple(warnings))
+    return Imported(rules.name, tuple(combatants), tuple(warnings), tuple(sideless))
 
 
 def _contents_of(name: str, data: bytes) -> Contents:
     try:
-        if contents := _recognised(typed_text(data)):
+        text, assumed = typed_text(data)
+        if contents := _recognised(text):
+            contents.warnings[:0] = [assumed] if assumed else []
             return contents
         raise Refusal("unknown_file", f"This is no kind of file that Tiltyard knows. It reads: {'; '.join(KINDS)}.")
     except Refusal as refusal:
@@ -130,7 +135,7 @@ def _own(document: object) -> Contents:
 
     if isinstance(document, dict):
         # What `tiltyard import --json` prints reads back.
-        document = {key: value for key, value in document.items() if key != "warnings"}
+        document = {key: value for key, value in document.items() if key not in ("warnings", "sideless")}
     encounter = tidy_encounter(document)
     sheets = encounter.pop("combatants", [])
     rules = encounter.pop("rules")
@@ -151,27 +156,27 @@ def _found(entries: list[Entry], search: str) -> list[Entry]:
 
 def _combatants(
     rules: Rules, entries: list[Entry], armory: Armory, warnings: list[str]
-) -> tuple[list[Document], list[str]]:
-    """Those that could be read, and why the others could not."""
-    combatants, problems = [], []
+) -> tuple[list[Document], list[str], list[str]]:
+    """Those that could be read, the ids of those with no side, and why the others could not be read."""
+    combatants, sideless, problems = [], [], []
     ids: set[str] = set()
-    sideless = False
     for entry in entries:
         try:
             draft = entry.read(armory)
             document = draft.document()
-            sideless = sideless or "side" not in document
             combatants.append(_checked(rules, draft, _seated(draft, document, ids)))
         except Unreadable as problem:
             problems.append(f"{entry.name[:80] or 'Unnamed'}: Cannot be imported. {problem}")
             warnings.append(problems[-1])
         else:
+            if "side" not in document:
+                sideless.append(str(combatants[-1]["id"]))
             warnings += [f"{draft.name}: {warning}" for warning in draft.warnings]
     for combatant, side in zip(combatants, spelled_alike(str(one["side"]) for one in combatants), strict=True):
         combatant["side"] = side
     if sideless:
         warnings.append(f"Import: Where no side is given, characters are {PARTY!r}, and the GM's are {OPPOSITION!r}.")
-    return combatants, problems
+    return combatants, sideless, problems
 
 
 def _seated(draft: Draft, document: Document, taken: set[str]) -> Document:
@@ -188,27 +193,39 @@ def _seated(draft: Draft, document: Document, taken: set[str]) -> Document:
 
 
 def _checked(rules: Rules, draft: Draft, sheet: Document) -> Document:
-    """Held to the rule set's own sheet. One bad weapon or skill is dropped, and the rest is kept."""
+    """Held to the rule set's own sheet. A bad figure of a weapon or a skill becomes a question."""
     encounter = {"rules": rules.name, "start": False, "combatants": [sheet]}
     for _ in range(_MAX_MENDS):
         try:
-            tidied = tidy(encounter, rules.setup)
-            setup = fit(tidied, rules.setup)
+            tidied = tidy(encounter, rules.setup, keep_questions=True)
             break
         except Misfit as misfit:
             path = misfit.path[2:]
             problem = f"{place_of(sheet, path)}: {misfit.problem}".removeprefix(": ")
             if len(path) < 2 or path[0] not in _LISTS:
                 raise Unreadable(problem) from None
-            holder: Any = sheet[str(path[0])]
-            del holder[path[1]]
-            draft.warn(f"{problem} This entry of `{path[0]}` is left out.")
+            draft.warn(f"{problem} {_mend(sheet, path)}")
     else:
         raise Unreadable(f"More than {_MAX_MENDS} of its entries are wrong. The last is {problem}")
-    try:
-        set_up(rules, setup, 0)
-    except Refusal as refusal:
-        # The encounter that this sheet joins may know the weapon or allow the value, so nothing is dropped.
-        draft.warn(f"Mend this before play: {refusal.message.removeprefix('combatants[0].')}")
     checked: Document = tidied["combatants"][0]
+    if not questions_in(checked):
+        try:
+            set_up(*read_encounter(tidied), 0)
+        except Refusal as refusal:
+            # The encounter that this sheet joins may know the weapon or allow the value, so nothing is dropped.
+            problem = refusal.message.removeprefix("combatants[0].").removeprefix(f"combatants[{checked['name']}].")
+            draft.warn(f"Mend this before play: {problem}")
     return checked
+
+
+def _mend(sheet: Document, path: Path) -> str:
+    """Asks for a figure that cannot be read, or else leaves its entry out. Returns which, as a sentence."""
+    entries: Any = sheet[str(path[0])]
+    is_figure = path[0] == "skills" or (len(path) == 3 and path[2] != "name")
+    if is_figure:
+        holder = entries if path[0] == "skills" else entries[path[1]]
+        if not is_question(holder.get(path[-1])):
+            holder[path[-1]] = UNKNOWN
+            return "It is asked for."
+    del entries[path[1]]
+    return f"This entry of `{path[0]}` is left out."

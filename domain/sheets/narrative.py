@@ -1,28 +1,28 @@
 """What every importer for the narrative dice shares: skills, weapons and talents, as tools and people spell them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
-from difflib import get_close_matches
-from functools import lru_cache
 
-from tiltyard.domain.registry import narrative_skills
 from tiltyard.domain.sheets.draft import Armory, Document, Draft, ListedWeapon
+from tiltyard.domain.sheets.near_misses import APPLIED_TALENTS, QUALITIES, meant_by
 from tiltyard.domain.sheets.node import Node
-from tiltyard.domain.sheets.spelling import by_spelling, key_of, says_nothing, squashed, whole_number
+from tiltyard.domain.sheets.questions import UNKNOWN, doubted, is_question, one_of
+from tiltyard.domain.sheets.skills import CHARACTERISTICS, skill_named, usual_characteristic
+from tiltyard.domain.sheets.spelling import says_nothing, squashed, whole_number, words_of
 
 RULES = "structured"
-CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 BANDS = ("engaged", "short", "medium", "long", "extreme")
 MAX_LINE = 200
 MAX_NOTES = 4000
 
-_QUALITY_NAMES = (
-    "Accurate, Auto-fire, Blast, Breach, Burn, Concussive, Cortosis, Cumbersome, Defensive, Deflection, Disorient, "
-    "Ensnare, Guided, Inaccurate, Inferior, Ion, Knockdown, Limited Ammo, Linked, Pierce, Prepare, Reinforced, "
-    "Slow-Firing, Stun, Stun Damage, Stun Setting, Sunder, Superior, Tractor, Unwieldy, Vicious"
-)
-_QUALITIES = by_spelling(_QUALITY_NAMES.split(", "))
-_KNOWLEDGES = ("core_worlds", "education", "lore", "outer_rim", "underworld", "warfare", "xenology")
+_MOST_HELD = 8
+_FIGURES_BY_WORD = {
+    **dict.fromkeys(("soak", "armor", "armour"), ("soak",)),
+    **dict.fromkeys(("wound", "wounds", "hp", "health"), ("wound_threshold",)),
+    "strain": ("strain_threshold",),
+    **dict.fromkeys(("defense", "defence", "def"), ("melee_defense", "ranged_defense")),
+}
 _RANKED = re.compile(r"(.*?)[ :(]*([0-9]{1,3})\)?")
 
 
@@ -34,6 +34,10 @@ class Narrative(Draft):
         self.group_skills: list[str] = []
         self.rolled_with: dict[str, str] = {}
         self.weapons: list[Document] = []
+        self.equipped: list[Document] = []
+        self.criticals: list[Document] = []
+        self.defense_may_count_weapons = True
+        """Whether the file's defense may hold what a shield adds, as a printed total does."""
         self.talents: list[str] = []
         self.gear: list[str] = []
         self.notes: list[str] = []
@@ -46,72 +50,86 @@ class Narrative(Draft):
             self.group_skills += [] if key in self.group_skills else [key]
             if whole_number(rank):
                 self.warn(f"Minions have no ranks, so {key} {rank} is read as a group skill.")
-        elif key in self.skills and self.skills[key] != rank:
-            self.warn(f"The skill {key} stands twice. Rank {self.skills[key]} is kept, and {rank} left out.")
+        elif key in self.skills and str(self.skills[key]) != str(rank):
+            self.skills[key] = one_of(self.skills[key], rank)
         else:
             self.skills[key] = rank
 
     def skill_key(self, name: str, characteristic: str = "") -> str:
         """Also notes the characteristic, where it is not the usual one. It may be in the name: Stealth (Cunning)."""
-        key = key_of(name[:MAX_LINE])
-        stem, _, last = key.rpartition("_")
-        if stem and last in CHARACTERISTICS:
-            key, characteristic = stem, last
-        if key in _KNOWLEDGES:
-            key = f"knowledge_{key}"
-        if not usual_characteristic(key) and (near := _nearest(key, tuple(narrative_skills()))):
-            if squashed(near) != squashed(key):
-                self.warn(f"The skill {name!r} is read as {near}.")
-            key = near
-        characteristic = characteristic.lower()
-        if characteristic in CHARACTERISTICS and characteristic != usual_characteristic(key):
-            self.rolled_with[key] = characteristic
-        return key
+        skill = skill_named(name)
+        if skill.is_guess:
+            self.warn(f"The skill {name!r} is read as {skill.key}.")
+        characteristic = characteristic.lower() if characteristic.lower() in CHARACTERISTICS else skill.characteristic
+        if characteristic and characteristic != usual_characteristic(skill.key):
+            self.rolled_with.setdefault(skill.key, characteristic)
+        return skill.key
 
-    def weapon(self, weapon: ListedWeapon) -> None:
-        name = weapon.name[:80]
-        band = _nearest(squashed(weapon.range), BANDS)
-        if not weapon.skill or not band:
-            lack = "it has no skill" if not weapon.skill else f"its range is {weapon.range[:40] or 'missing'}"
-            self.left_out("Weapon", [name or "one with no name"], f"as {lack}")
-            return
-        if band != squashed(weapon.range):
+    def weapon(self, weapon: ListedWeapon, equipped: bool = False) -> Document:
+        """Adds it, and returns its entry. A skill, damage or range that it lacks is asked for."""
+        name = weapon.name[:80] or "Weapon"
+        band = meant_by(squashed(weapon.range), BANDS)
+        if band and band != squashed(weapon.range):
             self.warn(f"{name}: The range {weapon.range!r} is read as {band}.")
-        entry: Document = {"name": name, "skill": self.skill_key(weapon.skill), "damage": weapon.damage}
-        if says_nothing(weapon.damage):
-            self.warn(f"{name} has no damage in the file, and is given 0.")
-            entry["damage"] = 0
-        if not weapon.critical:
-            self.warn(f"{name} has no critical rating in the file, so it causes no criticals.")
-        elif not says_nothing(weapon.critical):
+        has_skill = not says_nothing(weapon.skill) and not is_question(weapon.skill)
+        entry: Document = {"name": name, "skill": self.skill_key(weapon.skill) if has_skill else UNKNOWN}
+        # A dash says that a net or a bola does none.
+        entry["damage"] = UNKNOWN if not weapon.damage else 0 if says_nothing(weapon.damage) else weapon.damage
+        if not says_nothing(weapon.critical):
             entry["critical"] = weapon.critical
-        entry["range"] = band
+        entry["range"] = band or UNKNOWN
         if qualities := [self._quality(quality) for quality in weapon.qualities if not says_nothing(quality)]:
             entry["qualities"] = qualities
         if weapon.notes:
             self.notes.append(f"{name}: {weapon.notes}")
-        self.weapons.append(entry)
+        return self._add_weapon(entry, equipped)
 
-    def listed_weapon(self, name: str, armory: Armory, where: str) -> None:
+    def listed_weapon(self, name: str, armory: Armory, where: str, equipped: bool = False) -> Document:
         if weapon := armory.get(squashed(name)):
-            self.weapon(weapon)
-        else:
-            self.warn(f"The weapon {name[:80]} has no stats in the file, and is only listed as gear. {where}")
-            self.carry(name)
+            return self.weapon(weapon, equipped)
+        self.warn(f"The weapon {name[:80]} has no stats in the file, so they are asked for. {where}")
+        figures = dict.fromkeys(("skill", "damage", "critical", "range", "qualities"), UNKNOWN)
+        return self._add_weapon({"name": name[:80] or "Weapon", **figures}, equipped)
+
+    def _add_weapon(self, entry: Document, equipped: bool) -> Document:
+        self.weapons.append(entry)
+        if equipped:
+            self.equipped.append(entry)
+        return entry
 
     def talent(self, name: str, rank: int = 0) -> None:
         """With no rank given, one at the end of the name counts."""
         line = f"{name} {rank}" if rank else name
         stem, stated = ranked(line)
-        if (known := squashed(stem)) in self.ranks:
-            rank = 1 if stated is None else stated
-            self.ranks[known] += rank
-            if stated is None or known != stem.lower():
-                self.warn(f"The talent {line[:80]!r} has no clear rank, and is read as {known.title()} {rank}.")
-        elif squashed(line).startswith("adversary"):
-            self.warn(f"The talent {line[:80]!r} has no readable rank, so `adversary` is not set.")
+        known = meant_by(squashed(stem), tuple(APPLIED_TALENTS))
+        if known and stated is not None:
+            self.ranks[known] += stated
+            if known != squashed(stem):
+                self.warn(f"The talent {line[:80]!r} is read as {known.title()} {stated}.")
+                line = f"{known.title()} {stated}"
+        elif known := known or next((word for word in words_of(line)[:1] if word in APPLIED_TALENTS), ""):
+            self.fields.setdefault(known, UNKNOWN)
         if line:
             self.talents.append(self._line(line))
+
+    def figures_named(self, text: str) -> list[str]:
+        """The soak, thresholds and defenses that these words may mean, as "stats.defence.melee" or "Armor" do."""
+        words = words_of(text[:MAX_LINE])
+        lacking = ["strain_threshold"] if self.tier in ("minion", "rival") else []
+        lacking += ["ranged_defense"] if "melee" in words else ["melee_defense"] if "ranged" in words else []
+        return [figure for word in words for figure in _FIGURES_BY_WORD.get(word, ()) if figure not in lacking]
+
+    def doubt_what_is_named(self, text: str) -> None:
+        """Asks for whichever figure, characteristic or skill these words name."""
+        words, figures = words_of(text[:MAX_LINE]), self.figures_named(text)
+        self.doubt(*figures)
+        characteristics = self.fields["characteristics"]
+        assert isinstance(characteristics, dict)
+        for name in set(words).intersection(characteristics):
+            characteristics[name] = doubted(characteristics[name])
+        skill = skill_named(" ".join(word for word in words if word not in ("skills", "rank"))).key
+        if not figures and self.tier != "minion" and (skill in self.skills or usual_characteristic(skill)):
+            self.skills[skill] = doubted(self.skills.get(skill, 0))
 
     def carry(self, name: str) -> None:
         if name:
@@ -127,8 +145,8 @@ class Narrative(Draft):
 
     def damage(self, weapon: str, base: int, adds: str, characteristics: Mapping[str, int]) -> str:
         """Of a weapon that may add a characteristic. A sheet can only say so of Brawn."""
-        if adds == "brawn" and base >= 0:
-            return f"+{base}"
+        if adds == "brawn":
+            return f"{base:+}"
         if adds in characteristics:
             self.warn(f"The damage of {weapon} is fixed with {adds} {characteristics[adds]} counted in.")
         return str(base + characteristics.get(adds, 0))
@@ -146,9 +164,8 @@ class Narrative(Draft):
             self.talent(talent.name)
 
     def document(self) -> Document:
-        self._drop_unknown_skills()
-        self._warn_of_gaps()
-        self._warn_of_weak_weapons()
+        self._ask_for_gaps()
+        self._ask_whether_defense_counts_weapons()
         notes = "\n".join(self.notes)
         if len(notes) > MAX_NOTES:
             self.warn(f"The notes were cut to {MAX_NOTES:,} characters.")
@@ -160,62 +177,61 @@ class Narrative(Draft):
             "group_skills": self.group_skills,
             "skill_characteristics": self.rolled_with,
             "weapons": self.weapons,
+            "held": self._held(),
+            "criticals": self.criticals,
             "talents": self.talents,
             "gear": self.gear,
             "notes": notes[:MAX_NOTES],
         }
         return super().document()
 
-    def _warn_of_gaps(self) -> None:
-        if self.tier == "minion" and "count" not in self.fields:
-            self.warn("The file gives no size for the group, so it is one minion. Set `count`.")
-        needed = ["soak", "wound_threshold", *(["strain_threshold"] if self.tier in ("character", "nemesis") else [])]
-        if missing := [key for key in needed if key not in self.fields]:
-            self.warn(f"The file gives no {' or '.join(missing)}, so the rules' default holds.")
-        if not self.weapons:
-            self.warn("No weapons with stats, so attacks are unarmed.")
+    def _ask_for_gaps(self) -> None:
+        if self.tier == "minion":
+            self.fields.setdefault("count", UNKNOWN)
+            self.fields.setdefault("wound_threshold", UNKNOWN)
+        for skill in (*self.skills, *self.group_skills, *(str(weapon["skill"]) for weapon in self.weapons)):
+            if skill != UNKNOWN and not usual_characteristic(skill):
+                self.rolled_with.setdefault(skill, UNKNOWN)
 
-    def _drop_unknown_skills(self) -> None:
-        """A skill with no characteristic cannot be rolled, and the rules refuse a sheet that has one."""
+    def _wielded(self) -> list[Document]:
+        """The equipped weapons that take a hand."""
+        return [weapon for weapon in self.equipped if weapon["skill"] != "brawl"][:_MOST_HELD]
 
-        def known(skill: object) -> bool:
-            return skill in self.rolled_with or usual_characteristic(str(skill)) is not None
-
-        ranked_skills = [f"{skill} {rank}" for skill, rank in self.skills.items() if not known(skill)]
-        group_skills = [skill for skill in self.group_skills if not known(skill)]
-        weapons = [f"{weapon['name']} ({weapon['skill']})" for weapon in self.weapons if not known(weapon["skill"])]
-        self.left_out("Skills", ranked_skills + group_skills, "as the file gives no characteristic for them")
-        self.left_out("Weapons", weapons, "as the file gives no characteristic for their skills")
-        self.skills = {skill: rank for skill, rank in self.skills.items() if known(skill)}
-        self.group_skills = [skill for skill in self.group_skills if known(skill)]
-        self.weapons = [weapon for weapon in self.weapons if known(weapon["skill"])]
-
-    def _warn_of_weak_weapons(self) -> None:
-        """A spreadsheet turns +2 into 2, and a sheet may forget to add Brawn."""
-        brawn = whole_number(Node(self.fields)["characteristics.brawn"].value) or 0
+    def _held(self) -> list[str]:
+        """Empty where the rules' own choice, the first weapon, is right."""
+        names, times = [], Counter[str]()
         for weapon in self.weapons:
-            damage = whole_number(weapon["damage"], signed=False)
-            if weapon["range"] == "engaged" and damage and damage <= brawn:
-                self.warn(f'{weapon["name"]} does {damage} in all. If it adds to Brawn, write "+{damage}".')
+            name = str(weapon["name"])
+            times[name.casefold()] += 1
+            if any(weapon is wielded for wielded in self._wielded()):
+                # As the rules number a second weapon of one name.
+                names.append(name if times[name.casefold()] == 1 else f"{name[:76]} {times[name.casefold()]}")
+        return names if names[1:] else []
+
+    def _ask_whether_defense_counts_weapons(self) -> None:
+        """The referee adds Defensive and Deflection itself, so a total that holds them already would count twice."""
+        first = [weapon for weapon in self.weapons if weapon["skill"] != "brawl"][:1]
+        at_hand = [*(self._wielded() or first), *(weapon for weapon in self.weapons if weapon["skill"] == "brawl")]
+        qualities = [ranked(quality.text) for weapon in at_hand for quality in Node(weapon)["qualities"]]
+        for figure, quality in (("melee_defense", "Defensive"), ("ranged_defense", "Deflection")):
+            added = sum(rank or 1 for name, rank in qualities if name == quality)
+            stated = whole_number(self.fields.get(figure)) or 0
+            if self.defense_may_count_weapons and 0 < added <= stated:
+                self.fields[figure] = one_of(stated - added, stated)
 
     def _quality(self, quality: str) -> str:
         stem, rank = ranked(quality)
-        near = _nearest(squashed(stem), tuple(_QUALITIES))
+        near = meant_by(squashed(stem), tuple(QUALITIES))
         if not near:
             return self._line(quality)
         if near != squashed(stem):
-            self.warn(f"The quality {stem!r} is read as {_QUALITIES[near]}.")
-        return _QUALITIES[near] if rank is None else f"{_QUALITIES[near]} {rank}"
+            self.warn(f"The quality {stem!r} is read as {QUALITIES[near]}.")
+        return QUALITIES[near] if rank is None else f"{QUALITIES[near]} {rank}"
 
     def _line(self, text: str) -> str:
         if len(text) > MAX_LINE:
             self.warn(f"{text[:40]!r}... was cut to {MAX_LINE} characters.")
         return text[:MAX_LINE]
-
-
-def usual_characteristic(skill: str) -> str | None:
-    skills: Mapping[str, str] = narrative_skills()
-    return skills.get("knowledge" if skill.startswith("knowledge_") else skill)
 
 
 def ranked(text: str) -> tuple[str, int | None]:
@@ -224,14 +240,10 @@ def ranked(text: str) -> tuple[str, int | None]:
     return (match[1], int(match[2])) if match else (text, None)
 
 
+def from_brawn(added: str) -> str:
+    """Damage that counts from Brawn, with its sign."""
+    return added if added.startswith(("+", "-")) else f"+{added or 0}"
+
+
 def rated(name: str, rating: Node) -> str:
     return f"{name} {rating.text}" if name and whole_number(rating.value) else name
-
-
-@lru_cache(maxsize=1024)
-def _nearest(word: str, known: tuple[str, ...]) -> str:
-    """The known word that this is a slip for. A longer name that starts with one is a thing of its own."""
-    if word in known:
-        return word
-    near = get_close_matches(word[:60], known, n=1, cutoff=0.8)
-    return near[0] if near and not (word.startswith(near[0]) and len(word) > len(near[0]) + 1) else ""

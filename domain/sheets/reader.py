@@ -10,11 +10,11 @@ from typing import Any, TypeVar, overload
 import msgspec
 from msgspec import inspect as mi
 
+from tiltyard.domain.sheets.questions import Path, is_question
 from tiltyard.domain.sheets.spelling import by_spelling, key_of, plain_text, squashed, truth, whole_number, words_of
 from tiltyard.domain.table.refusal import Refusal, suggest
 
 T = TypeVar("T")
-Path = tuple[str | int, ...]
 
 MAX_VALUES = 50_000
 """How many values are tidied before a document is refused. Clean ones never come this way."""
@@ -60,9 +60,9 @@ def fit(document: object, kind: Any) -> Any:
         raise Misfit((), "Some text in it holds half of a character.") from None
 
 
-def tidy(document: object, kind: Any) -> Any:
+def tidy(document: object, kind: Any, keep_questions: bool = False) -> Any:
     """The document as it would be written cleanly, still in plain values. Raises `Misfit`."""
-    return _Tidier().tidy(document, _shape_of(kind), ())
+    return _Tidier(keep_questions).tidy(document, _shape_of(kind), ())
 
 
 @cache
@@ -110,13 +110,16 @@ def shown(value: object) -> str:
 
 
 class _Tidier:
-    def __init__(self) -> None:
+    def __init__(self, keep_questions: bool) -> None:
         self.left = MAX_VALUES
+        self.keep_questions = keep_questions
 
     def tidy(self, value: object, shape: mi.Type, path: Path) -> object:
         self.left -= 1
         if self.left < 0:
             raise Misfit((), f"It holds more than {MAX_VALUES:,} values.")
+        if self.keep_questions and is_question(value) and _within_a_sheet(path):
+            return value
         match shape:
             case mi.Metadata():
                 return self._described(value, shape, path)
@@ -199,6 +202,11 @@ class _Tidier:
             _claim(given, name, key, path)
             tidied[name] = self.tidy(item, shape.value_type, (*path, str(key)))
         return tidied
+
+
+def _within_a_sheet(path: Path) -> bool:
+    """Whether this is a figure of a combatant, and not what the combatant is known by."""
+    return len(path) > 2 and _word(path[0]) == "combatants" and _word(path[2]) not in ("id", "control")
 
 
 def _bare(shape: mi.Type) -> mi.Type:

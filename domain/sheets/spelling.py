@@ -42,6 +42,11 @@ def key_of(text: str) -> str:
     return "_".join(words_of(_CAMEL_HUMP.sub(" ", text)))
 
 
+def latin_key(text: str) -> str:
+    """`key_of`, in the letters that a sheet's keys may have."""
+    return "_".join(latin_words(_CAMEL_HUMP.sub(" ", text)))
+
+
 def squashed(text: str) -> str:
     """What is left when case, spaces and punctuation do not count, for matching against known words."""
     return _squashed(text[:_MAX_WORD])

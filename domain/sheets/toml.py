@@ -4,17 +4,21 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 
+from tiltyard.domain.sheets.questions import questions_in
+
 _WIDTH = 120
 
 
 def toml_lines(rules: str, combatants: Iterable[Mapping[str, object]]) -> list[str]:
-    """Every line is printable, so a terminal shows exactly what a file would hold."""
+    """Every line is printable, so a terminal shows exactly what a file would hold. A question is a comment."""
     lines = [f"rules = {_inline(rules)}"]
     for combatant in combatants:
         lines += ["", "[[combatants]]"]
+        questions = questions_in(combatant)
         for key, value in combatant.items():
             if value is None:
                 continue
+            lines += [f"# {_printable(question)}" for path, question in questions if path[0] == key]
             line = f"{_key(key)} = {_inline(value)}"
             if len(line) > _WIDTH and isinstance(value, list):
                 lines += [f"{_key(key)} = [", *(f"    {_inline(item)}," for item in value), "]"]
@@ -32,7 +36,10 @@ def _inline(value: object) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_inline, value))}]"
     # JSON's strings, numbers and booleans are TOML's too.
-    text = json.dumps(value, ensure_ascii=False)
+    return _printable(json.dumps(value, ensure_ascii=False))
+
+
+def _printable(text: str) -> str:
     return "".join(char if char.isprintable() else f"\\U{ord(char):08X}" for char in text)
 
 

@@ -1,6 +1,10 @@
 """What every importer for Burning Wheel shares."""
 
-from tiltyard.domain.sheets.spelling import key_of
+from collections.abc import Sequence
+
+from tiltyard.domain.registry import shaded_total
+from tiltyard.domain.sheets.questions import UNKNOWN
+from tiltyard.domain.sheets.spelling import latin_key
 
 RULES = "fight"
 STATS = ("will", "perception", "agility", "speed", "power", "forte")
@@ -20,10 +24,37 @@ _BY_ROOTS = {
 }
 ROOTS = {skill: tuple(roots.split()) for roots, skills in _BY_ROOTS.items() for skill in skills.split()}
 """The root stats of the skills that a fight may call on."""
+FIGHTING_SKILLS = (
+    *("axe", "cudgel", "hammer", "knives", "lance", "mace", "polearm", "spear", "staff", "sword"),
+    *("boxing", "brawling", "command", "intimidation"),
+)
+"""Those that a melee weapon or an action is rolled with."""
+RATING = r"[BGW][0-9]{1,2}"
+
+
+def average(ratings: Sequence[str], round_up: bool = False) -> tuple[str, int]:
+    shade, total = shaded_total(ratings)
+    return shade, -(-total // len(ratings)) if round_up else total // len(ratings)
+
+
+def mortal_wound(power: str, forte: str, round_up: bool = False) -> str:
+    shade, body = average([power, forte], round_up)
+    return f"{shade}{body + 6}"
+
+
+def tolerances_up_to(mortal: str, forte: str) -> list[str]:
+    """All six, for a Mortal Wound that the file sets. The rules do not place the others below one that is not black."""
+    if not mortal.startswith("B"):
+        return [*[UNKNOWN] * 5, mortal]
+    top, exponent = int(mortal[1:]), int(forte[1:])
+    superficial, gap = exponent // 2 + 1, -(-exponent // 2)
+    between = [max(min(superficial + step * gap, top - 5 + step), superficial) for step in (1, 2, 3, 4)]
+    # On the one scale of damage, B17 is G1.
+    return [f"B{points}" if points <= 16 else f"G{points - 16}" for points in (superficial, *between, top)]
 
 
 def skill_key(name: str) -> str:
-    key = key_of(name[:200])
+    key = latin_key(name[:200])
     return "boxing" if key == "boxing_martial_arts" else key
 
 

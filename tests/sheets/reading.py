@@ -23,6 +23,23 @@ def typed(content):
     return import_files([("file", content.encode() if isinstance(content, str) else content)])
 
 
+def answered(value):
+    """An imported sheet, with each question given its first likely answer or else a usual one."""
+    usual = {"skill": "melee", "range": "engaged", "qualities": [], "steel": "B4", "smuggling": "cunning"}
+
+    def answer(key, value):
+        if isinstance(value, dict):
+            return {name: answer(name, each) for name, each in value.items()}
+        if isinstance(value, list):
+            return ["Axe"] if value == ["?"] else [answer(key, each) for each in value]
+        if not (isinstance(value, str) and value.endswith("?")):
+            return value
+        likely = value[:-1].split(" or ")[0]
+        return int(likely) if likely.isdigit() else likely or usual.get(key, 2)
+
+    return answer("", value)
+
+
 def refusal(read, *args, **options):
     with pytest.raises(Refusal) as caught:
         read(*args, **options)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.kit import EXAMPLES, Game, example
 from tests.live import tiltyard
-from tests.sheets.reading import FILES, imported, refusal, typed
+from tests.sheets.reading import FILES, answered, imported, refusal, typed
 from tiltyard.domain.sheets.encounter import read_encounter
 from tiltyard.domain.sheets.files import document_of
 
@@ -167,7 +167,7 @@ def test_the_schema_accepts_every_example_and_import(schema):
         schema.validate(document_of(path.read_bytes()))
     for path in FILES.iterdir():
         result = imported(path.name)
-        schema.validate({"rules": result.rules, "combatants": list(result.combatants)})
+        schema.validate({"rules": result.rules, "combatants": answered(list(result.combatants))})
 
 
 @pytest.mark.parametrize(("old", "new"), [("agility", "agilty"), ('"G4"', '"X4"'), ('"fight"', '"structured"')])

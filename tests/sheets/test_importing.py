@@ -8,7 +8,7 @@ import pytest
 
 from tests.kit import Game, example, plain
 from tests.live import KEY, tiltyard
-from tests.sheets.reading import FILES, imported, refusal, text, typed, warned
+from tests.sheets.reading import FILES, answered, imported, refusal, text, typed, warned
 from tiltyard.domain.sheets.importing import import_files
 from tiltyard.domain.sheets.toml import toml_lines
 from tiltyard.domain.table import project
@@ -31,7 +31,9 @@ ENCODINGS = {
 @pytest.mark.parametrize("way", ENCODINGS)
 def test_every_format_reads_the_same_however_it_was_saved(way):
     for name in WITH_COMBATANTS:
-        assert import_files([(name, ENCODINGS[way](text(name)))]) == imported(name)
+        result, clean = import_files([(name, ENCODINGS[way](text(name)))]), imported(name)
+        assert result.combatants == clean.combatants
+        assert tuple(warning for warning in result.warnings if "not Unicode" not in warning) == clean.warnings
 
 
 @pytest.mark.parametrize("spelled", [str, float])
@@ -46,7 +48,7 @@ def test_imported_combatants_finish_a_bot_fight(name):
     result = imported(name)
     foes = imported("fighters.csv" if result.rules == "fight" else "crew.csv").combatants
     combatants = [
-        *(sheet | {"side": "ours"} for sheet in result.combatants),
+        *(answered(sheet) | {"side": "ours"} for sheet in result.combatants),
         *(sheet | {"id": f"foe-{sheet['id']}", "side": "theirs"} for sheet in foes),
     ]
     game = Game({"rules": result.rules, "combatants": combatants}).play_out()
@@ -117,8 +119,7 @@ REFUSED = {
     "empty": lambda: b" \n",
     "workbook": lambda: b"PK\x03\x04" + bytes(20),
     "not a text file": lambda: b"MZ\x01\x02\x00\x03" * 10,
-    "Save the file as UTF-8": lambda: "Zoë and ".encode() + "Noël".encode("cp1252"),
-    "or Windows-1252": lambda: text("crew.csv").replace("Noël", "Иван").encode("cp1251"),
+    "Save the file as UTF-8": lambda: text("crew.csv").encode("utf-16")[:-1],
     "larger than the limit of 16 MB": lambda: b" " * (16 * 2**20 + 1),
     "nested more than 64": lambda: b"[" * 100_000,
     "more than 64 levels": lambda: b"<a>" * 100_000 + b"</a>" * 100_000,
@@ -163,7 +164,8 @@ def test_the_command_prints_toml_and_warns_beside_it():
     done = tiltyard("import", FILES / "adversaries.json", FILES / "weapons.json", "--search", "dock")
     assert done.returncode == 0
     assert tomllib.loads(done.stdout)["combatants"][0]["weapons"][0]["name"] == "Service pistol"
-    assert "warning: Dock wardens: " in done.stderr
+    assert '# How many are in the group?\ncount = "?"' in done.stdout
+    assert "Dock wardens cannot play until" in done.stderr
 
 
 def test_the_command_prints_json_alone():

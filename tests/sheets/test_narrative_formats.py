@@ -16,9 +16,9 @@ def test_oggdude_values_are_sums_of_ranks_and_no_companions():
     assert warned(result, "Companions left out", "Mule")
 
 
-def test_an_oggdude_weapon_with_no_list_is_gear():
+def test_an_oggdude_weapon_with_no_list_is_asked_for():
     result = imported("oggdude.xml")
-    assert fields(result.combatants[0], "weapons", "gear") == (None, ["SNUB", "BOOTKNIFE"])
+    assert fields(result.combatants[0]["weapons"][0], *WEAPON) == ("SNUB", "?", "?", "?", "?", "?")
     assert warned(result, "SNUB", "no stats", "Weapons.xml")
 
 
@@ -68,6 +68,7 @@ def test_foundry_starwars_minions_have_the_threshold_of_one():
     result = imported("foundry-starwars.json")
     assert fields(result.combatants[1], "count", "wound_threshold", "group_skills") == (3, 5, ["brawl"])
     assert warned(result, "Deck hands", "may not count", "Apron")
+    assert result.combatants[1]["soak"] == "2?"
 
 
 def test_a_vehicle_among_actors_is_named_and_the_rest_are_kept():
@@ -77,7 +78,7 @@ def test_a_vehicle_among_actors_is_named_and_the_rest_are_kept():
 
 
 def test_emporium_adds_what_was_bought_to_the_archetype():
-    result = imported("emporium.json")
+    result = typed(text("emporium.json").replace(', "craftsmanship": "Elven"', ""))
     (ilse,) = result.combatants
     assert figures(ilse) == "3/3/2/3/2/2"
     # Dedication raises Brawn and soak, but not the threshold that was set at creation.
@@ -86,7 +87,7 @@ def test_emporium_adds_what_was_bought_to_the_archetype():
     gun = fields(ilse["weapons"][0], *WEAPON)
     assert gun == ("Eel gun", "ranged_light", 7, 3, "short", ["Limited Ammo 4", "Stun Damage"])
     assert warned(result, "Longsword", "no stats")
-    assert warned(result, "craftsmanship", "Waders")
+    assert fields(imported("emporium.json").combatants[0], "soak", *DEFENSE) == ("4?", "1?", "?")
 
 
 def test_emporium_knows_its_built_in_archetypes_and_guesses_no_other():
@@ -111,7 +112,7 @@ def test_genesysref_damage_counts_brawn_already():
     assert fields(queen, "tier", *BODY, "adversary", "gear") == ("nemesis", 4, 15, 16, 2, ["Iron crown"])
     assert fields(queen["weapons"][0], "damage", "qualities") == (7, ["Disorient 2", "Knockdown"])
     assert warned(result, "'Disoriant' is read as Disorient")
-    assert warned(result, "'Durable $1'", "read as Durable 1")
+    assert queen["durable"] == 1
     assert warned(result, "Spells left out", "Wither")
 
 
@@ -129,19 +130,19 @@ def test_sw_adversaries_finds_weapons_in_a_list_given_before_or_after():
         )
         assert wardens["group_skills"] == ["ranged_light", "vigilance"]
         assert wardens["gear"] == ["Coat (+1 Soak, lined)", "whistle"]
-        assert warned(result, "Dock wardens", "one minion")
+        assert wardens["count"] == "?"
 
 
 def test_sw_adversaries_names_each_guess():
     result = imported("adversaries.json")
     ruiz = result.combatants[1]
     assert fields(ruiz, "tier", *BODY, *DEFENSE, "adversary") == ("nemesis", 4, 14, 12, 1, 2, 1)
-    assert ruiz["skills"] == {"melee": 2, "negotiation": 3, "knowledge_lore": 1}
-    assert ruiz["weapons"] == [{"name": "Boat hook", "skill": "melee", "damage": "+0", "range": "engaged"}]
+    assert ruiz["skills"] == {"melee": 2, "negotiation": 3, "knowledge_lore": 1, "smuggling": 2}
+    assert ruiz["weapons"][0] == {"name": "Boat hook", "skill": "melee", "damage": "+0", "range": "engaged"}
     assert warned(result, "taken as a nemesis")
     assert warned(result, "'Negotiate' is read as negotiation")
-    assert warned(result, "left out", "smuggling 2")
-    assert warned(result, "left out", "Close", "Flare")
+    assert ruiz["skill_characteristics"] == {"smuggling": "?"}
+    assert fields(ruiz["weapons"][1], "name", "range") == ("Flare", "?")
 
 
 def test_a_repeated_key_in_a_list_is_read_as_its_tool_reads_it():

@@ -114,13 +114,10 @@ def test_a_weapon_may_be_written_as_the_book_prints_it():
     result = one_row("Weapons", printed)
     (ada,) = result.combatants
     assert [fields(weapon, "skill", "damage", "critical", "range", "qualities") for weapon in ada["weapons"]] == [
-        ("ranged_light", 6, 3, "medium", ["Pierce 1"])
+        ("ranged_light", 6, 3, "medium", ["Pierce 1"]),
+        ("?", "?", "?", "?", "?"),
     ]
     assert warned(result, "Spoon", "no stats")
-
-
-def test_a_plus_that_the_spreadsheet_dropped_is_pointed_out():
-    assert warned(one_row("Weapon,Skill,Damage,Crit,Range", "Club,Melee,2,5,Engaged"), "Club does 2 in all", '"+2"')
 
 
 def test_wounds_is_the_threshold_unless_that_has_its_own_column():
@@ -137,8 +134,8 @@ def test_a_bad_row_is_named_and_the_others_are_kept():
 
 def test_one_bad_weapon_does_not_cost_the_combatant():
     result = one_row("Weapon,Skill,Damage,Crit,Range", "Club,Melee,lots,5,Engaged")
-    assert not result.combatants[0].get("weapons")
-    assert warned(result, "Club", "'lots'", "left out")
+    assert fields(result.combatants[0]["weapons"][0], "damage", "critical") == ("?", 5)
+    assert warned(result, "Club", "'lots'", "asked for")
 
 
 def test_a_quote_left_open_is_refused_and_a_long_note_is_not():

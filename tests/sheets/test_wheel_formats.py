@@ -23,8 +23,8 @@ def test_charred_attributes_follow_answers_stock_and_traits():
 
 def test_charred_names_what_it_lacks_and_makes_up_no_weapon():
     result = imported("charred.json")
-    assert "weapons" not in result.combatants[0]
-    assert warned(result, "no weapon or armor stats", "Arms")
+    assert fields(result.combatants[0], "weapons", "armor") == (["?"], None)
+    assert warned(result, "no figures", "Arms")
     assert warned(result, "Skills left out", "Brewer")
     assert warned(result, "Traits left out", "Loud")
 
@@ -39,7 +39,7 @@ def test_a_foundry_character_keeps_its_body_and_artha():
     (orm,) = imported("foundry-wheel.json").combatants
     assert figures(orm) == "B4/B3/B5/B3/B4/B4"
     assert orm["tolerances"] == ["B3", "B5", "B7", "B8", "B9", "B10"]
-    assert fields(orm, "wounds", "artha", "steel") == (["superficial"], {"fate": 2, "persona": 1}, None)
+    assert fields(orm, "wounds", "artha", "steel") == (["superficial"], {"fate": 2, "persona": 1}, "?")
 
 
 def test_a_foundry_character_holds_its_weapon_and_wears_its_armor():
@@ -61,7 +61,6 @@ def test_two_foundry_weapons_of_one_name_are_told_apart():
 
 def test_a_foundry_character_names_what_is_missing_guessed_or_dropped():
     result = imported("foundry-wheel.json")
-    assert warned(result, "no Steel")
     assert warned(result, "Bare Fist", "given brawling")
     for dropped in ("Sword", "Parade helm", "Grizzled", "bruises"):
         assert warned(result, "left out", dropped)

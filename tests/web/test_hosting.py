@@ -124,7 +124,7 @@ def test_an_import_shows_every_warning(club):
     expect(gm.page.locator(".warnings li")).to_have_text(expected["warnings"])
     gm.page.locator(".warnings").first.scroll_into_view_if_needed()
     gm.look("import-phone")
-    gm.tap("Create")
+    gm.tap("Leave out SNUB", "Leave out BOOTKNIFE", "Create")
     assert list(club.state(gm.token)["view"]["names"].values()) == [expected["combatants"][0]["name"]]
 
 

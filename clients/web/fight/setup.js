@@ -1,11 +1,13 @@
 // The forms for a Fight! encounter file.
-/** @import { Doc, SetupPanels } from "../types.js" */
+/** @import { Doc } from "../types.js" */
+/** @import { Setup } from "../host/panels.js" */
 /** @import { Ask, Child, Profile } from "./types.js" */
 import { bind, button, fold, h, iconButton, notice, numberField, stepper, textField, words } from "../kit.js";
 import { counted, keyOf, line, listed, ratingField, several, steppers } from "./fields.js";
 import { armorForm, weaponsForm } from "./gear.js";
 import { SEVERITIES } from "./moves.js";
 import { optionsForm } from "./options.js";
+import { question } from "./questions.js";
 import { faultOf, workedOut } from "./worked.js";
 
 const STATS = ["will", "perception", "agility", "speed", "power", "forte"];
@@ -123,8 +125,21 @@ function theRest(sheet, encounter, profile) {
       foes.map(({ id, name }) => [id, name]),
     ),
     wielded.map(related),
-    textField("Notes", bind(sheet, "notes"), { lines: 2, maxlength: 2000 }),
+    textField("Notes", bind(sheet, "notes"), {
+      lines: 2,
+      maxlength: 2000,
+      hint:
+        sheet.control === "gm"
+          ? "Only the GM can read these, until the encounter is opened."
+          : "Everyone at the table can read these.",
+    }),
   );
+}
+
+/** The rules' weapons, armor and shields, with the table's own. @param {Doc} encounter @param {Ask} ask */
+function knownGear(encounter, ask) {
+  const worked = workedOut(encounter, { options: encounter.options }, ask);
+  return worked.value?.reference.options ?? { weapons: {}, armor: {}, shields: {} };
 }
 
 /** @param {Doc} sheet @param {Doc} encounter @param {Ask} ask @returns {Child} */
@@ -133,11 +148,7 @@ function combatant(sheet, encounter, ask) {
   const alone = { ...sheet, id: "one", name: "One", side: "one", count: 1, engages: [] };
   const worked = workedOut(sheet, { options, combatants: [alone] }, ask);
   const profile = worked.value?.profiles.one;
-  const known = workedOut(encounter, { options }, ask).value?.reference.options ?? {
-    weapons: {},
-    armor: {},
-    shields: {},
-  };
+  const known = knownGear(encounter, ask);
   return [
     line(
       stepper("Copies", bind(sheet, "count", 1), { min: 1, max: 20 }),
@@ -173,7 +184,7 @@ function combatant(sheet, encounter, ask) {
   ];
 }
 
-/** @type {SetupPanels} */
+/** @type {Setup} */
 export default {
   title: "Fight!",
   blurb: "Burning Wheel's melee: secret scripts, turned over a volley at a time.",
@@ -192,4 +203,5 @@ export default {
   },
   combatant,
   options: optionsForm,
+  question: (sheet, path, encounter, ask) => question(sheet, path, knownGear(encounter, ask)),
 };

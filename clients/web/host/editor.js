@@ -8,6 +8,7 @@ import { h } from "../kit/dom.js";
 import { bind, textField, toggle } from "../kit/fields.js";
 import { banner, bannerButton, setTitle } from "../kit/frames.js";
 import { button, card } from "../kit/parts.js";
+import { unanswered } from "./questions.js";
 import { roster } from "./roster.js";
 import { openSimulation } from "./simulate.js";
 
@@ -30,6 +31,8 @@ export function editorPage(shop, { title, verb, lead, simulator, leave, create }
   const creating = creations.get(shop.plan) ?? new Awaited();
   creations.set(shop.plan, creating);
   const empty = !encounter.combatants.length;
+  const owed = unanswered(encounter.combatants);
+  const unready = empty || owed !== "";
 
   async function submit() {
     /** @type {Doc[]} */
@@ -89,10 +92,15 @@ export function editorPage(shop, { title, verb, lead, simulator, leave, create }
     h(
       "footer.actions.stack",
       creating.problem(),
+      owed && h("p.hint", owed),
       h(
         "div.row",
-        button("Simulate", () => openSimulation(simulator, encounter), { icon: "chart", disabled: empty }),
-        button(verb, () => creating.run(submit()), { kind: "primary", icon: "play", disabled: empty || creating.busy }),
+        button("Simulate", () => openSimulation(simulator, encounter), { icon: "chart", disabled: unready }),
+        button(verb, () => creating.run(submit()), {
+          kind: "primary",
+          icon: "play",
+          disabled: unready || creating.busy,
+        }),
       ),
     ),
   );

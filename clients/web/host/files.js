@@ -4,7 +4,7 @@ import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 
 /** @typedef {(message: Command) => Promise<any>} Ask */
-/** @typedef {{ rules: string, combatants: Doc[], warnings: string[] }} Imported */
+/** @typedef {{ rules: string, combatants: Doc[], warnings: string[], sideless: string[] }} Imported */
 
 const MAX_FILES = 50;
 /** In base64, this fits the server's largest message. */

@@ -69,9 +69,9 @@ export class Home {
     this.#drafts.close();
   }
 
-  /** @param {Doc} encounter */
-  #begin(encounter) {
-    const plan = { encounter: { combatants: [], ...structuredClone(encounter) }, warnings: [] };
+  /** @param {Doc} encounter @param {string[]} [warnings] */
+  #begin(encounter, warnings = []) {
+    const plan = { encounter: { combatants: [], ...structuredClone(encounter) }, warnings };
     this.#desk.plans[(this.#desk.open = randomHex(4))] = plan;
     this.#untouched = JSON.stringify(plan);
     return plan;
@@ -83,7 +83,7 @@ export class Home {
     const loaded = await loadLog(ask, files);
     if (loaded) return openAsGm(loaded);
     const read = await readEncounter(ask, files);
-    if (read.encounter) return void this.#begin(read.encounter);
+    if (read.encounter) return void this.#begin(read.encounter, read.warnings);
     const plan = this.#begin({ name: "New encounter", rules: read.rules });
     takeImport(this.#workshop(plan), read);
   }

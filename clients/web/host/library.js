@@ -15,6 +15,22 @@ export const matches = (text, search) =>
     .split(/\s+/)
     .every((word) => folded(text).includes(word));
 
+/** The first release shelved what it did not know as one minion, or as gear, and said so in a warning. @param {Shelved} shelved */
+function withItsQuestions({ sheet, warnings }) {
+  const asked = { ...sheet };
+  const others = warnings.filter((warning) => {
+    const name = /: The weapon (.+) has no stats in the file, and is only listed as gear\./.exec(warning)?.[1];
+    const isSizeless = warning.includes(": The file gives no size for the group");
+    if (isSizeless) asked.count = "?";
+    if (name) {
+      const unknown = { name, skill: "?", damage: "?", critical: "?", range: "?", qualities: "?" };
+      asked.weapons = [...(asked.weapons ?? []), unknown];
+    }
+    return !name && !isSizeless;
+  });
+  return { sheet: asked, warnings: others };
+}
+
 export class Library {
   /** @type {Map<string, Library>} */
   static #all = new Map();
@@ -35,7 +51,7 @@ export class Library {
   constructor(rules) {
     this.name = `library:${rules}`;
     /** The latest first. @type {Shelved[]} */
-    this.kept = recall(this.name, []);
+    this.kept = recall(this.name, []).map(withItsQuestions);
   }
 
   get all() {

@@ -6,6 +6,7 @@ import { button } from "../kit/parts.js";
 import { closeSheets, openSheet } from "../kit/sheets.js";
 import { Library } from "./library.js";
 import { loadSetup } from "./panels.js";
+import { unanswered } from "./questions.js";
 import { roster } from "./roster.js";
 
 const AT = "reinforcements";
@@ -41,6 +42,10 @@ export async function openReinforcements(table) {
     h("p.muted", "A latecomer picks their new character from the invitation."),
     roster(shop),
     table.refusal(AT),
-    button("Bring them in", enter, { kind: "primary", disabled: !combatants.length || table.busy(AT) }),
+    unanswered(combatants) && h("p.hint", unanswered(combatants)),
+    button("Bring them in", enter, {
+      kind: "primary",
+      disabled: !combatants.length || unanswered(combatants) !== "" || table.busy(AT),
+    }),
   ]);
 }

@@ -1,7 +1,8 @@
 // Who is in an encounter that is being written: typed, copied, imported or found in the library.
-/** @import { Child, Doc, SetupPanels } from "../types.js" */
+/** @import { Child, Doc } from "../types.js" */
 /** @import { Ask, Imported } from "./files.js" */
 /** @import { Library, Shelved } from "./library.js" */
+/** @import { Setup } from "./panels.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { bind, form, segmented, submitButton, textField } from "../kit/fields.js";
@@ -10,12 +11,13 @@ import { button, chip, fold, iconButton, notice, plural, words } from "../kit/pa
 import { openSheet, toast } from "../kit/sheets.js";
 import { dropZone, importFiles } from "./files.js";
 import { folded, matches } from "./library.js";
+import { openQuestions, questionsFor } from "./questions.js";
 
 /** @typedef {{ encounter: Doc, warnings: string[] }} Plan */
 /**
  * @typedef {object} Workshop
  * @property {Plan} plan Changed in place.
- * @property {SetupPanels} setup
+ * @property {Setup} setup
  * @property {Library} library
  * @property {Ask} ask
  * @property {Doc[]} [present] Those who are at the table already, and the ids of any who have left it.
@@ -58,9 +60,9 @@ function nameFor(shop, wanted) {
   return name;
 }
 
-/** The side of the last one played in the same way, or else a new side. @param {Workshop} shop @param {boolean} foe */
-function sideFor(shop, foe) {
-  const alike = everyone(shop).findLast(({ side, control }) => side && (control === "gm") === foe);
+/** The side of the last one played in the same way, or else a new side. @param {Workshop} shop @param {boolean} foe @param {Doc[]} [coming] */
+function sideFor(shop, foe, coming = []) {
+  const alike = [...everyone(shop), ...coming].findLast(({ side, control }) => side && (control === "gm") === foe);
   return alike?.side ?? (foe ? "opposition" : "party");
 }
 
@@ -78,7 +80,7 @@ function enlist(shop, source, side = sideFor(shop, source.control === "gm")) {
 }
 
 /** @param {Workshop} shop @param {Imported} imported */
-export function takeImport(shop, { rules, combatants, warnings }) {
+export function takeImport(shop, { rules, combatants, warnings, sideless }) {
   const { plan, library } = shop;
   if (rules !== plan.encounter.rules)
     throw new Error(`That is for another rule set (${rules}), and this is ${shop.setup.title}.`);
@@ -87,24 +89,30 @@ export function takeImport(shop, { rules, combatants, warnings }) {
     warnings: warnings.filter((each) => each.startsWith(`${sheet.name}: `)),
   }));
   const lasts = library.keep(shelved);
+  const sided = combatants.filter(({ id }) => !sideless.includes(id));
   if (combatants.length <= A_PARTY) {
-    const stated = !warnings.some((each) => each.startsWith("Import: Where no side"));
-    for (const sheet of combatants) enlist(shop, sheet, stated ? sheet.side : undefined);
+    // Someone with no side joins the last who is played in the same way, be that one further down the file.
+    const sideOf = (/** @type {Doc} */ sheet) =>
+      sided.includes(sheet) ? sheet.side : sideFor(shop, sheet.control === "gm", sided);
+    for (const sheet of combatants) enlist(shop, sheet, sideOf(sheet));
     plan.warnings.push(...warnings);
     return;
   }
   const theirOwn = new Set(shelved.flatMap((each) => each.warnings));
   plan.warnings.push(...warnings.filter((each) => !theirOwn.has(each)).slice(0, 200));
   if (!lasts) plan.warnings.push("This browser has no room to keep the list, so it lasts until the page is closed.");
-  openLibrary(shop);
+  openLibrary(shop, sided);
 }
 
-/** @param {Workshop} shop */
-function openLibrary(shop) {
+/** @param {Workshop} shop @param {Doc[]} [sided] Those just imported from a file that gives their side. */
+function openLibrary(shop, sided = []) {
   const typed = { search: "" };
   /** @param {Shelved} shelved */
   const add = ({ sheet, warnings }) => {
-    toast(`${enlist(shop, sheet).name} is added.`);
+    const stated = sided.find(({ id, name }) => id === sheet.id && name === sheet.name)?.side;
+    const added = enlist(shop, sheet, stated);
+    toast(`${added.name} is added.`);
+    if (openQuestions(added).length) openQuestionsSheet(shop, added);
     shop.plan.warnings.push(...warnings.filter((each) => !shop.plan.warnings.includes(each)));
   };
   /** @param {Shelved} shelved */
@@ -112,6 +120,7 @@ function openLibrary(shop) {
     h(
       "li.row",
       h("div.grow", h("strong", shelved.sheet.name), h("span.hint", shop.setup.summary(shelved.sheet))),
+      openQuestions(shelved.sheet).length > 0 && chip("Will ask"),
       shelved.warnings.length > 0 && chip(plural(shelved.warnings.length, "warning"), "warn"),
       button("Add", () => add(shelved), { kind: "small", icon: "plus", "aria-label": `Add ${shelved.sheet.name}` }),
     );
@@ -160,7 +169,13 @@ function openSheetForm(shop, sheet, fresh = false) {
       shop.setup.combatant(sheet, shop.plan.encounter, shop.ask),
       h("div.foot", submitButton("Done", { kind: "primary wide" })),
     );
-  openSheet(fresh ? "New combatant" : sheet.name, body, { wide: true });
+  // The form takes only figures, so any questions come first.
+  openSheet(fresh ? "New combatant" : sheet.name, (close) => questionsFor(shop, sheet) || body(close), { wide: true });
+}
+
+/** Closes by itself at the last answer. @param {Workshop} shop @param {Doc} sheet */
+function openQuestionsSheet(shop, sheet) {
+  openSheet(sheet.name, (close) => questionsFor(shop, sheet) || h("span", { mounted: () => queueMicrotask(close) }));
 }
 
 /** @param {Workshop} shop @param {boolean} foe */
@@ -194,20 +209,28 @@ export function roster(shop) {
   /** @param {Doc} sheet */
   const row = (sheet) =>
     h(
-      "li.row",
+      "li",
       { key: sheet.id, "data-combatant": sheet.id },
       h(
-        "button.menu-item",
-        { type: "button", onclick: () => openSheetForm(shop, sheet) },
-        crest(sheet.name, sides.indexOf(sheet.side)),
+        "div.row",
+        { style: { gap: "0" } },
         h(
-          "span.grow",
-          h("strong", sheet.name),
-          h("span.hint", [sheet.control === "gm" ? "GM" : "Player", setup.summary(sheet)].filter(Boolean).join(" · ")),
+          "button.menu-item",
+          { type: "button", onclick: () => openSheetForm(shop, sheet) },
+          crest(sheet.name, sides.indexOf(sheet.side)),
+          h(
+            "span.grow",
+            h("strong", sheet.name),
+            h(
+              "span.hint",
+              [sheet.control === "gm" ? "GM" : "Player", setup.summary(sheet)].filter(Boolean).join(" · "),
+            ),
+          ),
         ),
+        iconButton("copy", `Copy ${sheet.name}`, () => enlist(shop, sheet, sheet.side)),
+        iconButton("trash", `Remove ${sheet.name}`, () => remove(sheet)),
       ),
-      iconButton("copy", `Copy ${sheet.name}`, () => enlist(shop, sheet, sheet.side)),
-      iconButton("trash", `Remove ${sheet.name}`, () => remove(sheet)),
+      questionsFor(shop, sheet),
     );
   /** @param {string} side */
   const sideList = (side) => {

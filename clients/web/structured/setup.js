@@ -1,5 +1,6 @@
 // The forms of a structured encounter file.
-/** @import { Child, Doc, SetupPanels } from "./types.js" */
+/** @import { Child, Doc } from "./types.js" */
+/** @import { Setup } from "../host/panels.js" */
 import {
   bind,
   fold,
@@ -24,6 +25,7 @@ import {
   vehicleList,
   weaponFields,
 } from "./forms.js";
+import { question } from "./questions.js";
 
 /** No encounter exists yet whose view could list them. */
 const SKILLS = `alchemy arcana astrocartography astrogation athletics brawl charm coercion computers cool coordination
@@ -103,6 +105,23 @@ function skillList(sheet) {
       bare: true,
     }),
   ];
+}
+
+/** Which weapons start in hand. A name that no weapon has any more is shown too, to be switched off. @param {Doc} sheet */
+function inHand(sheet) {
+  /** @type {Doc[]} */
+  const weapons = sheet.weapons ?? [];
+  const wielded = weapons.filter(({ skill, hands }) => hands ?? skill !== "brawl").map(({ name }) => name);
+  /** @type {string[]} */
+  const held = sheet.held ?? wielded.slice(0, 1);
+  const names = [...new Set([...wielded, ...held])];
+  /** @param {string} name */
+  const one = (name) =>
+    toggle(`${name} starts in hand`, {
+      value: held.includes(name),
+      set: (on) => (sheet.held = names.filter((each) => (each === name ? on : held.includes(each)))),
+    });
+  return (names.length > 1 || sheet.held) && h("div.grid", names.map(one));
 }
 
 /** @param {Doc} ability */
@@ -215,6 +234,7 @@ function combatant(sheet, encounter) {
     skillList(sheet),
     h("h3", "Weapons"),
     parts(sheet, "weapons", "weapon", pistol, (weapon) => weaponFields(weapon, SKILLS)),
+    inHand(sheet),
     h(
       "div",
       fold(
@@ -226,7 +246,10 @@ function combatant(sheet, encounter) {
         textField("Notes", bind(sheet, "notes", ""), {
           lines: 2,
           maxlength: 4000,
-          hint: "Everyone at the table can read these.",
+          hint:
+            sheet.control === "gm"
+              ? "Only the GM can read these, until the encounter is opened."
+              : "Everyone at the table can read these.",
         }),
       ),
       fold(
@@ -320,7 +343,7 @@ function options(encounter) {
   ];
 }
 
-/** @type {SetupPanels} */
+/** @type {Setup} */
 export default {
   title: "Structured encounter",
   blurb: "Narrative dice and side slots: firefights, chases and debates.",
@@ -344,4 +367,5 @@ export default {
       .join(" · "),
   combatant,
   options,
+  question: (sheet, path) => question(sheet, path, SKILLS),
 };

@@ -1,11 +1,13 @@
 """An export of Genesys Emporium. It holds what was bought on top of an archetype, and of the books only names."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from tiltyard.domain.sheets.draft import Armory, Contents, Draft, ListedWeapon, entries_of
-from tiltyard.domain.sheets.narrative import CHARACTERISTICS, RULES, Narrative, rated
+from tiltyard.domain.sheets.narrative import RULES, Narrative, rated
 from tiltyard.domain.sheets.node import Node, Unreadable
+from tiltyard.domain.sheets.questions import UNKNOWN, doubted
+from tiltyard.domain.sheets.skills import CHARACTERISTICS
 from tiltyard.domain.sheets.spelling import key_of, squashed
 
 KIND = "Genesys Emporium exports (JSON)"
@@ -75,6 +77,26 @@ _TALENTS = {
     "enduring": Node({"soak": 1}),
     "defensive": Node({"defense": 1}),
 }
+_NIMBLE = ("elf", "feecitieself", "lowbornelf")
+"""The built-in archetypes whose ability gives a defense of 1. No other changes a figure."""
+_RANK = ["1 Free Rank"]
+_KNOWING = dict.fromkeys(("KnowledgeSociety", "KnowledgeScience", "KnowledgeTheNet"), _RANK)
+# Each of the built-in cybernetics also takes 1 from the strain threshold. No other built-in gear changes a figure.
+_CYBERNETICS: dict[str, Mapping[str, object]] = {
+    "bonelacing": {},
+    "cybereyes": {"Perception": _RANK},
+    "cyberheart": {"woundThreshold": 2},
+    "cyberlimbagility": {"Agility": _RANK},
+    "cyberlimbbrawn": {"Brawn": _RANK},
+    "cyberliver": {"Resilience": _RANK},
+    "cyberlungs": {"Athletics": _RANK},
+    "enhancedhearing": {"Vigilance": _RANK},
+    "enhancedreflexes": {"Coordination": _RANK, "Vigilance": _RANK},
+    "paineditor": {},
+    "skulljack": _KNOWING,
+    "spinalmodem": _KNOWING,
+    "subdermalarmor": {"soak": 1},
+}
 _CHOICES = ("choose", "any", "careerskills")
 _MAX_CHARACTERISTIC, _MAX_DEFENSE = 6, 4
 
@@ -113,6 +135,8 @@ def _character(node: Node, custom: _Custom, armory: Armory) -> Draft:
         *(custom.find("ArchetypeTalents", key.text)["modifier"] for key in archetype["talents"]),
         *_equipment(draft, node, custom),
     ]
+    if node["archetype"].word in _NIMBLE and not custom.find("Archetypes", node["archetype"].text):
+        modifiers.append(Node({"defense": 1}))
 
     def bonus(*keys: str) -> int:
         return sum(modifier[key].number(0) for modifier in modifiers for key in keys)
@@ -132,14 +156,19 @@ def _character(node: Node, custom: _Custom, armory: Armory) -> Draft:
     }
     draft.harm(node["currentWound"].number(0), node["currentStrain"].number(0))
     draft.defense(*(min(bonus("defense", f"{kind}Defense"), _MAX_DEFENSE) for kind in ("melee", "ranged")))
-    for skill, rank in _ranks(node, archetype).items():
+    draft.defense_may_count_weapons = False
+    _doubt_armor(draft, node, custom)
+    draft.criticals = [{"roll": roll.number()} for roll in node["critical"]]
+    for skill, rank in (_ranks(node, archetype) + _free_ranks(modifiers)).items():
         draft.skill(skill, rank, custom.find("Skills", skill)["characteristic"].word)
     for key, rank in Counter(bought).items():
         draft.talent(key_of(key).replace("_", " ").title(), rank if rank > 1 or squashed(key) in draft.ranks else 0)
     for weapon in sorted(node["equipmentWeapons"].values(), key=lambda weapon: not weapon["equipped"].flag):
-        draft.listed_weapon(weapon["id"].text, armory, "Give a weapon list beside it, or add it to `weapons`.")
-        _warn_of_craftsmanship(draft, weapon)
-    draft.left_out("Sections", (key for key in ("critical", "career", "masterMotivations", "description") if node[key]))
+        where = "Or give a weapon list beside it."
+        entry = draft.listed_weapon(weapon["id"].text, armory, where, weapon["equipped"].flag)
+        if _is_crafted(draft, weapon):
+            entry |= {figure: doubted(entry.get(figure)) for figure in ("damage", "critical")}
+    draft.left_out("Sections", (key for key in ("career", "masterMotivations", "description") if node[key]))
     return draft
 
 
@@ -147,7 +176,7 @@ def _archetype(draft: Narrative, name: str, custom: _Custom) -> Node:
     if found := custom.find("Archetypes", name):
         return found
     if squashed(name) in _BUILT_IN:
-        draft.warn(f"The file only names the archetype {name}. Its standard figures are used, without its abilities.")
+        draft.warn(f"The file only names the archetype {name}. Its standard figures are used.")
         return _BUILT_IN[squashed(name)]
     if len(custom.archetypes) == 1:
         draft.warn(f"The archetype {name!r} is taken to be {custom.archetypes[0].name!r}, the only one in the file.")
@@ -166,25 +195,43 @@ def _ranks(node: Node, archetype: Node) -> Counter[str]:
     return +ranks
 
 
+def _free_ranks(modifiers: list[Node]) -> Counter[str]:
+    granted = (key for modifier in modifiers for key, value in modifier.pairs() if value.value == _RANK)
+    return Counter(key for key in granted if key.lower() not in CHARACTERISTICS)
+
+
 def _equipment(draft: Narrative, node: Node, custom: _Custom) -> Iterator[Node]:
     """Lists the gear, and yields what each thing in use adds."""
     for kind, in_use in (("Armor", "equipped"), ("Gear", "carried")):
         for item in node[f"equipment{kind}"].values():
             known = custom.find(kind, item["id"].text)
             draft.carry(known.name or item["id"].text)
-            _warn_of_craftsmanship(draft, item)
             if not item[in_use].flag:
                 continue
             yield known["modifier"]
             if kind == "Armor":
                 yield known
-                if not known:
-                    draft.warn(f"The armor {item['id'].text} has no stats in the file. Add its soak and defense.")
+            elif not known and item["id"].word in _CYBERNETICS:
+                yield Node({**_CYBERNETICS[item["id"].word], "strainThreshold": -1})
 
 
-def _warn_of_craftsmanship(draft: Narrative, item: Node) -> None:
-    if item["craftsmanship"]:
-        draft.warn(f"The craftsmanship of {item['id'].text} is left out: {item['craftsmanship'].text}.")
+def _doubt_armor(draft: Narrative, node: Node, custom: _Custom) -> None:
+    for item in node["equipmentArmor"].values():
+        known = custom.find("Armor", item["id"].text)
+        if item["equipped"].flag and not known:
+            draft.warn(f"The armor {item['id'].text} has no stats in the file, so soak and defense are asked for.")
+            draft.fields |= dict.fromkeys(("soak", "melee_defense", "ranged_defense"), UNKNOWN)
+        elif item["equipped"].flag and _is_crafted(draft, item):
+            draft.doubt("soak", "melee_defense", "ranged_defense")
+
+
+def _is_crafted(draft: Narrative, item: Node) -> bool:
+    """Whether it has a craftsmanship, which changes its figures by a rule that is not in the file."""
+    if made := item["craftsmanship"].text:
+        draft.warn(
+            f"The craftsmanship of {item['id'].text} is {made}, so the figures that it may change are asked for."
+        )
+    return bool(made)
 
 
 def _weapon(node: Node) -> ListedWeapon:

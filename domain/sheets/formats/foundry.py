@@ -1,12 +1,22 @@
 """What the actors of every Foundry system share."""
 
+import operator
 from collections.abc import Callable, Collection
 
 from tiltyard.domain.sheets.draft import Armory, Contents, Draft, entries_of
 from tiltyard.domain.sheets.node import Node
 from tiltyard.domain.sheets.spelling import whole_number
 
-_ADD, _OVERRIDE = ("2", "add"), ("5", "override")
+_MODES = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "multiply": operator.mul,
+    "add": operator.add,
+    "subtract": operator.sub,
+    "downgrade": min,
+    "upgrade": max,
+    "override": lambda total, amount: amount,
+}
+"""In the order that Foundry applies them."""
 
 
 def system_of(document: Node) -> Node:
@@ -45,6 +55,8 @@ class Figures:
         for item in actor["items"]:
             if item["_id"].text not in copied and item["_id"].text not in ignored_items:
                 effects += [effect for effect in item["effects"] if not effect["transfer"] or effect["transfer"].flag]
+        self.unsure: set[str] = set()
+        """The paths of figures that an effect changes in a way that only Foundry can work out."""
         self.changes: dict[str, list[tuple[str, Node]]] = {}
         for effect in effects:
             for change in () if effect["disabled"].flag else effect["changes"] or effect["system.changes"]:
@@ -54,12 +66,12 @@ class Figures:
     def number(self, path: str, default: int | None = None) -> int:
         total = self.system[path].number(default)
         changes = self.changes.pop(path.lower(), [])
-        for name, change in sorted(changes, key=lambda each: _mode(each[1]) in _OVERRIDE):
-            amount = whole_number(change["value"].value)
-            if amount is not None and _mode(change) in (*_ADD, *_OVERRIDE):
-                total = total + amount if _mode(change) in _ADD else amount
-            else:
-                self.changes.setdefault("", []).append((name, change))
+        amounts = [(_mode(change), whole_number(change["value"].value)) for _, change in changes]
+        for mode, operation in _OPERATIONS.items():
+            for amount in (amount for stated, amount in amounts if stated == mode and amount is not None):
+                total = max(min(operation(total, amount), 10**9), -(10**9))
+        if any(mode not in _OPERATIONS or amount is None for mode, amount in amounts):
+            self.unsure.add(path.lower())
         return total
 
     def warn_of_the_rest(self, draft: Draft) -> None:
@@ -72,4 +84,5 @@ def _source(effect: Node) -> str:
 
 
 def _mode(change: Node) -> str:
-    return (change["mode"] or change["type"]).word or "add"
+    mode = (change["mode"] or change["type"]).word or "add"
+    return _MODES.get(mode, mode)

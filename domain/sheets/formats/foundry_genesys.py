@@ -2,8 +2,10 @@
 
 from tiltyard.domain.sheets.draft import Armory, Contents, Draft, ListedWeapon, tier_of
 from tiltyard.domain.sheets.formats.foundry import Figures, actors, items_of, system_of, warn_of_other_items
-from tiltyard.domain.sheets.narrative import CHARACTERISTICS, RULES, Narrative, rated
+from tiltyard.domain.sheets.narrative import RULES, Narrative, rated
 from tiltyard.domain.sheets.node import Node
+from tiltyard.domain.sheets.questions import UNKNOWN
+from tiltyard.domain.sheets.skills import CHARACTERISTICS
 
 KIND = "Foundry Genesys actors (JSON)"
 
@@ -30,6 +32,7 @@ def _actor(actor: Node, armory: Armory) -> Draft:
         soak += characteristics["brawn"] + sum(item["soak"].number(0) for item in worn)
         armor = sum(item["defense"].number(0) for item in worn)
     draft.fields["soak"] = soak
+    draft.defense_may_count_weapons = draft.tier != "character"
     draft.defense(*(min(figures.number(f"defense.{kind}", 0) + armor, _MAX_DEFENSE) for kind in ("melee", "ranged")))
     for skill in items_of(actor, "skill"):
         if (rank := system_of(skill)["rank"].number(0)) or draft.tier == "minion":
@@ -43,7 +46,10 @@ def _actor(actor: Node, armory: Armory) -> Draft:
     for item in items_of(actor, *_GEAR):
         draft.carry(item.name)
     draft.left_out("Super-characteristics", (each.text for each in figures.system["superCharacteristics"]))
-    warn_of_other_items(draft, actor, "skill", "weapon", "talent", "ability", *_GEAR)
+    draft.criticals = [{"roll": UNKNOWN} for _ in items_of(actor, "injury")]
+    warn_of_other_items(draft, actor, "skill", "weapon", "talent", "ability", "injury", *_GEAR)
+    for path in figures.unsure:
+        draft.doubt_what_is_named(path)
     figures.warn_of_the_rest(draft)
     return draft
 
@@ -53,8 +59,8 @@ def _thresholds(draft: Narrative, figures: Figures) -> None:
         draft.fields |= {"count": figures.number("groupSize"), "wound_threshold": figures.number("wounds.threshold")}
     else:
         draft.fields["wound_threshold"] = figures.number("wounds.max")
-    if draft.tier in ("character", "nemesis") and (threshold := figures.number("strain.max", 0)):
-        draft.fields["strain_threshold"] = threshold
+    if draft.tier in ("character", "nemesis"):
+        draft.fields["strain_threshold"] = figures.number("strain.max", 0) or UNKNOWN
     draft.harm(figures.number("wounds.value", 0), figures.number("strain.value", 0))
 
 
@@ -85,5 +91,6 @@ def _weapon(draft: Narrative, item: Node, characteristics: dict[str, int]) -> No
                 rated(quality.name, quality["rating"]) if quality["isRated"].flag else quality.name
                 for quality in weapon["qualities"]
             ),
-        )
+        ),
+        equipped=weapon["state"].word == "equipped",
     )

@@ -5,8 +5,10 @@ from collections import Counter
 
 from tiltyard.domain.sheets.draft import Armory, Contents, Draft, ListedWeapon, listing, tier_of
 from tiltyard.domain.sheets.formats.foundry import Figures, actors, items_of, system_of, warn_of_other_items
-from tiltyard.domain.sheets.narrative import CHARACTERISTICS, RULES, Narrative, rated
+from tiltyard.domain.sheets.narrative import RULES, Narrative, rated
 from tiltyard.domain.sheets.node import Node
+from tiltyard.domain.sheets.questions import UNKNOWN, doubted
+from tiltyard.domain.sheets.skills import CHARACTERISTICS
 
 KIND = "Foundry StarWarsFFG actors (JSON)"
 
@@ -21,9 +23,8 @@ def _actor(actor: Node, armory: Armory) -> Draft:
     draft = Narrative(actor.name, tier_of(actor["type"]))
     figures = Figures(actor)
     characteristics = {key: figures.number(f"characteristics.{key}.value") for key in CHARACTERISTICS}
-    if unset := listing(key for key, value in characteristics.items() if not value):
-        draft.warn(f"These are 0 in the file, so check them against the sheet: {unset}.")
-    draft.fields |= {"characteristics": characteristics, "soak": figures.number("stats.soak.value")}
+    draft.fields["characteristics"] = {key: value or UNKNOWN for key, value in characteristics.items()}
+    draft.fields["soak"] = figures.number("stats.soak.value")
     if draft.tier == "minion":
         draft.fields |= {
             "count": figures.number("quantity.max"),
@@ -31,8 +32,8 @@ def _actor(actor: Node, armory: Armory) -> Draft:
         }
     else:
         draft.fields["wound_threshold"] = figures.number("stats.wounds.max")
-    if draft.tier in ("character", "nemesis") and (threshold := figures.number("stats.strain.max", 0)):
-        draft.fields["strain_threshold"] = threshold
+    if draft.tier in ("character", "nemesis"):
+        draft.fields["strain_threshold"] = figures.number("stats.strain.max", 0) or UNKNOWN
     draft.harm(figures.number("stats.wounds.value", 0), figures.number("stats.strain.value", 0))
     draft.defense(figures.number("stats.defence.melee", 0), figures.number("stats.defence.ranged", 0))
     for name, skill in figures.system["skills"].pairs():
@@ -44,19 +45,35 @@ def _actor(actor: Node, armory: Armory) -> Draft:
     _talents(draft, actor)
     for item in items_of(actor, "armor", "gear"):
         draft.carry(item.name)
-    warn_of_other_items(draft, actor, "weapon", "armor", "gear", "talent", "ability", "specialization")
+    draft.criticals = [{"roll": _roll_of(injury)} for injury in items_of(actor, "criticalinjury")]
+    used = ("weapon", "armor", "gear", "talent", "ability", "specialization", "criticalinjury")
+    warn_of_other_items(draft, actor, *used)
     figures.warn_of_the_rest(draft)
+    for path in figures.unsure:
+        draft.doubt_what_is_named(path)
     # Before the system used active effects, it added these when the sheet was drawn, and saved the sum only at times.
-    if unsure := listing(item.name for item in actor["items"] if _modifies(item) and not item["effects"]):
-        draft.warn(f"Check soak, defense, thresholds and ranks. The file may not count these in: {unsure}.")
+    for item in actor["items"]:
+        if not item["effects"] and (changed := _figures_changed_by(item)):
+            draft.warn(f"The file may not count {item.name[:80]} in, so these are asked for: {listing(changed)}.")
+            for figure in changed:
+                draft.doubt_what_is_named(figure)
     return draft
 
 
-def _modifies(item: Node) -> bool:
+def _roll_of(injury: Node) -> int | str:
+    """The lowest total that gives this injury."""
+    return system_of(injury)["min"].number(0) or UNKNOWN
+
+
+def _figures_changed_by(item: Node) -> list[str]:
     details = system_of(item)
-    worn = item["type"].word == "armor" and details["equippable.equipped"].flag
+    if details["equippable.equipped"] and not details["equippable.equipped"].flag:
+        return []
     kinds = ("characteristic", "stat", "skillrank")
-    return worn or any(each["modtype"].word in kinds for each in details["attributes"].values())
+    changed = [each["mod"].text for each in details["attributes"].values() if each["modtype"].word in kinds]
+    if item["type"].word == "armor" and details["equippable.equipped"].flag:
+        changed += ["soak", *(["defense"] if details["defence.value"].number(0) else [])]
+    return changed
 
 
 def _talents(draft: Narrative, actor: Node) -> None:
@@ -83,6 +100,10 @@ def _modified(modifiers: list[Node], stat: str) -> int:
     return sum(_bonus(modifier, stat) * modifier["rank"].number(1) for modifier in map(system_of, modifiers))
 
 
+def _changes(attachment: Node, stat: str) -> bool:
+    return bool(_bonus(attachment, stat) or _modified(list(attachment["itemmodifier"]), stat))
+
+
 def _weapon(draft: Narrative, item: Node, characteristics: dict[str, int]) -> None:
     weapon = system_of(item)
     modifiers = list(weapon["itemmodifier"])
@@ -90,18 +111,20 @@ def _weapon(draft: Narrative, item: Node, characteristics: dict[str, int]) -> No
     critical = weapon["crit.value"].text
     if critical and (shift := _modified(modifiers, "critical")):
         critical = str(max(weapon["crit.value"].number() + shift, 1))
-    if _modified(modifiers, "range"):
-        draft.warn(f"A modifier of the range of {item.name} is left out.")
     # The system's own importer names a quality "Pierce Quality". One typed by hand is in `special`.
     qualities = [rated(each.name.removesuffix(" Quality"), system_of(each)["rank"]) for each in modifiers]
-    draft.weapon(
+    entry = draft.weapon(
         ListedWeapon(
             name=item.name,
             skill=weapon["skill.value"].text,
             damage=draft.damage(item.name, damage, weapon["characteristic.value"].word, characteristics),
             critical=critical,
-            range=weapon["range.value"].text,
+            range=UNKNOWN if _modified(modifiers, "range") else weapon["range.value"].text,
             qualities=tuple(qualities or map(str.strip, _TAG.sub("", weapon["special.value"].text).split(","))),
-        )
+        ),
+        equipped=weapon["equippable.equipped"].flag,
     )
+    for stat in ("damage", "critical"):
+        if any(_changes(system_of(attachment), stat) for attachment in weapon["itemattachment"]):
+            entry[stat] = doubted(entry.get(stat))
     draft.left_out(f"Attachments of {item.name}", (attachment.name for attachment in weapon["itemattachment"]))

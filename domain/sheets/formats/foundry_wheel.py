@@ -1,10 +1,23 @@
 """A character or NPC of Foundry's Burning Wheel system."""
 
+import re
+
 from tiltyard.domain.sheets.draft import Armory, Contents, Document, Draft
 from tiltyard.domain.sheets.formats.foundry import Figures, actors, items_of, system_of, warn_of_other_items
 from tiltyard.domain.sheets.node import Node, Unreadable
+from tiltyard.domain.sheets.questions import UNKNOWN, doubted, one_of
 from tiltyard.domain.sheets.spelling import squashed
-from tiltyard.domain.sheets.wheel import RULES, SEVERITIES, STATS, skill_key, trains_two_weapons
+from tiltyard.domain.sheets.wheel import (
+    RATING,
+    RULES,
+    SEVERITIES,
+    STATS,
+    average,
+    mortal_wound,
+    skill_key,
+    tolerances_up_to,
+    trains_two_weapons,
+)
 
 KIND = "Foundry Burning Wheel actors (JSON)"
 
@@ -16,6 +29,7 @@ _PLACES = {
     "right_leg": "RightLeg",
     "left_leg": "LeftLeg",
 }
+_ATTACK_FIGURES = ("power", "add", "va", "speed", "length")
 _MAX_WOUNDS = 20
 
 
@@ -26,18 +40,19 @@ def read(root: Node) -> Contents | None:
 def _actor(actor: Node, armory: Armory) -> Draft:
     draft = Draft(actor.name, foe=actor["type"].word == "npc")
     system = system_of(actor)
-    draft.fields["stats"] = {name: _rating(system[name]) for name in STATS}
-    for name in ("steel", "health"):
-        if system[name]["exp"].number(0):
-            draft.fields[name] = _rating(system[name])
-        else:
-            draft.warn(f"The file gives no {name.title()}, so the rules' default holds.")
+    figures = Figures(actor)
+    stats = {name: _figure(figures, name) for name in STATS}
+    draft.fields["steel"] = _figure(figures, "steel") if system["steel.exp"].number(0) else UNKNOWN
+    if system["health.exp"].number(0):
+        draft.fields["health"] = _figure(figures, "health")
     if system["stride"].number(0):
-        draft.fields["stride"] = system["stride"].number()
+        draft.fields["stride"] = figures.number("stride")
     if draft.foe:
         _npc_body(draft, system)
     else:
-        _character_body(draft, system)
+        _character_body(draft, system, stats)
+    draft.fields["stats"] = stats | {name: doubted(stats[name]) for name in STATS if f"{name}.exp" in figures.unsure}
+    draft.doubt(*(name for name in ("steel", "stride") if figures.unsure & {name, f"{name}.exp"}))
     draft.fields["artha"] = {
         kind: points for kind in ("fate", "persona", "deeds") if (points := system[kind].number(0))
     }
@@ -50,8 +65,16 @@ def _actor(actor: Node, armory: Armory) -> Draft:
         "Attributes", (name for name in ("circles", "resources", "custom1", "custom2") if system[name]["exp"].number(0))
     )
     warn_of_other_items(draft, actor, "skill", "meleeweapon", "armor")
-    Figures(actor).warn_of_the_rest(draft)
+    figures.warn_of_the_rest(draft)
     return draft
+
+
+def _figure(figures: Figures, name: str) -> str:
+    """A stat or an attribute, with its active effects."""
+    rating = f"{_shade(figures.system[name]['shade'])}{figures.number(f'{name}.exp')}"
+    if not re.fullmatch(RATING, rating):
+        raise Unreadable(f"{name}: {rating[:40]!r} is not written like 'B4' or 'G5'.")
+    return rating
 
 
 def _rating(node: Node) -> str:
@@ -62,24 +85,29 @@ def _shade(node: Node) -> str:
     return node.text.upper() or "B"
 
 
-def _character_body(draft: Draft, system: Node) -> None:
+def _character_body(draft: Draft, system: Node, stats: dict[str, str]) -> None:
     boxes = [system[f"ptgs.wound{number}"] for number in range(1, 17)]
     marked = [box["threshold"].word for box in boxes]
+    rounds_up = system["settings.roundUpMortalWound"].flag
+    mortal = mortal_wound(stats["power"], stats["forte"], rounds_up)
     if all(severity in marked for severity in SEVERITIES):
-        draft.fields["tolerances"] = [f"B{marked.index(severity) + 1}" for severity in SEVERITIES]
-    else:
-        draft.warn("The file's tolerances are not all marked, so they are worked out from Power and Forte.")
-    if system["power.shade"].word in ("g", "w") and system["forte.shade"].word in ("g", "w"):
-        draft.warn("The file's tolerances have no shade, and are read as black. Check `tolerances`.")
+        draft.fields["tolerances"] = _marked_tolerances([marked.index(name) + 1 for name in SEVERITIES], mortal)
+    elif rounds_up or not mortal.startswith("B"):
+        draft.fields["tolerances"] = tolerances_up_to(mortal, stats["forte"])
     taken = [(severity, box["amount"].number(0)) for severity, box in zip(marked, boxes, strict=True)]
     _wounds(draft, [(severity, count) for severity, count in taken if severity in SEVERITIES])
     draft.left_out("Wounds", ("bruises" for severity, count in taken if count and severity not in SEVERITIES))
     if system["settings.roundUpReflexes"].flag:
-        roots = [system[name] for name in ("perception", "agility", "speed")]
-        if len(shades := {_shade(root["shade"]) for root in roots}) == 1:
-            draft.fields["reflexes"] = f"{shades.pop()}{-(-sum(root['exp'].number() for root in roots) // 3)}"
-        else:
-            draft.warn("Reflexes of mixed shades round down here, and up in the file. State `reflexes`.")
+        shade, exponent = average([stats[name] for name in ("perception", "agility", "speed")], round_up=True)
+        draft.fields["reflexes"] = f"{shade}{exponent}"
+
+
+def _marked_tolerances(marks: list[int], mortal: str) -> list[str]:
+    """The track has no shades. Below a Mortal Wound that is not black, each mark may be in either."""
+    shade = mortal[0]
+    if shade == "B":
+        return [f"B{mark}" for mark in marks]
+    return [*(one_of(f"B{mark}", f"{shade}{mark}") for mark in marks[:-1]), mortal]
 
 
 def _npc_body(draft: Draft, system: Node) -> None:
@@ -115,7 +143,7 @@ def _skills(draft: Draft, actor: Node) -> None:
         elif skill["training"].flag:
             training.append(item.name)
         elif skills.setdefault(key, _rating(skill)) != _rating(skill):
-            draft.warn(f"The skill {key} stands twice. {skills[key]} is kept, and {_rating(skill)} left out.")
+            skills[key] = one_of(skills[key], _rating(skill))
     draft.fields["skills"] = skills
     draft.left_out("Skills", unopened, "as they are not open yet")
     draft.left_out("Training", training)
@@ -131,19 +159,21 @@ def _weapons(draft: Draft, actor: Node) -> None:
         if not skill:
             name = skill_key(item.name)
             named = [key for key in skills.values() if key and key in name]
-            skill = "brawling" if name == "bare_fist" else named[0] if named else name
-            draft.warn(f"{item.name} names no skill in the file, and is given {skill}.")
+            skill = "brawling" if name == "bare_fist" else named[0] if len(named) == 1 else UNKNOWN
+            if skill != UNKNOWN:
+                draft.warn(f"{item.name} names no skill in the file, and is given {skill}.")
         attacks = weapon["attacks"].values()
-        draft.left_out("Weapon", [] if attacks else [item.name], "as it has no attack")
+        if not attacks:
+            weapons.append({"name": item.name, "skill": skill, **dict.fromkeys(_ATTACK_FIGURES, UNKNOWN)})
         for number, attack in enumerate(attacks, 1):
             entry: Document = {
                 "name": item.name if number == 1 else f"{item.name} ({attack['attackName'].text or number})",
                 "skill": skill,
-                "power": attack["power"].text,
-                "add": attack["add"].text,
+                "power": attack["power"].text or UNKNOWN,
+                "add": attack["add"].text or UNKNOWN,
                 "va": attack["vsArmor"].text or 0,
-                "speed": attack["weaponSpeed"].text,
-                "length": attack["weaponLength"].text,
+                "speed": attack["weaponSpeed"].text or UNKNOWN,
+                "length": attack["weaponLength"].text or UNKNOWN,
             }
             entry |= {"hands": 2} if weapon["handedness"].word == "two" else {}
             weapons.append(entry | ({} if _shade(weapon["shade"]) == "B" else {"shade": _shade(weapon["shade"])}))

@@ -3,8 +3,10 @@
 import re
 
 from tiltyard.domain.sheets.draft import Contents, Draft, ListedWeapon, entries_of, listing, tier_of
-from tiltyard.domain.sheets.narrative import RULES, Narrative, rated, usual_characteristic
+from tiltyard.domain.sheets.narrative import RULES, Narrative, rated
 from tiltyard.domain.sheets.node import Node
+from tiltyard.domain.sheets.questions import UNKNOWN
+from tiltyard.domain.sheets.skills import usual_characteristic
 from tiltyard.domain.sheets.spelling import key_of
 
 KIND = "GenesysRef books (JSON)"
@@ -32,8 +34,10 @@ def _adversary(node: Node, book: dict[str, str]) -> Draft:
         characteristic = book.get(key) or usual_characteristic(key) or stated
         if stated and stated != characteristic:
             draft.warn(f"The file has {skill.name} on {stated}. The skill's own {characteristic} is used.")
-        draft.skill(skill.name, 0 if draft.tier == "minion" else skill["ranks"].number(0), characteristic)
+        has_rank = skill["ranks"] and draft.tier != "minion"
+        draft.skill(skill.name, skill["ranks"].number() if has_rank else UNKNOWN, characteristic)
     for weapon in node["weapons"]:
+        draft.skill_key(weapon["skill"].name, book.get(key_of(weapon["skill"].name), ""))
         draft.weapon(
             ListedWeapon(
                 name=weapon.name,

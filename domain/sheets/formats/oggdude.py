@@ -3,8 +3,10 @@
 from collections import Counter
 
 from tiltyard.domain.sheets.draft import Armory, Contents, Draft, Entry, ListedWeapon, listing, tier_of
-from tiltyard.domain.sheets.narrative import CHARACTERISTICS, RULES, Narrative, rated
+from tiltyard.domain.sheets.narrative import RULES, Narrative, from_brawn, rated
 from tiltyard.domain.sheets.node import Node, Unreadable
+from tiltyard.domain.sheets.questions import UNKNOWN, doubted
+from tiltyard.domain.sheets.skills import CHARACTERISTICS
 from tiltyard.domain.sheets.spelling import squashed
 
 KIND = "OggDude characters, adversaries and Weapons.xml"
@@ -70,7 +72,7 @@ def _sheet(node: Node, name: str, tier: str, armory: Armory) -> Draft:
         raise Unreadable(f"Characteristics are missing: {listing(missing)}.")
     draft.fields["characteristics"] = {characteristic: stated[key] for key, characteristic in _CHARACTERISTICS.items()}
     attributes = node["Attributes"]
-    draft.fields |= {field: total for field, tag in _THRESHOLDS.items() if (total := _total(attributes[tag]))}
+    draft.fields |= {field: _total(attributes[tag]) or UNKNOWN for field, tag in _THRESHOLDS.items()}
     if tier in ("minion", "rival"):
         draft.fields.pop("strain_threshold", None)
     draft.defense(_total(attributes["DefenseMelee"]), _total(attributes["DefenseRanged"]))
@@ -110,15 +112,17 @@ def _talents(draft: Narrative, node: Node) -> None:
 
 def _equipment(draft: Narrative, node: Node, armory: Armory) -> None:
     for weapon in sorted(node["Weapons.CharWeapon"], key=lambda weapon: not weapon["Equipped"].flag):
-        key = weapon["ItemKey"].text
+        key, equipped = weapon["ItemKey"].text, weapon["Equipped"].flag
         if own := [part for tag, part in weapon.pairs() if tag.lower().startswith("custom") and part["SkillKey"]]:
-            draft.weapon(_weapon(own[0]))
-        elif key:
-            draft.listed_weapon(key, armory, "Give OggDude's Weapons.xml beside it.")
-        elif weapon["Key"].word != "unarmed":
-            draft.left_out("Weapon", [weapon["Key"].text or "one with no key"], "as it has no stats")
+            entry = draft.weapon(_weapon(own[0]), equipped)
+        elif key or weapon["Key"].word != "unarmed":
+            where = "Or give OggDude's Weapons.xml beside it."
+            entry = draft.listed_weapon(key or weapon["Key"].text, armory, where, equipped)
+        else:
+            continue
         if weapon["PurchasedAttachments"]:
-            draft.warn(f"The attachments of {key or 'a custom weapon'} are left out.")
+            draft.warn(f"The attachments of {entry['name']} have no stats in the file, so its damage is asked for.")
+            entry["damage"] = doubted(entry["damage"])
     for weapon in node["SpecialWeapons.AdvWeapon"]:
         draft.weapon(_weapon(weapon))
     for item in (
@@ -132,8 +136,8 @@ def _equipment(draft: Narrative, node: Node, armory: Armory) -> None:
 
 def _weapon(node: Node) -> ListedWeapon:
     damage, added, skill = node["Damage"].text, node["DamageAdd"].text, _skill(node["SkillKey"])
-    if damage in ("", "0") and (added not in ("", "0") or skill in ("brawl", "melee")):
-        damage = f"+{added or 0}"
+    if damage in ("", "0") and (added not in ("", "0") or skill.startswith(("brawl", "melee"))):
+        damage = from_brawn(added)
     return ListedWeapon(
         name=node.name or node["Key"].text,
         skill=skill,

@@ -10,8 +10,11 @@ from itertools import islice
 
 from tiltyard.domain.sheets import narrative, wheel
 from tiltyard.domain.sheets.draft import Armory, Contents, Draft, Entry, listing
-from tiltyard.domain.sheets.formats.rows import Row, fighter_in, narrative_in
+from tiltyard.domain.sheets.formats.fighter_row import fighter_in
+from tiltyard.domain.sheets.formats.narrative_row import narrative_in
+from tiltyard.domain.sheets.formats.row import Row
 from tiltyard.domain.sheets.node import Unreadable
+from tiltyard.domain.sheets.skills import CHARACTERISTICS
 from tiltyard.domain.sheets.spelling import plain_text, says_nothing, squashed
 from tiltyard.domain.table.refusal import Refusal
 
@@ -22,8 +25,12 @@ MAX_COLUMNS = 300
 _TITLE_ROWS = 30
 _HEAD_CHARACTERS = 2**16
 _SUMS = ("total", "totals", "grandtotal", "subtotal", "sum", "average")
-_STATS = {wheel.RULES: wheel.STATS, narrative.RULES: narrative.CHARACTERISTICS}
-_COMMON = {"name": "character combatant charactername", "side": "team faction", "count": "number quantity groupsize"}
+_STATS = {wheel.RULES: wheel.STATS, narrative.RULES: CHARACTERISTICS}
+_COMMON = {
+    "name": "character combatant charactername",
+    "side": "team faction",
+    "count": "number quantity groupsize qty",
+}
 _OTHER_NAMES = {
     wheel.RULES: {
         **_COMMON,
@@ -36,6 +43,13 @@ _OTHER_NAMES = {
         "steel": "st ste",
         "health": "he hea",
         "reflexes": "re ref",
+        "superficial": "su",
+        "light": "li",
+        "midi": "mi",
+        "severe": "se",
+        "traumatic": "tr",
+        "mortal": "mo mw mortalwound",
+        "hesitation": "hes",
     },
     narrative.RULES: {
         **_COMMON,
@@ -47,8 +61,10 @@ _OTHER_NAMES = {
         "presence": "pr pre pres",
         "tier": "type",
         "soak": "soakvalue",
-        "woundthreshold": "wt woundsthreshold",
-        "strainthreshold": "st",
+        "woundthreshold": "wt woundsthreshold woundthresh maxwounds maximumwounds woundsmax woundmax totalwounds",
+        "woundstaken": "currentwounds woundscurrent woundssuffered",
+        "strainthreshold": "st strainthresh maxstrain maximumstrain strainmax totalstrain",
+        "straintaken": "currentstrain straincurrent strainsuffered",
         "meleedefense": "defensemelee mdef",
         "rangeddefense": "defenseranged rdef",
         "defense": "def mrdefense",
@@ -135,7 +151,8 @@ def _read(rules: str, titles: list[str], columns: list[str], cells: list[str], a
     if any(cells[len(columns) :]):
         raise Unreadable("The row has more cells than the header. Put quotes around a cell that holds a separator.")
     row = Row()
-    for at, (title, column, cell) in enumerate(zip(titles, columns, cells, strict=False), 1):
+    padded = [*cells, *[""] * len(columns)]
+    for at, (title, column, cell) in enumerate(zip(titles, columns, padded, strict=False), 1):
         row.put(column or f"#{at}", title or f"column {at}", cell)
     draft = fighter_in(row) if rules == wheel.RULES else narrative_in(row, armory)
     draft.left_out("Columns", row.titles_left())

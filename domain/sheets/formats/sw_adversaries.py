@@ -1,8 +1,9 @@
 """The adversary and weapon lists of SW Adversaries."""
 
 from tiltyard.domain.sheets.draft import Armory, Contents, Draft, ListedWeapon, entries_of
-from tiltyard.domain.sheets.narrative import RULES, Narrative
+from tiltyard.domain.sheets.narrative import RULES, Narrative, from_brawn
 from tiltyard.domain.sheets.node import Node
+from tiltyard.domain.sheets.questions import UNKNOWN
 from tiltyard.domain.sheets.spelling import items_in, squashed
 
 KIND = "SW Adversaries adversary and weapon lists (JSON)"
@@ -29,16 +30,14 @@ def _adversary(node: Node, armory: Armory) -> Draft:
     if node["skills"].is_table:
         for skill, rank in node["skills"].pairs():
             draft.skill(skill, rank.number(0))
-    elif draft.tier == "minion":
-        for listed_skill in node["skills"]:
-            draft.skill(listed_skill.name, 0)
     else:
-        draft.left_out("Skills", (skill.name for skill in node["skills"]), "as they have no ranks")
+        for listed_skill in node["skills"]:
+            draft.skill(listed_skill.name, UNKNOWN)
     for weapon in node["weapons"]:
         if weapon.is_table:
             draft.weapon(_weapon(weapon))
         else:
-            draft.listed_weapon(weapon.text, armory, "Give weapons.json beside it.")
+            draft.listed_weapon(weapon.text, armory, "Or give weapons.json beside it.")
     for item in items_in(node["gear"].text) or (item.name for item in node["gear"]):
         draft.carry(item)
     if node["notes"].text:
@@ -51,7 +50,7 @@ def _weapon(node: Node) -> ListedWeapon:
     return ListedWeapon(
         name=node.name,
         skill=node["skill"].text,
-        damage=f"+{added.text.removeprefix('+')}" if added else node["damage"].text,
+        damage=from_brawn(added.text) if added else node["damage"].text,
         critical=node["critical"].text,
         range=node["range"].text,
         qualities=tuple(quality.name for quality in node["qualities"]),
