@@ -95,9 +95,9 @@ def as_gm(file: Path, token: str, **message: object) -> Readings:
 
 def sixty_engaged() -> Document:
     document = encounter_for("fight")
-    sheet = {name: value for name, value in document["combatants"][0].items() if name != "engages"}
+    sheet, sides = document["combatants"][0], [[f"f{n}" for n in range(first, 60, 2)] for first in (0, 1)]
     fighters = [
-        sheet | {"id": f"f{n}", "name": f"F{n}", "side": f"side{n % 2}", "control": "gm", "engages": [f"f{n ^ 1}"]}
+        sheet | {"id": f"f{n}", "name": f"F{n}", "side": f"side{n % 2}", "control": "gm", "engages": sides[1 - n % 2]}
         for n in range(60)
     ]
     return document | {"combatants": fighters}

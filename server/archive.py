@@ -12,6 +12,7 @@ from tiltyard.domain.table.given import Lookback, Past
 from tiltyard.domain.table.journal import fold
 from tiltyard.domain.table.project import status_of
 from tiltyard.domain.table.referee import next_deadline
+from tiltyard.domain.table.rewind import rolls_of
 from tiltyard.domain.table.ruleset import Rules
 from tiltyard.domain.table.state import Table
 from tiltyard.domain.table.writing import Written
@@ -105,8 +106,11 @@ class Archive:
         return found[0]
 
     async def past(self, span: Lookback) -> Past:
-        commits = [self.rules.codec.read(record) async for record in self.records(span.first - 1, span.last)]
-        return Past(commits, await self.state_at(span.first - 1) if span.state else None)
+        commits = (self.rules.codec.read(record) async for record in self.records(span.first - 1, span.last))
+        if not span.state:
+            return Past([commit async for commit in commits])
+        rolls = [found async for commit in commits if (found := rolls_of(commit))]
+        return Past(rolls, await self.state_at(span.first - 1))
 
     async def state_at(self, seq: int) -> T:
         table = await self._snapshot(seq) or Table(self.rules.blank)

@@ -2,6 +2,9 @@
 
 from typing import Any, Literal
 
+from msgspec import Raw
+from msgspec.structs import replace
+
 from tiltyard.domain.table import commands as cmd
 from tiltyard.domain.table.evolve import restore
 from tiltyard.domain.table.given import Past
@@ -11,9 +14,12 @@ from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.seating import show_secrets
 from tiltyard.domain.table.state import Table
 from tiltyard.events import table as ev
-from tiltyard.events.commit import flatten
+from tiltyard.events.base import Event
+from tiltyard.events.commit import Commit, flatten
 
 P = Play[Any]
+
+_NO_COMMAND = Raw(b"null")
 
 
 def rewind(play: P, command: cmd.Rewind) -> None:
@@ -55,6 +61,12 @@ def _past(play: P, seq: int) -> tuple[Past, Table[Any]]:
     if not 1 <= seq < play.table.seq or past is None or past.table is None:
         raise Refusal("no_such_commit", f"A rewind goes to an earlier commit, and the log is at {play.table.seq}.")
     return past, past.table
+
+
+def rolls_of(commit: Commit[Event]) -> Commit[Event] | None:
+    """All that going back needs of a commit that it undoes. A long log would not fit in memory whole."""
+    rolls = tuple([event for event in flatten(commit.events) if type(event) is ev.DiceRolled])
+    return replace(commit, events=rolls, command=_NO_COMMAND) if rolls else None
 
 
 def _undone_faces(past: Past, then: Table[Any], stream: ev.StreamName) -> dict[str, tuple[ev.Face, ...]]:
