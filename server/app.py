@@ -27,6 +27,7 @@ from tiltyard.server.pings import Pings
 from tiltyard.server.sockets import FairConnection
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.stores.copy_marks import start_serving
 
 DRAIN_WITHIN = 5.0
 
@@ -71,6 +72,7 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
     key = own_key(settings.host_key, renew=settings.new_host_key)
     store = await open_store(settings.store)
     try:
+        await start_serving(store)
         keys = HostKeys(store, key, is_given=bool(settings.host_key), replaces_others=settings.new_host_key)
         await keys.refresh()
         node = Node(store, keys, settings.limits, settings.randomness)

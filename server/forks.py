@@ -19,6 +19,7 @@ from tiltyard.server.creating import Request, keep, made_by
 from tiltyard.server.node import Node
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.room import Room
+from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import ROOT, Store
 from tiltyard.server.uptime import now_ms
 
@@ -87,6 +88,7 @@ async def erase_copies(node: Node, parent: Archive, seq: int) -> None:
                 if not await _copied_words(Archive(store, encounter, parent.rules), birth, original):
                     continue
                 if encounter in deleted:
+                    await deleting.remember(store, encounter, None)
                     await store.purge(encounter)
                 elif await store.listing(encounter):
                     await (await node.room(encounter)).submit(Sent(REFEREE, commands.EraseCopy(seq)))

@@ -15,7 +15,7 @@ from tiltyard.domain.table.given import Given, Sent
 from tiltyard.domain.table.referee import following, next_deadline
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.state import Table
-from tiltyard.domain.table.writing import Written, sent_in, write
+from tiltyard.domain.table.writing import Written, repeats, write
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE
 from tiltyard.events.codec import encode
@@ -237,8 +237,6 @@ class Room:
         if seq is None:
             return None
         await self._catch_up()
-        first = sent_in(archive.rules, archive.rules.codec.read(await archive.record(seq)), erased=sent.command.text)
-        said = sent.command.text if sent.command.text.strip() else ""
-        if first.command != replace(sent.command, text=said) or (sent.command.answers and first.prompt != sent.prompt):
+        if not repeats(archive.rules, archive.rules.codec.read(await archive.record(seq)), sent):
             raise Refusal("id_reused", f"This seat used the id {sent.id!r} for another command, in commit {seq}.")
         return Accepted(sent.id, seq)

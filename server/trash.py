@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.events.commit import LogError
+from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import Deletion, Full, Store, Unavailable
 from tiltyard.server.uptime import now_ms
 
@@ -32,9 +33,7 @@ class Trash:
         # The host of a full store deletes to make room. Older deletions give theirs first.
         await self.make_room()
         for_good = for_good or await self._is_full()
-        await store.discard(encounter, now, until := now + DAYS_KEPT * _DAY)
-        if for_good:
-            await store.purge(encounter)
+        await deleting.delete(store, encounter, now, until := now + DAYS_KEPT * _DAY, for_good=for_good)
         log.info("an encounter was deleted", extra={"encounter": encounter, "for_good": for_good})
         return 0 if for_good else until
 

@@ -14,6 +14,7 @@ from tiltyard.domain.table.given import Sent
 from tiltyard.domain.table.journal import Journal, creation
 from tiltyard.domain.table.play import RESERVED
 from tiltyard.domain.table.refusal import Refusal
+from tiltyard.domain.table.seating import is_taken
 from tiltyard.domain.table.writing import sent_in
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.server import pings
@@ -103,7 +104,7 @@ async def next_encounter(visit: Visit, message: messages.Next) -> Created:
 
 
 async def _start_next(node: Node, room: Room, request: Request, message: messages.Next) -> Created:
-    store, old = node.store, room.table.house
+    store, table, old = node.store, room.table, room.table.house
     hashes = await store.tokens(old.encounter)
     if await store.holder(hashes.get(GM, "")) != (old.encounter, GM):
         raise Refusal("carried_on", "The party has gone on from this encounter already. Start from the latest one.")
@@ -115,7 +116,7 @@ async def _start_next(node: Node, room: Room, request: Request, message: message
         journal = Journal(rules)
         journal.play(creation(request.encounter, setup, None), now_ms(), node.salt)
         seats = tuple(seat for seat in hashes if seat in journal.table.house.seats or seat in RESERVED)
-        taken = [seat for seat in seats if seat != GM and seat in old.seats and old.seats[seat].taken]
+        taken = [seat for seat in seats if seat != GM and seat in old.seats and is_taken(table, seat)]
         for command in (commands.LinkEncounters(previous=old.encounter, seats=seats), *map(commands.TakeSeat, taken)):
             journal.play(Sent(REFEREE, command), now_ms(), node.salt)
         return journal

@@ -13,6 +13,7 @@ from tiltyard.domain.table.given import Sent
 from tiltyard.domain.table.play import INVITATION
 from tiltyard.domain.table.project import View
 from tiltyard.domain.table.refusal import Refusal
+from tiltyard.domain.table.seating import is_taken
 from tiltyard.domain.table.state import Table
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.events.codec import encode
@@ -141,8 +142,8 @@ def _lobby(visit: Visit, room: Room) -> Lobby:
     house, online = room.table.house, visit.node.online(room)
     in_sight = room.archive.rules.tally(room.table.game)
     characters = [
-        Character(name, house.names[name], in_sight[name].side, seat.taken or name in online)
-        for name, seat in house.seats.items()
+        Character(name, house.names[name], in_sight[name].side, is_taken(room.table, name) or name in online)
+        for name in house.seats
         if name != GM and name in in_sight
     ]
     return Lobby(house.encounter, house.name, characters)

@@ -58,7 +58,7 @@ COMMANDS = {
     "say erase add_entropy reveal_seed set_orders seat_bot nudge take_back challenge challenge_refusal": SEATED,
     "roll resume": SEATED,
     "start note reissue hand_over move_on act_for set_pace allow_typed_dice open": {"gm"},
-    "end reopen peek allow rewind verdict": {"gm"},
+    "end reopen peek free_seat allow rewind verdict": {"gm"},
     "create proceed pause play_default take_seat fork link_encounters erase_copy extend_deadlines": set(),
 }
 
