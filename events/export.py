@@ -117,13 +117,13 @@ def read_log_file(file: io.BufferedReader) -> Log:
 def _lines_in(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
     """Each line with its number, as UTF-8, less blank lines and code fences. Bytes that are not UTF-8 are kept."""
     encoding = json.detect_encoding(file.peek(4))
-    text = io.TextIOWrapper(file, encoding, errors="surrogateescape")
     try:
-        for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
-            if len(line) == MAX_LINE:
-                raise LogError(f"Line {number} is over {MAX_LINE // 2**20} MB long, which no line of a log is.")
-            if (bare := line.strip().lstrip("\ufeff")) and not bare.startswith("```"):
-                yield number, bare.encode(errors="surrogateescape")
+        with io.TextIOWrapper(file, encoding, errors="surrogateescape") as text:
+            for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
+                if len(line) == MAX_LINE:
+                    raise LogError(f"Line {number} is over {MAX_LINE // 2**20} MB long, which no line of a log is.")
+                if (bare := line.strip().lstrip("\ufeff")) and not bare.startswith("```"):
+                    yield number, bare.encode(errors="surrogateescape")
     except UnicodeError:
         raise LogError(f"The file starts as {encoding.upper()} text, and is cut off or damaged further on.") from None
 

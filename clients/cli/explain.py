@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from tiltyard.clients.cli.console import show, show_json
-from tiltyard.clients.cli.logs import open_journal, require_commit, telling
+from tiltyard.clients.cli.logs import open_history, require_commit, telling
 from tiltyard.domain.audit.explain import Explanation, explain_commit
 
 
@@ -19,11 +19,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    journal, seat = open_journal(args.log)
-    require_commit(journal, args.commit)
-    commit, record = journal.commits[args.commit - 1], journal.records[args.commit - 1]
+    history, latest = open_history(args.log)
+    require_commit(latest, args.commit)
+    rules, record = history.rules, history.records[args.commit - 1]
     with telling(args.log):
-        explanation = explain_commit(journal.rules, journal.table, seat, commit, record.hash)
+        explanation = explain_commit(rules, latest, history.header.seat, rules.codec.read(record), record.hash)
     if args.json:
         show_json(explanation)
     else:

@@ -1,31 +1,85 @@
 """Saves the log as the link's seat may see it: JSON Lines, a header and then a commit a line.
 
+It replaces an earlier export of the same encounter, if the new one holds all that the old one did.
+
 example:
   tiltyard export 'http://127.0.0.1:8765/#TOKEN' --out duel.jsonl
 """
 
 from argparse import ArgumentParser, Namespace
 
-from tiltyard.clients.cli.console import show
-from tiltyard.clients.cli.logs import require_writable, save
+import msgspec
+
+from tiltyard.clients.cli.logs import log_in_the_way
+from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.remote import seat_at, talk
 from tiltyard.clients.client import Client
-from tiltyard.events.export import read_header
+from tiltyard.domain.audit.history import History
+from tiltyard.domain.table.journal import erased_by
+from tiltyard.events.base import GM, SPECTATOR
+from tiltyard.events.codec import UNREADABLE, decode_openings
+from tiltyard.events.commit import Record
+from tiltyard.events.export import Header, Log, log_lines, read_line
+from tiltyard.events.packed import PackedRecords
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("link", metavar="LINK")
     parser.add_argument("--out", metavar="LOG", required=True, help="the file to write")
+    force_argument(parser)
 
 
 def run(args: Namespace) -> None:
-    require_writable(args.out)
-    log = talk(_fetch(seat_at(args.link)))
-    save(args.out, log)
-    header = read_header(log.partition(b"\n")[0])
-    show(f"Wrote {header.commits} commits to {args.out}. Receipt: {header.commits}:{header.head}")
+    output = Output(args.out, args.force)
+    old = log_in_the_way(output)
+    log = talk(_fetch(seat_at(args.link), output, old))
+    if old:
+        _require_nothing_lost(output, old, log)
+    header = log.header
+    output.write(log_lines(header, log.records), private=header.seat != SPECTATOR)
+    output.tell(f"Wrote {header.commits} commits to {args.out}. Receipt: {header.commits}:{header.head}")
 
 
-async def _fetch(client: Client) -> bytes:
+async def download(client: Client) -> Log:
+    records = PackedRecords()
+    async for header, after, lines in client.export_pages():
+        if after == 0:
+            records = PackedRecords()
+        records.extend(read_line(line.encode()) for line in lines)
+        log = Log(msgspec.convert(msgspec.to_builtins(header), Header), records)
+    return log
+
+
+async def _fetch(client: Client, output: Output, old: Log | None) -> Log:
     async with client:
-        return await client.export()
+        if old:
+            _require_same_game(output, old.header, client.state["encounter"], client.seat)
+        return await download(client)
+
+
+def _require_same_game(output: Output, old: Header, encounter: str, seat: str) -> None:
+    if old.encounter != encounter:
+        raise output.refusal("holds another encounter's log")
+    if old.seat not in (seat, SPECTATOR) and seat != GM:
+        raise output.refusal(f"holds {old.seat}'s log, and this link is {seat}'s")
+
+
+def _require_nothing_lost(output: Output, old: Log, new: Log) -> None:
+    """Words that have been erased since are the one thing that may go."""
+    if len(old.records) > len(new.records):
+        raise output.refusal(f"has {len(old.records)} commits, and the server has only {len(new.records)}")
+    thinner = set()
+    for was, now in zip(old.records, new.records, strict=False):
+        if (was.body, was.hash) != (now.body, now.hash):
+            raise output.refusal(f"differs from the server's log at commit {was.seq}: one of the two was changed")
+        if was.openings != now.openings and not _seals_opened(output, was) <= _seals_opened(output, now):
+            thinner.add(was.seq)
+    if thinner and (lost := thinner - {seq for commit in History(new).commits() for seq in erased_by(commit)}):
+        raise output.refusal(f"holds a secret of commit {min(lost)} that the new export lacks")
+
+
+def _seals_opened(output: Output, record: Record) -> set[str]:
+    try:
+        return {opening.seal for opening in decode_openings(record.openings)}
+    except UNREADABLE:
+        raise output.refusal("holds a damaged log") from None

@@ -6,8 +6,9 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from tiltyard.clients.cli.logs import log_text
+from tiltyard.clients.cli.logs import log_file
 from tiltyard.clients.cli.remote import host_at, server_argument, show_links, talk
+from tiltyard.events.export import read_log_file, write_log
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -17,5 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    text, host = log_text(args.log), host_at(args)
+    with log_file(args.log) as file:
+        log = read_log_file(file)
+    text, host = write_log(log.header, log.records).decode(), host_at(args)
     show_links(host.link.server, talk(host.load(text)), args.json)

@@ -1,37 +1,65 @@
-"""What the commands that read or write a log share."""
+"""What the commands that read a log share."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
+from typing import Any, cast
 
 from tiltyard.clients.cli.console import BadInput
-from tiltyard.clients.cli.inputs import read_text
-from tiltyard.domain.audit.chain import linked
+from tiltyard.clients.cli.output import Output
+from tiltyard.domain.audit.chain import latest_state
 from tiltyard.domain.audit.explain import disputes_of
-from tiltyard.domain.table.journal import FOLD_FAULTS, Journal, rules_of
+from tiltyard.domain.audit.history import History
+from tiltyard.domain.table.journal import FOLD_FAULTS
 from tiltyard.domain.table.project import entry_for
+from tiltyard.domain.table.state import Table
 from tiltyard.events.commit import LogError
-from tiltyard.events.export import read_log
+from tiltyard.events.export import Log, read_log_file
 
-MAX_LOG = 1024 * 2**20
-
-
-def log_text(path: str) -> str:
-    return read_text(path, MAX_LOG)
+RUN_MARK = "run-"
+"""Starts the id of the last command in a log that `tiltyard run` made."""
 
 
-def journal_in(text: str, name: str) -> tuple[Journal, str]:
-    """The log, and the seat that it was exported for."""
+@contextmanager
+def log_file(path: str) -> Iterator[BufferedReader]:
+    """The path "-" is standard input. Whatever is wrong with the file or its log becomes `BadInput`."""
     try:
-        log = read_log(text)
-        rules = rules_of(log.records[0])
-        return Journal(rules, linked(rules, log.records)), log.header.seat
+        with cast(BufferedReader, sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            yield file
+    except FileNotFoundError:
+        raise BadInput(f"{path}: There is no such file.") from None
+    except IsADirectoryError:
+        raise BadInput(f"{path}: This is a folder. Name a file in it.") from None
+    except OSError as error:
+        raise BadInput(f"{path}: The file cannot be read: {error.strerror or error}.") from None
     except LogError as error:
-        raise BadInput(f"{name}: {error}") from None
+        raise BadInput(f"{path}: {error}") from None
 
 
-def open_journal(path: str) -> tuple[Journal, str]:
-    return journal_in(log_text(path), path)
+def open_history(path: str) -> tuple[History, Table[Any]]:
+    """The log, with its chain checked, and the state after its last commit."""
+    with log_file(path) as file:
+        history = History(read_log_file(file))
+        return history, latest_state(history)
+
+
+def log_in_the_way(output: Output) -> Log | None:
+    """The log that writing would replace, if there is one. Any other kind of file is refused."""
+    if not output.is_taken:
+        return None
+    try:
+        with Path(output.path).open("rb") as file:
+            return read_log_file(file)
+    except LogError as error:
+        raise output.refusal("holds a damaged log" if error.seq else "holds something that is not a log") from None
+
+
+def run_mark(history: History) -> str:
+    """Which `tiltyard run` command made the log, or "" if none did, or if people have played on since."""
+    last = history.rules.codec.read(history.records[-1])
+    return last.id if last.id.startswith(RUN_MARK) else ""
 
 
 @contextmanager
@@ -43,30 +71,17 @@ def telling(path: str) -> Iterator[None]:
         raise BadInput(f"{path} holds an event that cannot be told ({error!r}). Try `tiltyard verify`.") from None
 
 
-def require_commit(journal: Journal, seq: int) -> None:
-    if not 1 <= seq <= journal.table.seq:
-        raise BadInput(f"There is no commit {seq}: the log has 1 to {journal.table.seq}.")
+def require_commit(latest: Table[Any], seq: int) -> None:
+    if not 1 <= seq <= latest.seq:
+        raise BadInput(f"There is no commit {seq}: the log has 1 to {latest.seq}.")
 
 
-def story_lines(journal: Journal, seat: str) -> Iterator[str]:
-    width = len(str(journal.table.seq)) + 1
-    for commit in journal.commits:
-        lines = [line.text for line in entry_for(journal.rules, journal.table, seat, commit).story]
-        lines += [f"({dispute})" for dispute in disputes_of(journal.table, commit.seq)]
+def story_lines(history: History, latest: Table[Any], seat: str) -> Iterator[str]:
+    width = len(str(latest.seq)) + 1
+    disputed = {dispute.commit for dispute in latest.house.disputes.values()}
+    for commit in history.commits():
+        lines = [line.text for line in entry_for(history.rules, latest, seat, commit).story]
+        if commit.seq in disputed:
+            lines += [f"({dispute})" for dispute in disputes_of(latest, commit.seq)]
         for place, line in enumerate(lines):
             yield f"{'' if place else f'#{commit.seq}':>{width}}  {line}"
-
-
-def require_writable(path: str, source: str = "") -> None:
-    """`source` is the file that was read, which must not be written over."""
-    if Path(path).is_dir() or not Path(path).parent.is_dir():
-        raise BadInput(f"{path} cannot be written: it is a folder, or its folder does not exist.")
-    if source and Path(path).exists() and Path(source).exists() and Path(path).samefile(source):
-        raise BadInput(f"{path} is the file that is being read. Give the new one another name.")
-
-
-def save(path: str, data: bytes) -> None:
-    try:
-        Path(path).write_bytes(data)
-    except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None

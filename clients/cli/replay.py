@@ -1,71 +1,124 @@
 """Tells a log's story, or shows the state after one commit. It needs no server.
 
+The viewer is made for sharing. Unless the encounter is opened, or --seat names other eyes, it holds a spectator's.
+
 examples:
   tiltyard replay duel.jsonl
   tiltyard replay duel.jsonl --at 12 --seat aldo      what Aldo saw after commit 12
   tiltyard replay duel.jsonl --html duel.html         a viewer in one file, which works offline
 """
 
+import json
 from argparse import ArgumentParser, Namespace
+from textwrap import indent
+from typing import Any
+
+import msgspec
 
 from tiltyard.clients.cli.console import BadInput, show, show_json
-from tiltyard.clients.cli.logs import open_journal, require_commit, require_writable, save, story_lines, telling
-from tiltyard.clients.cli.viewer import viewer_page
+from tiltyard.clients.cli.film import film
+from tiltyard.clients.cli.logs import open_history, require_commit, run_mark, story_lines, telling
+from tiltyard.clients.cli.output import Output, force_argument
+from tiltyard.clients.cli.viewer import Label, label_in, viewer_page
 from tiltyard.domain.audit.explain import disputes_of
+from tiltyard.domain.audit.history import History
 from tiltyard.domain.table import project
-from tiltyard.domain.table.journal import Journal
 from tiltyard.domain.table.refusal import suggest
+from tiltyard.domain.table.state import Table
 from tiltyard.domain.table.summary import summary
 from tiltyard.events.base import SPECTATOR
+from tiltyard.events.codec import encode
+
+T = Table[Any]
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("log", metavar="LOG")
     parser.add_argument("--at", type=int, metavar="N", help="the state after commit N, as the seat saw it then")
-    parser.add_argument("--seat", help="in an opened log, another seat's eyes, or '*' for everything")
+    parser.add_argument("--seat", help="the log's own seat or spectator; once it is opened, any, or '*' for everything")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print the view at N, or else every entry and the last view")
     form.add_argument("--html", metavar="FILE", help="write the browser's viewer; with --seat, for those eyes alone")
+    force_argument(parser)
 
 
 def run(args: Namespace) -> None:
-    journal, owner = open_journal(args.log)
     with telling(args.log):
-        (_show if args.html is None else _write_viewer)(args, journal, owner)
+        (_show if args.html is None else _write_viewer)(args)
 
 
-def _show(args: Namespace, journal: Journal, owner: str) -> None:
-    rules, latest = journal.rules, journal.table
+def _show(args: Namespace) -> None:
+    history, latest = open_history(args.log)
     at = latest.seq if args.at is None else args.at
-    require_commit(journal, at)
-    seat = _eyes(journal, owner, args.seat or owner, at)
-    view = project.view(rules, journal.tables[at], seat)
+    require_commit(latest, at)
+    seat = args.seat or history.header.seat
+    _require_eyes(history, latest, seat, at)
+    view = project.view(history.rules, latest if at == latest.seq else history.state_at(at), seat)
     if args.at is not None and args.json:
         show_json(view)
     elif args.at is not None:
-        show(f"After commit {at} of {latest.seq}:", *summary(rules, view), *disputes_of(latest, at))
+        show(f"After commit {at} of {latest.seq}:", *summary(history.rules, view), *disputes_of(latest, at))
     elif args.json:
-        entries = [project.entry_for(rules, latest, seat, commit) for commit in journal.commits]
-        show_json({"seq": latest.seq, "head": latest.head, "view": view, "entries": entries})
+        _show_entries(history, latest, seat, view)
     else:
-        show(*story_lines(journal, seat))
+        for line in story_lines(history, latest, seat):
+            show(line)
 
 
-def _write_viewer(args: Namespace, journal: Journal, owner: str) -> None:
-    at = 1 if args.at is None else args.at
-    require_commit(journal, at)
-    require_writable(args.html, args.log)
-    seat = args.seat and _eyes(journal, owner, args.seat, at)
-    save(args.html, viewer_page(journal, owner, seat, at))
-    show(f"Wrote {args.html}. Open it in a browser.")
-    if not journal.table.house.open and (seat or owner) != SPECTATOR:
-        show(f"It holds {seat or owner}'s secrets. For one to share, add --seat spectator.")
+def _show_entries(history: History, latest: T, seat: str, view: project.View[Any]) -> None:
+    """One JSON object, with its `entries` printed one by one."""
+    start = _as_json({"seq": latest.seq, "head": latest.head, "view": view})
+    print(start.removesuffix("\n}") + ',\n  "entries": [')
+    for commit in history.commits():
+        entry = _as_json(project.entry_for(history.rules, latest, seat, commit))
+        print(indent(entry, "    ") + ("," if commit.seq < latest.seq else ""))
+    print("  ]\n}")
 
 
-def _eyes(journal: Journal, owner: str, seat: str, at: int) -> str:
-    house = journal.table.house
+def _as_json(value: object) -> str:
+    return json.dumps(msgspec.json.decode(encode(value)), indent=2)
+
+
+def _write_viewer(args: Namespace) -> None:
+    output = Output(args.html, args.force, source=args.log)
+    old = label_in(args.html) if output.is_taken else None
+    if output.is_taken and old is None:
+        raise output.refusal("holds something other than a viewer that this Tiltyard wrote")
+    history, latest = open_history(args.log)
+    at, owner, house = 1 if args.at is None else args.at, history.header.seat, latest.house
+    require_commit(latest, at)
+    if old:
+        _require_nothing_lost(output, old, history, latest)
+    if args.seat:
+        _require_eyes(history, latest, args.seat, at)
+        seats = [args.seat]
+    else:
+        seats = [project.ALL_SEEING, *house.seats, SPECTATOR] if house.open else [SPECTATOR]
+    # What came after the opening, such as a GM's note, is still secret. So other eyes stop there, unless asked for.
+    private = args.seat == owner != SPECTATOR and latest.seq > house.opened
+    eyes = {seat: latest.seq if private or seat == SPECTATOR else house.opened for seat in seats}
+    label = Label(latest.seq, latest.head, owner if private else "", run_mark(history))
+    output.write(viewer_page(house, label, film(history, latest, eyes, at)), private)
+    output.tell(f"Wrote {args.html}. Open it in a browser.")
+    if private:
+        output.tell(f"It holds {owner}'s secrets. For one to share, leave out --seat.")
+    elif not (args.seat or house.open or owner == SPECTATOR):
+        output.tell(f"It holds only what a spectator saw. For your own eyes, add --seat {owner}.")
+
+
+def _require_nothing_lost(output: Output, old: Label, history: History, latest: T) -> None:
+    """A viewer may go if this log could make it again, or if the same `tiltyard run` has played its game anew."""
+    if old.run and old.run == run_mark(history):
+        return
+    if not 1 <= old.commits <= latest.seq or history.records[old.commits - 1].hash != old.head:
+        raise output.refusal("shows another encounter, or commits that this log lacks")
+    if old.secrets_of not in ("", history.header.seat) and old.commits > latest.house.opened:
+        raise output.refusal(f"holds {old.secrets_of}'s secrets, which this log lacks")
+
+
+def _require_eyes(history: History, latest: T, seat: str, at: int) -> None:
+    house, owner = latest.house, history.header.seat
     if seat not in (known := [*house.seats, SPECTATOR, project.ALL_SEEING]):
         raise BadInput(f"There is no seat {seat!r}. {suggest(seat, known)}")
     if seat not in (owner, SPECTATOR) and at > house.opened:
         raise BadInput(f"The log holds only {owner}'s secrets: the GM had not opened the encounter by then.")
-    return seat

@@ -10,10 +10,9 @@ examples:
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from tiltyard.clients.cli.console import BadInput, show, show_json
-from tiltyard.clients.cli.logs import log_text
-from tiltyard.domain.audit.verify import verify_text
-from tiltyard.events.commit import LogError
+from tiltyard.clients.cli.console import show, show_json
+from tiltyard.clients.cli.logs import log_file
+from tiltyard.domain.audit.verify import verify_file
 
 
 def receipt(text: str) -> tuple[int, str]:
@@ -29,10 +28,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    try:
-        report = verify_text(log_text(args.log), args.receipt)
-    except LogError as error:
-        raise BadInput(f"{args.log}: {error}") from None
+    with log_file(args.log) as file:
+        report = verify_file(file, args.receipt)
     if args.json:
         show_json(report)
     else:

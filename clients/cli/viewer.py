@@ -1,24 +1,20 @@
 """The browser's replay viewer, with one log in it, as a single file that needs no server."""
 
-import gzip
 import json
 import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from html import escape
+from html import escape, unescape
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
-from tiltyard.domain.audit.explain import Explanation, explain_commit
-from tiltyard.domain.table import project, timeline
-from tiltyard.domain.table.journal import Journal
-from tiltyard.events.base import SPECTATOR
-from tiltyard.events.codec import encode
-from tiltyard.server.protocol.changes import Change, diff
+from tiltyard.domain.table.state import House
+from tiltyard.events.codec import UNREADABLE, encode
 
 _WEB = files("tiltyard.clients") / "web"
 _STYLES = ("base", "kit", "table", "replay")
@@ -28,6 +24,7 @@ _PAGE = """<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
+<meta name="tiltyard-replay" content="{label}">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
@@ -39,27 +36,32 @@ _PAGE = """<!doctype html>
 <body>
 <div id="app"></div>
 <noscript>This replay needs JavaScript.</noscript>
-<script type="text/plain" id="film">{film}</script>
-</body>
-</html>
-"""
+<script type="text/plain" id="film">"""
+_PAGE_END = b"</script>\n</body>\n</html>\n"
+_LABEL = re.compile(rb'<meta name="tiltyard-replay" content="([^"]*)">')
 
 
-class Seen(Struct, omit_defaults=True):
-    """One commit through one pair of eyes."""
+class Label(Struct, frozen=True):
+    """What a viewer was made from, so that a later `replay --html` can tell whether replacing it loses anything."""
 
-    entry: project.Entry
-    why: Explanation
-    changes: list[Change]
-    view: project.View[Any] | None = None
+    commits: int
+    head: str
+    secrets_of: str
+    """The seat whose secrets it holds, or "" if it holds only what is public."""
+    run: str
+    """The mark of the `tiltyard run` command that made its log, if one did."""
 
 
-def viewer_page(journal: Journal, owner: str, seat: str | None, at: int) -> bytes:
-    """Opens on commit `at`. With a `seat` it holds only what that seat saw, and otherwise all that the log allows."""
-    house = journal.table.house
-    every = [project.ALL_SEEING, *house.seats, SPECTATOR] if house.opened else [owner, SPECTATOR]
-    film = _film(journal, owner, [seat] if seat else list(dict.fromkeys(every)), at)
+def label_in(path: str) -> Label | None:
+    with Path(path).open("rb") as file:
+        found = _LABEL.search(file.read(2048))
+    try:
+        return msgspec.json.decode(unescape(found[1].decode()), type=Label) if found else None
+    except UNREADABLE:
+        return None
 
+
+def viewer_page(house: House, label: Label, film: Iterable[bytes]) -> Iterator[bytes]:
     panels, style = f"{house.rules}/index.js", f"{house.rules}/style.css"
     has_panels = (_WEB / panels).is_file()
     start = 'import { show } from "web/replay/offline.js";'
@@ -70,38 +72,28 @@ def viewer_page(journal: Journal, owner: str, seat: str | None, at: int) -> byte
         f"default-src 'none'; script-src data: {_source(modules)} {_source(start)}; style-src {_source(styles)}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    return _PAGE.format(
+    yield _PAGE.format(
+        label=escape(encode(label).decode()),
         policy=policy,
         title=escape(house.name),
         icon=_data("image/svg+xml", _text("icon.svg")),
         style=styles,
         modules=modules,
         start=start,
-        film=b64encode(gzip.compress(film, mtime=0)).decode(),
     ).encode()
+    yield from _in_base64(film)
+    yield _PAGE_END
 
 
-def _film(journal: Journal, owner: str, eyes: Sequence[str], at: int) -> bytes:
-    """What each pair of eyes saw of a commit stands together, where gzip finds that it is mostly the same."""
-    rules, house = journal.rules, journal.table.house
-    latest = project.before_opening(journal.table)
-    points: list[timeline.Point] = []
-    views: dict[str, project.View[Any]] = {}
-    commits = []
-    for commit in journal.commits:
-        table, seen = journal.tables[commit.seq], {}
-        timeline.extend(points, rules, table)
-        for seat in eyes:
-            if seat not in (owner, SPECTATOR) and commit.seq > house.opened:
-                continue
-            entry = project.entry_for(rules, latest, seat, commit)
-            why = explain_commit(rules, latest, seat, commit, table.head)
-            view = project.view(rules, table, seat)
-            seen[seat] = Seen(entry, why, diff(views[seat], view)) if seat in views else Seen(entry, why, [], view)
-            views[seat] = view
-        commits.append(seen)
-    names = {seat: house.names[seat] for seat in eyes if seat in house.names}
-    return encode({"eyes": eyes, "at": at, "names": names, "points": points, "commits": commits})
+def _in_base64(parts: Iterable[bytes]) -> Iterator[bytes]:
+    """Base64 can be written piece by piece only from whole groups of three bytes."""
+    rest = b""
+    for part in parts:
+        data = rest + part
+        whole = len(data) - len(data) % 3
+        yield b64encode(data[:whole])
+        rest = data[whole:]
+    yield b64encode(rest)
 
 
 def _modules(wanted: list[str]) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """The hash chain, the seals and the reveals. Each check raises `LogError` at the first commit that fails it."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,6 +9,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.audit.history import Folded, History
+from tiltyard.domain.table.journal import erased_by
 from tiltyard.domain.table.project import readable_seals
 from tiltyard.domain.table.ruleset import Rules
 from tiltyard.domain.table.state import Sealed, Table
@@ -29,6 +29,15 @@ class _Versioned(Struct):
 
 
 _unparsed = msgspec.json.Decoder(_Unparsed).decode
+
+
+def latest_state(history: History) -> Table[Any]:
+    """The state after the last commit, once the hashes and seals hold and no secret is found missing."""
+    erased: set[int] = set()
+    for step in history.folded(linked(history.rules, history.records)):
+        erased.update(erased_by(step.commit))
+    check_whole(history, step.after, erased)
+    return step.after
 
 
 def linked(rules: Rules, records: Iterable[Record]) -> Iterator[Record]:
@@ -61,11 +70,6 @@ def too_new(seq: int, version: int, rules: Rules) -> str:
         f"Commit {seq} claims version {version} of the rules, and this Tiltyard knows none after {rules.version}. "
         "If a later release wrote the log, upgrade to check it."
     )
-
-
-def latest_state(history: History) -> Table[Any]:
-    """The state after the last commit, once every hash, link and opening has been checked."""
-    return deque(history.folded(linked(history.rules, history.records)), maxlen=1)[0].after
 
 
 def _check_openings(record: Record, public: Commit[Event]) -> None:

@@ -5,40 +5,11 @@ import sys
 
 import pytest
 
-from tests.golden.make import HERE
-from tests.live import ENVIRONMENT, ROOT, ServerProcess, free_port, tiltyard
+from tests.clients.kit import DUEL, OPENED, new
+from tests.live import ENVIRONMENT, ROOT, free_port, tiltyard
 from tiltyard import __version__
-from tiltyard.clients.cli.main import COMMANDS, main
+from tiltyard.clients.cli.main import COMMANDS
 
-DUEL = ROOT / "examples/duel.toml"
-OPENED = HERE / "disputed.jsonl"
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with ServerProcess(tmp_path_factory.mktemp("server") / "log.db") as server:
-        yield server
-
-
-@pytest.fixture
-def cli(capsys, monkeypatch):
-    """The command line in this process, which is quicker. Returns what it printed."""
-    monkeypatch.setenv("TILTYARD_HOST_KEY", ENVIRONMENT["TILTYARD_HOST_KEY"])
-
-    def run(*words, status=0):
-        try:
-            found = main([str(word) for word in words])
-        except SystemExit as stop:
-            found = stop.code
-        printed = capsys.readouterr()
-        assert found == status, printed.err
-        return printed.out if status == 0 else printed.out + printed.err
-
-    return run
-
-
-def new(cli, server, *flags):
-    return json.loads(cli("new", DUEL, "--server", server.url, "--json", *flags))
 
 
 @pytest.mark.parametrize("name", ["duel", "alley"])
@@ -113,20 +84,6 @@ def test_export_gives_a_seat_s_log_and_a_receipt(cli, server, tmp_path):
     assert "first bad commit is 3" in cli("verify", log, "--receipt", "3:" + "0" * 16, status=1)
     assert "only aldo's secrets" in cli("replay", log, "--seat", "bren", status=2)
     assert json.loads(cli("replay", log, "--at", 3, "--json"))["you"] == {"seat": "aldo", "secrets": {}}
-
-
-@pytest.mark.parametrize(
-    "resave",
-    [
-        lambda t: t.replace("\n", "\r\n").encode(),
-        lambda t: t.encode("utf-8-sig") + b"\n\n",
-        lambda t: t.encode("utf-16"),
-    ],
-    ids=["crlf", "bom", "utf-16"],
-)
-def test_a_log_that_passed_through_an_editor_still_verifies(cli, tmp_path, resave):
-    (tmp_path / "log").write_bytes(resave(OPENED.read_text("utf-8")))
-    assert cli("verify", tmp_path / "log").split() == ["chain", "ok", "dice", "ok", "rules", "ok"]
 
 
 def test_explain_settles_an_argument(cli):

@@ -1,11 +1,10 @@
-import base64
-import gzip
 import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.clients.kit import film_in
 from tests.live import ROOT, tiltyard
 from tests.web.kit import example
 
@@ -72,13 +71,13 @@ def test_the_single_file_holds_only_what_its_eyes_saw(club, tmp_path):
 
     def film(*flags):
         said = tiltyard("replay", log, "--html", page, *flags).stdout
-        packed = re.search('id="film">([^<]+)', page.read_text())[1]
-        return said, gzip.decompress(base64.b64decode(packed)).decode()
+        return said, film_in(page)
 
     said, text = film()
+    assert "only what a spectator saw" in said and NOTE not in text and "sniper" not in text
+    at(club.laptop(page.as_uri(), offline=True), 1)
+    said, text = film("--seat", "gm")
     assert "holds gm's secrets" in said and NOTE in text and "sniper" in text
-    said, text = film("--seat", "spectator")
-    assert "secrets" not in said and NOTE not in text and "sniper" not in text
     assert tiltyard("replay", log, "--html", page, "--seat", "vex").returncode == 2
     assert tiltyard("replay", log, "--html", log).returncode == 2
     assert tiltyard("verify", log).returncode == 0
