@@ -8,8 +8,6 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-import msgspec
-
 from tiltyard.clients.cli.logs import log_in_the_way
 from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.remote import seat_at, talk
@@ -46,7 +44,7 @@ async def download(client: Client) -> Log:
         if after == 0:
             records = PackedRecords()
         records.extend(read_line(line.encode()) for line in lines)
-        log = Log(msgspec.convert(msgspec.to_builtins(header), Header), records)
+        log = Log(header, records)
     return log
 
 

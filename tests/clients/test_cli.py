@@ -11,7 +11,6 @@ from tiltyard import __version__
 from tiltyard.clients.cli.main import COMMANDS
 
 
-
 @pytest.mark.parametrize("name", ["duel", "alley"])
 def test_run_plays_to_a_winner_and_one_seed_gives_one_story(cli, server, tmp_path, name):
     file, log = ROOT / f"examples/{name}.toml", tmp_path / "log.jsonl"
@@ -100,7 +99,8 @@ def test_the_host_loads_forks_lists_and_deletes(cli, server):
     forked = json.loads(cli("fork", loaded["links"]["bren"], "--at", 2, "--json"))
     assert re.search(f"{forked['encounter']}.*What if", cli("list", "--server", server.url))
     cli("delete", forked["encounter"], "--server", server.url)
-    assert forked["encounter"] not in cli("list", "--server", server.url, "--json")
+    listed = json.loads(cli("list", "--server", server.url, "--json"))["encounters"]
+    assert forked["encounter"] not in [each["encounter"] for each in listed]
 
 
 def test_a_campaign_from_the_command_line(cli, server, tmp_path):
