@@ -13,7 +13,7 @@ from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.remote import seat_at, talk
 from tiltyard.clients.client import Client
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.table.journal import erased_by
+from tiltyard.domain.table.erasing import erased_by, seals_of_words
 from tiltyard.events.base import GM, SPECTATOR
 from tiltyard.events.codec import UNREADABLE, decode_openings
 from tiltyard.events.commit import Record
@@ -66,14 +66,19 @@ def _require_nothing_lost(output: Output, old: Log, new: Log) -> None:
     """Words that have been erased since are the one thing that may go."""
     if len(old.records) > len(new.records):
         raise output.refusal(f"has {len(old.records)} commits, and the server has only {len(new.records)}")
-    thinner = set()
+    lost: dict[int, set[str]] = {}
     for was, now in zip(old.records, new.records, strict=False):
         if (was.body, was.hash) != (now.body, now.hash):
             raise output.refusal(f"differs from the server's log at commit {was.seq}: one of the two was changed")
-        if was.openings != now.openings and not _seals_opened(output, was) <= _seals_opened(output, now):
-            thinner.add(was.seq)
-    if thinner and (lost := thinner - {seq for commit in History(new).commits() for seq in erased_by(commit)}):
-        raise output.refusal(f"holds a secret of commit {min(lost)} that the new export lacks")
+        if was.openings != now.openings and (seals := _seals_opened(output, was) - _seals_opened(output, now)):
+            lost[was.seq] = seals
+    if not lost:
+        return
+    history = History(new)
+    erased = {seq for commit in history.commits() for seq in erased_by(commit)}
+    for seq, seals in lost.items():
+        if seq not in erased or not seals <= seals_of_words(history.rules.codec.read(new.records[seq - 1])):
+            raise output.refusal(f"holds a secret of commit {seq} that the new export lacks")
 
 
 def _seals_opened(output: Output, record: Record) -> set[str]:

@@ -64,11 +64,11 @@ class _Camera:
         debts = owed(rules, table)
         screens = {seat: project.behind_screen(rules, table, seat) for seat in seats}
         shared = {screen: project.shared_view(rules, table, screen, debts) for screen in set(screens.values())}
-        told: dict[tuple[str, ...], tuple[Raw, Raw]] = {}
+        told: dict[bytes, tuple[Raw, Raw]] = {}
         changes: dict[tuple[bool, bool], list[Change]] = {}
         found = {}
         for seat, screen in screens.items():
-            readable = project.readable_seals(self._in_play, seat, written.commit)
+            readable = encode(project.seen_by(rules, self._in_play, seat, written.commit))
             if readable not in told:
                 told[readable] = self._told(written, seat)
             you = project.own_view(rules, table, seat)

@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.audit.history import Folded, History
-from tiltyard.domain.table.journal import erased_by
+from tiltyard.domain.table.erasing import erased_by, seals_of_words
 from tiltyard.domain.table.project import readable_seals
 from tiltyard.domain.table.ruleset import Rules
 from tiltyard.domain.table.state import Sealed, Table
@@ -17,7 +17,7 @@ from tiltyard.domain.table.writing import sealed_for
 from tiltyard.events.base import SPECTATOR, Event, Reveal, Secret
 from tiltyard.events.codec import NO_OPENINGS, UNREADABLE, decode_openings, mask
 from tiltyard.events.commit import GENESIS, Commit, LogError, Opening, Record, hash_of, seal_of
-from tiltyard.events.table import EncounterOpened, Said, SeedCommitted
+from tiltyard.events.table import EncounterOpened, SeedCommitted
 
 
 class _Unparsed(Struct):
@@ -123,7 +123,7 @@ def check_whole(history: History, table: Table[Any], erased: set[int]) -> None:
         commit = history.rules.codec.read(record)
         due = set(readable_seals(table, header.seat, commit))
         held = {opening.seal for opening in decode_openings(record.openings)}
-        excused = {event.seal for event in commit.events if type(event) is Said and commit.seq in erased}
+        excused = seals_of_words(commit) if commit.seq in erased else set()
         if any(type(event) is EncounterOpened for event in commit.events):
             # These seeds roll no die, and a log that was loaded into another server went there without them.
             excused |= {event.seal for event in commit.events if type(event) is SeedCommitted}

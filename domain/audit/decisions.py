@@ -11,6 +11,7 @@ from tiltyard.domain.audit.comparing import SeedMissing, judge
 from tiltyard.domain.audit.findings import Finding, Skipped, failed
 from tiltyard.domain.audit.history import Folded
 from tiltyard.domain.table.decide import looks_back
+from tiltyard.domain.table.erasing import is_unopened_old_note
 from tiltyard.domain.table.given import Given, Past
 from tiltyard.domain.table.journal import FOLD_FAULTS
 from tiltyard.domain.table.ruleset import Rules
@@ -27,10 +28,11 @@ CommitAt = Callable[[int], Commit[Event]]
 
 
 class RulesCheck:
-    def __init__(self, rules: Rules, commit_at: CommitAt, opened: int) -> None:
+    def __init__(self, rules: Rules, commit_at: CommitAt, opened: int, erased: set[int]) -> None:
         """`opened` is the last commit that opens the encounter, or 0."""
         self.skipped = Skipped()
         self._rules, self._commit_at, self._opened = rules, commit_at, opened
+        self._erased = erased
         self._version = 1
         self._state_known = True
 
@@ -42,6 +44,9 @@ class RulesCheck:
         self._version = step.commit.rules
         if _holds_more(self._rules, step):
             return failed(seq, f"Commit {seq} holds a field that version {self._version} of the rules never wrote.")
+        if seq in self._erased and is_unopened_old_note(step.commit):
+            # It folds as nothing, so any play that it held would fail a later commit.
+            return None
         if lacking := self._lacking(step):
             return self._pass_over(step, lacking)
         try:
@@ -68,7 +73,7 @@ class RulesCheck:
         """Why the commit cannot be decided from this copy of the log, if it cannot."""
         commit = step.commit
         unopened = {type(event) for event in commit.events if isinstance(event, Secret) and not event.salt}
-        self._state_known = self._state_known and unopened <= {ev.Said, ev.SeedCommitted}
+        self._state_known = self._state_known and unopened <= {ev.Said, ev.NotesSealed, ev.SeedCommitted}
         if not self._state_known:
             return "the state holds a secret that is not opened"
         if commit.sealed and commit.sealed.seal.encode() not in step.record.openings:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from tiltyard.domain.table.project import masked, readable_seals
+from tiltyard.domain.table.project import seen_by
 from tiltyard.domain.table.ruleset import Names, Rules
 from tiltyard.domain.table.state import Dispute, Table
 from tiltyard.domain.table.story import VERDICTS, seat_name, story
@@ -22,6 +22,8 @@ _REFEREE = {
     "pause": "The referee paused play.",
     "take_seat": "Someone picked a character from the invitation.",
     "link_encounters": "The GM took the party on to another encounter.",
+    "erase_copy": "The words were erased in the encounter that this one was forked from.",
+    "extend_deadlines": "The referee gave back the time in which the server was off.",
     "fork": "A seat forked the encounter.",
 }
 
@@ -42,7 +44,7 @@ class Explanation(Struct, frozen=True):
 
 def explain_commit(rules: Rules, table: Table[Any], viewer: str, commit: Commit[Event], head: str) -> Explanation:
     """`table` is the latest state: it says what the viewer may read, and what has been disputed since."""
-    seen = masked(commit, readable_seals(table, viewer, commit))
+    seen = seen_by(rules, table, viewer, commit)
     names, events = table.house.cast, tuple(flatten(seen.events))
     told = {line.event: line.text for line in story(rules, events, names, whole=len(events) == 1)}
     steps: list[Step] = []

@@ -13,7 +13,7 @@ from tiltyard.domain.audit.decisions import RulesCheck
 from tiltyard.domain.audit.findings import OK, Finding, Status, failed
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.audit.rolls import DiceCheck
-from tiltyard.domain.table.journal import erased_by
+from tiltyard.domain.table.erasing import erased_by, is_unopened_old_note
 from tiltyard.domain.table.state import Table
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
 from tiltyard.events.commit import FORMAT, LogError, Record, hash_of
@@ -78,6 +78,7 @@ class _Audit:
         self.history = History(log)
         self.table: Table[Any] = Table(self.history.rules.blank)
         """The state after the last commit whose chain holds."""
+        self._erased: set[int] = set()
         self._proven: dict[int, bytes] = {}
         """By commit, the openings that the file lacks and a later reveal amounts to, as JSON."""
 
@@ -92,7 +93,7 @@ class _Audit:
         )
 
     def _check_chain(self) -> None:
-        history, erased = self.history, set[int]()
+        history, erased = self.history, self._erased
         for step in history.folded(chain.linked(history.rules, history.records)):
             for seq, opening in chain.revealed(step):
                 known = self._proven.get(seq, NO_OPENINGS)
@@ -107,12 +108,16 @@ class _Audit:
         history, rules = self.history, self.history.rules
         dice = DiceCheck(rules)
         decisions = RulesCheck(
-            rules, lambda seq: rules.codec.read(self._informed(history.records[seq - 1])), self.table.house.opened
+            rules,
+            lambda seq: rules.codec.read(self._informed(history.records[seq - 1])),
+            self.table.house.opened,
+            self._erased,
         )
         bad_dice = bad_decision = None
         try:
             for step in history.folded(map(self._informed, islice(history.records, upto))):
-                bad_dice = bad_dice or dice.failure(step.commit)
+                if not (step.commit.seq in self._erased and is_unopened_old_note(step.commit)):
+                    bad_dice = bad_dice or dice.failure(step.commit)
                 bad_decision = bad_decision or decisions.failure(step)
         except LogError as error:
             return bad_dice or _AFTER_BREAK, bad_decision or _failure(error)

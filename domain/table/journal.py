@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from tiltyard.domain.registry import RULE_SETS, rule_set
 from tiltyard.domain.table import commands as cmd
 from tiltyard.domain.table.decide import looks_back
+from tiltyard.domain.table.erasing import erased_by, without_words
 from tiltyard.domain.table.evolve import apply, rewinds_to
 from tiltyard.domain.table.given import Given, Past, Sent
 from tiltyard.domain.table.project import record_for
@@ -16,9 +16,8 @@ from tiltyard.domain.table.referee import follow_up
 from tiltyard.domain.table.ruleset import Rules, Setup
 from tiltyard.domain.table.state import Table
 from tiltyard.domain.table.writing import Written, write
-from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, Event
-from tiltyard.events.codec import decode_openings, encode, rules_named_by
+from tiltyard.events.codec import encode, rules_named_by
 from tiltyard.events.commit import Commit, LogError, Record
 from tiltyard.events.export import Header, write_log
 
@@ -40,21 +39,6 @@ def written_out(setup: Setup) -> cmd.Nested:
 
 def creation(encounter: str, setup: Setup, seed: int | None) -> Sent:
     return Sent(REFEREE, cmd.Create(encounter, written_out(setup), seed))
-
-
-def erased_by(commit: Commit[Event]) -> list[int]:
-    return [event.commit for event in commit.events if type(event) is ev.Erased]
-
-
-def wordless(commits: Iterable[Commit[Event]]) -> tuple[int, ...]:
-    """The commits whose words are missing."""
-    return tuple(c.seq for c in commits if any(type(event) is ev.Said and event.text is None for event in c.events))
-
-
-def without_words(rules: Rules, record: Record) -> Record:
-    """The record less the opening of its `Said`."""
-    seals = {event.seal for event in rules.codec.read(record).events if type(event) is ev.Said}
-    return replace(record, openings=encode([o for o in decode_openings(record.openings) if o.seal not in seals]))
 
 
 def fold(rules: Rules, table: Table[Any], commit: Commit[Event], head: str, past: Table[Any] | None) -> Table[Any]:

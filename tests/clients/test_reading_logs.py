@@ -8,6 +8,7 @@ import pytest
 from tests.audit.forging import Forgery
 from tests.clients.kit import OPENED, film_in
 from tests.duelling import AVOID, Duel
+from tests.golden.make import golden
 from tests.kit import Game, example, plain
 from tiltyard.domain.table import journal, project
 from tiltyard.server.protocol.changes import patch
@@ -158,6 +159,15 @@ def test_the_viewer_shows_each_seat_what_it_saw_at_every_commit(viewer, name):
             patch(view, seen[seat]["changes"])
             assert view == plain(project.view(game.rules, game.journal.tables[commit.seq], seat))
             assert seen[seat]["entry"] == plain(project.entry_for(game.rules, in_play, seat, commit))
+
+
+def test_the_viewer_of_a_released_log_keeps_the_gm_s_notes_from_the_players_eyes(cli, log, tmp_path):
+    released = Forgery(golden("alley"))
+    released.find("CombatantJoined", combatant="toughs")[1]["state"]["profile"]["notes"] = NOTE
+    log.write_text(released.rehash().text)
+    cli("replay", log, "--html", tmp_path / "page")
+    first = json.loads(film_in(tmp_path / "page"))["commits"][0]
+    assert [seat for seat, seen in first.items() if NOTE in json.dumps(seen)] == ["*", "gm"]
 
 
 def many_duels(commits):
