@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import AsyncExitStack, closing, suppress
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from contextlib import closing, suppress
 from itertools import chain
 from typing import Self
 
@@ -58,7 +58,7 @@ class RedisStore(Store):
         self._subscription = Subscription(client.shards)
         self._node = secrets.token_hex(8)
         self._voice = Voice()
-        self._upkeep: asyncio.Task[None] | None = None
+        self._upkeep: list[asyncio.Task[None]] = []
 
     @classmethod
     async def open(cls, url: str, *, create: bool) -> Self:
@@ -71,7 +71,9 @@ class RedisStore(Store):
                 if faults := await client.inspect():
                     raise Unavailable("\n".join(faults))
                 await redis_migration.bring_up_to_date(client, found)
-                store._upkeep = asyncio.create_task(store._keep_up())
+                # The inspection counts a replica that joins while nobody plays.
+                chores = (Client.inspect, rewrite_if_asked)
+                store._upkeep = [asyncio.create_task(store._repeat(chore)) for chore in chores]
             elif found is None:
                 raise Unavailable("That Redis holds no Tiltyard store.")
         except BaseException:
@@ -79,23 +81,16 @@ class RedisStore(Store):
             raise
         return store
 
-    async def _keep_up(self) -> None:
+    async def _repeat(self, chore: Callable[[Client], Awaitable[object]]) -> None:
         while True:
             await asyncio.sleep(UPKEEP_EVERY)
-            # A replica that joins while nobody plays must be counted too.
-            await self._client.inspect()
             with suppress(Unavailable, LogError):
-                await rewrite_if_asked(self._client)
+                await chore(self._client)
 
     async def append(self, batch: Batch) -> None:
         encounter = batch.listing.encounter
         await self._point_to(batch)
-        if batch.prev == GENESIS or batch.erasures or batch.settings:
-            async with AsyncExitStack() as stack:
-                if await self._removes_secrets(batch):
-                    await stack.enter_async_context(rewrite_after(self._client))
-                outcome, dead_tokens = await self._write(batch)
-        else:
+        async with rewrite_after(self._client, needed=await self._removes_secrets(batch)):
             outcome, dead_tokens = await self._write(batch)
         if batch.prev != GENESIS and outcome == b"appended":
             channel = self._channel(encounter)
@@ -110,11 +105,13 @@ class RedisStore(Store):
         writes = [client.write("LPUSH", keys.token(token), encounter) for token in batch.tokens.values()]
         if batch.prev == GENESIS:
             writes.append(client.write("SADD", keys.ENCOUNTERS, encounter))
+            # Someone may have emptied this Redis since the node started.
+            writes.append(client.write("SETNX", keys.FORMAT, redis_migration.FORMAT))
         if ROOT in batch.settings:
             writes.append(client.write("SADD", keys.family(batch.settings[ROOT]), encounter))
         if batch.unfinished:
             writes.append(client.write("ZADD", keys.EXPIRIES, "LT", now_ms() + ABANDONED_AFTER, encounter))
-        elif batch.deadline is not None:
+        if batch.deadline is not None:
             writes.append(redis_timers.point_to_deadline(client, encounter, batch.deadline))
         if batch.ping:
             writes.append(redis_timers.point_to_ping(client, encounter, batch.listing.seq))
@@ -170,7 +167,7 @@ class RedisStore(Store):
             moves = (redis_tokens.holder(client, token) for token in batch.tokens.values())
             await asyncio.gather(redis_tokens.forget(client, encounter, dead_tokens - {*batch.tokens.values()}), *moves)
         # The pointer of a deadline that has passed already may have been swept before the append landed.
-        if batch.deadline is not None and batch.deadline <= now_ms() and not batch.unfinished:
+        if batch.deadline is not None and batch.deadline <= now_ms():
             await redis_timers.point_to_deadline(client, encounter, batch.deadline)
 
     async def read(self, encounter: str, after: int, limit: int) -> list[Record]:
@@ -242,7 +239,7 @@ class RedisStore(Store):
             except LogError:
                 return damaged_listing(encounter)
 
-        return list(filter(None, await in_pages(listed, await self._client.members(keys.ENCOUNTERS))))
+        return list(filter(None, await in_pages(listed, await self._client.encounters())))
 
     async def _state(self, encounter: str) -> State:
         return await state_of(self._client, encounter)
@@ -311,9 +308,7 @@ class RedisStore(Store):
         names = [keys.part(encounter, each) for each in script.keys] if encounter else [keys.SETTINGS]
         if encounter and name == ROOT and new is not None:
             await self._client.write("SADD", keys.family(new), encounter)
-        async with AsyncExitStack() as stack:
-            if expects != "nothing" and await self._replaces_secret(encounter, name, new):
-                await stack.enter_async_context(rewrite_after(self._client))
+        async with rewrite_after(self._client, needed=await self._replaces_secret(encounter, name, new)):
             changed = await self._client.evaluate(script, names, name, expects, old, with_checksum(name, new or ""))
         if not changed:
             # Damage looks like another value, and this read raises `LogError` for it.
@@ -346,7 +341,7 @@ class RedisStore(Store):
         await self._client.check()
 
     async def close(self) -> None:
-        if self._upkeep:
-            self._upkeep.cancel()
-            await asyncio.wait([self._upkeep])
+        for task in self._upkeep:
+            task.cancel()
+        await asyncio.gather(*self._upkeep, return_exceptions=True)
         await self._client.shards.close()

@@ -66,6 +66,17 @@ class Client:
     async def members(self, key: str) -> list[str]:
         return [member.decode(errors="replace") for member in await self.peek("SMEMBERS", key)]
 
+    async def encounters(self) -> list[str]:
+        """The index could be damaged, and a scan could miss a slot that moves, so it takes what either finds."""
+        found = set(await self.members(keys.ENCOUNTERS))
+        for address in self.shards.primaries:
+            cursor = None
+            while cursor != b"0":
+                scan = ("SCAN", cursor or 0, "MATCH", keys.EVERY_HEAD, "COUNT", 10 * PAGE)
+                cursor, heads = await self._send(Access.UNGUARDED, self.shards.own_key(address), *scan)
+                found.update(keys.encounter_of(head.decode(errors="replace")) for head in heads)
+        return sorted(found)
+
     async def run(self, script: Script, encounter: str, *words: Word, access: Access | None = None) -> Any:
         """Runs a script on the keys of one encounter."""
         prefix = keys.part(encounter, "")

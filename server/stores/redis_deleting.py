@@ -38,7 +38,7 @@ async def restore(client: Client, encounter: str) -> bool:
 
 async def purge(client: Client, state: State) -> None:
     encounter = state.encounter
-    if state.live or not state.exists:
+    if state.live or not (state.exists or state.stored_settings):
         return
     for_good = stored_form(Deletion(encounter, deletion.time)) if (deletion := state.deletion) else b""
     seen = (state.stored_deletion or b"", state.head_field(b"unfinished") or b"")

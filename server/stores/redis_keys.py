@@ -25,6 +25,8 @@ PINGS = "tiltyard:pings"
 DELETIONS = "tiltyard:deletions"
 EXPIRIES = "tiltyard:expiries"
 
+EVERY_HEAD = "tiltyard:{*}:head"
+
 _MARK = b"\xff\xff"
 """No UTF-8 text has this byte, and one flipped bit cannot remove both."""
 

@@ -36,7 +36,7 @@ async def bring_up_to_date(client: Client, found: int | None) -> None:
         await client.write_even_if_full("SET", keys.FORMAT, FORMAT)
         # Format 1 left erased words and deleted encounters on disk.
         async with rewrite_after(client):
-            await in_pages(partial(_migrate, client), await client.members(keys.ENCOUNTERS))
+            await in_pages(partial(_migrate, client), await client.encounters())
         await client.write("DEL", keys.MIGRATING)
 
 

@@ -29,13 +29,18 @@ POLL = 0.05
 
 
 @asynccontextmanager
-async def rewrite_after(client: Client) -> AsyncIterator[None]:
+async def rewrite_after(client: Client, *, needed: bool = True) -> AsyncIterator[None]:
     """Goes around a write that removes something which must not stay on disk."""
+    if not needed:
+        yield
+        return
     request = secrets.token_hex(8)
     await client.write_even_if_full("ZADD", keys.REWRITES, now_ms() + LEASE, request)
     yield
     with suppress(Unavailable):
-        await client.write_even_if_full("ZADD", keys.REWRITES, 0, request)
+        # Under a new name, since a rewrite that began too early may be about to strike out the first.
+        await client.write_even_if_full("ZADD", keys.REWRITES, 0, secrets.token_hex(8))
+        await client.write("ZREM", keys.REWRITES, request)
 
 
 async def rewrite_if_asked(client: Client) -> None:

@@ -1,3 +1,3 @@
-from tests.stores.fixtures import address, own_redis, shared_cluster, shared_redis
+from tests.stores.fixtures import address, own_redis, replicated, shared_cluster, shared_redis
 
-__all__ = ["address", "own_redis", "shared_cluster", "shared_redis"]
+__all__ = ["address", "own_redis", "replicated", "shared_cluster", "shared_redis"]

@@ -1,7 +1,6 @@
 """What only Redis can do to a store: passwords, TLS, full memory, lost replies, moving slots and failover."""
 
 import asyncio
-from contextlib import suppress
 
 import pytest
 from redis.crc import key_slot
@@ -9,30 +8,10 @@ from redis.crc import key_slot
 from tests.live import free_port
 from tests.operations.relay import Relay
 from tests.stores.kit import batch, eventually, opened, record
+from tests.stores.redis_kit import owned_by, reading, refusal_of, succeeds
 from tests.stores.redis_servers import DURABLE, RedisServer, certificate, cluster_of
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores import open_store
-from tiltyard.server.stores.base import Repeated, Unavailable
-
-
-def owned_by(n):
-    """An encounter's id whose keys are on that one of three primaries."""
-    return next(name for name in map("e{}".format, range(99)) if key_slot(name.encode()) * 3 // 16384 == n)
-
-
-async def succeeds(call):
-    async def attempt():
-        with suppress(Unavailable):
-            await call()
-            return True
-
-    await eventually(attempt)
-
-
-async def refusal_of(address, **options):
-    with pytest.raises(Unavailable) as caught:
-        await open_store(address, **options)
-    return str(caught.value)
+from tiltyard.server.stores.base import Full, Repeated, Unavailable
 
 
 async def test_tls_and_a_password(program, tmp_path):
@@ -76,12 +55,53 @@ async def test_a_full_redis_writes_no_part_of_a_batch_and_can_still_delete(own_r
         await store.append(batch(1, encounter="road", tokens={"gm": "gms"}))
         own_redis.do("CONFIG", "SET", "maxmemory", 1)
         for call in (store.append(batch(2, 3, commands=[("gm", "x", 2)], erasures={1: b"[]"})), store.check()):
-            with pytest.raises(Unavailable, match="full"):
+            with pytest.raises(Full):
                 await call
         assert (await store.read("ford", 0, 9), await store.find("ford", "gm", "x")) == ([record(1)], None)
         assert await store.discard("road", 1, 2)
         own_redis.do("CONFIG", "SET", "maxmemory", 0)
         await store.append(batch(2))
+
+
+async def test_deleting_gives_a_full_redis_room(own_redis):
+    async with opened(own_redis.url) as store:
+        await store.append(batch(1))
+        await store.append(batch(1, 40, "road", openings=b"x" * 100_000, tokens={"gm": "gms"}, deadline=1))
+        await store.set_setting("ford", "webhook", "https://hooks.test/1")
+        own_redis.do("CONFIG", "SET", "maxmemory", own_redis.admin.info("memory")["used_memory"] - 2_000_000)
+        writes = (
+            store.append(batch(2)),
+            store.append(batch(1, encounter="mill")),
+            store.set_setting("ford", "forks", "1"),
+            store.swap_setting("", "uptime", None, "1"),
+            store.keep_snapshot("ford", 1, b"state"),
+        )
+        for write in writes:
+            with pytest.raises(Full):
+                await write
+        await store.set_setting("ford", "webhook", None)
+        assert await store.discard("road", 1, 2)
+        assert await store.restore("road")
+        assert await store.due(1) == ["road"]
+        assert await store.discard("road", 1, 2)
+        await store.purge("road")
+        await succeeds(lambda: store.append(batch(2)))
+
+
+async def test_a_redis_that_was_emptied_under_a_node_is_still_known_as_a_store(own_redis):
+    async with opened(own_redis.url) as store:
+        own_redis.do("FLUSHALL")
+        await store.append(batch(1))
+    async with reading(own_redis.url) as source:
+        assert await source.read("ford", 0, 9) == [record(1)]
+
+
+async def test_the_pointers_of_old_deadlines_never_hide_one_that_is_due(own_redis):
+    async with opened(own_redis.url) as store:
+        await store.append(batch(1, deadline=1))
+        own_redis.admin.zadd("tiltyard:deadlines", {f"{time}:ford": time for time in range(2, 1200)})
+        assert await store.due(2000) == ["ford"]
+    assert own_redis.admin.zrange("tiltyard:deadlines", 0, -1) == ["1:ford"]
 
 
 async def test_a_write_whose_reply_is_lost_is_not_sent_again_and_is_found_as_a_repeat(own_redis):
