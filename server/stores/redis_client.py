@@ -18,6 +18,7 @@ from tiltyard.server.stores.redis_scripts import Script
 from tiltyard.server.stores.redis_shards import Address, Shards
 
 PAGE = 500
+_FULL = "Redis is full: it has reached its maxmemory. Raise that, or delete encounters."
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -38,7 +39,7 @@ async def in_pages(work: Callable[[T], Awaitable[R]], items: Iterable[T]) -> lis
 
 def _trouble(error: ResponseError) -> Exception:
     if isinstance(error, OutOfMemoryError):
-        return Full("Redis is full: it has reached its maxmemory. Raise that, or delete encounters.")
+        return Full(_FULL)
     if "WRONGTYPE" in str(error) or "ID specified in XADD" in str(error):
         return LogError("Something other than Tiltyard has changed its keys in Redis.")
     return Unavailable(f"Redis refused a command: {str(error).partition(', with args')[0]}")
@@ -109,6 +110,8 @@ class Client:
             self.shards.at(address).guard.expire()
         own_keys = map(self.shards.own_key, self.shards.primaries)
         await in_pages(lambda key: self.evaluate(scripts.TAKES_WRITES, [key]), own_keys)
+        if any(self.shards.at(address).guard.nearly_full for address in self.shards.primaries):
+            raise Full(_FULL)
 
     async def _send(self, access: Access, key: str, *command: Word) -> Any:
         try:

@@ -37,10 +37,11 @@ async def restore(client: Client, encounter: str) -> bool:
 
 
 async def purge(client: Client, state: State) -> None:
-    encounter = state.encounter
-    if state.live or not (state.exists or state.stored_settings):
+    encounter, deletion = state.encounter, state.deletion
+    anything_left = state.exists or state.stored_settings or (deletion and deletion.until)
+    if state.live or not anything_left:
         return
-    for_good = stored_form(Deletion(encounter, deletion.time)) if (deletion := state.deletion) else b""
+    for_good = stored_form(Deletion(encounter, deletion.time)) if deletion else b""
     seen = (state.stored_deletion or b"", state.head_field(b"unfinished") or b"")
     async with rewrite_after(client):
         held = await client.run(scripts.PURGE, encounter, *seen, for_good)

@@ -24,6 +24,8 @@ ACL = "~tiltyard:* &tiltyard:* +@all -@dangerous +config|get +info +role +bgrewr
 VOUCH = "assume_durable"
 """In the address, with `=yes`, the host's word for the settings that Redis does not show."""
 OLDEST_REDIS = 7
+HEADROOM = 256 * 1024
+"""Bytes. A command counts towards `maxmemory` as it arrives, so Redis may refuse commits yet take a tiny write."""
 
 INSPECT_EVERY = 1.0
 INSPECT_TROUBLE_EVERY = 0.1
@@ -95,6 +97,7 @@ class Guard:
         self.unsafe = ""
         """Why the server takes no write, with the mend."""
         self.is_replica = False
+        self.nearly_full = False
         self._unreplicated = ""
         """Why no reply of the server's counts, with the mend."""
         self._replicas = 0
@@ -136,6 +139,8 @@ class Guard:
         fault = settings_fault(shown, info, vouched=self._vouched)
         self.unsafe = fault and f"{self._name} {fault}"
         self._clustered = info.get("cluster_enabled") == "1"
+        used = int(info.get("used_memory", 0)) - int(info.get("mem_not_counted_for_evict", 0))
+        self.nearly_full = 0 < int(info.get("maxmemory", 0)) < used + HEADROOM
         self.is_replica = info.get("role") == "slave"
         if self.is_replica:
             self.unsafe = self._unreplicated = f"{self._name} is a replica. Give the address of its primary."

@@ -178,7 +178,8 @@ elseif without_checksum(redis.pcall('HGET', head, 'unfinished')) ~= unfinished_s
 end
 local held = {}
 for n, token in ipairs(redis.pcall('HVALS', tokens)) do held[n] = without_checksum(token) end
-redis.call('UNLINK', unpack(KEYS, 1, #KEYS - 1))
+-- Not UNLINK: whoever is making room must see it at once, or would purge more than is needed.
+redis.call('DEL', unpack(KEYS, 1, #KEYS - 1))
 return held
 """,
     EVEN_IF_FULL,

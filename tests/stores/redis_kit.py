@@ -60,7 +60,9 @@ def raw(server):
 
 def contents(server):
     with raw(server) as client:
-        return {key: client.dump(key) for key in client.scan_iter()}
+        # The dump of a hash or a set has no fixed order.
+        readers = {b"hash": client.hgetall, b"set": client.smembers}
+        return {key: readers.get(client.type(key), client.dump)(key) for key in client.scan_iter()}
 
 
 def calls_of(server, command):

@@ -85,7 +85,19 @@ async def test_deleting_gives_a_full_redis_room(own_redis):
         assert await store.due(1) == ["road"]
         assert await store.discard("road", 1, 2)
         await store.purge("road")
-        await succeeds(lambda: store.append(batch(2)))
+        await store.check()
+        await store.append(batch(2))
+
+
+async def test_a_redis_that_commits_have_filled_says_that_it_is_full(own_redis):
+    async with opened(own_redis.url) as store:
+        own_redis.do("CONFIG", "SET", "maxmemory", own_redis.admin.info("memory")["used_memory"] + 2_000_000)
+        await store.check()
+        with pytest.raises(Full):
+            for seq in range(1, 100):
+                await store.append(batch(seq, openings=b"x" * 60_000))
+        with pytest.raises(Full):
+            await store.check()
 
 
 async def test_a_redis_that_was_emptied_under_a_node_is_still_known_as_a_store(own_redis):
