@@ -57,6 +57,15 @@ export function dropSeats(dead) {
   );
 }
 
+/** Forgets a seat and its drafts. The receipt stays, since it is the proof of what this browser saw.
+ * @param {HeldSeat} seat */
+export function forgetSeat({ token, encounter, seat }) {
+  dropSeats((held) => held.token === token && held.encounter === encounter);
+  remember(`drafts:${encounter}:${seat}`, null);
+  remember(`seen:${encounter}:${seat}`, null);
+  if (!heldSeats().some((held) => held.token === token)) remember(`links:${token}`, null);
+}
+
 /** The server keeps tokens hashed, so a GM's browser keeps those that it may have to show again.
  * @param {string} gmToken @returns {Record<string, string>} */
 export const keptLinks = (gmToken) => recall(`links:${gmToken}`, {});

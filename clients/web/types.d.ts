@@ -106,7 +106,13 @@ export interface View<G = any> {
   previous: string;
   next: string;
   game: G;
-  you: { seat: string; secrets: Record<string, any> };
+  you: {
+    seat: string;
+    secrets: Record<string, any>;
+    leaves?: { code: string; prompts: string[] }[];
+    /** The secret codes of `disputes`. */
+    refusals?: Record<string, string>;
+  };
 }
 
 export interface Explanation {

@@ -64,7 +64,7 @@ export function openFighter(scene, who) {
           ),
         ),
       tempos[who].last.length > 0 && part("Last exchange", scriptCards(scene, tempos[who].last)),
-      notes && h("p", notes),
+      notes && part(profiles[who].player ? "Notes" : "The GM's notes", h("p", notes)),
       scene.live &&
         scene.view.control[who] === scene.seat &&
         !fighters[who].out &&

@@ -44,6 +44,7 @@ export interface Weapon {
 export interface Profile {
   name: string;
   side: string;
+  player: boolean;
   stats: Record<string, string>;
   skills: Record<string, string>;
   steel: string;

@@ -168,7 +168,7 @@ function openCombatant(scene, id) {
     const texts = /** @type {[string, string][]} */ ([
       ["Talents", sheet.talents.join(", ")],
       ["Gear", sheet.gear.join(", ")],
-      ["Notes", sheet.notes],
+      [sheet.control === "gm" ? "The GM's notes" : "Notes", sheet.notes],
     ]);
     return [
       h("div.st-meters", meters(card, false)),

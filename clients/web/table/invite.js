@@ -111,7 +111,10 @@ export function openInvitation(table) {
 export function openSeatLink(table, seat) {
   const link = reissuable(table, seat);
   openSheet(`New link for ${table.name(seat)}`, () => [
-    h("p.muted", "Send it to that player alone. All that they have locked in stays."),
+    h(
+      "p.muted",
+      "Send it to that player alone. All that they have locked in stays, and the invitation cannot pick the seat.",
+    ),
     link(),
   ]);
 }

@@ -25,7 +25,8 @@ export function lobbyPage(feed, lobby, picking) {
 
   /** @param {Character} character */
   function choice(character) {
-    const mine = held.find(({ seat }) => seat === character.seat);
+    // The link that this browser holds to a free seat may be dead, and picking it gives a live one.
+    const mine = character.taken && held.find(({ seat }) => seat === character.seat);
     const taken = character.taken && !mine;
     return h(
       "button.menu-item.pick",

@@ -5,7 +5,7 @@ import { h } from "../kit/dom.js";
 import { button, card, chip, menuItem, words } from "../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../kit/sheets.js";
 import { openSeatLink } from "./invite.js";
-import { handOverTool } from "./rulings.js";
+import { freeSeatTool, handOverTool } from "./rulings.js";
 import { countdown } from "./time.js";
 
 const GM_OWN = ["start", "resume"];
@@ -116,6 +116,7 @@ function openSeat(table, seat) {
           () => play({ type: "seat_bot", seat, playing: !bot }),
         ),
         menuItem("link", "New link", "For a lost one, which then dies.", () => openSeatLink(table, seat)),
+        menuItem("unlock", "Free the seat", "For another player to pick.", () => table.use(freeSeatTool(table, seat))),
       ),
     ];
   });

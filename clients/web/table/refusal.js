@@ -22,7 +22,7 @@ export function refusalNotice(table, refusal) {
 function allowButton(table, { code, command, prompt, at }) {
   const seat = table.view.waiting[prompt ?? ""]?.seat ?? "gm";
   const allow = async () => {
-    const allowed = await table.send({ type: "allow", seat, code, text: "Allowed, this once." });
+    const allowed = await table.send({ type: "allow", seat, code, prompt, text: "Allowed, this once." });
     if (allowed) await table.send(command, { prompt, at });
   };
   return button("Allow it once", allow, { kind: "small", icon: "scales" });
@@ -30,11 +30,12 @@ function allowButton(table, { code, command, prompt, at }) {
 
 /** @param {Session} table @param {Refusal} refusal */
 function challengeButton(table, { code, command, prompt, at }) {
-  if (table.view.seats[table.seat].allowed.includes(code)) {
+  const { seats, disputes, you } = table.view;
+  if (seats[table.seat].allowed.includes(code) || you.leaves?.some((leave) => leave.code === code)) {
     return button("The GM allows it: send again", () => table.send(command, { prompt, at }), { kind: "small primary" });
   }
-  const disputes = Object.values(table.view.disputes);
-  if (disputes.some((each) => each.seat === table.seat && each.code === code && !each.verdict)) {
+  const waiting = Object.entries(disputes).filter(([, each]) => each.seat === table.seat && !each.verdict);
+  if (waiting.some(([seq, each]) => (each.code || you.refusals?.[seq]) === code)) {
     return h("span.hint", "The GM has been asked.");
   }
   const ask = () => table.send({ type: "challenge_refusal", command, prompt });

@@ -75,6 +75,22 @@ export function handOverTool(table, combatant) {
   };
 }
 
+/** @param {Session} table @param {string} seat @returns {Tool} */
+export function freeSeatTool(table, seat) {
+  const { control } = table.view;
+  const played = Object.keys(control).filter((id) => control[id] === seat);
+  const plays = played.length ? `plays ${played.map((id) => table.name(id)).join(" and ")}, and ` : "";
+  return {
+    label: "Free the seat",
+    icon: "unlock",
+    hint:
+      `The link of ${table.name(seat)}'s player stops working. Whoever picks the seat from the invitation ${plays}` +
+      "reads all of its secrets, a locked script too. To keep it for the same player, make a new link instead.",
+    reason: "Its player has left.",
+    command: () => ({ type: "free_seat", seat }),
+  };
+}
+
 /** @param {Session} table @returns {Tool<{ winner: string }>} */
 function endTool(table) {
   const sides = table.rules.sides(table.view);
@@ -116,6 +132,6 @@ export const REOPEN = {
 export const OPEN = {
   label: "Open every secret",
   icon: "unlock",
-  hint: "Scripts, notes and the dice's seeds become public for good, so anyone can check and fork the encounter.",
+  hint: "Scripts, your private notes, the notes on your combatants and the dice's seeds become public for good, so anyone can check and fork the encounter.",
   command: () => ({ type: "open" }),
 };

@@ -2,18 +2,15 @@
 /** @import { Child } from "../types.js" */
 /** @import { Route } from "../links.js" */
 import { Awaited } from "../kit/awaited.js";
-import { h } from "../kit/dom.js";
 import { doorway } from "../kit/frames.js";
 import { button } from "../kit/parts.js";
 import { closeSheets } from "../kit/sheets.js";
-import { dropSeats } from "../links.js";
 import { Feed } from "../net/feed.js";
 import { lobbyPage } from "./lobby.js";
 import { tablePage } from "./page.js";
 import { loadPanels } from "./panels.js";
 import { Session } from "./session.js";
-
-const DEAD_LINK = ["bad_token", "link_replaced", "deleted"];
+import { turnedAway } from "./turned-away.js";
 
 /** @param {Route} route */
 export function seatScreen(route) {
@@ -34,14 +31,7 @@ export function seatScreen(route) {
     const { failure, down } = feed.connection;
     if (failure) {
       closeSheets();
-      const dead = DEAD_LINK.includes(failure.code);
-      if (dead)
-        dropSeats((held) => held.token === route.token && (!route.encounter || held.encounter === route.encounter));
-      return doorway(
-        dead ? "This link no longer works" : "The table cannot be opened",
-        failure.message,
-        h("a.button", { href: "#" }, "Open another link"),
-      );
+      return turnedAway(route, failure);
     }
     if (seated.error)
       return doorway(

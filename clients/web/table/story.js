@@ -6,7 +6,7 @@ import { chip, iconButton } from "../kit/parts.js";
 /** Entries with only these are about the table, not the game. */
 const ASIDES = new Set(
   `Said SeatTaken LinkReissued BotSeated Nudged PaceSet TypedDiceSet Erased SeedRevealed EncountersLinked PlayPaused
-  PlayResumed Challenged RefusalChallenged`.split(/\s+/),
+  PlayResumed Challenged RefusalChallenged RefusalChallengedInSecret`.split(/\s+/),
 );
 
 /** @type {Record<string, string>} */

@@ -62,7 +62,7 @@ function challengeTool(entry) {
 function eraseTool(commit) {
   return {
     label: "Erase the words",
-    hint: "They are deleted from the server for good. The log still verifies, and shows that they were erased.",
+    hint: "What was said is deleted from the server for good, and the log still verifies. Names and labels are part of play, and stay.",
     verb: "Erase",
     command: () => ({ type: "erase", commit }),
   };

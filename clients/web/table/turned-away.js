@@ -1,0 +1,41 @@
+// The server will not open a link. That may pass, so the browser keeps the seat unless it is known to be gone.
+/** @import { Route } from "../links.js" */
+/** @import { Refused } from "../net/connection.js" */
+import { h } from "../kit/dom.js";
+import { doorway } from "../kit/frames.js";
+import { button } from "../kit/parts.js";
+import { dropSeats, forgetSeat, go, heldSeats } from "../links.js";
+
+/** Why a link that is dead now may work again, by the error's code. @type {Record<string, string>} */
+const MAY_RETURN = {
+  bad_token:
+    "The server may have been started with another store, or the encounter may have been deleted. " +
+    "The host can put either right. If the GM replaced your link, ask for the new one.",
+  deleted: "The host can bring it back for 7 days.",
+};
+
+/** @param {Route} route @param {Refused} failure */
+export function turnedAway({ token, encounter }, { code, message }) {
+  /** @param {import("../links.js").HeldSeat} held */
+  const isThisSeat = (held) => held.token === token && (!encounter || held.encounter === encounter);
+  const another = h("a.button", { href: "#" }, "Open another link");
+  if (code === "link_replaced") {
+    dropSeats(isThisSeat);
+    return doorway("This link no longer works", message, another);
+  }
+  const held = heldSeats().filter(isThisSeat);
+  const forget = () => {
+    held.forEach(forgetSeat);
+    go("");
+  };
+  const mayReturn = MAY_RETURN[code];
+  return doorway(
+    mayReturn ? "This link no longer works here" : "The table cannot be opened",
+    code === "bad_token" ? "This server does not know it." : message,
+    mayReturn && h("p", mayReturn),
+    held.length > 0 && h("p", "This browser keeps your seat, with your drafts and receipts."),
+    button("Try again", () => go(location.hash.slice(1)), { kind: "primary" }),
+    another,
+    held.length > 0 && button("Forget this seat", forget, { kind: "quiet", icon: "trash" }),
+  );
+}
