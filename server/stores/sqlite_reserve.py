@@ -14,7 +14,10 @@ from tiltyard.server.stores.base import Full
 from tiltyard.server.stores.sqlite_schema import FULL, beside
 
 SPARE = 128 * 1024
-STEP = 64 * 1024
+"""Bytes that only deleting may use."""
+HEADROOM = 128 * 1024
+"""With less room than this beyond the reserve, an ordinary commit may not fit."""
+_PIECE = 16 * 1024
 
 
 def _largest_file() -> int:
@@ -35,18 +38,18 @@ class Reserve:
 
     def cover(self, store_size: int, file_size: int) -> None:
         """Raises `Full` unless the file can grow to the store's size, with room to spare."""
-        if store_size + STEP > _largest_file():
+        if store_size + SPARE > _largest_file():
             raise Full(FULL)
         try:
             while self._size() < store_size - file_size + SPARE:
                 # Zeros would take no room on a disk that compresses.
-                self._padding.write(os.urandom(STEP))
+                self._padding.write(os.urandom(_PIECE))
         except OSError:
             raise Full(FULL) from None
 
     def expect_room(self, store_size: int) -> None:
         """Raises `Full` if there is too little room beside the reserve for play to go on."""
-        if store_size + 2 * STEP > _largest_file() or shutil.disk_usage(self._folder).free < STEP:
+        if store_size + SPARE + HEADROOM > _largest_file() or shutil.disk_usage(self._folder).free < HEADROOM:
             raise Full(FULL)
 
     def release(self) -> None:
@@ -56,8 +59,8 @@ class Reserve:
     def reset(self) -> None:
         """For when the log is empty: only the room to spare is needed."""
         with suppress(OSError, Full):
-            if self._size() > SPARE + STEP:
-                self._padding.truncate(SPARE + STEP)
+            if self._size() > SPARE:
+                self._padding.truncate(SPARE)
             self.cover(0, 0)
 
     def _size(self) -> int:
