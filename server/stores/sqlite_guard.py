@@ -6,6 +6,7 @@ import tempfile
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from tiltyard.server.stores.sqlite_schema import beside, connect
 from tiltyard.server.stores.sqlite_stamps import log_holds, read_stamp, stamp_in_file
@@ -18,16 +19,19 @@ LOG_GONE = "lost its -wal file"
 _CLOCK_TICK = 10_000_000
 """Nanoseconds within which two writes may leave a file with the same time."""
 
-Appearance = tuple[int, int, int]
+
+class Appearance(NamedTuple):
+    inode: int
+    size: int
+    written: int
 
 
 def appearance(path: Path) -> Appearance | None:
-    """The inode, the size and the time of the last write."""
     try:
         found = path.stat()
     except FileNotFoundError:
         return None
-    return found.st_ino, found.st_size, found.st_mtime_ns
+    return Appearance(found.st_ino, found.st_size, found.st_mtime_ns)
 
 
 class Guard:

@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.stores.sqlite_guard import appearance
 from tiltyard.server.stores.sqlite_schema import (
     LOCK_WAIT,
     SCHEMA_VERSION,
@@ -24,6 +25,7 @@ from tiltyard.server.stores.sqlite_stamps import UNSTAMPED, log_is_foreign, writ
 # Anything less than `full` can lose the last commits with the power, and someone may have heard of them. On macOS
 # only `fullfsync` reaches the disk.
 _DURABLE = "pragma synchronous = full; pragma fullfsync = on; pragma secure_delete = on;"
+_WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 
 
 def is_writable(path: Path) -> bool:
@@ -100,13 +102,16 @@ def remove_side_files_if_last(path: Path) -> None:
 
 def connect_to_read(path: Path) -> tuple[sqlite3.Connection, bool]:
     """Also says whether the connection takes part in locking. If not, it is right only while the file is unchanged."""
-    has_log = beside(path, "-wal").exists() and not log_is_foreign(path)
-    shared = has_log and (beside(path, "-shm").exists() or os.access(path.parent, os.W_OK))
-    # Without a log SQLite would make one, which a read-only folder forbids and any other would be left with.
-    db = connect(path, "mode=ro" if shared else "mode=ro&vfs=unix-none" if has_log else "immutable=1")
+    log = appearance(beside(path, "-wal"))
+    has_log = log is not None and not log_is_foreign(path)
+    # A server that has the store open has both files. SQLite would make any that is missing, which a read-only folder
+    # forbids and any other would be left with.
+    shared = has_log and beside(path, "-shm").exists()
+    reads_log_alone = has_log and not shared and log is not None and log.size > 0
+    db = connect(path, "mode=ro" if shared else f"mode=ro&vfs={_WITHOUT_LOCKS}" if reads_log_alone else "immutable=1")
     try:
-        if has_log and not shared:
-            # The log's index cannot be made beside it. This keeps it in memory.
+        if reads_log_alone:
+            # This keeps the log's index in memory.
             db.execute("pragma locking_mode = exclusive")
         if not (version := version_of(db, path)):
             raise Unavailable(f"{path} is empty, so it is no store. If it was to be a backup, make that again.")

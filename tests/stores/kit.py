@@ -1,12 +1,13 @@
 """Batches made by hand: a store knows nothing of what a commit holds."""
 
 import asyncio
+import json
 import os
 import sqlite3
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-from tiltyard.events.commit import GENESIS, Record
+from tiltyard.events.commit import GENESIS, Record, hash_of
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Batch, Listing
 
@@ -26,6 +27,15 @@ def batch(first, last=None, encounter="ford", by="a", openings=b"[]", **more):
     last = last or first
     listing = Listing(encounter, "Duel at the {ford}", "fight", "playing", last, head(last, by), 1000 + last)
     return Batch(listing, head(first - 1), [record(seq, by, openings) for seq in range(first, last + 1)], **more)
+
+
+def chained(encounter, commits, padding=0, **more):
+    """A whole log with true hashes, which a copy takes for sound."""
+    records, prev = [], GENESIS
+    for seq in range(1, commits + 1):
+        body = json.dumps({"seq": seq, "seat": "gm", "id": "", "padding": "x" * padding, "prev": prev}).encode()
+        records.append(Record(seq, prev := hash_of(body), body, b"[]"))
+    return Batch(Listing(encounter, "Long", "fight", "playing", commits, prev, 1000), GENESIS, records, **more)
 
 
 @asynccontextmanager
