@@ -65,6 +65,14 @@ def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
         play.rules.decide(play, command)
     except FacesNeeded as need:
         _hold(play, table, mark, need, encode(replace(command, text="")).decode())
+    if held and play.hidden:
+        _keep_waiting(play, held)
+
+
+def _keep_waiting(play: P, held: ev.FacesAsked) -> None:
+    """A hidden ruling changes no pool in sight. Asking for the dice again would tell it from a note."""
+    play.events.remove(ev.RollReleased())
+    play.table = replace(play.table, scene=replace(play.table.scene, held=held))
 
 
 def proceed(play: P, _: cmd.Proceed) -> None:

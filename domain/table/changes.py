@@ -33,6 +33,21 @@ def _words_inside(case: Case, decide: Decide) -> Commit[Event]:
     return replace(commit, events=(replace(hidden, inside=inside),))
 
 
+def _rules_while_dice_are_awaited(case: Case) -> bool:
+    return case.table.scene.held is not None and type(case.sent.command) in case.rules.commands
+
+
+def _roll_released(case: Case, decide: Decide) -> Commit[Event]:
+    commit = decide(case)
+    if not is_hidden(commit):
+        return commit
+    hidden, *rest = commit.events
+    assert type(hidden) is ev.Hidden and hidden.inside is not None
+    events, place = hidden.inside.events, int(isinstance(case.sent.command, cmd.Ruling))
+    inside = replace(hidden.inside, events=(*events[:place], ev.RollReleased(), *events[place:]))
+    return replace(commit, events=(replace(hidden, inside=inside), *rest))
+
+
 def _handled_by(handler: Handler, kind: type[cmd.Command], rule: str) -> Replaced:
     return Replaced(
         version=2,
@@ -81,6 +96,12 @@ def _give_verdict(play: P, command: cmd.GiveVerdict) -> None:
 
 TABLE_CHANGES: tuple[Change, ...] = (
     Replaced(version=2, rule="where a hidden commit keeps its words", bears_on=lambda _: True, formerly=_words_inside),
+    Replaced(
+        version=2,
+        rule="whether a hidden ruling asks again for real dice",
+        bears_on=_rules_while_dice_are_awaited,
+        formerly=_roll_released,
+    ),
     Added(version=2, rule="whether a new link frees its seat", fields={ev.LinkReissued: ("seat_is",)}),
     _handled_by(_take_seat, cmd.TakeSeat, "which seats the invitation can pick"),
     _handled_by(_erase, cmd.Erase, "which words can be erased"),

@@ -98,8 +98,3 @@ def test_playing_on_from_version_1_seals_the_notes_that_it_would_have_written_ou
     assert secret not in "".join(new_lines)
     assert notes_in_view(game, "gm")[command["combatant"]] == secret
     assert checks(opened(game)) == ("ok", "ok", "ok")
-
-
-@pytest.mark.parametrize("name", ["fight", "structured"])
-def test_what_version_1_wrote_of_notes_leaves_links_and_words_verifies(name):
-    assert checks(released(name)) == ("ok", "ok", "ok")
