@@ -74,7 +74,8 @@ class Narrative(Draft):
         has_skill = not says_nothing(weapon.skill) and not is_question(weapon.skill)
         entry: Document = {"name": name, "skill": self.skill_key(weapon.skill) if has_skill else UNKNOWN}
         # A dash says that a net or a bola does none.
-        entry["damage"] = UNKNOWN if not weapon.damage else 0 if says_nothing(weapon.damage) else weapon.damage
+        does_none = weapon.damage in ("-", "--", "–", "—")
+        entry["damage"] = 0 if does_none else UNKNOWN if says_nothing(weapon.damage) else weapon.damage
         if not says_nothing(weapon.critical):
             entry["critical"] = weapon.critical
         entry["range"] = band or UNKNOWN
@@ -173,9 +174,9 @@ class Narrative(Draft):
             **({"tier": self.tier} if self.tier != "character" else {}),
             **self.fields,
             **{talent: rank for talent, rank in self.ranks.items() if rank and talent not in self.fields},
-            "skills": self.skills,
-            "group_skills": self.group_skills,
-            "skill_characteristics": self.rolled_with,
+            "skills": dict(sorted(self.skills.items())),
+            "group_skills": sorted(self.group_skills),
+            "skill_characteristics": dict(sorted(self.rolled_with.items())),
             "weapons": self.weapons,
             "held": self._held(),
             "criticals": self.criticals,

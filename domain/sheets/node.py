@@ -87,6 +87,10 @@ class Node:
             raise Unreadable(f"{self.path}: {shown(self.value)} is not a whole number of a usual size.")
         return number
 
+    def points(self, key: str) -> int:
+        """Of a count that a tool may leave out when it is 0. One that is there and empty has been lost."""
+        return self[key].number() if key in self else 0
+
     @cached_property
     def _respelled(self) -> dict[str, object]:
         return {squashed(key): value for key, value in self.value.items()} if isinstance(self.value, dict) else {}

@@ -134,6 +134,16 @@ def test_a_minion_group_with_no_size_and_no_weapon_list_is_listed_and_cannot_pla
     assert cli.plays(cli.toml(wardens, text("weapons.json")).replace('count = "?"', "count = 3") + FOE)
 
 
+def test_an_empty_cell_is_asked_about_and_its_row_is_listed(cli):
+    assert cli.sheet(f"{HEADER}\nAda,PC,,2,2,2,2,2")["characteristics"]["brawn"] == "?"
+    assert [cli.sheet(armed(cell))["weapons"][0]["damage"] for cell in ("", "n/a", "-")] == ["?", "?", 0]
+
+
+def test_points_that_a_file_has_lost_are_not_read_as_none(cli):
+    status, _, message = cli.run("import", text("charred.json").replace('"mentalPoints": 4', '"mentalPoints": null'))
+    assert (status, "mentalPoints is missing" in message) == (2, True)
+
+
 def test_a_question_mark_in_text_is_no_question(cli):
     assert cli.plays(f'rules = "structured"{FOE.replace("foe", "who").replace("Foe", "?")}{FOE}notes = "?"')
 
@@ -261,7 +271,7 @@ def test_emporiums_built_in_skills_are_kept(cli):
     rolled_with |= {"Verse": "presence", "Aembercraft": "willpower"}
     ada = cli.sheet(emporium(masterSkills={skill: {"rank": 2} for skill in rolled_with}))
     assert ada["skills"] == dict.fromkeys(("computers_hacking", "computers_sysops", "runes", "verse", "aembercraft"), 2)
-    assert list(ada["skill_characteristics"].values()) == list(rolled_with.values())
+    assert list(ada["skill_characteristics"].values()) == [rolled_with[skill] for skill in sorted(rolled_with)]
 
 
 def test_emporiums_nimble_elves_cybernetics_and_injuries_count(cli):

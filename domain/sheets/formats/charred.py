@@ -128,7 +128,7 @@ def _stats(node: Node, traits: set[str]) -> dict[str, _Rating]:
     stats = {}
     for stat in node["stats"]:
         name, shade = stat["name"].word, stat["shade"].text.upper() or "B"
-        points = sum(stat[pool].number(0) for pool in ("mentalPoints", "physicalPoints", "eitherPoints"))
+        points = sum(stat.points(pool) for pool in ("mentalPoints", "physicalPoints", "eitherPoints"))
         if shade not in ("B", "G"):
             raise Unreadable(f"The shade of {name} is {shade[:20]!r}, and not B or G.")
         points -= _GRAY_COST * (shade == "G") + (name == "agility" and "missinghand" in traits)
@@ -176,7 +176,7 @@ def _skills(draft: Draft, node: Node, stats: dict[str, _Rating], traits: set[str
     skills, unknown = {}, []
     for skill in (*node["skills.lifepath"], *node["skills.general"]):
         key = skill_key(skill.name)
-        points = skill["lifepathPoints"].number(0) + skill["generalPoints"].number(0)
+        points = skill.points("lifepathPoints") + skill.points("generalPoints")
         if not points:
             continue
         if roots := ("perception",) if key.endswith("_wise") else ROOTS.get(key):

@@ -141,7 +141,7 @@ def _character(node: Node, custom: _Custom, armory: Armory) -> Draft:
     def bonus(*keys: str) -> int:
         return sum(modifier[key].number(0) for modifier in modifiers for key in keys)
 
-    created = {key: archetype[key].number() + node["creationCharacteristics"][key].number(0) for key in CHARACTERISTICS}
+    created = {key: archetype[key].number() + node["creationCharacteristics"].points(key) for key in CHARACTERISTICS}
     dedications = Counter(each.word for each in node["talentModifiers.Dedication"].values())
     final = {
         key: min(value + dedications[key] + sum(key in modifier for modifier in modifiers), _MAX_CHARACTERISTIC)
@@ -235,7 +235,7 @@ def _is_crafted(draft: Narrative, item: Node) -> bool:
 
 
 def _weapon(node: Node) -> ListedWeapon:
-    qualities = tuple(rated(name, rank) for name, rank in node["qualities"].pairs())
+    qualities = tuple(sorted(rated(name, rank) for name, rank in node["qualities"].pairs()))
     return ListedWeapon(
         node.name, node["skill"].text, node["damage"].text, node["critical"].text, node["range"].text, qualities
     )

@@ -27,13 +27,14 @@ _FIGHT_WEAPON = {
     "vsarmor": "va",
 }
 _WEAPON_FIGURES = ("skill", "power", "add", "va", "speed", "length")
+_WEAPON_PARTS = ("name", *_WEAPON_FIGURES, "hands", "shade")
 _SHADED = re.compile("[BGWbgw] ?[0-9]{1,2}")
 _RATED = re.compile(r"(.+?)[ :=(]+([BGW]? ?[0-9]{1,2})\)?", re.IGNORECASE)
 
 
 def fighter_in(row: Row) -> Draft:
     draft = Draft(row.take("name"))
-    stats = _ratings(draft, row.take_all(*STATS))
+    stats = _ratings(draft, row.take_needed(*STATS))
     draft.fields |= {
         "stats": stats,
         **_ratings(draft, row.take_needed("steel") | row.take_all("health", "reflexes")),
@@ -68,7 +69,7 @@ def _skills(draft: Draft, row: Row) -> Document:
             key, rating = skill_key(name), _ratings(draft, {name: cell})[name]
             if skills.setdefault(key, rating) != rating:
                 skills[key] = one_of(skills[key], rating)
-    return skills
+    return dict(sorted(skills.items()))
 
 
 def _tolerances(draft: Draft, row: Row, stats: Document) -> list[object]:
@@ -79,7 +80,7 @@ def _tolerances(draft: Draft, row: Row, stats: Document) -> list[object]:
     power, forte = str(stats.get("power")), str(stats.get("forte"))
     mortal = str(stated.get("mortal", ""))
     if not all(re.fullmatch(RATING, rating) for rating in (power, forte, mortal or power)):
-        return [stated.get(severity, UNKNOWN) for severity in SEVERITIES]
+        return [stated.get(severity, UNKNOWN) for severity in SEVERITIES] if stated else []
     usual = mortal_wound(power, forte)
     if not stated and usual.startswith("B"):
         return []
@@ -92,7 +93,7 @@ def _fighters_gear(draft: Draft, row: Row) -> list[object]:
     names = row.take_list("weapons")
     weapons: list[object] = []
     for cells in row.take_weapons(_FIGHT_WEAPON):
-        weapons.append(weapon := {part: cell for part, cell in cells.items() if not says_nothing(cell)})
+        weapons.append(weapon := {part: cells[part] for part in _WEAPON_PARTS if not says_nothing(cells.get(part, ""))})
         if missing := listing(part for part in _WEAPON_FIGURES if part not in weapon):
             draft.warn(f"{weapon['name'][:80]} takes these from the rules' weapon of that name: {missing}.")
     weapons += names

@@ -35,7 +35,7 @@ _LEAST_THRESHOLD = 7
 
 def narrative_in(row: Row, armory: Armory) -> Draft:
     draft = Narrative(row.take("name"), _tier(row))
-    draft.fields["characteristics"] = row.take_all(*CHARACTERISTICS)
+    draft.fields["characteristics"] = row.take_needed(*CHARACTERISTICS)
     draft.fields |= row.take_all(*_OPTIONAL) | row.take_needed("soak")
     draft.foe = draft.foe or squashed(str(draft.fields.get("control"))) == "gm"
     _harm(draft, row, "wounds", "wound_threshold")
