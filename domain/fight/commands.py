@@ -96,9 +96,6 @@ class Flee(Declaration, frozen=True, tag="flee"):
 
 
 class AddCombatant(GmCommand, frozen=True, tag="add_combatant"):
-    # The sheet may hold the GM's notes.
-    secret = True
-
     sheet: Sheet
     now: bool = False
     """While scripts are being written, enter this exchange and not the next."""

@@ -87,6 +87,8 @@ def _pair(play: P, fighters: Sequence[str], foes: Sequence[str], where: str) -> 
 
 
 def add(play: P, command: cmd.AddCombatant) -> None:
+    # The sheet may hold the GM's notes.
+    play.seals_command = True
     fight = play.game
     at_once = fight.phase == "waiting" or (command.now and fight.phase in ("position", "script"))
     if command.now and not at_once:
