@@ -1,9 +1,13 @@
+import dataclasses
+
 import pytest
 
 from tests.audit.forging import Forgery, dump, misses, other_than, sha
 from tests.duelling import AVOID, Duel
 from tests.golden.make import LOGS, golden
 from tiltyard.domain.audit.verify import verify_text
+from tiltyard.domain.registry import rule_set
+from tiltyard.domain.table import journal
 from tiltyard.events.commit import LogError
 
 
@@ -136,6 +140,15 @@ def test_revealing_the_seed_lets_a_player_check_the_dice_mid_fight():
     duel = Duel(seed=None).play_out(rounds=1)
     duel.send("aldo", {"type": "reveal_seed"})
     assert verify_text(duel.journal.export("aldo").decode()).dice == "ok"
+
+
+def test_an_old_log_is_still_checked_when_the_version_goes_up(log, monkeypatch):
+    later = dataclasses.replace(rule_set("fight"), version=rule_set("fight").version + 1)
+    monkeypatch.setattr(journal, "rule_set", lambda name: later)
+    assert verdicts(log.verify()) == ("ok", "ok", "ok", None)
+    commit, ending = log.find("EncounterEnded")
+    ending["winner"] = "nobody"
+    assert verdicts(log.rehash().verify()) == ("ok", "ok", "failed", commit["seq"])
 
 
 def test_a_truncated_log_names_the_line_and_the_cause(log):

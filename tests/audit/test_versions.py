@@ -56,14 +56,6 @@ def test_every_version_lists_its_changes_and_no_change_is_ahead_of_the_version(n
     assert max([1, *(change.version for change in changes_since(rules, 0))]) == rules.version
 
 
-def test_an_old_log_is_still_checked_when_the_version_goes_up(log, release):
-    release()
-    assert rules_of(log) == ("ok", None)
-    commit, ending = log.find("EncounterEnded")
-    ending["winner"] = "nobody"
-    assert rules_of(log) == ("failed", commit["seq"])
-
-
 @pytest.mark.parametrize(("version", "words"), [(999, "upgrade"), (0, "has been none"), (-1, "has been none")])
 def test_a_version_that_we_do_not_know_fails(log, version, words):
     commit, ending = log.find("EncounterEnded")
