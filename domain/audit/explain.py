@@ -56,7 +56,11 @@ def explain_commit(rules: Rules, table: Table[Any], viewer: str, commit: Commit[
             steps.append(Step(told[place], because))
         elif because:
             steps.append(Step(because[0], because[1:]))
-    return Explanation(commit.seq, head, commit.time, _declared(seen, names), steps, disputes_of(table, commit.seq))
+    # A command may hold any word. If a hidden combatant's id turned into their name, a player could guess at it.
+    in_sight = {combatant: names[combatant] for combatant in rules.tally(table.game)}
+    return Explanation(
+        commit.seq, head, commit.time, _declared(seen, names, in_sight), steps, disputes_of(table, commit.seq)
+    )
 
 
 def disputes_of(table: Table[Any], seq: int) -> list[str]:
@@ -70,7 +74,7 @@ def _dispute(at: int, dispute: Dispute, names: Names) -> str:
     return f"Challenged by {seat_name(dispute.seat, names)} in #{at}; {settled}."
 
 
-def _declared(commit: Commit[Event], names: Names) -> str:
+def _declared(commit: Commit[Event], names: Names, in_sight: Names) -> str:
     command = msgspec.json.decode(declared(commit)[1])
     kind = str(command.pop("type", "")) if isinstance(command, dict) else ""
     if commit.seat == REFEREE:
@@ -81,7 +85,7 @@ def _declared(commit: Commit[Event], names: Names) -> str:
         return f"Declared by {who}: something {'hidden' if kind else 'sealed'}."
     whom = command.pop("combatant", commit.seat)
     behalf = f", for {names.get(str(whom), whom)}" if whom != commit.seat else ""
-    return f"Declared by {who}{behalf}: {_words(kind)}{f' ({_words(command, names)})' if command else ''}."
+    return f"Declared by {who}{behalf}: {_words(kind)}{f' ({_words(command, in_sight)})' if command else ''}."
 
 
 def _words(value: object, names: Names | None = None) -> str:

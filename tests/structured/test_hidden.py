@@ -9,6 +9,7 @@ import pytest
 
 from tests.kit import Game, example, plain
 from tests.structured.kit import RIFLE, Scene, crew, gang
+from tests.table.looking import shown_to
 from tiltyard.domain.table.prompts import prompt_of
 from tiltyard.domain.table.referee import bot_answer
 from tiltyard.domain.table.refusal import Refusal
@@ -130,3 +131,9 @@ def test_a_hidden_combatant_does_not_keep_a_fight_going():
     scene = ambush()
     scene.adjust("boss", strain=13)
     assert scene.winner == "crew"
+
+
+def test_a_player_cannot_guess_a_hidden_combatant_s_id_and_read_their_name():
+    scene = Scene(crew("vex"), gang("boss"), SNIPER | {"name": "Her brother"})
+    scene.maneuver("vex", "other", item="sniper")
+    assert "brother" not in shown_to(scene, "vex")
