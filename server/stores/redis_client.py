@@ -17,7 +17,8 @@ from tiltyard.server.stores.redis_guard import Access, Word
 from tiltyard.server.stores.redis_scripts import Script
 from tiltyard.server.stores.redis_shards import Address, Shards
 
-PAGE = 500
+PAGE = 100
+"""Encounters that are worked on together. More would hold up the tables in play."""
 _FULL = "Redis is full: it has reached its maxmemory. Raise that, or delete encounters."
 
 T = TypeVar("T")
@@ -73,7 +74,7 @@ class Client:
         for address in self.shards.primaries:
             cursor = None
             while cursor != b"0":
-                scan = ("SCAN", cursor or 0, "MATCH", keys.EVERY_HEAD, "COUNT", 10 * PAGE)
+                scan = ("SCAN", cursor or 0, "MATCH", keys.EVERY_HEAD, "COUNT", 2000)
                 cursor, heads = await self._send(Access.UNGUARDED, self.shards.own_key(address), *scan)
                 found.update(keys.encounter_of(head.decode(errors="replace")) for head in heads)
         return sorted(found)

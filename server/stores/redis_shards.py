@@ -12,6 +12,7 @@ from itertools import count
 from time import monotonic
 from typing import Any, NamedTuple
 
+import hiredis
 from redis.asyncio.connection import Connection, parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -107,7 +108,9 @@ class Shard:
         if not commands:
             return replies
         async with asyncio.timeout(TIMEOUT):
-            await connection.send_packed_command(connection.pack_commands([*commands]), False)
+            # The connection's own packer checks each word in Python first, which costs more than all the rest.
+            packed = b"".join(map(hiredis.pack_command, commands))  # type: ignore[arg-type]
+            await connection.send_packed_command(packed, False)
             for _ in commands:
                 try:
                     replies.append(await connection.read_response())

@@ -104,6 +104,17 @@ async def test_each_removal_of_a_secret_reaches_the_disk(own_redis, eager, prepa
     assert files_with(WORDS, own_redis) == []
 
 
+async def test_what_the_first_release_erased_leaves_the_disk_at_the_upgrade(own_redis, eager):
+    own_redis.do("SET", "tiltyard:format", 1)
+    for openings in (WORDS, "[]"):
+        own_redis.do("HSET", "tiltyard:{ford}:openings", 1, openings)
+    save_plainly(own_redis)
+    assert files_with(WORDS, own_redis)
+    async with opened(own_redis.url):
+        await rewritten(own_redis)
+    assert files_with(WORDS, own_redis) == []
+
+
 async def test_ordinary_writes_ask_for_no_rewrite(own_redis):
     async with opened(own_redis.url) as store:
         await store.append(batch(1, settings={"webhook": "one"}))
