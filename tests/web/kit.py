@@ -11,12 +11,21 @@ from playwright.sync_api import expect, sync_playwright
 from websockets.sync.client import connect
 
 from tests.live import KEY, ROOT
+from tests.seeding import salt
 
 HOST = "table.test"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PATIENCE = 30_000
 WHO_IS_HERE = re.compile("^Who is here")
+# What the page mixes into the dice comes from the test's seed too.
+_SEEDED_ENTROPY = """{
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (frame) {
+        send.call(this, frame.replace(/("add_entropy","value":")\\w+/, (_, start) => start + "%s"));
+    };
+}"""
+
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
 # Each window would otherwise start a renderer for its own toolbar, which is two thirds of its cost. The flag replaces
@@ -204,6 +213,7 @@ class Club:
     def open(self, link, size, dwell=False, **options):
         """`link` is whole, or only what follows its `#`. Results show at once, unless `dwell`."""
         context = self.browser.new_context(**size, **{"reduced_motion": "reduce", **options})
+        context.add_init_script(_SEEDED_ENTROPY % salt())
         if not dwell:
             context.add_init_script("try { localStorage.setItem('tiltyard:dwell', 'false') } catch {}")
         self.tabs.append(tab := Tab(context))

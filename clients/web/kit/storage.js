@@ -31,12 +31,17 @@ export class Drafts {
     /** @type {Map<string, any>} */
     this.all = new Map(recall(name, []));
     let saved = JSON.stringify([...this.all]);
-    this.close = afterEachDraw(() => {
+    const save = () => {
       const latest = [...this.all].slice(-MAX_DRAFTS);
       const text = JSON.stringify(latest);
       if (text !== saved) remember(name, latest);
       saved = text;
-    });
+    };
+    const stopSaving = afterEachDraw(save);
+    this.close = () => {
+      save();
+      stopSaving();
+    };
   }
 
   /** @template {object} T @param {string} name @param {() => T} initial @returns {T} */
