@@ -8,15 +8,13 @@ from tempfile import NamedTemporaryFile
 
 from platformdirs import user_config_path
 
+from tiltyard.server.own_settings import read_or_clear
 from tiltyard.server.stores.base import Store, Unavailable
+from tiltyard.server.stores.copy_marks import HOST_KEYS, PLAIN_HOST_KEY
 from tiltyard.server.tokens import new_token, token_hash
 
 VARIABLE = "TILTYARD_HOST_KEY"
 SHORTEST = 16
-
-_HASHES = "host_keys"
-_PLAIN_KEY = "host_key"
-"""Where stores of version 1 kept the key itself."""
 
 
 class BadKey(Exception):
@@ -89,10 +87,11 @@ class HostKeys:
         """Learns the keys of other nodes. Raises `Unavailable` only if the store cannot be read."""
         if self._is_given and self._is_listed:
             return
-        listed = await self._store.setting("", _HASHES)
+        listed = await read_or_clear(self._store, HOST_KEYS)
         hashes = set((listed or "").split())
         if not self._is_listed:
-            if plain := await self._store.setting("", _PLAIN_KEY):
+            # A store of version 1 kept the key itself.
+            if plain := await read_or_clear(self._store, PLAIN_HOST_KEY):
                 hashes.add(token_hash(plain))
             if self._replaces_others:
                 hashes.clear()
@@ -106,8 +105,8 @@ class HostKeys:
 
     async def _list(self, listed: str | None, hashes: set[str], *, had_plain_key: bool) -> bool:
         wanted = " ".join(sorted(hashes)) or None
-        if wanted != listed and not await self._store.swap_setting("", _HASHES, listed, wanted):
+        if wanted != listed and not await self._store.swap_setting("", HOST_KEYS, listed, wanted):
             return False
         if had_plain_key:
-            await self._store.set_setting("", _PLAIN_KEY, None)
+            await self._store.set_setting("", PLAIN_HOST_KEY, None)
         return True

@@ -15,9 +15,9 @@ from tiltyard.domain.table.commands import MAX_DEADLINE
 from tiltyard.domain.table.referee import next_deadline
 from tiltyard.domain.table.state import Table
 from tiltyard.events.codec import UNREADABLE, encode
+from tiltyard.server.own_settings import read_or_clear
 from tiltyard.server.stores.base import Store
-
-SETTING = "uptime"
+from tiltyard.server.stores.copy_marks import UPTIME
 
 # All in milliseconds.
 LOOK_EVERY = 1000
@@ -82,7 +82,7 @@ class Uptime:
 
     async def _beat(self, now: int, *, stopping: bool) -> bool:
         """False if another node beat at the same moment."""
-        stored = await self._store.setting("", SETTING)
+        stored = await read_or_clear(self._store, UPTIME)
         heartbeat = _read(stored)
         outages = heartbeat.outages
         if (deadline := await self._store.next_deadline()) is not None:
@@ -93,7 +93,7 @@ class Uptime:
             keeps_promise = now < heartbeat.next <= now + pause
             if outages != heartbeat.outages or not keeps_promise:
                 beat = encode(Heartbeat(now, now + pause, outages)).decode()
-                if not await self._store.swap_setting("", SETTING, stored, beat):
+                if not await self._store.swap_setting("", UPTIME, stored, beat):
                     return False
         self._outages, self._last_look = outages, now
         return True

@@ -57,3 +57,14 @@ async def test_a_flipped_bit_behind_the_snapshot_is_never_served(tmp_path, colum
     sql(store, f"update commits set {column} = ? where seq = 5", flipped(sound, sound.index(word) + len(word) + 1))
     async with serving(store) as venue:
         assert (await (await venue.wire(token, recent=0)).ask(message)).get("code") == "damaged"
+
+
+@pytest.mark.parametrize("name", ["uptime", "host_keys"])
+async def test_a_damaged_setting_of_the_server_stops_no_table(tmp_path, caplog, name):
+    async with serving(store := tmp_path / "log.db") as venue:
+        token = (await venue.host.create(example("duel") | {"deadline": 3600}, seed=1)).seats["aldo"]
+        await venue.node.store.set_setting("", name, "{}")
+    sql(store, "update settings set value = '{|' where name = ?", name)
+    async with serving(store) as venue:
+        assert (await (await venue.wire(token)).command(say()))["type"] == "accepted"
+    assert "a setting of the server is damaged" in caplog.text
