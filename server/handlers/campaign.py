@@ -46,7 +46,9 @@ async def import_(visit: Visit, message: messages.Import) -> Imported:
 
 
 async def read(visit: Visit, message: messages.Read) -> dict[str, object]:
-    return {"encounter": await asyncio.to_thread(lambda: tidy_encounter(document_of(message.file.data)))}
+    warnings: list[str] = []
+    encounter = await asyncio.to_thread(lambda: tidy_encounter(document_of(message.file.data, warnings)))
+    return {"encounter": encounter, "warnings": warnings}
 
 
 async def work_out(visit: Visit, message: messages.WorkOut) -> dict[str, object]:

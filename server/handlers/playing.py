@@ -4,6 +4,7 @@ import asyncio
 
 import msgspec
 
+from tiltyard.domain.sheets.near_misses import check_command
 from tiltyard.domain.sheets.reader import convert
 from tiltyard.domain.table import project
 from tiltyard.domain.table.commands import Command, Erase
@@ -25,6 +26,7 @@ async def submit(visit: Visit, message: messages.Submit) -> None:
     if not message.id:
         raise Refusal("id_needed", "A command needs an `id`, so that sending it twice plays it once.")
     command = _read_command(room.archive.rules, message.command)
+    check_command(command)
     sent = Sent(seat, command, message.prompt or "", message.id)
     if type(command) is Erase:
         # If the node dies before the forks have followed, the sender has no answer yet and sends it again.
