@@ -4,7 +4,7 @@ import hmac
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -25,11 +25,14 @@ from tiltyard.server.tokens import new_token, token_hash
 
 log = logging.getLogger("tiltyard")
 
+RANDOM_ID = 16
+"""Characters from which a message's id is taken to be random."""
+
 Pages = AsyncIterator[Sequence[Written]]
 
 
 class Request:
-    """One asking for a new encounter.
+    """One asking for a new encounter, or for a seat.
 
     Its id and tokens follow from the message and the sender's credential. So a message that is sent again finds the
     encounter that it made, and gets the same links, though the store holds only their hashes.
@@ -40,6 +43,11 @@ class Request:
         can_come_again = bool(message.id and credential)
         self._secret = hmac.digest((credential if can_come_again else new_token()).encode(), encode(message), "sha256")
         self.encounter = self._derived("encounter")[:16]
+
+    @classmethod
+    def under_shared(cls, credential: str, message: Message) -> Self:
+        """Many hold the host key or an invitation, and so share its ids. Only one that can be random marks a repeat."""
+        return cls(credential if len(message.id) >= RANDOM_ID else "", message)
 
     def token(self, seat: str) -> str:
         return self._derived(f"seat:{seat}")[:32]

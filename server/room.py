@@ -57,6 +57,11 @@ def relinked(written: Written) -> list[str]:
     return [event.seat for event in written.commit.events if isinstance(event, _RELINKING)]
 
 
+def _frees_a_seat(written: Written) -> bool:
+    """Its new token goes to nobody. The story says that nobody holds the seat, and the token would show its secrets."""
+    return any(type(event) is ev.LinkReissued and event.seat_is == "freed" for event in written.commit.events)
+
+
 class Room:
     __slots__ = (
         "_services",
@@ -94,10 +99,13 @@ class Room:
         deadline = next_deadline(self.table)
         return deadline is not None and deadline <= now
 
-    async def submit(self, sent: Sent, sender: Peer | None = None, *, acknowledge: bool = True) -> Accepted:
+    async def submit(
+        self, sent: Sent, sender: Peer | None = None, *, acknowledge: bool = True, token: str = ""
+    ) -> Accepted:
         """Plays a command once, however often it is sent.
 
         `sender` gets the update and then the acceptance. Without `acknowledge`, the caller sends the acceptance.
+        If the command replaces a link, `token` is the new one, by default a random one.
         """
         async with self.lock:
             for _ in range(ATTEMPTS):
@@ -109,7 +117,7 @@ class Room:
                 try:
                     if self.table.house.deadlines:
                         await self._make_up_for_outages()
-                    return await self._append(await self._decide(sent), sender if acknowledge else None)
+                    return await self._append(await self._decide(sent), sender if acknowledge else None, token)
                 except Conflict:
                     self.stale = True
                 except (Refusal, Repeated, Unavailable) as trouble:
@@ -175,11 +183,11 @@ class Room:
                 await asyncio.sleep(0)
         return done
 
-    async def _append(self, written: list[Written], sender: Peer | None) -> Accepted:
+    async def _append(self, written: list[Written], sender: Peer | None, token: str = "") -> Accepted:
         archive, first = self.archive, written[0]
-        tokens, token, erasures = {}, "", {}
+        tokens, erasures = {}, {}
         for seat in relinked(first):
-            token = new_token()
+            token = token or new_token()
             tokens[seat] = token_hash(token)
         for seq in erased_by(first.commit):
             erasures[seq] = without_words(archive.rules, await archive.record(seq)).openings
@@ -190,7 +198,7 @@ class Room:
         stale, self.stale = self.stale, True
         await archive.store.append(batch)
         self.stale = stale
-        accepted = Accepted(first.commit.id, first.commit.seq, token)
+        accepted = Accepted(first.commit.id, first.commit.seq, "" if not tokens or _frees_a_seat(first) else token)
         self._advance(written, sender, framed(encode(accepted)) if sender else b"")
         self._services.wrote(batch)
         return accepted

@@ -25,8 +25,6 @@ from tiltyard.server.uptime import now_ms
 from tiltyard.server.visit import Visit
 
 MAX_LOG = 64 * 2**20
-RANDOM_ID = 16
-"""Characters from which a message's id is taken to be random."""
 
 
 def shipped_examples() -> dict[str, object]:
@@ -34,13 +32,8 @@ def shipped_examples() -> dict[str, object]:
     return {file.name.removesuffix(".toml"): document_of(file.read_bytes()) for file in found}
 
 
-def _request(message: messages.HostMessage) -> Request:
-    """Everyone with the host key shares its ids. So only one that is long enough to be random marks a repeat."""
-    return Request(message.key if len(message.id) >= RANDOM_ID else "", message)
-
-
 async def create(visit: Visit, message: messages.Create) -> Created:
-    node, given, request = visit.node, message.encounter, _request(message)
+    node, given, request = visit.node, message.encounter, Request.under_shared(message.key, message)
 
     def first_commits() -> Journal:
         rules, setup = read_encounter(document_of(given.encode()) if isinstance(given, str) else given)
@@ -92,7 +85,7 @@ async def load(visit: Visit, message: messages.Load) -> Created | dict[str, int]
         raise Refusal("bad_log", f"That log cannot be loaded. {error}") from None
     if not log.table.house.open:
         raise Refusal("sealed", "Only an opened encounter can be loaded: this log still has secrets missing.")
-    request = _request(message)
+    request = Request.under_shared(message.key, message)
     request.encounter = log.table.house.encounter
     created = await keep(visit.node.store, request, log.history.rules, _in_pages(log.history.written()))
     if not created.seats:

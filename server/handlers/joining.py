@@ -17,12 +17,14 @@ from tiltyard.domain.table.seating import is_taken
 from tiltyard.domain.table.state import Table
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.events.codec import encode
+from tiltyard.server.creating import Request
 from tiltyard.server.node import Node
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.changes import diff
 from tiltyard.server.protocol.replies import Character, Lobby, Presence, State, Update
 from tiltyard.server.room import Room
 from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.tokens import token_hash
 from tiltyard.server.visit import Visit
 
 PAGE_BYTES = 768 * 1024
@@ -155,6 +157,10 @@ async def pick(visit: Visit, message: messages.Pick) -> dict[str, str]:
         raise Refusal("bad_token", "That is not the invitation's link.")
     visit.known = True
     room = await visit.node.room(encounter)
+    token = Request.under_shared(message.token, message).token(message.seat)
+    was_answered_before = await visit.node.store.holder(token_hash(token)) is not None
+    if was_answered_before:
+        return {"token": token}
     if message.seat in await visit.node.online_now(room):
         raise Refusal("seat_taken", "Someone is playing that character.")
-    return {"token": (await room.submit(Sent(REFEREE, TakeSeat(message.seat)))).token}
+    return {"token": (await room.submit(Sent(REFEREE, TakeSeat(message.seat)), token=token)).token}

@@ -56,6 +56,19 @@ async def test_a_repeat_does_not_give_out_a_seat_that_someone_has_picked_since(v
     assert set((await host.ask(create))["seats"]) == {"gm", "bren", "spectator"}
 
 
+async def test_a_pick_that_is_sent_again_gets_the_same_seat_and_another_s_does_not(venue):
+    created, phone = await venue.host.create(example("duel")), await venue.wire()
+    pick = {"type": "pick", "token": created.invitation, "seat": "aldo"}
+    first, repeat, another = [await phone.ask(pick | {"id": letter * 16}) for letter in "aab"]
+    assert (repeat, another["code"]) == (first, "seat_taken")
+
+
+async def test_freeing_a_seat_gives_the_gm_no_link_to_it(venue):
+    gm = await venue.wire((await venue.host.create(example("duel"))).seats["gm"])
+    reply = await gm.command({"type": "free_seat", "seat": "aldo", "text": "He has left."})
+    assert (reply["type"], "token" in reply) == ("accepted", False)
+
+
 async def test_two_devices_that_send_next_together_make_one_encounter(venue):
     created, gm = await opened_duel(venue)
     replies = await asyncio.gather(gm.ask(NEXT), (await venue.wire(created.seats["gm"])).ask(NEXT))
