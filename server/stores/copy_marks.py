@@ -40,7 +40,11 @@ async def is_blank(store: Store) -> bool:
 
 
 async def refuse_unfinished(store: Store) -> None:
-    if await state_of(store) in (UNFINISHED, CAMPAIGN_UNFINISHED):
+    state = None
+    # Damage here must not put every encounter out of reach.
+    with suppress(LogError):
+        state = await state_of(store)
+    if state in (UNFINISHED, CAMPAIGN_UNFINISHED):
         raise Unavailable(
             "That store is a copy that was never finished, so it may lack encounters. "
             "Run the `tiltyard copy` that made it again, to finish it."
@@ -49,8 +53,7 @@ async def refuse_unfinished(store: Store) -> None:
 
 async def start_serving(store: Store) -> None:
     """Raises `Unavailable` for an unfinished copy. Any other store is live from now on."""
-    with suppress(LogError):
-        await refuse_unfinished(store)
+    await refuse_unfinished(store)
     # A full or read-only store must still start.
     with suppress(Unavailable, LogError):
         if await store.setting("", _SERVED) is None:

@@ -129,7 +129,8 @@ class _Copy:
                 return await self._bring_back(deletion)
             return await self._bring(encounter)
         except Vanished:
-            return None
+            is_listed = any(each.encounter == encounter for each in await self._source.listings())
+            return Copied(encounter, "damaged", reason="It is listed, but cannot be found.") if is_listed else None
         except (Diverged, Conflict, Repeated):
             return Copied(encounter, "differs", reason="The target has commits of it that the source lacks.")
         except TargetDamaged as error:

@@ -34,7 +34,7 @@ async def delete(store: Store, encounter: str, time: int, until: int, *, for_goo
     if for_good:
         await store.purge(encounter)
     if state:
-        with suppress(Unavailable):
+        with suppress(Unavailable, LogError):
             await remember(store, encounter, state)
 
 

@@ -2,8 +2,9 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -118,10 +119,10 @@ class SqliteStore(Store):
         return self._ask(queries.family, root)
 
     async def due(self, now: int) -> list[str]:
-        return self._ask(queries.due, now)
+        return await self._ask_deadlines(queries.due, now)
 
     async def next_deadline(self) -> int | None:
-        return self._ask(queries.next_deadline)
+        return await self._ask_deadlines(queries.next_deadline)
 
     async def claim_pings(self, now: int, until: int) -> list[Ping]:
         return await self._change(changes.claim_pings, now, until) if self._ask(queries.ready_pings, now) else []
@@ -139,31 +140,57 @@ class SqliteStore(Store):
         return await self._change(changes.restore, encounter)
 
     async def purge(self, encounter: str) -> None:
+        if not await self._change(changes.start_purge, encounter, frees=True):
+            return
         try:
-            await self._purge(encounter)
+            self._ask(queries.holdings, encounter)
         except LogError:
-            await self._change(changes.rebuild_indexes, frees=True)
-            await self._purge(encounter)
+            # A broken index may hide some of its rows.
+            for table in ("tokens", "settings"):
+                with suppress(LogError):
+                    await self._change(changes.rebuild_indexes, table, frees=True)
+        # A row that is too broken to delete stays out of reach, and must not keep the rest on the disk.
+        for table in ("encounters", *changes.PARTS):
+            with suppress(LogError):
+                await self._mending(table, partial(self._in_steps, changes.purge_rows, encounter, table))
+        with suppress(LogError):
+            await self._in_steps(changes.shrink)
+        await self._change(changes.end_purge, encounter, scrub=True, frees=True)
 
-    async def _purge(self, encounter: str) -> None:
-        more, amount = await self._change(changes.start_purge, encounter, frees=True), PURGE_STEP
+    async def _in_steps(self, change: Callable[..., bool], *values: object) -> None:
+        """Repeats a change that frees room until it finds no more to do, in steps as big as there is room for."""
+        more, amount = True, PURGE_STEP
         while more:
             try:
-                more = await self._change(changes.purge_some, encounter, amount, scrub=True, frees=True)
+                more = await self._change(change, *values, amount, frees=True)
                 amount = min(amount * 2, PURGE_STEP)
             except Full:
                 if amount == 1:
                     raise
                 amount = max(amount // 4, 1)
 
+    async def _mending(self, table: str, work: Callable[[], Awaitable[T]]) -> T:
+        """If the work meets damage, it is tried again with the table's indexes made anew."""
+        try:
+            return await work()
+        except LogError:
+            await self._change(changes.rebuild_indexes, table, frees=True)
+            return await work()
+
+    async def _ask_deadlines(self, query: Callable[..., T], *values: object) -> T:
+        """One broken entry in their index must not stop every table's clock."""
+
+        async def ask() -> T:
+            return self._ask(query, *values)
+
+        return await self._mending("encounters", ask)
+
     async def deletions(self) -> list[Deletion]:
         return self._ask(queries.deletions)
 
     async def tidy(self, now: int) -> None:
         for encounter in self._ask(queries.expired, now):
-            # One that is too damaged to purge must not keep the others on the disk.
-            with suppress(LogError):
-                await self.purge(encounter)
+            await self.purge(encounter)
 
     async def setting(self, encounter: str, name: str) -> str | None:
         return self._ask(queries.setting, encounter, name)

@@ -10,9 +10,9 @@ from sqlite3 import Connection
 from tiltyard.events.commit import GENESIS
 from tiltyard.server.stores import sqlite_queries as queries
 from tiltyard.server.stores.base import Batch, Conflict, Ping, Repeated
-from tiltyard.server.stores.sqlite_schema import checksum
+from tiltyard.server.stores.sqlite_schema import checksum, count_of_parts
 
-_CREATE = "insert into encounters values (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_CREATE = f"insert into encounters values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, {count_of_parts('?1')})"
 _MOVE = (
     "update encounters set name = ?2, rules = ?3, status = ?4, seq = ?5, head = ?6, time = ?7, deadline = ?8, "
     "checksum = ?9 where id = ?1 and head = ?10"
@@ -21,7 +21,8 @@ _MOVE_IF_ORDINARY = (
     f"{_MOVE} and {queries.is_live('?1')} "
     "and not exists (select 1 from commits where encounter = ?1 and seat = ?11 and command = ?12)"
 )
-_PARTS = ("commits", "snapshots", "tokens", "settings", "pings", "unfinished")
+PARTS = ("tokens", "settings", "pings", "snapshots", "commits")
+"""The tables that hold an encounter, beside its row in `encounters`."""
 
 
 def append(db: Connection, batch: Batch) -> None:
@@ -68,7 +69,8 @@ def _move_head(db: Connection, batch: Batch) -> None:
         db.execute(_CREATE, row)
     else:
         _refuse_repeats(db, encounter, batch.commands)
-        if queries.deletion(db, encounter) or not db.execute(_MOVE, (*row, batch.prev)).rowcount:
+        is_gone = queries.deletion(db, encounter) or queries.is_being_purged(db, encounter)
+        if is_gone or not db.execute(_MOVE, (*row, batch.prev)).rowcount:
             raise Conflict
     if batch.unfinished:
         db.execute("insert or replace into unfinished values (?, ?)", (encounter, time.time_ns() // 1_000_000))
@@ -126,53 +128,66 @@ def restore(db: Connection, encounter: str) -> bool:
 def start_purge(db: Connection, encounter: str) -> bool:
     """Puts it beyond restoring. False if it is live, or nothing of it is left.
 
-    Until the purge ends, its log counts as unfinished and long abandoned, so that `tidy` takes over after a crash.
+    Until the purge ends, it counts as unfinished and long abandoned, so that `tidy` takes over after a crash.
     """
-    if not queries.is_hidden(db, encounter):
+    query = (
+        "update deletions set until = 0, name = '' "
+        "where encounter = ?1 and (until or ?1 in (select id from encounters))"
+    )
+    was_deleted = db.execute(query, (encounter,)).rowcount
+    if not (was_deleted or db.execute("select 1 from unfinished where encounter = ?", (encounter,)).fetchall()):
         return False
-    db.execute("update deletions set until = 0, name = '' where encounter = ? and until != 0", (encounter,))
-    if not db.execute("delete from encounters where id = ?", (encounter,)).rowcount:
-        return queries.is_being_purged(db, encounter)
-    for table in ("tokens", "settings", "pings"):
-        db.execute(f"delete from {table} where encounter = ?", (encounter,))
     db.execute("insert or replace into unfinished values (?, 0)", (encounter,))
     return True
 
 
-def purge_some(db: Connection, encounter: str, amount: int) -> bool:
-    """Removes up to `amount` rows, or else gives that many free pages back to the disk. False once all is done."""
+def purge_rows(db: Connection, encounter: str, table: str, amount: int) -> bool:
+    """Removes up to `amount` of its rows. False if there were none."""
     if not queries.is_being_purged(db, encounter):
         return False
-    shrinks = db.execute("pragma auto_vacuum").fetchone()[0]
+    if table == "encounters":
+        return bool(db.execute("delete from encounters where id = ?", (encounter,)).rowcount)
     # Zeroing a long row takes as much room in the log as the row had. Shrinking overwrites or cuts off its pages too.
-    db.execute(f"pragma secure_delete = {'fast' if shrinks else 'on'}")
+    db.execute(f"pragma secure_delete = {'fast' if _can_shrink(db) else 'on'}")
     try:
-        for table in ("snapshots", "commits"):
-            query = f"delete from {table} where rowid in (select rowid from {table} where encounter = ? limit ?)"
-            if db.execute(query, (encounter, amount)).rowcount:
-                return True
+        query = f"delete from {table} where rowid in (select rowid from {table} where encounter = ? limit ?)"
+        return bool(db.execute(query, (encounter, amount)).rowcount)
     finally:
         db.execute("pragma secure_delete = on")
-    free_pages = db.execute("pragma freelist_count").fetchone()[0] if shrinks else 0
+
+
+def _can_shrink(db: Connection) -> bool:
+    return bool(db.execute("pragma auto_vacuum").fetchone()[0])
+
+
+def shrink(db: Connection, amount: int) -> bool:
+    """Gives up to `amount` free pages back to the disk. False if there were none."""
+    if not _can_shrink(db) or not (free_pages := db.execute("pragma freelist_count").fetchone()[0]):
+        return False
     for _ in range(min(amount, free_pages)):
         db.execute("pragma incremental_vacuum(1)").fetchall()
-    # The writer commits only if a row was written, so the row is written in either case.
-    if free_pages > amount:
-        db.execute("update unfinished set time = 0 where encounter = ?", (encounter,))
-        return True
-    db.execute("delete from unfinished where encounter = ?", (encounter,))
-    return False
+    touch(db)
+    return True
 
 
-def rebuild_indexes(db: Connection) -> None:
+def end_purge(db: Connection, encounter: str) -> None:
+    db.execute("delete from unfinished where encounter = ? and time = 0", (encounter,))
+
+
+def rebuild_indexes(db: Connection, table: str) -> None:
     """SQLite will not delete a row that differs from its entry in an index, as a flipped bit in either leaves it."""
-    db.execute("reindex")
+    db.execute(f"reindex {table}")
+    touch(db)
+
+
+def touch(db: Connection) -> None:
+    """Has the transaction committed, though it changes no other row."""
     db.execute("update stamp set stamp = stamp")
 
 
 def _remove(db: Connection, encounter: str) -> None:
     db.execute("delete from encounters where id = ?", (encounter,))
-    for table in _PARTS:
+    for table in (*PARTS, "unfinished"):
         db.execute(f"delete from {table} where encounter = ?", (encounter,))
 
 

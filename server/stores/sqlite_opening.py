@@ -47,6 +47,8 @@ async def connect_to_write(path: Path) -> sqlite3.Connection:
     db = connect(path)
     try:
         db.executescript(f"pragma journal_mode = wal; {_DURABLE} pragma busy_timeout = 0;")
+        # Without this, a row that `insert or replace` removes is not counted.
+        db.execute("pragma recursive_triggers = on")
         # The first read opens the log.
         version_of(db, path)
     except BaseException:

@@ -84,7 +84,8 @@ def holdings(db: Connection, encounter: str) -> Holdings | None:
     """The caller must hold a transaction, for the parts to be of one moment."""
     if not (found := db.execute("select * from encounters where id = ?", (encounter,)).fetchall()):
         return None
-    *listed, deadline = _checked(found[0], "Its listing")
+    *row, parts = found[0]
+    *listed, deadline = _checked(row, "Its listing")
     timed = "select 1 from main.encounters indexed by deadlines where deadline = ? and id = ?"
     if deadline is not None and not _first(db, timed, deadline, encounter):
         raise LogError("Its deadline in the store is damaged.")
@@ -92,7 +93,10 @@ def holdings(db: Connection, encounter: str) -> Holdings | None:
     settings = {name: value for _, name, value in (_checked(row, "One of its settings") for row in rows)}
     query = "select encounter, seq, text, attempts from pings where encounter = ? order by seq"
     pings = tuple(Ping(*row) for row in db.execute(query, (encounter,)))
-    return Holdings(Listing(*listed), deadline, tokens(db, encounter), settings, pings)
+    links = tokens(db, encounter)
+    if len(links) + len(settings) != parts:
+        raise LogError("One of its links or settings is missing from the store.")
+    return Holdings(Listing(*listed), deadline, links, settings, pings)
 
 
 def listing(db: Connection, encounter: str) -> Listing | None:

@@ -36,6 +36,12 @@ _NEW_TABLES = (
     "pings (encounter text, seq integer, text text, attempts integer, put_off integer, primary key (encounter, seq))",
     "stamp (stamp blob)",
 )
+_COUNTED = ("tokens", "settings")
+
+
+def count_of_parts(encounter: str) -> str:
+    """In SQL, how many links and settings an encounter has. Its row keeps count, so that none can go missing unseen."""
+    return " + ".join(f"(select count(*) from main.{table} where encounter = {encounter})" for table in _COUNTED)
 
 
 def beside(path: Path, suffix: str) -> Path:
@@ -98,6 +104,14 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
         for table, first_checksum in _FIRST_CHECKSUMS.items():
             db.execute(f"alter table {table} add column checksum integer")
             db.execute(f"update {table} set checksum = {first_checksum}")
+        db.execute("alter table encounters add column parts integer")
+        db.execute(f"update encounters set parts = {count_of_parts('id')}")
+        for table in _COUNTED:
+            for change, row, step in (("insert", "new", 1), ("delete", "old", -1)):
+                db.execute(
+                    f"create trigger count_{table}_{change} after {change} on {table} begin "
+                    f"update encounters set parts = parts + {step} where id = {row}.encounter; end"
+                )
         db.execute("create index families on settings (value) where name = 'root'")
     db.execute(f"pragma user_version = {SCHEMA_VERSION}")
 
@@ -109,7 +123,8 @@ def read_as_current(db: sqlite3.Connection, version: int) -> None:
         for table in _NEW_TABLES:
             db.execute(f"create temp table {table}")
         for table, first_checksum in _FIRST_CHECKSUMS.items():
-            db.execute(f"create temp view {table} as select *, {first_checksum} as checksum from main.{table}")
+            added = f"{first_checksum}, {count_of_parts('id')}" if table == "encounters" else first_checksum
+            db.execute(f"create temp view {table} as select *, {added} from main.{table}")
 
 
 def code_of(error: sqlite3.Error) -> int:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from tiltyard.server.stores.base import Conflict, Full, Notice, Repeated, Unavailable
+from tiltyard.server.stores.sqlite_changes import touch
 from tiltyard.server.stores.sqlite_guard import Guard
 from tiltyard.server.stores.sqlite_reserve import Reserve
 from tiltyard.server.stores.sqlite_schema import LOCK_WAIT, code_of, trouble
@@ -83,7 +84,7 @@ class Writer:
             self._reserve.expect_room(self._store_size())
             # Only a write shows that a disk which failed works again.
             if self._refusing:
-                db.execute("update stamp set stamp = stamp")
+                touch(db)
 
         await self.write(probe)
 
@@ -166,8 +167,7 @@ class Writer:
             self._db.rollback()
             return outcomes
         stamp = write_stamp(self._db, self._guard.latest)
-        only_frees = all(write.frees for write in group)
-        if not only_frees:
+        if not all(write.frees for write in group):
             self._reserve.cover(self._store_size(), self._guard.file_size)
         await self._on_disk(self._db.commit)
         self._guard.latest, self._refusing = stamp, False

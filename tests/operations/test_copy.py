@@ -2,7 +2,6 @@
 
 import asyncio
 import sqlite3
-import time
 from contextlib import closing
 from random import Random
 
@@ -13,13 +12,6 @@ from tests.stores.fixtures import on_one_server, on_redis
 from tests.stores.kit import opened
 from tiltyard.clients.bots import play_seat
 from tiltyard.server.stores.copying import copy_store
-from tiltyard.server.stores.deleting import delete
-
-DAY = 86_400_000
-
-
-def now():
-    return int(time.time() * 1000)
 
 
 async def copy(source, target, only=""):
@@ -119,8 +111,7 @@ async def test_putting_back_an_earlier_encounter_leaves_the_links_with_the_lates
     first = await venue.host.create(example("alley"))
     await copy(live, backup)
     sequel = await (await venue.wire(first.seats["gm"])).ask({"type": "next", "encounter": example("alley")})
-    async with opened(live) as store:
-        await delete(store, first.encounter, now(), now() + DAY, for_good=True)
+    await venue.host.delete(first.encounter, for_good=True)
     assert (await copy(backup, live, only=first.encounter))[first.encounter].outcome == "copied"
     assert (await venue.wire(first.seats["vex"])).latest["view"]["encounter"] == sequel["encounter"]
     assert (await venue.wire(first.seats["vex"], encounter=first.encounter)).latest["seq"] == 2

@@ -34,6 +34,8 @@ def flips(path, created):
         "deadline's index": (deadline.to_bytes(6, "big"), "deadlines"),
         "link": (link, "tokens"),
         "link's index": (link, "sqlite_autoindex_tokens_1"),
+        "setting's name": (b"webhook", "sqlite_autoindex_settings_1"),
+        "setting's owner": (created.encounter.encode(), "sqlite_autoindex_settings_1"),
         "setting": (b"a webhook", "settings"),
     }
 
@@ -49,6 +51,8 @@ PARTS = [
     "link",
     "link's index",
     "setting",
+    "setting's name",
+    "setting's owner",
 ]
 
 
