@@ -7,26 +7,26 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tiltyard.clients.cli.console import BadInput, warn
-from tiltyard.domain.sheets.files import MAX_FILE_BYTES, document_of, text_of, too_big
+from tiltyard.domain.sheets.files import MAX_FILE_BYTES, document_of, too_big
 from tiltyard.domain.table.refusal import Refusal
 
 
-def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+def read_bytes(path: str | Path) -> bytes:
     """The path "-" is standard input."""
     try:
         if str(path) == "-":
-            data = _read_past(sys.stdin.buffer, limit)
+            data = _read_past(sys.stdin.buffer, MAX_FILE_BYTES)
         elif Path(path).is_dir():
             raise BadInput(f"{path}: This is a folder. Name a file in it.")
         else:
             with Path(path).open("rb") as file:
-                data = _read_past(file, limit)
+                data = _read_past(file, MAX_FILE_BYTES)
     except FileNotFoundError:
         raise BadInput(f"{path}: There is no such file.") from None
     except OSError as error:
         raise BadInput(f"{path}: The file cannot be read: {error.strerror or error}.") from None
-    if len(data) > limit:
-        raise BadInput(f"{path}: {too_big(limit)}")
+    if len(data) > MAX_FILE_BYTES:
+        raise BadInput(f"{path}: {too_big(MAX_FILE_BYTES)}")
     return data
 
 
@@ -36,12 +36,6 @@ def _read_past(file: BinaryIO, limit: int) -> bytes:
     while len(data) <= limit and (part := file.read(2**20)):
         data += part
     return bytes(data)
-
-
-def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
-    """In any ordinary encoding, with every line ending made "\\n"."""
-    with blaming(path):
-        return text_of(read_bytes(path, limit))
 
 
 def read_document(path: str | Path) -> object:

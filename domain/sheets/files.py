@@ -46,19 +46,6 @@ def too_big(limit: int, what: str = "The file") -> str:
     return f"{what} is larger than the limit of {limit / 2**20:g} MB."
 
 
-def text_of(data: bytes) -> str:
-    """With every line ending made "\\n" and no code fence. Raises `Refusal`."""
-    return _plain(data).text
-
-
-def _plain(data: bytes) -> Decoded:
-    for magic, advice in _PACKED.items():
-        if data.startswith(magic):
-            raise Refusal("bad_file", advice)
-    text, assumed = decoded(data)
-    return Decoded(_unfenced(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")), assumed)
-
-
 def _unfenced(text: str) -> str:
     """The first line stays, empty, so that messages count lines as an editor does."""
     bare = text.strip() if "```" in text[:200] else ""
@@ -66,10 +53,14 @@ def _unfenced(text: str) -> str:
 
 
 def typed_text(data: bytes) -> Decoded:
-    """`text_of`, with plain spaces and whole letters. Not for a log, whose bytes are hashed."""
+    """With plain line endings and spaces, whole letters and no code fence. Raises `Refusal`."""
     if len(data) > MAX_FILE_BYTES:
         raise Refusal("bad_file", too_big(MAX_FILE_BYTES))
-    text, assumed = _plain(data)
+    for magic, advice in _PACKED.items():
+        if data.startswith(magic):
+            raise Refusal("bad_file", advice)
+    text, assumed = decoded(data)
+    text = _unfenced(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     text = text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{NARROW NO-BREAK SPACE}", " ")
     if not text.strip():
         raise Refusal("bad_file", "The file is empty.")

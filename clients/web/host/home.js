@@ -6,9 +6,9 @@ import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { banner, doorway, setTitle } from "../kit/frames.js";
 import { crest, icon } from "../kit/icons.js";
-import { iconButton, plural } from "../kit/parts.js";
+import { button, iconButton, plural } from "../kit/parts.js";
 import { Drafts, remember } from "../kit/storage.js";
-import { openAsGm } from "../links.js";
+import { go, openAsGm } from "../links.js";
 import { Connection, randomHex } from "../net/connection.js";
 import { editorPage } from "./editor.js";
 import { dropZone, loadLog, readEncounter } from "./files.js";
@@ -121,7 +121,16 @@ export class Home {
     const { failure, down } = this.connection;
     if (failure) {
       const advice = h("p", "The host's link is printed by ", h("code", "tiltyard serve"), " when it starts.");
-      return doorway("This is not the host's link", failure.message, advice);
+      return doorway(
+        "This is not the host's link",
+        failure.message,
+        h(
+          "p",
+          "The server may have been started with another key. This browser keeps yours, with your drafts and library.",
+        ),
+        advice,
+        button("Try again", () => go(location.hash.slice(1)), { kind: "primary" }),
+      );
     }
     const shelf = this.shelf.value;
     if (!shelf)

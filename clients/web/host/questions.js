@@ -70,7 +70,8 @@ export function questionsFor({ setup, plan, ask }, sheet) {
   typing.set(sheet, typed);
   const questions = openQuestions(sheet).map((path) => {
     const likely = valueAt(sheet, path).slice(0, -1).split(" or ").filter(Boolean);
-    const plain = { text: `What is their ${words(String(path.at(-1))).toLowerCase()}?` };
+    const named = String(path.findLast((step) => typeof step === "string"));
+    const plain = { text: `What is their ${words(named).toLowerCase()}?` };
     /** @type {Wording} */
     const wording = setup.question?.(sheet, path, plan.encounter, ask) ?? plain;
     const key = path.join(".");

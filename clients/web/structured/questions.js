@@ -52,7 +52,7 @@ function ofAWeapon({ name, damage }, skills) {
 
 /** @param {Doc} sheet @param {Path} path @param {string[]} skills @returns {Wording | undefined} */
 export function question(sheet, [field, key, figure], skills) {
-  if (field === "weapons") return ofAWeapon(sheet.weapons[key], skills)[figure];
+  if (field === "weapons" && figure) return ofAWeapon(sheet.weapons[key], skills)[figure];
   const named = words(String(key));
   if (field === "skills") return { text: `How many ranks have they in ${named}?`, input: between(0, 10) };
   if (field === "characteristics") return { text: `What is their ${named}?`, input: between(0, 10) };

@@ -161,7 +161,7 @@ def _character(node: Node, custom: _Custom, armory: Armory) -> Draft:
     draft.criticals = [{"roll": roll.number()} for roll in node["critical"]]
     for skill, rank in (_ranks(node, archetype) + _free_ranks(modifiers)).items():
         draft.skill(skill, rank, custom.find("Skills", skill)["characteristic"].word)
-    for key, rank in Counter(bought).items():
+    for key, rank in sorted(Counter(bought).items()):
         draft.talent(key_of(key).replace("_", " ").title(), rank if rank > 1 or squashed(key) in draft.ranks else 0)
     for weapon in sorted(node["equipmentWeapons"].values(), key=lambda weapon: not weapon["equipped"].flag):
         where = "Or give a weapon list beside it."
