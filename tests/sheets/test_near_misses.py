@@ -7,6 +7,7 @@ from tests.kit import Game, example
 from tests.seeding import salt
 from tests.sheets.reading import refusal
 from tiltyard.clients.cli.main import main
+from tiltyard.clients.client import Refused
 from tiltyard.domain.sheets.encounter import read_encounter
 from tiltyard.domain.table.journal import Journal, creation
 
@@ -75,3 +76,10 @@ def test_a_log_that_holds_a_near_miss_still_replays_and_verifies(tmp_path):
     log.write_bytes(game.play_out().journal.export("gm"))
     assert "Peirce 3" in log.read_text("utf-8")
     assert (main(["verify", str(log)]), main(["replay", str(log)])) == (0, 0)
+
+
+async def test_a_reinforcement_with_a_near_miss_is_refused(venue):
+    gm = await venue.seat((await venue.host.create(example("alley"), seed=1)).seats["gm"])
+    sheet = with_quality("Peirce 3")["combatants"][0] | {"id": "late"}
+    with pytest.raises(Refused, match="Did you mean 'Pierce 3'"):
+        await gm.send({"type": "add_combatant", "sheet": sheet})

@@ -111,3 +111,10 @@ def test_a_group_that_the_first_release_shelved_as_one_unarmed_minion_is_asked_a
     gm.tap("Library", "Add Wardens")
     gm.sees("How many minions are in the group?")
     gm.sees("What is the damage of Pistol?")
+
+
+def test_a_guessed_code_page_is_shown_for_an_encounter_file(club):
+    gm = club.host()
+    gm.upload(file("alley.json", json.dumps(example("alley", name="Драка ночью"), ensure_ascii=False), "cp1251"))
+    expect(gm.field("Name of the encounter")).to_have_value("Драка ночью")
+    gm.sees("read as Windows-1251")
