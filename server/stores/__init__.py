@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tiltyard.server.stores.base import Store, Unavailable
-from tiltyard.server.stores.sqlite import SqliteStore
+from tiltyard.server.stores.sqlite.store import SqliteStore
 
 _HOST_AND_PORT = re.compile(r"(.*@)?(\[[^/]*\]|[\w.-]*):\d+(/\d*)?(\?.*)?")
 _PASSWORD_AND_HOST = re.compile(r"[^/\\]*:[^/\\]*@[\w.-]+(/\d*)?")

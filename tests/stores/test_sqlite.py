@@ -108,7 +108,7 @@ async def test_a_store_of_version_1_opens_whole_and_takes_what_is_new(tmp_path):
 
 
 async def test_a_store_that_an_earlier_release_has_open_is_not_upgraded_under_it(tmp_path, monkeypatch):
-    monkeypatch.setattr("tiltyard.server.stores.sqlite_opening.LOCK_WAIT", 0.1)
+    monkeypatch.setattr("tiltyard.server.stores.sqlite.opening.LOCK_WAIT", 0.1)
     with closing(sqlite3.connect(path := tmp_path / "old.db")) as older:
         older.executescript(f"pragma journal_mode = wal; {RELEASED.read_text()}")
         with pytest.raises(Unavailable, match="Stop the older Tiltyard"):

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.golden import released
 from tests.live import Venue, serving, tiltyard
 from tests.operations.kit import NodeProcess, get, say, standoff, stored
 from tests.stores.kit import batch, eventually, held_to_permissions, opened, run_sql
@@ -154,6 +155,15 @@ async def test_the_log_of_a_killed_server_is_not_applied_to_a_backup(store, tmp_
     records = await stored(backup, created.encounter)
     assert await stored(tmp_path / "read.db", created.encounter) == await stored(store, created.encounter) == records
     assert run_sql(store, "pragma integrity_check") == [("ok",)]
+
+
+async def test_the_log_that_the_first_release_left_is_not_applied_to_a_newer_backup(store, tmp_path):
+    released.restore(str(store))
+    async with opened(backup := tmp_path / "monday.db") as newer:
+        await newer.append(batch(1))
+    backup.replace(store)
+    assert [each.seq for each in await stored(store, "ford")] == [1]
+    assert len(list(store.parent.glob("log.db-wal.set-aside-*"))) == 1
 
 
 async def test_checkpoints_by_two_busy_nodes_are_never_taken_for_a_mishap(store):

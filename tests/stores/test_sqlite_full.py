@@ -25,9 +25,9 @@ async def test_the_host_of_a_full_store_deletes_an_encounter_and_play_goes_on(tm
             talker = await venue.wire(wordy.seats["aldo"])
             while (await talker.command(say("Have at you! " * 150)))["type"] == "accepted":
                 pass
-            assert (await get(f"{node.url}healthz"))[0] == 503
+            when_full, _ = await get(f"{node.url}healthz")
             await venue.host.delete(wordy.encounter)
-            assert (await get(f"{node.url}healthz"))[0] == 200
+            assert (when_full, (await get(f"{node.url}healthz"))[0]) == (503, 200)
             assert (await (await venue.wire(other.seats["aldo"])).command(say()))["type"] == "accepted"
 
 

@@ -9,8 +9,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.sqlite_guard import appearance
-from tiltyard.server.stores.sqlite_schema import (
+from tiltyard.server.stores.sqlite.guard import appearance
+from tiltyard.server.stores.sqlite.schema import (
     LOCK_WAIT,
     SCHEMA_VERSION,
     beside,
@@ -20,7 +20,7 @@ from tiltyard.server.stores.sqlite_schema import (
     read_as_current,
     version_of,
 )
-from tiltyard.server.stores.sqlite_stamps import UNSTAMPED, log_is_foreign, write_stamp
+from tiltyard.server.stores.sqlite.stamps import UNSTAMPED, log_is_foreign, write_stamp
 
 # Anything less than `full` can lose the last commits with the power, and someone may have heard of them. On macOS
 # only `fullfsync` reaches the disk.

@@ -6,7 +6,7 @@ from typing import Any
 
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server.stores.base import ABANDONED_AFTER, MAX_DUE, Deletion, Holdings, Listing, Ping
-from tiltyard.server.stores.sqlite_schema import checksum
+from tiltyard.server.stores.sqlite.schema import checksum
 
 
 def is_live(encounter: str) -> str:

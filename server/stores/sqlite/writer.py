@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from tiltyard.server.stores.base import Conflict, Full, Notice, Repeated, Unavailable
-from tiltyard.server.stores.sqlite_changes import touch
-from tiltyard.server.stores.sqlite_guard import Guard
-from tiltyard.server.stores.sqlite_reserve import Reserve
-from tiltyard.server.stores.sqlite_schema import LOCK_WAIT, code_of, trouble
-from tiltyard.server.stores.sqlite_stamps import read_stamp, write_stamp
+from tiltyard.server.stores.sqlite.changes import touch
+from tiltyard.server.stores.sqlite.guard import Guard
+from tiltyard.server.stores.sqlite.reserve import Reserve
+from tiltyard.server.stores.sqlite.schema import LOCK_WAIT, code_of, trouble
+from tiltyard.server.stores.sqlite.stamps import read_stamp, write_stamp
 
 QUIET = 0.2
 """Seconds without a write after which the log is emptied, so that the file holds everything."""

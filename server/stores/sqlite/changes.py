@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 
 from tiltyard.events.commit import GENESIS
-from tiltyard.server.stores import sqlite_queries as queries
 from tiltyard.server.stores.base import Batch, Conflict, Ping, Repeated
-from tiltyard.server.stores.sqlite_schema import checksum, count_of_parts
+from tiltyard.server.stores.sqlite import queries
+from tiltyard.server.stores.sqlite.schema import checksum, count_of_parts
 
 _CREATE = f"insert into encounters values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, {count_of_parts('?1')})"
 _MOVE = (

@@ -13,7 +13,7 @@ from pathlib import Path
 from secrets import token_hex
 
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.sqlite_schema import LOCK_WAIT, beside, code_of, connect
+from tiltyard.server.stores.sqlite.schema import LOCK_WAIT, beside, code_of, connect
 
 # A row gets a new `turn` when its seats change, and keeps it when only its lease is renewed.
 _SCHEMA = """

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tiltyard.server.stores.base import Full
-from tiltyard.server.stores.sqlite_schema import FULL, beside
+from tiltyard.server.stores.sqlite.schema import FULL, beside
 
 SPARE = 128 * 1024
 """Bytes that only deleting may use."""

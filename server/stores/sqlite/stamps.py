@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from tiltyard.server.stores.sqlite_schema import beside, code_of, connect
+from tiltyard.server.stores.sqlite.schema import beside, code_of, connect
 
 _MARK = b"\xffstamp\xff"
 """It starts each stamp. No text can imitate it, since it is not UTF-8."""
@@ -19,6 +19,8 @@ _RANDOM_BYTES = 12
 UNSTAMPED = _MARK + bytes(_RANDOM_BYTES)
 """The stamp of an empty file, or of a store of version 1."""
 _LENGTH = len(UNSTAMPED)
+_VERSION_1_HEADER = b"\0\0\0\1\0\0\0\0Tilt"
+"""Bytes 60 to 72 of a store of version 1: the version, no vacuuming, and the application's id."""
 
 
 def write_stamp(db: sqlite3.Connection, previous: bytes) -> bytes:
@@ -63,10 +65,11 @@ def log_is_foreign(path: Path) -> bool:
     """Whether the log beside the file is known to be another file's."""
     with suppress(FileNotFoundError), beside(path, "-wal").open("rb", buffering=0) as log:
         before = os.fstat(log.fileno())
-        if not log_holds(log, _MARK):
-            return False
         stamp = stamp_in_file(path) if path.exists() else UNSTAMPED
         if stamp is None or log_holds(log, stamp):
+            return False
+        # A log with no stamp is the first release's or another program's, and may well be this file's.
+        if not log_holds(log, _MARK) and (stamp == UNSTAMPED or not log_holds(log, _VERSION_1_HEADER)):
             return False
         # A log that changed meanwhile is being written by a server, which checks it for itself.
         after = os.fstat(log.fileno())

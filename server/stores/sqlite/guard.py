@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tiltyard.server.stores.sqlite_schema import beside, connect
-from tiltyard.server.stores.sqlite_stamps import log_holds, read_stamp, stamp_in_file
+from tiltyard.server.stores.sqlite.schema import beside, connect
+from tiltyard.server.stores.sqlite.stamps import log_holds, read_stamp, stamp_in_file
 
 GONE = "was deleted or moved"
 REPLACED = "was replaced by another file"

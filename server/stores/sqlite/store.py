@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from tiltyard.events.commit import GENESIS, LogError, Record
-from tiltyard.server.stores import sqlite_changes as changes
-from tiltyard.server.stores import sqlite_queries as queries
 from tiltyard.server.stores.base import (
     Batch,
     Deletion,
@@ -24,16 +22,17 @@ from tiltyard.server.stores.base import (
     Unavailable,
     damaged_listing,
 )
-from tiltyard.server.stores.sqlite_guard import Appearance, appearance
-from tiltyard.server.stores.sqlite_opening import (
+from tiltyard.server.stores.sqlite import changes, queries
+from tiltyard.server.stores.sqlite.guard import Appearance, appearance
+from tiltyard.server.stores.sqlite.opening import (
     connect_to_read,
     connect_to_write,
     is_writable,
     remove_side_files_if_last,
 )
-from tiltyard.server.stores.sqlite_schema import READ_ONLY, trouble
-from tiltyard.server.stores.sqlite_seats import Seats
-from tiltyard.server.stores.sqlite_writer import Writer
+from tiltyard.server.stores.sqlite.schema import READ_ONLY, trouble
+from tiltyard.server.stores.sqlite.seats import Seats
+from tiltyard.server.stores.sqlite.writer import Writer
 
 POLL = 0.05
 PURGE_STEP = 1024
