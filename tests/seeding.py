@@ -31,7 +31,12 @@ def command_line():
     return [sys.executable, "-m", "tests.seeding", salt()]
 
 
-if __name__ == "__main__":
-    seeded, running = Random(sys.argv.pop(1)), app.running
+def seed_servers(seed):
+    """For a process of its own, before it imports the command that serves."""
+    seeded, running = Random(seed), app.running
     app.running = lambda settings: running(replace(settings, randomness=seeded))
+
+
+if __name__ == "__main__":
+    seed_servers(sys.argv.pop(1))
     runpy.run_module("tiltyard", run_name="__main__")

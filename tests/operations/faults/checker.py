@@ -6,13 +6,21 @@ from collections import defaultdict
 
 from tests.kit import plain
 from tests.operations.kit import verdict_on
-from tests.stores.kit import opened
 from tiltyard.clients.client import Client
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.table import project
 from tiltyard.domain.table.journal import Journal, rules_of
 from tiltyard.events.commit import LogError
 from tiltyard.server.protocol.replies import State
+
+
+class Finding(Exception):
+    """Something was lost, doubled or silently changed."""
+
+
+def require(holds, finding):
+    if not holds:
+        raise Finding(finding)
 
 
 class Witness(Client):
@@ -33,21 +41,14 @@ class Witness(Client):
         return reply
 
     def _take(self, reply):
-        self.joins += isinstance(reply, State)
+        if isinstance(reply, State):
+            self.joins += 1
+            # At the usual 15 seconds to notice a silent line, most clients would sit out most faults.
+            self._socket.ping_interval, self._socket.ping_timeout = 1, 3
         super()._take(reply)
 
 
-async def findings_in(address, witnesses):
-    findings = []
-    async with opened(address) as store:
-        listed = {listing.encounter for listing in await store.listings()}
-        for encounter in sorted(listed | {witness.state["encounter"] for witness in witnesses}):
-            present = [witness for witness in witnesses if witness.state["encounter"] == encounter]
-            findings += [f"{encounter}: {each}" for each in _check(await store.read(encounter, 0, 2**31), present)]
-    return findings
-
-
-def _check(records, witnesses):
+def findings_in(records, witnesses):
     if not records:
         yield "the log is gone"
         return
@@ -64,8 +65,7 @@ def _check(records, witnesses):
     except LogError as error:
         yield f"the log cannot be read: {error}"
         return
-    # An encounter whose creation was never acknowledged has no witness to open it, and so stays sealed.
-    if report.first_bad or (witnesses and report.reasons):
+    if report.reasons:
         yield f"the log does not verify: {report.reasons}"
         return
     journal = Journal(rules_of(records[0]), records)

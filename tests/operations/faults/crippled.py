@@ -1,0 +1,50 @@
+"""Each of these cuts one safeguard out of the process that calls it, to show that the fault run can fail."""
+
+from msgspec.structs import replace
+
+from tiltyard.server import archive, creating, node
+from tiltyard.server.stores import copy_marks, redis_scripts, redis_shards
+from tiltyard.server.stores.redis import RedisStore
+from tiltyard.server.stores.redis_guard import Guard
+from tiltyard.server.stores.sqlite import SqliteStore
+
+
+def _cut_from_append(cuts):
+    body = redis_scripts.APPEND.source.split("\n", 2)[2]
+    for check, without in cuts.items():
+        assert body.count(check) == 1, f"the script no longer has {check!r}"
+        body = body.replace(check, without)
+    redis_scripts.APPEND = redis_scripts.Script(" ".join(redis_scripts.APPEND.keys), body)
+
+
+def head_check():
+    # The stream also refuses a number that it has, so that refusal goes with the check.
+    _cut_from_append({"then return 'conflict' end": "then end", "redis.call('XADD'": "redis.pcall('XADD'"})
+
+
+def repeat_check():
+    _cut_from_append({"then return 'repeated' end": "then end"})
+
+
+def unfinished_batches():
+    for store in (SqliteStore, RedisStore):
+        store.append = lambda self, batch, append=store.append: append(self, replace(batch, unfinished=False))
+
+
+def unfinished_mark():
+    mark = copy_marks.set_state
+    copy_marks.set_state = lambda store, state: mark(store, copy_marks.FINISHED)
+
+
+def known_requests():
+    begin = creating.Request.__init__
+    creating.Request.__init__ = lambda self, credential, message: begin(self, "", message)
+
+
+def checks_on_reading():
+    archive.require_intact = node.require_intact = lambda record, seq: None
+
+
+def wait_for_replicas():
+    redis_shards.REPLICATED = ()
+    Guard.refusal = lambda self, access: ""
