@@ -6,7 +6,7 @@ from tiltyard.server import archive, creating, node
 from tiltyard.server.stores import copy_marks, redis_scripts, redis_shards
 from tiltyard.server.stores.redis import RedisStore
 from tiltyard.server.stores.redis_guard import Guard
-from tiltyard.server.stores.sqlite import SqliteStore
+from tiltyard.server.stores.sqlite.store import SqliteStore
 
 
 def _cut_from_append(cuts):

@@ -13,7 +13,7 @@ from tests.operations.faults import crippled
 from tests.stores.kit import eventually
 from tiltyard.clients.cli.main import main
 from tiltyard.server.stores.redis import RedisStore
-from tiltyard.server.stores.sqlite import SqliteStore
+from tiltyard.server.stores.sqlite.store import SqliteStore
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([__name__])
