@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from tiltyard.events.commit import LogError
 from tiltyard.server.stores.base import Conflict, Full, Notice, Repeated, Unavailable
 from tiltyard.server.stores.sqlite.changes import touch
 from tiltyard.server.stores.sqlite.guard import Guard
@@ -92,7 +93,7 @@ class Writer:
         """Notices what other processes have done to the store."""
         # A flush has the connection, and does this itself.
         if self._flusher is None and not self.stopped:
-            with suppress(sqlite3.Error, OSError, Unavailable):
+            with suppress(sqlite3.Error, OSError, Unavailable, LogError):
                 if self._guard.file_looks_changed():
                     await self.write(_nothing)
                 else:
@@ -100,7 +101,7 @@ class Writer:
 
     async def finish(self) -> None:
         """Writes what is waiting, and leaves it all in the one file."""
-        with suppress(Unavailable):
+        with suppress(Unavailable, LogError):
             await self.write(_nothing, scrub=True)
 
     def close(self) -> None:
