@@ -42,6 +42,8 @@ class Guard:
         self._log_inode = os.fstat(self._log.fileno()).st_ino
         self._trusted: Appearance | None = None
         """How the file looked when it was last found to be the store."""
+        self._look_again: int | None = None
+        """When that trust ends, if the file was so fresh that another write could have left it looking the same."""
         self.latest = read_stamp(db)
         """The stamp of the last transaction. The writer keeps it up to date."""
         self.in_file = stamp_in_file(path)
@@ -52,7 +54,11 @@ class Guard:
         return not os.fstat(self._log.fileno()).st_size
 
     def file_looks_changed(self) -> bool:
-        return self._trusted is None or appearance(self._path) != self._trusted
+        return not self._trusts(appearance(self._path))
+
+    def _trusts(self, now: Appearance | None) -> bool:
+        has_lapsed = self._look_again is not None and time.monotonic_ns() > self._look_again
+        return now is not None and now == self._trusted and not has_lapsed
 
     def mishap(self) -> str | None:
         """What has happened to the file, if anything. The caller must hold the write lock, so that the log is still."""
@@ -61,11 +67,12 @@ class Guard:
         inode, self.file_size, written = now
         if inode != self._inode:
             return REPLACED
-        if now != self._trusted:
+        if not self._trusts(now):
             # Checkpoints change the file too. A second look rules out having read in the middle of another process's.
             if not self._has_our_stamp() and not self._has_our_stamp():
                 return OVERWRITTEN
-            self._trusted = now if abs(time.time_ns() - written) > _CLOCK_TICK else None
+            is_fresh = abs(time.time_ns() - written) <= _CLOCK_TICK
+            self._trusted, self._look_again = now, time.monotonic_ns() + _CLOCK_TICK if is_fresh else None
         return None if os.fstat(self._log.fileno()).st_nlink else LOG_GONE
 
     def _has_our_stamp(self) -> bool:
