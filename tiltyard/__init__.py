@@ -1,3 +1,3 @@
 """Tiltyard referees tabletop encounters, and keeps a log that proves what happened."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
