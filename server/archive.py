@@ -1,6 +1,5 @@
 """One encounter's stored past: its commits, and its state at any of them."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -16,13 +15,10 @@ from tiltyard.domain.table.rewind import rolls_of
 from tiltyard.domain.table.ruleset import Rules
 from tiltyard.domain.table.state import Table
 from tiltyard.domain.table.writing import Written
-from tiltyard.events.codec import NO_OPENINGS, UNREADABLE, decode_openings
-from tiltyard.events.commit import LogError, Record, hash_of, seal_of
+from tiltyard.events.commit import LogError, Record
 from tiltyard.server import snapshots
 from tiltyard.server.stores.base import Batch, Listing, Store, Unavailable
-
-PAGE = 100
-END = 2**31
+from tiltyard.server.stores.chain import END, pages_of, require_intact
 
 T = Table[Any]
 
@@ -38,20 +34,6 @@ def batch_of(rules: Rules, encounter: str, before: T, written: Sequence[Written]
         snapshot=snapshots.pack(rules, table) if snapshots.is_due(before, table) else None,
         deadline=next_deadline(table),
     )
-
-
-def require_intact(record: Record, seq: int) -> None:
-    """Raises `LogError` unless this is commit `seq`, and neither it nor its secrets have changed in the store."""
-    if record.seq != seq:
-        raise LogError(f"Commit {seq} is missing.", seq)
-    if hash_of(record.body) != record.hash:
-        raise LogError(f"Commit {seq} does not have its hash.", seq)
-    try:
-        openings = () if record.openings == NO_OPENINGS else decode_openings(record.openings)
-    except UNREADABLE:
-        raise LogError(f"Commit {seq}'s secrets cannot be read.", seq) from None
-    if any(seal_of(opening.salt, opening.value) != opening.seal for opening in openings):
-        raise LogError(f"Commit {seq} has a secret that does not match its seal.", seq)
 
 
 class _Stretch(Struct, frozen=True):
@@ -93,7 +75,7 @@ class Archive:
         self.store, self.encounter, self.rules = store, encounter, rules
 
     async def records(self, after: int, upto: int = END) -> AsyncIterator[Record]:
-        async for page in self._pages(after, upto):
+        async for page in pages_of(self.store, self.encounter, after, upto):
             for record in page:
                 require_intact(record, after := after + 1)
                 yield record
@@ -146,7 +128,7 @@ class Archive:
         for stretch in reversed(stretches):
             table = stretch.start
             targets.offer(table)
-            async for records in self._pages(table.seq, stretch.end):
+            async for records in pages_of(self.store, self.encounter, table.seq, stretch.end):
                 page = self._fold(table, records, targets)
                 table = page[-1].table
                 if stretch is wanted:
@@ -156,19 +138,9 @@ class Archive:
         """Folds commits that are at hand, with no read. Raises `LogError` unless they follow and hold no rewind."""
         return self._fold(table, records, _RewindTargets())
 
-    async def _pages(self, after: int, upto: int) -> AsyncIterator[list[Record]]:
-        while after < upto:
-            wanted = min(PAGE, upto - after)
-            if page := await self.store.read(self.encounter, after, wanted):
-                yield page
-            if len(page) < wanted:
-                return
-            after += len(page)
-            await asyncio.sleep(0)
-
     async def _survey(self, start: T, upto: int, targets: _RewindTargets) -> _Stretch:
         end = start.seq
-        async for page in self._pages(start.seq, upto):
+        async for page in pages_of(self.store, self.encounter, start.seq, upto):
             end += len(page)
             for record in page:
                 # Searching the bytes spares decoding all the other commits twice.

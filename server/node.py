@@ -14,7 +14,7 @@ from tiltyard.domain.table.journal import rules_of
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server import presence
-from tiltyard.server.archive import Archive, require_intact
+from tiltyard.server.archive import Archive
 from tiltyard.server.host_keys import HostKeys
 from tiltyard.server.limits import Limits
 from tiltyard.server.metrics import Metrics
@@ -22,6 +22,7 @@ from tiltyard.server.peer import Peer
 from tiltyard.server.room import Lost, Room
 from tiltyard.server.simulating import Simulator
 from tiltyard.server.stores.base import Batch, Full, Store, Unavailable
+from tiltyard.server.stores.chain import require_intact
 from tiltyard.server.tokens import token_hash
 from tiltyard.server.trash import Trash
 from tiltyard.server.uptime import Uptime, now_ms

@@ -20,13 +20,14 @@ from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import LogError, Record
-from tiltyard.server.archive import PAGE, Archive, batch_of
+from tiltyard.server.archive import Archive, batch_of
 from tiltyard.server.gallery import Gallery, looks_the_same
 from tiltyard.server.limits import Allowance
 from tiltyard.server.news import WEBHOOK, news
 from tiltyard.server.peer import Peer, framed
 from tiltyard.server.protocol.replies import Accepted
 from tiltyard.server.stores.base import Batch, Conflict, Repeated, Unavailable
+from tiltyard.server.stores.chain import PAGE
 from tiltyard.server.tokens import new_token, token_hash
 from tiltyard.server.uptime import Uptime, now_ms
 

@@ -25,7 +25,7 @@ from tiltyard.server.node import Node
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created, Progress
 from tiltyard.server.room import Room
-from tiltyard.server.stores.base import ROOT, Store
+from tiltyard.server.stores.base import PREVIOUS, ROOT, Store
 from tiltyard.server.uptime import now_ms
 from tiltyard.server.visit import Visit
 
@@ -139,7 +139,7 @@ async def _settings_after(store: Store, previous: str) -> dict[str, str]:
             f"A campaign holds {MAX_CAMPAIGN:,} encounters. Save the party, and have the host start a new one with it.",
         )
     inherited = {name: value for name in (WEBHOOK, ROOT) if (value := await store.setting(previous, name))}
-    return {**inherited, "previous": previous, _PLACE: str(place)}
+    return {**inherited, PREVIOUS: previous, _PLACE: str(place)}
 
 
 async def webhook(visit: Visit, message: messages.Webhook) -> dict[str, object]:

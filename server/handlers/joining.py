@@ -23,7 +23,7 @@ from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.changes import diff
 from tiltyard.server.protocol.replies import Character, Lobby, Presence, State, Update
 from tiltyard.server.room import Room
-from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.stores.base import PREVIOUS, Unavailable
 from tiltyard.server.tokens import token_hash
 from tiltyard.server.visit import Visit
 
@@ -125,7 +125,7 @@ async def _room_in_campaign(node: Node, latest: str, seat: str, wanted: str) -> 
         if encounter == wanted:
             return room
         # The log says where the seat came from, but a loaded log could say anything: the store must agree.
-        encounter = await node.store.setting(encounter, "previous") or ""
+        encounter = await node.store.setting(encounter, PREVIOUS) or ""
         if not encounter or seat not in room.table.house.carried:
             raise Refusal("bad_token", "This link does not open that encounter.")
 

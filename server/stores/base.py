@@ -15,6 +15,9 @@ ABANDONED_AFTER = 3_600_000
 
 MAX_DUE = 500
 
+PREVIOUS = "previous"
+"""The setting that names the encounter before this one in its campaign."""
+
 ROOT = "root"
 """The setting of a fork that names the encounter from which its whole family comes."""
 

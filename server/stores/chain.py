@@ -11,7 +11,7 @@ from tiltyard.events.commit import GENESIS, LogError, Record, hash_of, seal_of
 from tiltyard.server.stores.base import Listing, Store
 
 PAGE = 100
-_END = 2**31
+END = 2**31
 
 
 class Link(Struct):
@@ -36,7 +36,7 @@ _read_link = msgspec.json.Decoder(Link).decode
 _read_events = msgspec.json.Decoder(_Events).decode
 
 
-async def pages_of(store: Store, encounter: str, after: int = 0, upto: int = _END) -> AsyncIterator[list[Record]]:
+async def pages_of(store: Store, encounter: str, after: int = 0, upto: int = END) -> AsyncIterator[list[Record]]:
     while after < upto:
         wanted = min(PAGE, upto - after)
         if page := await store.read(encounter, after, wanted):
@@ -68,6 +68,15 @@ def require_sealed(record: Record) -> None:
             raise LogError(f"Commit {record.seq} has a secret that does not match its seal.", record.seq)
 
 
+def require_intact(record: Record, seq: int) -> None:
+    """Raises `LogError` unless this is commit `seq`, and neither it nor its secrets have changed in the store."""
+    if record.seq != seq:
+        raise LogError(f"Commit {seq} is missing.", seq)
+    if hash_of(record.body) != record.hash:
+        raise LogError(f"Commit {seq} does not have its hash.", seq)
+    require_sealed(record)
+
+
 class Chain:
     """Takes a log's commits in order. Raises `LogError` at the first that is not as it was written."""
 
@@ -76,13 +85,13 @@ class Chain:
 
     def add(self, record: Record) -> Link:
         seq = self.seq + 1
+        require_intact(record, seq)
         try:
             link = _read_link(record.body)
         except UNREADABLE:
             raise LogError(f"Commit {seq} cannot be read.", seq) from None
-        if (record.seq, link.prev, record.hash) != (seq, self.head, hash_of(record.body)):
+        if link.prev != self.head:
             raise LogError(f"Commit {seq} does not follow from the one before it.", seq)
-        require_sealed(record)
         self.seq, self.head = seq, record.hash
         return link
 

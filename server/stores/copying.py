@@ -15,13 +15,11 @@ from msgspec import Struct
 from tiltyard.events.commit import LogError
 from tiltyard.server.stores import copy_marks as marks
 from tiltyard.server.stores import deleting
-from tiltyard.server.stores.base import Conflict, Deletion, Holdings, Repeated, Store
+from tiltyard.server.stores.base import PREVIOUS, Conflict, Deletion, Holdings, Repeated, Store
 from tiltyard.server.stores.chain import is_sound
 from tiltyard.server.stores.copy_log import Diverged, LogCopy, TargetDamaged, Vanished
 from tiltyard.server.stores.copy_marks import Arrival
 from tiltyard.server.tokens import token_hash
-
-PREVIOUS = "previous"
 
 
 class Copied(Struct, frozen=True):
