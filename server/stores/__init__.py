@@ -27,7 +27,7 @@ def file_of(address: str) -> Path | None:
 async def open_store(address: str, *, create: bool = True) -> Store:
     """Without `create` it is a source: it must exist, and is only read. Raises `Unavailable` with the cause."""
     if (path := file_of(address)) is None:
-        from tiltyard.server.stores.redis import RedisStore
+        from tiltyard.server.stores.redis.store import RedisStore
 
         return await RedisStore.open(address, create=create)
     if not create and not path.is_file():

@@ -14,8 +14,8 @@ from tests.stores.fixtures import on_one_server, on_redis
 from tests.stores.kit import eventually, opened
 from tiltyard.server import presence
 from tiltyard.server.app import Settings, running
-from tiltyard.server.stores import redis_notices
 from tiltyard.server.stores.copying import copy_store
+from tiltyard.server.stores.redis import notices
 
 
 async def spread(nodes, created, seats, **join):
@@ -170,7 +170,7 @@ async def test_every_node_takes_the_host_key_that_the_first_one_made(address):
 
 
 async def test_no_node_reads_redis_to_follow_another_ones_commits(own_redis, monkeypatch):
-    monkeypatch.setattr(redis_notices, "GRACE", 600)
+    monkeypatch.setattr(notices, "GRACE", 600)
     async with nodes_on(own_redis.url, 4) as nodes:
         wires = await spread(nodes, await nodes[0].host.create(standoff()), ["gm", "aldo", "bren", "spectator"])
         await eventually(lambda: own_redis.admin.pubsub_numsub(*own_redis.admin.pubsub_channels() or [""])[0][1] == 4)

@@ -12,8 +12,8 @@ from tests.stores.kit import batch, opened
 from tests.stores.redis_kit import contents, raw, reading
 from tiltyard.events.commit import LogError
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.redis_guard import Access
-from tiltyard.server.stores.redis_shards import Shards
+from tiltyard.server.stores.redis.guard import Access
+from tiltyard.server.stores.redis.shards import Shards
 
 
 async def everything_in(store):

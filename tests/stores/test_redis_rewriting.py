@@ -43,8 +43,8 @@ async def rewritten(*servers):
 
 @pytest.fixture
 def eager(monkeypatch):
-    monkeypatch.setattr("tiltyard.server.stores.redis.UPKEEP_EVERY", 0.02)
-    monkeypatch.setattr("tiltyard.server.stores.redis_rewriting.PAUSE", 1)
+    monkeypatch.setattr("tiltyard.server.stores.redis.store.UPKEEP_EVERY", 0.02)
+    monkeypatch.setattr("tiltyard.server.stores.redis.rewriting.PAUSE", 1)
 
 
 async def test_an_erased_line_leaves_the_files_of_the_primary_and_of_its_replica(replicated):
@@ -150,7 +150,7 @@ async def test_many_erasures_on_two_nodes_share_one_rewrite_and_the_next_has_to_
 
 
 async def test_another_node_rewrites_for_one_that_died_as_it_erased(own_redis, eager, monkeypatch):
-    monkeypatch.setattr("tiltyard.server.stores.redis_rewriting.LEASE", 200)
+    monkeypatch.setattr("tiltyard.server.stores.redis.rewriting.LEASE", 200)
     async with opened(own_redis.url) as dying:
         await dying.append(batch(1, openings=WORDS.encode()))
         save_plainly(own_redis)

@@ -6,7 +6,7 @@ import signal
 
 from tests.stores.kit import eventually
 from tests.stores.redis_servers import has_replica, is_whole
-from tiltyard.server.stores.redis_scripts import APPEND
+from tiltyard.server.stores.redis.scripts import APPEND
 
 LONGEST_LAG = 1.5
 """Seconds. Beyond one, a node gives up waiting for the replica."""

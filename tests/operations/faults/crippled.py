@@ -3,18 +3,19 @@
 from msgspec.structs import replace
 
 from tiltyard.server import archive, creating, node
-from tiltyard.server.stores import copy_marks, redis_scripts, redis_shards
-from tiltyard.server.stores.redis import RedisStore
-from tiltyard.server.stores.redis_guard import Guard
+from tiltyard.server.stores import copy_marks
+from tiltyard.server.stores.redis import scripts, shards
+from tiltyard.server.stores.redis.guard import Guard
+from tiltyard.server.stores.redis.store import RedisStore
 from tiltyard.server.stores.sqlite.store import SqliteStore
 
 
 def _cut_from_append(cuts):
-    body = redis_scripts.APPEND.source.split("\n", 2)[2]
+    body = scripts.APPEND.source.split("\n", 2)[2]
     for check, without in cuts.items():
         assert body.count(check) == 1, f"the script no longer has {check!r}"
         body = body.replace(check, without)
-    redis_scripts.APPEND = redis_scripts.Script(" ".join(redis_scripts.APPEND.keys), body)
+    scripts.APPEND = scripts.Script(" ".join(scripts.APPEND.keys), body)
 
 
 def head_check():
@@ -46,5 +47,5 @@ def checks_on_reading():
 
 
 def wait_for_replicas():
-    redis_shards.REPLICATED = ()
+    shards.REPLICATED = ()
     Guard.refusal = lambda self, access: ""

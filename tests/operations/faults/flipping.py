@@ -19,7 +19,7 @@ from tests.stores.kit import opened
 from tiltyard.domain.audit.verify import verify_text
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores.redis_keys import part as key_of
+from tiltyard.server.stores.redis.keys import part as key_of
 
 FORKED = IN_PLAY + 1
 """The fork's own commit, whose opening is the seed of its dice."""

@@ -12,7 +12,7 @@ from tests.live import ENVIRONMENT
 from tests.operations.faults import crippled
 from tests.stores.kit import eventually
 from tiltyard.clients.cli.main import main
-from tiltyard.server.stores.redis import RedisStore
+from tiltyard.server.stores.redis.store import RedisStore
 from tiltyard.server.stores.sqlite.store import SqliteStore
 
 _FORKS = multiprocessing.get_context("forkserver")

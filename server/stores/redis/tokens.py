@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores import redis_keys as keys
-from tiltyard.server.stores import redis_scripts as scripts
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.redis_client import Client
-from tiltyard.server.stores.redis_state import State, state_of
+from tiltyard.server.stores.redis import keys, scripts
+from tiltyard.server.stores.redis.client import Client
+from tiltyard.server.stores.redis.state import State, state_of
 
 
 async def holder(client: Client, token_hash: str) -> tuple[State, str] | None:

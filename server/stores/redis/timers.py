@@ -9,11 +9,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores import redis_keys as keys
-from tiltyard.server.stores import redis_scripts as scripts
 from tiltyard.server.stores.base import ABANDONED_AFTER, MAX_DUE, Ping, Unavailable
-from tiltyard.server.stores.redis_client import PAGE, Client, in_pages, now_ms
-from tiltyard.server.stores.redis_state import state_of
+from tiltyard.server.stores.redis import keys, scripts
+from tiltyard.server.stores.redis.client import PAGE, Client, in_pages, now_ms
+from tiltyard.server.stores.redis.state import state_of
 
 
 async def point_to_deadline(client: Client, encounter: str, deadline: int) -> None:

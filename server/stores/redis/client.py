@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 from redis.exceptions import NoScriptError, OutOfMemoryError, ResponseError
 
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores import redis_keys as keys
-from tiltyard.server.stores import redis_scripts as scripts
 from tiltyard.server.stores.base import Full, Unavailable
-from tiltyard.server.stores.redis_guard import Access, Word
-from tiltyard.server.stores.redis_scripts import Script
-from tiltyard.server.stores.redis_shards import Address, Shards
+from tiltyard.server.stores.redis import keys, scripts
+from tiltyard.server.stores.redis.guard import Access, Word
+from tiltyard.server.stores.redis.scripts import Script
+from tiltyard.server.stores.redis.shards import Address, Shards
 
 PAGE = 100
 """Encounters that are worked on together. More would hold up the tables in play."""

@@ -7,7 +7,7 @@ from itertools import count
 
 from redis.asyncio.connection import Connection
 
-from tiltyard.server.stores.redis_shards import BROKEN, TIMEOUT, Shards
+from tiltyard.server.stores.redis.shards import BROKEN, TIMEOUT, Shards
 
 QUIET = 2.0
 """Seconds of silence before a ping. As long again, and the connection is taken for half-open."""

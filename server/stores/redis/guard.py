@@ -11,8 +11,7 @@ from typing import Any
 
 from redis.exceptions import ResponseError
 
-from tiltyard.server.stores import redis_keys as keys
-from tiltyard.server.stores import redis_scripts as scripts
+from tiltyard.server.stores.redis import keys, scripts
 
 DURABLE = {
     "appendonly": "yes",

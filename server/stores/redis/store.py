@@ -1,4 +1,4 @@
-"""A store in Redis Streams, on one server or a Cluster. `redis_keys.py` says how its keys hang together."""
+"""A store in Redis Streams, on one server or a Cluster. `keys.py` says how its keys hang together."""
 
 import asyncio
 import secrets
@@ -11,9 +11,6 @@ import msgspec
 
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import GENESIS, LogError, Record
-from tiltyard.server.stores import redis_deleting, redis_migration, redis_timers, redis_tokens
-from tiltyard.server.stores import redis_keys as keys
-from tiltyard.server.stores import redis_scripts as scripts
 from tiltyard.server.stores.base import (
     ABANDONED_AFTER,
     ROOT,
@@ -30,13 +27,14 @@ from tiltyard.server.stores.base import (
     Unavailable,
     damaged_listing,
 )
-from tiltyard.server.stores.redis_client import Client, in_pages, now_ms
-from tiltyard.server.stores.redis_guard import Access, Word
-from tiltyard.server.stores.redis_keys import with_checksum
-from tiltyard.server.stores.redis_notices import Ear, Voice
-from tiltyard.server.stores.redis_rewriting import rewrite_after, rewrite_if_asked
-from tiltyard.server.stores.redis_state import State, state_of
-from tiltyard.server.stores.redis_subscription import Subscription
+from tiltyard.server.stores.redis import deleting, keys, migration, scripts, timers, tokens
+from tiltyard.server.stores.redis.client import Client, in_pages, now_ms
+from tiltyard.server.stores.redis.guard import Access, Word
+from tiltyard.server.stores.redis.keys import with_checksum
+from tiltyard.server.stores.redis.notices import Ear, Voice
+from tiltyard.server.stores.redis.rewriting import rewrite_after, rewrite_if_asked
+from tiltyard.server.stores.redis.state import State, state_of
+from tiltyard.server.stores.redis.subscription import Subscription
 
 SECRET_SETTINGS = ("webhook", "host_key")
 """Those whose old value must leave the disk when it is removed or replaced."""
@@ -66,11 +64,11 @@ class RedisStore(Store):
         store = cls(client := Client(url, read_only=not create))
         try:
             await client.shards.discover()
-            found = await redis_migration.stored_format(client)
+            found = await migration.stored_format(client)
             if create:
                 if faults := await client.inspect():
                     raise Unavailable("\n".join(faults))
-                await redis_migration.bring_up_to_date(client, found)
+                await migration.bring_up_to_date(client, found)
                 # The inspection counts a replica that joins while nobody plays.
                 chores = (Client.inspect, rewrite_if_asked)
                 store._upkeep = [asyncio.create_task(store._repeat(chore)) for chore in chores]
@@ -98,7 +96,7 @@ class RedisStore(Store):
         with suppress(Unavailable, LogError):
             await self._tidy_after(batch, {each.decode(errors="replace") for each in dead_tokens})
             if outcome != b"appended" and not batch.unfinished:
-                await redis_deleting.reindex(self._client, encounter)
+                await deleting.reindex(self._client, encounter)
 
     async def _point_to(self, batch: Batch) -> None:
         client, encounter = self._client, batch.listing.encounter
@@ -106,15 +104,15 @@ class RedisStore(Store):
         if batch.prev == GENESIS:
             writes.append(client.write("SADD", keys.ENCOUNTERS, encounter))
             # Someone may have emptied this Redis since the node started.
-            writes.append(client.write("SETNX", keys.FORMAT, redis_migration.FORMAT))
+            writes.append(client.write("SETNX", keys.FORMAT, migration.FORMAT))
         if ROOT in batch.settings:
             writes.append(client.write("SADD", keys.family(batch.settings[ROOT]), encounter))
         if batch.unfinished:
             writes.append(client.write("ZADD", keys.EXPIRIES, "LT", now_ms() + ABANDONED_AFTER, encounter))
         if batch.deadline is not None:
-            writes.append(redis_timers.point_to_deadline(client, encounter, batch.deadline))
+            writes.append(timers.point_to_deadline(client, encounter, batch.deadline))
         if batch.ping:
-            writes.append(redis_timers.point_to_ping(client, encounter, batch.listing.seq))
+            writes.append(timers.point_to_ping(client, encounter, batch.listing.seq))
         if writes:
             await asyncio.gather(*writes)
 
@@ -136,7 +134,7 @@ class RedisStore(Store):
             at.seq,
             with_checksum("unfinished", now_ms()) if batch.unfinished else "",
             batch.snapshot or "",
-            redis_timers.stored_ping(at.seq, batch.ping) if batch.ping else "",
+            timers.stored_ping(at.seq, batch.ping) if batch.ping else "",
             self._channel(encounter),
             self._voice.appended(at.head),
             *_rows([list(chain(*_fields(head)))]),
@@ -164,11 +162,11 @@ class RedisStore(Store):
     async def _tidy_after(self, batch: Batch, dead_tokens: set[str]) -> None:
         client, encounter = self._client, batch.listing.encounter
         if dead_tokens or batch.tokens:
-            moves = (redis_tokens.holder(client, token) for token in batch.tokens.values())
-            await asyncio.gather(redis_tokens.forget(client, encounter, dead_tokens - {*batch.tokens.values()}), *moves)
+            moves = (tokens.holder(client, token) for token in batch.tokens.values())
+            await asyncio.gather(tokens.forget(client, encounter, dead_tokens - {*batch.tokens.values()}), *moves)
         # The pointer of a deadline that has passed already may have been swept before the append landed.
         if batch.deadline is not None and batch.deadline <= now_ms():
-            await redis_timers.point_to_deadline(client, encounter, batch.deadline)
+            await timers.point_to_deadline(client, encounter, batch.deadline)
 
     async def read(self, encounter: str, after: int, limit: int) -> list[Record]:
         rows = await self._client.run(scripts.READ, encounter, after + 1, limit) if limit > 0 else ()
@@ -207,7 +205,7 @@ class RedisStore(Store):
         await self._client.write("UNLINK", keys.part(encounter, "snapshots"))
 
     async def holder(self, token_hash: str) -> tuple[str, str] | None:
-        match await redis_tokens.holder(self._client, token_hash):
+        match await tokens.holder(self._client, token_hash):
             case (state, seat) if state.live:
                 return state.encounter, seat
         return None
@@ -223,9 +221,9 @@ class RedisStore(Store):
         # A token may have moved on, and a crash have kept it from leaving.
         for seat, token in list(held.tokens.items()):
             with suppress(LogError):
-                if (found := await redis_tokens.holder(self._client, token)) and found[0].encounter != encounter:
+                if (found := await tokens.holder(self._client, token)) and found[0].encounter != encounter:
                     del held.tokens[seat]
-        return msgspec.structs.replace(held, pings=tuple(await redis_timers.waiting_pings(self._client, encounter)))
+        return msgspec.structs.replace(held, pings=tuple(await timers.waiting_pings(self._client, encounter)))
 
     async def listing(self, encounter: str) -> Listing | None:
         state = await self._state(encounter)
@@ -260,35 +258,35 @@ class RedisStore(Store):
         return [state.encounter for state in states if state.exists and belongs(state)]
 
     async def due(self, now: int) -> list[str]:
-        return await redis_timers.due(self._client, now)
+        return await timers.due(self._client, now)
 
     async def next_deadline(self) -> int | None:
-        return await redis_timers.next_deadline(self._client)
+        return await timers.next_deadline(self._client)
 
     async def claim_pings(self, now: int, until: int) -> list[Ping]:
-        return await redis_timers.claim_pings(self._client, now, until)
+        return await timers.claim_pings(self._client, now, until)
 
     async def postpone_ping(self, ping: Ping, until: int) -> None:
         await self._client.run(scripts.POSTPONE_PING, ping.encounter, ping.seq, until)
 
     async def drop_ping(self, ping: Ping) -> None:
-        await redis_timers.drop_ping(self._client, ping)
+        await timers.drop_ping(self._client, ping)
 
     async def discard(self, encounter: str, time: int, until: int) -> bool:
         notice = self._channel(encounter), self._voice.deleted()
-        return await redis_deleting.discard(self._client, encounter, time, until, *notice)
+        return await deleting.discard(self._client, encounter, time, until, *notice)
 
     async def restore(self, encounter: str) -> bool:
-        return await redis_deleting.restore(self._client, encounter)
+        return await deleting.restore(self._client, encounter)
 
     async def purge(self, encounter: str) -> None:
-        await redis_deleting.purge(self._client, await self._state(encounter))
+        await deleting.purge(self._client, await self._state(encounter))
 
     async def deletions(self) -> list[Deletion]:
-        return await redis_deleting.deletions(self._client)
+        return await deleting.deletions(self._client)
 
     async def tidy(self, now: int) -> None:
-        await redis_deleting.tidy(self._client, now)
+        await deleting.tidy(self._client, now)
 
     async def setting(self, encounter: str, name: str) -> str | None:
         if encounter:

@@ -8,12 +8,11 @@ from contextlib import suppress
 from functools import partial
 
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores import redis_keys as keys
-from tiltyard.server.stores import redis_scripts as scripts
 from tiltyard.server.stores.base import ROOT, Unavailable
-from tiltyard.server.stores.redis_client import Client, in_pages
-from tiltyard.server.stores.redis_guard import Word
-from tiltyard.server.stores.redis_rewriting import rewrite_after
+from tiltyard.server.stores.redis import keys, scripts
+from tiltyard.server.stores.redis.client import Client, in_pages
+from tiltyard.server.stores.redis.guard import Word
+from tiltyard.server.stores.redis.rewriting import rewrite_after
 
 FORMAT = 2
 FIELDS_AT_ONCE = 100

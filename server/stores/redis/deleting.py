@@ -4,13 +4,11 @@ from contextlib import suppress
 from functools import partial
 
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores import redis_keys as keys
-from tiltyard.server.stores import redis_scripts as scripts
-from tiltyard.server.stores import redis_timers, redis_tokens
 from tiltyard.server.stores.base import ROOT, Deletion, Unavailable
-from tiltyard.server.stores.redis_client import Client, in_pages
-from tiltyard.server.stores.redis_rewriting import rewrite_after
-from tiltyard.server.stores.redis_state import State, state_of, stored_form
+from tiltyard.server.stores.redis import keys, scripts, timers, tokens
+from tiltyard.server.stores.redis.client import Client, in_pages
+from tiltyard.server.stores.redis.rewriting import rewrite_after
+from tiltyard.server.stores.redis.state import State, state_of, stored_form
 
 
 async def discard(client: Client, encounter: str, time: int, until: int, channel: str, notice: bytes) -> bool:
@@ -26,12 +24,12 @@ async def discard(client: Client, encounter: str, time: int, until: int, channel
 
 
 async def restore(client: Client, encounter: str) -> bool:
-    await redis_timers.point_to_all(client, encounter)
+    await timers.point_to_all(client, encounter)
     if not await client.run(scripts.RESTORE, encounter):
         return False
     with suppress(Unavailable):
         # While it was still deleted, another node may have swept the pointers away again.
-        await redis_timers.point_to_all(client, encounter)
+        await timers.point_to_all(client, encounter)
         await reindex(client, encounter)
     return True
 
@@ -48,7 +46,7 @@ async def purge(client: Client, state: State) -> None:
     if held is None:
         return
     with suppress(Unavailable):
-        await redis_tokens.forget(client, encounter, (each.decode(errors="replace") for each in held))
+        await tokens.forget(client, encounter, (each.decode(errors="replace") for each in held))
         await _unlist(client, state)
         await reindex(client, encounter)
 

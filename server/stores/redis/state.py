@@ -7,10 +7,9 @@ from msgspec import Struct
 
 from tiltyard.events.codec import UNREADABLE, encode
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores import redis_keys as keys
-from tiltyard.server.stores import redis_scripts as scripts
 from tiltyard.server.stores.base import ABANDONED_AFTER, Deletion, Holdings, Listing
-from tiltyard.server.stores.redis_client import Client
+from tiltyard.server.stores.redis import keys, scripts
+from tiltyard.server.stores.redis.client import Client
 
 _decode_listing = msgspec.json.Decoder(Listing).decode
 _decode_deletion = msgspec.json.Decoder(Deletion).decode

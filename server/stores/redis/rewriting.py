@@ -13,11 +13,11 @@ from time import monotonic
 
 from redis.exceptions import ResponseError
 
-from tiltyard.server.stores import redis_keys as keys
 from tiltyard.server.stores.base import Full, Unavailable
-from tiltyard.server.stores.redis_client import Client, now_ms
-from tiltyard.server.stores.redis_guard import Access, info_fields, online_replicas
-from tiltyard.server.stores.redis_shards import Address, Shard
+from tiltyard.server.stores.redis import keys
+from tiltyard.server.stores.redis.client import Client, now_ms
+from tiltyard.server.stores.redis.guard import Access, info_fields, online_replicas
+from tiltyard.server.stores.redis.shards import Address, Shard
 
 log = logging.getLogger("tiltyard")
 

@@ -20,7 +20,7 @@ from redis.crc import key_slot
 from redis.exceptions import AskError, ClusterDownError, MovedError, ReadOnlyError, RedisError, ResponseError
 
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.redis_guard import REPLICATED, VOUCH, Access, Command, Guard, Word
+from tiltyard.server.stores.redis.guard import REPLICATED, VOUCH, Access, Command, Guard, Word
 
 TIMEOUT = 3.0
 REST = 0.1
