@@ -3,6 +3,8 @@
 import asyncio
 import shutil
 import signal
+from contextlib import suppress
+from functools import partial
 
 from tests.stores.kit import eventually
 from tests.stores.redis_servers import has_replica, is_whole
@@ -10,6 +12,7 @@ from tiltyard.server.stores.redis.scripts import APPEND
 
 LONGEST_LAG = 1.5
 """Seconds. Beyond one, a node gives up waiting for the replica."""
+ATTEMPTS = 10
 
 
 async def kill_node(run, rng):
@@ -85,8 +88,8 @@ async def fail_over(run, rng):
 
 async def _fail_over_alone(run, lag):
     pair, dying = run.replicated, run.replicated.primary
-    pair.lag()
-    await _fall_behind(run, dying, lag)
+    await _fall_behind(run, dying, pair.lag, pair.catch_up)
+    await asyncio.sleep(lag)
     await asyncio.to_thread(pair.promote)
     await asyncio.to_thread(pair.add_replica)
     run.redis = [pair.primary, pair.replica]
@@ -96,29 +99,41 @@ async def _fail_over_alone(run, lag):
 async def _fail_over_in_cluster(run, lag):
     """No relay can stand between a Cluster's servers. So the replica is stopped, and killed with its backlog unread."""
     primary, replica = _pair_in(run.redis)
-    replica.process.send_signal(signal.SIGSTOP)
-    try:
-        await _fall_behind(run, primary, lag)
-    finally:
-        replica.kill()
+    stop, go_on = (partial(replica.process.send_signal, number) for number in (signal.SIGSTOP, signal.SIGCONT))
+    await _fall_behind(run, primary, stop, go_on)
+    await asyncio.sleep(lag)
+    replica.kill()
     primary.kill()
     await asyncio.to_thread(replica.start)
     replica.do("CLUSTER", "FAILOVER", "TAKEOVER")
     await asyncio.to_thread(primary.start)
 
 
-async def _fall_behind(run, primary, lag):
-    """Waits until the primary has taken a commit that the replica lacks, and then for the lag."""
+async def _fall_behind(run, primary, hold_back, let_through):
+    """Holds the replica back until the primary has taken a commit that it lacks.
+
+    A node that notices the lag first sends no more writes, and then this lets the replica catch up and tries again.
+    """
 
     def commits():
         return primary.admin.info("commandstats").get("cmdstat_xadd", {}).get("calls", 0)
 
-    before, give_up = commits(), asyncio.get_running_loop().time() + LONGEST_LAG
-    # Nodes that notice the lag first send no more writes, and a Cluster may have no table on this server just now.
-    await eventually(lambda: commits() > before or asyncio.get_running_loop().time() > give_up)
-    if commits() > before:
-        run.counts["failovers to a replica that lacked commits"] += 1
-        await asyncio.sleep(lag)
+    async def takes_a_commit(within):
+        before = commits()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(within):
+                await eventually(lambda: commits() > before)
+        return commits() > before
+
+    # A Cluster may have no table on this server just now.
+    for _ in range(ATTEMPTS):
+        if await takes_a_commit(within=1):
+            hold_back()
+            if await takes_a_commit(within=0.3):
+                run.counts["failovers to a replica that lacked commits"] += 1
+                return
+            let_through()
+    hold_back()
 
 
 def _pair_in(servers):

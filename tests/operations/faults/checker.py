@@ -2,7 +2,10 @@
 
 import json
 import secrets
-from collections import defaultdict
+from collections import defaultdict, deque
+from time import monotonic
+
+from websockets.exceptions import WebSocketException
 
 from tests.kit import plain
 from tests.operations.kit import verdict_on
@@ -29,6 +32,7 @@ class Witness(Client):
     def __init__(self, *links, **options):
         super().__init__(*links, **options)
         self.accepted, self.refused, self.joins = {}, {}, 0
+        self._visits = deque(maxlen=8)
 
     async def send(self, command, prompt=None, id=""):
         id = f"{plain(command)['type']}-{secrets.token_hex(6)}"
@@ -39,6 +43,15 @@ class Witness(Client):
             raise
         self.accepted[id] = reply.seq
         return reply
+
+    async def _visit(self, link):
+        began = monotonic()
+        try:
+            await super()._visit(link)
+        except (OSError, WebSocketException) as error:
+            # If the client gives up, its finding then says what it had tried.
+            self._visits.append(f"{link.server} after {monotonic() - began:.0f} s: {error}")
+            raise ConnectionError("; ".join(self._visits)) from error
 
     def _take(self, reply):
         if isinstance(reply, State):

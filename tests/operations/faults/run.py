@@ -114,7 +114,7 @@ class Run(AsyncExitStack):
         """One whose process no other fault is stopping. Play always has a node left."""
         async with self._spare_nodes:
             site = rng.choice([site for site in self.sites if not site.borrowed])
-            require(site.node.status is None, f"a node exited by itself: {site.node.said[-1000:]}")
+            require(site.node.status is None, f"a node is down: {site.node.said[-1000:]}")
             site.borrowed = True
             try:
                 yield site

@@ -7,6 +7,7 @@ from contextlib import suppress
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
+from tests.operations.faults.checker import Finding
 from tests.stores.kit import eventually
 
 PATIENCE = 120
@@ -31,7 +32,10 @@ class Site:
 
     async def _start_once(self):
         self.node.start()
-        await eventually(lambda: self.node.status is not None or '"message": "serving"' in self.node.said)
+        try:
+            await eventually(lambda: self.node.status is not None or '"message": "serving"' in self.node.said)
+        except TimeoutError:
+            raise Finding(f"a node neither serves nor exits: {self.node.said}") from None
         if self.node.status is not None:
             raise NoAnswer(self.node.said)
 
