@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.golden.make import LOGS, golden
-from tests.golden.views import Fields, differences, first_difference
+from tests.golden.views import Fields, differences, first_difference, pinned, shown
 from tests.kit import Game
 from tiltyard.domain.table.journal import Journal
 from tiltyard.events.fight.events import ActionsMet
@@ -48,3 +48,11 @@ def test_a_fold_that_ends_hesitation_at_once_is_caught_with_its_commit_and_path(
 )
 def test_only_a_new_field_or_a_longer_reference_passes(then, now, paths):
     assert [path for path, _, _ in differences(then, now)] == paths
+
+
+def test_the_notes_on_a_gms_combatant_in_an_old_log_are_now_the_gms_alone():
+    game = Game.from_log(golden("campaign-1"))
+    first = next(shown(game))
+    notes = {viewer: seen["view"]["game"]["profiles"]["warden"]["notes"] for viewer, seen in first.items()}
+    assert notes == {"gm": "Yields if hurt.", "aldo": "", "spectator": ""}
+    assert next(pinned("campaign-1"))["spectator"]["view"]["game"]["profiles"]["warden"]["notes"] == "Yields if hurt."
