@@ -28,6 +28,7 @@ from tiltyard.server.sockets import FairConnection
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.stores.copy_marks import start_serving
+from tiltyard.server.tasks import stop_all
 
 DRAIN_WITHIN = 5.0
 
@@ -125,9 +126,7 @@ async def _drain(node: Node, server: Server) -> None:
     # What is left is a client that does not read, or a browser's spare socket that never asked for anything.
     for each in server.all_connections:
         each.transport.abort()
-    for task in server.handler_tasks:
-        task.cancel()
-    await asyncio.gather(*server.handler_tasks, return_exceptions=True)
+    await stop_all(server.handler_tasks)
 
 
 async def _route(node: Node, settings: Settings, socket: ServerConnection, request: Request) -> Response | None:

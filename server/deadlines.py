@@ -2,8 +2,8 @@
 
 import asyncio
 
+from tiltyard.server.clock import now_ms
 from tiltyard.server.node import SWEEP, Node
-from tiltyard.server.uptime import now_ms
 
 TOGETHER = 4
 """Encounters that are loaded for their deadlines at once, so that one long log holds up no other."""

@@ -15,13 +15,13 @@ from tiltyard.events.base import REFEREE
 from tiltyard.events.commit import LogError, Record
 from tiltyard.events.table import EncounterForked
 from tiltyard.server.archive import Archive
+from tiltyard.server.clock import now_ms
 from tiltyard.server.creating import Request, keep, made_by
 from tiltyard.server.node import Node
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.room import Room
 from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import ROOT, Store
-from tiltyard.server.uptime import now_ms
 
 MAX_FORKS = 20
 """For one encounter, counting the forks of its forks and the encounters that follow any of them."""

@@ -15,6 +15,7 @@ from tiltyard.domain.table.refusal import Refusal
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server import presence
 from tiltyard.server.archive import Archive
+from tiltyard.server.clock import now_ms
 from tiltyard.server.host_keys import HostKeys
 from tiltyard.server.limits import Limits
 from tiltyard.server.metrics import Metrics
@@ -23,9 +24,10 @@ from tiltyard.server.room import Lost, Room
 from tiltyard.server.simulating import Simulator
 from tiltyard.server.stores.base import Batch, Full, Store, Unavailable
 from tiltyard.server.stores.chain import require_intact
+from tiltyard.server.tasks import stop_all
 from tiltyard.server.tokens import token_hash
 from tiltyard.server.trash import Trash
-from tiltyard.server.uptime import Uptime, now_ms
+from tiltyard.server.uptime import Uptime
 
 log = logging.getLogger("tiltyard")
 
@@ -143,10 +145,9 @@ class Node:
         self.spawn(self._look_after_store())
 
     async def stop(self) -> None:
-        tasks = [*self._tasks, *self._loading.values()]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await stop_all([*self._tasks, *self._loading.values()])
+        # One that met a full store as it stopped has spawned another.
+        await stop_all(self._tasks)
         await self._presence.settle()
         with suppress(Unavailable, LogError):
             await self.uptime.sign_off()

@@ -13,10 +13,10 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
 from tiltyard import __version__
+from tiltyard.server.clock import now_ms
 from tiltyard.server.news import WEBHOOK
 from tiltyard.server.node import Node
 from tiltyard.server.stores.base import Ping
-from tiltyard.server.uptime import now_ms
 
 log = logging.getLogger("tiltyard")
 

@@ -21,6 +21,7 @@ from tiltyard.events.base import REFEREE
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server.archive import Archive, batch_of
+from tiltyard.server.clock import now_ms
 from tiltyard.server.gallery import Gallery, looks_the_same
 from tiltyard.server.limits import Allowance
 from tiltyard.server.news import WEBHOOK, news
@@ -29,7 +30,7 @@ from tiltyard.server.protocol.replies import Accepted
 from tiltyard.server.stores.base import Batch, Conflict, Repeated, Unavailable
 from tiltyard.server.stores.chain import PAGE
 from tiltyard.server.tokens import new_token, token_hash
-from tiltyard.server.uptime import Uptime, now_ms
+from tiltyard.server.uptime import Uptime
 
 ATTEMPTS = 50
 AT_A_STRETCH = 5

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.events.commit import LogError
+from tiltyard.server.clock import now_ms
 from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import Deletion, Full, Store, Unavailable
-from tiltyard.server.uptime import now_ms
 
 log = logging.getLogger("tiltyard")
 

@@ -5,7 +5,6 @@ its machine's sleep, or gets its store back, records the gap as an outage.
 """
 
 import asyncio
-from time import time
 from typing import Any
 
 import msgspec
@@ -15,6 +14,7 @@ from tiltyard.domain.table.commands import MAX_DEADLINE
 from tiltyard.domain.table.referee import next_deadline
 from tiltyard.domain.table.state import Table
 from tiltyard.events.codec import UNREADABLE, encode
+from tiltyard.server.clock import now_ms
 from tiltyard.server.own_settings import read_or_clear
 from tiltyard.server.stores.base import Store
 from tiltyard.server.stores.copy_marks import UPTIME
@@ -31,10 +31,6 @@ UNWATCHED = 60_000
 """A deadline that is this late was not being watched at all, as in an encounter that has just been restored."""
 REMEMBERED = 2 * 1000 * MAX_DEADLINE
 MOST_OUTAGES = 500
-
-
-def now_ms() -> int:
-    return int(time() * 1000)
 
 
 class Heartbeat(Struct, frozen=True):

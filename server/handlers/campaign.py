@@ -18,6 +18,7 @@ from tiltyard.domain.table.seating import is_taken
 from tiltyard.domain.table.writing import sent_in
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.server import pings
+from tiltyard.server.clock import now_ms
 from tiltyard.server.creating import Request, at_hand, keep, made_by
 from tiltyard.server.forks import require_room
 from tiltyard.server.news import WEBHOOK
@@ -26,7 +27,6 @@ from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created, Progress
 from tiltyard.server.room import Room
 from tiltyard.server.stores.base import PREVIOUS, ROOT, Store
-from tiltyard.server.uptime import now_ms
 from tiltyard.server.visit import Visit
 
 MAX_CAMPAIGN = 1000

@@ -16,12 +16,12 @@ from tiltyard.domain.table.writing import Written
 from tiltyard.events.base import GM
 from tiltyard.events.commit import LogError
 from tiltyard.server import forks
+from tiltyard.server.clock import now_ms
 from tiltyard.server.creating import Pages, Request, at_hand, keep
 from tiltyard.server.handlers.reviewing import require_commit
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.stores.chain import PAGE
-from tiltyard.server.uptime import now_ms
 from tiltyard.server.visit import Visit
 
 MAX_LOG = 64 * 2**20

@@ -4,7 +4,6 @@ A target that no server has used is only a copy, and follows its source in every
 all that is its own: its later commits, its settings and links, and its deletions.
 """
 
-import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
@@ -13,6 +12,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tiltyard.events.commit import LogError
+from tiltyard.server.clock import now_ms
 from tiltyard.server.stores import copy_marks as marks
 from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import PREVIOUS, Conflict, Deletion, Holdings, Repeated, Store
@@ -190,7 +190,7 @@ class _Copy:
         if there and not self._is_as_copied(there, deletion):
             return None
         # A live target would serve a new encounter between its arrival and its deletion.
-        if deletion.until > time.time() * 1000 and (there or self._is_only_a_copy):
+        if deletion.until > now_ms() and (there or self._is_only_a_copy):
             try:
                 await self._bring(encounter)
             except (Diverged, Conflict, Repeated):

@@ -7,6 +7,7 @@ import logging
 import socket
 import sys
 import weakref
+from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -16,6 +17,7 @@ from tests.operations.kit import NodeProcess, commits_in, metrics_of, say, stand
 from tests.stores.kit import eventually
 from tests.stores.redis_servers import DURABLE, RedisServer
 from tiltyard.server.logs import JsonLines
+from tiltyard.server.stores.base import Unavailable
 
 
 async def test_sigterm_answers_every_command_that_it_played_and_sends_clients_on(tmp_path):
@@ -38,6 +40,22 @@ async def test_sigterm_answers_every_command_that_it_played_and_sends_clients_on
     assert [frame["id"] for frame in aldo.frames if frame["type"] == "accepted"] == played != []
     assert [line["message"] for line in node.log][-2:] == ["draining", "stopped"]
     assert node.errors == []
+
+
+async def test_a_node_stops_though_its_store_fails_just_as_a_task_is_cancelled(venue):
+    reads = [asyncio.get_running_loop().create_future() for _ in range(2)]
+
+    async def outlasting_failures():
+        with suppress(Unavailable):
+            await asyncio.gather(*reads)
+        await asyncio.Event().wait()
+
+    venue.node.spawn(outlasting_failures())
+    await asyncio.sleep(0)
+    reads[0].set_exception(Unavailable("The store is down."))
+    async with asyncio.timeout(20):
+        await venue.node.stop()
+    assert reads[1].cancelled()
 
 
 async def test_the_log_holds_no_token_key_password_or_secret(program, tmp_path):

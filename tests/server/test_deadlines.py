@@ -11,7 +11,6 @@ from tests.kit import example
 from tests.live import ServerProcess, Venue, serving
 from tests.operations.kit import commits_in
 from tests.stores.kit import eventually
-from tiltyard.server import uptime
 
 HOUR = 3600
 
@@ -20,7 +19,7 @@ HOUR = 3600
 def clock(monkeypatch):
     """Moves the wall clock of the servers in this process on, as a sleep of the machine does."""
     ahead = []
-    monkeypatch.setattr(uptime, "time", lambda: time.time() + sum(ahead))
+    monkeypatch.setattr("tiltyard.server.clock.time", lambda: time.time() + sum(ahead))
     return ahead.append
 
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from itertools import islice
-from time import time
 from typing import Any, TypeVar
 
 from redis.exceptions import NoScriptError, OutOfMemoryError, ResponseError
@@ -22,10 +21,6 @@ _FULL = "Redis is full: it has reached its maxmemory. Raise that, or delete enco
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-
-def now_ms() -> int:
-    return int(time() * 1000)
 
 
 async def in_pages(work: Callable[[T], Awaitable[R]], items: Iterable[T]) -> list[R]:

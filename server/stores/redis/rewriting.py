@@ -13,9 +13,10 @@ from time import monotonic
 
 from redis.exceptions import ResponseError
 
+from tiltyard.server.clock import now_ms
 from tiltyard.server.stores.base import Full, Unavailable
 from tiltyard.server.stores.redis import keys
-from tiltyard.server.stores.redis.client import Client, now_ms
+from tiltyard.server.stores.redis.client import Client
 from tiltyard.server.stores.redis.guard import Access, info_fields, online_replicas
 from tiltyard.server.stores.redis.shards import Address, Shard
 

@@ -11,6 +11,7 @@ import msgspec
 
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import GENESIS, LogError, Record
+from tiltyard.server.clock import now_ms
 from tiltyard.server.stores.base import (
     ABANDONED_AFTER,
     ROOT,
@@ -28,13 +29,14 @@ from tiltyard.server.stores.base import (
     damaged_listing,
 )
 from tiltyard.server.stores.redis import deleting, keys, migration, scripts, timers, tokens
-from tiltyard.server.stores.redis.client import Client, in_pages, now_ms
+from tiltyard.server.stores.redis.client import Client, in_pages
 from tiltyard.server.stores.redis.guard import Access, Word
 from tiltyard.server.stores.redis.keys import with_checksum
 from tiltyard.server.stores.redis.notices import Ear, Voice
 from tiltyard.server.stores.redis.rewriting import rewrite_after, rewrite_if_asked
 from tiltyard.server.stores.redis.state import State, state_of
 from tiltyard.server.stores.redis.subscription import Subscription
+from tiltyard.server.tasks import stop_all
 
 SECRET_SETTINGS = ("webhook", "host_key")
 """Those whose old value must leave the disk when it is removed or replaced."""
@@ -339,7 +341,5 @@ class RedisStore(Store):
         await self._client.check()
 
     async def close(self) -> None:
-        for task in self._upkeep:
-            task.cancel()
-        await asyncio.gather(*self._upkeep, return_exceptions=True)
+        await stop_all(self._upkeep)
         await self._client.shards.close()

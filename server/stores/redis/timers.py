@@ -9,9 +9,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from tiltyard.events.commit import LogError
+from tiltyard.server.clock import now_ms
 from tiltyard.server.stores.base import ABANDONED_AFTER, MAX_DUE, Ping, Unavailable
 from tiltyard.server.stores.redis import keys, scripts
-from tiltyard.server.stores.redis.client import PAGE, Client, in_pages, now_ms
+from tiltyard.server.stores.redis.client import PAGE, Client, in_pages
 from tiltyard.server.stores.redis.state import state_of
 
 

@@ -3,11 +3,11 @@
 One that raises `Conflict` or `Repeated` has changed nothing, so that the others in its transaction can go on.
 """
 
-import time
 from collections.abc import Sequence
 from sqlite3 import Connection
 
 from tiltyard.events.commit import GENESIS
+from tiltyard.server.clock import now_ms
 from tiltyard.server.stores.base import Batch, Conflict, Ping, Repeated
 from tiltyard.server.stores.sqlite import queries
 from tiltyard.server.stores.sqlite.schema import checksum, count_of_parts
@@ -73,7 +73,7 @@ def _move_head(db: Connection, batch: Batch) -> None:
         if is_gone or not db.execute(_MOVE, (*row, batch.prev)).rowcount:
             raise Conflict
     if batch.unfinished:
-        db.execute("insert or replace into unfinished values (?, ?)", (encounter, time.time_ns() // 1_000_000))
+        db.execute("insert or replace into unfinished values (?, ?)", (encounter, now_ms()))
     else:
         db.execute("delete from unfinished where encounter = ?", (encounter,))
 
