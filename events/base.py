@@ -6,15 +6,18 @@ Events and states are trees, which reference counts free. `gc=False` keeps the c
 of them again and again.
 """
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 GM = "gm"
 SPECTATOR = "spectator"
 REFEREE = "referee"
 """The seat of the commits that the server makes by itself."""
 EVERYONE = "*"
+
+Time = Annotated[int, Meta(ge=0, lt=253_402_300_800_000)]
+"""Milliseconds since 1970. Stores and calendars cannot hold one past the year 9999."""
 
 
 class Value(Struct, frozen=True, omit_defaults=True, gc=False):

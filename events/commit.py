@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Raw, Struct
 
-from tiltyard.events.base import Event, Value
+from tiltyard.events.base import Event, Time, Value
 from tiltyard.events.table import Hidden
 
 FORMAT = 1
@@ -36,8 +36,7 @@ class Commit(Struct, Generic[E], frozen=True, kw_only=True, omit_defaults=True, 
     """Stored with its secrets left out, these are the public bytes that every viewer hashes alike."""
 
     seq: int
-    time: int
-    """Milliseconds since 1970."""
+    time: Time
     seat: str
     id: str
     bot: bool = False

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Raw
 
-from tiltyard.events.base import Event, Reveal, Secret, Value
+from tiltyard.events.base import Event, Reveal, Secret, Time, Value
 
 StreamName = Literal["public", "hidden"]
 Verdict = Literal["upheld", "corrected", "rewound", "allowed"]
@@ -76,8 +76,8 @@ class PaceSet(TableEvent, frozen=True):
 
 
 class DeadlinesSet(TableEvent, frozen=True):
-    deadlines: dict[str, int]
-    """Every running deadline, by prompt id, in milliseconds since 1970."""
+    deadlines: dict[str, Time]
+    """Every running deadline, by prompt id."""
     later_by: int = 0
     """The milliseconds by which they all moved, because the server was off."""
 

@@ -37,6 +37,7 @@ from tiltyard.domain.registry import rule_set
 from tiltyard.domain.table.commands import TABLE_COMMANDS
 from tiltyard.server.attending import HANDLERS
 from tiltyard.server.protocol.messages import Simulate
+from tiltyard.server.stores.copy_marks import UPTIME
 
 MEMORY_CAP = 2**30
 HANG = 30
@@ -63,6 +64,7 @@ class Barrage:
         self.node, self.folder, self.rng = node, folder, Random(seed)
         self.logs = [opened_log(path.stem) for path in ENCOUNTERS]
         self.refused, self.valid, self.findings = Counter(), 0, {}
+        self._version, self._rows = None, set()
         self.weights = {self.command: 50, self.message: 25, self.stream: 3, self.upload: 14, self.local_file: 8}
 
     async def run(self, count):
@@ -101,12 +103,12 @@ class Barrage:
             if report.first_bad:
                 self.findings[f"a log does not verify: {report.reasons}"] = records[report.first_bad - 1].body
             with suppress(Refused):
-                await self.venue.host.delete(self.created.encounter)
+                await self.venue.host.delete(self.created.encounter, for_good=True)
 
     async def _one_input(self):
         """False once the table can change by itself, which would be blamed on an input."""
         [kind] = self.rng.choices(list(self.weights), list(self.weights.values()))
-        before = self._version()
+        before = self._contents()
         try:
             refused = await asyncio.wait_for(kind(), HANG)
         except TimeoutError:
@@ -116,13 +118,18 @@ class Barrage:
             self.valid += 1
             return b'"set_pace"' not in self.sent
         self.refused[kind.__name__] += 1
-        if self._version() != before:
+        if self._contents() != before:
             self.findings[f"a refused {kind.__name__} changed the store"] = self.sent
         return True
 
-    def _version(self):
-        """SQLite moves it whenever another connection commits a change."""
-        return self.db.execute("pragma data_version").fetchone()
+    def _contents(self):
+        """Every stored row but the heartbeat, which the node writes by itself."""
+        # The version moves with each change, but also with a checkpoint, which changes nothing.
+        if (version := self.db.execute("pragma data_version").fetchone()) != self._version:
+            tables = self.db.execute("select name from sqlite_schema where type = 'table'").fetchall()
+            rows = {(table, row) for (table,) in tables for row in self.db.execute(f"select * from {table}")}
+            self._version, self._rows = version, {(table, row) for table, row in rows if row[:2] != ("", UPTIME)}
+        return self._rows
 
     async def command(self):
         rng = self.rng
@@ -175,7 +182,7 @@ class Barrage:
             last = self.node.errors[-1:] or [{}]
             self.findings.setdefault(f"{reply['code']}: {last[0].get('error')} {last[0].get('at', [])[-2:]}", frame)
         if reply["type"] == "created":
-            await self.venue.host.delete(reply["encounter"])
+            await self.venue.host.delete(reply["encounter"], for_good=True)
         return reply["type"] in ("error", "rejected") and reply["code"] not in ("link_replaced", "deleted")
 
     async def stream(self):

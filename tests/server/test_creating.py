@@ -5,6 +5,8 @@ from collections import Counter
 
 import pytest
 
+from tests.audit.forging import Forgery
+from tests.golden.make import golden
 from tests.kit import example
 from tests.live import KEY, ServerProcess, Venue, serving
 from tests.operations.kit import say
@@ -138,3 +140,18 @@ async def test_a_seat_in_play_on_another_server_cannot_be_picked(address):
             "code"
         ] == "seat_taken"
         assert (await aldo.command(say()))["type"] == "accepted"
+
+
+@pytest.mark.parametrize("time", [-(2**63) - 1, 2**63])
+@pytest.mark.parametrize("of", ["commit", "deadline"])
+async def test_a_log_with_a_time_that_no_store_can_hold_is_refused(venue, of, time):
+    log = Forgery(golden("by-post"))
+    commit, event = log.find("DeadlinesSet")
+    if of == "commit":
+        log.commits[-1]["time"] = time
+    else:
+        event["deadlines"] = dict.fromkeys(event["deadlines"], time)
+    reply = await (await venue.wire()).ask({"type": "load", "key": KEY, "text": log.rehash().text})
+    assert reply["code"] == "bad_log"
+    assert f"Commit {len(log.commits) if of == 'commit' else commit['seq']} " in reply["message"]
+    assert await venue.host.encounters() == []
