@@ -4,7 +4,7 @@ from tests.live import ENVIRONMENT, ServerProcess
 from tiltyard.clients.cli.main import main
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def server(tmp_path_factory):
     with ServerProcess(tmp_path_factory.mktemp("server") / "log.db") as server:
         yield server

@@ -13,7 +13,8 @@ def browser(program):
         yield browser
 
 
-@pytest.fixture(scope="module")
+# One for each test, since the dice of a shared server would depend on which tests had come before.
+@pytest.fixture
 def server(tmp_path_factory):
     with ServerProcess(tmp_path_factory.mktemp("web") / "log.db") as server:
         yield server

@@ -32,7 +32,7 @@ def channel():
         channel.shutdown()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def server(tmp_path_factory, channel):
     with ServerProcess(tmp_path_factory.mktemp("web") / "log.db", "--allow-webhook", channel.url) as server:
         yield server

@@ -153,7 +153,9 @@ def test_names_and_chat_stay_text(club):
     encounter = example("alley", name=markup)
     encounter["combatants"][0] |= {"name": markup, "side": markup, "id": "constructor"}
     encounter["combatants"][1]["name"] = "W" * 80
-    seats = club.create(encounter)
+    # So the long name has the first turn, and stands in the story.
+    encounter["combatants"][1] |= {"characteristics": dict.fromkeys(encounter["combatants"][0]["characteristics"], 5)}
+    seats = club.create(encounter, seed=1)
     player = club.phone(seats["invitation"])
     player.tap(re.compile("onerror"))
     player.sees("Round 1")
@@ -162,6 +164,7 @@ def test_names_and_chat_stay_text(club):
     player.fill("Say something", f"{markup} {'w' * 200}")
     player.tap("Send")
     player.reads(f"{markup}: {markup}")
+    player.reads("Next up: WWWW")
     player.look("markup-story-phone")
     expect(player.page.locator("img")).to_have_count(0)
 
