@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
-from tiltyard.domain.sheets.encounter import refuse_open_questions, tidy_encounter
+from tiltyard.domain.sheets.encounter import read_encounter, refuse_open_questions, tidy_encounter
 from tiltyard.domain.sheets.ids import is_made_from, is_nameless, unused_id
 from tiltyard.domain.sheets.reader import field_of
 from tiltyard.domain.sheets.returning import Sheet, returning_sheet
 from tiltyard.domain.sheets.spelling import spelled_alike, words_of
-from tiltyard.domain.table.refusal import wrong
+from tiltyard.domain.table.refusal import Refusal, wrong
 
 
 def next_document(
@@ -63,7 +63,22 @@ def _add_party(encounter: dict[str, Any], players: Sequence[Sheet]) -> None:
                 taken.add(new_ids[entry["id"]])
     _change_ids(encounter, new_ids)
     returning = [returning_sheet(player, listed[who]) if who in listed else player for who, player in party.items()]
+    for who, player in party.items():
+        if who not in listed:
+            _check_carried(encounter, player)
     encounter["combatants"] = [*returning, *others]
+
+
+def _check_carried(encounter: Mapping[str, Any], player: Sheet) -> None:
+    """An earlier release let slips such as "Peirce 2" into play. A plain refusal would seem to be about the file."""
+    try:
+        read_encounter({"rules": encounter["rules"], "options": encounter["options"], "combatants": [player]})
+    except Refusal as refusal:
+        raise Refusal(
+            refusal.code,
+            f"{refusal.message} That is on the sheet that {player['name']} brings from the last encounter. "
+            "Put a mended copy in this file: `tiltyard party` prints the sheet.",
+        ) from None
 
 
 def _check_ids_differ(entries: Sequence[Sheet]) -> None:

@@ -11,6 +11,9 @@ from tests.kit import example
 from tests.sheets.reading import typed
 from tiltyard.clients.cli.main import main
 from tiltyard.clients.client import Refused
+from tiltyard.domain.sheets.carrying import next_document
+from tiltyard.domain.sheets.encounter import read_encounter
+from tiltyard.domain.table.refusal import Refusal
 from tiltyard.server.protocol.messages import Next, Party
 
 HEADER = "Name,Type,Brawn,Agility,Intellect,Cunning,Willpower,Presence,Soak,WT,ST\n"
@@ -134,3 +137,12 @@ async def test_the_command_line_keeps_house_rules_and_lets_the_file_build_on_the
     assert await asyncio.to_thread(main, ["next", f"{venue.url}#{token}", str(tmp_path / "next.json")]) == 0
     after = await standing(venue, token)
     assert (after["options"]["armor_ob"], after["combatants"]["bren"]["weapons"][0]["power"]) == (2, 3)
+
+
+def test_a_slip_on_a_carried_sheet_is_named_as_carried_and_the_file_can_mend_it():
+    carried = ADA | {"soak": 2, "weapons": [RIFLE | {"qualities": ["Peirce 2"]}]}
+    with pytest.raises(Refusal, match=r"Did you mean 'Pierce 2'.* the sheet that Ada brings from the last"):
+        next_document({"rules": "structured"}, [carried], structured(THUG), party=True)
+    mended = ADA | {"weapons": [RIFLE | {"qualities": ["Pierce 2"]}]}
+    _, setup = read_encounter(next_document({"rules": "structured"}, [carried], structured(mended, THUG), party=True))
+    assert setup.combatants[0].weapons[0].qualities == ("Pierce 2",)
