@@ -53,6 +53,11 @@ KINDS = (
 
 _TOML = re.compile(r"^[ \t]*+(rules[ \t]*+=|\[\[[ \t]*+combatants)", re.MULTILINE | re.IGNORECASE)
 _LISTS = ("weapons", "skills", "group_skills", "skill_characteristics", "talents", "gear", "criticals")
+_TABLES_OF_FIGURES = ("skills", "characteristics", "stats", "artha")
+_FIGURES = (
+    *("count", "soak", "wound_threshold", "strain_threshold", "wounds", "strain", "melee_defense", "ranged_defense"),
+    *("adversary", "durable", "steel", "health", "reflexes", "hesitation", "stride"),
+)
 _MAX_MENDS = 30
 
 
@@ -193,7 +198,7 @@ def _seated(draft: Draft, document: Document, taken: set[str]) -> Document:
 
 
 def _checked(rules: Rules, draft: Draft, sheet: Document) -> Document:
-    """Held to the rule set's own sheet. A bad figure of a weapon or a skill becomes a question."""
+    """Held to the rule set's own sheet. A figure that cannot be read becomes a question."""
     encounter = {"rules": rules.name, "start": False, "combatants": [sheet]}
     for _ in range(_MAX_MENDS):
         try:
@@ -202,9 +207,14 @@ def _checked(rules: Rules, draft: Draft, sheet: Document) -> Document:
         except Misfit as misfit:
             path = misfit.path[2:]
             problem = f"{place_of(sheet, path)}: {misfit.problem}".removeprefix(": ")
-            if len(path) < 2 or path[0] not in _LISTS:
+            if _ask_for_figure(sheet, path):
+                draft.warn(f"{problem} It is asked for.")
+            elif len(path) >= 2 and path[0] in _LISTS:
+                entries: Any = sheet[str(path[0])]
+                del entries[path[1]]
+                draft.warn(f"{problem} This entry of `{path[0]}` is left out.")
+            else:
                 raise Unreadable(problem) from None
-            draft.warn(f"{problem} {_mend(sheet, path)}")
     else:
         raise Unreadable(f"More than {_MAX_MENDS} of its entries are wrong. The last is {problem}")
     checked: Document = tidied["combatants"][0]
@@ -218,14 +228,20 @@ def _checked(rules: Rules, draft: Draft, sheet: Document) -> Document:
     return checked
 
 
-def _mend(sheet: Document, path: Path) -> str:
-    """Asks for a figure that cannot be read, or else leaves its entry out. Returns which, as a sentence."""
-    entries: Any = sheet[str(path[0])]
-    is_figure = path[0] == "skills" or (len(path) == 3 and path[2] != "name")
-    if is_figure:
-        holder = entries if path[0] == "skills" else entries[path[1]]
-        if not is_question(holder.get(path[-1])):
-            holder[path[-1]] = UNKNOWN
-            return "It is asked for."
-    del entries[path[1]]
-    return f"This entry of `{path[0]}` is left out."
+def _ask_for_figure(sheet: Document, path: Path) -> bool:
+    """Puts a question in that place. False if no figure stands there, or if a question does not fit either."""
+    holder: Any
+    match path:
+        case (str(field),) if field in _FIGURES:
+            holder = sheet
+        case (str(field), str()) if field in _TABLES_OF_FIGURES:
+            holder = sheet[field]
+        case (str(field), entry, str(part)) if field in _LISTS and part != "name":
+            entries: Any = sheet[field]
+            holder = entries[entry]
+        case _:
+            return False
+    if is_question(holder.get(path[-1])):
+        return False
+    holder[path[-1]] = UNKNOWN
+    return True

@@ -22,6 +22,8 @@ _APPLIED = (
 _ONLY_TEXT = "Cortosis, Guided, Ion, Reinforced, Stun Setting, Sunder, Tractor"
 APPLIED_QUALITIES = by_spelling(_APPLIED.split(", "))
 QUALITIES = APPLIED_QUALITIES | by_spelling(_ONLY_TEXT.split(", "))
+_UNRANKED = ("Auto-fire", "Inferior", "Knockdown", "Stun Damage", "Superior")
+RANKED_QUALITIES = frozenset(APPLIED_QUALITIES.values()).difference(_UNRANKED)
 APPLIED_TALENTS = by_spelling(("Adversary", "Durable"))
 
 # A name and then a rank, as the referee reads them.

@@ -101,6 +101,39 @@ def test_damage_that_has_one_meaning_plays_at_once(cli, cell, band, damage):
     assert cli.plays(cli.toml(armed(cell, band)) + FOE)
 
 
+WEAPON = "Weapon,Skill,Damage,Crit,Range,Qualities"
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells", "asked"),
+    [
+        ("Soak,Threshold", "5,18", {"wound_threshold", "strain_threshold"}),
+        ("Soak,Wnd,ST", "5,18,17", {"wound_threshold"}),
+        ("Soak,WT,ST,Dodge", "5,18,17,1", {"melee_defense", "ranged_defense"}),
+        ("WT,ST,Defense,Protection", "18,17,0/0,5", {"soak"}),
+        ("Soak,WT,ST", "3 (5),18,17", {"soak"}),
+        ("Soak,Wounds,ST", "3,12-Mar,17", {"wound_threshold", "wounds"}),
+        ("Soak,WT,ST,Defense", "3,12,17,01-Jan", {"melee_defense", "ranged_defense"}),
+        (WEAPON, "Gun,Ranged,7,,Long,", {"critical"}),
+        (WEAPON, "Gun,Ranged,7,3,Long,Pierce", {"qualities"}),
+        (f"{WEAPON},Pierce", "Gun,Ranged,7,3,Long,,2", {"qualities"}),
+        (WEAPON, "Gun,Ranged,7,-,Long,Knockdown", set()),
+        ("XP,Credits,Age", "15,12,30", set()),
+        ("Soak,W. Threshold,S. Threshold,MD,RD", "5,18,17,1,0", set()),
+    ],
+)
+def test_a_figure_that_a_row_may_hold_but_does_not_give_is_asked(cli, titles, cells, asked):
+    sheet = cli.sheet(row(titles, cells))
+    figures = sheet | sheet.get("weapons", [{}])[0]
+    assert {name for name, value in figures.items() if value == "?"} == asked
+    assert cli.plays(cli.toml(row(titles, cells)) + FOE) == (not asked)
+
+
+def test_a_fighters_figure_that_cannot_be_read_is_asked(cli):
+    sheet = cli.sheet(f"{FIGHTER},Steel,Fate\nHob,B4,#REF!,B4,B4,B4,B4,lots,some\n")
+    assert (sheet["stats"]["perception"], sheet["steel"], sheet["artha"]["fate"]) == ("?", "?", "?")
+
+
 def test_a_bare_plus_in_toml_adds_brawn_and_text_stays_as_it_is(cli):
     weapon = 'weapons = [{ name = "Axe", skill = "melee", damage = +3, range = "engaged" }]'
     sheet = cli.sheet(f'rules = "structured"\n{FOE}notes = "damage = +3" # it\'s so\n{weapon}')

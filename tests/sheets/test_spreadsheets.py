@@ -61,7 +61,7 @@ def test_armor_and_a_shield_may_be_given_as_dice():
 
 def test_figures_that_come_from_the_rules_and_not_the_file_are_pointed_out():
     result = typed(f"{FIGHTER},Weapon,Weapon Power,VA,Weapons,Armor,Shield\n{HOB},Axe,3,,Dagger,Gambeson,2\n")
-    assert warned(result, "Axe takes these", ": skill, add, va, speed, length.")
+    assert warned(result, "Axe lacks these", ": skill, add, va, speed, length.")
     assert warned(result, "only names", ": Dagger, Gambeson.")
     assert not warned(result, "Mend")
 
@@ -127,8 +127,11 @@ def test_wounds_is_the_threshold_unless_that_has_its_own_column():
 
 def test_a_bad_row_is_named_and_the_others_are_kept():
     result = typed(f"{HEADER}\nAda,3,2,2,2,2,2\nBo,#REF!,2,2,2,2,2\nCy,3,2,2,2,2,2,9\n")
-    assert [sheet["name"] for sheet in result.combatants] == ["Ada"]
-    assert warned(result, "Bo", "brawn", "'#REF!' is not a whole number")
+    assert [(sheet["name"], sheet["characteristics"]["brawn"]) for sheet in result.combatants] == [
+        ("Ada", 3),
+        ("Bo", "?"),
+    ]
+    assert warned(result, "Bo", "brawn", "'#REF!' is not a whole number", "asked for")
     assert warned(result, "Cy", "more cells than the header")
 
 

@@ -95,7 +95,7 @@ def _fighters_gear(draft: Draft, row: Row) -> list[object]:
     for cells in row.take_weapons(_FIGHT_WEAPON):
         weapons.append(weapon := {part: cells[part] for part in _WEAPON_PARTS if not says_nothing(cells.get(part, ""))})
         if missing := listing(part for part in _WEAPON_FIGURES if part not in weapon):
-            draft.warn(f"{weapon['name'][:80]} takes these from the rules' weapon of that name: {missing}.")
+            draft.warn(f"{weapon['name'][:80]} lacks these, so it must be a weapon that the rules know: {missing}.")
     weapons += names
     for column, cell in row.take_all("armor", "shield").items():
         if dice := whole_number(cell):

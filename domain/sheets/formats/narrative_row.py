@@ -2,9 +2,10 @@
 
 import re
 
-from tiltyard.domain.sheets.draft import Armory, Draft, ListedWeapon, tier_of
+from tiltyard.domain.sheets.draft import Armory, Document, Draft, ListedWeapon, listing, tier_of
 from tiltyard.domain.sheets.formats.row import EVERY_SHEET, Row
 from tiltyard.domain.sheets.narrative import Narrative, ranked
+from tiltyard.domain.sheets.near_misses import APPLIED_QUALITIES, RANKED_QUALITIES
 from tiltyard.domain.sheets.node import Node
 from tiltyard.domain.sheets.questions import UNKNOWN, one_of
 from tiltyard.domain.sheets.skills import CHARACTERISTICS, skill_named, usual_characteristic
@@ -31,6 +32,17 @@ _MOST_ADDED = {"engaged": 5, "short": 3}
 """The most that a weapon of this range, in hand or thrown, is likely to add to Brawn."""
 _LEAST_THRESHOLD = 7
 """Below this, a figure under Wounds or Strain may well be harm taken, for anyone but a minion."""
+_USUAL_SIZES = {
+    "soak": range(1, 16),
+    "wound_threshold": range(3, 61),
+    "strain_threshold": range(7, 41),
+    "melee_defense": range(1, 5),
+    "ranged_defense": range(1, 5),
+}
+"""The figures that have a default, and the numbers that each is likely to be."""
+_NO_FIGURE_OF_A_FIGHT = re.compile(
+    r".*(xp|experience|credits|money|gold|silver|encumbrance|obligation|duty|morality)|age|height|weight|enc|page|level"
+)
 
 
 def narrative_in(row: Row, armory: Armory) -> Draft:
@@ -85,17 +97,39 @@ def _harm(draft: Narrative, row: Row, harm: str, threshold: str) -> None:
     else:
         draft.warn(f"The column {row.titles[harm]!r} is read as `{threshold}`.")
         draft.fields[threshold] = cell
+        # A spreadsheet may have saved 3/12 as a date.
+        if amount is None:
+            draft.fields.setdefault(harm, UNKNOWN)
 
 
 def _doubt_what_is_left(draft: Narrative, row: Row) -> None:
-    """A number in a column that is not understood, such as "Wounds left", may be the true figure of its kind."""
+    """A number in a column that is not understood may be the true value of a figure."""
     for column, cell in row.cells.items():
-        if whole_number(cell):
-            for figure in draft.figures_named(row.titles[column]):
-                if squashed(figure) not in row.titles:
-                    draft.doubt(figure)
-                elif figure.endswith("_threshold"):
-                    draft.doubt("wounds" if figure == "wound_threshold" else "strain")
+        if column in APPLIED_QUALITIES and not says_nothing(cell) and truth(cell) is not False:
+            for weapon in draft.weapons:
+                _ask_for_qualities(draft, weapon, f"The column {row.titles[column]!r} may be about it")
+        elif number := whole_number(cell):
+            if named := draft.figures_named(row.titles[column]):
+                _doubt_named(draft, row, named)
+            elif not _NO_FIGURE_OF_A_FIGHT.fullmatch(column):
+                draft.doubt(*(figure for figure in _left_to_defaults(draft, row) if number in _USUAL_SIZES[figure]))
+
+
+def _doubt_named(draft: Narrative, row: Row, figures: list[str]) -> None:
+    """Beside a threshold's own column, one such as "Wounds left" is about the harm taken."""
+    for figure in figures:
+        if squashed(figure) not in row.titles:
+            draft.doubt(figure)
+        elif figure.endswith("_threshold"):
+            draft.doubt("wounds" if figure == "wound_threshold" else "strain")
+
+
+def _left_to_defaults(draft: Narrative, row: Row) -> list[str]:
+    """The figures that the sheet has no column for."""
+    unstated = [figure for figure in _USUAL_SIZES if figure not in draft.fields and squashed(figure) not in row.titles]
+    if "defense" in row.titles:
+        unstated = [figure for figure in unstated if not figure.endswith("_defense")]
+    return [figure for figure in unstated if figure != "strain_threshold" or draft.tier in ("character", "nemesis")]
 
 
 def _tier(row: Row) -> str:
@@ -123,7 +157,7 @@ def _weapon_in_columns(draft: Narrative, parts: dict[str, str], armory: Armory) 
         _weapon_in_a_cell(draft, parts["name"], armory)
         return
     weapon = _listed(parts, items_in(parts.get("qualities", "")))
-    entry = draft.weapon(weapon)
+    entry = _add_weapon(draft, weapon)
     # A spreadsheet saves +3 as 3, so a small number cannot be told from one that adds to Brawn.
     damage = whole_number(parts.get("damage"), signed=False)
     most_added = _MOST_ADDED.get(str(entry["range"]), _MOST_ADDED["engaged"] if entry["range"] == UNKNOWN else -1)
@@ -144,16 +178,29 @@ def _weapon_in_a_cell(draft: Narrative, cell: str, armory: Armory) -> None:
             parts[_NARRATIVE_WEAPON[part[1].lower()]] = part[2].strip()
         else:
             qualities.append(item)
-    draft.weapon(_listed(parts, qualities))
+    _add_weapon(draft, _listed(parts, qualities))
+
+
+def _add_weapon(draft: Narrative, weapon: ListedWeapon) -> Document:
+    entry = draft.weapon(weapon)
+    if unranked := listing(quality.text for quality in Node(entry)["qualities"] if quality.text in RANKED_QUALITIES):
+        _ask_for_qualities(draft, entry, f"{unranked} has no rank")
+    return entry
+
+
+def _ask_for_qualities(draft: Narrative, weapon: Document, why: str) -> None:
+    stated = listing(quality.text for quality in Node(weapon)["qualities"] if quality.text != UNKNOWN)
+    draft.warn(f"{weapon['name']}: {why}, so its qualities are asked for.{stated and f' The file has: {stated}.'}")
+    weapon["qualities"] = UNKNOWN
 
 
 def _listed(parts: dict[str, str], qualities: list[str]) -> ListedWeapon:
-    """An empty cell says that a weapon has no critical rating. Where there is no such cell, that is asked."""
+    """A dash says that a weapon has no critical rating. An empty cell says nothing, so it is asked."""
     return ListedWeapon(
         name=parts["name"],
         skill=parts.get("skill", ""),
         damage=_damage(parts.get("damage", "")),
-        critical=parts.get("critical", UNKNOWN),
+        critical=parts.get("critical") or UNKNOWN,
         range=parts.get("range", ""),
         qualities=tuple(qualities),
     )
