@@ -79,8 +79,10 @@ def settings_fault(config: dict[str, str], info: dict[str, str], *, vouched: boo
         change = " ".join(f"{name} {DURABLE[name]}" for name in wrong)
         sentences.append(
             f"could lose accepted moves: it has {has}. Run `CONFIG SET {change}` on it, "
-            f"and put {lines} in its redis.conf or among its flags, so that a restart keeps the change."
+            f"and then put {lines} in its redis.conf or among its flags, so that a restart keeps the change."
         )
+        if "appendonly" in wrong:
+            sentences.append("starts empty if it is restarted with `appendonly yes` before that command has been run.")
     if hidden and not vouched:
         needed = ", ".join(f"{name} {DURABLE[name]}" for name in hidden)
         sentences.append(
