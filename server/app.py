@@ -18,7 +18,7 @@ from tiltyard.server import metrics
 from tiltyard.server.addresses import EVERY_INTERFACE, reachable_at, unless_loopback, url_of
 from tiltyard.server.attending import DRAINING, attend
 from tiltyard.server.deadlines import Deadlines
-from tiltyard.server.host_keys import HostKeys, own_key
+from tiltyard.server.host_keys import HostKeys, keep_key, own_key
 from tiltyard.server.limits import Limits
 from tiltyard.server.node import Node
 from tiltyard.server.pages import page, respond
@@ -29,6 +29,7 @@ from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.stores.copy_marks import start_serving
 from tiltyard.server.tasks import stop_all
+from tiltyard.server.tokens import new_token
 
 DRAIN_WITHIN = 5.0
 
@@ -70,12 +71,14 @@ class Running(Struct, frozen=True):
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Running]:
     """Raises `Unavailable` for a store that cannot be opened, OSError for a port that cannot, and `BadKey`."""
-    key = own_key(settings.host_key, renew=settings.new_host_key)
+    makes_key = settings.new_host_key and not settings.host_key
+    key = new_token() if makes_key else own_key(settings.host_key)
     store = await open_store(settings.store)
     try:
         await start_serving(store)
         keys = HostKeys(store, key, is_given=bool(settings.host_key), replaces_others=settings.new_host_key)
-        await keys.refresh()
+        if not settings.new_host_key:
+            await keys.refresh()
         node = Node(store, keys, settings.limits, settings.randomness)
         node.webhooks = settings.webhooks
         try:
@@ -94,6 +97,11 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
                 backlog=1024,
             )
             try:
+                # The old keys end only now that it listens, so that a start which fails changes nothing.
+                if settings.new_host_key:
+                    await keys.refresh()
+                if makes_key:
+                    keep_key(key, replace=True)
                 port = server.sockets[0].getsockname()[1]
                 public = settings.public_url
                 node.addresses = unless_loopback(public) if public else reachable_at(settings.host, port)

@@ -184,7 +184,10 @@ def _admit(visit: Visit, message: m.Message) -> None:
     visit.spend(visit.allowance)
     if isinstance(message, m.HostMessage) or (isinstance(message, m.GmMessage) and not visit.is_gm):
         if message.key not in visit.node.host_keys:
-            raise Refusal("bad_key", "That is not this server's host key.")
+            raise Refusal(
+                "bad_key",
+                "That is not this server's host key. A new key works once the server restarts.",
+            )
         visit.known = True
     elif isinstance(message, m.SeatMessage) and visit.joined is None:
         raise Refusal("not_joined", "Send a join with your token first.")

@@ -33,37 +33,37 @@ def kept_key() -> str:
         return ""
 
 
-def own_key(given: str, *, renew: bool = False) -> str:
+def own_key(given: str) -> str:
     """The key that the host gave, or else the one in this user's key file, which is made if there is none."""
     if 0 < len(given) < SHORTEST:
         raise BadKey(
             f"The key in {VARIABLE} could be guessed. Give it {SHORTEST} random characters or more, "
             "or unset it to have one made."
         )
-    return given or _users_key(renew)
-
-
-def _users_key(renew: bool) -> str:
-    path = key_file()
-    try:
-        if renew:
-            path.unlink(missing_ok=True)
-        if not path.exists():
-            _write_new_key(path)
-    except OSError as error:
-        raise BadKey(f"The host key cannot be kept in {path}: {error.strerror}. Give one in {VARIABLE}.") from None
+    if given:
+        return given
+    if not key_file().exists():
+        keep_key(new_token(), replace=False)
     if len(key := kept_key()) < SHORTEST:
-        raise BadKey(f"The host key in {path} cannot be read, or could be guessed. Delete it, and a new one is made.")
+        raise BadKey(
+            f"The host key in {key_file()} cannot be read, or could be guessed. Delete it, and a new one is made."
+        )
     return key
 
 
-def _write_new_key(path: Path) -> None:
+def keep_key(key: str, *, replace: bool) -> None:
     """Only its owner can read the file, and it appears whole. Of two servers that start together, the first wins."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
-        print(new_token(), file=draft, flush=True)
-        os.fsync(draft.fileno())
-        os.link(draft.name, path)
+    path = key_file()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            print(key, file=draft, flush=True)
+            os.fsync(draft.fileno())
+            if replace:
+                path.unlink(missing_ok=True)
+            os.link(draft.name, path)
+    except OSError as error:
+        raise BadKey(f"The host key cannot be kept in {path}: {error.strerror}. Give one in {VARIABLE}.") from None
 
 
 class HostKeys:

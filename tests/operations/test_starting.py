@@ -9,6 +9,7 @@ import subprocess
 from argparse import Namespace
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -124,6 +125,16 @@ async def test_a_new_host_key_ends_the_old_one(tmp_path, how):
         assert await Host(second.url, environment.get("TILTYARD_HOST_KEY") or second.key).encounters() == []
         with pytest.raises(Refused, match="host key"):
             await Host(second.url, first.key).encounters()
+
+
+async def test_a_start_that_fails_leaves_the_host_key_as_it_was(tmp_path):
+    with started(tmp_path, "serve") as first:
+        port = urlsplit(first.url).port
+        done = tiltyard("serve", "--new-host-key", "--port", port, env=NO_KEY, cwd=tmp_path, timeout=20)
+        assert (done.returncode, "it is in use" in done.stderr) == (2, True)
+        assert USERS_KEY.read_text().strip() == first.key
+    with started(tmp_path, "serve") as second:
+        assert await Host(second.url, first.key).encounters() == []
 
 
 def test_a_host_key_that_could_be_guessed_is_refused_and_nothing_is_made(tmp_path):
