@@ -53,6 +53,8 @@ class Batch(Struct, frozen=True):
     """Seat, command id and commit, for each commit that has an id."""
     tokens: Mapping[str, str] = {}
     """By seat, the hash of its new token. The old one dies. A hash that another encounter holds moves here."""
+    unlinked: Sequence[str] = ()
+    """The seats whose tokens die, with none in their place."""
     erasures: Mapping[int, bytes] = {}
     """By earlier commit, the openings that it keeps."""
     snapshot: bytes | None = None

@@ -64,9 +64,12 @@ class LogCopy:
         if not self._records:
             return
         unsent = [ping.text for ping in held.pings if not self._there or ping.seq > self._there.seq]
+        linked = await self._target.tokens(self._encounter) if self._there else {}
         last = replace(
             await self._batch(held.listing),
             tokens=tokens,
+            # Those links have gone on with the party, and may have been revoked since.
+            unlinked=[seat for seat in linked if seat not in held.tokens],
             settings=settings,
             erasures=self._erasures,
             deadline=held.deadline,

@@ -84,11 +84,12 @@ class _Copy:
         self._listed_in_target: set[str] = set()
 
     async def run(self) -> AsyncIterator[Copied]:
-        if not self._only and (self._is_only_a_copy or not await self._target.listings()):
-            try:
+        try:
+            await self._hash_plain_key()
+            if not self._only and (self._is_only_a_copy or not await self._target.listings()):
                 await self._carry_server_settings()
-            except LogError as error:
-                yield Copied("The list of host keys", "damaged", reason=str(error))
+        except LogError as error:
+            yield Copied("The list of host keys", "damaged", reason=str(error))
         done: set[tuple[str, bool]] = set()
         # Meanwhile an encounter may be deleted, or a campaign's links may move to one that the first listing lacked.
         while fresh := [job for job in await self._survey() if job not in done]:
@@ -106,6 +107,13 @@ class _Copy:
             return [(encounter, False) for encounter in await campaign_of(self._source, self._only)]
         live = [(listing.encounter, False) for listing in await self._source.listings()]
         return [*live, *((encounter, True) for encounter in self._deleted_in_source)]
+
+    async def _hash_plain_key(self) -> None:
+        """A backup of version 1 holds the host key itself, and may never meet a server that would see to that."""
+        if plain := await self._target.setting("", marks.PLAIN_HOST_KEY):
+            hashes = {token_hash(plain), *(await self._target.setting("", marks.HOST_KEYS) or "").split()}
+            await self._target.set_setting("", marks.HOST_KEYS, " ".join(sorted(hashes)))
+            await self._target.set_setting("", marks.PLAIN_HOST_KEY, None)
 
     async def _carry_server_settings(self) -> None:
         hashes = set((await self._source.setting("", marks.HOST_KEYS) or "").split())

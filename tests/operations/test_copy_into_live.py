@@ -9,6 +9,7 @@ from tests.live import serving, tiltyard
 from tests.operations.kit import say, standoff, stored, verdict_on
 from tests.stores.fixtures import on_one_server
 from tests.stores.kit import opened, run_sql
+from tiltyard.server.stores.copy_marks import PLAIN_HOST_KEY
 
 
 async def copy(*words):
@@ -170,3 +171,32 @@ async def test_a_campaign_that_went_on_in_both_stores_keeps_the_live_tables_link
         await (await elsewhere.wire(first.seats["vex"])).command(say())
         await copy(old, new)
         assert (await elsewhere.wire(first.seats["vex"])).latest["view"]["encounter"] == first.encounter
+
+
+@on_one_server
+@pytest.mark.parametrize("revoked", ["before the party goes on", "after"])
+async def test_a_second_copy_leaves_no_revoked_link_in_an_earlier_encounter(address, monday, revoked):
+    async with serving(monday) as venue:
+        first = await venue.host.create(example("alley"))
+        await copy(monday, address)
+        steps = [
+            {"type": "command", "id": "a", "command": {"type": "reissue", "seat": "vex"}},
+            {"type": "next", "encounter": example("alley")},
+        ]
+        for step in reversed(steps) if revoked == "after" else steps:
+            assert (await (await venue.wire(first.seats["gm"])).ask(step))["type"] in ("accepted", "created")
+        assert (await copy(monday, address)).returncode == 0
+    async with serving(address) as venue:
+        assert [await opens(venue, first.seats[seat]) for seat in ("gm", "vex")] == [True, False]
+        assert await venue.node.store.tokens(first.encounter) == {}
+
+
+async def test_a_copy_takes_the_host_key_out_of_a_backup_of_the_first_release(tmp_path, monday):
+    async with serving(tmp_path / "live.db") as venue:
+        await venue.host.create(standoff())
+    async with serving(monday) as venue:
+        await venue.host.create(standoff())
+    async with opened(monday) as store:
+        await store.set_setting("", PLAIN_HOST_KEY, "the-key-in-the-clear")
+    assert (await copy(tmp_path / "live.db", monday)).returncode == 0
+    assert b"the-key-in-the-clear" not in monday.read_bytes()

@@ -99,6 +99,12 @@ async def test_a_new_token_ends_the_old_one(store, other):
     assert await other.tokens("ford") == {"aldo": "second", "gm": "gms"}
 
 
+async def test_a_token_can_die_with_none_in_its_place(store, other):
+    await store.append(batch(1, tokens={"aldo": "his", "gm": "gms"}))
+    await store.append(batch(2, unlinked=["aldo", "nobody"]))
+    assert (await other.holder("his"), await other.tokens("ford")) == (None, {"gm": "gms"})
+
+
 async def test_a_token_moves_on_and_outlives_the_encounter_that_it_left(store):
     await store.append(batch(1, tokens={"aldo": "his", "bren": "hers"}))
     await store.append(batch(1, encounter="road", tokens={"aldo": "his"}))

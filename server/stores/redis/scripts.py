@@ -39,6 +39,7 @@ local heading = rows(6)[1]
 local records = rows(4)
 local sent = rows(3)
 local issued = rows(2)
+local unlinked = rows(1)
 local erasures = rows(2)
 local changed = rows(2)
 
@@ -78,6 +79,11 @@ for _, row in ipairs(issued) do
     local old = without_checksum(redis.call('HGET', tokens, row[1]))
     if old and old ~= without_checksum(row[2]) then dead_tokens[#dead_tokens + 1] = old end
     redis.call('HSET', tokens, row[1], row[2])
+end
+for _, row in ipairs(unlinked) do
+    local old = without_checksum(redis.call('HGET', tokens, row[1]))
+    if old then dead_tokens[#dead_tokens + 1] = old end
+    redis.call('HDEL', tokens, row[1])
 end
 if ping ~= '' then redis.call('ZADD', pings, seq, ping) end
 if snapshot ~= '' then redis.pcall('ZADD', snapshots, seq, snapshot) end

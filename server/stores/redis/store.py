@@ -143,6 +143,7 @@ class RedisStore(Store):
             *_rows([(record.seq, record.hash, record.body, record.openings) for record in batch.records]),
             *_rows([(name, with_checksum(name, seq), keys.twin_of(name)) for name, seq in commands]),
             *_rows(_fields(batch.tokens)),
+            *_rows([(seat,) for seat in batch.unlinked]),
             *_rows(batch.erasures.items()),
             *_rows(_fields(batch.settings)),
         ]

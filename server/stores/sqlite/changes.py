@@ -36,6 +36,8 @@ def append(db: Connection, batch: Batch) -> None:
         )
     for seat, token in batch.tokens.items():
         run("insert or replace into tokens values (?, ?, ?, ?)", _with_checksum(token, encounter, seat))
+    for seat in batch.unlinked:
+        run("delete from tokens where encounter = ? and seat = ?", (encounter, seat))
     for seq, openings in batch.erasures.items():
         run("update commits set openings = ? where encounter = ? and seq = ?", (openings, encounter, seq))
     for name, value in batch.settings.items():
