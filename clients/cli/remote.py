@@ -33,7 +33,8 @@ def talk(work: Coroutine[Any, Any, T]) -> T:
     except BrokenPipeError:
         raise
     except (OSError, WebSocketException) as error:
-        raise Failure(f"No answer from the server: {error}. Is `tiltyard serve` running there?") from None
+        cause = str(error).rstrip(".")
+        raise Failure(f"No answer from the server: {cause}. Is `tiltyard serve` running there?") from None
 
 
 def link_of(text: str) -> Link:
