@@ -4,11 +4,11 @@ Each side is a SQLite file or redis://... The target gains what it lacks, so a s
 a server has used keeps its own settings, links and deletions. Exits 1 if an encounter was left out, after copying all
 the others.
 
-examples:
-  tiltyard copy tiltyard.db monday.db                     back up
-  tiltyard copy monday.db restored.db                     restore
-  tiltyard copy monday.db tiltyard.db --only ENCOUNTER    put one campaign back
-  tiltyard copy tiltyard.db redis://127.0.0.1:6379        move to Redis
+examples, where STORE is the path that `serve` names as it starts:
+  tiltyard copy STORE monday.db                     back up
+  tiltyard copy monday.db restored.db               restore
+  tiltyard copy monday.db STORE --only ENCOUNTER    put one campaign back
+  tiltyard copy STORE redis://127.0.0.1:6379        move to Redis
 """
 
 import asyncio
@@ -65,8 +65,8 @@ async def _copy(source_address: str, target_address: str, only: str | None) -> l
         try:
             source = await open_store(source_address, create=False)
             stack.push_async_callback(source.close)
-            origin = _lasting_name(source_address)
-            if origin == _lasting_name(target_address):
+            origin, destination = _lasting_name(source_address), _lasting_name(target_address)
+            if origin == destination:
                 raise BadInput("FROM and TO are the same store.")
             await copy_marks.refuse_unfinished(source)
             if only is not None and not await campaign_of(source, only):
@@ -78,7 +78,8 @@ async def _copy(source_address: str, target_address: str, only: str | None) -> l
         except (Unavailable, LogError) as error:
             raise BadInput(str(error)) from None
         try:
-            async with aclosing(copy_store(source, target, only=only or "", origin=origin)) as results:
+            results = copy_store(source, target, only=only or "", origin=origin, destination=destination)
+            async with aclosing(results):
                 return [copied async for copied in results]
         except (Unavailable, LogError) as error:
             raise Failure(f"{error} {UNFINISHED}") from None

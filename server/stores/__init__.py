@@ -31,5 +31,5 @@ async def open_store(address: str, *, create: bool = True) -> Store:
 
         return await RedisStore.open(address, create=create)
     if not create and not path.is_file():
-        raise Unavailable(f"There is no store at {path}.")
+        raise Unavailable(f"There is no store at {path}. `tiltyard serve` names its store as it starts.")
     return await SqliteStore.open(path, create=create)

@@ -33,6 +33,12 @@ async def set_state(store: Store, state: str) -> None:
     await store.set_setting("", _STATE, state)
 
 
+async def has_served(store: Store) -> bool:
+    with suppress(LogError):
+        return await store.setting("", _SERVED) is not None
+    return False
+
+
 async def is_blank(store: Store) -> bool:
     """Whether nothing shows that a server has ever used it."""
     settings = [await store.setting("", name) for name in (HOST_KEYS, PLAIN_HOST_KEY, UPTIME, _STATE, _SERVED)]

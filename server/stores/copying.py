@@ -17,9 +17,12 @@ from tiltyard.server.stores import copy_marks as marks
 from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import PREVIOUS, Conflict, Deletion, Holdings, Repeated, Store
 from tiltyard.server.stores.chain import is_sound
+from tiltyard.server.stores.copy_forks import has_erased_words
 from tiltyard.server.stores.copy_log import Diverged, LogCopy, TargetDamaged, Vanished
 from tiltyard.server.stores.copy_marks import Arrival
 from tiltyard.server.tokens import token_hash
+
+_ERASED = "The source has words that were later erased."
 
 
 class Copied(Struct, frozen=True):
@@ -49,11 +52,13 @@ async def campaign_of(source: Store, encounter: str) -> list[str]:
     return [member for member in campaign if member in live or member == encounter]
 
 
-async def copy_store(source: Store, target: Store, *, only: str = "", origin: str = "") -> AsyncGenerator[Copied, None]:
+async def copy_store(
+    source: Store, target: Store, *, only: str = "", origin: str = "", destination: str = ""
+) -> AsyncGenerator[Copied, None]:
     """Each encounter arrives whole, as it stood at one moment. One that the target has the start of is caught up.
 
-    `only` names an encounter whose campaign is all that is wanted. `origin` is any lasting name of the source, by which
-    a live target knows the second copy of a move.
+    `only` names an encounter whose campaign is all that is wanted. `origin` and `destination` are lasting names of the
+    source and the target, by which a live target knows the second copy of a move, or a move back.
     """
     await marks.refuse_unfinished(source)
     state = marks.FINISHED if await marks.is_blank(target) else await marks.state_of(target)
@@ -62,7 +67,9 @@ async def copy_store(source: Store, target: Store, *, only: str = "", origin: st
     if sets_state:
         await marks.set_state(target, marks.CAMPAIGN_UNFINISHED if only else marks.UNFINISHED)
     arrivals = await marks.load_arrivals(target, origin)
-    copy = _Copy(source, target, dict(arrivals), is_only_a_copy=state is not None, only=only)
+    has_served = await marks.has_served(source)
+    departures = await marks.load_arrivals(source, destination) if destination and has_served else {}
+    copy = _Copy(source, target, dict(arrivals), departures, is_only_a_copy=state is not None, only=only)
     try:
         async for copied in copy.run():
             yield copied
@@ -75,9 +82,18 @@ async def copy_store(source: Store, target: Store, *, only: str = "", origin: st
 
 class _Copy:
     def __init__(
-        self, source: Store, target: Store, arrivals: dict[str, Arrival], *, is_only_a_copy: bool, only: str
+        self,
+        source: Store,
+        target: Store,
+        arrivals: dict[str, Arrival],
+        departures: dict[str, Arrival],
+        *,
+        is_only_a_copy: bool,
+        only: str,
     ) -> None:
-        self._source, self._target, self.arrivals = source, target, arrivals
+        """`arrivals` is what earlier copies brought to the target, and `departures` what they took the other way."""
+        self._source, self._target = source, target
+        self.arrivals, self._departures = arrivals, departures
         self._is_only_a_copy, self._only = is_only_a_copy, only
         self._deleted_in_source: dict[str, Deletion] = {}
         self._deleted_in_target: dict[str, Deletion] = {}
@@ -158,18 +174,30 @@ class _Copy:
         there = await self._live_in_target(encounter)
         if not there and encounter in self._listed_in_target:
             return _stays_deleted(encounter)
+        if not there and await self._has_erased_words(encounter):
+            return _left_out(encounter, _ERASED)
         log = LogCopy(self._source, self._target, encounter, there=there.listing if there else None, stream=not there)
         held = await log.read()
-        arrival = self.arrivals.get(encounter)
-        follows = not there or self._is_only_a_copy or (arrival and arrival.settings == Arrival.of(there).settings)
+        in_step = self._last_in_step(encounter)
+        follows = not there or self._is_only_a_copy or Arrival.of(there).settings in (each.settings for each in in_step)
         await log.finish(held, await self._free_to_move(held.tokens), {} if there else held.settings)
         if there and follows:
             for name in {*held.settings, *there.settings}:
                 if held.settings.get(name) != there.settings.get(name):
                     await self._target.set_setting(encounter, name, held.settings.get(name))
-        if follows or arrival:
+        if follows or encounter in self.arrivals:
             self.arrivals[encounter] = Arrival.of(held)
         return Copied(encounter, "copied" if log.commits else "unchanged", log.commits)
+
+    def _last_in_step(self, encounter: str) -> list[Arrival]:
+        """How the encounter stood in both stores after the latest copy in each direction."""
+        return [copies[encounter] for copies in (self.arrivals, self._departures) if encounter in copies]
+
+    async def _has_erased_words(self, encounter: str) -> bool:
+        try:
+            return not self._is_only_a_copy and await has_erased_words(self._source, self._target, encounter)
+        except LogError as error:
+            raise LogError(f"It cannot be checked against what it was forked from. {error}") from None
 
     async def _free_to_move(self, tokens: dict[str, str]) -> dict[str, str]:
         """Less the links that open an encounter of the target's own, or one that has gone further there."""
@@ -217,8 +245,8 @@ class _Copy:
         """Whether the target has the encounter only from the source, and has neither played nor restored it."""
         if self._is_only_a_copy:
             return there.listing.time <= deletion.time
-        arrival = self.arrivals.get(deletion.encounter)
-        return arrival is not None and not arrival.deleted and arrival.head == Arrival.of(there).head
+        in_step = self._last_in_step(deletion.encounter)
+        return not any(each.deleted for each in in_step) and Arrival.of(there).head in (each.head for each in in_step)
 
     async def _bring_back(self, deletion: Deletion) -> Copied:
         """The target has deleted an encounter that is wanted from the source."""
@@ -248,10 +276,11 @@ class _Copy:
             if deletion.until and not last:
                 last = await deleting.read_last_state(self._target, encounter, deletion.time)
             if risk := _what_would_return(last, held.listing.seq):
-                mend = "To have it as the source does, copy it into a new store, and serve that."
-                return Copied(encounter, "stays deleted", reason=f"{risk} {mend}")
+                return _left_out(encounter, risk)
             if last and last.tokens is not None and last.commits >= held.listing.seq:
                 tokens = {seat: token for seat, token in last.tokens.items() if seat in held.tokens}
+        if await self._has_erased_words(encounter):
+            return _left_out(encounter, _ERASED)
         await log.finish(held, await self._free_to_move(tokens), held.settings)
         self.arrivals.pop(encounter, None)
         return Copied(encounter, "copied", log.commits)
@@ -262,10 +291,15 @@ def _what_would_return(last: deleting.LastState | None, commits: int) -> str:
     if last is None:
         return "The target cannot tell which of its words were erased, or which of its links were revoked."
     if any(erased <= commits < erasing for erased, erasing in last.erasures):
-        return "The source has words that were later erased."
+        return _ERASED
     if last.tokens is None and last.commits > commits:
         return "The target cannot tell which of its links were revoked."
     return ""
+
+
+def _left_out(encounter: str, risk: str) -> Copied:
+    mend = "To have it as the source does, copy it into a new store, and serve that."
+    return Copied(encounter, "stays deleted", reason=f"{risk} {mend}")
 
 
 def _stays_deleted(encounter: str) -> Copied:

@@ -119,5 +119,6 @@ async def test_putting_back_an_earlier_encounter_leaves_the_links_with_the_lates
 
 def test_a_source_that_is_not_there_makes_no_file(tmp_path):
     done = tiltyard("copy", "mistyped.db", "backup.db", cwd=tmp_path)
-    assert (done.returncode, done.stderr) == (2, "tiltyard copy: There is no store at mistyped.db.\n")
+    said = "tiltyard copy: There is no store at mistyped.db. `tiltyard serve` names its store as it starts.\n"
+    assert (done.returncode, done.stderr) == (2, said)
     assert list(tmp_path.iterdir()) == []

@@ -7,6 +7,7 @@ import pytest
 from tests.kit import example
 from tests.live import serving, tiltyard
 from tests.operations.kit import say, standoff, stored, verdict_on
+from tests.server.kit import opened_duel
 from tests.stores.fixtures import on_one_server
 from tests.stores.kit import opened, run_sql
 from tiltyard.server.stores.copy_marks import PLAIN_HOST_KEY
@@ -200,3 +201,38 @@ async def test_a_copy_takes_the_host_key_out_of_a_backup_of_the_first_release(tm
         await store.set_setting("", PLAIN_HOST_KEY, "the-key-in-the-clear")
     assert (await copy(tmp_path / "live.db", monday)).returncode == 0
     assert b"the-key-in-the-clear" not in monday.read_bytes()
+
+
+@on_one_server
+async def test_a_move_back_carries_what_was_deleted_and_set_meanwhile(address, monday):
+    async with serving(monday) as venue:
+        deleted, purged, kept = [await venue.host.create(standoff()) for _ in range(3)]
+    await copy(monday, address)
+    async with serving(address) as venue:
+        await (await venue.wire(deleted.seats["aldo"])).command(say())
+        await venue.host.delete(deleted.encounter)
+        await venue.host.delete(purged.encounter, for_good=True)
+        await venue.node.store.set_setting(kept.encounter, "webhook", "set while away")
+    assert "Deleted in the target, as in the source: 2." in (await copy(address, monday)).stdout
+    assert (await listed(monday), await webhook(monday, kept.encounter)) == ({kept.encounter}, "set while away")
+    async with serving(monday) as venue:
+        await venue.host.undelete(deleted.encounter)
+    await copy(address, monday)
+    assert deleted.encounter in await listed(monday)
+
+
+@on_one_server
+@pytest.mark.parametrize(("erased_in", "comes_back"), [("parent", False), ("sibling", True)])
+async def test_a_purged_fork_does_not_return_with_words_that_its_parent_has_erased(
+    address, monday, erased_in, comes_back
+):
+    async with serving(address) as venue:
+        _, gm = await opened_duel(venue, "a rude word")
+        fork, sibling = [await gm.ask({"type": "fork", "at": 2}) for _ in range(2)]
+        await copy(address, monday)
+        await venue.host.delete(fork["encounter"], for_good=True)
+        eraser = gm if erased_in == "parent" else await venue.wire(sibling["seats"]["gm"])
+        assert (await eraser.command({"type": "erase", "commit": 2}))["type"] == "accepted"
+        done = await copy(monday, address, "--only", fork["encounter"])
+    assert ("words that were later erased" not in done.stderr) == comes_back
+    assert (fork["encounter"] in await listed(address)) == comes_back
