@@ -36,7 +36,7 @@ REPORT_EVERY = 10.0
 """Seconds before the same trouble is logged again."""
 RENEW_TOGETHER = 25
 
-_DELETED = "The host has deleted this encounter."
+_DELETED = "The host has deleted this encounter. Unless that was for good, it can be brought back for 7 days."
 
 A = TypeVarTuple("A")
 
@@ -97,10 +97,10 @@ class Node:
             self._loading[encounter] = asyncio.create_task(self._load(encounter))
         return await asyncio.shield(self._loading[encounter])
 
-    async def delete(self, encounter: str, *, for_good: bool) -> int:
+    async def delete(self, encounter: str, *, for_good: bool, words: str = _DELETED) -> int:
         """Returns the time until which it can be restored, or 0. Raises `Refusal` if there is no such encounter."""
         until = await self.trash.delete(encounter, for_good=for_good)
-        self._close(encounter, "deleted", _DELETED)
+        self._close(encounter, "deleted", words)
         return until
 
     def online(self, room: Room) -> list[str]:

@@ -37,6 +37,8 @@ AT_A_STRETCH = 5
 """Commits that bots play before other tables get a turn. One command can set off hundreds."""
 
 _RELINKING = (ev.LinkReissued, ev.SeatTaken)
+_LINK_REPLACED = "This link was replaced. Ask the GM for the new one."
+_SEAT_FREED = "The GM has freed this seat. Anyone with the invitation can pick it."
 
 
 class Services(Protocol):
@@ -238,7 +240,7 @@ class Room:
             for seat in relinked(each):
                 for peer in self.gallery.peers(seat):
                     if peer is not sender:
-                        peer.turn_away("link_replaced", "This link was replaced. Ask the GM for the new one.")
+                        peer.turn_away("link_replaced", _SEAT_FREED if _frees_a_seat(each) else _LINK_REPLACED)
         self.gallery.show(old, self.table, [each.commit for each in written], sender, receipt)
 
     async def _first_answer(self, sent: Sent) -> Accepted | None:

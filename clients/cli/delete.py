@@ -24,8 +24,9 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     host, encounter = host_at(args), args.encounter
     if args.undo:
+        was_deleted = any(each.encounter == encounter for each in talk(host.deleted()))
         talk(host.undelete(encounter))
-        show(f"{encounter} is back, and its links work again.")
+        show(f"{encounter} is back, and its links work again." if was_deleted else f"{encounter} is not deleted.")
     elif until := talk(host.delete(encounter, for_good=args.for_good)):
         show(f"Deleted {encounter}. Until {local_time(until)}, the same command with --undo brings it back.")
     else:

@@ -31,6 +31,7 @@ from tiltyard.server.tokens import new_token
 
 USUAL_PORT = 8765
 FIRST = "duel"
+_CLEARED = "The demo has stopped, and keeps no sample that nobody played. Its next start prints new links."
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -58,7 +59,7 @@ def _usual_port_if_free(host: str) -> int:
 async def _samples(store: str, server: Running) -> AsyncIterator[None]:
     host, address = Host(server.url, server.host_key), next(iter(server.node.addresses), server.url)
     examples: dict[str, Any] = shipped_examples()
-    lines, laid = [], {}
+    lines, laid, earlier = [], {}, len(await host.encounters())
     for name in sorted(examples, key=lambda name: (name != FIRST, examples[name]["rules"], name)):
         document = examples[name]
         you, *others = [each for each in document["combatants"] if each.get("control", "player") == "player"]
@@ -67,13 +68,15 @@ async def _samples(store: str, server: Running) -> AsyncIterator[None]:
         lines += [f"  {document['name']}, as {you['name']}:", f"    {Link(address, created.seats[you['id']])}"]
     show("Open a link to play against bots:", "", *lines, "")
     show("Or be the GM, and create an encounter:", f"    {Link(address, host_key=server.host_key)}", "")
+    if earlier:
+        show(f"Games from before: {earlier}. That link lists them after the samples, and {address} has your seats.")
     show(f"What you create or play is kept in {store_name(store)}, where `tiltyard serve` finds it.")
     show(how_phones_get_in(server), "Ctrl-C stops the demo.")
     yield
     for encounter, seq in laid.items():
         with suppress(Refusal, Unavailable, LogError):
             if not await _was_played(server.node, encounter, seq):
-                await server.node.delete(encounter, for_good=True)
+                await server.node.delete(encounter, for_good=True, words=_CLEARED)
 
 
 async def _was_played(node: Node, encounter: str, after: int) -> bool:

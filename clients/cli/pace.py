@@ -36,5 +36,8 @@ def run(args: Namespace) -> None:
 async def _set_pace(client: Client, args: Namespace) -> None:
     async with client:
         await client.ask(Webhook(args.webhook))
+        if args.webhook is not None and not (args.slow or args.deadline):
+            show(f"Pings go {'to that webhook' if args.webhook.strip() else 'nowhere'}. The pace is as it was.")
+            return
         accepted = await client.send({"type": "set_pace", "slow": args.slow, "deadline": args.deadline})
         show(*(line.text for entry in client.entries if entry.seq == accepted.seq for line in entry.story))

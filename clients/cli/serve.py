@@ -30,7 +30,7 @@ from tiltyard.server import host_keys
 from tiltyard.server.app import Running, Settings, running
 from tiltyard.server.limits import Limits
 from tiltyard.server.logs import log_to_stderr
-from tiltyard.server.stores.base import Unavailable
+from tiltyard.server.stores.base import Store, Unavailable
 
 SPARE_FILES = 256
 STORE_NAME = "tiltyard.db"
@@ -131,13 +131,19 @@ def run(args: Namespace) -> None:
             show(f"The host key is the one in {host_keys.VARIABLE}.")
         else:
             _give_host_link(Link(url, host_key=server.host_key))
-        held = len(await server.node.store.listings())
-        show(f"Games are kept in {store_name(store)}, which has {held or 'none'} so far.")
+        show(f"Games are kept in {store_name(store)}, which {await _holding(server.node.store)}.")
         if not settings.public_url:
             show(how_phones_get_in(server))
         yield
 
     serve_until_stopped(settings, greet, logging.INFO)
+
+
+async def _holding(store: Store) -> str:
+    try:
+        return f"has {len(await store.listings()) or 'none'} so far"
+    except Unavailable:
+        return "cannot be read just now: the log says why"
 
 
 def usual_store() -> str:

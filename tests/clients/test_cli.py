@@ -106,6 +106,7 @@ def test_the_host_loads_forks_lists_and_deletes(cli, server):
 def test_a_campaign_from_the_command_line(cli, server, tmp_path):
     gm = new(cli, server)["links"]["gm"]
     assert "by post, with 1 day to answer" in cli("pace", gm, "--slow", "--deadline", "24h")
+    assert cli("pace", gm, "--webhook", "") == "Pings go nowhere. The pace is as it was.\n"
     cli("party", gm, "--out", tmp_path / "party.json")
     assert "links that everyone has" in cli("next", gm, tmp_path / "party.json")
 

@@ -163,3 +163,5 @@ async def test_the_demo_keeps_what_was_created_or_played_and_clears_the_rest(tmp
     with started(tmp_path / "next-week", "serve") as server:
         assert {each.name for each in await server.host.encounters()} == {"My own", "Duel at the ford"}
     assert (server.key == demo.key) == terminal
+    with started(tmp_path, "demo", terminal=terminal) as again:
+        assert ("Games from before" in demo.printed, "Games from before: 2." in again.printed) == (False, True)

@@ -70,6 +70,7 @@ async def test_the_command_line_says_how_to_undo_a_delete(venue):
     assert "--undo brings it back" in await run("delete", encounter)
     assert f"{encounter}  until " in await run("list")
     assert "is back" in await run("delete", encounter, "--undo")
+    assert "is not deleted" in await run("delete", encounter, "--undo")
     assert "for good" in await run("delete", encounter, "--for-good")
     assert encounter not in await run("list")
 

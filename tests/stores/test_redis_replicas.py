@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from tests.live import serving
-from tests.operations.kit import commits_in, say, standoff
+from tests.operations.kit import NodeProcess, commits_in, say, standoff
 from tests.stores.kit import batch, eventually, opened, record
 from tests.stores.redis_kit import calls_of, owned_by, reading, refusal_of, refused, succeeds
 from tests.stores.redis_servers import Replicated, cluster_of, has_replica, wait_for
@@ -125,6 +125,15 @@ async def test_a_replica_that_is_gone_counts_through_restarts_until_it_is_retire
             assert await backup.read("ford", 0, 9) == [record(1)]
         replicated.primary.do("DEL", "tiltyard:replicas")
         await succeeds(lambda: store.append(batch(2)))
+
+
+def test_a_node_starts_and_stays_up_while_a_replica_is_away(replicated, tmp_path):
+    with NodeProcess(replicated.url, tmp_path):
+        pass
+    replicated.replica.kill()
+    with NodeProcess(replicated.url, tmp_path) as node:
+        wait_for(lambda: "DEL tiltyard:replicas" in node.output.read_text(), "the cause in the log")
+        assert node.process.poll() is None
 
 
 async def test_a_replica_that_joins_while_nobody_plays_is_counted(program, tmp_path):

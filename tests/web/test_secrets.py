@@ -45,7 +45,7 @@ def test_the_seat_of_a_deleted_encounter_is_kept_until_its_player_forgets_it(clu
     club.ask({"type": "delete", "key": KEY, "encounter": club.state(token)["view"]["encounter"]})
     aldo.sees("This link no longer works")
     assert token in kept_by(aldo)["tiltyard:seats"]
-    aldo.sees("The host can bring it back")
+    aldo.sees("it can be brought back")
     aldo.tap("Forget this seat")
     aldo.sees("Your link")
     assert token not in json.dumps(kept_by(aldo))

@@ -6,12 +6,12 @@ import { doorway } from "../kit/frames.js";
 import { button } from "../kit/parts.js";
 import { dropSeats, forgetSeat, go, heldSeats } from "../links.js";
 
-/** Why a link that is dead now may work again, by the error's code. @type {Record<string, string>} */
+/** Why a link that is dead now may work again, by the error's code, if the server has not said. @type {Record<string, string>} */
 const MAY_RETURN = {
   bad_token:
     "The server may have been started with another store, or the encounter may have been deleted. " +
     "The host can put either right. If the GM replaced your link, ask for the new one.",
-  deleted: "The host can bring it back for 7 days.",
+  deleted: "",
 };
 
 /** @param {Route} route @param {Refused} failure */
@@ -30,9 +30,9 @@ export function turnedAway({ token, encounter }, { code, message }) {
   };
   const mayReturn = MAY_RETURN[code];
   return doorway(
-    mayReturn ? "This link no longer works here" : "The table cannot be opened",
+    code in MAY_RETURN ? "This link no longer works here" : "The table cannot be opened",
     code === "bad_token" ? "This server does not know it." : message,
-    mayReturn && h("p", mayReturn),
+    !!mayReturn && h("p", mayReturn),
     held.length > 0 && h("p", "This browser keeps your seat, with your drafts and receipts."),
     button("Try again", () => go(location.hash.slice(1)), { kind: "primary" }),
     another,
