@@ -1,4 +1,4 @@
-"""The file of a campaign's next encounter: what the GM wrote, with the party and the house rules carried into it."""
+"""The file of a campaign's next encounter: what the GM wrote, with the party, house rules and pace carried in."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
@@ -16,13 +16,16 @@ def next_document(
 ) -> dict[str, Any]:
     """An encounter file, for `read_encounter`. Raises `Refusal`.
 
-    `previous` is the last encounter's file, of which `rules` and `options` are read, and `players` are its players'
-    sheets as they stand. Without `party`, `document` holds everyone already, and any `options` that it has are whole.
+    `previous` is the last encounter's file, of which `rules`, `options` and the pace are read, and `players` are its
+    players' sheets as they stand. Without `party`, `document` holds everyone already, and its `options` are whole.
     """
     if isinstance(document, dict) and field_of(document, "rules") is None:
         document = {**document, "rules": previous["rules"]}
     encounter = tidy_encounter(document)
     refuse_open_questions(encounter)
+    # A file that sets either of these two sets the pace as a whole.
+    pace = () if "slow" in encounter or "deadline" in encounter else ("slow", "deadline")
+    encounter = {field: previous[field] for field in (*pace, "typed_dice") if field in previous} | encounter
     if encounter["rules"] != previous["rules"]:
         if party:
             wrong("rules", f"the party was made for {previous['rules']!r}, and cannot change rule sets.")

@@ -89,9 +89,7 @@ def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Import
     if not any(contents.entries for _, contents in read):
         if not armory:
             raise Refusal("bad_file", f"{listing(name for name, _ in read)}: There is no combatant in this.")
-        warnings.append(
-            f"{read[0][0]}: This is a weapon list, with no combatants. Give it beside the file that has them."
-        )
+        warnings.append(f"{read[0][0]}: This is a weapon list, with no combatants. Import it and their file at once.")
     combatants, sideless, problems = _combatants(rules, found, armory, warnings)
     if problems and not combatants:
         raise Refusal("bad_file", f"{listing(name for name, _ in read)}: {' '.join(problems[:3])}")

@@ -111,7 +111,8 @@ async def _start_next(node: Node, room: Room, request: Request, message: message
     if await store.holder(hashes.get(GM, "")) != (old.encounter, GM):
         raise Refusal("carried_on", "The party has gone on from this encounter already. Start from the latest one.")
     settings = await _settings_after(store, old.encounter)
-    previous, players = await _as_it_stands(room), _players(room)
+    pace = {"slow": old.slow, "deadline": old.deadline, "typed_dice": old.typed_dice}
+    previous, players = await _as_it_stands(room) | pace, _players(room)
 
     def first_commits() -> Journal:
         rules, setup = read_encounter(next_document(previous, players, message.encounter, message.party))
@@ -128,6 +129,19 @@ async def _start_next(node: Node, room: Room, request: Request, message: message
     admit = partial(require_room, store, settings[ROOT], request.encounter) if ROOT in settings else None
     pages = at_hand(journal.written())
     return await keep(store, request, journal.rules, pages, carried=carried, settings=settings, admit=admit)
+
+
+async def holder_of_link(node: Node, room: Room, seat: str) -> Room:
+    """The encounter that the seat's link has moved on to. Only there can it be replaced."""
+    while (following := room.table.house.next) and await node.store.listing(following):
+        # A loaded log could name any encounter as its next, so the store must agree.
+        if await node.store.setting(following, PREVIOUS) != room.archive.encounter:
+            break
+        later = await node.room(following)
+        if seat not in later.table.house.carried:
+            break
+        room = later
+    return room
 
 
 async def _settings_after(store: Store, previous: str) -> dict[str, str]:

@@ -18,6 +18,7 @@ from tiltyard.events.commit import LogError
 from tiltyard.server import forks
 from tiltyard.server.clock import now_ms
 from tiltyard.server.creating import Pages, Request, at_hand, keep
+from tiltyard.server.handlers.campaign import holder_of_link
 from tiltyard.server.handlers.reviewing import require_commit
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created
@@ -57,7 +58,7 @@ async def list_encounters(visit: Visit, message: messages.ListEncounters) -> dic
 
 
 async def gm_link(visit: Visit, message: messages.GmLink) -> dict[str, str]:
-    room = await visit.node.room(message.encounter)
+    room = await holder_of_link(visit.node, await visit.node.room(message.encounter), GM)
     return {"token": (await room.submit(Sent(GM, commands.Reissue(GM)))).token}
 
 

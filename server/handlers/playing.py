@@ -7,12 +7,13 @@ import msgspec
 from tiltyard.domain.sheets.near_misses import check_command
 from tiltyard.domain.sheets.reader import convert
 from tiltyard.domain.table import project
-from tiltyard.domain.table.commands import Command, Erase
+from tiltyard.domain.table.commands import Command, Erase, FreeSeat, Reissue
 from tiltyard.domain.table.given import Sent
 from tiltyard.domain.table.referee import bot_answer
 from tiltyard.domain.table.refusal import Refusal
 from tiltyard.domain.table.ruleset import Rules
 from tiltyard.server.forks import erase_copies
+from tiltyard.server.handlers.campaign import holder_of_link
 from tiltyard.server.limits import Allowance
 from tiltyard.server.protocol import messages
 from tiltyard.server.visit import Visit
@@ -27,6 +28,8 @@ async def submit(visit: Visit, message: messages.Submit) -> None:
         raise Refusal("id_needed", "A command needs an `id`, so that sending it twice plays it once.")
     command = _read_command(room.archive.rules, message.command)
     check_command(command)
+    if isinstance(command, Reissue | FreeSeat) and await holder_of_link(visit.node, room, command.seat) is not room:
+        raise Refusal("carried_on", "That link has gone on with the party. Replace it in their latest encounter.")
     sent = Sent(seat, command, message.prompt or "", message.id)
     if type(command) is Erase:
         # If the node dies before the forks have followed, the sender has no answer yet and sends it again.

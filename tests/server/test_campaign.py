@@ -82,3 +82,31 @@ async def test_the_gm_simulates_the_encounter_with_progress(venue):
         pass
     assert gm.frames[-2]["done"] == 20
     assert sum(side["wins"]["count"] for side in reply["result"]["sides"]) + reply["result"]["draws"]["count"] == 20
+
+
+async def test_a_link_is_replaced_where_it_has_gone_on_to(venue):
+    first, gm = await wounded_party(venue)
+    second = await gm.ask(messages.Next(bandit()))
+    for command in ({"type": "reissue", "seat": "aldo"}, {"type": "free_seat", "seat": "aldo", "text": "Gone."}):
+        with pytest.raises(Refused, match="latest encounter"):
+            await gm.send(command)
+    token = (await (await venue.wire()).ask({"type": "gm_link", "key": KEY, "encounter": first.encounter}))["result"][
+        "token"
+    ]
+    old = await (await venue.wire()).ask({"type": "join", "token": first.seats["gm"], "encounter": first.encounter})
+    assert old["code"] == "bad_token"
+    assert (await venue.wire(token)).latest["view"]["encounter"] == second.encounter
+    assert (await venue.wire(token, encounter=first.encounter)).latest["view"]["encounter"] == first.encounter
+
+
+@pytest.mark.parametrize(
+    ("stated", "pace"),
+    [({}, (True, 86400, True)), ({"slow": False}, (False, 0, True)), ({"typed_dice": False}, (True, 86400, False))],
+)
+async def test_the_next_encounter_keeps_the_pace_unless_its_file_sets_one(venue, stated, pace):
+    created = await venue.host.create(example("duel") | {"typed_dice": True})
+    gm = await venue.seat(created.seats["gm"])
+    await gm.send({"type": "set_pace", "slow": True, "deadline": 86400})
+    await gm.ask(messages.Next(bandit() | stated))
+    view = (await venue.seat(created.seats["gm"])).view
+    assert (view.slow, view.deadline, view.typed_dice) == pace

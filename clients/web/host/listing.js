@@ -100,14 +100,15 @@ function open(home, { encounter, name }) {
   if (held) return go(`${held.token}&e=${encounter}`);
   const warning = "This browser does not hold the GM's link. A new one replaces the old, and the story says so.";
   confirm(name, warning, "Take the GM's seat", "primary", async () =>
-    go((await home.ask({ type: "gm_link", encounter })).token),
+    go(`${(await home.ask({ type: "gm_link", encounter })).token}&e=${encounter}`),
   );
 }
 
 /** @param {Home} home @param {Listing} listing */
 function remove(home, { encounter, name }) {
   const warning =
-    "Its links stop working. For 7 days you can bring it back, links and all, unless the server runs out of room.";
+    "Its links stop working. If it is the latest of a campaign, so does everyone's way into the earlier ones. " +
+    "For 7 days you can bring it back, links and all, unless the server runs out of room.";
   confirm(`Delete ${name}?`, warning, "Delete it", "danger", async (close) => {
     const { until } = await home.ask({ type: "delete", encounter });
     if (!until) dropSeats((held) => held.encounter === encounter);

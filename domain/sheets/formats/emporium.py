@@ -164,7 +164,7 @@ def _character(node: Node, custom: _Custom, armory: Armory) -> Draft:
     for key, rank in sorted(Counter(bought).items()):
         draft.talent(key_of(key).replace("_", " ").title(), rank if rank > 1 or squashed(key) in draft.ranks else 0)
     for weapon in sorted(node["equipmentWeapons"].values(), key=lambda weapon: not weapon["equipped"].flag):
-        where = "Or give a weapon list beside it."
+        where = "Or import it again, together with a weapon list."
         entry = draft.listed_weapon(weapon["id"].text, armory, where, weapon["equipped"].flag)
         if _is_crafted(draft, weapon):
             entry |= {figure: doubted(entry.get(figure)) for figure in ("damage", "critical")}

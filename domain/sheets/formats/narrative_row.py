@@ -170,7 +170,7 @@ def _weapon_in_a_cell(draft: Narrative, cell: str, armory: Armory) -> None:
     block = _STAT_BLOCK.fullmatch(cell)
     items = items_in(block[2]) if block else []
     if not block or len(items) < 2:
-        draft.listed_weapon(cell, armory, "Or give its columns, or a weapon list beside the file.")
+        draft.listed_weapon(cell, armory, "Or give its columns, or import it together with a weapon list.")
         return
     parts, qualities = {"name": block[1], "skill": items[0]}, []
     for item in items[1:]:

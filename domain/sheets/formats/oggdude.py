@@ -116,7 +116,7 @@ def _equipment(draft: Narrative, node: Node, armory: Armory) -> None:
         if own := [part for tag, part in weapon.pairs() if tag.lower().startswith("custom") and part["SkillKey"]]:
             entry = draft.weapon(_weapon(own[0]), equipped)
         elif key or weapon["Key"].word != "unarmed":
-            where = "Or give OggDude's Weapons.xml beside it."
+            where = "Or import it again, together with OggDude's Weapons.xml."
             entry = draft.listed_weapon(key or weapon["Key"].text, armory, where, equipped)
         else:
             continue

@@ -37,7 +37,7 @@ def _adversary(node: Node, armory: Armory) -> Draft:
         if weapon.is_table:
             draft.weapon(_weapon(weapon))
         else:
-            draft.listed_weapon(weapon.text, armory, "Or give weapons.json beside it.")
+            draft.listed_weapon(weapon.text, armory, "Or import it again, together with weapons.json.")
     for item in items_in(node["gear"].text) or (item.name for item in node["gear"]):
         draft.carry(item)
     if node["notes"].text:
