@@ -1,10 +1,14 @@
 import os
 import shutil
+import signal
 
 import pytest
 
 from tests import seeding
 from tests.live import USER_FOLDERS, serving
+
+# A shell's background job ignores Ctrl-C, and so would the commands that tests start and then interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

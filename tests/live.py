@@ -11,7 +11,9 @@ import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections import deque
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 from websockets.asyncio.client import connect
@@ -33,10 +35,27 @@ atexit.register(shutil.rmtree, _HOME, ignore_errors=True)
 
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "TILTYARD_HOST_KEY": KEY}
 
+# These are below the ports of outgoing connections, one of which could take a port before its server has started.
+_TEST_PORTS = range(20_000, 32_000)
+_ports_in_turn = cycle(_TEST_PORTS)
+_claims = deque()
+_MOST_CLAIMS = 200
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """A port that no other test is given, even in another process, while its server is not yet up or is restarting.
+
+    The claim is a UDP socket of the same number, which does not stand in the way of TCP.
+    """
+    if len(_claims) == _MOST_CLAIMS:
+        _claims.popleft().close()
+    claim = socket.socket(type=socket.SOCK_DGRAM)
+    for port in islice(_ports_in_turn, len(_TEST_PORTS)):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            claim.bind(("127.0.0.1", port))
+            _claims.append(claim)
+            return port
+    raise OSError(f"No port is free in {_TEST_PORTS}.")
 
 
 def tiltyard(*words, **options):

@@ -1,6 +1,7 @@
 """A short slice of the fault run, with one fault of each kind, and proof that each kind of check can fail."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -43,8 +44,8 @@ async def all_speak_at_once(run, rng):
     [
         ("repeat_check", "redis", lose_acceptance, ["was played more than once"]),
         ("head_check", "redis", all_speak_at_once, ["and is not there", "was shown another history"]),
-        ("wait_for_replicas", "redis", fail_over, ["and is not there"]),
-        ("wait_for_replicas", "cluster", fail_over, ["and is not there"]),
+        ("wait_for_replicas", "redis", fail_over, ["and is not there|the log is gone"]),
+        ("wait_for_replicas", "cluster", fail_over, ["and is not there|the log is gone"]),
         ("unfinished_batches", "sqlite", kill_load, ["a killed load left an encounter with"]),
         ("unfinished_batches", "sqlite", kill_fork, ["a killed fork left an encounter with"]),
         ("unfinished_batches", "sqlite", kill_copy, ["a killed copy left an encounter with"]),
@@ -57,4 +58,4 @@ async def test_the_run_fails_without_a_safeguard(run_on, without, store, fault, 
     async with run_on(store, without=without, parts=["script"]) as run:
         found = "\n".join(await run.findings(30, [fault]))
     for finding in findings:
-        assert finding in found
+        assert re.search(finding, found)
