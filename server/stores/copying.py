@@ -20,7 +20,7 @@ from tiltyard.server.stores.chain import is_sound
 from tiltyard.server.stores.copy_forks import has_erased_words
 from tiltyard.server.stores.copy_log import Diverged, LogCopy, TargetDamaged, Vanished
 from tiltyard.server.stores.copy_marks import Arrival
-from tiltyard.server.tokens import token_hash
+from tiltyard.server.stores.copy_settings import carry_server_settings, hash_plain_key
 
 _ERASED = "The source has words that were later erased."
 
@@ -101,9 +101,9 @@ class _Copy:
 
     async def run(self) -> AsyncIterator[Copied]:
         try:
-            await self._hash_plain_key()
+            await hash_plain_key(self._target)
             if not self._only and (self._is_only_a_copy or not await self._target.listings()):
-                await self._carry_server_settings()
+                await carry_server_settings(self._source, self._target, keeps_own_keys=not self._is_only_a_copy)
         except LogError as error:
             yield Copied("The list of host keys", "damaged", reason=str(error))
         done: set[tuple[str, bool]] = set()
@@ -123,25 +123,6 @@ class _Copy:
             return [(encounter, False) for encounter in await campaign_of(self._source, self._only)]
         live = [(listing.encounter, False) for listing in await self._source.listings()]
         return [*live, *((encounter, True) for encounter in self._deleted_in_source)]
-
-    async def _hash_plain_key(self) -> None:
-        """A backup of version 1 holds the host key itself, and may never meet a server that would see to that."""
-        if plain := await self._target.setting("", marks.PLAIN_HOST_KEY):
-            hashes = {token_hash(plain), *(await self._target.setting("", marks.HOST_KEYS) or "").split()}
-            await self._target.set_setting("", marks.HOST_KEYS, " ".join(sorted(hashes)))
-            await self._target.set_setting("", marks.PLAIN_HOST_KEY, None)
-
-    async def _carry_server_settings(self) -> None:
-        hashes = set((await self._source.setting("", marks.HOST_KEYS) or "").split())
-        if plain := await self._source.setting("", marks.PLAIN_HOST_KEY):
-            hashes.add(token_hash(plain))
-        if not self._is_only_a_copy:
-            hashes.update((await self._target.setting("", marks.HOST_KEYS) or "").split())
-        await self._target.set_setting("", marks.HOST_KEYS, " ".join(sorted(hashes)) or None)
-        # A heartbeat that is lost counts as an outage, which is the safe way to be wrong.
-        with suppress(LogError):
-            if uptime := await self._source.setting("", marks.UPTIME):
-                await self._target.set_setting("", marks.UPTIME, uptime)
 
     async def _attempt(self, encounter: str, *, is_deleted: bool) -> Copied | None:
         try:
