@@ -6,13 +6,10 @@ import { doorway } from "../kit/frames.js";
 import { button } from "../kit/parts.js";
 import { dropSeats, forgetSeat, go, heldSeats } from "../links.js";
 
-/** Why a link that is dead now may work again, by the error's code, if the server has not said. @type {Record<string, string>} */
-const MAY_RETURN = {
-  bad_token:
-    "The server may have been started with another store, or the encounter may have been deleted. " +
-    "The host can put either right. If the GM replaced your link, ask for the new one.",
-  deleted: "",
-};
+/** Why a link that the server does not know may work again. */
+const MAY_RETURN =
+  "The server may have been started with another store, or the encounter may have been deleted. " +
+  "The host can put either right. If the GM replaced your link, ask for the new one.";
 
 /** @param {Route} route @param {Refused} failure */
 export function turnedAway({ token, encounter }, { code, message }) {
@@ -28,11 +25,11 @@ export function turnedAway({ token, encounter }, { code, message }) {
     held.forEach(forgetSeat);
     go("");
   };
-  const mayReturn = MAY_RETURN[code];
+  const isUnknown = code === "bad_token";
   return doorway(
-    code in MAY_RETURN ? "This link no longer works here" : "The table cannot be opened",
-    code === "bad_token" ? "This server does not know it." : message,
-    !!mayReturn && h("p", mayReturn),
+    isUnknown || code === "deleted" ? "This link no longer works here" : "The table cannot be opened",
+    isUnknown ? "This server does not know it." : message,
+    isUnknown && h("p", MAY_RETURN),
     held.length > 0 && h("p", "This browser keeps your seat, with your drafts and receipts."),
     button("Try again", () => go(location.hash.slice(1)), { kind: "primary" }),
     another,
