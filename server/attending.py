@@ -151,6 +151,9 @@ def _keyed(frame: bytes) -> _Keyed:
 async def _answer(visit: Visit, message: m.Message) -> Reply | None:
     try:
         _admit(visit, message)
+        # A command's link is checked when its turn comes.
+        if visit.joined and type(message) is not m.Submit and isinstance(message, m.SeatMessage | m.GmMessage):
+            await visit.require_link()
         work = HANDLERS[type(message)](visit, message)
         result = await (_while_connected(visit, work) if type(message) in _ONLY_FOR_THE_ASKER else work)
     except Refusal as refusal:
@@ -186,7 +189,7 @@ def _admit(visit: Visit, message: m.Message) -> None:
         if message.key not in visit.node.host_keys:
             raise Refusal(
                 "bad_key",
-                "That is not this server's host key. A new key works once the server restarts.",
+                "That is not this server's host key. It may have been replaced, or made since the server started.",
             )
         visit.known = True
     elif isinstance(message, m.SeatMessage) and visit.joined is None:

@@ -272,6 +272,7 @@ class Node:
     async def _look_in(self, room: Room) -> None:
         encounter = room.archive.encounter
         self._presence.trade(encounter)
+        await room.turn_away_dead_links(room.table)
         stored = await self.store.listing(encounter)
         if stored is None or stored.head != room.table.head:
             self._changed(encounter)

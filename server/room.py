@@ -39,6 +39,7 @@ AT_A_STRETCH = 5
 _RELINKING = (ev.LinkReissued, ev.SeatTaken)
 _LINK_REPLACED = "This link was replaced. Ask the GM for the new one."
 _SEAT_FREED = "The GM has freed this seat. Anyone with the invitation can pick it."
+_LINK_GONE = "This link was replaced, or its campaign's latest encounter was deleted."
 
 
 class Services(Protocol):
@@ -115,6 +116,7 @@ class Room:
             for _ in range(ATTEMPTS):
                 if self.stale:
                     await self._catch_up()
+                await self.turn_away_dead_links(self.table)
                 if sender and sender.dismissed:
                     # Its link may have been replaced while the command waited, or by a commit that has only now come.
                     raise Refusal("link_replaced", "This connection was closed before its command was played.")
@@ -139,6 +141,7 @@ class Room:
         """Takes in what other nodes wrote, then plays whatever is due."""
         async with self.lock:
             await self._catch_up()
+            await self.turn_away_dead_links(self.table)
             try:
                 await self._make_up_for_outages()
                 if written := await self._follow_up(self.table, now_ms()):
@@ -154,9 +157,24 @@ class Room:
             except LogError:
                 written = []
             if written:
-                self._advance(written, None, b"")
+                await self._take_in(written)
             else:
                 await self._catch_up()
+
+    async def turn_away_dead_links(self, table: Table[Any]) -> None:
+        """Links that have gone on with the party are replaced in a later encounter, of which this log says nothing."""
+        if not table.house.next:
+            return
+        for link in {peer.link for peer in self.gallery.peers()}:
+            if await self.archive.store.holder(link) is None:
+                for peer in self.gallery.peers():
+                    if peer.link == link:
+                        peer.turn_away("bad_token", _LINK_GONE)
+
+    async def _take_in(self, written: list[Written]) -> None:
+        """Moves on by commits that are in the store already."""
+        await self.turn_away_dead_links(written[-1].table)
+        self._advance(written, None, b"")
 
     async def _make_up_for_outages(self) -> None:
         """Comes before any other commit, since only the outages after a table's last commit are owed to it."""
@@ -202,6 +220,8 @@ class Room:
         stale, self.stale = self.stale, True
         await archive.store.append(batch)
         self.stale = stale
+        if sender and first.commit.seat in tokens:
+            sender.link = tokens[first.commit.seat]
         accepted = Accepted(first.commit.id, first.commit.seq, "" if not tokens or _frees_a_seat(first) else token)
         self._advance(written, sender, framed(encode(accepted)) if sender else b"")
         self._services.wrote(batch)
@@ -220,7 +240,7 @@ class Room:
             await self._require_head()
             raise
         if written:
-            self._advance(written, None, b"")
+            await self._take_in(written)
         else:
             await self._require_head()
         self.stale = False

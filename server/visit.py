@@ -39,6 +39,12 @@ class Visit:
     def is_gm(self) -> bool:
         return self.joined is not None and self.seat == GM
 
+    async def require_link(self) -> None:
+        """Its link may have been replaced since it joined."""
+        await self.room.turn_away_dead_links(self.room.table)
+        if self.peer.dismissed:
+            raise Refusal("bad_token", "This connection's link no longer works.")
+
     def spend(self, allowance: Allowance) -> None:
         if wait := allowance.wait():
             raise TooFast(wait, self.node.limits.rate)

@@ -99,6 +99,7 @@ async def join(visit: Visit, message: messages.Join) -> Lobby | None:
                 audience = room.gallery.admit(table, seat, peer)
                 view, prompts = audience.view, Raw(audience.prompts)
                 visit.joined, visit.seat, visit.token = room, seat, message.token
+                peer.link = token_hash(message.token)
             if shown is None:
                 peer.send(State(table.seq, table.head, view, prompts, Raw(encode(entries)), behind, diverged))
             else:

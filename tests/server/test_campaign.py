@@ -1,9 +1,13 @@
 import base64
+from contextlib import suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.kit import EXAMPLES, example
-from tests.live import KEY
+from tests.live import KEY, serving
+from tests.operations.kit import say
+from tests.stores.fixtures import on_one_server
 from tiltyard.clients.client import Refused
 from tiltyard.server.protocol import messages
 
@@ -110,3 +114,48 @@ async def test_the_next_encounter_keeps_the_pace_unless_its_file_sets_one(venue,
     await gm.ask(messages.Next(bandit() | stated))
     view = (await venue.seat(created.seats["gm"])).view
     assert (view.slow, view.deadline, view.typed_dice) == pace
+
+
+async def last_words_to(wire):
+    with suppress(ConnectionClosed):
+        while True:
+            await wire.next()
+    return wire.frames[-1]
+
+
+@on_one_server
+@pytest.mark.parametrize("same_node", [True, False])
+@pytest.mark.parametrize("then", ["listens", "speaks", "reads"])
+async def test_a_replaced_link_ends_where_it_is_open_on_an_earlier_encounter(address, same_node, then):
+    async with serving(address) as venue, serving(address) as other:
+        first, gm = await wounded_party(venue)
+        await gm.ask(messages.Next(bandit()))
+        there = venue if same_node else other
+        old, aldo = [await there.wire(first.seats[seat], encounter=first.encounter) for seat in ("gm", "aldo")]
+        answer = await (await venue.wire()).ask({"type": "gm_link", "key": KEY, "encounter": first.encounter})
+        new = await venue.wire(answer["result"]["token"], encounter=first.encounter)
+        if then != "listens":
+            speech = {"type": "command", "id": "a", "command": say("Still here.")}
+            assert (await old.ask(speech if then == "speaks" else {"type": "party"}))["code"] == "bad_token"
+        said = await new.command(say("For the new link only."))
+        assert (await last_words_to(old))["code"] == "bad_token"
+        await aldo.reach(said["seq"])
+    assert "For the new link only." not in str(old.frames)
+    assert ["For the new link only." in str(aldo.frames), "Still here." in str(aldo.frames)] == [True, False]
+
+
+async def test_a_gm_who_has_replaced_their_own_link_stays_on_after_the_party_goes_on(venue):
+    _, gm = await wounded_party(venue)
+    await gm.send({"type": "reissue", "seat": "gm"})
+    await gm.ask(messages.Next(bandit()))
+    assert (await gm.ask(messages.Party()))["rules"] == "fight"
+
+
+async def test_a_quiet_page_on_an_earlier_encounter_is_told_that_its_link_has_ended(tmp_path, monkeypatch):
+    monkeypatch.setattr("tiltyard.server.presence.LEASE", 0.6)
+    async with serving(tmp_path / "log.db") as venue:
+        first, gm = await wounded_party(venue)
+        second = await gm.ask(messages.Next(bandit()))
+        aldo = await venue.wire(first.seats["aldo"], encounter=first.encounter)
+        await venue.host.delete(second.encounter)
+        assert (await last_words_to(aldo))["code"] == "bad_token"

@@ -101,6 +101,8 @@ def test_an_imported_party_finishes_by_post_and_carries_its_wounds_on(club, chan
     renee.sees("The morning after")
     renee.tap("Menu", "Previous encounter")
     renee.reads("The deadline passes for Renée")
+    club.command(gm.token, {"type": "reissue", "seat": before["Renée"]["id"]})
+    renee.sees("This link no longer works")
 
 
 def test_the_next_encounter_keeps_the_house_rules_and_a_shared_screen_follows(club):

@@ -120,7 +120,7 @@ export class Home {
   draw() {
     const { failure, down } = this.connection;
     if (failure) {
-      const advice = h("p", "The host's link is printed by ", h("code", "tiltyard serve"), " when it starts.");
+      const advice = h("p", "The host's link is printed by ", h("code", "tiltyard link"), ".");
       return doorway(
         "This is not the host's link",
         failure.message,
