@@ -19,9 +19,9 @@ from bench.real_play import on_sqlite
 from bench.recording import RULES, Document, Recorder, Recording, encounter_for, whole_fight
 from bench.stocking import stock
 from tiltyard.domain.audit.verify import verify_text
-from tiltyard.domain.table.commands import End, Open
-from tiltyard.domain.table.given import Sent
-from tiltyard.domain.table.journal import Journal
+from tiltyard.domain.engine.core.commands import End, Open
+from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.journal import Journal
 from tiltyard.events.export import read_log
 
 DEEP_TABLES = 8

@@ -12,7 +12,7 @@ from bench.driver import driving
 from bench.figures import Figure, Readings, Scale, side_by_side
 from bench.processes import durable_redis, node, scratch
 from bench.recording import RULES, Recorder, Recording, encounter_for, whole_fight
-from tiltyard.domain.table.project import view
+from tiltyard.domain.engine.projection.project import view
 from tiltyard.events.codec import encode
 
 WAVES = 2

@@ -13,10 +13,10 @@ from bench.figures import Figure, Readings, Scale, side_by_side
 from bench.processes import scratch
 from bench.recording import RULES, Recorder, encounter_for
 from bench.stocking import stock
-from tiltyard.domain.table.journal import Journal
-from tiltyard.domain.table.state import Table
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.journal import Journal
 from tiltyard.events.commit import flatten
-from tiltyard.server.archive import Archive
+from tiltyard.server.rooms.archive import Archive
 from tiltyard.server.stores import open_store
 
 

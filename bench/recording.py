@@ -8,13 +8,13 @@ from typing import Any
 from msgspec import Struct
 
 from bench.processes import HERE
-from tiltyard.domain.sheets.encounter import read_encounter
-from tiltyard.domain.table import project
-from tiltyard.domain.table.commands import Command, Resume, Rewind
-from tiltyard.domain.table.given import Sent
-from tiltyard.domain.table.journal import Journal, creation
-from tiltyard.domain.table.prompts import owed, prompt_of
-from tiltyard.domain.table.referee import bot_answer
+from tiltyard.domain.engine.core.commands import Command, Resume, Rewind
+from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.prompts import owed, prompt_of
+from tiltyard.domain.engine.journal import Journal, creation
+from tiltyard.domain.engine.log.referee import bot_answer
+from tiltyard.domain.engine.projection import project
+from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.base import GM
 from tiltyard.events.codec import encode
 

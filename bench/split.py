@@ -10,13 +10,13 @@ from typing import Any, cast
 from bench.figures import Figure, Readings, Scale, side_by_side
 from bench.processes import scratch
 from bench.recording import RULES, Recorder, encounter_for
-from tiltyard.domain.table.commands import Say
-from tiltyard.domain.table.given import Given, Sent
-from tiltyard.domain.table.referee import follow_up
-from tiltyard.domain.table.writing import sent_in, write
+from tiltyard.domain.engine.core.commands import Say
+from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.log.referee import follow_up
+from tiltyard.domain.engine.log.writing import sent_in, write
 from tiltyard.events.base import REFEREE
-from tiltyard.server.archive import batch_of
-from tiltyard.server.gallery import Gallery
+from tiltyard.server.rooms.archive import batch_of
+from tiltyard.server.rooms.broadcaster import Gallery
 from tiltyard.server.stores import open_store
 from tiltyard.server.tokens import salt
 

@@ -20,11 +20,11 @@ from bench.growth import grown
 from bench.processes import KEY, Server, node, scratch
 from bench.recording import Document, Recorder, encounter_for
 from bench.stocking import stock
-from tiltyard.domain.sheets.encounter import read_encounter
-from tiltyard.domain.table.commands import End, Open, TakeBack
-from tiltyard.domain.table.given import Sent
-from tiltyard.domain.table.journal import Journal, creation
-from tiltyard.domain.table.prompts import owed, prompt_of
+from tiltyard.domain.engine.core.commands import End, Open, TakeBack
+from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.prompts import owed, prompt_of
+from tiltyard.domain.engine.journal import Journal, creation
+from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.server.tokens import salt
 
 LONGEST_HOLD_MS = 100

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-from tiltyard.domain.table.journal import Journal
-from tiltyard.server.creating import Request, at_hand, keep
+from tiltyard.domain.engine.journal import Journal
 from tiltyard.server.protocol.messages import Load
+from tiltyard.server.rooms.creating import Request, at_hand, keep
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Store
 

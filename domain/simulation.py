@@ -10,15 +10,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.sheets.encounter import read_encounter
-from tiltyard.domain.table.given import Given, Sent
-from tiltyard.domain.table.journal import creation
-from tiltyard.domain.table.prompts import owed, prompt_of
-from tiltyard.domain.table.referee import bot_answer, follow_up
-from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.ruleset import Rules, Setup, Tally
-from tiltyard.domain.table.state import Table
-from tiltyard.domain.table.writing import write
+from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.core.prompts import owed, prompt_of
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Rules, Setup, Tally
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.journal import creation
+from tiltyard.domain.engine.log.referee import bot_answer, follow_up
+from tiltyard.domain.engine.log.writing import write
+from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.base import GM
 
 MAX_ROUNDS = 100

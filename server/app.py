@@ -15,21 +15,21 @@ from websockets.http11 import Request, Response
 
 from tiltyard.events.commit import LogError
 from tiltyard.server import metrics
-from tiltyard.server.addresses import EVERY_INTERFACE, reachable_at, unless_loopback, url_of
-from tiltyard.server.attending import DRAINING, attend
-from tiltyard.server.deadlines import Deadlines
-from tiltyard.server.host_keys import HostKeys, keep_key, own_key
+from tiltyard.server.handlers.connection import DRAINING, attend
+from tiltyard.server.housekeeping.host_keys import HostKeys, keep_key, own_key
 from tiltyard.server.limits import Limits
-from tiltyard.server.node import Node
-from tiltyard.server.pages import page, respond
-from tiltyard.server.peer import CLOSE_WITHIN
-from tiltyard.server.pings import Pings
-from tiltyard.server.sockets import FairConnection
+from tiltyard.server.rooms.deadlines import Deadlines
+from tiltyard.server.rooms.node import Node
+from tiltyard.server.rooms.webhooks import Pings
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.copy_marks import start_serving
+from tiltyard.server.stores.copying.marks import start_serving
 from tiltyard.server.tasks import stop_all
 from tiltyard.server.tokens import new_token
+from tiltyard.server.transport.addresses import EVERY_INTERFACE, reachable_at, unless_loopback, url_of
+from tiltyard.server.transport.pages import page, respond
+from tiltyard.server.transport.peer import CLOSE_WITHIN
+from tiltyard.server.transport.sockets import FairConnection
 
 DRAIN_WITHIN = 5.0
 

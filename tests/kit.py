@@ -9,14 +9,14 @@ import msgspec
 import pytest
 
 from tests.seeding import salt
-from tiltyard.domain.sheets.encounter import read_encounter
-from tiltyard.domain.table import project
-from tiltyard.domain.table.commands import Command
-from tiltyard.domain.table.given import Sent
-from tiltyard.domain.table.journal import Journal, creation, rules_of
-from tiltyard.domain.table.prompts import owed, prompt_of
-from tiltyard.domain.table.referee import bot_answer
-from tiltyard.domain.table.refusal import Refusal
+from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.prompts import owed, prompt_of
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.journal import Journal, creation, rules_of
+from tiltyard.domain.engine.log.referee import bot_answer
+from tiltyard.domain.engine.projection import project
+from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import flatten
 from tiltyard.events.export import read_log

@@ -5,10 +5,10 @@ from contextlib import suppress
 from msgspec import inspect as types
 
 from tests.kit import EXAMPLES, plain
-from tiltyard.domain.table.commands import TABLE_COMMANDS, GmCommand
-from tiltyard.domain.table.prompts import prompt_of
-from tiltyard.domain.table.referee import bot_answer
-from tiltyard.domain.table.refusal import Refusal
+from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, GmCommand
+from tiltyard.domain.engine.core.prompts import prompt_of
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.log.referee import bot_answer
 
 ALL_EXAMPLES = sorted(path.stem for path in EXAMPLES.glob("*.toml"))
 

@@ -20,9 +20,10 @@ from secrets import token_hex
 
 from tiltyard.clients.cli.console import BadInput, Failure, show, warn
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores import copy_marks, file_of, open_store
+from tiltyard.server.stores import file_of, open_store
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.copying import Copied, campaign_of, copy_store
+from tiltyard.server.stores.copying import marks
+from tiltyard.server.stores.copying.store import Copied, campaign_of, copy_store
 
 UNFINISHED = "The copy is unfinished. Run the same command again to finish it."
 
@@ -68,11 +69,11 @@ async def _copy(source_address: str, target_address: str, only: str | None) -> l
             origin, destination = _lasting_name(source_address), _lasting_name(target_address)
             if origin == destination:
                 raise BadInput("FROM and TO are the same store.")
-            await copy_marks.refuse_unfinished(source)
+            await marks.refuse_unfinished(source)
             if only is not None and not await campaign_of(source, only):
                 raise BadInput(f"There is no encounter {only!r} in FROM. `tiltyard list` shows the ids.")
             if (path := file_of(target_address)) and not path.resolve().exists():
-                await _start_file(path.resolve(), copy_marks.CAMPAIGN_UNFINISHED if only else copy_marks.UNFINISHED)
+                await _start_file(path.resolve(), marks.CAMPAIGN_UNFINISHED if only else marks.UNFINISHED)
             target = await open_store(target_address)
             stack.push_async_callback(target.close)
         except (Unavailable, LogError) as error:
@@ -100,7 +101,7 @@ async def _start_file(path: Path, state: str) -> None:
     try:
         store = await open_store(str(draft))
         try:
-            await copy_marks.set_state(store, state)
+            await marks.set_state(store, state)
         finally:
             await store.close()
         if not path.exists():

@@ -19,13 +19,13 @@ from tiltyard.clients.cli.console import show
 from tiltyard.clients.cli.serve import how_phones_get_in, port_number, serve_until_stopped, store_name, usual_store
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
-from tiltyard.domain.table.refusal import Refusal
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.commit import LogError
 from tiltyard.events.table import EntropyAdded
-from tiltyard.server import host_keys
 from tiltyard.server.app import Running, Settings
 from tiltyard.server.handlers.hosting import shipped_examples
-from tiltyard.server.node import Node
+from tiltyard.server.housekeeping import host_keys
+from tiltyard.server.rooms.node import Node
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.tokens import new_token
 

@@ -4,8 +4,8 @@ from argparse import ArgumentTypeError
 from typing import Any
 
 from tiltyard.clients.cli.inputs import blaming, read_document
-from tiltyard.domain.sheets.encounter import read_encounter
-from tiltyard.domain.table.journal import Journal, creation, written_out
+from tiltyard.domain.engine.journal import Journal, creation, written_out
+from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.server.tokens import salt
 
 

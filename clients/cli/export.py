@@ -13,7 +13,7 @@ from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.remote import seat_at, talk
 from tiltyard.clients.client import Client
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.table.erasing import erased_by, seals_of_words
+from tiltyard.domain.engine.rulings.erasing import erased_by, seals_of_words
 from tiltyard.events.base import GM, SPECTATOR
 from tiltyard.events.codec import UNREADABLE, decode_openings
 from tiltyard.events.commit import Record

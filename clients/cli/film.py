@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from tiltyard.domain.audit.explain import explain_commit
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.table import project, timeline
-from tiltyard.domain.table.prompts import owed
-from tiltyard.domain.table.ruleset import Rules
-from tiltyard.domain.table.state import Table
-from tiltyard.domain.table.writing import Written
+from tiltyard.domain.engine.core.prompts import owed
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.log.writing import Written
+from tiltyard.domain.engine.projection import project, timeline
 from tiltyard.events.codec import encode
 from tiltyard.server.protocol.changes import Change, diff
 

@@ -9,7 +9,7 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from tiltyard.clients.cli.console import BadInput, show, show_json
-from tiltyard.domain.registry import weapon_damage
+from tiltyard.domain.engine.registry import weapon_damage
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tiltyard.clients.cli.console import BadInput, warn
-from tiltyard.domain.sheets.files import MAX_FILE_BYTES, document_of, too_big
-from tiltyard.domain.table.refusal import Refusal
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.files.documents import MAX_FILE_BYTES, document_of, too_big
 
 
 def read_bytes(path: str | Path) -> bytes:

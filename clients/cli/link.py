@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from tiltyard.clients.cli.console import BadInput, show
 from tiltyard.clients.cli.remote import USUAL_SERVER, link_of
 from tiltyard.clients.links import Link
-from tiltyard.server.host_keys import VARIABLE, kept_key, key_file
+from tiltyard.server.housekeeping.host_keys import VARIABLE, kept_key, key_file
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -12,9 +12,9 @@ from tiltyard.clients.cli.output import Output
 from tiltyard.domain.audit.chain import latest_state
 from tiltyard.domain.audit.explain import disputes_of
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.table.journal import FOLD_FAULTS
-from tiltyard.domain.table.project import entry_for
-from tiltyard.domain.table.state import Table
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.journal import FOLD_FAULTS
+from tiltyard.domain.engine.projection.project import entry_for
 from tiltyard.events.commit import LogError
 from tiltyard.events.export import Log, read_log_file
 

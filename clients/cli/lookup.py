@@ -9,7 +9,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from tiltyard.clients.cli.console import BadInput, show, show_json
-from tiltyard.domain.registry import action_cell, action_names
+from tiltyard.domain.engine.registry import action_cell, action_names
 
 _OTHER_NAMES = {"tackle": "charge", "charge_tackle": "charge", "throw_person": "throw"}
 
@@ -37,7 +37,7 @@ def _action(text: str) -> str:
     word = _OTHER_NAMES.get(word, word)
     if word not in action_names():
         # Imported here, since a lookup that is spelled right should not wait for it.
-        from tiltyard.domain.table.refusal import suggest
+        from tiltyard.domain.engine.core.refusal import suggest
 
         raise BadInput(f"{text[:40]!r} is not an action. {suggest(word, action_names())}")
     return word

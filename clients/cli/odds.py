@@ -14,9 +14,9 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from tiltyard.clients.cli.console import BadInput, show, show_json
-from tiltyard.domain.registry import d6_successes, narrative_odds
-from tiltyard.domain.table.commands import MAX_DICE
-from tiltyard.domain.table.refusal import Refusal
+from tiltyard.domain.engine.core.commands import MAX_DICE
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.registry import d6_successes, narrative_odds
 
 _D6 = re.compile(r"([BGW]) ?([0-9]{1,9})(\*?)")
 _MAX_OB = 100

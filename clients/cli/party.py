@@ -21,8 +21,8 @@ from tiltyard.clients.cli.remote import ask_once, link_of, seat_at, talk
 from tiltyard.clients.links import Link
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.sheets.files import MAX_FILE_BYTES
-from tiltyard.domain.table import project
+from tiltyard.domain.engine.projection import project
+from tiltyard.domain.files.documents import MAX_FILE_BYTES
 from tiltyard.events.codec import UNREADABLE
 from tiltyard.server.protocol.messages import Party
 

@@ -31,12 +31,12 @@ from tiltyard.clients.cli.remote import seat_at, talk
 from tiltyard.clients.client import Client
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.explain import Explanation
-from tiltyard.domain.registry import RULE_SETS, rule_set
-from tiltyard.domain.sheets.reader import convert
-from tiltyard.domain.table.commands import Command, Declaration, GiveFaces
-from tiltyard.domain.table.prompts import RollDetail
-from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.summary import summary
+from tiltyard.domain.engine.core.commands import Command, Declaration, GiveFaces
+from tiltyard.domain.engine.core.prompts import RollDetail
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.projection.summary import summary
+from tiltyard.domain.engine.reading.reader import convert
+from tiltyard.domain.engine.registry import RULE_SETS, rule_set
 from tiltyard.server.protocol.messages import Explain
 from tiltyard.server.protocol.reading import AnyPrompt, bot_command
 

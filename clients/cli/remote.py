@@ -14,10 +14,10 @@ from tiltyard.clients.client import Client
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
 from tiltyard.clients.wire import Refused
-from tiltyard.server.addresses import unless_loopback
-from tiltyard.server.host_keys import VARIABLE, kept_key
+from tiltyard.server.housekeeping.host_keys import VARIABLE, kept_key
 from tiltyard.server.protocol.messages import Message
 from tiltyard.server.protocol.replies import Created
+from tiltyard.server.transport.addresses import unless_loopback
 
 T = TypeVar("T")
 

@@ -22,10 +22,10 @@ from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.viewer import Label, label_in, viewer_page
 from tiltyard.domain.audit.explain import disputes_of
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.table import project
-from tiltyard.domain.table.refusal import suggest
-from tiltyard.domain.table.state import Table
-from tiltyard.domain.table.summary import summary
+from tiltyard.domain.engine.core.refusal import suggest
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
 

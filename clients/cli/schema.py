@@ -7,7 +7,7 @@ example:
 from argparse import ArgumentParser, Namespace
 
 from tiltyard.clients.cli.console import show_json
-from tiltyard.domain.sheets.schema import encounter_schema
+from tiltyard.domain.files.schema import encounter_schema
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -26,8 +26,8 @@ from platformdirs import user_data_path
 from tiltyard.clients.cli.console import BadInput, show, warn
 from tiltyard.clients.links import Link
 from tiltyard.events.commit import LogError
-from tiltyard.server import host_keys
 from tiltyard.server.app import Running, Settings, running
+from tiltyard.server.housekeeping import host_keys
 from tiltyard.server.limits import Limits
 from tiltyard.server.logs import log_to_stderr
 from tiltyard.server.stores.base import Store, Unavailable

@@ -15,7 +15,7 @@ from tiltyard.clients.cli.console import BadInput, show, show_json, warn
 from tiltyard.clients.cli.encounters import seed_number
 from tiltyard.clients.cli.inputs import blaming, read_document
 from tiltyard.domain.simulation import MAX_FIGHTS, MAX_ROUNDS, Result, Share, Summary, summarise
-from tiltyard.server.simulating import simulation
+from tiltyard.server.housekeeping.simulating import simulation
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from tiltyard.domain.table.state import House
+from tiltyard.domain.engine.core.state import House
 from tiltyard.events.codec import UNREADABLE, encode
 
 _WEB = files("tiltyard.clients") / "web"
@@ -62,7 +62,8 @@ def label_in(path: str) -> Label | None:
 
 
 def viewer_page(house: House, label: Label, film: Iterable[bytes]) -> Iterator[bytes]:
-    panels, style = f"{house.rules}/index.js", f"{house.rules}/style.css"
+    folder = {"fight": "wheel/fight", "structured": "narrative/structured"}.get(house.rules)
+    panels, style = f"{folder}/index.js", f"{folder}/style.css"
     has_panels = (_WEB / panels).is_file()
     start = 'import { show } from "web/replay/offline.js";'
     start += f'import panels from "web/{panels}";show(panels);' if has_panels else "show({});"

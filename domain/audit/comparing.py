@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from tiltyard.domain.audit.findings import OK, Finding, failed
 from tiltyard.domain.audit.old_rules import changes_since, decide_before, decide_today
-from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.versions import Case, Decide, Lost, edited
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.versions import Case, Decide, Lost, edited
 from tiltyard.events.base import Event, Reveal, Secret
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import Commit, flatten

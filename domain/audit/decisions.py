@@ -10,13 +10,13 @@ from tiltyard.domain.audit.chain import too_new
 from tiltyard.domain.audit.comparing import SeedMissing, judge
 from tiltyard.domain.audit.findings import Finding, Skipped, failed
 from tiltyard.domain.audit.history import Folded
-from tiltyard.domain.table.decide import looks_back
-from tiltyard.domain.table.erasing import is_unopened_old_note
-from tiltyard.domain.table.given import Given, Past
-from tiltyard.domain.table.journal import FOLD_FAULTS
-from tiltyard.domain.table.ruleset import Rules
-from tiltyard.domain.table.versions import Case
-from tiltyard.domain.table.writing import sent_in
+from tiltyard.domain.engine.core.context import Given, Past
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.versions import Case
+from tiltyard.domain.engine.journal import FOLD_FAULTS
+from tiltyard.domain.engine.log.decide import looks_back
+from tiltyard.domain.engine.log.writing import sent_in
+from tiltyard.domain.engine.rulings.erasing import is_unopened_old_note
 from tiltyard.events import table as ev
 from tiltyard.events.base import Event, Secret
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode

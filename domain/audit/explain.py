@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from tiltyard.domain.table.project import seen_by
-from tiltyard.domain.table.ruleset import Names, Rules
-from tiltyard.domain.table.state import Dispute, Table
-from tiltyard.domain.table.story import VERDICTS, seat_name, story
+from tiltyard.domain.engine.core.ruleset import Names, Rules
+from tiltyard.domain.engine.core.state import Dispute, Table
+from tiltyard.domain.engine.projection.project import seen_by
+from tiltyard.domain.engine.projection.story import VERDICTS, seat_name, story
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, Event, Reveal, Secret
 from tiltyard.events.commit import Commit, declared, flatten

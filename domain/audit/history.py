@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from tiltyard.domain.table.evolve import rewinds_to
-from tiltyard.domain.table.journal import fold, rules_of
-from tiltyard.domain.table.ruleset import Rules
-from tiltyard.domain.table.state import Table
-from tiltyard.domain.table.writing import Written
+from tiltyard.domain.engine.core.evolve import rewinds_to
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.journal import fold, rules_of
+from tiltyard.domain.engine.log.writing import Written
 from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit, LogError, Record
 from tiltyard.events.export import Log

@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import fields, replace
 
-from tiltyard.domain.table.changes import TABLE_CHANGES
-from tiltyard.domain.table.ruleset import Rules
-from tiltyard.domain.table.versions import Added, Case, Change, Decide, Replaced, edited
-from tiltyard.domain.table.writing import write
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Replaced, edited
+from tiltyard.domain.engine.log.changes import TABLE_CHANGES
+from tiltyard.domain.engine.log.writing import write
 from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit
 

@@ -13,8 +13,8 @@ from tiltyard.domain.audit.decisions import RulesCheck
 from tiltyard.domain.audit.findings import OK, Finding, Status, failed
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.audit.rolls import DiceCheck
-from tiltyard.domain.table.erasing import erased_by, is_unopened_old_note
-from tiltyard.domain.table.state import Table
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.rulings.erasing import erased_by, is_unopened_old_note
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
 from tiltyard.events.commit import FORMAT, LogError, Record, hash_of
 from tiltyard.events.export import Log, read_log, read_log_file

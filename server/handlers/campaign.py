@@ -4,30 +4,31 @@ import asyncio
 from functools import partial
 from typing import Any
 
-from tiltyard.domain.sheets.carrying import next_document
-from tiltyard.domain.sheets.encounter import read_encounter, tidy_encounter
-from tiltyard.domain.sheets.files import document_of
-from tiltyard.domain.sheets.importing import Imported, import_files
+from tiltyard.domain.campaign.carrying import next_document
+from tiltyard.domain.engine.core import commands
+from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.play import RESERVED
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.journal import Journal, creation
+from tiltyard.domain.engine.log.writing import sent_in
+from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.table.seating import is_taken
+from tiltyard.domain.files.documents import document_of
+from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
+from tiltyard.domain.files.importing import Imported, import_files
 from tiltyard.domain.simulation import Summary, summarise
-from tiltyard.domain.table import commands, project
-from tiltyard.domain.table.given import Sent
-from tiltyard.domain.table.journal import Journal, creation
-from tiltyard.domain.table.play import RESERVED
-from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.seating import is_taken
-from tiltyard.domain.table.writing import sent_in
 from tiltyard.events.base import GM, REFEREE
-from tiltyard.server import pings
 from tiltyard.server.clock import now_ms
-from tiltyard.server.creating import Request, at_hand, keep, made_by
-from tiltyard.server.forks import require_room
-from tiltyard.server.news import WEBHOOK
-from tiltyard.server.node import Node
+from tiltyard.server.handlers.session import Visit
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created, Progress
-from tiltyard.server.room import Room
+from tiltyard.server.rooms import webhooks
+from tiltyard.server.rooms.creating import Request, at_hand, keep, made_by
+from tiltyard.server.rooms.forks import require_room
+from tiltyard.server.rooms.news import WEBHOOK
+from tiltyard.server.rooms.node import Node
+from tiltyard.server.rooms.room import Room
 from tiltyard.server.stores.base import PREVIOUS, ROOT, Store
-from tiltyard.server.visit import Visit
 
 MAX_CAMPAIGN = 1000
 _PLACE = "place"
@@ -160,7 +161,7 @@ async def webhook(visit: Visit, message: messages.Webhook) -> dict[str, object]:
     encounter, node = _gm_room(visit).archive.encounter, visit.node
     if message.url is not None:
         url = message.url.strip()
-        if url and not pings.allowed(url, node.webhooks):
+        if url and not webhooks.allowed(url, node.webhooks):
             where = f"only to {' and '.join(node.webhooks)}" if node.webhooks else "nowhere"
             raise Refusal("webhook_not_allowed", f"The host allows pings {where}. See `serve --allow-webhook`.")
         await node.store.set_setting(encounter, WEBHOOK, url or None)

@@ -6,24 +6,24 @@ from importlib.resources import files
 from itertools import islice
 
 from tiltyard.domain.audit.verify import verified
-from tiltyard.domain.sheets.encounter import read_encounter
-from tiltyard.domain.sheets.files import document_of
-from tiltyard.domain.table import commands
-from tiltyard.domain.table.given import Sent
-from tiltyard.domain.table.journal import Journal, creation
-from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.writing import Written
+from tiltyard.domain.engine.core import commands
+from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.journal import Journal, creation
+from tiltyard.domain.engine.log.writing import Written
+from tiltyard.domain.files.documents import document_of
+from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.base import GM
 from tiltyard.events.commit import LogError
-from tiltyard.server import forks
 from tiltyard.server.clock import now_ms
-from tiltyard.server.creating import Pages, Request, at_hand, keep
 from tiltyard.server.handlers.campaign import holder_of_link
 from tiltyard.server.handlers.reviewing import require_commit
+from tiltyard.server.handlers.session import Visit
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created
+from tiltyard.server.rooms import forks
+from tiltyard.server.rooms.creating import Pages, Request, at_hand, keep
 from tiltyard.server.stores.chain import PAGE
-from tiltyard.server.visit import Visit
 
 MAX_LOG = 64 * 2**20
 

@@ -7,25 +7,25 @@ from typing import Any
 
 from msgspec import Raw
 
-from tiltyard.domain.table import project
-from tiltyard.domain.table.commands import TakeSeat
-from tiltyard.domain.table.given import Sent
-from tiltyard.domain.table.play import INVITATION
-from tiltyard.domain.table.project import View
-from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.seating import is_taken
-from tiltyard.domain.table.state import Table
+from tiltyard.domain.engine.core.commands import TakeSeat
+from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.play import INVITATION
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection.project import View
+from tiltyard.domain.engine.table.seating import is_taken
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.events.codec import encode
-from tiltyard.server.creating import Request
-from tiltyard.server.node import Node
+from tiltyard.server.handlers.session import Visit
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.changes import diff
 from tiltyard.server.protocol.replies import Character, Lobby, Presence, State, Update
-from tiltyard.server.room import Room
+from tiltyard.server.rooms.creating import Request
+from tiltyard.server.rooms.node import Node
+from tiltyard.server.rooms.room import Room
 from tiltyard.server.stores.base import PREVIOUS, Unavailable
 from tiltyard.server.tokens import token_hash
-from tiltyard.server.visit import Visit
 
 PAGE_BYTES = 768 * 1024
 """Keeps a frame under the 1 MiB that many websocket libraries accept by default."""

@@ -4,19 +4,19 @@ import asyncio
 
 import msgspec
 
-from tiltyard.domain.sheets.near_misses import check_command
-from tiltyard.domain.sheets.reader import convert
-from tiltyard.domain.table import project
-from tiltyard.domain.table.commands import Command, Erase, FreeSeat, Reissue
-from tiltyard.domain.table.given import Sent
-from tiltyard.domain.table.referee import bot_answer
-from tiltyard.domain.table.refusal import Refusal
-from tiltyard.domain.table.ruleset import Rules
-from tiltyard.server.forks import erase_copies
+from tiltyard.domain.engine.core.commands import Command, Erase, FreeSeat, Reissue
+from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.log.referee import bot_answer
+from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.reading.reader import convert
+from tiltyard.domain.files.near_misses import check_command
 from tiltyard.server.handlers.campaign import holder_of_link
+from tiltyard.server.handlers.session import Visit
 from tiltyard.server.limits import Allowance
 from tiltyard.server.protocol import messages
-from tiltyard.server.visit import Visit
+from tiltyard.server.rooms.forks import erase_copies
 
 
 async def submit(visit: Visit, message: messages.Submit) -> None:

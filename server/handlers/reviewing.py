@@ -5,15 +5,15 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from tiltyard.domain.audit.explain import Explanation, disputes_of, explain_commit
-from tiltyard.domain.table import project, timeline
-from tiltyard.domain.table.project import ALL_SEEING, View
-from tiltyard.domain.table.refusal import Refusal, suggest
-from tiltyard.domain.table.state import Table
+from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection import project, timeline
+from tiltyard.domain.engine.projection.project import ALL_SEEING, View
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.export import Header, line_of
 from tiltyard.server.handlers.joining import PAGE_BYTES, entries_after
+from tiltyard.server.handlers.session import Visit
 from tiltyard.server.protocol import messages
-from tiltyard.server.visit import Visit
 
 TIMELINE_SPAN = 2000
 

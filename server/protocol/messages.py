@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct
 
-from tiltyard.domain.table.commands import Id, Label, Name, Seed, Seq
+from tiltyard.domain.engine.core.commands import Id, Label, Name, Seed, Seq
 
 Credential = Annotated[str, Meta(max_length=500)]
 MessageId = Annotated[str, Meta(max_length=200)]

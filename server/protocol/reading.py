@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.registry import RULE_SETS, rule_set
-from tiltyard.domain.table.commands import TABLE_COMMANDS, Command
-from tiltyard.domain.table.project import View
-from tiltyard.domain.table.prompts import RollDetail
-from tiltyard.domain.table.referee import bot_answer
-from tiltyard.domain.table.ruleset import AnyPrompt, Prompt
-from tiltyard.domain.table.story import Line
+from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, Command
+from tiltyard.domain.engine.core.prompts import RollDetail
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Prompt
+from tiltyard.domain.engine.log.referee import bot_answer
+from tiltyard.domain.engine.projection.project import View
+from tiltyard.domain.engine.projection.story import Line
+from tiltyard.domain.engine.registry import RULE_SETS, rule_set
 from tiltyard.events.codec import union_of
 from tiltyard.events.export import Header
 from tiltyard.server.protocol.openly import Unknown, read_openly, unknown

@@ -6,8 +6,8 @@ from tests.audit.forging import Forgery, dump, misses, other_than, sha
 from tests.duelling import AVOID, Duel
 from tests.golden.make import LOGS, golden
 from tiltyard.domain.audit.verify import verify_text
-from tiltyard.domain.registry import rule_set
-from tiltyard.domain.table import journal
+from tiltyard.domain.engine import journal
+from tiltyard.domain.engine.registry import rule_set
 from tiltyard.events.commit import LogError
 
 

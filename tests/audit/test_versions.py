@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from tests.audit.forging import Forgery
 from tests.duelling import Duel
 from tiltyard.domain.audit.old_rules import changes_since
-from tiltyard.domain.registry import RULE_SETS, rule_set
-from tiltyard.domain.table import commands as cmd
-from tiltyard.domain.table import journal
-from tiltyard.domain.table.versions import Added, Lost, Replaced, edited
+from tiltyard.domain.engine import journal
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.versions import Added, Lost, Replaced, edited
+from tiltyard.domain.engine.registry import RULE_SETS, rule_set
 from tiltyard.events import table as ev
 from tiltyard.events.base import Reason
 

@@ -12,7 +12,7 @@ from tiltyard.clients.client import Client, Refused
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
 from tiltyard.domain.audit.verify import verify_text
-from tiltyard.domain.fight.matrix import COLUMNS
+from tiltyard.domain.wheel.fight.rules.matrix import COLUMNS
 
 
 class Counting(Client):

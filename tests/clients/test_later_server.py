@@ -12,9 +12,9 @@ from tests.kit import example
 from tests.live import tiltyard
 from tiltyard.clients.bots import play_seat
 from tiltyard.clients.client import Client
-from tiltyard.domain.fight.commands import Script
-from tiltyard.domain.fight.view import FightView, ScriptDetail
-from tiltyard.domain.structured.commands import Maneuver
+from tiltyard.domain.narrative.structured.commands import Maneuver
+from tiltyard.domain.wheel.fight.commands import Script
+from tiltyard.domain.wheel.fight.view import FightView, ScriptDetail
 
 HEADER = {"type": "tiltyard-log", "format": 1, "encounter": "e", "seat": "aldo", "commits": 1, "head": "h", "by": "2"}
 

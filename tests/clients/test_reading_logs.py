@@ -10,7 +10,8 @@ from tests.clients.kit import OPENED, film_in
 from tests.duelling import AVOID, Duel
 from tests.golden.make import golden
 from tests.kit import Game, example, plain
-from tiltyard.domain.table import journal, project
+from tiltyard.domain.engine import journal
+from tiltyard.domain.engine.projection import project
 from tiltyard.server.protocol.changes import patch
 
 ALL_OK = ["chain", "ok", "dice", "ok", "rules", "ok"]

@@ -17,8 +17,8 @@ from tests.duelling import BLOCK_FIRST, STRIKE_FIRST, Duel
 from tests.golden import views
 from tests.kit import EXAMPLES, Game, example, plain
 from tests.live import serving
-from tiltyard.domain.registry import RULE_SETS, rule_set
-from tiltyard.domain.table.commands import TABLE_COMMANDS
+from tiltyard.domain.engine.core.commands import TABLE_COMMANDS
+from tiltyard.domain.engine.registry import RULE_SETS, rule_set
 from tiltyard.events.commit import Commit, Opening
 from tiltyard.events.export import Header
 from tiltyard.events.fight.events import ActionResolved

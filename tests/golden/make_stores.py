@@ -88,7 +88,7 @@ def _use_the_page(club, tables):
     host.tap("Close", "Discard Duel at the ford")
     host.tap("Your own", within=host.page.locator(".rule-set[data-rules=structured]"))
     host.fill("Name of the encounter", "Next week")
-    host.upload(ROOT / "tests/sheets/files/crew.csv")
+    host.upload(ROOT / "tests/files/samples/crew.csv")
     host.sees("Rowdies")
     host.tap("Close")
     host.sees("Drafts")

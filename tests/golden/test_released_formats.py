@@ -12,7 +12,7 @@ from tests.live import serving
 from tests.mischief import ALL_EXAMPLES
 from tiltyard.domain.audit.explain import explain_commit
 from tiltyard.domain.audit.verify import verify_text
-from tiltyard.domain.table.journal import Journal
+from tiltyard.domain.engine.journal import Journal
 
 
 def kept(file):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tests.golden.make import LOGS, golden
 from tests.golden.views import Fields, differences, first_difference, pinned, shown
 from tests.kit import Game
-from tiltyard.domain.table.journal import Journal
+from tiltyard.domain.engine.journal import Journal
 from tiltyard.events.fight.events import ActionsMet
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import UNSET, Struct
 
-from tiltyard.domain.table import project
+from tiltyard.domain.engine.projection import project
 
 FOLDER = Path(__file__).parent / "views"
 _ABSENT = "(absent)"

@@ -33,18 +33,18 @@ from tests.operations.shapes import shaped
 from tests.operations.spoiling import spoiled_bytes, spoiled_file, spoiled_log, spoiled_value, with_wild_numbers
 from tiltyard.clients.cli.main import main as command_line
 from tiltyard.clients.wire import Refused
-from tiltyard.domain.registry import rule_set
-from tiltyard.domain.table.commands import TABLE_COMMANDS
-from tiltyard.server.attending import HANDLERS
+from tiltyard.domain.engine.core.commands import TABLE_COMMANDS
+from tiltyard.domain.engine.registry import rule_set
+from tiltyard.server.handlers.connection import HANDLERS
 from tiltyard.server.protocol.messages import Simulate
-from tiltyard.server.stores.copy_marks import UPTIME
+from tiltyard.server.stores.copying.marks import UPTIME
 
 MEMORY_CAP = 2**30
 HANG = 30
 INPUTS_AT_ONE_TABLE = 400
 
 ENCOUNTERS = sorted(EXAMPLES.glob("*.toml"))
-SHEETS = sorted((ROOT / "tests" / "sheets" / "files").iterdir())
+SHEETS = sorted((ROOT / "tests" / "files" / "samples").iterdir())
 HANDSHAKE = (
     b"GET /ws HTTP/1.1\r\nHost: table\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"

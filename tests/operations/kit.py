@@ -17,7 +17,7 @@ from tests.live import ENVIRONMENT, free_port, serving
 from tests.stores.kit import opened
 from tests.stores.redis_servers import wait_for
 from tiltyard.domain.audit.verify import verify_text
-from tiltyard.domain.table.journal import Journal, rules_of
+from tiltyard.domain.engine.journal import Journal, rules_of
 
 TILTYARD = (sys.executable, "-m", "tiltyard")
 

@@ -11,7 +11,7 @@ from tests.operations.kit import say, standoff, stored, verdict_on
 from tests.stores.fixtures import on_one_server, on_redis
 from tests.stores.kit import opened
 from tiltyard.clients.bots import play_seat
-from tiltyard.server.stores.copying import copy_store
+from tiltyard.server.stores.copying.store import copy_store
 
 
 async def copy(source, target, only=""):

@@ -10,7 +10,7 @@ from tests.operations.kit import say, standoff, stored, verdict_on
 from tests.server.kit import opened_duel
 from tests.stores.fixtures import on_one_server
 from tests.stores.kit import opened, run_sql
-from tiltyard.server.stores.copy_marks import PLAIN_HOST_KEY
+from tiltyard.server.stores.copying.marks import PLAIN_HOST_KEY
 
 
 async def copy(*words):

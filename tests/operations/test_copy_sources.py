@@ -16,7 +16,7 @@ from tests.stores.fixtures import on_one_server
 from tests.stores.kit import chained, held_to_permissions, opened
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.copying import copy_store
+from tiltyard.server.stores.copying.store import copy_store
 from tiltyard.server.tokens import token_hash
 
 

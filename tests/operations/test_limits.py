@@ -13,8 +13,8 @@ from tests.live import Venue, Wire, serving
 from tests.operations.kit import NodeProcess, metrics_of, say, skirmish, standoff
 from tests.stores.kit import eventually
 from tiltyard.clients.wire import Refused
-from tiltyard.domain.table import referee
-from tiltyard.server import peer
+from tiltyard.domain.engine.log import referee
+from tiltyard.server.transport import peer
 
 KIB, MIB = 2**10, 2**20
 

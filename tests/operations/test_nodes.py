@@ -12,9 +12,9 @@ from tests.operations.kit import commits_in, melee, nodes_on, say, skirmish, sta
 from tests.operations.relay import Relay
 from tests.stores.fixtures import on_one_server, on_redis
 from tests.stores.kit import eventually, opened
-from tiltyard.server import presence
 from tiltyard.server.app import Settings, running
-from tiltyard.server.stores.copying import copy_store
+from tiltyard.server.rooms import presence
+from tiltyard.server.stores.copying.store import copy_store
 from tiltyard.server.stores.redis import notices
 
 

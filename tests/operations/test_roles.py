@@ -13,10 +13,10 @@ from tests.kit import EXAMPLES, example
 from tests.live import KEY, ROOT
 from tests.operations.kit import say, standoff, stored
 from tests.operations.shapes import shaped
-from tiltyard.domain.registry import rule_set
-from tiltyard.domain.table.commands import TABLE_COMMANDS, Declaration, GmCommand
+from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, Declaration, GmCommand
+from tiltyard.domain.engine.registry import rule_set
 from tiltyard.server.app import Settings, running
-from tiltyard.server.attending import HANDLERS
+from tiltyard.server.handlers.connection import HANDLERS
 
 ROLES = ("stranger", "invited", "spectator", "player", "gm", "host")
 JOINED, SEATED = {"spectator", "player", "gm"}, {"player", "gm"}

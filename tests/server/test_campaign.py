@@ -152,7 +152,7 @@ async def test_a_gm_who_has_replaced_their_own_link_stays_on_after_the_party_goe
 
 
 async def test_a_quiet_page_on_an_earlier_encounter_is_told_that_its_link_has_ended(tmp_path, monkeypatch):
-    monkeypatch.setattr("tiltyard.server.presence.LEASE", 0.6)
+    monkeypatch.setattr("tiltyard.server.rooms.presence.LEASE", 0.6)
     async with serving(tmp_path / "log.db") as venue:
         first, gm = await wounded_party(venue)
         second = await gm.ask(messages.Next(bandit()))

@@ -13,9 +13,9 @@ from tests.live import KEY, serving
 from tests.operations.kit import melee, say
 from tests.server.kit import Reads, opened_log, sql, take_back_scripts
 from tests.stores.kit import eventually
-from tiltyard.domain.table import project
-from tiltyard.domain.table.journal import Journal
-from tiltyard.server import simulating
+from tiltyard.domain.engine.journal import Journal
+from tiltyard.domain.engine.projection import project
+from tiltyard.server.housekeeping import simulating
 
 
 @pytest.mark.parametrize("snapshots", ["delete from snapshots", "update snapshots set state = 'another build'"])

@@ -9,8 +9,8 @@ from tests.duelling import AVOID, script
 from tests.kit import example
 from tests.live import serving
 from tiltyard.clients.client import Refused
-from tiltyard.server import pings
 from tiltyard.server.protocol.messages import Webhook
+from tiltyard.server.rooms import webhooks
 
 
 class Receiver(ThreadingHTTPServer):
@@ -45,7 +45,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def receiver(monkeypatch):
-    monkeypatch.setattr(pings, "SPACING", 0.01)
+    monkeypatch.setattr(webhooks, "SPACING", 0.01)
     with Receiver() as receiver:
         Thread(target=receiver.serve_forever, args=[0.01]).start()
         yield receiver
@@ -150,22 +150,22 @@ async def test_only_the_host_allows_destinations(venue, receiver):
     ],
 )
 def test_an_address_must_lie_under_an_allowed_prefix(url, allowed):
-    assert pings.allowed(url, ["https://chat.example/hooks"]) == allowed
+    assert webhooks.allowed(url, ["https://chat.example/hooks"]) == allowed
 
 
 def test_a_name_smuggles_in_no_mention_or_link():
     name = "@everyone <!channel> <@1> [x](https://a.example) &"
-    assert pings.payload("https://chat.example/hooks/1", name) == {
+    assert webhooks.payload("https://chat.example/hooks/1", name) == {
         "content": "@\u200beveryone \\<!channel\\> \\<@\u200b1\\> \\[x\\](https:\u200b//a.example) &",
         "allowed_mentions": {"parse": []},
         "flags": 4,
     }
-    assert pings.payload("https://chat.example/hooks/1/slack", name) == {
+    assert webhooks.payload("https://chat.example/hooks/1/slack", name) == {
         "text": "@\u200beveryone &lt;!channel&gt; &lt;@\u200b1&gt; [x](https:\u200b//a.example) &amp;",
         "mrkdwn": False,
         "unfurl_links": False,
     }
-    assert len(pings.payload("https://chat.example/hooks/1", "*" * 5000)["content"]) == 2000
+    assert len(webhooks.payload("https://chat.example/hooks/1", "*" * 5000)["content"]) == 2000
 
 
 async def test_a_deadline_fires_once_across_a_restart_and_two_nodes(tmp_path):

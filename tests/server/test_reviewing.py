@@ -10,8 +10,8 @@ from tests.live import serving
 from tiltyard.clients.bots import answer_one, is_over, play_table
 from tiltyard.clients.client import Refused
 from tiltyard.domain.audit.verify import verify_text
-from tiltyard.domain.table.journal import Journal, rules_of
-from tiltyard.domain.table.project import view
+from tiltyard.domain.engine.journal import Journal, rules_of
+from tiltyard.domain.engine.projection.project import view
 from tiltyard.events.export import read_log
 from tiltyard.server.protocol import messages
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.duelling import script
 from tests.kit import example
-from tiltyard.domain.table import project
+from tiltyard.domain.engine.projection import project
 
 LEGAL = ["strike", "avoid", "block", "feint", "push", "counterstrike", "beat", "wait"]
 

@@ -45,7 +45,7 @@ def party(club, token):
 
 def test_an_imported_party_finishes_by_post_and_carries_its_wounds_on(club, channel):
     gm = club.host()
-    gm.upload(ROOT / "tests/sheets/files/fighters.csv")
+    gm.upload(ROOT / "tests/files/samples/fighters.csv")
     gm.sees("Renée")
     gm.fill("Name of the encounter", "By post")
     gm.tap("Create", "Invite")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.web.fight import act, fighter, lock, row, rule, slots
 from tests.web.kit import PHONE, example
-from tiltyard.domain.fight.asks import KINDS
+from tiltyard.domain.wheel.fight.prompts.asks import KINDS
 
 MOVES = ("action", "target", "stance", "weapon", "bonus", "what")
 
@@ -167,7 +167,7 @@ def test_each_of_two_blows_on_one_fighter_is_shown_with_its_own_armor_roll(club)
 
 
 def test_the_page_explains_each_standing_order_as_the_referee_does(club):
-    orders = club.phone("").page.evaluate("import('./fight/index.js').then((panels) => panels.default.orders)")
+    orders = club.phone("").page.evaluate("import('./wheel/fight/index.js').then((panels) => panels.default.orders)")
     assert orders == KINDS
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.live import KEY, ROOT, tiltyard
 from tests.web.kit import LAPTOP, PHONE, example
 
-FILES = ROOT / "tests/sheets/files"
+FILES = ROOT / "tests/files/samples"
 HEADER = "Name,Type,Brawn,Agility,Intellect,Cunning,Willpower,Presence,Wound Threshold"
 
 

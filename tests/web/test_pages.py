@@ -22,7 +22,11 @@ def get(server, path, method="GET", **headers):
 
 @pytest.mark.parametrize(
     ("name", "seat", "panels"),
-    [("duel", "aldo", "fight/index.js"), ("firefight", "vex", "structured/index.js"), ("", "host", "fight/setup.js")],
+    [
+        ("duel", "aldo", "wheel/fight/index.js"),
+        ("firefight", "vex", "narrative/structured/index.js"),
+        ("", "host", "wheel/fight/setup.js"),
+    ],
 )
 def test_the_first_load_is_small_and_all_from_this_server(club, name, seat, panels):
     link = club.create(example(name))[seat] if name else f"host={KEY}"

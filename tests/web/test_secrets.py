@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.duelling import AVOID, script
 from tests.live import KEY, ServerProcess
-from tests.structured.kit import crew, gang
+from tests.narrative.structured.kit import crew, gang
 from tests.web.fight import act
 from tests.web.kit import WHO_IS_HERE, Club, example
 

@@ -3,6 +3,9 @@
 import { notice } from "../kit/parts.js";
 import { PLAIN, withDefaults } from "./plain.js";
 
+/** @type {Record<string, string>} */
+const FOLDERS = { fight: "wheel/fight", structured: "narrative/structured" };
+
 /** @type {Map<string, Promise<unknown>>} */
 const styles = new Map();
 
@@ -11,12 +14,15 @@ const styles = new Map();
 export async function loadPart(rules, part) {
   if (!/^\w+$/.test(rules)) return null;
   if (!styles.has(rules)) {
-    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${rules}/style.css` });
+    const link = Object.assign(document.createElement("link"), {
+      rel: "stylesheet",
+      href: `${FOLDERS[rules]}/style.css`,
+    });
     styles.set(rules, new Promise((done) => (link.onload = link.onerror = done)));
     document.head.append(link);
   }
   try {
-    const [module] = await Promise.all([import(`../${rules}/${part}.js`), styles.get(rules)]);
+    const [module] = await Promise.all([import(`../${FOLDERS[rules]}/${part}.js`), styles.get(rules)]);
     return module.default;
   } catch (error) {
     console.warn(error);

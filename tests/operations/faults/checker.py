@@ -11,8 +11,8 @@ from tests.kit import plain
 from tests.operations.kit import verdict_on
 from tiltyard.clients.client import Client
 from tiltyard.clients.wire import Refused
-from tiltyard.domain.table import project
-from tiltyard.domain.table.journal import Journal, rules_of
+from tiltyard.domain.engine.journal import Journal, rules_of
+from tiltyard.domain.engine.projection import project
 from tiltyard.events.commit import LogError
 from tiltyard.server.protocol.replies import State
 

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from tiltyard.server import archive, creating, node
-from tiltyard.server.stores import copy_marks
+from tiltyard.server.rooms import archive, creating, node
+from tiltyard.server.stores.copying import marks
 from tiltyard.server.stores.redis import scripts, shards
 from tiltyard.server.stores.redis.guard import Guard
 from tiltyard.server.stores.redis.store import RedisStore
@@ -33,8 +33,8 @@ def unfinished_batches():
 
 
 def unfinished_mark():
-    mark = copy_marks.set_state
-    copy_marks.set_state = lambda store, state: mark(store, copy_marks.FINISHED)
+    mark = marks.set_state
+    marks.set_state = lambda store, state: mark(store, marks.FINISHED)
 
 
 def known_requests():

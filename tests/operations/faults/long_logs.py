@@ -6,8 +6,8 @@ from tests.duelling import AVOID, STRIKE_FIRST, Duel, script
 from tests.kit import example
 from tests.live import KEY
 from tests.seeding import salt
-from tiltyard.domain.sheets.encounter import read_encounter
-from tiltyard.domain.table.journal import Journal, creation
+from tiltyard.domain.engine.journal import Journal, creation
+from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.export import read_log
 
 IN_PLAY = 230

@@ -1,0 +1,78 @@
+// The panels of a structured encounter.
+/** @import { Child, Game, Panels, Table } from "./types.js" */
+import { button, card, h } from "../../kit.js";
+import { board } from "./board.js";
+import { die, letterOf, thrown } from "./dice.js";
+import { own } from "./people.js";
+import { spendCard } from "./spend.js";
+import { changeKind, retarget, tools } from "./tools.js";
+import { claimCard, turnCard } from "./turn.js";
+
+const GRAVE = new Set(["Incapacitated", "CriticalSuffered", "CombatantRevealed", "KindChanged", "MotivationUncovered"]);
+
+/** Once it is over: catching one's breath, and for the GM what it turns into. @param {Table} table @returns {Child} */
+function afterwards(table) {
+  const { combatants } = table.view.game;
+  const at = "recovery";
+  const strained = (table.gm ? Object.keys(table.view.names) : own(table)).filter((id) => combatants[id].may_recover);
+  const offers = table.gm
+    ? [
+        strained.length > 0 && button("Everyone recovers strain", () => table.send({ type: "recover_all" }, { at })),
+        button("Change the scene", () => table.use(changeKind(table)), { icon: "swap" }),
+      ]
+    : strained.map((combatant) =>
+        button(`Recover ${table.name(combatant)}'s strain`, () => table.send({ type: "recover", combatant }, { at }), {
+          icon: "dice",
+        }),
+      );
+  return offers.length > 0 && card({ title: "Afterwards" }, h("div.choices", offers), table.refusal(at));
+}
+
+/** @param {Table} table @returns {Child} */
+function wrongTarget(table) {
+  const tool = table.gm && table.view.status !== "opened" && retarget(table);
+  return tool && button(tool.label, () => table.use(tool), { kind: "small", icon: tool.icon });
+}
+
+/** @type {Panels<Game>} */
+export default {
+  roundName: "Round",
+  orders: {
+    claim: "take your side's first open slot",
+    turn: "let your turn pass with nothing done",
+    spend: "buy a critical or more hits, then heal strain, then boost the next ally",
+    threat: "for the GM: threat becomes strain, and a Despair upgrades the next difficulty",
+    free_maneuver: "decline a maneuver outside your turn",
+    free_attack: "decline an attack that a critical grants",
+  },
+  kinds: ["claim", "turn", "hidden_turn", "spend", "threat", "free_maneuver", "free_attack"],
+  sides: ({ game }) => Object.fromEntries(Object.entries(game.combatants).map(([id, { sheet }]) => [id, sheet.side])),
+  board,
+  tools,
+  enter: (sheet) => ({ type: "add_combatant", sheet }),
+
+  prompts(table, prompts) {
+    const claims = prompts.filter(({ kind }) => kind === "claim");
+    const rest = prompts.filter(({ kind }) => kind !== "claim");
+    const mend = wrongTarget(table);
+    return [
+      claimCard(table, claims),
+      rest.map((prompt) => (prompt.detail.type === "spend" ? spendCard(table, prompt) : turnCard(table, prompt))),
+      mend && h("div", mend),
+      table.view.status === "ended" && !table.view.next && afterwards(table),
+    ];
+  },
+
+  event(event, text, _entry, scene) {
+    if (event.type === "CheckRolled" && event.purpose !== "initiative") return thrown(event, text);
+    if (event.type === "CheckRolled") return h("p.hint", text.replace(` (${event.pool})`, ""));
+    if (event.type === "RoundStarted") return h("p.st-round.eyebrow", `Round ${event.round}`);
+    if (event.type === "TurnStarted") return h("p.row.st-next", scene.crest(event.combatant), text);
+    return GRAVE.has(event.type) ? h("p", h("b", text)) : undefined;
+  },
+
+  face(name, _value, printed) {
+    const letter = letterOf(name);
+    return letter ? h("span.st-pool.st-thrown", die(letter, printed)) : printed;
+  },
+};

@@ -1,0 +1,305 @@
+// The GM's tools. One with a `reason` is a ruling.
+/** @import { Doc, Table, Tool } from "./types.js" */
+import {
+  bind,
+  h,
+  menuItem,
+  numberField,
+  openSheet,
+  segmented,
+  selectField,
+  stepper,
+  toggle,
+  words,
+} from "../../kit.js";
+import { skillCheck } from "./checks.js";
+import { BANDS, KINDS, blankVehicle, modifierFields, vehicleList } from "./forms.js";
+import { named, sideOf, standing, talentsOf } from "./people.js";
+
+/** @param {Table} table */
+const takenIds = ({ view }) => [...Object.keys(view.game.combatants), ...Object.keys(view.game.vehicles)];
+
+/** Those who are in no vehicle, by id. @param {Table} table */
+function onFoot(table) {
+  const aboard = Object.values(table.view.game.vehicles).flatMap(({ sheet }) => sheet.aboard);
+  return new Map(named(table, Object.keys(table.view.names)).filter(([id]) => !aboard.includes(id)));
+}
+
+/** @param {string} label @param {string | undefined} combatant @param {string[]} values
+ * @param {(value: string) => number | undefined} now @returns {Tool} */
+function adjust(label, combatant, values, now) {
+  return {
+    label,
+    icon: "edit",
+    hint: `Set ${values.slice(0, 2).join(", ").replaceAll("_", " ")} or another figure.`,
+    reason: "The GM's ruling.",
+    verb: "Set it",
+    initial: () => ({ value: values[0], to: now(values[0]) }),
+    form: (draft) =>
+      h(
+        "div.row",
+        selectField(
+          "Figure",
+          { value: draft.value, set: (value) => Object.assign(draft, { value, to: now(value) }) },
+          values,
+        ),
+        numberField("New value", bind(draft, "to"), { required: true }),
+      ),
+    command: (draft) => ({ type: "adjust", combatant, ...draft }),
+  };
+}
+
+/** @param {string} label @param {string} combatant @returns {Tool} */
+function critical(label, combatant) {
+  return {
+    label,
+    icon: "drop",
+    hint: "Roll on the table, or name the total.",
+    reason: "The GM's ruling.",
+    initial: () => ({}),
+    form: (draft) => numberField("Total", bind(draft, "roll"), { min: 1, max: 999, placeholder: "Roll it" }),
+    command: ({ roll }) => ({ type: "inflict_critical", combatant, roll }),
+  };
+}
+
+/** A tool that picks one thing from a list, and is left out if the list is empty.
+ * @param {Omit<Tool, "command">} tool @param {string} field @param {[string, string][]} options @param {Doc} command
+ * @returns {Tool | false} */
+function picking(tool, field, options, { type, ...fields }) {
+  return (
+    options.length > 0 && {
+      ...tool,
+      initial: () => ({ [field]: options[0][0] }),
+      form: (draft) => selectField(words(field), bind(draft, field), options),
+      command: (draft) => ({ type, ...fields, ...draft }),
+    }
+  );
+}
+
+/** @param {Table} table */
+export function retarget(table) {
+  const { may_retarget, vehicles } = table.view.game;
+  const check = table.entries.flatMap(({ events }) => events).findLast(({ purpose }) => purpose === "attack");
+  const foe = (/** @type {string} */ id) => Number(sideOf(table, id) !== sideOf(table, may_retarget));
+  const people = standing(table, may_retarget).sort((one, other) => foe(other) - foe(one));
+  const others = may_retarget ? [...people, ...Object.keys(vehicles)].filter((id) => id !== check?.target) : [];
+  const hint = `Move ${table.name(may_retarget)}'s attack. The dice stay.`;
+  const tool = {
+    label: "Wrong target",
+    icon: "target",
+    hint,
+    reason: "That was the wrong target.",
+    verb: "Move the attack",
+  };
+  return picking(tool, "target", named(table, others), { type: "retarget" });
+}
+
+/** @param {Table} table @returns {Tool} */
+export function changeKind(table) {
+  const people = onFoot(table);
+  const sides = [...new Set(Object.keys(table.view.names).map((id) => sideOf(table, id)))];
+  function vehicles() {
+    /** @type {Doc[]} */
+    const made = [];
+    for (const side of sides) {
+      const aboard = [...people.keys()].filter((id) => sideOf(table, id) === side && standing(table).includes(id));
+      const taken = [...takenIds(table), ...made.map(({ id }) => id)];
+      if (aboard.length) made.push(blankVehicle(taken, `${words(side).slice(0, 70)} car`, aboard));
+    }
+    return made;
+  }
+  /** @type {Record<string, string>} */
+  const likely = { combat: "driving", driving: "debate", debate: "combat", plain: "combat" };
+  return {
+    label: "Change the scene",
+    icon: "swap",
+    hint: "To a chase, a debate or a fight, with the same people and injuries.",
+    initial: () => ({ kind: likely[table.view.game.kind], range: "", fleeing: sides[0], vehicles: vehicles() }),
+    form: (draft) => [
+      segmented("It turns into", bind(draft, "kind"), KINDS),
+      /combat|driving/.test(draft.kind) &&
+        selectField("Between the sides", bind(draft, "range"), [["", "As it is"], ...BANDS]),
+      draft.kind === "driving" && [
+        selectField("In front", bind(draft, "fleeing"), sides),
+        vehicleList(draft, people, takenIds(table)),
+      ],
+    ],
+    command: ({ kind, range, fleeing, vehicles }) => ({
+      type: "change_kind",
+      kind,
+      range: (/combat|driving/.test(kind) && range) || null,
+      ...(kind === "driving" && { fleeing, vehicles }),
+    }),
+  };
+}
+
+/** @param {Table} table @returns {(Tool | false)[]} */
+function sceneTools(table) {
+  const { environment, story_points, chase, reference } = table.view.game;
+  /** @type {Record<string, number | undefined>} */
+  const figures = { story_players: story_points.players, story_gm: story_points.gm, gap: chase?.gap };
+  const values = reference.adjustable.scene.filter((value) => figures[value] !== undefined);
+  return [
+    retarget(table),
+    {
+      label: "Environment",
+      icon: "warning",
+      hint: "Darkness, smoke or ice, for everyone.",
+      verb: "Add it to the scene",
+      initial: () => ({ name: "Darkness", setback: 1 }),
+      form: (draft) => modifierFields(draft),
+      command: (modifier) => ({ type: "set_environment", modifier }),
+    },
+    picking(
+      { label: "Clear the air", icon: "close", hint: "Take a modifier off the scene." },
+      "name",
+      Object.keys(environment).map((name) => [name, name]),
+      { type: "clear_environment" },
+    ),
+    changeKind(table),
+    {
+      label: "Add vehicles",
+      icon: "plus",
+      hint: "The first aboard drives.",
+      initial: () => ({ vehicles: [blankVehicle(takenIds(table))] }),
+      form: (draft) => vehicleList(draft, onFoot(table), takenIds(table)),
+      command: (draft) => ({ type: "add_vehicles", ...draft }),
+    },
+    {
+      ...adjust(chase ? "Story points and gap" : "Story points", undefined, values, (value) => figures[value]),
+      hint: chase ? "A gap of 0 is caught, and 5 is away." : "Set either pool.",
+    },
+  ];
+}
+
+/** @param {Table} table @param {string} combatant @returns {Tool} */
+function missingDie(table, combatant) {
+  /** @type {[number, string][]} */
+  const checks = table.entries.flatMap(({ seq, events, story }) =>
+    story
+      .filter(([at]) => events[at].type === "CheckRolled" && events[at].combatant === combatant)
+      .map(([, text]) => /** @type {[number, string]} */ ([seq, `#${seq} ${text}`])),
+  );
+  const disputed = Object.values(table.view.disputes).flatMap(({ commit, verdict }) => (verdict ? [] : commit));
+  return {
+    label: "Roll a missing die",
+    icon: "dice",
+    hint: "One die that an earlier check should have had.",
+    reason: "A die was forgotten.",
+    verb: "Roll it",
+    initial: () => ({ die: "setback", commit: (checks.find(([seq]) => disputed.includes(seq)) ?? checks.at(-1))?.[0] }),
+    form: (draft) => [
+      selectField("Die", bind(draft, "die"), Object.values(table.view.game.reference.dice)),
+      checks.length > 0 && selectField("For the check", bind(draft, "commit"), checks.toReversed()),
+    ],
+    command: (draft) => ({ type: "roll_die", combatant, ...draft }),
+  };
+}
+
+/** @param {Table} table @param {string} combatant @returns {Tool} */
+function addModifier(table, combatant) {
+  const names = talentsOf(table.view.game.combatants[combatant].sheet);
+  /** @type {(string | [string, string])[]} */
+  const conditions = [["", "None"], "cover", "disoriented", "immobilized", "staggered"];
+  return {
+    label: "Add a modifier",
+    icon: "plus",
+    hint: "A talent, cover or a condition, by name.",
+    reason: "The GM's ruling.",
+    initial: () => ({ modifier: { name: "" }, once: true, turns: 0, condition: "" }),
+    form: (draft) => [
+      modifierFields(draft.modifier, { names }),
+      h(
+        "div.wrap.fields",
+        selectField("Condition", bind(draft, "condition"), conditions),
+        stepper("Turns (0 for no limit)", bind(draft, "turns"), { max: 10 }),
+      ),
+      toggle("The next check uses it up", bind(draft, "once")),
+    ],
+    command: (draft) => ({ type: "add_modifier", combatant, ...draft }),
+  };
+}
+
+/** @param {Table} table @param {string} combatant @returns {(Tool | false)[]} */
+function combatantTools(table, combatant) {
+  const { combatants, reference, slots, turn } = table.view.game;
+  const card = combatants[combatant];
+  if (!card) return [];
+  const { sheet, at } = card;
+  const left = turn?.combatant === combatant && { actions: turn.actions, maneuvers: turn.free_maneuvers };
+  /** @type {Doc} */
+  const figures = {
+    ...sheet,
+    ...sheet.characteristics,
+    ...sheet.skills,
+    ...left,
+    ...(at && { x: at[0], y: at[1] }),
+    wounds: card.wounds,
+    strain: card.strain_threshold === null ? undefined : card.strain,
+    prone: Number(card.prone),
+    engaged: card.engaged.length ? 0 : undefined,
+  };
+  const values = [...reference.adjustable.combatant, ...Object.keys(sheet.skills)].filter(
+    (each) => figures[each] !== undefined,
+  );
+  /** @param {Record<string, { name: string }>} parts @returns {[string, string][]} */
+  const byKey = (parts) => Object.entries(parts).map(([key, { name }]) => [key, name]);
+  /** @param {string} label @param {string} icon @param {string} hint @param {string} type @returns {Tool} */
+  const plain = (label, icon, hint, type) => ({ label, icon, hint, command: () => ({ type, combatant }) });
+  const second = Object.values(slots).some((slot) => slot.second && slot.rolled_by === combatant);
+  const reason = "The GM's ruling.";
+  return [
+    card.hidden && plain("Reveal", "eye", "Everyone sees them, and they roll for a slot.", "reveal"),
+    adjust("Adjust", combatant, values, (value) => figures[value]),
+    addModifier(table, combatant),
+    picking(
+      { label: "End an effect", icon: "close", hint: "Cover, an aim or any modifier.", reason },
+      "name",
+      byKey(card.effects),
+      {
+        type: "remove_modifier",
+        combatant,
+      },
+    ),
+    {
+      label: "Call for a check",
+      icon: "dice",
+      hint: "Any skill, now. It takes no action.",
+      reason: "The GM calls for it.",
+      verb: "Roll it",
+      initial: () => ({}),
+      form: (draft) => skillCheck(table, combatant, draft)[0],
+      command: (draft) => ({ type: "improvise", ...skillCheck(table, combatant, draft)[1] }),
+    },
+    critical("Inflict a critical", combatant),
+    picking(
+      { label: "Heal a critical", icon: "check", hint: "Its effects end.", reason: "It is treated." },
+      "injury",
+      byKey(card.injuries),
+      {
+        type: "heal_critical",
+        combatant,
+      },
+    ),
+    missingDie(table, combatant),
+    sheet.tier === "nemesis" &&
+      !second &&
+      !card.hidden &&
+      plain("Give a second slot", "bolt", "From the next round.", "second_slot"),
+    plain("Remove", "trash", "They leave. Nobody else loses a turn.", "remove_combatant"),
+  ];
+}
+
+/** @param {Table} table @param {string} [combatant] @returns {Tool[]} */
+export function tools(table, combatant) {
+  return (combatant ? combatantTools(table, combatant) : sceneTools(table)).flatMap((tool) => tool || []);
+}
+
+/** @param {Table} table @param {string} id */
+export function openVehicle(table, id) {
+  const { vehicles, reference } = table.view.game;
+  const { sheet } = vehicles[id];
+  const all = [adjust("Adjust", id, reference.adjustable.vehicle, (value) => sheet[value]), critical("Collision", id)];
+  const items = all.map((tool) => menuItem(tool.icon ?? "", tool.label, tool.hint, () => table.use(tool)));
+  openSheet(sheet.name, () => h("div.menu", items));
+}

@@ -1,0 +1,58 @@
+// Fields that the GM's rulings and the set-up forms share.
+/** @import { Bound, Child, Props } from "../../types.js" */
+import { button, h, stepper, textField, words } from "../../kit.js";
+import { SEVERITIES } from "./moves.js";
+
+/** A shade and an exponent. Empty sets undefined.
+ * @param {string} label @param {Bound<string | undefined>} bound @param {Props} [options] */
+export function ratingField(label, { value, set }, options = {}) {
+  const typed = {
+    value: value ?? "",
+    set: (/** @type {string} */ text) => set(text.trim().toUpperCase() || undefined),
+  };
+  /** @type {Props} */
+  const rating = {
+    pattern: "[BGWbgw]?[0-9]{1,2}",
+    title: "As B4, G5 or just 4",
+    onfocus: (event) => event.target.select(),
+  };
+  return textField(label, typed, { ...rating, maxlength: 3, ...options });
+}
+
+/** "Two-Fisted Fighting" is two_fisted_fighting. @param {string} name */
+export const keyOf = (name) =>
+  name
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g)
+    ?.join("_") ?? "";
+
+/** @param {...Child} fields */
+export const line = (...fields) => h("div.wrap.fields", fields);
+
+/** Any number of these. @param {string} label @param {Bound<string[]>} bound @param {[string, string][]} all */
+export function several(label, { value, set }, all) {
+  const flip = (/** @type {string} */ id) =>
+    set(value.includes(id) ? value.filter((each) => each !== id) : [...value, id]);
+  const one = (/** @type {[string, string]} */ [id, name]) =>
+    button(name, () => flip(id), { kind: "small", "aria-pressed": value.includes(id) });
+  return (
+    all.length > 0 &&
+    h("div.field", h("span.label", label), h("div.wrap", { role: "group", "aria-label": label }, all.map(one)))
+  );
+}
+
+/** A count for each key. @param {Record<string, number>} counts @param {(counts: Record<string, number>) => unknown} [set] */
+export function steppers(counts, label = words, max = 20, set = (changed) => Object.assign(counts, changed)) {
+  const one = (/** @type {string} */ key) =>
+    stepper(label(key), { value: counts[key], set: (count) => set({ ...counts, [key]: count }) }, { max });
+  return line(Object.keys(counts).map(one));
+}
+
+/** How many of each severity. @param {string[]} wounds */
+export const counted = (wounds) =>
+  Object.fromEntries(SEVERITIES.map((severity) => [severity, wounds.filter((each) => each === severity).length]));
+
+/** @param {Record<string, number>} counts @returns {string[]} */
+export const listed = (counts) => Object.entries(counts).flatMap(([severity, count]) => Array(count).fill(severity));

@@ -1,0 +1,104 @@
+// A fighter drawn: the body in its stance and armor, the track of wounds, and the rest as badges.
+/** @import { Fighter, Profile, Scene } from "./types.js" */
+import { chip, h, plural, spoken, words } from "../../kit.js";
+import { signed } from "./dice.js";
+import { CHAIN, SEVERITIES } from "./moves.js";
+
+/** Each part's outline, and where its dice are written. The figure faces the reader.
+ * @type {Record<string, [string, number, number]>} */
+const BODY = {
+  head: ["M36 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z", 36, 16],
+  torso: ["M25 23h22l-2 29H27z", 36, 41],
+  right_arm: ["M23 23q-7 1-8 8l-3 21h10l1-12z", 18, 44],
+  left_arm: ["M49 23q7 1 8 8l3 21H50l-1-12z", 54, 44],
+  right_leg: ["M26 54h9l-2 34H21z", 29, 74],
+  left_leg: ["M46 54h-9l2 34h12z", 43, 74],
+};
+
+/** The weapon is raised, lowered or across the body. @type {Record<string, string>} */
+const GUARDS = { aggressive: "165deg", neutral: "22deg", defensive: "-84deg" };
+/** From the hand. @type {Record<string, string>} */
+const BLADES = {
+  shortest: "M0-2v17M-3 4h6",
+  short: "M0-2v26M-4 4h8",
+  long: "M0-3v38M-5 4h10",
+  longer: "M0-32v68M0 24l-6 3v6l6-2",
+  longest: "M0-42v80l-2-8h4z",
+};
+
+/** @param {Fighter} fighter */
+function armorWords({ armor }) {
+  const pieces = Object.entries(armor).flatMap(([place, { dice, left, lost }]) =>
+    dice ? `${words(place)} ${left}D${lost ? `, ${lost} lost` : ""}` : [],
+  );
+  return pieces.length ? `Armor: ${pieces.join("; ")}` : "No armor";
+}
+
+/** @param {Profile} profile @param {Fighter} fighter */
+export function figure(profile, fighter) {
+  const fallen = fighter.down || ["incapacitated", "dying", "swooned"].includes(fighter.out);
+  const parts = Object.entries(BODY).map(([place, [d, x, y]]) => {
+    const piece = fighter.armor[place];
+    const worn = piece && piece.left + piece.lost > 0;
+    return h(
+      "g",
+      { class: [piece?.left > 0 && "clad", piece?.lost > 0 && "worn"] },
+      h("path", { d }),
+      worn && h("text", { x, y }, piece.left),
+    );
+  });
+  return h(
+    "svg.figure",
+    { viewBox: "0 0 72 90", role: "img", "aria-label": `${words(fighter.stance)} stance. ${armorWords(fighter)}` },
+    h(
+      "g.body",
+      { class: fallen && "fallen" },
+      parts,
+      profile.shield > 0 && h("path.shield", { d: "M55 49h15v8q0 7-7.5 10Q55 64 55 57z" }),
+      fighter.weapon !== "Bare fist" &&
+        h("path.blade", {
+          d: BLADES[profile.weapons[fighter.weapon].length],
+          style: { "--guard": GUARDS[fighter.stance] },
+        }),
+    ),
+  );
+}
+
+/** Each severity, the damage that reaches it, and a drop for each wound. @param {Profile} profile @param {Fighter} fighter */
+export function woundTrack(profile, { wounds }) {
+  const counts = SEVERITIES.map((severity) => wounds.filter((wound) => wound === severity).length);
+  const told = SEVERITIES.flatMap((severity, n) => (counts[n] ? plural(counts[n], `${severity} wound`) : []));
+  const box = (/** @type {string} */ severity, /** @type {number} */ n) =>
+    h(
+      "span",
+      { class: counts[n] && "hurt", title: `${words(severity)} at ${profile.tolerances[n]}` },
+      h("i"),
+      words(severity).slice(0, 2),
+      counts[n] > 1 && `×${counts[n]}`,
+    );
+  return h("div.wounds", { role: "img", "aria-label": told.join(", ") || "No wounds" }, SEVERITIES.map(box));
+}
+
+/** All that bears on a fighter's dice and actions. @param {Scene} scene @param {string} who */
+export function conditions(scene, who) {
+  const { fighters, exchange } = scene.view.game;
+  const { out, toll, stance, down, locks, modifiers, hesitation, lost_actions, fleeing, enters } = fighters[who];
+  /** @param {number} dice @param {number} ob */
+  const shift = (dice, ob) => [dice && `${signed(dice)}D`, ob && `${signed(ob)} Ob`].filter(Boolean).join(" ");
+  if (out) return [chip(words(out), "bad", "flag")];
+  return [
+    enters > Math.max(exchange, 1) && chip(`Enters in exchange ${enters}`, "", "clock"),
+    toll.dice + toll.ob > 0 && chip([spoken("Wounds: "), shift(-toll.dice, toll.ob)], "bad", "drop"),
+    stance !== "neutral" && chip(words(stance), "accent", stance === "defensive" ? "shield" : "sword"),
+    down && chip("Down", "bad", "download"),
+    Object.entries(locks).map(([holder, dice]) =>
+      chip([spoken("Locked: "), `−${dice}D by ${scene.name(holder)}`], "bad", CHAIN),
+    ),
+    hesitation > 0 && chip(`Hesitates ${hesitation}`, "warn", "pause"),
+    lost_actions > 0 && chip(`Loses ${plural(lost_actions, "action")}`, "warn", "close"),
+    modifiers.map(({ name, dice, ob }) => chip(`${shift(dice, ob)} ${name}`, dice < 0 || ob > 0 ? "warn" : "good")),
+    fleeing && chip("Fleeing", "warn", "skip"),
+  ]
+    .flat()
+    .filter(Boolean);
+}

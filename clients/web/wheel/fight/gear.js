@@ -1,0 +1,208 @@
+// A sheet's weapons, armor and shield. Each may be a known name alone, or an entry with values of its own.
+/** @import { Doc } from "../../types.js" */
+/** @import { Armor, Child, Profile } from "./types.js" */
+import { bind, button, fold, h, iconButton, numberField, selectField, textField, toggle, words } from "../../kit.js";
+import { line } from "./fields.js";
+
+const LENGTHS = ["shortest", "short", "long", "longer", "longest"];
+const PLACES = ["all", "torso", "head", "arms", "legs", "right_arm", "left_arm", "right_leg", "left_leg"];
+/** @type {Record<string, string[]>} */
+const WIDE = {
+  all: ["torso", "head", "right_arm", "left_arm", "right_leg", "left_leg"],
+  arms: ["right_arm", "left_arm"],
+  legs: ["right_leg", "left_leg"],
+};
+const COUNT = { min: 0, max: 20 };
+
+/** What a fighter wears, with like pieces as one. @param {Record<string, Armor>} worn @returns {Doc} */
+export function suitOf(worn) {
+  /** @type {Doc} */
+  const suit = Object.fromEntries(
+    Object.entries(worn).flatMap(([place, { left, ...piece }]) => (piece.dice ? [[place, piece]] : [])),
+  );
+  for (const [wide, places] of Object.entries(WIDE)) {
+    const piece = suit[places[0]];
+    if (!piece || places.some((place) => JSON.stringify(suit[place]) !== JSON.stringify(piece))) continue;
+    for (const place of places) delete suit[place];
+    suit[wide] = piece;
+  }
+  return suit;
+}
+
+/** A ruling lays armor over what is worn, so a piece taken off is sent as no dice. @param {Doc} was @param {Doc} now */
+export function redressed(was, now) {
+  const covered = (/** @type {Doc} */ suit) => Object.keys(suit).flatMap((place) => WIDE[place] ?? place);
+  const bare = covered(was).filter((place) => !covered(now).includes(place));
+  return { ...now, ...Object.fromEntries(bare.map((place) => [place, { name: "none", dice: 0 }])) };
+}
+
+/** The known names, and this one if it is not among them. @param {Doc} known @param {string} name @returns {[string, string][]} */
+const namesWith = (known, name) => [...new Set([...Object.keys(known), name])].map((each) => [each, each]);
+
+/** @param {Doc} sheet @param {number} place @param {Doc} known @param {Profile} [profile] */
+function weapon(sheet, place, known, profile) {
+  const written = sheet.weapons[place];
+  const entry = typeof written === "string" ? { name: written } : written;
+  const worked = /** @type {Doc} */ (profile?.weapons[entry.name] ?? {});
+  const usual = known[entry.name] ?? worked;
+  /** @param {string} key @param {any} [fallback] */
+  const field = (key, fallback) => ({
+    value: entry[key] ?? fallback,
+    set: (/** @type {any} */ value) => (sheet.weapons[place] = { ...entry, [key]: value }),
+  });
+  /** @param {string} label @param {string} key */
+  const number = (label, key, min = 0) => numberField(label, field(key), { ...COUNT, min, placeholder: usual[key] });
+  const speed = {
+    value: String(entry.speed ?? ""),
+    set: (text = "") => field("speed").set(Number(text) || text.toUpperCase() || undefined),
+  };
+  const ims = {
+    value: entry.ims?.join("/") ?? "",
+    set: (text = "") => field("ims").set(text ? text.split("/").map((each) => each && Number(each)) : undefined),
+  };
+  const skill = entry.skill ?? usual.skill;
+  const skills = Object.keys({ ...sheet.skills, [skill]: 0 });
+  // A weapon under a new name is no longer a known one, so it takes that one's values along.
+  const rename = (/** @type {string} */ name) => (sheet.weapons[place] = { ...known[entry.name], ...entry, name });
+  return h(
+    "div.stack.tight",
+    { role: "group", "aria-label": `Weapon ${place + 1}` },
+    h(
+      "div.row",
+      selectField(
+        place ? "Carried" : "In hand",
+        { value: entry.name, set: (name) => (sheet.weapons[place] = name) },
+        namesWith(known, entry.name),
+        { bare: true },
+      ),
+      iconButton("trash", `Remove ${entry.name}`, () => sheet.weapons.splice(place, 1)),
+    ),
+    fold(
+      h(
+        "span.hint",
+        [
+          place ? "Carried" : "In hand",
+          worked.ims && `IMS ${worked.ims.join("/")}`,
+          skill && (sheet.skills?.[skill] ? words(skill) : `${words(skill)}, unskilled`),
+          "change",
+        ]
+          .filter(Boolean)
+          .join(" · "),
+      ),
+      line(
+        textField("Weapon's name", { value: entry.name, set: rename }, { required: true, maxlength: 80 }),
+        selectField("Skill", field("skill", skill), skills),
+        selectField("Length", field("length", usual.length), LENGTHS),
+      ),
+      h(
+        "div.ratings",
+        number("Weapon power", "power"),
+        number("Add", "add", 1),
+        number("VA", "va"),
+        textField("Weapon speed", speed, { placeholder: usual.speed, pattern: "[0-9]+|X" }),
+        selectField("Hands", field("hands", usual.hands ?? 1), [1, 2]),
+        selectField("Shade", field("shade", "B"), ["B", "G", "W"]),
+        textField("IMS", ims, {
+          placeholder: worked.ims?.join("/"),
+          pattern: "[0-9]+/[0-9]+/[0-9]+",
+          title: "As 3/6/9",
+        }),
+      ),
+      toggle("Readied: quicker to draw", field("readied")),
+    ),
+  );
+}
+
+/** @param {Doc} sheet @param {Doc} known @param {Profile} [profile] @returns {Child} */
+export function weaponsForm(sheet, known, profile) {
+  const names = (sheet.weapons ?? []).map((/** @type {any} */ each) => each.name ?? each);
+  const next = Object.keys(known)
+    .slice(1)
+    .find((name) => !names.includes(name));
+  return [
+    h(
+      "div",
+      names.map((/** @type {string} */ _, /** @type {number} */ place) => weapon(sheet, place, known, profile)),
+    ),
+    h(
+      "div.row",
+      button("Add a weapon", () => (sheet.weapons ??= []).push(next), { kind: "small", icon: "plus", disabled: !next }),
+    ),
+  ];
+}
+
+/** @param {Doc} sheet @param {Doc} known @param {Doc} shields @returns {Child} */
+export function armorForm(sheet, known, shields) {
+  /** @type {Doc} */
+  const suit = typeof sheet.armor === "string" ? { all: sheet.armor } : (sheet.armor ?? {});
+  const free = PLACES.filter((place) => !(place in suit));
+  /** @param {[string, any]} worn @param {number} n */
+  function piece([place, written], n) {
+    const entry =
+      typeof written === "string" ? { name: written } : typeof written === "number" ? { dice: written } : written;
+    const name = entry.name ?? "armor";
+    /** @param {Doc} change */
+    const set = (change) => (sheet.armor = { ...suit, [place]: { ...entry, ...change } });
+    /** @param {string} key @param {any} [usual] */
+    const field = (key, usual) => ({
+      value: entry[key] ?? usual,
+      set: (/** @type {any} */ value) => set({ [key]: value }),
+    });
+    const move = (/** @type {string} */ to) =>
+      (sheet.armor = Object.fromEntries(Object.entries(suit).map(([at, each]) => [at === place ? to : at, each])));
+    const remove = () => (sheet.armor = Object.fromEntries(Object.entries(suit).filter(([at]) => at !== place)));
+    const dice = entry.dice ?? known[name];
+    return h(
+      "div.stack.tight",
+      { role: "group", "aria-label": `Piece ${n + 1}` },
+      h(
+        "div.row",
+        selectField(
+          "Covers",
+          { value: place, set: move },
+          PLACES.filter((each) => each === place || free.includes(each)),
+          { bare: true },
+        ),
+        selectField("Armor", { value: name, set: (name) => set({ name, dice: undefined }) }, namesWith(known, name), {
+          bare: true,
+        }),
+        iconButton("trash", `Remove piece ${n + 1}`, remove),
+      ),
+      fold(
+        h(
+          "span.hint",
+          [
+            dice !== undefined && `${dice}D`,
+            entry.quality ?? "ordinary",
+            entry.lost > 0 && `${entry.lost} lost`,
+            "change",
+          ]
+            .filter(Boolean)
+            .join(" · "),
+        ),
+        line(
+          numberField("Armor dice", field("dice"), { ...COUNT, placeholder: known[name] }),
+          numberField("Dice lost", field("lost"), { ...COUNT, placeholder: 0 }),
+          selectField("Quality", field("quality", "ordinary"), ["poor", "ordinary", "superior"]),
+          selectField("Armor's shade", field("shade", "B"), ["B", "G", "W"]),
+        ),
+      ),
+    );
+  }
+  const shield = sheet.shield ?? 0;
+  /** @type {[string | number, string][]} */
+  const carried = Object.entries(shields).map(([name, dice]) => [dice === shield ? dice : name, `${name}, ${dice}D`]);
+  if (shield && !carried.some(([value]) => value === shield)) carried.push([shield, String(shield)]);
+  const add = () => (sheet.armor = { ...suit, [free[0]]: Object.keys(known)[0] });
+  return [
+    h("div", Object.entries(suit).map(piece)),
+    h(
+      "div.row",
+      button("Add armor", add, { kind: "small", icon: "plus", disabled: !free.length || !Object.keys(known).length }),
+    ),
+    line(
+      selectField("Shield", bind(sheet, "shield", 0), [[0, "None"], ...carried]),
+      toggle("Two-weapon training", bind(sheet, "two_weapons")),
+    ),
+  ];
+}

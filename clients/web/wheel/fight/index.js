@@ -1,0 +1,85 @@
+// Fight! at the browser table.
+/** @import { Panels } from "../../types.js" */
+/** @import { Asked, Game, Table } from "./types.js" */
+import { Awaited, button, card, h } from "../../kit.js";
+import { board } from "./board.js";
+import { choiceCard, forfeitCard } from "./choices.js";
+import { storyLine } from "./clash.js";
+import { die } from "./dice.js";
+import { scriptGrid } from "./grid.js";
+import { lockedCard, scriptCard, unlock } from "./scripting.js";
+
+/** In milliseconds: a volley's cards turn over, and then each slot's dice are read. */
+const DWELL = { reveal: 1400, slot: 2000, perTest: 500, most: 6000 };
+
+/** @type {Record<string, string>} */
+const ORDERS = {
+  script: "your standing script is played, or else you only defend",
+  forfeit: "you keep your script as it is",
+  position: "you vie for the advantage, and do not disengage in its place",
+  retarget: "an action whose target has gone turns on the first foe in reach",
+  split: "a split pool is halved",
+  help: "you do not help",
+  boost: "you spend no artha before a roll",
+  artha: "you spend no artha after a roll",
+  offer: "you offer the torso",
+  spend: "extra successes buy the most that they can",
+  hesitate: "you stand when you hesitate",
+  obstacle: "an Assess has the usual obstacle",
+  adjudicate: "play does not wait for the GM after an Assess or a Physical Action",
+};
+
+/** Players' phones never fetch these. @type {Awaited<typeof import("./tools.js")> | undefined} */
+let gmPart;
+const gmTools = () => (gmPart ??= new Awaited(import("./tools.js"))).value;
+
+/** Scripts that can still be unlocked. @param {Table} table */
+function locked(table) {
+  const { game, control, waiting } = table.view;
+  const own = Object.keys(game.tempos).filter((who) => control[who] === table.seat && game.tempos[who].ready);
+  if (!own.length || !Object.values(waiting).some(({ kind }) => kind === "script")) return null;
+  if (own.length === 1) return lockedCard(table, own[0]);
+  const one = (/** @type {string} */ who) =>
+    button(table.name(who), () => unlock(table, who), {
+      kind: "small",
+      icon: "unlock",
+      "aria-label": `Unlock ${table.name(who)}`,
+    });
+  return card({ title: "Locked in" }, h("div.wrap", own.map(one)));
+}
+
+/** @type {Panels<Game>} */
+export default {
+  roundName: "Exchange",
+  plotted: ["Dice lost", "hesitation"],
+  orders: ORDERS,
+  kinds: Object.keys(ORDERS),
+  sides: ({ game }) => Object.fromEntries(Object.entries(game.profiles).map(([id, { side }]) => [id, side])),
+  board,
+  event: storyLine,
+  face: (_die, value) => die(value),
+  enter: (sheet) => ({ type: "add_combatant", sheet }),
+  tools: (table, combatant) => gmTools()?.tools(table, combatant) ?? [],
+
+  prompts(table, prompts) {
+    if (table.gm) gmTools();
+    const asked = /** @type {Asked<any>[]} */ (prompts);
+    const scripts = asked.filter(({ kind }) => kind === "script");
+    return [
+      gmPart?.problem(),
+      asked.map(
+        (prompt) => prompt.kind !== "script" && (prompt.kind === "forfeit" ? forfeitCard : choiceCard)(table, prompt),
+      ),
+      scripts.length > 1 ? scriptGrid(table, scripts) : scripts.map((prompt) => scriptCard(table, prompt)),
+      locked(table),
+      table.gm && gmTools()?.pairingButton(table),
+    ];
+  },
+
+  dwell({ events }) {
+    const has = (/** @type {string} */ type) => events.some((event) => event.type === type);
+    const tests = events.filter(({ outcome }) => outcome).length;
+    if (has("SlotResolved") || has("HitLanded")) return Math.min(DWELL.slot + DWELL.perTest * tests, DWELL.most);
+    return has("VolleyBegan") ? DWELL.reveal : 0;
+  },
+};

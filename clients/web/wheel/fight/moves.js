@@ -1,0 +1,82 @@
+// How an action is named and drawn.
+/** @import { Move, Scene, Secrets } from "./types.js" */
+import { h, icon, words } from "../../kit.js";
+
+export const SEVERITIES = ["superficial", "light", "midi", "severe", "traumatic", "mortal"];
+export const STANCES = ["defensive", "neutral", "aggressive"];
+export const VOLLEYS = [1, 2, 3];
+export const CHAIN = "M8 8a4 4 0 0 0 0 8h2a4 4 0 0 0 0-8zM14 8a4 4 0 0 0 0 8h2a4 4 0 0 0 0-8z";
+
+/** @type {Record<string, string>} */
+const GLYPHS = {
+  strike: "sword",
+  great_strike: "M20 4h-4l-8 9 3 3 9-8zM6 11l7 7M9.5 14.5L4 20M4 8q2-4 6-5M16 20q4-2 5-6",
+  block_and_strike: "M3 9h11v6q0 4-5.5 6Q3 19 3 15zM14 10l7-7M17 3h4v4",
+  lock: CHAIN,
+  push: "M3 12h12M11 7l5 5-5 5M20 4v16",
+  throw: "M3 15C5 3 18 3 18 15M14 12l4 4 4-4M11 20h11",
+  charge: "M5 6l6 6-6 6M13 6l6 6-6 6",
+  beat: "M4 20L20 4M5 5l7 7M16 13l4 1M13 16l1 4",
+  disarm: "M9 3v12l2 5 2-5V3M6 7h10M19 12v7M17 17l2 2 2-2",
+  block: "shield",
+  avoid: "M7 21c0-9 12-7 12-17M15 7l4-4 3 5M2 9h7",
+  counterstrike: "undo",
+  assess: "eye",
+  change_stance: "swap",
+  disengage: "M10 4h10v16H10M15 12H3M7 8l-4 4 4 4",
+  draw_weapon: "M12 21V8M8 8h8M12 8V3M9 14v7h6v-7",
+  feint: "M4 20l7-7-3-5 11-4M15 2l5 2-3 4M15 15h.01M19 19h.01",
+  physical_action: "star",
+  command: "flag",
+  get_up: "upload",
+  intimidate: "bolt",
+  wait: "clock",
+};
+
+/** @param {string} action */
+export const glyph = (action) => icon(GLYPHS[action] ?? "star");
+
+/** An action, or a column of the matrix. @param {Scene} scene @param {string} key */
+export const title = (scene, key) => scene.view.game.reference.actions[key]?.name ?? words(key);
+
+/** As the options of a field. @param {Scene} scene @param {string[]} ids @returns {[string, string][]} */
+export const named = (scene, ids) => ids.map((id) => [id, scene.name(id)]);
+
+/** The class that colours an action by its category. @param {Scene} scene @param {string} action */
+export const tint = (scene, action) => `as-${scene.view.game.reference.actions[action]?.category}`;
+
+/** @param {Scene} scene @param {string} who @returns {Partial<Secrets>} */
+export const secretsOf = (scene, who) => scene.view.you.secrets[who] ?? {};
+
+/** @param {Scene} scene @param {Move} move */
+export const nameOf = (scene, move) => (move.tackle ? "Tackle" : title(scene, move.action));
+
+/** All but its name. In a duel the target goes without saying. @param {Scene} scene @param {Move} move */
+export function notesOf(scene, { target, stance, weapon, what, cost = 1, part = 1 }) {
+  const crowded = Object.keys(scene.view.game.fighters).length > 2;
+  const notes = [stance, weapon, what, cost > 1 && `${part} of ${cost}`, crowded && target && scene.name(target)];
+  return notes.filter(Boolean).join(", ");
+}
+
+/** @param {Scene} scene @param {Move} move */
+export const moveWords = (scene, move) => [nameOf(scene, move), notesOf(scene, move)].filter(Boolean).join(", ");
+
+/** @param {Scene} scene @param {Move} move @param {string} [notes] */
+export function moveFace(scene, move, notes = notesOf(scene, move)) {
+  return [glyph(move.action), h("span", h("b", nameOf(scene, move)), notes && h("small", notes))];
+}
+
+/** Three cards, side by side.
+ * @param {(volley: number) => import("./types.js").Child} content */
+export function volleyCards(content) {
+  const volleyCard = (/** @type {number} */ n) =>
+    h("div.volley", { role: "group", "aria-label": `Volley ${n}` }, h("p.eyebrow", `Volley ${n}`), content(n));
+  return h("div.volleys", VOLLEYS.map(volleyCard));
+}
+
+/** A script that is only to be read. @param {Scene} scene @param {Move[][]} volleys */
+export function scriptCards(scene, volleys) {
+  return volleyCards((n) =>
+    volleys[n - 1]?.map((move) => h("div.slot", { class: tint(scene, move.action) }, moveFace(scene, move))),
+  );
+}

@@ -1,0 +1,144 @@
+// The actions to choose from, what each does against what, and the particulars of one that is chosen.
+/** @import { Child, Limits, Move, Scene, Table } from "./types.js" */
+import { bind, button, h, openSheet, segmented, selectField, spoken, stepper, textField, toggle } from "../../kit.js";
+import { glyph, named, STANCES, tint, title } from "./moves.js";
+
+const CATEGORIES = ["defensive", "aggressive", "special"];
+
+/** The action under the pointer or the focus. */
+let considered = "strike";
+
+/** @param {Scene} scene @param {(action: string) => string} bar @param {(action: string) => unknown} choose */
+export function palette(scene, bar, choose) {
+  const all = Object.entries(scene.view.game.reference.actions);
+  /** @param {typeof all[0]} entry */
+  function key([action, { name, cost, hint }]) {
+    const barred = bar(action);
+    const consider = () => (considered = action);
+    const props = { onclick: () => (consider(), choose(action)), onfocus: consider, onmouseenter: consider };
+    // A barred action still takes a tap, to give its reason.
+    return h(
+      "button.action",
+      {
+        type: "button",
+        ...props,
+        class: barred && "barred",
+        "data-cost": cost > 1 && cost,
+        title: barred || `${hint}${cost > 1 ? ` It takes ${cost} actions.` : ""}`,
+      },
+      glyph(action),
+      h("span", name),
+      barred && spoken(" (barred)"),
+    );
+  }
+  const group = (/** @type {string} */ category) =>
+    h(
+      "div.actions-of",
+      { role: "group", "aria-label": `${category} actions`, class: `as-${category}` },
+      all.filter(([, action]) => action.category === category).map(key),
+    );
+  return h("div.palette", CATEGORIES.map(group));
+}
+
+/** An action's row of the matrix, gathered by cell. @param {Scene} scene @param {string} action @returns {Child} */
+function matrixRow(scene, action) {
+  const { matrix, legend, counts_as } = scene.view.game.reference;
+  if (!matrix[action]) {
+    return h("p.hint", `A foe meets it as: ${title(scene, counts_as[action] ?? action)}.`);
+  }
+  const row = Object.entries(matrix[action]);
+  const line = (/** @type {string} */ cell) =>
+    h(
+      "li",
+      h("span.cell", { title: legend[cell] }, cell === "—" ? "No effect" : cell),
+      h(
+        "span",
+        row.flatMap(([column, each]) => (each === cell ? title(scene, column) : [])).join(", "),
+        h("span.hint", legend[cell]),
+      ),
+    );
+  return h("ul.matrix-row", [...new Set(Object.values(matrix[action]))].map(line));
+}
+
+/** Beside the palette, where there is room. @param {Scene} scene */
+export function guide(scene) {
+  const { name, hint } = scene.view.game.reference.actions[considered];
+  return h(
+    "div.guide",
+    { class: tint(scene, considered) },
+    h("div", h("h3.row", glyph(considered), name), h("p", hint), matrixRow(scene, considered)),
+  );
+}
+
+/** @param {Scene} scene */
+export function openGuide(scene) {
+  const { actions } = scene.view.game.reference;
+  const names = Object.keys(actions).map((key) => /** @type {[string, string]} */ ([key, actions[key].name]));
+  openSheet("What beats what", () => [
+    selectField("Your action", { value: considered, set: (action) => (considered = action) }, names),
+    h("p", actions[considered].hint),
+    matrixRow(scene, considered),
+  ]);
+}
+
+/** @param {Scene} scene */
+export function hintLine(scene) {
+  const { name, hint } = scene.view.game.reference.actions[considered];
+  return h(
+    "div.row.hint-line",
+    h("p.grow", h("b", `${name}. `), hint),
+    button("Against what?", () => openGuide(scene), { kind: "small quiet" }),
+  );
+}
+
+/** @param {Scene} scene @param {Limits} limits @returns {[string, string][]} */
+export const foesOf = (scene, { targets, engaged }) =>
+  targets.map((id) => [id, `at ${scene.name(id)}${engaged.includes(id) ? "" : " (not engaged)"}`]);
+
+/** The fields that this move has, if any.
+ * @param {Table} table @param {string} who @param {Limits} limits @param {Move} move @param {(move: Move) => unknown} set
+ * @returns {Child} */
+export function particulars(table, who, limits, move, set) {
+  const { profiles, reference } = table.view.game;
+  /** @template {keyof Move} K @param {K} key @param {Move[K]} [usual] @returns {any} */
+  const field = (key, usual) => ({
+    ...bind(move, key, usual),
+    set: (/** @type {any} */ to) => set({ ...move, [key]: to }),
+  });
+  const draw = { value: move.weapon ?? "", set: (weapon = "") => set({ ...move, weapon, cost: limits.draws[weapon] }) };
+  const bare = { bare: true };
+  const say = (/** @type {string} */ label) =>
+    textField(label, field("what"), { bare: true, placeholder: label, maxlength: 120 });
+  const grip = () =>
+    profiles[who].skills.brawling &&
+    segmented("Roll", field("ability"), [[undefined, "Best roll"], "power", "brawling"], bare);
+  /** @type {Record<string, () => Child>} */
+  const forms = {
+    change_stance: () => segmented("To stance", field("stance"), STANCES, bare),
+    draw_weapon: () => selectField("Weapon to draw", draw, Object.keys(limits.draws), bare),
+    great_strike: () =>
+      segmented(
+        "Bonus",
+        field("bonus", "damage"),
+        [
+          ["damage", "More damage"],
+          ["va", "Pierce armor"],
+        ],
+        bare,
+      ),
+    charge: () => toggle("Tackle: go down with the foe", field("tackle")),
+    push: grip,
+    lock: grip,
+    physical_action: () => say("What do you do?"),
+    assess: () => [
+      say("What do you look for?"),
+      stepper("Actions", field("cost", 1), {
+        min: reference.actions.assess.cost,
+        max: reference.options.assess_limit,
+        bare: true,
+      }),
+    ],
+    command: () => selectField("Ally", field("target"), named(table, limits.allies), bare),
+  };
+  return forms[move.action]?.();
+}

@@ -1,0 +1,178 @@
+"""A decision in progress: the events so far, and the state that they lead to."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from tiltyard.domain.engine.core.commands import MAX_COMBATANTS, MAX_DICE
+from tiltyard.domain.engine.core.context import Given
+from tiltyard.domain.engine.core.dice import face_of
+from tiltyard.domain.engine.core.evolve import evolve
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Ask, Rules
+from tiltyard.domain.engine.core.state import Stream, Table
+from tiltyard.events import table as ev
+from tiltyard.events.base import GM, REFEREE, SPECTATOR, Event
+
+G = TypeVar("G")
+
+INVITATION = "invitation"
+RESERVED = (GM, SPECTATOR, REFEREE, INVITATION)
+
+
+class Rolled(Struct, frozen=True):
+    faces: tuple[int, ...]
+    """In the order of the dice, each from 1 to its number of sides."""
+    typed: bool
+
+
+class FacesNeeded(Exception):
+    """A roll belongs to someone who throws real dice. The table asks for them, then plays the same thing again."""
+
+    def __init__(self, combatant: str, dice: tuple[str, ...], why: str) -> None:
+        self.combatant, self.dice, self.why = combatant, dice, why
+
+
+class Play(Generic[G]):
+    """What a rule set decides through. Nothing outside it changes, so a refusal half-way leaves no trace."""
+
+    __slots__ = (
+        "ask",
+        "events",
+        "given",
+        "hidden",
+        "leaves",
+        "may_wait",
+        "prompt",
+        "rules",
+        "seals_command",
+        "seat",
+        "secret",
+        "table",
+        "waived",
+    )
+
+    def __init__(self, rules: Rules, table: Table[G], seat: str, given: Given) -> None:
+        self.rules = rules
+        self.table = table
+        self.seat = seat
+        """The seat that is being played, which the GM or the referee may be standing in for."""
+        self.given = given
+        self.prompt = ""
+        self.ask: Ask | None = None
+        """What the command answers."""
+        self.events: list[Event] = []
+        self.hidden = False
+        """Set before emitting, this hides the whole commit, which must then change nothing that others see.
+
+        It starts True for the answer to a hidden ask.
+        """
+        self.secret = False
+        """Whether the rule set is deciding a secret command, such as a script."""
+        self.seals_command = False
+        """Whether the log must seal a command that is usually public, because this one would tell a secret."""
+        self.may_wait = True
+        self.leaves: tuple[str, ...] = ()
+        """The codes of the rules that the GM has let this command break."""
+        self.waived: tuple[str, ...] = ()
+
+    @property
+    def game(self) -> G:
+        """The game, with every event emitted so far."""
+        return self.table.game
+
+    def emit(self, *events: Event) -> None:
+        for event in events:
+            self.table = evolve(self.rules, self.table, event, self.table.seq + 1)
+        self.events += events
+
+    def forbid(self, code: str, message: str) -> None:
+        """Refuses by a rule that the GM may waive, and returns if they have. For the impossible, raise `Refusal`."""
+        if code in self.waived:
+            return
+        seat = self.table.house.seats.get(self.seat)
+        if code in self.leaves:
+            # Whether a secret breaks a rule is part of the secret. Its leave lapses with its prompt.
+            if not self.secret:
+                self.emit(ev.RuleWaived(self.seat, code, self.hidden))
+        elif seat and code in seat.allowed and not self.hidden:
+            # A leave of version 1 is in everyone's view, and only this event ends it.
+            self.emit(ev.RuleWaived(self.seat, code))
+        else:
+            raise Refusal(code, message)
+        self.waived += (code,)
+
+    def keeps(self, combatant: str, kind: str) -> bool:
+        """Whether the combatant's seat wants to be asked this kind of prompt, or leaves it to standing orders."""
+        return kind not in self.table.house.seats[self.table.seat_of(combatant)].orders
+
+    def enrol(self, combatant: str, name: str, player: bool, plural: bool = False) -> None:
+        """Gives a combatant its name in the story, and a seat of its own if a player plays it."""
+        names = self.table.house.names
+        if combatant in RESERVED:
+            raise Refusal("reserved_id", f"{combatant!r} is the name of a seat: give {name} another id.")
+        if combatant not in names and len(names) >= MAX_COMBATANTS:
+            raise Refusal("too_many_combatants", f"An encounter holds {MAX_COMBATANTS} combatants at most.")
+        self.emit(ev.Enrolled(combatant, name, combatant if player else GM, plural))
+
+    def end(self, winner: str | None, how: str) -> None:
+        """Ends the encounter. `how` is a short phrase for the story: "the last side standing"."""
+        self.emit(ev.EncounterEnded(winner, how))
+
+    @contextmanager
+    def behind_screen(self) -> Iterator[None]:
+        """Hides part of a public commit. That there is such a part shows, so use it whether or not it is empty."""
+        outer, was_hidden = self.events, self.hidden
+        self.events, self.hidden = [], True
+        try:
+            yield
+        finally:
+            outer += self.events if was_hidden else [ev.Hidden(ev.Inside(tuple(self.events)))]
+            self.events, self.hidden = outer, was_hidden
+
+    def roll(self, combatant: str, dice: Sequence[str], why: str) -> Rolled:
+        """Throws one die of each kind listed. `why` finishes "Roll for ...", if real dice are asked for."""
+        if len(dice) > MAX_DICE:
+            raise Refusal("too_many_dice", f"A pool holds {MAX_DICE} dice at most, and this one has {len(dice)}.")
+        name: ev.StreamName = "hidden" if self.hidden else "public"
+        faces = self._kept_faces(name, combatant, dice)
+        missing = tuple(die for die, face in zip(dice, faces, strict=True) if face is None)
+        if missing and self._throws_real_dice(combatant):
+            raise FacesNeeded(combatant, missing, why)
+        fresh = self.fresh_faces(name, missing)
+        if len(missing) < len(dice):
+            self.emit(ev.DiceReused(combatant, tuple(face for face in faces if face), name))
+        if fresh:
+            self.emit(ev.DiceRolled(combatant, fresh, name))
+        unused = iter(fresh)
+        thrown = [face or next(unused) for face in faces]
+        return Rolled(tuple([face.value for face in thrown]), any(face.typed for face in thrown))
+
+    def fresh_faces(self, name: ev.StreamName, dice: Sequence[str]) -> tuple[ev.Face, ...]:
+        stream: Stream = getattr(self.table.dice, name)
+        if stream.seed is None:
+            raise Refusal("no_seed", "This copy of the log does not hold the seed of its dice.")
+        seed, entropy, sides = stream.seed, self.table.dice.entropy, self.rules.dice
+        return tuple(
+            [
+                ev.Face(die, face_of(seed, entropy, counter, len(sides[die])), counter)
+                for counter, die in enumerate(dice, stream.counter)
+            ]
+        )
+
+    def _kept_faces(self, name: ev.StreamName, combatant: str, dice: Sequence[str]) -> list[ev.Face | None]:
+        kept = list(getattr(self.table.dice, name).kept.get(combatant, ()))
+        if not kept:
+            return [None] * len(dice)
+        found = []
+        for die in dice:
+            found.append(face := next((face for face in kept if face.die == die), None))
+            if face:
+                kept.remove(face)
+        return found
+
+    def _throws_real_dice(self, combatant: str) -> bool:
+        allowed = self.table.house.typed_dice and self.may_wait and not self.hidden
+        return allowed and combatant != "" and self.keeps(combatant, "roll")

@@ -1,0 +1,110 @@
+"""A whole encounter in memory: for replays, simulations and tests. The server keeps only the latest state."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.context import Given, Past, Sent
+from tiltyard.domain.engine.core.evolve import apply, rewinds_to
+from tiltyard.domain.engine.core.ruleset import Rules, Setup
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.log.decide import looks_back
+from tiltyard.domain.engine.log.referee import follow_up
+from tiltyard.domain.engine.log.writing import Written, write
+from tiltyard.domain.engine.projection.project import record_for
+from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
+from tiltyard.events.base import REFEREE, Event
+from tiltyard.events.codec import encode, rules_named_by
+from tiltyard.events.commit import Commit, LogError, Record
+from tiltyard.events.export import Header, write_log
+
+FOLD_FAULTS = (LookupError, ArithmeticError, TypeError, ValueError, AttributeError, AssertionError, StopIteration)
+"""How `evolve` fails on events that no decision could have made."""
+
+
+def rules_of(first: Record) -> Rules:
+    name = rules_named_by(first)
+    if name not in RULE_SETS:
+        raise LogError(f"Commit 1 names the rule set {name!r}, which this Tiltyard does not have.", 1)
+    return rule_set(name)
+
+
+def written_out(setup: Setup) -> cmd.Nested:
+    """The setup as a clean encounter document."""
+    return msgspec.json.decode(encode(setup), type=cmd.Nested)
+
+
+def creation(encounter: str, setup: Setup, seed: int | None) -> Sent:
+    return Sent(REFEREE, cmd.Create(encounter, written_out(setup), seed))
+
+
+def fold(rules: Rules, table: Table[Any], commit: Commit[Event], head: str, past: Table[Any] | None) -> Table[Any]:
+    """`apply`, for a commit that comes from a store or a file and may be damaged."""
+    try:
+        return apply(rules, table, commit, head, past)
+    except FOLD_FAULTS as error:
+        raise LogError(
+            f"Commit {table.seq + 1} does not fit the commits before it: {error!r}", table.seq + 1
+        ) from error
+
+
+class Journal:
+    def __init__(self, rules: Rules, records: Iterable[Record] = ()) -> None:
+        self.rules = rules
+        self.records: list[Record] = []
+        self.commits: list[Commit[Event]] = []
+        self.tables: list[Table[Any]] = [Table(rules.blank)]
+        """`tables[n]` is the state after commit n. They share all that did not change."""
+        for record in records:
+            self.read(record)
+
+    @property
+    def table(self) -> Table[Any]:
+        return self.tables[-1]
+
+    def read(self, record: Record) -> None:
+        commit = self.rules.codec.read(record)
+        to = rewinds_to(commit)
+        if to is not None and not 0 < to < len(self.tables):
+            raise LogError(f"Commit {record.seq} goes back to {to}, which is not an earlier commit.", record.seq)
+        past = None if to is None else self.tables[to]
+        self._keep(Written(record, commit, fold(self.rules, self.table, commit, record.hash, past)))
+
+    def past_for(self, command: cmd.Command, at: int) -> Past | None:
+        """What deciding the command needs of the log, just after commit `at`."""
+        span = looks_back(self.tables[at], command)
+        if span is None:
+            return None
+        return Past(self.commits[span.first - 1 : span.last], self.tables[span.first - 1] if span.state else None)
+
+    def play(self, sent: Sent, now: int, salt: Callable[[], str]) -> list[Written]:
+        """Appends the command's commit and those that follow from it, or raises `Refusal`."""
+        first = write(self.rules, self.table, sent, Given(now, salt, self.past_for(sent.command, self.table.seq)))
+        self._keep(first)
+        for seq in erased_by(first.commit):
+            self.records[seq - 1] = without_words(self.rules, self.records[seq - 1])
+            self.commits[seq - 1] = self.rules.codec.read(self.records[seq - 1])
+        return [first, *self.tick(now, salt)]
+
+    def tick(self, now: int, salt: Callable[[], str]) -> list[Written]:
+        """Appends what is due by now."""
+        done = follow_up(self.rules, self.table, Given(now, salt))
+        for written in done:
+            self._keep(written)
+        return done
+
+    def written(self) -> list[Written]:
+        return list(map(Written, self.records, self.commits, self.tables[1:]))
+
+    def export(self, viewer: str) -> bytes:
+        table = self.table
+        header = Header(encounter=table.house.encounter, seat=viewer, commits=table.seq, head=table.head)
+        return write_log(header, (record_for(self.rules, table, viewer, record) for record in self.records))
+
+    def _keep(self, written: Written) -> None:
+        self.records.append(written.record)
+        self.commits.append(written.commit)
+        self.tables.append(written.table)

@@ -1,0 +1,113 @@
+"""What each version changed in the rules that every rule set shares.
+
+A change here takes a number above every rule set's `version`, and raises them all to it.
+"""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Replaced
+from tiltyard.domain.engine.log.decide import Handler, try_again
+from tiltyard.domain.engine.rulings import disputes
+from tiltyard.domain.engine.table import answers
+from tiltyard.domain.engine.table.seating import seat_named
+from tiltyard.events import table as ev
+from tiltyard.events.base import GM, Event
+from tiltyard.events.codec import encode
+from tiltyard.events.commit import Commit, is_hidden
+
+P = Play[Any]
+
+
+def _words_inside(case: Case, decide: Decide) -> Commit[Event]:
+    commit = decide(case)
+    if not is_hidden(commit):
+        return commit
+    hidden, said = commit.events
+    assert type(hidden) is ev.Hidden and hidden.inside is not None and type(said) is ev.Said
+    words = (ev.Said(case.sent.seat, said.text),) if said.text else ()
+    inside = replace(hidden.inside, events=(*hidden.inside.events, *words))
+    return replace(commit, events=(replace(hidden, inside=inside),))
+
+
+def _rules_while_dice_are_awaited(case: Case) -> bool:
+    return case.table.scene.held is not None and type(case.sent.command) in case.rules.commands
+
+
+def _roll_released(case: Case, decide: Decide) -> Commit[Event]:
+    commit = decide(case)
+    if not is_hidden(commit):
+        return commit
+    hidden, *rest = commit.events
+    assert type(hidden) is ev.Hidden and hidden.inside is not None
+    events, place = hidden.inside.events, int(isinstance(case.sent.command, cmd.Ruling))
+    inside = replace(hidden.inside, events=(*events[:place], ev.RollReleased(), *events[place:]))
+    return replace(commit, events=(replace(hidden, inside=inside), *rest))
+
+
+def _handled_by(handler: Handler, kind: type[cmd.Command], rule: str) -> Replaced:
+    return Replaced(
+        version=2,
+        rule=rule,
+        bears_on=lambda case: type(case.sent.command) is kind,
+        formerly=lambda case, decide: decide(replace(case, given=replace(case.given, handler=handler))),
+    )
+
+
+# The handlers of version 1
+
+
+def _take_seat(play: P, command: cmd.TakeSeat) -> None:
+    if seat_named(play, command.seat).taken:
+        raise Refusal("seat_taken", "Someone has picked that character.")
+    play.emit(ev.SeatTaken(command.seat))
+
+
+def _erase(play: P, command: cmd.Erase) -> None:
+    past = play.given.past
+    said = [event for commit in (past.commits if past else ()) for event in commit.events if type(event) is ev.Said]
+    if not said or play.seat not in (GM, said[0].seat):
+        raise Refusal("nothing_to_erase", f"Commit {command.commit} holds no line that this seat can erase.")
+    play.emit(ev.Erased(command.commit))
+
+
+def _allow(play: P, command: cmd.Allow) -> None:
+    if command.code not in seat_named(play, command.seat).allowed:
+        play.emit(ev.Allowed(command.seat, command.code))
+
+
+def _challenge_refusal(play: P, command: cmd.ChallengeRefusal) -> None:
+    refused, found = try_again(play, command)
+    refusal = disputes.require_refused(play, found)
+    shown = () if refused.secret else (encode(refused).decode(), refusal.message)
+    play.emit(ev.RefusalChallenged(play.seat, refusal.code, *shown))
+
+
+def _give_verdict(play: P, command: cmd.GiveVerdict) -> None:
+    if command.verdict != "allowed":
+        disputes.give_verdict(play, command)
+        return
+    dispute = disputes.settle(play, command)
+    _allow(play, cmd.Allow(dispute.seat, dispute.code))
+
+
+TABLE_CHANGES: tuple[Change, ...] = (
+    Replaced(version=2, rule="where a hidden commit keeps its words", bears_on=lambda _: True, formerly=_words_inside),
+    Replaced(
+        version=2,
+        rule="whether a hidden ruling asks again for real dice",
+        bears_on=_rules_while_dice_are_awaited,
+        formerly=_roll_released,
+    ),
+    Added(version=2, rule="whether a new link frees its seat", fields={ev.LinkReissued: ("seat_is",)}),
+    _handled_by(_take_seat, cmd.TakeSeat, "which seats the invitation can pick"),
+    _handled_by(_erase, cmd.Erase, "which words can be erased"),
+    _handled_by(_allow, cmd.Allow, "how long a leave lasts, and who knows of it"),
+    _handled_by(_give_verdict, cmd.GiveVerdict, "the leave that a verdict gives, and the words of its correction"),
+    _handled_by(_challenge_refusal, cmd.ChallengeRefusal, "who knows the rule behind a challenged refusal"),
+    _handled_by(answers.act_for, cmd.ActFor, "where the words of a command sent for another are kept"),
+)

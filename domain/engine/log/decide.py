@@ -1,0 +1,168 @@
+"""From a command to its events: who may send it, and who decides it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.context import Given, Lookback, Sent
+from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.core.prompts import owed
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.rulings import disputes, erasing, rewind
+from tiltyard.domain.engine.table import answers, leaves, lifecycle, seating
+from tiltyard.events import table as ev
+from tiltyard.events.base import GM, REFEREE, Event
+
+P = Play[Any]
+Handler = Callable[[P, Any], None]
+
+
+class Decision(Struct, frozen=True):
+    events: tuple[Event, ...]
+    prompt: str
+    """The prompt that the commit answers."""
+    hidden: bool
+    secret: bool
+    """Whether the command must be sealed."""
+    table: Table[Any]
+    """After the events, less the seals of any secrets among them."""
+
+
+def decide(rules: Rules, table: Table[Any], sent: Sent, given: Given) -> Decision:
+    """The events of one commit, or a `Refusal`. The same arguments always give the same answer."""
+    command = sent.command
+    check_sender(table, sent)
+    play = Play(rules, table, sent.seat, given)
+    if isinstance(command, cmd.Ruling):
+        play.emit(ev.Ruled(cmd.tag_of(command)))
+    if handler := given.handler or _HANDLERS.get(type(command)):
+        handler(play, command)
+    else:
+        _declare(play, sent)
+    if command.text.strip():
+        play.emit(ev.Said(sent.seat, command.text))
+    if play.table.house.deadline and not play.hidden and type(command) is not cmd.Say:
+        _set_deadlines(play)
+    return Decision(tuple(play.events), play.prompt, play.hidden, play.seals_command or command.secret, play.table)
+
+
+def looks_back(table: Table[Any], command: cmd.Command) -> Lookback | None:
+    """What `Given.past` must hold for this command."""
+    if type(command) is cmd.Erase:
+        return Lookback(command.commit, command.commit, state=False) if command.commit <= table.seq else None
+    if type(command) is cmd.TakeBack:
+        move = table.last_move
+        return Lookback(move.seq, move.seq, state=True) if move else None
+    to = None
+    if type(command) is cmd.Rewind:
+        to = command.to
+    elif type(command) is cmd.GiveVerdict:
+        to = disputes.verdict_rewinds_to(table, command)
+    return Lookback(to + 1, table.seq, state=True) if to and to < table.seq else None
+
+
+def check_sender(table: Table[Any], sent: Sent) -> None:
+    """Refuses what this seat may not send at all. It needs none of the log, so ask it before reading `looks_back`."""
+    command = sent.command
+    if isinstance(command, cmd.RefereeCommand) != (sent.seat == REFEREE):
+        raise Refusal("referee_only", f"Only the server sends {cmd.tag_of(command)}.")
+    if sent.seat != REFEREE and sent.seat not in table.house.seats:
+        raise Refusal("spectator", "You are watching: only a seat can do that.")
+    if sent.bot and not (sent.seat != REFEREE and table.house.seats[sent.seat].bot):
+        raise Refusal("no_bot", "No bot plays that seat.")
+    if isinstance(command, cmd.GmCommand) and sent.seat != GM:
+        raise Refusal("gm_only", f"Only the GM can send {cmd.tag_of(command)}.")
+    if command.needs_text and not command.text.strip():
+        what = "A ruling needs its reason" if isinstance(command, cmd.Ruling) else "There is nothing written"
+        raise Refusal("text_needed", f"{what} in `text`.")
+
+
+def _declare(play: P, sent: Sent) -> None:
+    command = sent.command
+    if command.answers:
+        if not sent.prompt:
+            raise Refusal("prompt_needed", f"{cmd.tag_of(command)} answers a prompt: send its id as `prompt`.")
+        debt = answers.open_prompt(play, sent.prompt)
+        if debt.seat != sent.seat:
+            raise Refusal("not_yours", "That prompt is another seat's.")
+        answers.answer(play, debt, command)
+    else:
+        if isinstance(command, cmd.Declaration) and play.table.seat_of(command.combatant) != sent.seat:
+            raise Refusal("not_yours", f"This seat does not play {command.combatant!r}.")
+        answers.play_game(play, command)
+    if play.table.house.paused == "unattended" and not play.hidden:
+        play.emit(ev.PlayResumed())
+
+
+def _challenge_refusal(play: P, command: cmd.ChallengeRefusal) -> None:
+    refused, refusal = try_again(play, command)
+    disputes.challenge_refusal(play, refused, command.prompt, refusal)
+
+
+def try_again(play: P, challenge: cmd.ChallengeRefusal) -> tuple[cmd.Command, Refusal | None]:
+    """The challenged command without its words, and the refusal that it meets now."""
+    refused = answers.nested(play, challenge.command)
+    if type(refused) not in play.rules.commands:
+        raise Refusal("bad_command", "Only a refusal by the game's rules can be challenged.")
+    refusal = None
+    try:
+        decide(play.rules, play.table, Sent(play.seat, refused, challenge.prompt), replace(play.given, handler=None))
+    except Refusal as found:
+        refusal = found
+    return replace(refused, text=""), refusal
+
+
+def _set_deadlines(play: P) -> None:
+    table = play.table
+    if play.prompt:
+        table = replace(table, answered={**table.answered, play.prompt.rsplit(":", 2)[0]: table.seq + 1})
+    running, due = table.house.deadlines, play.given.now + 1000 * table.house.deadline
+    timed = owed(play.rules, table) if table.under_way and not table.house.paused else []
+    deadlines = {debt.id: running.get(debt.id, due) for debt in timed if not debt.ask.hidden}
+    if deadlines != running:
+        play.emit(ev.DeadlinesSet(deadlines))
+
+
+_HANDLERS: dict[type[cmd.Command], Handler] = {
+    cmd.Say: seating.say,
+    cmd.Note: seating.note,
+    cmd.Erase: erasing.erase,
+    cmd.EraseCopy: erasing.erase_copy,
+    cmd.SetOrders: seating.set_orders,
+    cmd.SeatBot: seating.seat_bot,
+    cmd.Nudge: seating.nudge,
+    cmd.TakeSeat: seating.take_seat,
+    cmd.Reissue: seating.reissue,
+    cmd.FreeSeat: seating.free_seat,
+    cmd.HandOver: seating.hand_over,
+    cmd.Peek: seating.peek,
+    cmd.SetPace: seating.set_pace,
+    cmd.ExtendDeadlines: seating.extend_deadlines,
+    cmd.AllowTypedDice: seating.allow_typed_dice,
+    cmd.Allow: leaves.allow,
+    cmd.Create: lifecycle.create,
+    cmd.Start: lifecycle.start,
+    cmd.Pause: lifecycle.pause,
+    cmd.Resume: lifecycle.resume,
+    cmd.End: lifecycle.end,
+    cmd.Reopen: lifecycle.reopen,
+    cmd.Open: lifecycle.open_up,
+    cmd.Fork: lifecycle.fork,
+    cmd.LinkEncounters: lifecycle.link_encounters,
+    cmd.RevealSeed: lifecycle.reveal_seed,
+    cmd.AddEntropy: lifecycle.add_entropy,
+    cmd.Proceed: answers.proceed,
+    cmd.MoveOn: answers.move_on,
+    cmd.ActFor: answers.act_for,
+    cmd.PlayDefault: answers.play_default,
+    cmd.Rewind: rewind.rewind,
+    cmd.TakeBack: rewind.take_back,
+    cmd.Challenge: disputes.challenge,
+    cmd.ChallengeRefusal: _challenge_refusal,
+    cmd.GiveVerdict: disputes.give_verdict,
+}

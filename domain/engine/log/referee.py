@@ -1,0 +1,76 @@
+"""What the server plays by itself: steps that are due, standing orders, deadlines and bots."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.core.prompts import Owed, owed, prompt_of
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.log.writing import Written, write
+from tiltyard.events.base import GM, REFEREE
+
+UNATTENDED_ROUNDS = 3
+MAX_FOLLOW_UPS = 1000
+
+_PAUSE = Sent(REFEREE, cmd.Pause())
+
+
+def bot_answer(rules: Rules, view: Any, prompt: AnyPrompt, rng: Random) -> cmd.Command:
+    """A bot's command, from the game's view and the prompt alone."""
+    return rules.tactics(view, prompt, rng) if prompt.kind in rules.kinds else prompt.default
+
+
+def follow_up(rules: Rules, table: Table[Any], given: Given) -> list[Written]:
+    """Every commit that follows from this state with no person's help."""
+    return list(following(rules, table, given))
+
+
+def following(rules: Rules, table: Table[Any], given: Given) -> Iterator[Written]:
+    done = 0
+    while attempts := _next_automatic(rules, table, given.now):
+        if done >= MAX_FOLLOW_UPS:
+            attempts = []
+        # A pause is always accepted, so what cannot be played waits for the GM and blocks nothing else.
+        for sent in [*attempts, _PAUSE]:
+            try:
+                written = write(rules, table, sent, given)
+            except Refusal:
+                continue
+            yield written
+            table, done = written.table, done + 1
+            break
+
+
+def next_deadline(table: Table[Any]) -> int | None:
+    return min(table.house.deadlines.values(), default=None)
+
+
+def _next_automatic(rules: Rules, table: Table[Any], now: int) -> list[Sent]:
+    """The next automatic command, followed by what to send if it is refused."""
+    house, held = table.house, table.scene.held
+    if house.paused:
+        return []
+    if not held.dice if held else table.under_way and rules.due(table.game):
+        return [Sent(REFEREE, cmd.Proceed())]
+    for debt in owed(rules, table) if table.scene.started else ():
+        seat = house.seats[debt.seat]
+        ordered = debt.ask.kind in seat.orders and not debt.ask.hidden
+        if not (ordered or seat.bot or house.deadlines.get(debt.id, now + 1) <= now):
+            continue
+        if rules.round(table.game) - max(table.attended, 1) >= UNATTENDED_ROUNDS:
+            return [_PAUSE]
+        if seat.bot and not ordered:
+            return _bot_attempts(rules, table, debt)
+        return [Sent(REFEREE, cmd.PlayDefault(debt.id))]
+    return []
+
+
+def _bot_attempts(rules: Rules, table: Table[Any], debt: Owed) -> list[Sent]:
+    prompt = prompt_of(rules, table, debt)
+    rng = Random(f"bot:{table.dice.hidden.seed}:{debt.id}")
+    chosen = bot_answer(rules, rules.view(table.game, debt.seat == GM), prompt, rng)
+    return [Sent(debt.seat, command, debt.id, bot=True) for command in (chosen, prompt.default)]

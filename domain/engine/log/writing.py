@@ -1,0 +1,133 @@
+"""Makes a decision into a commit: secrets sealed, reveals proved, the chain extended."""
+
+from typing import Any
+
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.commands import Note, tag_of
+from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.core.evolve import apply, conclude
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Sealed, Table
+from tiltyard.domain.engine.log.decide import Decision, decide
+from tiltyard.domain.engine.rulings.erasing import is_unopened_old_note, with_words_gathered
+from tiltyard.events import table as ev
+from tiltyard.events.base import EVERYONE, GM, REFEREE, Event, Proof, Reveal, Secret
+from tiltyard.events.codec import encode, mask, record_of, seal
+from tiltyard.events.commit import HIDDEN_COMMAND, CommandSeal, Commit, Opening, Record, declared, flatten, seal_of
+
+
+class Written(Struct, frozen=True):
+    record: Record
+    commit: Commit[Event]
+    """With its secrets open."""
+    table: Table[Any]
+    """The state after it."""
+
+
+def write(rules: Rules, table: Table[Any], sent: Sent, given: Given) -> Written:
+    """Decides a command and returns its commit, or raises `Refusal`."""
+    if not given.handler and (command := with_words_gathered(rules, sent.command)) is not sent.command:
+        sent = replace(sent, command=command)
+    return write_decision(rules, table, sent, decide(rules, table, sent, given), given)
+
+
+def write_decision(rules: Rules, table: Table[Any], sent: Sent, decision: Decision, given: Given) -> Written:
+    command = sent.command
+    whole = shown = Raw(encode(replace(command, text="") if command.text else command))
+    events, prompt, sealed = decision.events, decision.prompt, None
+    openings: list[Opening] = []
+    if decision.hidden:
+        events, prompt = _behind_screen(events, prompt, whole), ""
+        whole = shown = HIDDEN_COMMAND
+    elif decision.secret:
+        salt = given.salt()
+        openings.append(Opening(seal_of(salt, whole), salt, whole))
+        sealed = CommandSeal(openings[0].seal, (GM if sent.seat == REFEREE else sent.seat,))
+        shown = Raw(encode({"type": tag_of(command)}))
+    opened = _seal_events(table, events, given, openings)
+    commit = public = Commit(
+        seq=table.seq + 1,
+        time=given.now,
+        seat=sent.seat,
+        id=sent.id,
+        bot=sent.bot,
+        prompt=prompt,
+        command=whole,
+        sealed=sealed,
+        events=opened,
+        rules=rules.version,
+        prev=table.head,
+    )
+    if openings:
+        masked = tuple([mask(event) if isinstance(event, Secret) else event for event in opened])
+        public = replace(commit, command=shown, events=masked)
+    record = record_of(public, openings)
+    if not openings:
+        return Written(record, commit, conclude(rules, decision.table, commit, record.hash))
+    return Written(record, commit, apply(rules, table, commit, record.hash, given.past.table if given.past else None))
+
+
+def _behind_screen(events: tuple[Event, ...], prompt: str, command: Raw) -> tuple[Event, ...]:
+    """Every hidden commit has the same two seals: one for its play, and one for its words, which can be erased."""
+    played = tuple([event for event in events if type(event) is not ev.Said])
+    words = next((event.text for event in events if type(event) is ev.Said), "")
+    return ev.Hidden(ev.Inside(played, prompt, command)), ev.Said(GM, words, to=(GM,))
+
+
+def repeats(rules: Rules, commit: Commit[Event], sent: Sent) -> bool:
+    """Whether `sent` is the command that made this opened commit. Words that were erased since match any."""
+    again = with_words_gathered(rules, sent.command)
+    if is_unopened_old_note(commit):
+        return type(again) is Note
+    first = sent_in(rules, commit, erased=again.text)
+    said = again.text if again.text.strip() else ""
+    same_command = with_words_gathered(rules, first.command) == replace(again, text=said)
+    return same_command and (not again.answers or first.prompt == sent.prompt)
+
+
+def sent_in(rules: Rules, commit: Commit[Event], erased: str) -> Sent:
+    """The command that made an opened commit. `erased` stands in for words that are gone."""
+    prompt, stored = declared(commit)
+    command = rules.decode_command(stored)
+    for event in flatten(commit.events):
+        if type(event) is ev.Said:
+            command = replace(command, text=erased if event.text is None else event.text)
+    return Sent(commit.seat, command, prompt, commit.id, commit.bot)
+
+
+def _seal_events(
+    table: Table[Any], events: tuple[Event, ...], given: Given, openings: list[Opening]
+) -> tuple[Event, ...]:
+    new: dict[str, Sealed] = {}
+    seats: dict[str, str] = {}
+    done = []
+    for event in events:
+        if isinstance(event, Secret):
+            event, opening = seal(event, event.to or _readers(table, event, seats), given.salt())
+            openings.append(opening)
+            new[event.topic()] = Sealed(table.seq + 1, opening.seal, opening.salt)
+        elif isinstance(event, Reveal):
+            source = new.get(event.topic()) or sealed_for(table, event)
+            # What was only ever hidden has no seal of its own: the seal of its hidden commit stands for it.
+            if source and source.seal:
+                event = replace(event, proof=Proof(source.seq, source.salt))
+        elif type(event) is ev.Enrolled:
+            seats[event.combatant] = event.seat
+        done.append(event)
+    return tuple(done)
+
+
+def sealed_for(table: Table[Any], reveal: Reveal) -> Sealed | None:
+    if type(reveal) is ev.SeedRevealed:
+        return table.dice.public.sealed if reveal.stream == "public" else table.dice.hidden.sealed
+    return table.scene.sealed.get(reveal.topic())
+
+
+def _readers(table: Table[Any], secret: Secret, enrolled: dict[str, str]) -> tuple[str, ...]:
+    if secret.shown_to == "owner":
+        return (enrolled.get(secret.owner()) or table.seat_of(secret.owner()),)
+    if secret.shown_to == "seat_and_gm":
+        return tuple(dict.fromkeys((secret.owner(), GM)))
+    return {"everyone": (EVERYONE,), "gm": (GM,), "nobody": ()}[secret.shown_to]

@@ -1,0 +1,168 @@
+"""Events in the words that a player would use."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tiltyard.domain.engine.core.ruleset import Names, Rules
+from tiltyard.events import table as ev
+from tiltyard.events.base import GM, Event
+
+_STANDING_IN = {
+    "gm": "The GM acts for {}.",
+    "moved_on": "The GM moves on without {}.",
+    "orders": "Standing orders answer for {}.",
+    "deadline": "The deadline passes for {}, and the default is played.",
+}
+VERDICTS = {
+    "upheld": "the result stands",
+    "corrected": "the result is corrected",
+    "rewound": "play goes back",
+    "allowed": "it is allowed, once",
+}
+_PLAIN: dict[type[Event], str] = {
+    ev.EncounterReopened: "The GM takes the ending back.",
+    ev.EncounterOpened: "The GM opens the encounter: every secret and seed is now public.",
+    ev.PlayResumed: "Play resumes.",
+    ev.Ruled: "The GM makes a ruling.",
+}
+
+
+class Line(Struct, frozen=True, array_like=True):
+    event: int
+    """The place, among the entry's events, of the one that this tells."""
+    text: str
+
+
+def story(rules: Rules, events: Sequence[Event], names: Names, whole: bool = False) -> tuple[Line, ...]:
+    """The lines of events that are already projected. `whole` says that they are one hidden commit."""
+    lines = []
+    for place, event in enumerate(events):
+        if type(event) is ev.Hidden:
+            text = "The GM does something behind the screen." if whole else None
+        elif type(event) in _TABLE_EVENTS:
+            text = _tell(event, names)
+        else:
+            text = rules.tell(event, names)
+        if text:
+            lines.append(Line(place, text))
+    return tuple(lines)
+
+
+_TABLE_EVENTS = frozenset(ev.TABLE_EVENTS)
+
+
+def seat_name(seat: str, names: Names) -> str:
+    return "the GM" if seat == GM else names.get(seat) or f"the {seat}"
+
+
+def _subject(seat: str, names: Names) -> str:
+    return names.get(seat) or "The" + seat_name(seat, names)[3:]
+
+
+def count(number: int, thing: str, things: str = "") -> str:
+    return f"{number} {thing if number == 1 else things or thing + 's'}"
+
+
+_UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+
+
+def duration(seconds: int) -> str:
+    size, unit = next((size, unit) for size, unit in _UNITS if not seconds % size)
+    return count(seconds // size, unit)
+
+
+def _rough_duration(milliseconds: int) -> str:
+    """Rounded, in the largest unit of which it holds at least two."""
+    seconds = milliseconds / 1000
+    size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= 2 * size), _UNITS[-1])
+    return count(max(round(seconds / size), 1), unit)
+
+
+def _tell(event: Event, names: Names) -> str | None:
+    match event:
+        case ev.Said(seat, text):
+            return f"{names.get(seat, 'GM')}: {'[erased]' if text is None else text}"
+        case ev.DiceRolled(combatant, faces, kept=True) if faces[0].typed:
+            return f"{names[combatant]} throws real dice."
+        case ev.EncounterCreated(name=name, seeded=seeded):
+            return f"{name}." + (" It was created with a seed, so its dice can be foreseen." if seeded else "")
+        case ev.EncounterEnded(winner, how):
+            return (
+                f"It is over, with no winner: {how}."
+                if winner is None
+                else f"It is over. The winner is {winner}: {how}."
+            )
+        case ev.EncounterForked():
+            return "What if? From here this is a new encounter, with fresh dice."
+        case ev.EncountersLinked(_, following):
+            return (
+                "The party goes on to its next encounter."
+                if following
+                else "The party comes from an earlier encounter."
+            )
+        case ev.PlayPaused(why):
+            return "Play pauses for the GM." if why == "ruling" else "Play pauses until a person resumes it."
+        case ev.PaceSet(slow, deadline):
+            limit = f"{duration(deadline)} to answer" if deadline else "no deadline"
+            return f"Play is {'by post' if slow else 'live'}, with {limit}."
+        case ev.DeadlinesSet(later_by=later_by) if later_by:
+            return f"The server was off, so the deadline moves back by {_rough_duration(later_by)}."
+        case ev.SeedRevealed("public"):
+            return "The seed of the dice so far is revealed, and a fresh one is sealed."
+        case ev.TypedDiceSet(allowed):
+            return "Real dice may be typed in." if allowed else "The server rolls all dice."
+        case ev.Erased(commit, partly=True):
+            return f"The reason of #{commit} is erased. An earlier release wrote its correction's words in for good."
+        case ev.Erased(commit):
+            return f"The words of #{commit} are erased."
+        case ev.Rewound(to, "take_back"):
+            return f"#{to + 1} is taken back."
+        case ev.Rewound(to, how):
+            return (
+                f"Play goes back to #{to}. The dice {'are rolled afresh' if how == 'reroll' else 'keep their faces'}."
+            )
+        case ev.VerdictGiven(challenge, verdict):
+            return f"On the challenge in #{challenge}: {VERDICTS[verdict]}."
+    return _PLAIN.get(type(event)) or _tell_of_seat(event, names)
+
+
+def _tell_of_seat(event: Event, names: Names) -> str | None:
+    match event:
+        case ev.ActedFor(seat, how):
+            return _STANDING_IN[how].format(seat_name(seat, names))
+        case ev.SeatTaken(seat):
+            return f"A player takes {seat_name(seat, names)}."
+        case ev.LinkReissued(seat, "freed"):
+            return (
+                f"The GM frees the seat of {seat_name(seat, names)}, and its link no longer works. Whoever picks it "
+                "from the invitation plays all that it plays, and reads all of its secrets, a locked script too."
+            )
+        case ev.LinkReissued(seat):
+            return f"The GM makes a new link for {seat_name(seat, names)}. The old one no longer works."
+        case ev.HandedOver(combatant, seat):
+            player = seat_name(seat, names) + ("" if seat == GM else "'s player")
+            return f"{names[combatant]} is now played by {player}."
+        case ev.BotSeated(seat, playing):
+            return f"A bot {'plays' if playing else 'no longer plays'} for {seat_name(seat, names)}."
+        case ev.Nudged(seat):
+            return f"The table is waiting for {seat_name(seat, names)}."
+        case ev.SealsShown(seat, combatant, seals) if seals and seat != combatant:
+            return f"{_subject(seat, names)} sees {names[combatant]}'s secrets."
+        case ev.Allowed(seat, code):
+            return f"{_subject(seat, names)} may break a rule once: {code.replace('_', ' ')}."
+        case ev.AllowedInSecret(seat, _, code):
+            return f"{_subject(seat, names)} may break a rule once{_secret_rule(code)}"
+        case ev.RuleWaived(seat, code):
+            return f"{_subject(seat, names)} uses the GM's leave: {code.replace('_', ' ')}."
+        case ev.Challenged(seat, commit):
+            return f"{_subject(seat, names)} challenges #{commit}."
+        case ev.RefusalChallenged(seat, code, _, message):
+            return f"{_subject(seat, names)} challenges a refusal: {message or code.replace('_', ' ') + '.'}"
+        case ev.RefusalChallengedInSecret(seat, _, code):
+            return f"{_subject(seat, names)} challenges a refusal{_secret_rule(code)}"
+    return None
+
+
+def _secret_rule(code: str | None) -> str:
+    return f", in secret: {code.replace('_', ' ')}." if code else ". The rule is a secret."

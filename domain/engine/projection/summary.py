@@ -1,0 +1,20 @@
+"""A view as lines for a terminal."""
+
+from typing import Any
+
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.projection.project import View
+
+
+def summary(rules: Rules, view: View[Any]) -> list[str]:
+    if view.ending:
+        standing = f"over, {f'won by {view.ending.winner}' if view.ending.winner else 'with no winner'}"
+    else:
+        standing = f"{rules.round_name} {view.round}" if view.status == "playing" else "not started"
+    lines = [f"{view.name}: {standing}{', paused' if view.paused else ''}.", *rules.describe(view.game)]
+    if owing := [f"{view.names.get(each.combatant, 'the GM')} ({each.kind})" for each in view.waiting.values()]:
+        lines.append(f"Waiting for {', '.join(owing)}.")
+    for combatant, secret in view.you.secrets.items() if view.you else ():
+        name = view.names.get(combatant, combatant)
+        lines += [f"Secret of {name}, {line}" for line in rules.describe_own(secret, view.names)]
+    return lines

@@ -1,0 +1,1 @@
+"""Disputes, rewinds and erasure."""

@@ -1,0 +1,171 @@
+"""Hands a command or a due step to the rule set, and holds it while someone throws real dice."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.play import FacesNeeded, Play
+from tiltyard.domain.engine.core.prompts import Owed, owed, question
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.reading.reader import convert
+from tiltyard.domain.engine.table import leaves
+from tiltyard.events import table as ev
+from tiltyard.events.base import GM
+from tiltyard.events.codec import encode
+
+P = Play[Any]
+
+MAX_STEPS = 1000
+
+
+def open_prompt(play: P, prompt: str) -> Owed:
+    for debt in owed(play.rules, play.table):
+        if debt.id == prompt and (play.seat == GM or not debt.ask.hidden):
+            return debt
+    raise Refusal("stale_prompt", "That prompt is no longer open: it was answered, or play has moved on.")
+
+
+def answer(play: P, debt: Owed, command: cmd.Command) -> None:
+    """Plays `command` as the answer of the seat that owes it."""
+    ask = debt.ask
+    if ask.kind not in command.answers:
+        raise Refusal("wrong_prompt", f"A {ask.kind} prompt cannot be answered with {cmd.tag_of(command)}.")
+    if isinstance(command, cmd.Declaration) and ask.combatant not in ("", command.combatant):
+        raise Refusal("wrong_combatant", f"That prompt is for {play.table.house.names[ask.combatant]}.")
+    play.seat, play.prompt, play.ask, play.hidden = debt.seat, debt.id, ask, ask.hidden
+    if isinstance(command, cmd.GiveFaces):
+        _give_faces(play, command)
+    else:
+        play_game(play, command, debt.id)
+
+
+def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
+    """Has the rule set decide one of its own commands, which answers `prompt` if there is one."""
+    table = play.table
+    if table.house.open:
+        raise Refusal("opened", "The encounter is over and opened. The GM can reopen it.")
+    if held := table.scene.held:
+        if held.command or not isinstance(command, cmd.GmCommand):
+            raise Refusal("waiting_for_dice", f"Play waits for {table.house.names[held.combatant]}'s dice.")
+        # A ruling may change the pool, so the step asks again for whatever dice it then lacks.
+        play.emit(ev.RollReleased())
+        table = play.table
+    if not isinstance(command, cmd.GmCommand):
+        if not table.scene.started:
+            raise Refusal("not_started", "The GM has not started the encounter.")
+        if table.scene.ending and not command.after_end:
+            raise Refusal("ended", "The encounter is over.")
+    # Holding a command writes it down in public.
+    play.may_wait = not command.secret
+    play.secret = command.secret
+    play.leaves = leaves.usable(play, command, prompt)
+    mark = len(play.events)
+    try:
+        play.rules.decide(play, command)
+    except FacesNeeded as need:
+        _hold(play, table, mark, need, encode(replace(command, text="")).decode())
+    if held and play.hidden:
+        _keep_waiting(play, held)
+
+
+def _keep_waiting(play: P, held: ev.FacesAsked) -> None:
+    """A hidden ruling changes no pool in sight. Asking for the dice again would tell it from a note."""
+    play.events.remove(ev.RollReleased())
+    play.table = replace(play.table, scene=replace(play.table.scene, held=held))
+
+
+def proceed(play: P, _: cmd.Proceed) -> None:
+    """Plays what needs no one's answer, up to the rule set's next break."""
+    if held := play.table.scene.held:
+        if held.dice:
+            raise Refusal("waiting_for_dice", "Play waits for dice.")
+        play.emit(ev.RollReleased())
+        if held.command:
+            _play_held(play, held)
+            return
+    for _step in range(MAX_STEPS):
+        if not (play.table.under_way and play.rules.due(play.game)):
+            break
+        table, mark = play.table, len(play.events)
+        try:
+            if play.rules.step(play):
+                break
+        except FacesNeeded as need:
+            _hold(play, table, mark, need, "")
+            break
+    if not play.events:
+        raise Refusal("nothing_due", "Nothing is due.")
+
+
+def _play_held(play: P, held: ev.FacesAsked) -> None:
+    like = held.prompt.rpartition(":")[0]
+    play.seat = held.seat
+    play.ask = next((d.ask for d in owed(play.rules, play.table) if d.id.rpartition(":")[0] == like), None)
+    play_game(play, play.rules.decode_command(held.command), held.prompt)
+
+
+def _hold(play: P, before: Any, mark: int, need: FacesNeeded, command: str) -> None:
+    # What the server has rolled so far is kept, or the choice to type dice or not could reroll it.
+    rolled = [replace(event, kept=True) for event in play.events[mark:] if type(event) is ev.DiceRolled]
+    del play.events[mark:]
+    play.table = before
+    seat, prompt = (play.seat, play.prompt) if command else ("", "")
+    play.emit(*rolled, ev.FacesAsked(need.combatant, need.dice, need.why, seat, prompt, command))
+
+
+def _give_faces(play: P, command: cmd.GiveFaces) -> None:
+    held = play.table.scene.held
+    assert held is not None
+    if not command.faces:
+        faces = play.fresh_faces("public", held.dice)
+    elif len(command.faces) != len(held.dice):
+        raise Refusal("wrong_dice", f"This roll has {len(held.dice)} dice, and you gave {len(command.faces)} faces.")
+    else:
+        thrown = enumerate(zip(held.dice, command.faces, strict=True), play.table.dice.public.counter)
+        faces = tuple(ev.Face(die, value, counter, typed=True) for counter, (die, value) in thrown)
+    for face in faces:
+        if not 1 <= face.value <= (sides := len(play.rules.dice[face.die])):
+            raise Refusal("wrong_dice", f"A {face.die} die has faces 1 to {sides}, and no {face.value}.")
+    play.emit(ev.DiceRolled(held.combatant, faces, kept=True), ev.FacesGiven())
+
+
+def nested(play: P, document: cmd.Nested) -> cmd.Command:
+    try:
+        command: cmd.Command = convert(document, play.rules.command_type)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"The command inside this one is not valid. {refusal.message}") from None
+    return command
+
+
+def _answerable(play: P, prompt: str) -> Owed:
+    debt = open_prompt(play, prompt)
+    if debt.ask.kind in ("start", "resume"):
+        raise Refusal("wrong_prompt", f"Send {debt.ask.kind} itself.")
+    return debt
+
+
+def move_on(play: P, command: cmd.MoveOn) -> None:
+    debt = _answerable(play, command.prompt)
+    play.emit(ev.ActedFor(debt.seat, "moved_on"))
+    answer(play, debt, question(play.rules, play.table, debt.ask).default)
+
+
+def act_for(play: P, command: cmd.ActFor) -> None:
+    debt = _answerable(play, command.prompt)
+    if debt.ask.private and debt.seat != GM:
+        raise Refusal("private_prompt", "That choice turns on the player's secrets. Move on, or take the seat over.")
+    play.emit(ev.ActedFor(debt.seat, "gm"))
+    answer(play, debt, nested(play, command.command))
+
+
+def play_default(play: P, command: cmd.PlayDefault) -> None:
+    debt = _answerable(play, command.prompt)
+    house = play.table.house
+    if debt.ask.kind in house.seats[debt.seat].orders:
+        play.emit(ev.ActedFor(debt.seat, "orders"))
+    elif house.deadlines.get(debt.id, play.given.now + 1) <= play.given.now:
+        play.emit(ev.ActedFor(debt.seat, "deadline"))
+    else:
+        raise Refusal("not_due", "That prompt has no standing order, and no deadline of its own has passed.")
+    answer(play, debt, question(play.rules, play.table, debt.ask).default)

@@ -1,0 +1,73 @@
+"""The GM's leave to break a rule. It is for one answer to one prompt, and as secret or hidden as that answer is."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.core.prompts import Owed, owed
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Leave, Refused, Table
+from tiltyard.domain.engine.table.seating import seat_named
+from tiltyard.events import table as ev
+from tiltyard.events.base import GM
+
+P = Play[Any]
+
+
+def standing(table: Table[Any], open_prompts: Iterable[str]) -> list[Leave]:
+    """The leaves that have not lapsed. A prompt's id dies with its first answer, and takes its leaves with it."""
+    still_open = set(open_prompts)
+    return [leave for leave in table.house.leaves if still_open.issuperset(leave.prompts)]
+
+
+def usable(play: P, command: cmd.Command, prompt: str) -> tuple[str, ...]:
+    """The codes of the rules that the command may break as the answer to `prompt`."""
+    if not play.table.house.leaves:
+        return ()
+    # A command that waited for real dice has answered its prompt already.
+    open_prompts = [prompt, *(debt.id for debt in owed(play.rules, play.table))]
+    own = [leave for leave in standing(play.table, open_prompts) if leave.seat == play.seat]
+    # A ruling, such as moving an attack, answers no prompt.
+    return tuple([leave.code for leave in own if prompt in leave.prompts or isinstance(command, cmd.Ruling)])
+
+
+def allow(play: P, command: cmd.Allow) -> None:
+    seat_named(play, command.seat)
+    debts = _asked(play, command.seat, command.prompt)
+    if not debts and (command.prompt or command.seat != GM):
+        raise Refusal(
+            "stale_prompt",
+            "A leave is for the answer to an open prompt, and that seat owes no such answer now. "
+            "Allow it when the rules refuse it.",
+        )
+    play.hidden = any(debt.ask.hidden for debt in debts)
+    play.seals_command = _answered_in_secret(play.rules, debts)
+    _give(play, command.seat, command.code, debts)
+
+
+def allow_challenged(play: P, seat: str, refused: Refused) -> None:
+    """If the seat has played on since its challenge, there is no act left to allow."""
+    debts = [debt for debt in _asked(play, seat, refused.prompt) if not debt.ask.hidden]
+    if debts or (seat == GM and not refused.prompt):
+        _give(play, seat, refused.code, debts)
+
+
+def _asked(play: P, seat: str, prompt: str) -> list[Owed]:
+    """What the rule set is asking of the seat: that one prompt, or with none all of them."""
+    debts = [debt for debt in owed(play.rules, play.table) if debt.seat == seat and debt.ask.kind in play.rules.kinds]
+    return [debt for debt in debts if prompt in ("", debt.id)]
+
+
+def _answered_in_secret(rules: Rules, debts: Sequence[Owed]) -> bool:
+    return any(kind.secret and debt.ask.kind in kind.answers for kind in rules.commands for debt in debts)
+
+
+def _give(play: P, seat: str, code: str, debts: Sequence[Owed]) -> None:
+    # The GM may need a leave for a ruling while owing nothing. That one lasts until anyone plays on.
+    prompts = tuple([debt.id for debt in debts or owed(play.rules, play.table) if debts or not debt.ask.hidden])
+    if _answered_in_secret(play.rules, debts):
+        play.emit(ev.AllowedInSecret(seat, prompts, code))
+    else:
+        play.emit(ev.Allowed(seat, code, prompts))

@@ -1,0 +1,167 @@
+"""An encounter from its creation to its opening, and the seeds of its dice."""
+
+from typing import Any
+
+import msgspec
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.dice import derived_seed
+from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.core.prompts import ROLL, has_two_sides, owed
+from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.core.state import Stream
+from tiltyard.events import table as ev
+from tiltyard.events.base import GM
+from tiltyard.events.commit import FORMAT
+
+P = Play[Any]
+
+STREAMS: tuple[ev.StreamName, ...] = ("public", "hidden")
+
+
+def create(play: P, command: cmd.Create) -> None:
+    if play.table.seq:
+        raise Refusal("already_created", "The encounter exists already.")
+    rules = play.rules
+    try:
+        setup = msgspec.convert(command.setup, rules.setup)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_encounter", str(error)) from None
+    seeded = command.seed is not None
+    play.seat, play.may_wait = GM, False
+    play.emit(ev.EncounterCreated(FORMAT, command.encounter, setup.name, rules.name, (*rules.orders, ROLL), seeded))
+    for name in STREAMS:
+        _commit_seed(play, name, str(command.seed) if seeded else None)
+    if setup.typed_dice:
+        play.emit(ev.TypedDiceSet(allowed=True))
+    if setup.slow or setup.deadline:
+        play.emit(ev.PaceSet(setup.slow, setup.deadline))
+    rules.create(play, setup)
+    if setup.start and has_two_sides(rules, play.table):
+        play.emit(ev.EncounterStarted())
+        rules.start(play)
+
+
+def start(play: P, command: cmd.Start) -> None:
+    if play.table.scene.started or play.table.scene.ending:
+        raise Refusal("already_started", "The encounter has started already.")
+    if not has_two_sides(play.rules, play.table):
+        raise Refusal("one_side", "An encounter needs two sides in sight before it starts.")
+    _answer_own_prompt(play, "start")
+    play.may_wait = False
+    play.emit(ev.EncounterStarted())
+    play.rules.start(play)
+
+
+def pause(play: P, command: cmd.Pause) -> None:
+    play.emit(ev.PlayPaused("unattended"))
+
+
+def resume(play: P, command: cmd.Resume) -> None:
+    paused = play.table.house.paused
+    if not paused:
+        raise Refusal("not_paused", "Play is not paused.")
+    if paused == "ruling" and play.seat != GM:
+        raise Refusal("gm_only", "The GM paused play for a ruling, and resumes it.")
+    _answer_own_prompt(play, "resume")
+    play.emit(ev.PlayResumed())
+
+
+def _answer_own_prompt(play: P, kind: str) -> None:
+    play.prompt = next((debt.id for debt in owed(play.rules, play.table) if debt.ask.kind == kind), "")
+
+
+def pause_for_ruling(play: P) -> None:
+    """Keeps the referee, standing orders and bots from playing on before the GM has finished."""
+    table = play.table
+    seats = table.house.seats
+    by_itself = (
+        table.scene.held
+        or (table.under_way and play.rules.due(table.game))
+        or any(
+            seats[d.seat].bot or d.ask.kind in seats[d.seat].orders for d in owed(play.rules, table) if not d.ask.hidden
+        )
+    )
+    if by_itself:
+        play.emit(ev.PlayPaused("ruling"))
+    elif table.house.paused:
+        play.emit(ev.PlayResumed())
+
+
+def end(play: P, command: cmd.End) -> None:
+    if play.table.scene.ending:
+        raise Refusal("ended", "The encounter is over already.")
+    sides = sorted({tally.side for tally in play.rules.tally(play.game).values()})
+    if command.winner is not None and command.winner not in sides:
+        raise Refusal("unknown_side", f"There is no side {command.winner!r}. {suggest(command.winner, sides)}")
+    if play.table.scene.held:
+        play.emit(ev.RollReleased())
+    if play.table.house.paused:
+        play.emit(ev.PlayResumed())
+    play.end(command.winner, "the GM's call")
+
+
+def reopen(play: P, command: cmd.Reopen) -> None:
+    if not play.table.scene.ending:
+        raise Refusal("not_ended", "The encounter has not ended.")
+    renew_seeds_if_open(play)
+    play.emit(ev.EncounterReopened())
+    pause_for_ruling(play)
+
+
+def open_up(play: P, command: cmd.Open) -> None:
+    if not play.table.scene.ending or play.table.scene.held:
+        raise Refusal("not_ended", "An encounter can be opened once it has ended.")
+    if play.table.house.open:
+        raise Refusal("opened", "The encounter is open already.")
+    play.emit(ev.EncounterOpened())
+    for name in STREAMS:
+        _turn_seed_over(play, name)
+
+
+def fork(play: P, command: cmd.Fork) -> None:
+    play.emit(ev.EncounterForked(command.encounter, play.table.house.encounter, command.name))
+    play.emit(*map(ev.Erased, command.erased))
+    for name in STREAMS:
+        _turn_seed_over(play, name)
+        play.emit(ev.FacesKept({}, name))
+    pause_for_ruling(play)
+
+
+def link_encounters(play: P, command: cmd.LinkEncounters) -> None:
+    play.emit(ev.EncountersLinked(command.previous, command.next, command.seats))
+
+
+def reveal_seed(play: P, command: cmd.RevealSeed) -> None:
+    if play.table.house.open:
+        raise Refusal("opened", "The encounter is open: every seed that rolled a die is public.")
+    _turn_seed_over(play, "public")
+
+
+def add_entropy(play: P, command: cmd.AddEntropy) -> None:
+    house = play.table.house
+    if house.seeded:
+        raise Refusal("seeded", "This encounter was created with a seed, so its dice take nothing from the players.")
+    if house.seats[play.seat].added_entropy:
+        raise Refusal("entropy_added", "This seat has added its random value already.")
+    play.emit(ev.EntropyAdded(play.seat, command.value))
+
+
+def renew_seeds_if_open(play: P) -> None:
+    """An opened log may have come from another server, without the unused seeds that its opening committed to."""
+    if play.table.house.open:
+        for name in STREAMS:
+            _commit_seed(play, name, None)
+
+
+def _turn_seed_over(play: P, name: ev.StreamName) -> None:
+    stream: Stream = getattr(play.table.dice, name)
+    if stream.seed is not None:
+        play.emit(ev.SeedRevealed(name, stream.seed))
+    _commit_seed(play, name, stream.seed if play.table.house.seeded else None)
+
+
+def _commit_seed(play: P, name: ev.StreamName, source: str | None) -> None:
+    given = play.given
+    fresh = given.seeds.get(name) or given.salt() + given.salt()
+    play.emit(ev.SeedCommitted(name, fresh if source is None else derived_seed(source, name)))

@@ -1,0 +1,61 @@
+"""One row of a spreadsheet."""
+
+import re
+
+from tiltyard.domain.engine.reading.questions import UNKNOWN
+from tiltyard.domain.engine.reading.spelling import items_in, says_nothing, squashed
+from tiltyard.domain.files.draft import Document
+from tiltyard.domain.files.node import Unreadable
+
+EVERY_SHEET = ("id", "side", "control", "count")
+
+_WEAPON_COLUMN = re.compile(r"(?:weapon)?([0-9]?)([a-z]*)([0-9]?)")
+_MAX_CELL = 4000
+
+
+class Row:
+    """Cells by column. Each is taken once, so what is left at the end was not used."""
+
+    def __init__(self) -> None:
+        self.cells: dict[str, str] = {}
+        self.titles: dict[str, str] = {}
+
+    def put(self, column: str, title: str, cell: str) -> None:
+        if len(cell) > _MAX_CELL:
+            raise Unreadable(f"The cell under {title[:40]!r} is longer than {_MAX_CELL:,} characters.")
+        if cell and self.cells.setdefault(column, cell) != cell:
+            raise Unreadable(f"The columns {self.titles[column]!r} and {title!r} mean the same, and differ.")
+        self.titles.setdefault(column, title)
+
+    def take(self, column: str) -> str:
+        return self.cells.pop(squashed(column), "")
+
+    def take_all(self, *columns: str) -> Document:
+        return {column: cell for column in columns if not says_nothing(cell := self.take(column))}
+
+    def take_needed(self, *columns: str) -> Document:
+        """Of figures that everyone has. One that is left empty under its title is asked for."""
+        asked: Document = {column: UNKNOWN for column in columns if squashed(column) in self.titles}
+        return asked | self.take_all(*columns)
+
+    def take_list(self, column: str) -> list[str]:
+        return items_in(self.take(column))
+
+    def take_weapons(self, parts: dict[str, str]) -> list[dict[str, str]]:
+        """From columns such as Weapon, Damage, Weapon 2 and Weapon 2 Damage. A part with no column has no key."""
+        found: dict[str, dict[str, str]] = {}
+        places = {}
+        for column in self.titles:
+            if match := _WEAPON_COLUMN.fullmatch(column):
+                named = column.startswith("weapon") and match[2] in ("", "name")
+                if part := "name" if named else parts.get(match[2]):
+                    places[column] = (match[1] or match[3] or "1", part)
+        for column, (number, part) in places.items():
+            if (number, "name") in places.values():
+                weapon, cell = found.setdefault(number, {}), self.cells.pop(column, "")
+                weapon[part] = cell or weapon.get(part, "")
+        weapons = [found[number] for number in sorted(found) if not all(map(says_nothing, found[number].values()))]
+        return [weapon | {"name": "Weapon"} if says_nothing(weapon["name"]) else weapon for weapon in weapons]
+
+    def titles_left(self) -> list[str]:
+        return [self.titles[column] for column in self.cells]

@@ -1,0 +1,34 @@
+"""The JSON Schema of an encounter file, made from the rule sets' own types."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.files.encounter import SCHEMA_KEY
+
+
+def encounter_schema() -> dict[str, Any]:
+    """It describes the clean spelling. The reader itself forgives more."""
+    definitions: dict[str, Any] = {}
+    branches = []
+    for name in RULE_SETS:
+        # Each rule set has its own Sheet and Options, so its names get a prefix.
+        (root,), parts = msgspec.json.schema_components([rule_set(name).setup], ref_template=f"#/$defs/{name}.{{name}}")
+        definitions |= {f"{name}.{title}": part for title, part in parts.items()}
+        setup = definitions[root["$ref"].removeprefix("#/$defs/")]
+        setup["properties"] |= {"rules": {"const": name}, SCHEMA_KEY: {"type": "string"}}
+        branches.append({"if": {"properties": {"rules": {"const": name}}, "required": ["rules"]}, "then": root})
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Tiltyard encounter",
+        "type": "object",
+        "properties": {"rules": {"enum": list(RULE_SETS)}},
+        "required": ["rules"],
+        "allOf": branches,
+        "$defs": definitions,
+    }
+    # Python's `$` also matches before a last line break and JSON Schema's does not. Some editors have no lookahead.
+    portable: dict[str, Any] = json.loads(msgspec.json.encode(schema).replace(rb"$(?!\\n)", b"$"))
+    return portable

@@ -1,0 +1,1 @@
+"""The narrative dice, and the conflicts that are played with them."""

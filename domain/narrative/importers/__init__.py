@@ -1,0 +1,1 @@
+"""Characters and adversaries from other tools for the narrative dice."""

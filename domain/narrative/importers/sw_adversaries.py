@@ -1,0 +1,58 @@
+"""The adversary and weapon lists of SW Adversaries."""
+
+from tiltyard.domain.engine.reading.questions import UNKNOWN
+from tiltyard.domain.engine.reading.spelling import items_in, squashed
+from tiltyard.domain.files.draft import Armory, Contents, Draft, ListedWeapon, entries_of
+from tiltyard.domain.files.node import Node
+from tiltyard.domain.narrative.importers.shared import RULES, Narrative, from_brawn
+
+KIND = "SW Adversaries adversary and weapon lists (JSON)"
+
+
+def read(root: Node) -> Contents | None:
+    if any("characteristics" in node and "derived" in node for node in root):
+        told = any(node["description"] or node["tags"] for node in root)
+        return Contents(RULES, entries_of(root, _adversary), warnings=["Descriptions and tags are left out."] * told)
+    if any("name" in node and "skill" in node and "range" in node for node in root):
+        return Contents(RULES, weapons={squashed(node.name): _weapon(node) for node in root})
+    return None
+
+
+def _adversary(node: Node, armory: Armory) -> Draft:
+    tier = node["type"].word
+    if tier in ("minion", "rival", "nemesis"):
+        draft = Narrative(node.name, tier)
+    else:
+        listed = node["skills"] and not node["skills"].is_table
+        draft = Narrative(node.name, "nemesis" if node["derived.strain"] else "minion" if listed else "rival")
+        draft.warn(f"The file gives no known type. By its strain threshold and skills it is taken as a {draft.tier}.")
+    draft.stat_block(node)
+    if node["skills"].is_table:
+        for skill, rank in node["skills"].pairs():
+            draft.skill(skill, rank.number(0))
+    else:
+        for listed_skill in node["skills"]:
+            draft.skill(listed_skill.name, UNKNOWN)
+    for weapon in node["weapons"]:
+        if weapon.is_table:
+            draft.weapon(_weapon(weapon))
+        else:
+            draft.listed_weapon(weapon.text, armory, "Or import it again, together with weapons.json.")
+    for item in items_in(node["gear"].text) or (item.name for item in node["gear"]):
+        draft.carry(item)
+    if node["notes"].text:
+        draft.notes.append(node["notes"].text)
+    return draft
+
+
+def _weapon(node: Node) -> ListedWeapon:
+    added = node["plus-damage"]
+    return ListedWeapon(
+        name=node.name,
+        skill=node["skill"].text,
+        damage=from_brawn(added.text) if added else node["damage"].text,
+        critical=node["critical"].text,
+        range=node["range"].text,
+        qualities=tuple(quality.name for quality in node["qualities"]),
+        notes=node["notes"].text,
+    )

@@ -1,0 +1,263 @@
+"""What can be declared in a structured encounter."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from tiltyard.domain.engine.core.commands import Declaration, GmCommand, Id, Key, Label, Name, Ruling, Seq, commands_in
+from tiltyard.domain.narrative.structured.setup import MAX_HARM, Coordinate, Sheet, Vehicles
+from tiltyard.events.structured.events import Pay
+from tiltyard.events.structured.sheets import Band, Characteristic, Facet, Kind, Modifier, Small, Threshold
+
+TURNS = ("turn", "hidden_turn")
+
+ManeuverName = Literal[
+    "aim",
+    "assist",
+    "guarded_stance",
+    "interact",
+    "take_cover",
+    "draw",
+    "stow",
+    "reload",
+    "mount",
+    "dismount",
+    "move",
+    "engage",
+    "disengage",
+    "drop_prone",
+    "stand",
+    "prepare",
+    "change_speed",
+    "evade",
+    "other",
+]
+Die = Literal["boost", "setback", "ability", "difficulty", "proficiency", "challenge"]
+Modifiers = Annotated[tuple[Modifier, ...], Meta(max_length=8)]
+"""Named modifiers on this one check: a talent, an unknown quality, the weather."""
+
+
+class Claim(Declaration, frozen=True, tag="claim"):
+    answers = ("claim",)
+
+
+class BuyAction(Declaration, frozen=True, tag="buy_action"):
+    answers = TURNS
+
+
+class EndTurn(Declaration, frozen=True, tag="end_turn"):
+    answers = TURNS
+
+
+class Maneuver(Declaration, frozen=True, tag="maneuver"):
+    answers = (*TURNS, "free_maneuver")
+
+    maneuver: ManeuverName
+    pay: Pay = "free"
+    target: Id | None = None
+    """Whom to assist, engage, or move toward or away from; the vehicle to mount."""
+    item: Label = ""
+    """What to draw, stow, reload, prepare, ride or interact with; for an aim, the item or body part called."""
+    away: bool = False
+    band: Band | None = None
+    """A move stops at this range from the target."""
+    to: tuple[Coordinate, Coordinate] | None = None
+    speed: Small | None = None
+    untrained: bool = False
+
+
+class Attack(Declaration, frozen=True, tag="attack"):
+    answers = (*TURNS, "free_attack")
+
+    target: Id
+    """A combatant or a vehicle."""
+    weapon: Label = ""
+    """Left out: the first in hand, or else bare hands."""
+    second_weapon: Label = ""
+    auto_fire: bool = False
+    modifiers: Modifiers = ()
+
+
+class Check(Declaration, frozen=True, tag="check"):
+    answers = TURNS
+
+    skill: Key
+    difficulty: Small = 2
+    characteristic: Characteristic | None = None
+    target: Id | None = None
+    """Who opposes it, in place of a difficulty."""
+    against: Key | None = None
+    """The skill that they oppose it with."""
+    modifiers: Modifiers = ()
+
+
+class Argue(Declaration, frozen=True, tag="argue"):
+    answers = TURNS
+
+    target: Id
+    skill: Key
+    motivation: Facet | None = None
+    modifiers: Modifiers = ()
+
+
+class Stunt(Declaration, frozen=True, tag="stunt"):
+    answers = TURNS
+
+    modifiers: Modifiers = ()
+
+
+class Activate(Declaration, frozen=True, tag="activate"):
+    answers = TURNS
+
+    ability: Name
+    target: Id | None = None
+    pay: Pay = "free"
+    """For an ability that costs a maneuver."""
+
+
+class Spend(Declaration, frozen=True, tag="spend"):
+    """One line of the menu, for the roll of `combatant`. "words" buys what `text` says, and "done" stops."""
+
+    answers = ("spend",)
+
+    option: Key
+    target: Label = ""
+    times: Annotated[int, Meta(ge=1, le=200)] = 1
+    """How often to buy the line. With "words", how many symbols it costs."""
+    special: bool = False
+    """Pay with a Triumph or Despair, though the other symbols would do."""
+
+
+class SpendThreat(Spend, frozen=True, tag="spend_threat"):
+    answers = ("threat",)
+
+
+class Decline(Declaration, frozen=True, tag="decline"):
+    answers = ("free_maneuver", "free_attack")
+
+
+class Incidental(Declaration, frozen=True, tag="incidental"):
+    drop: Label = ""
+
+
+class SpendStoryPoint(Declaration, frozen=True, tag="story_point"):
+    """Upgrades one's own next check, or the difficulty of the target's."""
+
+    target: Id | None = None
+
+
+class Recover(Declaration, frozen=True, tag="recover"):
+    after_end = True
+
+    skill: Literal["cool", "discipline"] | None = None
+    """Left out: the better."""
+
+
+# The GM
+
+
+class AddCombatant(GmCommand, frozen=True, tag="add_combatant"):
+    # The sheet may hold motivations, and the GM's notes.
+    secret = True
+
+    sheet: Sheet
+
+
+class RemoveCombatant(GmCommand, frozen=True, tag="remove_combatant"):
+    combatant: Id
+
+
+class RevealCombatant(GmCommand, frozen=True, tag="reveal"):
+    combatant: Id
+
+
+class GiveSecondSlot(GmCommand, frozen=True, tag="second_slot"):
+    combatant: Id
+
+
+class AddVehicles(GmCommand, frozen=True, tag="add_vehicles"):
+    vehicles: Vehicles
+
+
+class ChangeKind(GmCommand, frozen=True, tag="change_kind"):
+    kind: Kind
+    range: Band | None = None
+    """Sets the sides this far apart. Left out, everyone stays where they are."""
+    fleeing: Name | None = None
+    vehicles: Vehicles = ()
+
+
+class SetEnvironment(GmCommand, frozen=True, tag="set_environment"):
+    """Adds a modifier to the scene, in place of any with its name."""
+
+    modifier: Modifier
+
+
+class ClearEnvironment(GmCommand, frozen=True, tag="clear_environment"):
+    name: Name
+
+
+class RecoverAll(GmCommand, frozen=True, tag="recover_all"):
+    """The recovery check of everyone who has strain, before the start or after the end."""
+
+
+class Adjust(Ruling, frozen=True, tag="adjust"):
+    value: Key
+    to: Annotated[int, Meta(ge=-MAX_HARM, le=MAX_HARM)]
+    combatant: Id | None = None
+    """A combatant or a vehicle. Left out: the scene."""
+
+
+class AddModifier(Ruling, frozen=True, tag="add_modifier"):
+    combatant: Id
+    modifier: Modifier
+    once: bool = True
+    turns: Small = 0
+    """It lapses after so many of the bearer's turns, or with 0 when it is used or removed."""
+    condition: Literal["", "staggered", "immobilized", "disoriented", "cover"] = ""
+
+
+class RemoveModifier(Ruling, frozen=True, tag="remove_modifier"):
+    combatant: Id
+    name: Label
+    """The key or the name of any effect."""
+
+
+class Improvise(Ruling, frozen=True, tag="improvise"):
+    combatant: Id
+    skill: Key
+    difficulty: Small = 2
+    characteristic: Characteristic | None = None
+    target: Id | None = None
+    against: Key | None = None
+    modifiers: Modifiers = ()
+
+
+class Retarget(Ruling, frozen=True, tag="retarget"):
+    """Moves the latest attack to another target. Its dice keep their faces, and its symbols are spent anew."""
+
+    target: Id
+
+
+class RollDie(Ruling, frozen=True, tag="roll_die"):
+    combatant: Id
+    die: Die
+    commit: Seq | None = None
+    """The check that lacked it."""
+
+
+class InflictCritical(Ruling, frozen=True, tag="inflict_critical"):
+    """On a vehicle, this is a collision."""
+
+    combatant: Id
+    roll: Threshold | None = None
+    """The total on the table. Left out, it is rolled."""
+
+
+class HealCritical(Ruling, frozen=True, tag="heal_critical"):
+    combatant: Id
+    injury: Label
+    """Its key or its name."""
+
+
+COMMANDS = commands_in(globals())

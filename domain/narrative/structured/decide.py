@@ -1,0 +1,149 @@
+"""Sends each command to its rule, then plays on until someone is owed a question."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tiltyard.domain.engine.core.commands import Command, Declaration
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.rules import (
+    abilities,
+    attacks,
+    budget,
+    checks,
+    maneuvers,
+    order,
+    roster,
+    rulings,
+    spending,
+)
+from tiltyard.domain.narrative.structured.rules.menu import menu, purse
+from tiltyard.domain.narrative.structured.state import Game, P, in_sight
+from tiltyard.events.structured import events as ev
+from tiltyard.events.structured.standing import Combatant
+
+
+def decide(play: P, command: Command) -> None:
+    if not isinstance(command, Declaration):
+        _BY_THE_GM[type(command)](play, command)
+    elif command.combatant in play.game.hidden:
+        _from_hiding(play, command)
+    else:
+        _declare(play, in_sight(play.game, command.combatant), command)
+    if not play.hidden:
+        if not isinstance(command, cmd.Attack | cmd.Spend | cmd.Retarget):
+            order.settle_attack(play)
+        _play_on(play)
+
+
+def _declare(play: P, who: Combatant, command: Declaration) -> None:
+    free = play.ask is not None and play.ask.kind in ("free_maneuver", "free_attack")
+    if free:
+        play.emit(ev.ChanceClosed(command.combatant, taken=type(command) is not cmd.Decline))
+    match command:
+        case cmd.Claim():
+            order.start_turn(play, command.combatant, order.open_slot(play.game))
+        case cmd.EndTurn():
+            order.end_turn(play, command.combatant)
+        case cmd.BuyAction():
+            budget.buy_action(play, who)
+        case cmd.Maneuver():
+            maneuvers.maneuver(play, command, free)
+        case cmd.Attack():
+            attacks.attack(play, who, command, free)
+        case cmd.Spend():
+            spending.spend(play, command)
+        case cmd.Recover():
+            rulings.require_lull(play)
+            checks.recover(play, who, command.skill)
+        case cmd.Decline():
+            pass
+        case _:
+            _DECLARED[type(command)](play, who, command)
+
+
+def _shows_them(command: Declaration) -> bool:
+    """Whether it acts on anything that others can see. Moving toward someone does not."""
+    if type(command) is cmd.Maneuver and command.maneuver not in ("assist", "engage", "mount"):
+        return False
+    return getattr(command, "target", None) not in (None, command.combatant)
+
+
+def _from_hiding(play: P, command: Declaration) -> None:
+    combatant = command.combatant
+    if type(command) is cmd.SpendStoryPoint:
+        raise Refusal("hidden", "Everyone sees the story points, so a hidden combatant cannot spend one.")
+    play.hidden = True
+    if shown := _shows_them(command):
+        roster.reveal(play, combatant)
+    if command.answers:
+        order.open_hidden_turn(play, combatant)
+    who = play.game.who(combatant)
+    if not (who.out and command.answers):
+        _declare(play, who, command)
+    # In the open they wait for a slot like any newcomer.
+    if (shown or who.out) and play.game.who(combatant).turn:
+        order.end_turn(play, combatant)
+
+
+def _play_on(play: P) -> None:
+    while play.table.under_way:
+        if (roll := play.game.roll) and (half := _left_to_orders(play)):
+            spending.spend(play, spending.usual(play.game, roll, half, menu(play.game, roll, half)))
+        elif (following := order.next_step(play.game)) and following not in order.ROLLING:
+            following(play)
+        else:
+            return
+
+
+def _left_to_orders(play: P) -> ev.Half | None:
+    roll = play.game.roll
+    assert roll is not None
+    if any(purse(roll, "advantage")) and not play.keeps(roll.combatant, "spend"):
+        return "advantage"
+    # Nobody's combatant is the GM's.
+    return "threat" if any(purse(roll, "threat")) and not play.keeps("", "threat") else None
+
+
+def start(play: P) -> None:
+    """Initiative is a step that falls due, so that real dice can be thrown for it."""
+
+
+def due(game: Game) -> bool:
+    return order.next_step(game) is not None
+
+
+def step(play: P) -> bool:
+    following = order.next_step(play.game)
+    assert following is not None
+    following(play)
+    return False
+
+
+_DECLARED: dict[type[Command], Callable[[P, Combatant, Any], None]] = {
+    cmd.Check: checks.check,
+    cmd.Argue: checks.argue,
+    cmd.Stunt: checks.stunt,
+    cmd.Activate: abilities.activate,
+    cmd.SpendStoryPoint: abilities.story_point,
+    cmd.Incidental: maneuvers.incidental,
+}
+_BY_THE_GM: dict[type[Command], Callable[[P, Any], None]] = {
+    cmd.AddCombatant: rulings.add_combatant,
+    cmd.RemoveCombatant: rulings.remove_combatant,
+    cmd.RevealCombatant: rulings.reveal,
+    cmd.GiveSecondSlot: rulings.second_slot,
+    cmd.AddVehicles: lambda play, command: roster.add_vehicles(play, command.vehicles),
+    cmd.ChangeKind: rulings.change_kind,
+    cmd.SetEnvironment: rulings.set_environment,
+    cmd.ClearEnvironment: rulings.clear_environment,
+    cmd.RecoverAll: rulings.recover_all,
+    cmd.Adjust: rulings.adjust,
+    cmd.AddModifier: rulings.add_modifier,
+    cmd.RemoveModifier: rulings.remove_modifier,
+    cmd.Improvise: rulings.improvise,
+    cmd.Retarget: rulings.retarget,
+    cmd.RollDie: rulings.roll_die,
+    cmd.InflictCritical: rulings.inflict_critical,
+    cmd.HealCritical: rulings.heal_critical,
+}

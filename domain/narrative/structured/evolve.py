@@ -1,0 +1,330 @@
+"""Folds the structured events into the game. Every outcome is in the event: no rule is applied here."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from tiltyard.domain.narrative.structured.state import Chase, Game, LatestAttack, Memo, Ride
+from tiltyard.events.base import Event
+from tiltyard.events.structured import events as ev
+from tiltyard.events.structured.sheets import Characteristics, Profile
+from tiltyard.events.structured.standing import Combatant, Turn
+from tiltyard.events.table import NotesSealed
+
+E = TypeVar("E", bound=Event)
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+def evolve(game: Game, event: Event) -> Game:
+    return _FOLDS[type(event)](game, event)
+
+
+def _without(items: Mapping[K, V], key: K) -> dict[K, V]:
+    return {name: value for name, value in items.items() if name != key}
+
+
+def _less(items: tuple[str, ...], item: str) -> tuple[str, ...]:
+    return tuple([other for other in items if other != item])
+
+
+def _person(game: Game, combatant: str, **changes: object) -> Game:
+    if who := game.people.get(combatant):
+        return replace(game, people={**game.people, combatant: replace(who, **changes)})
+    return replace(game, hidden={**game.hidden, combatant: replace(game.hidden[combatant], **changes)})
+
+
+def _turn(game: Game, combatant: str, **steps: int) -> Game:
+    turn = game.who(combatant).turn
+    assert turn is not None
+    return _person(game, combatant, turn=replace(turn, **{name: getattr(turn, name) + n for name, n in steps.items()}))
+
+
+def _ride(game: Game, vehicle: str, /, **changes: object) -> Game:
+    return replace(game, rides={**game.rides, vehicle: replace(game.rides[vehicle], **changes)})
+
+
+def _vehicle(game: Game, vehicle: str, **changes: object) -> Game:
+    return _ride(game, vehicle, vehicle=replace(game.rides[vehicle].vehicle, **changes))
+
+
+def _chase(game: Game, **changes: object) -> Game:
+    assert game.chase is not None
+    return replace(game, chase=replace(game.chase, **changes))
+
+
+def _unchanged(game: Game, event: Event) -> Game:
+    return game
+
+
+_FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
+    ev.SceneSet: lambda g, e: replace(
+        g, kind=e.kind, options=e.options, grid=e.grid, range=e.range, fleeing=e.fleeing, memo=Memo()
+    ),
+    ev.KindChanged: lambda g, e: replace(
+        g, kind=e.kind, range=e.range, fleeing=e.fleeing, chase=None, round_over=True, shaken=False, passed={}
+    ),
+    ev.SceneModifierAdded: lambda g, e: replace(g, environment={**g.environment, e.modifier.name: e.modifier}),
+    ev.SceneModifierRemoved: lambda g, e: replace(g, environment=_without(g.environment, e.name)),
+    ev.FieldHeld: lambda g, e: replace(g, shaken=False),
+    ev.StoryPointsSet: lambda g, e: replace(g, story_players=e.players, story_gm=e.gm),
+    ev.RoundStarted: lambda g, e: replace(g, round=e.round, round_over=False, claims={}),
+    ev.SlotSkipped: lambda g, e: replace(g, claims={**g.claims, e.slot: ""}),
+    ev.StrainSpent: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),
+    ev.ActionGained: lambda g, e: _turn(g, e.combatant, actions=1),
+    ev.ActionTaken: lambda g, e: _turn(g, e.combatant, actions_used=1),
+    ev.ActionExchanged: lambda g, e: _turn(g, e.combatant, actions_used=1),
+    ev.ManeuverGained: lambda g, e: _turn(g, e.combatant, free_maneuvers=1),
+    ev.ChanceGiven: lambda g, e: replace(g, chances=(*g.chances, e)),
+    ev.ChanceClosed: lambda g, e: replace(g, chances=g.chances[1:]),
+    ev.AttackSettled: lambda g, e: replace(g, attack=None),
+    ev.Moved: lambda g, e: _person(g, e.combatant, at=e.to),
+    ev.FellProne: lambda g, e: _person(g, e.combatant, prone=True),
+    ev.StoodUp: lambda g, e: _person(g, e.combatant, prone=False),
+    ev.ItemDrawn: lambda g, e: _person(g, e.combatant, held=(*g.who(e.combatant).held, e.item)),
+    ev.ItemReleased: lambda g, e: _person(g, e.combatant, held=_less(g.who(e.combatant).held, e.item)),
+    ev.EffectStarted: lambda g, e: _person(g, e.combatant, effects={**g.who(e.combatant).effects, e.key: e.effect}),
+    ev.EffectEnded: lambda g, e: _person(g, e.combatant, effects=_without(g.who(e.combatant).effects, e.key)),
+    ev.BoostPassed: lambda g, e: replace(g, passed={**g.passed, e.combatant: g.passed.get(e.combatant, 0) + e.amount}),
+    ev.BoostsCollected: lambda g, e: replace(g, passed={c: n for c, n in g.passed.items() if c not in e.givers}),
+    ev.SpendingOpened: lambda g, e: replace(g, roll=e.roll, rolls=g.rolls + 1, bought=(), wounding_hits=0),
+    ev.Healed: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),
+    ev.MinionsCounted: lambda g, e: _person(g, e.combatant, standing=e.standing),
+    ev.CameTo: lambda g, e: _person(g, e.combatant, out=""),
+    ev.CriticalSuffered: lambda g, e: _person(
+        g, e.combatant, injuries={**g.who(e.combatant).injuries, e.key: e.injury}
+    ),
+    ev.CriticalHealed: lambda g, e: _person(g, e.combatant, injuries=_without(g.who(e.combatant).injuries, e.key)),
+    ev.CharacteristicLost: lambda g, e: _figure(g, e.combatant, e.characteristic, e.total),
+    ev.ResolveShifted: lambda g, e: _person(g, e.combatant, compromising=e.compromising),
+    ev.SpeedChanged: lambda g, e: _vehicle(g, e.vehicle, speed=e.speed),
+    ev.VehicleDriven: lambda g, e: _ride(g, e.vehicle, driven=g.round),
+    ev.VehicleCrippled: lambda g, e: _vehicle(g, e.vehicle, criticals=g.rides[e.vehicle].vehicle.criticals + 1),
+    ev.VehicleStateChanged: lambda g, e: _ride(g, e.vehicle, out=e.out),
+    ev.ChaseBegun: lambda g, e: replace(g, chase=Chase(e.fleeing, e.gap)),
+    ev.GapShifted: lambda g, e: _chase(g, gap=e.gap, round=g.round),
+    ev.ChaseEnded: lambda g, e: replace(_chase(g, over=True), shaken=False),
+    **dict.fromkeys((ev.IncidentalMade, ev.AbilityActivated, ev.DieAdded), _unchanged),
+}
+
+
+def _folds(kind: type[E]) -> Callable[[Callable[[Game, E], Game]], Callable[[Game, E], Game]]:
+    return lambda fold: _FOLDS.setdefault(kind, fold)
+
+
+def _arrive(game: Game, combatant: str, state: Combatant) -> Game:
+    people, unrolled = {**game.people, combatant: state}, (*game.unrolled, combatant)
+    return replace(game, people=people, unrolled=unrolled, shaken=game.shaken or bool(state.out))
+
+
+@_folds(ev.CombatantJoined)
+def _joined(game: Game, event: ev.CombatantJoined) -> Game:
+    if event.hidden:
+        return replace(game, hidden={**game.hidden, event.combatant: event.state})
+    return _arrive(game, event.combatant, event.state)
+
+
+@_folds(ev.CombatantRevealed)
+def _revealed(game: Game, event: ev.CombatantRevealed) -> Game:
+    return _arrive(replace(game, hidden=_without(game.hidden, event.combatant)), event.combatant, event.state)
+
+
+@_folds(NotesSealed)
+def _notes_sealed(game: Game, event: NotesSealed) -> Game:
+    others = _without(game.notes, event.combatant)
+    return replace(game, notes={**others, event.combatant: event.notes} if event.notes else others)
+
+
+@_folds(ev.CombatantLeft)
+def _left(game: Game, event: ev.CombatantLeft) -> Game:
+    gone = event.combatant
+    game = replace(game, secrets=_without(game.secrets, gone))
+    if gone in game.hidden:
+        return replace(game, hidden=_without(game.hidden, gone))
+    return replace(
+        game,
+        people=_without(game.people, gone),
+        unrolled=_less(game.unrolled, gone),
+        slots=tuple([slot for slot in game.slots if not (slot.second and slot.rolled_by == gone)]),
+        passed=_without(game.passed, gone),
+        chances=tuple([chance for chance in game.chances if chance.combatant != gone]),
+        shaken=True,
+        fell_last="",
+    )
+
+
+def _figure(game: Game, combatant: str, value: str, total: int) -> Game:
+    who = game.who(combatant)
+    profile = who.profile
+    if value in ("wounds", "strain"):
+        return _person(game, combatant, **{value: total})
+    if value in ("actions", "maneuvers") and who.turn:
+        left = {"actions": who.turn.actions_used + total} if value == "actions" else {"free_maneuvers": total}
+        return _person(game, combatant, turn=replace(who.turn, **left))
+    if value in Characteristics.__struct_fields__:
+        profile = replace(profile, characteristics=replace(profile.characteristics, **{value: total}))
+    elif value in Profile.__struct_fields__:
+        profile = replace(profile, **{value: total})
+    else:
+        profile = replace(profile, skills={**profile.skills, value: total})
+    return _person(game, combatant, profile=profile)
+
+
+@_folds(ev.ValueAdjusted)
+def _adjusted(game: Game, event: ev.ValueAdjusted) -> Game:
+    if event.subject in game.rides:
+        return _vehicle(game, event.subject, **{event.value: event.total})
+    if event.subject:
+        return _figure(game, event.subject, event.value, event.total)
+    if event.value == "gap":
+        return _chase(game, gap=event.total)
+    return replace(game, **{event.value: event.total})
+
+
+@_folds(ev.SlotAdded)
+def _slot_added(game: Game, event: ev.SlotAdded) -> Game:
+    slot, slots = event.slot, game.slots
+    game = replace(game, slots=(*slots[: event.place], slot, *slots[event.place :]))
+    if slot.second:
+        return _person(game, slot.rolled_by, second_slot=True)
+    game = replace(game, unrolled=_less(game.unrolled, slot.rolled_by))
+    return _person(game, slot.rolled_by, acted=slot.first_round - 1)
+
+
+@_folds(ev.TurnStarted)
+def _turn_started(game: Game, event: ev.TurnStarted) -> Game:
+    who = game.who(event.combatant)
+    if event.slot is not None:
+        game = replace(game, acting=event.combatant, claims={**game.claims, event.slot: event.combatant})
+    turn, acted = Turn(event.round, event.free_maneuvers), who.acted if event.second else event.round
+    return _person(game, event.combatant, turn=turn, turns=who.turns + 1, acted=acted, recovered=False)
+
+
+@_folds(ev.TurnEnded)
+def _turn_ended(game: Game, event: ev.TurnEnded) -> Game:
+    game = _person(game, event.combatant, turn=None)
+    return replace(game, acting="") if game.acting == event.combatant else game
+
+
+@_folds(ev.ManeuverMade)
+def _maneuver_made(game: Game, event: ev.ManeuverMade) -> Game:
+    if event.pay is None:
+        return game
+    return _turn(game, event.combatant, maneuvers=1, free_maneuvers=-(event.pay == "free"))
+
+
+@_folds(ev.Engaged)
+def _engaged(game: Game, event: ev.Engaged) -> Game:
+    for one, other in ((event.combatant, event.target), (event.target, event.combatant)):
+        game = _person(game, one, engaged=(*game.who(one).engaged, other))
+    return game
+
+
+@_folds(ev.Disengaged)
+def _disengaged(game: Game, event: ev.Disengaged) -> Game:
+    for other in game.who(event.combatant).engaged:
+        game = _person(game, other, engaged=_less(game.who(other).engaged, event.combatant))
+    return _person(game, event.combatant, engaged=())
+
+
+@_folds(ev.UseMarked)
+def _use_marked(game: Game, event: ev.UseMarked) -> Game:
+    if ride := game.rides.get(event.owner):
+        return _ride(game, event.owner, uses={**ride.uses, event.item: event.use})
+    return _person(game, event.owner, uses={**game.who(event.owner).uses, event.item: event.use})
+
+
+@_folds(ev.CheckRolled)
+def _check_rolled(game: Game, event: ev.CheckRolled) -> Game:
+    if event.purpose == "attack":
+        return replace(game, attack=LatestAttack(event, replace(game, attack=None)))
+    return _person(game, event.combatant, recovered=True) if event.purpose == "recovery" else game
+
+
+@_folds(ev.AttackWithdrawn)
+def _attack_withdrawn(game: Game, event: ev.AttackWithdrawn) -> Game:
+    assert game.attack is not None
+    return replace(game.attack.before, hidden=game.hidden, secrets=game.secrets, notes=game.notes, rolls=game.rolls)
+
+
+def _symbols(game: Game, **left: int) -> Game:
+    assert game.roll is not None
+    roll = replace(game.roll, **left)
+    return replace(game, roll=roll if roll.advantage or roll.triumph or roll.threat or roll.despair else None)
+
+
+@_folds(ev.SymbolsSpent)
+def _symbols_spent(game: Game, event: ev.SymbolsSpent) -> Game:
+    game = replace(game, bought=game.bought + (event.option,) * event.times)
+    return _symbols(game, **{event.symbol: getattr(game.roll, event.symbol) - event.amount})
+
+
+@_folds(ev.SpendingClosed)
+def _spending_closed(game: Game, event: ev.SpendingClosed) -> Game:
+    if event.half == "advantage":
+        return _symbols(game, advantage=0, triumph=0)
+    return _symbols(game, threat=0, despair=0)
+
+
+def _count_hit(game: Game, event: ev.DamageApplied | ev.VehicleDamaged) -> Game:
+    return replace(game, wounding_hits=game.wounding_hits + 1) if event.by and event.amount else game
+
+
+@_folds(ev.DamageApplied)
+def _damage_applied(game: Game, event: ev.DamageApplied) -> Game:
+    return _count_hit(_person(game, event.combatant, **{event.track: event.total}), event)
+
+
+@_folds(ev.VehicleDamaged)
+def _vehicle_damaged(game: Game, event: ev.VehicleDamaged) -> Game:
+    return _count_hit(_vehicle(game, event.vehicle, **{event.track: event.total}), event)
+
+
+@_folds(ev.Incapacitated)
+def _incapacitated(game: Game, event: ev.Incapacitated) -> Game:
+    game = _person(game, event.combatant, out=event.why)
+    who = game.people.get(event.combatant)
+    return replace(game, shaken=True, fell_last=who.profile.side) if who else game
+
+
+@_folds(ev.MotivationSealed)
+def _motivation_sealed(game: Game, event: ev.MotivationSealed) -> Game:
+    if event.words is None:
+        return game
+    known = {**game.secrets.get(event.combatant, {}), event.facet: event.words}
+    return replace(game, secrets={**game.secrets, event.combatant: known})
+
+
+@_folds(ev.MotivationUncovered)
+def _motivation_uncovered(game: Game, event: ev.MotivationUncovered) -> Game:
+    return _person(
+        game, event.combatant, motivations={**game.who(event.combatant).motivations, event.facet: event.words}
+    )
+
+
+@_folds(ev.VehicleAdded)
+def _vehicle_added(game: Game, event: ev.VehicleAdded) -> Game:
+    vehicle = event.vehicle
+    return replace(game, rides={**game.rides, vehicle.id: Ride(vehicle, next(iter(vehicle.aboard), ""), event.out)})
+
+
+@_folds(ev.Mounted)
+def _mounted(game: Game, event: ev.Mounted) -> Game:
+    if not event.vehicle:
+        return _person(game, event.combatant, riding=event.name)
+    others = _less(game.rides[event.vehicle].vehicle.aboard, event.combatant)
+    if event.drives:
+        game = _ride(game, event.vehicle, driver=event.combatant)
+    return _vehicle(
+        game, event.vehicle, aboard=(event.combatant, *others) if event.drives else (*others, event.combatant)
+    )
+
+
+@_folds(ev.Dismounted)
+def _dismounted(game: Game, event: ev.Dismounted) -> Game:
+    for vehicle, ride in game.rides.items():
+        if event.combatant in ride.vehicle.aboard:
+            game = _ride(game, vehicle, driver="" if ride.driver == event.combatant else ride.driver)
+            game = _vehicle(game, vehicle, aboard=_less(ride.vehicle.aboard, event.combatant))
+    return _person(game, event.combatant, riding="")

@@ -1,0 +1,156 @@
+"""Who is owed a question, and the question in words."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+
+from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Ask, Choice, Question
+from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.narrative.dice import assemble
+from tiltyard.domain.narrative.odds import Odds, odds_of
+from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.prompts import choices
+from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, order, spending
+from tiltyard.domain.narrative.structured.rules.budget import budget_of, immobilized
+from tiltyard.domain.narrative.structured.rules.menu import menu, purse
+from tiltyard.domain.narrative.structured.shown import Dice, Offer, Price, Source, SpendDetail, TurnDetail
+from tiltyard.domain.narrative.structured.state import Game
+from tiltyard.domain.narrative.structured.text.grammar import the
+from tiltyard.events.base import Reason
+from tiltyard.events.structured.events import Half
+from tiltyard.events.structured.standing import Combatant
+
+KINDS = {
+    "claim": "you take your side's first open slot",
+    "turn": "your turn passes with nothing done",
+    "hidden_turn": "nothing: a hidden turn never holds up play",
+    "spend": "advantage buys a critical or more hits, then heals strain, then boosts the next ally",
+    "threat": "threat becomes strain, and a Despair upgrades the roller's next difficulty",
+    "free_maneuver": "a maneuver outside your turn is declined",
+    "free_attack": "an attack that a critical grants is declined",
+}
+
+
+def asks(game: Game) -> list[Ask]:
+    if roll := game.roll:
+        owed = [Ask("spend", roll.combatant, str(game.rolls))] if roll.advantage or roll.triumph else []
+        if roll.threat or roll.despair:
+            owed.append(Ask("threat", roll.combatant, str(game.rolls), gm=True))
+        return owed
+    if order.next_step(game):
+        return []
+    if game.chances:
+        return [Ask(game.chances[0].chance, game.chances[0].combatant, str(game.rolls))]
+    if game.acting:
+        owed = [Ask("turn", game.acting, f"t{game.people[game.acting].turns}")]
+    elif slot := order.open_slot(game):
+        owed = [Ask("claim", who.profile.id, f"r{game.round}s{slot.number}") for who in order.claimants(game, slot)]
+    else:
+        return []
+    for combatant, who in game.hidden.items():
+        if order.hidden_may_act(game, who):
+            owed.append(Ask("hidden_turn", combatant, f"r{game.round}", gm=True, hidden=True))
+    return owed
+
+
+def question(game: Game, ask: Ask) -> Question:
+    match ask.kind:
+        case "claim":
+            claim = cmd.Claim(ask.combatant)
+            name = the(game.people[ask.combatant].profile)
+            return Question(f"{name} may take the open slot.", claim, (Choice(f"{name:goes} now", claim),))
+        case "spend":
+            return _spending(game, "advantage")
+        case "threat":
+            return _spending(game, "threat")
+        case "free_maneuver" | "free_attack":
+            return _chance(game, ask)
+    return _turn(game, ask)
+
+
+@lru_cache(maxsize=4096)
+def _dice(reasons: tuple[Reason, ...]) -> tuple[str, tuple[Source, ...], Odds]:
+    pool = assemble(reasons)
+    # Four places are more than a player reads, and keep a prompt short.
+    exact = odds_of(pool)
+    odds = Odds(*[round(getattr(exact, name), 4) for name in Odds.__struct_fields__])
+    return pool.letters, tuple([Source(reason.amount, reason.of, reason.note) for reason in reasons]), odds
+
+
+def _offered(ready_checks: Iterable[choices.ReadyCheck]) -> tuple[list[Choice[Command]], tuple[Offer, ...]]:
+    ready, offers = [], []
+    for place, (label, command, plan) in enumerate(islice(ready_checks, choices.MOST_CHECKS)):
+        pool, sources, odds = _dice(plan.reasons)
+        ready.append(Choice(f"{label} ({pool}, {odds.success:.0%})", command))
+        offers.append(Offer(pool, sources, odds, place))
+    return ready, tuple(offers)
+
+
+def _asked(game: Game, ask: Ask) -> Combatant:
+    return order.as_their_turn_opens(game, game.hidden[ask.combatant]) if ask.hidden else game.people[ask.combatant]
+
+
+def weigh(game: Game, ask: Ask, command: Command) -> Dice | None:
+    who = _asked(game, ask)
+    match command:
+        case cmd.Attack():
+            shot = attacks.shot_of(game, who, command)
+            if objection := next(attacks.objections_to(game, shot), None):
+                raise Refusal(*objection)
+            plan = attacks.plan_attack(game, shot, command.modifiers)
+        case cmd.Check():
+            plan = checks.plan_skill(game, who, command)
+        case cmd.Argue():
+            target = checks.audience_of(game, who, command)
+            plan = checks.plan_argument(game, who, target, command.skill, command.motivation, command.modifiers)
+        case cmd.Stunt():
+            plan = driving.plan_stunt(game, who, driving.at_the_wheel(game, who), command.modifiers)
+        case _:
+            return None
+    return Dice(*_dice(plan.reasons))
+
+
+def _turn(game: Game, ask: Ask) -> Question:
+    who = _asked(game, ask)
+    budget, near = budget_of(game.options, who), choices.nearest_foes(game, who)
+    ready, offers = _offered(choices.ready_checks(game, who, near) if budget.actions else ())
+    if who.profile.abilities:
+        ready += choices.ready_abilities(game, who, near, budget)
+    if budget.pays:
+        ready += choices.ready_maneuvers(game, who, near, budget.pays[0])
+    if budget.more_actions:
+        ready.append(Choice("Buy another action", cmd.BuyAction(ask.combatant)))
+    end = cmd.EndTurn(ask.combatant)
+    text = f"{the(who.profile):'s} {'hidden turn' if ask.hidden else 'turn'}. {budget.text}"
+    return Question(text, end, (*ready, Choice("End the turn", end)), TurnDetail(budget, offers))
+
+
+def _chance(game: Game, ask: Ask) -> Question:
+    who, decline = game.people[ask.combatant], cmd.Decline(ask.combatant)
+    near, attack = choices.nearest_foes(game, who), ask.kind == "free_attack"
+    ready, offers = _offered(choices.ready_attacks(game, who, near) if attack else ())
+    if not attack and not immobilized(who):
+        ready += choices.ready_maneuvers(game, who, near, "free")
+    text = f"{who.profile.name} may {'attack again' if attack else 'make a maneuver'} at once, at no cost."
+    return Question(text, decline, (*ready, Choice("Let it go", decline)), TurnDetail(None, offers))
+
+
+def _spending(game: Game, half: Half) -> Question:
+    roll = game.roll
+    assert roll is not None
+    (left, special), rare = purse(roll, half), spending.SPECIAL[half].capitalize()
+    lines, spend = menu(game, roll, half), spending.COMMAND[half]
+    ready: list[Choice[Command]] = []
+    for line in lines:
+        price = f"{line.cost} {half}" if 0 < line.cost <= left else rare
+        ready.append(Choice(f"{price}: {line.label}", spend(roll.combatant, line.option, line.target)))
+    ready.append(Choice("Leave the rest", spend(roll.combatant, "done")))
+    held = " and ".join([words for n, words in ((left, f"{left} {half}"), (special, count(special, rare))) if n])
+    return Question(
+        f"Spend {the(game.people[roll.combatant].profile):'s} {held}.",
+        spending.usual(game, roll, half, lines),
+        tuple(ready),
+        SpendDetail(half, left, special, tuple([Price(line.cost, line.most) for line in lines])),
+    )

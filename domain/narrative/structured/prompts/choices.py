@@ -1,0 +1,194 @@
+"""The ready-made answers to a turn. Each is legal as it stands, and a form can declare what they leave out."""
+
+from collections.abc import Iterator
+
+from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.core.ruleset import Choice
+from tiltyard.domain.narrative.skills import OPPOSED_BY, title
+from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, ranges
+from tiltyard.domain.narrative.structured.rules.abilities import ability_objections
+from tiltyard.domain.narrative.structured.rules.attacks import Shot, plan_attack
+from tiltyard.domain.narrative.structured.rules.maneuvers import stowed, unprepared, wheel_is_free
+from tiltyard.domain.narrative.structured.rules.pools import Plan
+from tiltyard.domain.narrative.structured.rules.weapons import UNARMED, Arm, arms_of
+from tiltyard.domain.narrative.structured.setup import MOST_HELD
+from tiltyard.domain.narrative.structured.shown import Budget
+from tiltyard.domain.narrative.structured.state import Game, Ride, allies, chasing, foes, ride_of
+from tiltyard.events.structured.events import Pay
+from tiltyard.events.structured.sheets import Ability
+from tiltyard.events.structured.standing import Combatant
+
+MOST_TARGETS = 8
+"""A prompt stays small in a crowd: it lists only the nearest."""
+MOST_CHECKS = 24
+
+ReadyCheck = tuple[str, Command, Plan]
+
+
+def nearest_foes(game: Game, who: Combatant) -> list[Combatant]:
+    def nearness(foe: Combatant) -> int:
+        return -1 if foe.profile.id in who.engaged else ranges.distance(who.at, foe.at)
+
+    return sorted(foes(game, who), key=nearness)[:MOST_TARGETS]
+
+
+def ready_checks(game: Game, who: Combatant, near: list[Combatant]) -> Iterator[ReadyCheck]:
+    if game.kind == "debate":
+        yield from _arguments(game, who, near)
+    elif game.kind == "plain":
+        for skill in (*who.profile.skills, *who.profile.group_skills) or ("perception",):
+            check = cmd.Check(who.profile.id, skill)
+            if not driving.driven_with(game, who, skill):
+                yield f"{title(skill)} check, Average", check, checks.plan_skill(game, who, check)
+    else:
+        yield from ready_attacks(game, who, near)
+    ride = None if game.kind == "debate" else ride_of(game, who.profile.id)
+    if ride and ride.driver == who.profile.id and ride.vehicle.speed and ride.driven != game.round:
+        yield "Try a dangerous stunt", cmd.Stunt(who.profile.id), driving.plan_stunt(game, who, ride)
+
+
+def _manned_by_foes(game: Game, who: Combatant) -> list[Ride]:
+    manned = [ride for ride in game.rides.values() if ride.vehicle.aboard and ride.out in ("", "stalled")]
+    return [ride for ride in manned if game.people[ride.vehicle.aboard[0]].profile.side != who.profile.side]
+
+
+def ready_attacks(game: Game, who: Combatant, near: list[Combatant]) -> Iterator[ReadyCheck]:
+    own = who.profile.id
+    arms = [arm for arm in arms_of(game, who) if not any(attacks.readiness(game, who, arm))]
+    if any(arm.melee for arm in arms[:-1]):
+        arms = [arm for arm in arms if arm.weapon is not UNARMED]
+    targets: list[Combatant | Ride] = [*near, *_manned_by_foes(game, who)]
+    for target in targets:
+        band = attacks.band_to(game, who, target)
+        aimed_at = target.vehicle.id if isinstance(target, Ride) else target.profile.id
+        for arm, second, auto_fire in _ways_to_attack([arm for arm in arms if attacks.reaches(arm, band)]):
+            plan = plan_attack(game, Shot(who, arm, target, band, second, auto_fire))
+            other = second.weapon.name if second else ""
+            manner = f" and {other}" if second else ", auto-fire" if auto_fire else ""
+            attack = cmd.Attack(own, aimed_at, arm.weapon.name, other, auto_fire)
+            yield f"Attack {attacks.name_of(target)}: {arm.weapon.name}{manner}", attack, plan
+
+
+def _ways_to_attack(arms: list[Arm]) -> Iterator[tuple[Arm, Arm | None, bool]]:
+    for arm in arms:
+        yield arm, None, False
+        if "auto_fire" in arm.qualities:
+            yield arm, None, True
+    light = [arm for arm in arms if arm.weapon.hands == 1 and not arm.mounted]
+    if len(light) > 1:
+        yield light[0], light[1], False
+
+
+def _arguments(game: Game, who: Combatant, near: list[Combatant]) -> Iterator[ReadyCheck]:
+    for foe in near:
+        uncovered = [facet for facet, words in foe.motivations.items() if words is not None]
+        facet = max(uncovered, key=checks.DEEP.__contains__, default=None)
+        for skill in OPPOSED_BY:
+            label = f"{title(skill)} on {foe.profile.name}" + (f", playing on their {facet}" if facet else "")
+            argue = cmd.Argue(who.profile.id, foe.profile.id, skill, facet)
+            yield label, argue, checks.plan_argument(game, who, foe, skill, facet)
+
+
+def ready_abilities(game: Game, who: Combatant, near: list[Combatant], budget: Budget) -> Iterator[Choice[Command]]:
+    for ability in who.profile.abilities:
+        pay = budget.pays[0] if ability.cost == "maneuver" and budget.pays else "free"
+        affordable = {"action": budget.actions, "maneuver": budget.pays, "nothing": True}[ability.cost]
+        # Strain for the maneuver and strain for the ability may each be affordable, and not both.
+        if not affordable or (ability.strain and pay != "free") or any(ability_objections(who, ability)):
+            continue
+        for other in near if ability.target == "foe" else _would_gain(game, who, ability)[:MOST_TARGETS]:
+            if other is who:
+                yield Choice(f"Use {ability.name}", cmd.Activate(budget.combatant, ability.name, pay=pay))
+            else:
+                activate = cmd.Activate(budget.combatant, ability.name, other.profile.id, pay)
+                yield Choice(f"Use {ability.name} on {other.profile.name}", activate)
+
+
+def _would_gain(game: Game, who: Combatant, ability: Ability) -> list[Combatant]:
+    """What only heals is offered for the hurt, and they may be down."""
+    own = ability.target == "self"
+    if (
+        ability.effects
+        or ability.condition
+        or ability.grants_action
+        or not (ability.heals_strain or ability.heals_wounds)
+    ):
+        return [who] if own else allies(game, who)
+    side = [o for o in game.people.values() if o.profile.side == who.profile.side and o.profile.id != who.profile.id]
+    return [
+        other
+        for other in ((who,) if own else (*side, who))
+        if other.out != "dead" and ((ability.heals_wounds and other.wounds) or (ability.heals_strain and other.strain))
+    ]
+
+
+def ready_maneuvers(game: Game, who: Combatant, near: list[Combatant], pay: Pay) -> list[Choice[Command]]:
+    own = who.profile.id
+    found: list[Choice[Command]] = []
+    if game.kind in ("combat", "driving"):
+        found += _fighting(game, who, pay)
+        found += _footwork(game, who, near, pay)
+        for arm in arms_of(game, who) if who.uses or game.rides else ():
+            if arm.use.empty:
+                found.append(
+                    Choice(f"Reload {arm.weapon.name}", cmd.Maneuver(own, "reload", pay, item=arm.weapon.name))
+                )
+    else:
+        for ally in allies(game, who)[:MOST_TARGETS]:
+            if f"assist:{own}" not in ally.effects:
+                found.append(Choice(f"Assist {ally.profile.name}", cmd.Maneuver(own, "assist", pay, ally.profile.id)))
+    if who.prone:
+        found.append(Choice("Stand up", cmd.Maneuver(own, "stand", pay)))
+    for item in unprepared(game, who):
+        found.append(Choice(f"Prepare {item}", cmd.Maneuver(own, "prepare", pay, item=item)))
+    if game.rides and game.kind != "debate":
+        found += _at_the_wheel(game, who, pay)
+    return found
+
+
+def _fighting(game: Game, who: Combatant, pay: Pay) -> Iterator[Choice[Command]]:
+    own, effects = who.profile.id, who.effects
+    # By the source an aim ends as one's turn begins, so one taken outside it is wasted.
+    if (who.turn or game.options.aim == "published") and ("aim" not in effects or effects["aim"].amount < 2):
+        yield Choice("Aim", cmd.Maneuver(own, "aim", pay))
+    pressed = bool(ranges.engaged_foes(game, who))
+    if pressed and "stance" not in effects:
+        yield Choice("Guarded stance", cmd.Maneuver(own, "guarded_stance", pay))
+    if not pressed and "cover" not in effects:
+        yield Choice("Take cover", cmd.Maneuver(own, "take_cover", pay))
+    for item in stowed(who) if len(who.held) < MOST_HELD else ():
+        yield Choice(f"Draw {item}", cmd.Maneuver(own, "draw", pay, item=item))
+
+
+def _footwork(game: Game, who: Combatant, near: list[Combatant], pay: Pay) -> Iterator[Choice[Command]]:
+    own = who.profile.id
+    if ranges.engaged_foes(game, who):
+        yield Choice("Disengage", cmd.Maneuver(own, "disengage", pay))
+    if not near or chasing(game):
+        return
+    for foe in near:
+        if ranges.band_between(game, who, foe) != "short":
+            continue
+        yield Choice(f"Engage {foe.profile.name}", cmd.Maneuver(own, "engage", pay, foe.profile.id))
+    nearest, ride = near[0].profile, ride_of(game, own)
+    if ride and (ride.driver != own or ride.out):
+        yield Choice("Dismount", cmd.Maneuver(own, "dismount", pay))
+    elif ranges.band_between(game, who, near[0]) not in ("engaged", "short"):
+        yield Choice(f"Move toward {nearest.name}", cmd.Maneuver(own, "move", pay, nearest.id))
+
+
+def _at_the_wheel(game: Game, who: Combatant, pay: Pay) -> Iterator[Choice[Command]]:
+    own, ride = who.profile.id, ride_of(game, who.profile.id)
+    if ride is None or ride.out:
+        return
+    vehicle = ride.vehicle
+    if ride.driver != own:
+        if wheel_is_free(game, ride):
+            yield Choice(f"Take the wheel of {vehicle.name}", cmd.Maneuver(own, "mount", pay, vehicle.id))
+        return
+    for speed in range(vehicle.top_speed + 1):
+        if speed > vehicle.speed or speed == vehicle.speed - 1:
+            yield Choice(f"Go to speed {speed}", cmd.Maneuver(own, "change_speed", pay, speed=speed))
+    if vehicle.speed >= driving.EVADING_SPEED and "evade" not in who.effects:
+        yield Choice("Evade", cmd.Maneuver(own, "evade", pay))

@@ -1,0 +1,1 @@
+"""The rules, one mechanic in each file."""

@@ -1,0 +1,170 @@
+"""Vehicles and the chase."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.narrative.structured.rules.effects import has, lay
+from tiltyard.domain.narrative.structured.rules.pools import Plan, plan_check, roll_check, training
+from tiltyard.domain.narrative.structured.rules.ranges import BANDS
+from tiltyard.domain.narrative.structured.state import Game, Objection, P, Ride, ride_of, uphold
+from tiltyard.domain.narrative.structured.text.grammar import the
+from tiltyard.events.base import Reason
+from tiltyard.events.structured import events as ev
+from tiltyard.events.structured.sheets import Modifier, Vehicle
+from tiltyard.events.structured.standing import Combatant, Effect, Severity
+
+CAUGHT, AWAY = 0, 5
+EVADING_SPEED = 3
+MOST_TRAUMA = 999
+SEVERITIES: tuple[tuple[int, Severity], ...] = ((54, "easy"), (81, "average"), (126, "hard"), (153, "daunting"))
+
+
+def at_the_wheel(game: Game, who: Combatant) -> Ride:
+    ride = ride_of(game, who.profile.id)
+    if ride is None or ride.driver != who.profile.id:
+        raise Refusal("not_driving", f"{the(who.profile):is} not driving a vehicle.")
+    return ride
+
+
+def driven_with(game: Game, who: Combatant, skill: str) -> Ride | None:
+    """The vehicle, if a check of this skill is a driving check."""
+    ride = ride_of(game, who.profile.id)
+    return ride if ride and ride.driver == who.profile.id and ride.vehicle.skill == skill else None
+
+
+def evading(game: Game, ride: Ride | None) -> bool:
+    return ride is not None and ride.driver != "" and has(game.people[ride.driver], "evading")
+
+
+def standstill(ride: Ride) -> Objection | None:
+    return None if ride.vehicle.speed else ("standstill", f"{ride.vehicle.name} is not moving.")
+
+
+def drive(play: P, ride: Ride) -> None:
+    if ride.driven == play.game.round:
+        uphold(play, ("driven_already", f"{ride.vehicle.name} has had its one driver's action this round."))
+    play.emit(ev.VehicleDriven(ride.vehicle.id))
+
+
+def _pace(speed: int) -> int:
+    return 2 if speed >= 5 else 1 if speed >= 3 else 0
+
+
+def handling(ride: Ride) -> list[Reason]:
+    vehicle, reasons = ride.vehicle, []
+    if vehicle.handling:
+        die = "boost" if vehicle.handling > 0 else "setback"
+        reasons.append(Reason("handling", abs(vehicle.handling), die, f"Handling {vehicle.handling:+}"))
+    if upgrades := _pace(vehicle.speed):
+        reasons.append(Reason("speed", upgrades, "upgrade_difficulty", f"Speed {vehicle.speed}"))
+    return reasons
+
+
+def plan_stunt(game: Game, who: Combatant, ride: Ride, named: Sequence[Modifier] = ()) -> Plan:
+    size = ride.vehicle.silhouette
+    against = [Reason("stunt", size, "difficulty", f"Silhouette {size}"), *handling(ride)]
+    return plan_check(game, who, "stunt", training(who, ride.vehicle.skill), against, named)
+
+
+def land_stunt(play: P, ride: Ride, rolled: ev.CheckRolled) -> None:
+    if rolled.successes > 0:
+        edge = Modifier(name="Stunt", boost=2, skills=(ride.vehicle.skill,))
+        lay(play, rolled.combatant, Effect("stunt_outcome", edge, once=True), "stunt")
+    else:
+        cripple(play, ride.vehicle.id, rolled.combatant, collision=True)
+
+
+def state_of(vehicle: Vehicle) -> ev.VehicleOut:
+    if vehicle.hull > vehicle.hull_threshold:
+        return "disabled"
+    return "stalled" if vehicle.strain > vehicle.strain_threshold else ""
+
+
+def batter(play: P, vehicle: str, track: Literal["hull", "strain"], reasons: Sequence[Reason], by: str = "") -> None:
+    sheet = play.game.rides[vehicle].vehicle
+    amount = max(sum(reason.amount for reason in reasons), 0)
+    total, limit = min(getattr(sheet, track) + amount, MOST_TRAUMA), getattr(sheet, f"{track}_threshold")
+    play.emit(ev.VehicleDamaged(vehicle, sheet.name, amount, track, total, limit, tuple(reasons), by))
+    if play.game.rides[vehicle].out != "destroyed":
+        set_state(play, vehicle, state_of(play.game.rides[vehicle].vehicle))
+
+
+def set_state(play: P, vehicle: str, out: ev.VehicleOut) -> None:
+    ride = play.game.rides[vehicle]
+    if out != ride.out:
+        play.emit(ev.VehicleStateChanged(vehicle, ride.vehicle.name, out))
+    if out in ("disabled", "destroyed") and ride.vehicle.speed:
+        play.emit(ev.SpeedChanged(vehicle, ride.vehicle.name, 0))
+
+
+def cripple(
+    play: P, vehicle: str, roller: str, collision: bool, bonuses: Sequence[Reason] = (), stated: int = 0
+) -> None:
+    sheet, rule = play.game.rides[vehicle].vehicle, "vehicle_critical"
+    if stated:
+        reasons = [Reason("gm_ruling", stated, note="the GM's figure")]
+    else:
+        reasons = [Reason(rule, play.roll(roller, ["d100"], f"the damage to {sheet.name}").faces[0], note="d100")]
+        added = ((10 * sheet.criticals, "earlier criticals"), (20 * _pace(sheet.speed), f"speed {sheet.speed}"))
+        reasons += [*bonuses, *[Reason(rule, amount, note=note) for amount, note in added if amount]]
+    roll = sum(reason.amount for reason in reasons)
+    severity: Severity = next((severity for most, severity in SEVERITIES if roll <= most), "fatal")
+    play.emit(ev.VehicleCrippled(vehicle, sheet.name, roll, severity, collision, tuple(reasons)))
+    if severity == "fatal":
+        set_state(play, vehicle, "destroyed")
+
+
+def stop_stalled(play: P) -> None:
+    for ride in play.game.rides.values():
+        if ride.out and ride.vehicle.speed:
+            play.emit(ev.SpeedChanged(ride.vehicle.id, ride.vehicle.name, 0))
+
+
+def begin_chase(play: P) -> None:
+    game = play.game
+    first = next((who.profile.side for who in game.people.values()), "")
+    play.emit(ev.ChaseBegun(game.fleeing or first, max(BANDS.index(game.range), 1)))
+
+
+def open_chase_round(play: P) -> None:
+    """Every driver rolls, and the best of each side are compared."""
+    game, chase = play.game, play.game.chase
+    assert chase is not None
+    best: dict[bool, tuple[int, int, str]] = {}
+    theirs = [
+        r for r in game.rides.values() if any(game.people[c].profile.side == chase.fleeing for c in r.vehicle.aboard)
+    ]
+    if theirs and all(ride.out for ride in theirs):
+        play.emit(ev.GapShifted(CAUGHT, chase.gap, (Reason("chase_stopped", -chase.gap, note="they cannot drive on"),)))
+        return
+    for ride in game.rides.values():
+        driver = play.game.people.get(ride.driver)
+        if driver and not driver.out and ride.vehicle.speed:
+            against = [Reason("chase_check", game.options.chase_difficulty, "difficulty", "The chase"), *handling(ride)]
+            plan = plan_check(play.game, driver, "chase", training(driver, ride.vehicle.skill), against)
+            result = (roll_check(play, plan).successes, ride.vehicle.speed, driver.profile.name)
+            flees = driver.profile.side == chase.fleeing
+            best[flees] = max(best.get(flees, result), result)
+    reasons = _shift(best)
+    gap = min(max(chase.gap + sum(reason.amount for reason in reasons), CAUGHT), AWAY)
+    play.emit(ev.GapShifted(gap, chase.gap, reasons))
+
+
+def _shift(best: dict[bool, tuple[int, int, str]]) -> tuple[Reason, ...]:
+    if not best or (len(best) == 2 and best[True][0] == best[False][0]):
+        return (Reason("chase_gap", note="a tie" if best else "nobody is driving"),)
+    flees = max(best, key=best.__getitem__)
+    _, speed, name = best[flees]
+    way, lead = 1 if flees else -1, speed - (best[not flees][1] if len(best) == 2 else 0)
+    reasons = (Reason("chase", way, note=f"{name} has the most successes"),)
+    return (*reasons, Reason("chase", way * lead, note=f"faster by {lead}")) if lead > 0 else reasons
+
+
+def end_chase(play: P) -> None:
+    game, chase = play.game, play.game.chase
+    assert chase is not None
+    caught = chase.gap == CAUGHT
+    play.emit(ev.ChaseEnded(caught))
+    pursuers = next((w.profile.side for w in game.people.values() if w.profile.side != chase.fleeing), None)
+    play.end(*((pursuers, "they catch their quarry") if caught else (chase.fleeing, "they get away")))

@@ -1,0 +1,279 @@
+"""The maneuvers, and incidentals."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.rules import driving, ranges
+from tiltyard.domain.narrative.structured.rules.budget import immobilized, lose_aim, pay_for_maneuver, take_toll
+from tiltyard.domain.narrative.structured.rules.checks import open_spending, out_objection, symbols_of
+from tiltyard.domain.narrative.structured.rules.effects import lapse, lay, lift, on_next_check, through_next_turn
+from tiltyard.domain.narrative.structured.rules.pools import plan_check, roll_check, training
+from tiltyard.domain.narrative.structured.rules.weapons import UNUSED, arm_named, arms_of, hands_for
+from tiltyard.domain.narrative.structured.setup import MOST_HELD
+from tiltyard.domain.narrative.structured.state import Game, P, Ride, chasing, in_sight, ride_of, uphold
+from tiltyard.domain.narrative.structured.text.grammar import gift, the
+from tiltyard.events.base import Reason
+from tiltyard.events.structured import events as ev
+from tiltyard.events.structured.sheets import Modifier
+from tiltyard.events.structured.standing import Combatant, Effect, Square, Use
+
+UNTRAINED_MOUNT = Reason("mount", 2, "difficulty", "An untrained animal")
+
+
+def maneuver(play: P, command: cmd.Maneuver, free: bool) -> None:
+    """A `free` one is made outside one's own turn, and counts toward nothing."""
+    combatant, name = command.combatant, command.maneuver
+    if free:
+        uphold(play, immobilized(play.game.who(combatant)))
+    else:
+        pay_for_maneuver(play, combatant, command.pay)
+    target = in_sight(play.game, command.target).profile.id if command.target and name != "mount" else ""
+    if target == combatant:
+        raise Refusal("own_target", "The target of a maneuver is someone else.")
+    told = "move_away" if name == "move" and command.away else name
+    play.emit(ev.ManeuverMade(combatant, told, None if free else command.pay, target, command.item))
+    if name != "aim":
+        lose_aim(play, combatant)
+    if perform := _MANEUVERS.get(name):
+        perform(play, play.game.who(combatant), command)
+    if command.pay == "action" and not free:
+        take_toll(play, combatant)
+
+
+def _aim(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    before = who.effects.get("aim")
+    if before and before.amount >= 2:
+        raise Refusal("fully_aimed", f"{the(who.profile):has} aimed twice, and a third Aim adds nothing.")
+    aims = 2 if before else 1
+    if command.item or (before and before.rule == "called_shot"):
+        name = before.modifier.name if before and not command.item else f"Called shot: {command.item}"[:80]
+        aim = Effect("called_shot", Modifier(name=name, setback=3 - aims, on="combat"), once=True, amount=aims)
+    else:
+        aim = Effect("aim", Modifier(name="Aim", boost=aims, on="combat"), once=True, amount=aims)
+    if play.game.options.aim == "source":
+        aim = replace(aim, until="turn_start", ends=who.turns + 1)
+    lay(play, command.combatant, aim, "aim")
+
+
+def _assist(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    ally, key = in_sight(play.game, command.target), f"assist:{command.combatant}"
+    if key in ally.effects:
+        raise Refusal("assisting_already", f"{the(who.profile):is} already assisting {ally.profile.name}.")
+    if ally.profile.side != who.profile.side:
+        uphold(play, ("not_an_ally", f"{the(ally.profile):is} not on {the(who.profile):'s} side."))
+    uphold(play, out_objection(ally))
+    help_given = Modifier(name=gift(who.profile, "help"), boost=1)
+    lay(play, ally.profile.id, on_next_check(ally, "assist", help_given), key)
+
+
+def _guarded_stance(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    stance = Modifier(name="Guarded stance", setback=1, on="combat")
+    lay(play, command.combatant, through_next_turn(who, "guarded_stance", stance, "guarded"), "stance")
+
+
+def _take_cover(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    if "cover" in who.effects:
+        raise Refusal("in_cover", f"{the(who.profile):is} in cover already.")
+    lay(play, command.combatant, Effect("cover", Modifier(name="Cover"), "cover", "move"), "cover")
+
+
+def _item(name: str, known: Iterable[str], problem: str) -> str:
+    """The one that is named, in any letter case, or the only one."""
+    items = list(known)
+    found = [item for item in items if not name or item.casefold() == name.casefold()]
+    if len(found) == 1 or (found and name):
+        return found[0]
+    raise Refusal("unknown_item", f"{f'{problem} {name!r}.' if name else 'Name it in `item`.'} {suggest(name, items)}")
+
+
+def stowed(who: Combatant) -> list[str]:
+    return [weapon.name for weapon in who.profile.weapons if hands_for(weapon) and weapon.name not in who.held]
+
+
+def _draw(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    if len(who.held) >= MOST_HELD:
+        raise Refusal("hands_full", f"{the(who.profile):holds} {MOST_HELD} things already.")
+    gear = [item for item in who.profile.gear if item not in who.held] if command.item else []
+    item = _item(command.item, [*stowed(who), *gear], f"{the(who.profile):has} not put away any")
+    play.emit(ev.ItemDrawn(command.combatant, item))
+
+
+def _release(play: P, who: Combatant, name: str, dropped: bool) -> None:
+    item = _item(name, who.held, f"{the(who.profile):is} not holding")
+    play.emit(ev.ItemReleased(who.profile.id, item, dropped))
+
+
+def _reload(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    spent = [arm.weapon.name for arm in arms_of(play.game, who) if arm.use.empty or arm.use.times]
+    arm = arm_named(play.game, who, _item(command.item, spent, "There is no need to reload"))
+    play.emit(ev.UseMarked(arm.owner, arm.weapon.name, replace(arm.use, times=0, empty=False)))
+
+
+def unprepared(game: Game, who: Combatant) -> dict[str, tuple[str, Use]]:
+    """The weapons and abilities that still need a Prepare, with their owners."""
+    needs = [(a.weapon.name, a.owner, a.use, a.qualities.get("prepare", 0)) for a in arms_of(game, who)]
+    needs += [(a.name, who.profile.id, who.uses.get(a.name, UNUSED), a.prepare) for a in who.profile.abilities]
+    return {name: (owner, use) for name, owner, use, needed in needs if use.prepared < needed}
+
+
+def _prepare(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    waiting = unprepared(play.game, who)
+    item = _item(command.item, waiting, "There is no need to prepare")
+    owner, use = waiting[item]
+    play.emit(ev.UseMarked(owner, item, replace(use, prepared=use.prepared + 1)))
+
+
+def _mount(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    game, combatant = play.game, command.combatant
+    own = ride_of(game, combatant)
+    if command.target and command.target not in game.rides:
+        raise Refusal(
+            "unknown_target", f"There is no vehicle {command.target!r}. {suggest(command.target, game.rides)}"
+        )
+    ride = game.rides.get(command.target or "")
+    if who.riding or (own and (own is not ride or not wheel_is_free(game, own))):
+        raise Refusal("mounted_already", f"{the(who.profile):is} mounted already.")
+    if ride and (band := ranges.band_to_vehicle(game, who, ride)) not in ("engaged", "short"):
+        uphold(play, ("out_of_reach", f"{ride.vehicle.name} is at {band} range, and mounting needs short."))
+    if command.untrained:
+        rolled = roll_check(play, plan_check(game, who, "mount", training(who, "survival"), [UNTRAINED_MOUNT]))
+        open_spending(play, symbols_of(rolled))
+        if rolled.successes < 1:
+            return
+    if ride is None:
+        play.emit(ev.Mounted(combatant, command.item or "a mount"))
+        return
+    if ride.vehicle.aboard and not own:
+        go(play, combatant, game.people[ride.vehicle.aboard[0]].at)
+    play.emit(ev.Mounted(combatant, ride.vehicle.name, ride.vehicle.id, wheel_is_free(game, ride)))
+
+
+def wheel_is_free(game: Game, ride: Ride) -> bool:
+    return not ride.driver or bool(game.people[ride.driver].out)
+
+
+def _dismount(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    if not (who.riding or ride_of(play.game, command.combatant)):
+        raise Refusal("not_mounted", f"{the(who.profile):is} not mounted.")
+    lift(play, command.combatant, "evade", "lost")
+    play.emit(ev.Dismounted(command.combatant))
+
+
+def go(play: P, combatant: str, to: Square) -> None:
+    if play.game.who(combatant).engaged:
+        play.emit(ev.Disengaged(combatant))
+    play.emit(ev.Moved(combatant, to))
+    lapse(play, combatant, "move")
+
+
+def _destination(play: P, who: Combatant, command: cmd.Maneuver) -> Square:
+    game, options = play.game, play.game.options
+    if command.to is None:
+        step = ranges.away if command.away else ranges.toward
+        return step(options, who.at, in_sight(game, command.target).at, command.band)
+    if not game.grid:
+        raise Refusal("no_map", "This table has no map: name a `target` to move toward or away from.")
+    if (squares := ranges.distance(who.at, command.to)) > options.move_squares:
+        uphold(play, ("too_far", f"A Move covers {count(options.move_squares, 'square')}, and that is {squares}."))
+    return command.to
+
+
+def _move(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    game, name = play.game, the(who.profile)
+    if chasing(game):
+        raise Refusal("in_a_chase", "In a chase only the drivers' checks change the gap.")
+    ride = ride_of(game, command.combatant)
+    if ride and (ride.driver != command.combatant or ride.out):
+        raise Refusal("aboard", f"{name:is} aboard {ride.vehicle.name}, and must dismount to move.")
+    if game.options.movement == "published" and ranges.engaged_foes(game, who):
+        uphold(play, ("engaged", f"{name:is} engaged, and leaving an engagement is a maneuver of its own."))
+    to = _destination(play, who, command)
+    if to == who.at:
+        raise Refusal("no_distance", f"{name:is} there already.")
+    for mover in ride.vehicle.aboard if ride else (command.combatant,):
+        go(play, mover, to)
+
+
+def _engage(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    game = play.game
+    other = in_sight(game, command.target)
+    band = ranges.band_between(game, who, other)
+    if band == "engaged":
+        raise Refusal("engaged_already", f"{the(who.profile):is} engaged with {other.profile.name} already.")
+    if band != "short":
+        uphold(play, ("out_of_reach", f"Engaging needs short range, and {the(other.profile):is} at {band}."))
+    if chasing(game) and ride_of(game, command.combatant) is not ride_of(game, other.profile.id):
+        uphold(play, ("in_a_chase", "In a chase one can only engage someone in the same vehicle."))
+    play.emit(ev.Engaged(command.combatant, other.profile.id))
+    lapse(play, command.combatant, "move")
+
+
+def _disengage(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    if not who.engaged:
+        raise Refusal("not_engaged", f"{the(who.profile):is} not engaged.")
+    play.emit(ev.Disengaged(command.combatant))
+
+
+def _change_posture(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    if who.prone == (command.maneuver == "drop_prone"):
+        raise Refusal("no_change", f"{the(who.profile):is} {'prone' if who.prone else 'standing'} already.")
+    play.emit(ev.StoodUp(command.combatant) if who.prone else ev.FellProne(command.combatant))
+
+
+def _change_speed(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    ride = driving.at_the_wheel(play.game, who)
+    vehicle, speed = ride.vehicle, command.speed
+    if speed is None or speed == vehicle.speed or speed > vehicle.top_speed:
+        limits = f"{vehicle.name} is at speed {vehicle.speed} of {vehicle.top_speed}"
+        raise Refusal("bad_speed", f"{limits}: give another `speed` from 0 to {vehicle.top_speed}.")
+    if ride.out and speed > vehicle.speed:
+        raise Refusal("vehicle_out", f"{vehicle.name} is {ride.out}.")
+    play.emit(ev.SpeedChanged(vehicle.id, vehicle.name, speed))
+    if (change := abs(speed - vehicle.speed)) > 1:
+        driving.batter(play, vehicle.id, "strain", [Reason("change_speed", change - 1, note=f"a change of {change}")])
+    if speed < driving.EVADING_SPEED:
+        lift(play, command.combatant, "evade", "lost")
+
+
+def _evade(play: P, who: Combatant, command: cmd.Maneuver) -> None:
+    vehicle = driving.at_the_wheel(play.game, who).vehicle
+    if "evade" in who.effects:
+        raise Refusal("no_change", f"{vehicle.name} is evading already.")
+    if vehicle.speed < driving.EVADING_SPEED:
+        needs = f"Evading needs speed {driving.EVADING_SPEED}"
+        uphold(play, ("too_slow", f"{needs}, and {vehicle.name} is at {vehicle.speed}."))
+    evading = Effect("evade", Modifier(name="Evading"), "evading", "turn_start", who.turns + 1)
+    lay(play, command.combatant, evading, "evade")
+
+
+def incidental(play: P, who: Combatant, command: cmd.Incidental) -> None:
+    if command.drop:
+        _release(play, who, command.drop, dropped=True)
+    else:
+        play.emit(ev.IncidentalMade(command.combatant))
+
+
+_MANEUVERS: dict[str, Callable[[P, Combatant, cmd.Maneuver], None]] = {
+    "aim": _aim,
+    "assist": _assist,
+    "guarded_stance": _guarded_stance,
+    "take_cover": _take_cover,
+    "draw": _draw,
+    "stow": lambda play, who, command: _release(play, who, command.item, dropped=False),
+    "reload": _reload,
+    "mount": _mount,
+    "dismount": _dismount,
+    "move": _move,
+    "engage": _engage,
+    "disengage": _disengage,
+    "drop_prone": _change_posture,
+    "stand": _change_posture,
+    "prepare": _prepare,
+    "change_speed": _change_speed,
+    "evade": _evade,
+}
+"""What "interact" and "other" do is the GM's to say."""

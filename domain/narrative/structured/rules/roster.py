@@ -1,0 +1,269 @@
+"""From sheets to combatants and back: arrivals, reveals, exits and the party that goes on."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.refusal import suggest, wrong
+from tiltyard.domain.engine.reading.spelling import spelled_alike
+from tiltyard.domain.narrative.criticals import critical_at, lasting_effects
+from tiltyard.domain.narrative.skills import SKILLS, characteristic_of
+from tiltyard.domain.narrative.structured.rules import driving, harm, ranges
+from tiltyard.domain.narrative.structured.rules.notes import notes_on, public
+from tiltyard.domain.narrative.structured.rules.order import end_turn
+from tiltyard.domain.narrative.structured.rules.spending import close_spending
+from tiltyard.domain.narrative.structured.rules.weapons import hands_for, rated
+from tiltyard.domain.narrative.structured.setup import MAX_CRITICALS, MAX_VEHICLES, Critical, Sheet, StructuredSetup
+from tiltyard.domain.narrative.structured.state import Game, P, ride_of
+from tiltyard.domain.narrative.structured.text.grammar import the
+from tiltyard.events.structured import events as ev
+from tiltyard.events.structured.sheets import Ability, Band, Facet, Profile, Traits, Vehicle, Weapon
+from tiltyard.events.structured.standing import Combatant, Injury, Square
+from tiltyard.events.table import NotesSealed
+
+Named = TypeVar("Named", Weapon, Ability)
+
+
+def create(play: P, setup: StructuredSetup) -> None:
+    options, sheets = setup.options.resolved(), setup.combatants
+    if not options.short_squares < options.medium_squares < options.long_squares:
+        wrong("options", "short_squares, medium_squares and long_squares must each be larger than the last.")
+    seen = [sheet for sheet in sheets if not sheet.hidden]
+    sides = [sheet.side for sheet in seen]
+    fleeing = setup.fleeing and spelled_alike([*sides, setup.fleeing])[-1]
+    check_chase(setup.kind, setup.range, fleeing, sides)
+    grid = any(sheet.at is not None for sheet in seen)
+    play.emit(ev.SceneSet(setup.kind, options, grid, setup.range, fleeing or ""))
+    play.emit(*map(ev.SceneModifierAdded, setup.environment))
+    for n, sheet in enumerate(sheets):
+        if not sheet.hidden:
+            join(play, sheet, f"combatants[{n}]")
+    if setup.range == "engaged" and not grid:
+        engage_sides(play, [sheet.id for sheet in seen if sheet.range is None])
+    play.emit(ev.StoryPointsSet(sum(sheet.control == "player" for sheet in seen), 1, "story_pool"))
+    add_vehicles(play, setup.vehicles)
+    with play.behind_screen():
+        for n, sheet in enumerate(sheets):
+            if sheet.hidden:
+                join(play, sheet, f"combatants[{n}]")
+
+
+def check_chase(kind: str, gap: Band, fleeing: str | None, sides: Sequence[str]) -> None:
+    if fleeing is not None and sides and fleeing not in sides:
+        wrong("fleeing", f"there is no side {fleeing!r}. {suggest(fleeing, dict.fromkeys(sides))}")
+    if kind == "driving" and gap == "engaged":
+        wrong("range", "a chase that starts engaged is over. Choose short, medium, long or extreme.")
+
+
+def engage_sides(play: P, combatants: Sequence[str]) -> None:
+    people = play.game.people
+    for n, one in enumerate(combatants):
+        play.emit(
+            *[ev.Engaged(one, two) for two in combatants[:n] if people[one].profile.side != people[two].profile.side]
+        )
+
+
+def _check(game: Game, sheet: Sheet, where: str) -> None:
+    if sheet.id in game.people or sheet.id in game.hidden or sheet.id in game.rides:
+        wrong(f"{where}.id", f"{sheet.id!r} is taken.")
+    skills = {
+        **{f"skills.{skill}": skill for skill in sheet.skills},
+        **{f"group_skills[{n}]": skill for n, skill in enumerate(sheet.group_skills)},
+        **{f"weapons[{n}].skill": weapon.skill for n, weapon in enumerate(sheet.weapons)},
+    }
+    for field, skill in skills.items():
+        if characteristic_of(sheet, skill) is None:
+            fix = "A skill of your own needs its characteristic in `skill_characteristics`."
+            wrong(f"{where}.{field}", f"{skill!r} is not a listed skill. {suggest(skill, SKILLS)} {fix}")
+    minions = sheet.tier == "minion"
+    problems = (
+        ("count", sheet.count > 1 and not minions, 'only minions come in groups: set tier = "minion".'),
+        ("group_skills", sheet.group_skills and not minions, 'only minions have these: set tier = "minion".'),
+        ("wound_threshold", minions and sheet.wound_threshold is None, "minions need the threshold of one of them."),
+        ("strain", sheet.strain and sheet.tier in ("minion", "rival"), f"a {sheet.tier} takes strain as wounds."),
+        ("hidden", sheet.hidden and sheet.control != "gm", 'only the GM\'s can hide: set control = "gm".'),
+        ("second_slot", sheet.second_slot and sheet.tier != "nemesis", "only a nemesis can have one."),
+        ("at", sheet.at is not None and not game.grid, "this table has no map. Use `range`."),
+    )
+    for field, found, problem in problems:
+        if found:
+            wrong(f"{where}.{field}", problem)
+
+
+def _named_apart(items: Iterable[Named], taken: set[str]) -> tuple[Named, ...]:
+    """Commands pick weapons and abilities by name, so a second "Knife" becomes "Knife 2"."""
+    named = []
+    for item in items:
+        name, n = item.name, 1
+        while name.casefold() in taken:
+            n += 1
+            name = f"{item.name[:76]} {n}"
+        taken.add(name.casefold())
+        named.append(replace(item, name=name))
+    return tuple(named)
+
+
+def _traits(source: Traits) -> dict[str, object]:
+    return {field: getattr(source, field) for field in Traits.__struct_fields__}
+
+
+def _profile(sheet: Sheet) -> Profile:
+    brawn, talents = sheet.characteristics.brawn, dict(map(rated, sheet.talents))
+    taken: set[str] = set()
+    profile = Profile(
+        **_traits(sheet),  # type: ignore[arg-type]
+        soak=brawn if sheet.soak is None else sheet.soak,
+        wound_threshold=sheet.wound_threshold or 10 + brawn,
+        strain_threshold=sheet.strain_threshold or 10 + sheet.characteristics.willpower,
+    )
+    return replace(
+        profile,
+        weapons=_named_apart([replace(weapon, hands=hands_for(weapon)) for weapon in sheet.weapons], taken),
+        abilities=_named_apart(sheet.abilities, taken),
+        adversary=sheet.adversary or min(talents.get("adversary", 0), 10),
+        durable=sheet.durable or min(talents.get("durable", 0), 10),
+    )
+
+
+def starting_square(game: Game, side: str, band: Band) -> Square:
+    """The first side stands at the origin and all others `band` away, in a file if there is a map."""
+    first = next((who.profile.side for who in game.people.values()), side)
+    rank = sum(who.profile.side == side for who in game.people.values()) if game.grid else 0
+    return (0 if side == first else ranges.far_edge(game.options, band)), rank
+
+
+def _place(game: Game, sheet: Sheet) -> Square:
+    if sheet.at:
+        return sheet.at
+    people = sorted(game.people.values(), key=lambda who: bool(who.out))
+    ally = next((who for who in people if who.profile.side == sheet.side), None)
+    foe = next((who for who in people if who.profile.side != sheet.side), None)
+    if sheet.range is None and not game.round:
+        return starting_square(game, sheet.side, game.range)
+    if sheet.range is None and ally:
+        return ally.at
+    edge = ranges.far_edge(game.options, sheet.range or game.range)
+    x, y = foe.at if foe else (ranges.far_edge(game.options, game.range), 0)
+    behind = ally.at[0] < x if ally else foe is None
+    return ranges.on_grid(x - edge if behind else x + edge, y)
+
+
+def _held(sheet: Sheet, profile: Profile, where: str) -> tuple[str, ...]:
+    wielded = [weapon.name for weapon in profile.weapons if weapon.hands]
+    if sheet.held is None:
+        return tuple(wielded[:1])
+    names = [weapon.name for weapon in profile.weapons]
+    for name in sheet.held:
+        if name not in names:
+            wrong(f"{where}.held", f"there is no weapon {name!r} on this sheet. {suggest(name, names)}")
+    return tuple(name for name in dict.fromkeys(sheet.held) if name in wielded)
+
+
+def join(play: P, sheet: Sheet, where: str) -> None:
+    game = play.game
+    _check(game, sheet, where)
+    profile = _profile(sheet)
+    injuries, effects = {}, {}
+    for n, critical in enumerate(sheet.criticals, 1):
+        line, key = critical_at(critical.roll), f"injury-{n}"
+        injuries[key] = Injury(critical.roll, line.name, line.severity, critical.characteristic)
+        effects.update(lasting_effects(key, injuries[key], game.round))
+    who = Combatant(
+        profile,
+        _place(game, sheet),
+        harm.standing_of(profile, sheet.wounds),
+        sheet.wounds,
+        sheet.strain,
+        "dead" if sheet.dead or any(injury.name == "Dead" for injury in injuries.values()) else "",
+        held=_held(sheet, profile, where),
+        effects=effects,
+        injuries=injuries,
+        motivations=dict.fromkeys(sheet.motivations),
+        second_slot=sheet.second_slot,
+        acted=game.round,
+    )
+    who = replace(who, out=harm.out_of(who, game.kind), compromising=harm.will_compromise(who, game.kind))
+    play.enrol(sheet.id, sheet.name, sheet.control == "player", the(profile).plural)
+    play.emit(ev.CombatantJoined(sheet.id, public(who), sheet.hidden))
+    if sheet.control == "gm":
+        play.emit(NotesSealed(sheet.id, sheet.notes))
+    play.emit(*[ev.MotivationSealed(sheet.id, facet, words) for facet, words in sheet.motivations.items()])
+
+
+def reveal(play: P, combatant: str) -> None:
+    """From here on the commit is public."""
+    game = play.game
+    who = game.hidden[combatant]
+    # Waiting for real dice would write the command down before anyone may know who gave it.
+    play.hidden = play.may_wait = False
+    play.enrol(combatant, who.profile.name, player=False, plural=the(who.profile).plural)
+    play.emit(ev.CombatantRevealed(combatant, public(who)), NotesSealed(combatant, notes_on(game, who.profile)))
+    play.emit(*[ev.MotivationSealed(combatant, f, words) for f, words in game.secrets.get(combatant, {}).items()])
+
+
+def leave(play: P, combatant: str) -> None:
+    game = play.game
+    who = game.who(combatant)
+    if game.roll and combatant in (game.roll.combatant, game.roll.target):
+        close_spending(play)
+    if who.turn:
+        end_turn(play, combatant)
+    if who.engaged:
+        play.emit(ev.Disengaged(combatant))
+    if ride_of(game, combatant):
+        play.emit(ev.Dismounted(combatant))
+    play.emit(ev.CombatantLeft(combatant))
+
+
+def add_vehicles(play: P, vehicles: Sequence[Vehicle]) -> None:
+    for n, vehicle in enumerate(vehicles):
+        game, where = play.game, f"vehicles[{n}]"
+        if len(game.rides) >= MAX_VEHICLES:
+            wrong(where, f"an encounter holds {MAX_VEHICLES} vehicles at most.")
+        if vehicle.id in game.rides or vehicle.id in play.table.house.names:
+            wrong(f"{where}.id", f"{vehicle.id!r} is taken.")
+        if vehicle.speed > vehicle.top_speed:
+            wrong(f"{where}.speed", f"{vehicle.speed} is past its top speed of {vehicle.top_speed}.")
+        for field, skill in (("skill", vehicle.skill), *[("weapons", weapon.skill) for weapon in vehicle.weapons]):
+            if skill not in SKILLS:
+                wrong(f"{where}.{field}", f"{skill!r} is not a listed skill. {suggest(skill, SKILLS)}")
+        for combatant in vehicle.aboard:
+            if combatant not in game.people:
+                wrong(f"{where}.aboard", f"there is no {combatant!r} in sight. {suggest(combatant, game.people)}")
+            if ride_of(game, combatant) or vehicle.aboard.count(combatant) > 1:
+                wrong(f"{where}.aboard", f"{combatant!r} is aboard a vehicle already.")
+        taken = {weapon.name.casefold() for who in game.people.values() for weapon in who.profile.weapons}
+        vehicle = replace(vehicle, weapons=_named_apart(vehicle.weapons, taken))
+        play.emit(ev.VehicleAdded(vehicle, driving.state_of(vehicle)))
+
+
+def party(game: Game) -> list[Sheet]:
+    """Everyone, the hidden too. Motivations and the GM's notes are here only if this copy of the game holds them."""
+    return [
+        replace(
+            _sheet_of(who, game.secrets.get(combatant, {})),
+            hidden=combatant in game.hidden,
+            notes=notes_on(game, who.profile),
+        )
+        for combatant, who in {**game.people, **game.hidden}.items()
+    ]
+
+
+def _sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
+    profile = who.profile
+    criticals = [Critical(roll=hurt.roll, characteristic=hurt.characteristic) for hurt in who.injuries.values()]
+    in_hand = tuple(weapon.name for weapon in profile.weapons if weapon.name in who.held)
+    return Sheet(
+        **_traits(profile),  # type: ignore[arg-type]
+        soak=profile.soak,
+        wound_threshold=profile.wound_threshold,
+        strain_threshold=profile.strain_threshold,
+        wounds=who.wounds,
+        strain=who.strain,
+        criticals=tuple(criticals[:MAX_CRITICALS]),
+        dead=who.out == "dead",
+        motivations={f: words for f, known in who.motivations.items() if (words := known or secrets.get(f))},
+        second_slot=who.second_slot,
+        held=in_hand if len(in_hand) > 1 else None,
+    )

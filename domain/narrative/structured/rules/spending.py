@@ -1,0 +1,203 @@
+"""Paying for a line of the menu, and what it then does."""
+
+from typing import Literal, cast
+
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.rules import harm
+from tiltyard.domain.narrative.structured.rules.attacks import SCALE, damage_of, land_hit, viciousness
+from tiltyard.domain.narrative.structured.rules.driving import cripple
+from tiltyard.domain.narrative.structured.rules.effects import afflict, lay, lift, on_next_check, through_next_turn
+from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, Line, lines, purse
+from tiltyard.domain.narrative.structured.rules.weapons import Arm, arm_named
+from tiltyard.domain.narrative.structured.state import Game, P
+from tiltyard.domain.narrative.structured.text.grammar import gift
+from tiltyard.events.base import Reason
+from tiltyard.events.structured import events as ev
+from tiltyard.events.structured.sheets import Facet, Modifier
+from tiltyard.events.structured.standing import Combatant, Condition, Effect, Roll
+
+SPECIAL: dict[ev.Half, Literal["triumph", "despair"]] = {"advantage": "triumph", "threat": "despair"}
+COMMAND: dict[ev.Half, type[cmd.Spend]] = {"advantage": cmd.Spend, "threat": cmd.SpendThreat}
+_USUAL = ("critical", "auto_fire", "linked", "second_weapon", "heal_strain", "boost_next", "strain")
+_USUAL_SPECIAL = ("critical", "upgrade_ally", "upgrade_side")
+
+
+def usual(game: Game, roll: Roll, half: ev.Half, offered: list[Line]) -> cmd.Spend:
+    """The default: press the hit, then look after one's own side. Threat is strain."""
+    left, special = purse(roll, half)
+    target = game.people.get(roll.target)
+    for line in offered:
+        if line.option == "critical" and target and target.out:
+            continue
+        if line.option in _USUAL and line.cost <= left:
+            return COMMAND[half](roll.combatant, line.option, line.target, min(line.most, left // line.cost))
+        if line.option in _USUAL_SPECIAL and special:
+            return COMMAND[half](roll.combatant, line.option, line.target)
+    return COMMAND[half](roll.combatant, "done")
+
+
+def close_spending(play: P) -> None:
+    for half in SPECIAL:
+        if (roll := play.game.roll) and any(purse(roll, half)):
+            play.emit(ev.SpendingClosed(roll.combatant, half))
+
+
+def spend(play: P, command: cmd.Spend) -> None:
+    roll = play.game.roll
+    assert roll is not None
+    half: ev.Half = "threat" if type(command) is cmd.SpendThreat else "advantage"
+    if command.option == "done":
+        play.emit(ev.SpendingClosed(roll.combatant, half))
+    elif command.option == "words":
+        cost = 0 if command.special else command.times
+        _pay(play, roll, half, Line("words", cost, "something in words", rule="spending_words"), 1, command.special)
+    else:
+        line = _line(play.game, roll, half, command)
+        _pay(play, roll, half, line, command.times, command.special)
+        who = play.game.people[roll.combatant]
+        (_threaten if half == "threat" else _favour)(play, who, roll, line, command.times)
+
+
+def _line(game: Game, roll: Roll, half: ev.Half, command: cmd.Spend) -> Line:
+    offered = list(lines(game, roll, half))
+    named = [line for line in offered if line.option == command.option]
+    if not named:
+        hint = suggest(command.option, dict.fromkeys([*[line.option for line in offered], "words", "done"]))
+        raise Refusal("not_on_menu", f"This roll cannot buy {command.option!r}. {hint}")
+    line = next((line for line in named if command.target in ("", line.target)), None)
+    if line is None:
+        hint = suggest(command.target, [line.target for line in named if line.target])
+        raise Refusal("not_on_menu", f"{command.option} is not for {command.target!r}. {hint}")
+    if command.times > line.most:
+        raise Refusal("too_many_times", f"That can be bought {count(line.most, 'time')} at most: {line.label}.")
+    return line
+
+
+def _pay(play: P, roll: Roll, half: ev.Half, line: Line, times: int, special_first: bool) -> None:
+    (left, special), rare = purse(roll, half), SPECIAL[half]
+    affordable = left // line.cost if line.cost else 0
+    by_special = max(times - affordable, int(special_first))
+    if by_special > special:
+        price = f"{line.cost * times} {half}" if line.cost and not special_first else f"a {rare.capitalize()}"
+        has = f"{left} {half} and {special} {rare.capitalize()}"
+        raise Refusal("cannot_afford", f"That costs {price}, and the roll has {has} left.")
+    # The log counts purchases, and however many triggers go into a critical, it is one.
+    counted = [times - by_special, by_special]
+    if line.option == "critical":
+        counted = [int(times > by_special), int(times == by_special)]
+    for symbol, amount, bought in zip(
+        (half, rare), ((times - by_special) * line.cost, by_special), counted, strict=True
+    ):
+        if amount:
+            play.emit(ev.SymbolsSpent(roll.combatant, symbol, amount, line.option, line.label, line.rule, bought))
+
+
+def _favour(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:
+    game, own, rule = play.game, roll.combatant, "spending"
+    from_them = gift(who.profile, "advantage")
+    match line.option:
+        case "heal_strain":
+            harm.heal(play, own, "strain", times, rule)
+        case "boost_next":
+            play.emit(ev.BoostPassed(own, times))
+        case "maneuver":
+            play.emit(ev.ManeuverGained(own))
+        case "boost_ally":
+            lay(play, line.target, on_next_check(game.people[line.target], rule, Modifier(name=from_them, boost=times)))
+        case "upgrade_ally":
+            lay(play, line.target, Effect(rule, Modifier(name="Triumph", upgrade=times), once=True))
+        case "defense":
+            guard = Modifier(name="On guard", melee_defense=1, ranged_defense=1)
+            lay(play, own, through_next_turn(who, rule, guard))
+        case "ignore_environment":
+            unhindered = Modifier(name="Unhindered")
+            lay(play, own, through_next_turn(who, rule, unhindered, "ignores_environment"), "unhindered")
+        case "setback_target":
+            lay(play, roll.target, Effect(rule, Modifier(name=from_them, setback=times), once=True))
+        case "upgrade_target":
+            lay(play, roll.target, Effect(rule, Modifier(name="Triumph", upgrade_difficulty=times), once=True))
+        case "no_defense":
+            exposed = Effect(rule, Modifier(name="Exposed"), "no_defense", "round_end", game.round)
+            lay(play, roll.target, exposed, "exposed")
+        case "disarm":
+            harm.disarm(play, roll.target)
+        case "uncover":
+            _uncover(play, roll.target, cast(Facet, line.target))
+        case option:
+            _trigger(play, who, arm_named(game, who, roll.weapon), roll, option, times)
+
+
+def _uncover(play: P, combatant: str, facet: Facet) -> None:
+    words = play.game.secrets.get(combatant, {}).get(facet)
+    if words is None:
+        raise Refusal("sealed", "This copy of the log does not hold that motivation.")
+    play.emit(ev.MotivationUncovered(combatant, facet, words))
+
+
+def _trigger(play: P, who: Combatant, arm: Arm, roll: Roll, option: str, times: int) -> None:
+    """A critical, or an active quality."""
+    target, rating = roll.target, arm.qualities.get(option, 0)
+    match option:
+        case "critical":
+            further = [Reason("critical_roll", 10 * (times - 1), note="further triggers")] if times > 1 else []
+            bonuses = [*further, *viciousness(arm)]
+            if target in play.game.rides:
+                cripple(play, target, roll.combatant, collision=False, bonuses=bonuses)
+            else:
+                harm.inflict_critical(play, target, bonuses, roll.combatant)
+        case "auto_fire" | "linked" | "second_weapon":
+            arm = arm_named(play.game, who, roll.second_weapon) if option == "second_weapon" else arm
+            for _ in range(times):
+                land_hit(play, who, arm, target, damage_of(who, arm, roll.successes, roll.bonus))
+        case "blast":
+            _blast(play, who, arm, roll)
+        case "stun":
+            harm.suffer(play, target, "strain", [Reason("stun", rating, note=f"Stun {rating}")])
+        case "knockdown":
+            harm.knock_down(play, target)
+        case _:
+            fire = sum(reason.amount for reason in damage_of(who, arm)) if option == "burn" else 0
+            fire *= SCALE if arm.mounted else 1
+            afflict(play, target, cast(Condition, AFFLICTIONS[option]), rating, option, fire)
+
+
+def _blast(play: P, who: Combatant, arm: Arm, roll: Roll) -> None:
+    people, hit, rating = play.game.people, roll.successes > 0, arm.qualities["blast"]
+    target = people[roll.target]
+    damage = [Reason("blast", rating, note=f"Blast {rating}")]
+    if hit:
+        damage.append(Reason("blast", roll.successes, note="successes"))
+    # The one who was struck is not caught again, but the rest of their group is.
+    caught = {roll.target: min(target.standing, roll.group - hit)}
+    caught.update({other: people[other].standing for other in target.engaged})
+    for combatant, heads in caught.items():
+        if heads and not people[combatant].out:
+            land_hit(play, who, arm, combatant, damage, splash=heads)
+
+
+def _threaten(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:
+    game, own, rule = play.game, roll.combatant, "spending"
+    from_them = gift(who.profile, "threat")
+    match line.option:
+        case "strain":
+            harm.suffer(play, own, "strain", [Reason(rule, times, note="threat")])
+        case "lose_benefit":
+            lift(play, own, line.target, "lost")
+        case "enemy_maneuver":
+            play.emit(ev.ChanceGiven(line.target, "free_maneuver"))
+        case "boost_target":
+            lay(play, roll.target, on_next_check(game.people[roll.target], rule, Modifier(name=from_them, boost=times)))
+        case "setback_ally":
+            lay(play, line.target, Effect(rule, Modifier(name=from_them, setback=times), once=True))
+        case "prone":
+            harm.knock_down(play, own)
+        case "upgrade_side":
+            lay(play, line.target, Effect(rule, Modifier(name="Despair", upgrade_difficulty=times), once=True))
+        case option:
+            arm = arm_named(game, who, roll.weapon)
+            worn = {"empty": True} if option == "out_of_ammo" else {"damaged": arm.use.damaged + 1}
+            play.emit(ev.UseMarked(arm.owner, arm.weapon.name, replace(arm.use, **worn)))

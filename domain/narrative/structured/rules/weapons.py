@@ -1,0 +1,83 @@
+"""Weapons, their qualities, and who can reach which."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.narrative.structured.state import Game, ride_of
+from tiltyard.domain.narrative.structured.text.grammar import the
+from tiltyard.events.structured.sheets import Weapon
+from tiltyard.events.structured.standing import Combatant, Use
+
+UNARMED = Weapon(
+    name="Unarmed", skill="brawl", damage="+0", critical=5, range="engaged", qualities=("Knockdown",), hands=0
+)
+UNUSED = Use()
+
+_QUALITIES = (
+    "accurate inaccurate pierce breach vicious defensive deflection cumbersome unwieldy superior inferior stun_damage "
+    "prepare limited_ammo slow_firing auto_fire linked blast burn concussive ensnare disorient knockdown stun"
+)
+_BY_LETTERS = {quality.replace("_", ""): quality for quality in _QUALITIES.split()}
+_RATED = re.compile(r"([^0-9]*)([0-9]{0,2})\W*")
+
+
+class Arm(NamedTuple):
+    """A weapon within someone's reach."""
+
+    weapon: Weapon
+    owner: str
+    use: Use
+    mounted: bool = False
+    """On a vehicle, so its damage is in vehicle points."""
+
+    @property
+    def qualities(self) -> Mapping[str, int]:
+        return qualities_of(self.weapon.qualities)
+
+    @property
+    def melee(self) -> bool:
+        return self.weapon.range == "engaged"
+
+
+def rated(text: str) -> tuple[str, int]:
+    """ "Slow-Firing 2" is ("slowfiring", 2). No number counts as 1."""
+    found = _RATED.fullmatch(text.lower())
+    return (re.sub("[^a-z]", "", found[1]), int(found[2] or 1)) if found else ("", 0)
+
+
+@lru_cache(maxsize=1024)
+def qualities_of(printed: tuple[str, ...]) -> Mapping[str, int]:
+    return {_BY_LETTERS[letters]: n for letters, n in map(rated, printed) if letters in _BY_LETTERS and n}
+
+
+def hands_for(weapon: Weapon) -> int:
+    if weapon.hands is not None:
+        return weapon.hands
+    return {"brawl": 0, "ranged_heavy": 2, "melee_heavy": 2, "gunnery": 2}.get(weapon.skill, 1)
+
+
+def arms_of(game: Game, who: Combatant) -> list[Arm]:
+    """Their own weapons, those of the vehicle that they are in, and their bare hands."""
+    own = who.profile.id
+    arms = [Arm(weapon, own, who.uses.get(weapon.name, UNUSED)) for weapon in who.profile.weapons]
+    if ride := ride_of(game, own):
+        vehicle = ride.vehicle
+        arms += [Arm(weapon, vehicle.id, ride.uses.get(weapon.name, UNUSED), True) for weapon in vehicle.weapons]
+    return [*arms, Arm(UNARMED, own, UNUSED)]
+
+
+def at_hand(who: Combatant, arm: Arm) -> bool:
+    return arm.mounted or arm.weapon.name in who.held or not hands_for(arm.weapon)
+
+
+def arm_named(game: Game, who: Combatant, name: str) -> Arm:
+    """With no name, the first at hand."""
+    arms = arms_of(game, who)
+    for arm in arms:
+        if arm.weapon.name.casefold() == name.casefold() if name else at_hand(who, arm):
+            return arm
+    known = [arm.weapon.name for arm in arms]
+    raise Refusal("unknown_weapon", f"{the(who.profile):has} no weapon {name!r}. {suggest(name, known)}")

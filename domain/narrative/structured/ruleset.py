@@ -1,0 +1,58 @@
+"""Structured encounters, as the table asks for them."""
+
+from tiltyard.domain.engine.core.ruleset import RuleSet
+from tiltyard.domain.narrative.dice import DICE
+from tiltyard.domain.narrative.structured import decide, view
+from tiltyard.domain.narrative.structured.book import BOOK
+from tiltyard.domain.narrative.structured.bot import tactics
+from tiltyard.domain.narrative.structured.changes import CHANGES
+from tiltyard.domain.narrative.structured.commands import COMMANDS
+from tiltyard.domain.narrative.structured.evolve import evolve
+from tiltyard.domain.narrative.structured.prompts import asks
+from tiltyard.domain.narrative.structured.rules import notes, roster
+from tiltyard.domain.narrative.structured.setup import StructuredSetup
+from tiltyard.domain.narrative.structured.shown import GameView, SpendDetail, TurnDetail
+from tiltyard.domain.narrative.structured.state import Game
+from tiltyard.domain.narrative.structured.text import terminal
+from tiltyard.domain.narrative.structured.text.explain import explain
+from tiltyard.domain.narrative.structured.text.story import tell
+from tiltyard.events.structured.events import EVENTS
+
+RULES: RuleSet[Game, GameView] = RuleSet(
+    name="structured",
+    version=2,
+    changes=CHANGES,
+    round_name="round",
+    setup=StructuredSetup,
+    events=EVENTS,
+    commands=COMMANDS,
+    details=(TurnDetail, SpendDetail),
+    view_type=GameView,
+    dice=DICE,
+    book=BOOK,
+    kinds=asks.KINDS,
+    orders=(),
+    blank=Game(),
+    create=roster.create,
+    start=decide.start,
+    decide=decide.decide,
+    due=decide.due,
+    step=decide.step,
+    evolve=evolve,
+    asks=asks.asks,
+    question=asks.question,
+    round=lambda game: game.round,
+    tally=view.tally,
+    hides=lambda game: bool(game.hidden) or notes.has_gm_notes(game),
+    view=view.view,
+    own=view.own,
+    party=roster.party,
+    tell=tell,
+    explain=explain,
+    describe=terminal.describe,
+    describe_own=terminal.describe_own,
+    parse=terminal.parse,
+    tactics=tactics,
+    weigh=asks.weigh,
+    without_notes=notes.without_notes,
+)

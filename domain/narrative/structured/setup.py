@@ -1,0 +1,116 @@
+"""The encounter file."""
+
+# ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from tiltyard.domain.engine.core.commands import MAX_COMBATANTS, Name
+from tiltyard.domain.engine.core.ruleset import Setup
+from tiltyard.events.structured.sheets import (
+    Band,
+    Characteristic,
+    Facet,
+    Kind,
+    Line,
+    Modifier,
+    Options,
+    Part,
+    Points,
+    Small,
+    Threshold,
+    Traits,
+    Variant,
+    Vehicle,
+)
+
+MAX_VEHICLES = 20
+MAX_MODIFIERS = 20
+MAX_CRITICALS = 100
+MOST_HELD = 8
+MAX_HARM = 99_999
+EDGE = 999
+"""The grid runs this far from its middle."""
+
+Coordinate = Annotated[int, Meta(ge=-EDGE, le=EDGE)]
+Harm = Annotated[int, Meta(ge=0, le=MAX_HARM)]
+Squares = Annotated[int, Meta(ge=1, le=100)]
+Vehicles = Annotated[tuple[Vehicle, ...], Meta(max_length=MAX_VEHICLES)]
+
+
+class Critical(Part, frozen=True, kw_only=True, omit_defaults=True):
+    """An unhealed critical injury, by its total on the table."""
+
+    roll: Threshold
+    characteristic: Characteristic | None = None
+    """The one that it lowers, if it lowers one."""
+
+
+class Sheet(Traits, frozen=True, kw_only=True, omit_defaults=True):
+    soak: Points | None = None
+    """Left out: Brawn."""
+    wound_threshold: Threshold | None = None
+    """Left out: 10 + Brawn. A minion group must state it."""
+    strain_threshold: Threshold | None = None
+    """Left out: 10 + Willpower."""
+    wounds: Harm = 0
+    strain: Harm = 0
+    criticals: Annotated[tuple[Critical, ...], Meta(max_length=MAX_CRITICALS)] = ()
+    dead: bool = False
+    motivations: dict[Facet, Line] = {}
+    hidden: bool = False
+    second_slot: bool = False
+    at: tuple[Coordinate, Coordinate] | None = None
+    range: Band | None = None
+    """Without a map: how far from the other side they start, if not with their own."""
+    held: Annotated[tuple[Name, ...], Meta(max_length=MOST_HELD)] | None = None
+    """The weapons that start in hand, by name. Left out: the first that needs a hand."""
+
+
+class Switches(Part, frozen=True, kw_only=True, omit_defaults=True):
+    """The `options` of a file. What is left out follows the preset."""
+
+    preset: Variant = "source"
+    extra_actions: bool | None = None
+    aim: Variant | None = None
+    movement: Variant | None = None
+    prone: Variant | None = None
+    action_strain: Small = 2
+    maneuver_strain: Small = 2
+    maneuver_limit: Annotated[int, Meta(ge=1, le=10)] = 2
+    move_squares: Squares | None = None
+    short_squares: Squares = 3
+    medium_squares: Squares = 6
+    long_squares: Squares | None = None
+    defense_cap: Small = 4
+    melee_difficulty: Small = 2
+    quality_cost: Annotated[int, Meta(ge=1, le=10)] = 2
+    failed_argument_strain: Small = 2
+    chase_difficulty: Small = 2
+
+    def resolved(self) -> Options:
+        movement = self.movement or self.preset
+        stated = {name: getattr(self, name) for name in Options.__struct_fields__}
+        by_preset = {
+            "extra_actions": self.preset == "source",
+            "aim": self.preset,
+            "movement": movement,
+            "prone": self.preset,
+            "move_squares": 6 if movement == "source" else 3,
+            "long_squares": 9 if movement == "source" else 17,
+        }
+        stated.update({name: value for name, value in by_preset.items() if stated[name] is None})
+        return Options(**stated)
+
+
+class StructuredSetup(Setup, frozen=True, kw_only=True):
+    kind: Kind = "combat"
+    range: Band = "medium"
+    """Between the sides at the start. In a chase, the gap."""
+    fleeing: Name | None = None
+    """In a chase, the side that runs. Left out: the first listed."""
+    options: Switches = Switches()
+    environment: Annotated[tuple[Modifier, ...], Meta(max_length=MAX_MODIFIERS)] = ()
+    combatants: Annotated[tuple[Sheet, ...], Meta(max_length=MAX_COMBATANTS)] = ()
+    vehicles: Vehicles = ()

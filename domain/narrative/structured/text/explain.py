@@ -1,0 +1,106 @@
+"""Why an event came out as it did, from the event alone."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from tiltyard.domain.engine.core.ruleset import Names
+from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.narrative.dice import LETTERS
+from tiltyard.domain.narrative.structured.book import BOOK
+from tiltyard.domain.narrative.structured.text.wording import COUNTED, effect_does, symbols
+from tiltyard.events.base import Event, Reason
+from tiltyard.events.structured import events as ev
+
+_ENDINGS = {
+    "used": "a check used it up",
+    "lapsed": "its time ran out, or its bearer moved",
+    "lost": "something else was done, or threat took it away",
+    "removed": "the GM removed it",
+    "healed": "its injury was healed",
+}
+_MANEUVER_RULES = {"take_cover": "cover", "move_away": "move", "drop_prone": "prone"}
+_PAID = {
+    "free": "It was a free maneuver.",
+    "strain": "It was paid for with strain.",
+    "action": "It was paid for with an action.",
+    None: "It came outside their own turn, and counts toward nothing.",
+}
+_RULE_OF: dict[type[Event], str] = {
+    ev.FieldHeld: "last_side",
+    ev.ValueAdjusted: "gm_ruling",
+    ev.DieAdded: "gm_ruling",
+    ev.AttackWithdrawn: "retarget",
+    ev.ActionExchanged: "exchange",
+    ev.IncidentalMade: "incidental",
+    ev.AbilityActivated: "ability",
+    ev.MotivationUncovered: "motivation",
+    ev.VehicleStateChanged: "vehicle_damage",
+    ev.ChaseEnded: "chase_gap",
+}
+
+
+def cite(rule: str) -> str:
+    return f"{BOOK[rule].text} [{rule}, {BOOK[rule].origin}]"
+
+
+def _sum(reasons: Iterable[Reason]) -> list[str]:
+    """A line for each rule: what it brought and from where, then its words."""
+    lines = []
+    for rule, cited in groupby(reasons, attrgetter("rule")):
+        parts = [_part(note, same) for note, same in groupby(cited, attrgetter("note"))]
+        lines.append(f"{', '.join(parts)}: {cite(rule)}")
+    return lines
+
+
+def _part(note: str, reasons: Iterable[Reason]) -> str:
+    amounts = " and ".join([COUNTED.get(r.of, "{:+}").format(r.amount) for r in reasons if r.amount or r.of])
+    return f"{amounts} ({note})" if amounts and note else amounts or note[:1].upper() + note[1:] or "+0"
+
+
+def _check(event: ev.CheckRolled) -> list[str]:
+    faces = ", ".join(f"{LETTERS[die]} {face}" for die, face in zip(event.pool, event.faces, strict=True))
+    net = symbols(event.successes, event.advantages, event.triumphs, event.despairs)
+    lines = [*_sum(event.reasons), f"The pool {event.pool} showed {faces or 'nothing'}.", f"Net {net}: {cite('net')}"]
+    return [*lines, cite(event.purpose)] if event.purpose in ("initiative", "recovery") else lines
+
+
+def explain(event: Event, names: Names) -> Sequence[str]:
+    match event:
+        case ev.CheckRolled():
+            return _check(event)
+        case ev.DamageApplied() | ev.VehicleDamaged():
+            total = f"That comes to {event.amount}, and makes {event.total} {event.track} of {event.threshold}."
+            return [*_sum(event.reasons), total]
+        case ev.CriticalSuffered(injury=injury):
+            return [*_sum(event.reasons), f"{injury.roll} is {injury.severity}: {cite('critical_effect')}"]
+        case ev.VehicleCrippled() | ev.GapShifted():
+            return _sum(event.reasons)
+        case ev.StrainSpent(reason=reason):
+            return [cite(reason.rule), *([cite("strain_as_wounds")] if event.track == "wounds" else [])]
+        case ev.ActionGained(reason=reason):
+            return [f"That makes {count(event.total, 'action')} this turn: {cite(reason.rule)}", cite("action_limit")]
+        case ev.ManeuverMade(maneuver=maneuver):
+            rule = _MANEUVER_RULES.get(maneuver, maneuver)
+            return [f"{_PAID[event.pay]} {cite('maneuver_limit')}", *([cite(rule)] if rule in BOOK else [])]
+        case ev.EffectStarted(effect=effect):
+            does = effect_does(effect) or "no effect on dice"
+            return [f"{effect.modifier.name} starts for {names[event.combatant]}: {does}.", cite(effect.rule)]
+        case ev.EffectEnded():
+            return [f"{event.name} ends for {names[event.combatant]}: {_ENDINGS[event.why]}.", cite(event.rule)]
+        case ev.SymbolsSpent() | ev.Healed() | ev.StoryPointsSet():
+            return [cite(event.rule)]
+        case ev.MinionsCounted():
+            return [f"{event.wounds} wounds at {event.threshold} each leave {event.standing}: {cite('minions')}"]
+        case ev.Incapacitated(why=why):
+            return [cite({"gave_in": "compromise", "dead": "critical_effect"}.get(why, "threshold"))]
+        case ev.ResolveShifted():
+            return [f"{event.total} of {event.threshold}: {cite('compromise')}"]
+        case ev.SlotAdded(slot=slot):
+            rule = "second_slot" if slot.second else "newcomer" if slot.first_round > 1 else "initiative"
+            return [f"A slot for {slot.side} goes in at place {event.place + 1}.", cite(rule)]
+        case ev.SlotSkipped():
+            return [f"A slot of {event.side} is skipped.", cite("slot")]
+        case ev.TurnStarted():
+            return [cite("slot"), cite("free_action")] if event.slot else [cite("free_action")]
+    return [cite(_RULE_OF[type(event)])] if type(event) in _RULE_OF else []

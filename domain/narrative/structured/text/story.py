@@ -1,0 +1,230 @@
+"""Each event as a line of the story."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tiltyard.domain.engine.core.ruleset import Names
+from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.narrative.skills import title
+from tiltyard.domain.narrative.structured.text.grammar import Subject, named
+from tiltyard.domain.narrative.structured.text.wording import effect_does, modifier_does, symbols
+from tiltyard.events.base import Event
+from tiltyard.events.structured import events as ev
+from tiltyard.events.structured.standing import Track
+
+_KINDS = {"combat": "a fight", "driving": "a chase", "debate": "a debate", "plain": "a scene with a turn order"}
+_GAPS = ("nothing", "short range", "medium range", "long range", "extreme range", "out of sight")
+_MANEUVERS = {
+    "aim": "takes aim",
+    "assist": "assists {target}",
+    "guarded_stance": "takes a guarded stance",
+    "interact": "deals with {item}",
+    "take_cover": "takes cover",
+    "reload": "reloads",
+    "move": "moves toward {target}",
+    "move_away": "moves away from {target}",
+    "disengage": "disengages",
+    "prepare": "prepares {item}",
+    "evade": "weaves to evade",
+    "other": "makes a maneuver: {item}",
+}
+"""Any other maneuver is told by the event that it leads to."""
+_TOLD_BY_MANEUVER = ("aim", "called_shot", "assist", "guarded_stance", "cover", "evade")
+_TOLD_BY_CAUSE = ("spending", "critical_effect")
+_OUT = {
+    "wounds": "{:goes} down.",
+    "strain": "{:collapses} from strain.",
+    "gave_in": "{:gives} in.",
+    "dead": "{:is} dead.",
+}
+_VEHICLE_OUT = {
+    "": "{} runs again.",
+    "stalled": "{} stalls, and stops next round.",
+    "disabled": "{} is disabled.",
+    "destroyed": "{} is destroyed.",
+}
+
+
+def tell(event: Event, names: Names) -> str | None:
+    line = _LINES.get(type(event))
+    return line(event, named(names, getattr(event, "combatant", "")), names) if line else None
+
+
+def _harm(amount: int, track: Track) -> str:
+    return count(amount, "wound") if track == "wounds" else f"{amount} strain"
+
+
+def _joined(event: ev.CombatantJoined, name: Subject, names: Names) -> str:
+    profile = event.state.profile
+    if profile.tier == "minion":
+        name = name._replace(name=f"{name} ({event.state.standing})")
+    return f"{name:joins} {profile.side}{', unseen' if event.hidden else ''}."
+
+
+def _maneuver(event: ev.ManeuverMade, name: Subject, names: Names) -> str | None:
+    words = _MANEUVERS.get(event.maneuver)
+    if words is None:
+        return None
+    if event.maneuver == "aim" and event.item:
+        words = "aims for {item}"
+    elif event.maneuver.startswith("move") and not event.target:
+        words = "moves"
+    elif event.maneuver == "other" and not event.item:
+        words = "makes a maneuver"
+    verb, space, rest = words.partition(" ")
+    return f"{name:{verb}}{space}{rest.format(target=names.get(event.target), item=event.item or 'something')}."
+
+
+def _check(event: ev.CheckRolled, name: Subject, names: Names) -> str:
+    skill, target = title(event.skill), event.vehicle or names.get(event.target, "")
+    rolled = (
+        f"({event.pool or 'no dice'}): {symbols(event.successes, event.advantages, event.triumphs, event.despairs)}"
+    )
+    passed = event.successes > 0
+    match event.purpose:
+        case "initiative" | "recovery":
+            return f"{name:rolls} {skill} for {event.purpose} {rolled}."
+        case "chase":
+            return f"{name:drives} {rolled}."
+        case "attack":
+            weapon = "bare hands" if event.weapon == "Unarmed" else event.weapon
+            weapon += f" and {event.second_weapon}" if event.second_weapon else " on auto-fire" * event.auto_fire
+            return f"{name:attacks} {target} with {weapon} and {name.does('hits' if passed else 'misses')} {rolled}."
+        case "argument":
+            return f"{name:tries} {skill} on {target}, and it {'strikes home' if passed else 'falls flat'} {rolled}."
+        case "stunt":
+            outcome = f"{name.does('pulls')} it off" if passed else f"{name.does('loses')} control"
+            return f"{name:tries} a stunt and {outcome} {rolled}."
+    against = f" against {target}" if target else ""
+    return f"{name:tries} {skill}{against} and {name.does('succeeds' if passed else 'fails')} {rolled}."
+
+
+def _effect_started(event: ev.EffectStarted, name: Subject, names: Names) -> str | None:
+    effect = event.effect
+    if effect.rule in _TOLD_BY_MANEUVER or effect.rule in _TOLD_BY_CAUSE:
+        return None
+    if event.key == effect.condition:
+        return f"{name:is} {effect.condition}: {effect_does(effect)}."
+    if effect.rule == "story_point":
+        return None if effect.modifier.upgrade else f"It upgrades the difficulty of {name:'s} next check."
+    does = effect_does(effect)
+    return f"{effect.modifier.name} for {name}{f': {does}' if does else ''}."
+
+
+def _effect_ended(event: ev.EffectEnded, name: Subject, names: Names) -> str | None:
+    if event.why in ("used", "healed"):
+        return None
+    return f"{event.name} {'ends' if event.why == 'lapsed' else f'is {event.why}'} for {name}."
+
+
+def _damage(event: ev.DamageApplied, name: Subject, names: Names) -> str:
+    stray = "The shot goes astray! " if event.reasons[0].rule == "into_melee" else ""
+    if not event.amount:
+        return f"{stray}{name:shrugs} it off."
+    return f"{stray}{name:takes} {_harm(event.amount, event.track)} ({event.total} of {event.threshold})."
+
+
+def _minions(event: ev.MinionsCounted, name: Subject, names: Names) -> str | None:
+    if event.standing > event.was:
+        return f"{name}: {event.standing} now stand."
+    fallen = event.was - event.standing
+    return f"{name}: {fallen} {'falls' if fallen == 1 else 'fall'}, leaving {event.standing or 'none'}."
+
+
+def _spent(event: ev.SymbolsSpent, name: Subject, names: Names) -> str:
+    rare = event.symbol in ("triumph", "despair")
+    price = count(event.amount, event.symbol.capitalize()) if rare else f"{event.amount} {event.symbol}"
+    spender = name if event.symbol in ("advantage", "triumph") else Subject("The GM")
+    return f"{spender:spends} {price}: {event.label}{f' (×{event.times})' if event.times > 1 else ''}."
+
+
+def _story_points(event: ev.StoryPointsSet, name: Subject, names: Names) -> str:
+    pools = f"players {event.players}, GM {event.gm}"
+    return f"{name:spends} a story point ({pools})." if event.rule == "story_point" else f"Story points: {pools}."
+
+
+def _vehicle_damage(event: ev.VehicleDamaged, name: Subject, names: Names) -> str:
+    if not event.amount:
+        return f"{event.name} is only scratched."
+    harm = "hull trauma" if event.track == "hull" else "system strain"
+    return f"{event.name} takes {event.amount} {harm} ({event.total} of {event.threshold})."
+
+
+def _gap(event: ev.GapShifted, name: Subject, names: Names) -> str:
+    if event.gap == event.was:
+        return f"The gap holds at {_GAPS[event.gap]}."
+    return f"The gap {'opens' if event.gap > event.was else 'closes'} to {_GAPS[event.gap]}."
+
+
+_LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
+    ev.SceneSet: lambda e, name, _: f"It is {_KINDS[e.kind]}.",
+    ev.KindChanged: lambda e, name, _: f"It turns into {_KINDS[e.kind]}.",
+    ev.SceneModifierAdded: lambda e, name, _: f"{e.modifier.name}: {modifier_does(e.modifier) or 'no effect on dice'}.",
+    ev.SceneModifierRemoved: lambda e, name, _: f"{e.name} clears.",
+    ev.CombatantJoined: _joined,
+    ev.CombatantRevealed: lambda e, name, _: f"{name:comes} out of hiding, on the side of {e.state.profile.side}!",
+    ev.CombatantLeft: lambda e, name, _: f"{name:leaves}.",
+    ev.StoryPointsSet: _story_points,
+    ev.ValueAdjusted: lambda e, name, _: f"{e.name}: {e.value.replace('_', ' ')} goes from {e.was} to {e.total}.",
+    ev.SlotAdded: lambda e, _, names: f"{names[e.slot.rolled_by]} has a second slot." if e.slot.second else None,
+    ev.RoundStarted: lambda e, name, _: f"Round {e.round}.",
+    ev.TurnStarted: lambda e, name, _: f"Next up{', again' if e.second else '' if e.slot else ', unseen'}: {name}.",
+    ev.StrainSpent: lambda e, name, _: f"{name:pays} {_harm(e.amount, e.track)} for {e.reason.note}.",
+    ev.ActionGained: lambda e, name, _: None if e.reason.rule == "extra_action" else f"{name:gains} an action.",
+    ev.ActionExchanged: lambda e, name, _: f"{name:trades} an action for a maneuver.",
+    ev.ManeuverMade: _maneuver,
+    ev.IncidentalMade: lambda e, name, _: f"{name:makes} an incidental.",
+    ev.AbilityActivated: lambda e, name, names: (
+        f"{name:uses} {e.ability}{'' if e.target == e.combatant else f' on {names[e.target]}'}."
+    ),
+    ev.ChanceGiven: lambda e, name, _: f"{name} may attack again at once." if e.chance == "free_attack" else None,
+    ev.ChanceClosed: lambda e, name, _: None if e.taken else f"{name:lets} the chance go.",
+    ev.Engaged: lambda e, name, names: f"{name:engages} {names[e.target]}.",
+    ev.FellProne: lambda e, name, _: f"{name:hits} the ground.",
+    ev.StoodUp: lambda e, name, _: f"{name:stands} up.",
+    ev.ItemDrawn: lambda e, name, _: f"{name:draws} {e.item}.",
+    ev.ItemReleased: lambda e, name, _: f"{name:{'drops' if e.dropped else 'stows'}} {e.item}.",
+    ev.UseMarked: lambda e, name, _: f"{e.item} is empty." if e.use.empty else None,
+    ev.EffectStarted: _effect_started,
+    ev.EffectEnded: _effect_ended,
+    ev.BoostsCollected: lambda e, name, names: f"{name:gets} a boost from {' and '.join(names[g] for g in e.givers)}.",
+    ev.CheckRolled: _check,
+    ev.AttackWithdrawn: lambda e, name, _: (
+        f"{name:'s} attack is undone, and goes to another target with the same dice."
+    ),
+    ev.DieAdded: lambda e, name, _: (
+        f"The missing {e.die} die of {name:'s} check{f' in #{e.commit}' if e.commit else ''} shows {e.face}."
+    ),
+    ev.SymbolsSpent: _spent,
+    ev.DamageApplied: _damage,
+    ev.Healed: lambda e, name, _: f"{name:recovers} {_harm(e.amount, e.track)} (now {e.total}).",
+    ev.MinionsCounted: _minions,
+    ev.Incapacitated: lambda e, name, _: _OUT[e.why].format(name),
+    ev.CameTo: lambda e, name, _: f"{name:is} back in it.",
+    ev.CriticalSuffered: lambda e, name, _: (
+        f"{name:suffers} a critical injury, {e.injury.name} ({e.injury.roll}): {e.effect}."
+    ),
+    ev.CriticalHealed: lambda e, name, _: f"{name:'s} injury is healed: {e.name}.",
+    ev.CharacteristicLost: lambda e, name, _: f"{name:'s} {title(e.characteristic)} is now {e.total}.",
+    ev.MotivationUncovered: lambda e, name, _: f"{name:'s} {e.facet} is uncovered: {e.words}",
+    ev.ResolveShifted: lambda e, name, _: (
+        f"{name:is} ready to compromise." if e.compromising else f"{name:stands} firm."
+    ),
+    ev.VehicleAdded: lambda e, _, names: (
+        f"{e.vehicle.name}, at speed {e.vehicle.speed}: {', '.join(names[c] for c in e.vehicle.aboard) or 'empty'}."
+    ),
+    ev.Mounted: lambda e, name, _: (
+        f"{name:takes} the wheel of {e.name}."
+        if e.drives
+        else f"{name:{'boards' if e.vehicle else 'mounts'}} {e.name}."
+    ),
+    ev.Dismounted: lambda e, name, _: f"{name:dismounts}.",
+    ev.SpeedChanged: lambda e, name, _: f"{e.name} goes to speed {e.speed}." if e.speed else f"{e.name} stops.",
+    ev.VehicleDamaged: _vehicle_damage,
+    ev.VehicleCrippled: lambda e, name, _: (
+        f"{e.name} {'crashes' if e.collision else 'takes a critical hit'} ({e.roll}): {e.severity.capitalize()}."
+    ),
+    ev.VehicleStateChanged: lambda e, name, _: _VEHICLE_OUT[e.out].format(e.name),
+    ev.ChaseBegun: lambda e, name, _: f"The chase is on, at {_GAPS[e.gap]}, with {e.fleeing} in front.",
+    ev.GapShifted: _gap,
+}

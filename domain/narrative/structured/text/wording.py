@@ -1,0 +1,88 @@
+"""Modifiers, effects and symbols in words, for the view and the story alike."""
+
+from functools import lru_cache
+
+from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.narrative.skills import title
+from tiltyard.events.structured.sheets import Modifier
+from tiltyard.events.structured.standing import Effect
+
+COUNTED = {
+    "proficiency": "{:+} proficiency",
+    "ability": "{:+} ability",
+    "challenge": "{:+} challenge",
+    "boost": "{:+} boost",
+    "setback": "{:+} setback",
+    "difficulty": "{:+} difficulty",
+    "upgrade": "upgrade {}",
+    "upgrade_difficulty": "upgrade difficulty {}",
+    "downgrade": "downgrade {}",
+    "downgrade_difficulty": "downgrade difficulty {}",
+    "remove_setback": "remove {} setback",
+    "remove_boost": "remove {} boost",
+    "success": "{:+} success",
+    "advantage": "{:+} advantage",
+    "damage": "{:+} damage",
+    "soak": "{:+} soak",
+    "melee_defense": "{:+} melee defense",
+    "ranged_defense": "{:+} ranged defense",
+}
+_CONDITIONS = {
+    "staggered": "no actions",
+    "immobilized": "no maneuvers",
+    "disoriented": "+1 setback",
+    "burning": "{} damage at the start of each turn",
+    "bleeding": "1 wound and 1 strain each turn",
+    "dying": "dies unless healed",
+    "last_slot": "acts after every ally",
+    "no_free_maneuver": "no free maneuver",
+    "no_boost": "no boost dice",
+    "no_strain": "cannot spend strain",
+    "no_defense": "no defense",
+    "strained_actions": "2 strain for each action",
+    "weakened": "1 lower",
+    "ignores_environment": "ignores the environment",
+    "cover": "ranged defense 1",
+    "guarded": "melee defense 1",
+    "evading": "attacks both ways are upgraded once",
+}
+
+
+@lru_cache(maxsize=1024)
+def modifier_does(modifier: Modifier) -> str:
+    parts = [words.format(n) for of, words in COUNTED.items() if (n := getattr(modifier, of, 0))]
+    only = [*map(title, (*modifier.skills, *modifier.characteristics))]
+    if modifier.on != "any":
+        only.append(f"{modifier.on} checks")
+    return ", ".join(parts) + (f" on {' and '.join(only)}" if only and parts else "")
+
+
+def effect_does(effect: Effect) -> str:
+    condition = _CONDITIONS.get(effect.condition, "").format(effect.amount)
+    if effect.condition == "weakened":
+        condition = " ".join([*map(title, effect.modifier.characteristics), condition])
+    return "; ".join([part for part in (modifier_does(effect.modifier), condition) if part])
+
+
+def effect_lasts(effect: Effect, turns_begun: int) -> str:
+    ahead = effect.ends - turns_begun
+    limit = {
+        "": "",
+        "turn_start": "until their next turn",
+        "turn_end": f"through {ahead} more turns" if ahead > 1 else f"through {'their next' if ahead else 'this'} turn",
+        "round_end": f"to the end of round {effect.ends}",
+        "move": "until they move",
+        "healed": "until healed",
+    }[effect.until]
+    if effect.once:
+        return f"one check, {limit}" if limit else "one check"
+    return limit or "until removed"
+
+
+def symbols(successes: int, advantages: int, triumphs: int = 0, despairs: int = 0) -> str:
+    good = f"{successes} success{'' if successes == 1 else 'es'}" if successes >= 0 else count(-successes, "failure")
+    parts = [good]
+    if advantages:
+        parts.append(f"{abs(advantages)} {'advantage' if advantages > 0 else 'threat'}")
+    parts += [count(n, noun) for n, noun in ((triumphs, "Triumph"), (despairs, "Despair")) if n]
+    return ", ".join(parts)

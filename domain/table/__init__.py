@@ -1,1 +1,0 @@
-"""What every rule set shares: seats, prompts, dice, secrets, rulings and disputes."""

@@ -1,0 +1,1 @@
+"""Burning Wheel, and the conflicts that are played under it."""

@@ -1,0 +1,43 @@
+"""What each version changed in the rules of a Fight!."""
+
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.versions import Case, Change, Decide, Replaced, edited
+from tiltyard.domain.wheel.fight import commands as cmd
+from tiltyard.domain.wheel.fight.rules.notes import WITH_PROFILE
+from tiltyard.events.base import Event
+from tiltyard.events.commit import Commit
+from tiltyard.events.fight import events as ev
+from tiltyard.events.table import NotesSealed
+
+
+def _notes_in_profiles(case: Case, decide: Decide) -> Commit[Event]:
+    commit = decide(case)
+    notes = {event.combatant: event.notes for event in commit.events if type(event) is NotesSealed}
+
+    def unsealed(event: Event) -> list[Event]:
+        if isinstance(event, WITH_PROFILE) and event.combatant in notes:
+            return [replace(event, profile=replace(event.profile, notes=notes[event.combatant]))]
+        return [] if type(event) is NotesSealed else [event]
+
+    commit = edited(commit, unsealed)
+    return replace(commit, sealed=None) if type(case.sent.command) is cmd.AddCombatant else commit
+
+
+def _actions_counted(case: Case, decide: Decide) -> Commit[Event]:
+    commit = decide(case)
+    actions = sum(len(event.moves or ()) for event in commit.events if type(event) is ev.VolleyScripted)
+    return edited(commit, lambda event: [replace(event, actions=actions) if type(event) is ev.ScriptLocked else event])
+
+
+CHANGES: tuple[Change, ...] = (
+    Replaced(
+        version=2, rule="who may read the notes on a GM's fighter", bears_on=lambda _: True, formerly=_notes_in_profiles
+    ),
+    Replaced(
+        version=2,
+        rule="whether a locked script tells its length",
+        bears_on=lambda _: True,
+        formerly=_actions_counted,
+    ),
+)

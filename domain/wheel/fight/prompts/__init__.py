@@ -1,0 +1,1 @@
+"""Who must answer next, and the choices that they are given."""

@@ -1,0 +1,50 @@
+"""Who owes a script or a choice, and how each is put to them."""
+
+from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.core.ruleset import Ask, Choice, Question
+from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.wheel import ratings
+from tiltyard.domain.wheel.fight import commands as cmd
+from tiltyard.domain.wheel.fight.rules import scripts
+from tiltyard.domain.wheel.fight.state import Fight
+from tiltyard.domain.wheel.fight.view import ChoiceDetail, ForfeitDetail, ScriptDetail, unrevealed
+
+KINDS = {
+    "script": "your standing script is played, or else you only defend",
+    "forfeit": "you keep your script as it is",
+    **cmd.CHOICES,
+}
+ORDERS = ("forfeit", "position", "help", "boost", "offer", "obstacle")
+
+
+def asks(fight: Fight) -> list[Ask]:
+    found = [Ask(o.choice.kind, o.choice.combatant, str(o.number), o.choice.gm) for o in fight.offers.values()]
+    field = fight.profiles, fight.fighters, fight.pairs, fight.apart
+    for who in scripts.unready(fight):
+        basis = field, fight.tempos[who], fight.scripts.get(who), fight.standing.get(who)
+        found.append(Ask("script", who, f"e{fight.exchange}", basis=basis))
+    return found + [Ask("forfeit", who, f"e{fight.exchange}v{fight.volley}", private=True) for who in fight.may_forfeit]
+
+
+def question(fight: Fight, ask: Ask) -> Question:
+    who = ask.combatant
+    if ask.kind == "script":
+        actions = fight.fighters[who].toll.reflexes
+        last = scripts.reusable(fight, who, fight.tempos[who].last)
+        return Question(
+            f"Script {fight.name(who)}'s {count(actions, 'action')} for exchange {fight.exchange}.",
+            cmd.Script(combatant=who, volleys=scripts.default_script(fight, who)),
+            detail=ScriptDetail(actions, ratings.spreads(actions), scripts.limits(fight, who), last),
+        )
+    if ask.kind == "forfeit":
+        keep = cmd.KeepScript(combatant=who)
+        return Question(
+            f"Before volley {fight.volley + 1}, does {fight.name(who)} forfeit one action to change another?",
+            keep,
+            (Choice("Keep the script", keep),),
+            ForfeitDetail(unrevealed(fight, who), scripts.limits(fight, who)),
+        )
+    choice = fight.choice(ask.mark)
+    choices = tuple(Choice[Command](pick.label, cmd.Choose(combatant=who, pick=pick.id)) for pick in choice.picks)
+    default = cmd.Choose(combatant=who, pick=choice.default)
+    return Question(choice.text, default, choices, ChoiceDetail(choice.picks, choice.pool))

@@ -1,0 +1,295 @@
+"""One slot: each action finds its cell of the matrix, each fighter rolls once, and each reads their own row."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tiltyard.domain.wheel import readings
+from tiltyard.domain.wheel.fight.rules import effects, matrix, pools, position, rolling
+from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, STANCE_COUNTS_AS, title
+from tiltyard.domain.wheel.fight.rules.cells import Cell, cell_at
+from tiltyard.domain.wheel.fight.rules.choices import Step
+from tiltyard.domain.wheel.fight.rules.rolling import key_of
+from tiltyard.domain.wheel.fight.state import Fight, P
+from tiltyard.domain.wheel.readings import EACH_EXTRA, Reading
+from tiltyard.events.base import Reason
+from tiltyard.events.fight import events as ev
+from tiltyard.events.fight.fighters import Move
+from tiltyard.events.fight.rolls import Pool
+
+_STRIKES = ("strike", "great_strike")
+_GRAPPLES = ("push", "lock", "charge", "throw")
+_ABILITIES = {"avoid": "speed", "disengage": "speed", "charge": "power", "throw": "boxing"}
+
+
+class _Line(Struct):
+    """An action against one other fighter, before any dice."""
+
+    event: ev.ActionResolved
+    reading: Reading | None = None
+
+
+def resolve(play: P) -> None:
+    slot = _Slot(play)
+    slot.split_pools()
+    lines = slot.lines()
+    slot.step.wait()
+    tests = [line.reading for line in lines if line.reading]
+    outcomes = iter(rolling.test(slot.step, slot.pools, tests, slot.helpers) if tests else ())
+    resolved = [replace(line.event, outcome=next(outcomes)) if line.reading else line.event for line in lines]
+    # Parting comes last, since it undoes a Lock or an advantage from the same slot.
+    resolved.sort(key=lambda event: event.row == "disengage")
+    play.emit(*[replace(event, follows=True) if effects.follow(play.game, event) else event for event in resolved])
+    play.emit(ev.SlotResolved())
+    for who, act in slot.acts.items():
+        tested = [pool.ability for pool in slot.pools.values() if pool.combatant == who]
+        pools.use_up_modifiers(play, who, tested, acted=bool(act.instead) or act.move.part == act.move.cost)
+        effects.at_once(play, who, act)
+    for who in dict.fromkeys(pool.combatant for pool in slot.pools.values() if pool.combatant not in slot.acts):
+        pools.use_up_modifiers(play, who, [pool.ability for pool in slot.pools.values() if pool.combatant == who])
+
+
+def _counts_as(move: Move) -> str:
+    return STANCE_COUNTS_AS[move.stance] if move.stance else move.action
+
+
+class _Slot:
+    def __init__(self, play: P) -> None:
+        self.step = Step(play, "slot")
+        self.fight = fight = play.game
+        self.acts = {who: act for who, act in fight.acts.items() if fight.fights(who)}
+        self.moves = {
+            who: act.move
+            for who, act in self.acts.items()
+            if not act.instead
+            and act.move.part == act.move.cost
+            and (not act.move.target or fight.fights(act.move.target))
+        }
+        """Those that resolve now."""
+        self.halves: dict[str, Pool] = {}
+        self.pools: dict[str, Pool] = {}
+        """Those that will be rolled."""
+
+    def column(self, foe: str, who: str) -> str:
+        """What the foe's action counts as toward `who`."""
+        act = self.acts.get(foe)
+        if act is None:
+            return "nothing"
+        if act.instead:
+            if act.instead == "hesitation" and self.fight.fighters[foe].reaction == "run":
+                return "running"
+            return "hesitating" if act.instead in ("hesitation", "flinch") else "nothing"
+        move = act.move
+        if move.target not in ("", who) and move.action != "command":
+            return "nothing"
+        if move.part < move.cost:
+            return "physical_action"
+        if move.action == "block_and_strike":
+            defence = self.halves.get(key_of(foe, "block"))
+            return "block" if defence is None or defence.size else "strike"
+        action = _counts_as(move)
+        return (
+            "nothing"
+            if action in matrix.ROWS and action != "avoid" and not move.target
+            else matrix.COUNTS_AS.get(action, action)
+        )
+
+    def cell(self, who: str, row: str, foe: str) -> Cell:
+        return cell_at(self.fight.options, row, self.column(foe, who))
+
+    # Pools
+
+    def pool(self, who: str, row: str) -> Pool:
+        """For the row that the fighter's action counts as."""
+        fight, move = self.fight, self.moves[who]
+        ability = move.ability or _ABILITIES.get(row) or fight.weapon(who).skill
+        dice, penalties = _stance_and_gear(fight, who, row, move)
+        if move.target and row not in DEFENCES:
+            penalties.append(position.disadvantage(fight, who, move.target))
+        pool = pools.pool_of(fight, who, ability, dice, penalties, acting=True)
+        return replace(pool, kind="plain") if row == "avoid" else pool
+
+    def rolls(self, who: str, row: str) -> str:
+        key = key_of(who, row)
+        if key not in self.pools:
+            self.pools[key] = self.halves.get(key) or self.pool(who, row)
+        return key
+
+    def opposes(self, foe: str, who: str, ability: str) -> str:
+        """The key of the foe's side of a versus test: its action's one roll, or else a roll of the ability named."""
+        if (column := self.column(foe, who)) in matrix.ROWS:
+            return self.rolls(foe, column)
+        return self.bare_roll(foe, ability)
+
+    def bare_roll(self, who: str, ability: str) -> str:
+        key = key_of(who, ability)
+        if key not in self.pools:
+            self.pools[key] = pools.pool_of(self.fight, who, ability)
+        return key
+
+    def split_pools(self) -> None:
+        """Block and Strike first, since its split decides what a Counterstrike meets."""
+        for action in ("block_and_strike", "counterstrike"):
+            halves: dict[str, Pool] = {}
+            for who, move in self.moves.items():
+                if move.action == action and (
+                    action != "counterstrike" or self.cell(who, action, move.target).kind != "none"
+                ):
+                    halves |= self._split(who, move)
+            self.halves |= halves
+            self.step.wait()
+
+    def _split(self, who: str, move: Move) -> dict[str, Pool]:
+        fight, counter = self.fight, move.action == "counterstrike"
+        row = "counterstrike" if counter else "block"
+        defence = self.pool(who, row)
+        attack = defence if counter else self.pool(who, "strike")
+        shared = defence.size if counter else pools.pool_of(fight, who, defence.ability, acting=True).size
+        ways = {
+            str(dice): {
+                key_of(who, row): pools.with_dice(defence, Reason("split", dice - shared)),
+                key_of(who, "strike"): pools.with_dice(attack, Reason("split", -dice)),
+            }
+            for dice in range(shared + 1)
+        }
+        picks = [self._split_pick(name, way, who, move.target) for name, way in ways.items()]
+        text = f"Split {fight.name(who)}'s {shared} dice for {title(move.action)} against {fight.name(move.target)}."
+        return ways[self.step.choose(who, "split", who, text, picks, str((shared + 1) // 2), defence)]
+
+    def _split_pick(self, name: str, way: dict[str, Pool], who: str, foe: str) -> ev.Pick:
+        (key, defence), (_, attack) = way.items()
+        label, odds = f"{defence.size}D to defend, {attack.size}D to strike", None
+        column, row = self.column(foe, who), key.rpartition("/")[2]
+        cell, plain_attack = self.cell(who, row, foe), column in matrix.ROWS and column not in DEFENCES
+        if cell.kind == "versus" and plain_attack and self.moves[foe].action != "block_and_strike":
+            reading = replace(self._versus(who, row, foe, cell, key), against="foe")
+            odds = readings.chance(self.fight.options, reading, {key: defence, "foe": self.pool(foe, column)})
+        return ev.Pick(name, label, odds)
+
+    def helpers(self, key: str) -> list[str]:
+        """Allies who face the same foe, and are not hesitating."""
+        fight, who = self.fight, self.pools[key].combatant
+        move = self.moves.get(who)
+        foes = {move.target} if move and move.target else set(fight.engaged(who))
+        steady = [ally for ally in fight.allies(who) if self.column(ally, who) not in ("hesitating", "running")]
+        return [ally for ally in steady if foes.intersection(fight.engaged(ally))]
+
+    # Tests
+
+    def lines(self) -> list[_Line]:
+        return [line for who, move in self.moves.items() for line in self._lines_of(who, move)]
+
+    def _lines_of(self, who: str, move: Move) -> list[_Line]:
+        row, target = _counts_as(move), move.target
+        if row == "avoid":
+            return self._avoid(who)
+        if row == "disengage":
+            return [self._disengage(who, foe) for foe in self.fight.engaged(who) if self.fight.fights(foe)]
+        if row in ("assess", "command", "intimidate"):
+            return [self._standard(who, move)]
+        if move.action == "physical_action":
+            return [_Line(ev.ActionResolved(who, row, row, rule=row))]
+        if key_of(who, "strike") in self.halves:
+            rows = ("counterstrike" if row == "counterstrike" else "block", "strike")
+            return [
+                self._meeting(who, half, target) for half in rows if self.halves[key_of(who, half)].size or half == row
+            ]
+        return [self._meeting(who, row, target)] if row in matrix.ROWS and target else []
+
+    def _meeting(self, who: str, row: str, foe: str) -> _Line:
+        fight, column = self.fight, self.column(foe, who)
+        cell = cell_at(fight.options, row, column)
+        event = ev.ActionResolved(who, self.moves[who].action, row, foe, column, cell.text, cell.rule)
+        if cell.kind == "none":
+            return _Line(event)
+        key, ability = self.rolls(who, row), self._ability(foe, cell)
+        if cell.kind == "versus":
+            reading = replace(self._versus(who, row, foe, cell, key), against=self.opposes(foe, who, ability))
+        else:
+            reading = Reading(key, reasons=(self._obstacle(foe, ability, cell),))
+        return _Line(event, replace(reading, worth=effects.worth(fight, who, row, foe)))
+
+    def _ability(self, foe: str, cell: Cell) -> str:
+        return self.fight.weapon(foe).skill if cell.ability == "weapon skill" else cell.ability
+
+    def _obstacle(self, foe: str, ability: str, cell: Cell) -> Reason:
+        if cell.kind == "fixed":
+            return Reason("cell_ob", cell.ob)
+        exponent = pools.exponent_now(self.fight, foe, ability)
+        ob = -(-exponent // self.fight.options.cell_divisor) if cell.kind == "half" else exponent
+        return Reason(f"cell_{cell.kind}", max(ob, 1), note=f"{self.fight.name(foe)}'s {title(ability)} {exponent}")
+
+    def _versus(self, who: str, row: str, foe: str, cell: Cell, key: str) -> Reading:
+        defends = row in DEFENCES
+        reading = Reading(key, needs=0 if defends else 1, slack=int(row in _GRAPPLES))
+        if not cell.steep or not (defends or row == "disarm"):
+            return reading
+        armed = who if defends else foe
+        skill = self.fight.weapon(armed).skill
+        margin = max(pools.exponent_now(self.fight, armed, skill), 1)
+        why = Reason("cell_steep", margin, note=f"{self.fight.name(armed)}'s {title(skill)}")
+        return replace(reading, needs=1 - margin if defends else margin, reasons=(why,))
+
+    def _avoid(self, who: str) -> list[_Line]:
+        fight = self.fight
+        aimed = [foe for foe, move in self.moves.items() if move.target == who and move.action != "command"]
+        lines = {
+            foe: self._meeting(who, "avoid", foe)
+            for foe in aimed or [each for each in fight.engaged(who) if fight.fights(each)][:1]
+        }
+        for holder in fight.fighters[who].locks:
+            if holder not in lines or lines[holder].reading is None:
+                reading = Reading(self.rolls(who, "avoid"), reasons=(Reason("escape_unopposed", 1),), worth=EACH_EXTRA)
+                lines[holder] = _Line(
+                    ev.ActionResolved(who, "avoid", "avoid", holder, rule="escape_unopposed"), reading
+                )
+        return list(lines.values())
+
+    def _disengage(self, who: str, foe: str) -> _Line:
+        theirs = self.moves[foe].action if foe in self.moves else ""
+        against = self.rolls(foe, theirs) if theirs in ("avoid", "disengage") else self.bare_roll(foe, "speed")
+        reading = Reading(self.rolls(who, "disengage"), against, needs=int(theirs != "disengage"))
+        return _Line(ev.ActionResolved(who, "disengage", "disengage", foe, rule="disengage"), reading)
+
+    def _standard(self, who: str, move: Move) -> _Line:
+        """An action that the matrix has no row for."""
+        fight, options, action = self.fight, self.fight.options, move.action
+        dice, penalties = [], []
+        if action == "assess":
+            ability, obstacle = "perception", Reason("assess_ob", self._assess_ob(who, move))
+            dice.append(Reason("assess", options.assess_dice * (move.cost - 1)))
+        elif action == "command":
+            ability, obstacle = "command", Reason("command", options.command_ob)
+        else:
+            will = pools.exponent_now(fight, move.target, "will")
+            ability, obstacle = "intimidation", Reason("intimidate", will, note=f"{fight.name(move.target)}'s Will")
+            penalties.append(position.disadvantage(fight, who, move.target))
+        key = key_of(who, action)
+        self.pools[key] = pools.pool_of(fight, who, ability, dice, penalties, acting=True)
+        reading = Reading(key, reasons=(obstacle,), worth=effects.worth(fight, who, action, move.target))
+        return _Line(ev.ActionResolved(who, action, action, move.target, rule=action), reading)
+
+    def _assess_ob(self, who: str, move: Move) -> int:
+        usual = self.fight.options.assess_ob
+        picks = [ev.Pick(str(ob), f"Ob {ob}") for ob in sorted({*range(1, 11), usual})]
+        text = f"Set the obstacle for {self.fight.name(who)}'s Assess{f': {move.what}' if move.what else '.'}"
+        return int(self.step.choose(who, "obstacle", who, text, picks, str(usual), gm=True))
+
+
+def _stance_and_gear(fight: Fight, who: str, row: str, move: Move) -> tuple[list[Reason], list[Reason]]:
+    """The dice and the penalties that they give a row."""
+    options, stance, shield = fight.options, fight.fighters[who].stance, fight.profiles[who].shield
+    dice, penalties = [], []
+    if stance != "neutral":
+        helped, hindered = (DEFENCES, _STRIKES) if stance == "defensive" else (_STRIKES, DEFENCES)
+        dice.append(Reason(stance, options.stance_dice * (row in helped)))
+        penalties.append(Reason(stance, options.stance_ob * (row in hindered)))
+    if row == "block" and shield:
+        dice.append(Reason("shield", shield))
+        if move.action == "block_and_strike":
+            weapon = fight.weapon(move.target)
+            dice.append(Reason("shield_va", -min(weapon.va, shield), note=weapon.name))
+    elif row == "beat" and fight.weapon(who).hands == 2 and not shield:
+        dice.append(Reason("two_handed", options.two_handed_dice))
+    elif row == "charge":
+        dice += [Reason("charge", options.charge_dice), position.stride_dice(fight, who, move.target)]
+    return dice, penalties

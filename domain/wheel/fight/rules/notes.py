@@ -1,0 +1,40 @@
+"""Notes on a GM's fighter are the GM's alone. Those on a player's are as public as the rest of the sheet."""
+
+import msgspec
+from msgspec import Raw
+from msgspec.structs import replace
+
+from tiltyard.domain.wheel.fight.state import Fight
+from tiltyard.events.base import Event
+from tiltyard.events.codec import encode
+from tiltyard.events.commit import Commit
+from tiltyard.events.fight import events as ev
+from tiltyard.events.fight.fighters import Profile
+
+WITH_PROFILE = (ev.FighterEntered, ev.FighterAdjusted)
+
+
+def public(profile: Profile) -> Profile:
+    return replace(profile, notes="") if profile.notes and not profile.player else profile
+
+
+def has_gm_notes(fight: Fight) -> bool:
+    return bool(fight.notes) or any(profile.notes and not profile.player for profile in fight.profiles.values())
+
+
+def profiles_shown(fight: Fight, screen: bool) -> dict[str, Profile]:
+    changed = {}
+    for who, profile in fight.profiles.items():
+        if not profile.player and (notes := fight.notes_on(who) if screen else "") != profile.notes:
+            changed[who] = replace(profile, notes=notes)
+    return fight.profiles | changed if changed else fight.profiles
+
+
+def without_notes(commit: Commit[Event]) -> Commit[Event]:
+    events = tuple([replace(e, profile=public(e.profile)) if isinstance(e, WITH_PROFILE) else e for e in commit.events])
+    if events == commit.events:
+        return commit
+    command = msgspec.json.decode(commit.command)
+    if command and command["type"] == "add_combatant":
+        del command["sheet"]["notes"]
+    return replace(commit, events=events, command=Raw(encode(command)))

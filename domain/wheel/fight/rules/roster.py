@@ -1,0 +1,133 @@
+"""Who fights: the first sheets, late entries, those who leave, and the party that goes on."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.refusal import Refusal, suggest, wrong
+from tiltyard.domain.engine.reading.spelling import spelled_alike
+from tiltyard.domain.wheel.fight import commands as cmd
+from tiltyard.domain.wheel.fight.rules import cells, harm, matrix, position
+from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
+from tiltyard.domain.wheel.fight.rules.notes import public
+from tiltyard.domain.wheel.fight.rules.profiles import fighter_of, profile_of, sheet_of
+from tiltyard.domain.wheel.fight.setup import FightSetup, Sheet
+from tiltyard.domain.wheel.fight.state import Fight, P
+from tiltyard.events.base import Reason
+from tiltyard.events.fight import events as ev
+from tiltyard.events.fight.options import Options
+from tiltyard.events.table import NotesSealed
+
+
+def known_fighter(fight: Fight, who: str) -> str:
+    if who not in fight.fighters:
+        raise Refusal("no_such_combatant", f"There is no fighter {who!r}. {suggest(who, fight.fighters)}")
+    return who
+
+
+def still_fighting(fight: Fight, who: str) -> str:
+    if fight.fighters[known_fighter(fight, who)].out:
+        raise Refusal("out_of_fight", f"{fight.name(who)} is out of the fight.")
+    return who
+
+
+def side_spelled(fight: Fight, side: str) -> str:
+    """As the fight already spells it, or "Crew" would fight "crew"."""
+    return spelled_alike([*(profile.side for profile in fight.profiles.values()), side])[-1]
+
+
+def create(play: P, setup: FightSetup) -> None:
+    _check_options(setup.options)
+    play.emit(ev.OptionsSet(setup.options))
+    places = [f"combatants[{n}]" for n in range(len(setup.combatants))]
+    entered = {sheet.id: _enter(play, sheet, 1, where) for sheet, where in zip(setup.combatants, places, strict=True)}
+    for sheet, where in zip(setup.combatants, places, strict=True):
+        _pair(play, entered[sheet.id], [foe for name in sheet.engages for foe in entered.get(name, [name])], where)
+
+
+def _check_options(options: Options) -> None:
+    places = [f"{row}/{column}" for row, column in matrix.CELLS]
+    for place, text in options.cells.items():
+        if place not in places:
+            wrong("options.cells", f"{place!r} is not a row and a column, as 'strike/block'. {suggest(place, places)}")
+        if not cells.FORM.fullmatch(text):
+            wrong(f"options.cells.{place}", f"{text!r} is not a cell, as 'Ob 2', '½ Pow', 'Skill', 'vs Spd' or '—'.")
+    for action in options.costs:
+        if action not in ACTIONS:
+            wrong("options.costs", f"{action!r} is not an action. {suggest(action, ACTIONS)}")
+
+
+def _enter(play: P, sheet: Sheet, exchange: int, where: str) -> list[str]:
+    options = play.game.options
+    profile = profile_of(options, sheet, where)
+    fighter = fighter_of(options, sheet, profile, exchange, where)
+    copies = {f"{sheet.id[:37]}-{n}": f"{sheet.name[:77]} {n}" for n in range(1, sheet.count + 1)}
+    names = copies if sheet.count > 1 else {sheet.id: sheet.name}
+    for who, name in names.items():
+        if who in play.game.fighters:
+            wrong(f"{where}.id", f"{who!r} is taken.")
+        play.enrol(who, name, profile.player)
+        play.emit(ev.FighterEntered(who, public(replace(profile, name=name)), fighter))
+        if not profile.player:
+            play.emit(NotesSealed(who, profile.notes))
+    harm.count_casualties(play, names)
+    return list(names)
+
+
+def _pair(play: P, fighters: Sequence[str], foes: Sequence[str], where: str) -> None:
+    for foe in foes:
+        fight = play.game
+        if foe not in fight.fighters:
+            wrong(f"{where}.engages", f"there is no fighter {foe!r}. {suggest(foe, fight.fighters)}")
+        if fight.profiles[foe].side == fight.profiles[fighters[0]].side:
+            wrong(f"{where}.engages", f"{fight.name(foe)} is on the same side.")
+        for who in fighters:
+            if not (fight.fighters[who].out or fight.fighters[foe].out):
+                position.engage(play, who, foe, "gm_pairs")
+
+
+def add(play: P, command: cmd.AddCombatant) -> None:
+    # The sheet may hold the GM's notes.
+    play.seals_command = True
+    fight = play.game
+    at_once = fight.phase == "waiting" or (command.now and fight.phase in ("position", "script"))
+    if command.now and not at_once:
+        raise Refusal("scripts_revealed", "The volleys have begun, so a newcomer enters at the next exchange.")
+    sheet = replace(command.sheet, side=side_spelled(fight, command.sheet.side))
+    entered = _enter(play, sheet, max(fight.exchange, 1) if at_once else fight.exchange + 1, "sheet")
+    _pair(play, entered, sheet.engages, "sheet")
+    if at_once and fight.phase != "waiting":
+        position.pair_off(play, entered)
+
+
+def remove(play: P, command: cmd.RemoveCombatant) -> None:
+    position.let_go(play, known_fighter(play.game, command.combatant), Reason("lock_ends"))
+    play.emit(ev.FighterRemoved(command.combatant))
+
+
+def pair(play: P, command: cmd.Pair) -> None:
+    fight, who = play.game, still_fighting(play.game, command.combatant)
+    for foe in command.foes:
+        if fight.profiles[still_fighting(fight, foe)].side == fight.profiles[who].side:
+            raise Refusal("same_side", f"{fight.name(who)} and {fight.name(foe)} are on the same side.")
+        position.engage(play, who, foe, "gm_pairs")
+    for foe in fight.engaged(who):
+        if foe not in command.foes:
+            position.part(play, who, foe, "gm_pairs")
+    if not play.events:
+        raise Refusal("no_change", f"{fight.name(who)} is paired that way already.")
+
+
+def surrender(play: P, command: cmd.Surrender) -> None:
+    harm.put_out(play, still_fighting(play.game, command.combatant), "surrendered", Reason("end"))
+
+
+def flee(play: P, command: cmd.Flee) -> None:
+    play.emit(ev.FlightDeclared(still_fighting(play.game, command.combatant), command.fleeing))
+
+
+def party(fight: Fight) -> list[Sheet]:
+    return [
+        replace(sheet_of(who, profile, fight.fighters[who]), notes=fight.notes_on(who))
+        for who, profile in fight.profiles.items()
+    ]

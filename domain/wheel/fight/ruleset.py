@@ -1,0 +1,58 @@
+"""Fight!, as the table asks for it."""
+
+from tiltyard.domain.engine.core.ruleset import RuleSet
+from tiltyard.domain.wheel.fight import view
+from tiltyard.domain.wheel.fight.book import BOOK
+from tiltyard.domain.wheel.fight.bot import tactics
+from tiltyard.domain.wheel.fight.changes import CHANGES
+from tiltyard.domain.wheel.fight.commands import COMMANDS
+from tiltyard.domain.wheel.fight.decide import decide
+from tiltyard.domain.wheel.fight.evolve import evolve
+from tiltyard.domain.wheel.fight.prompts import asks
+from tiltyard.domain.wheel.fight.rules import exchange, notes, roster
+from tiltyard.domain.wheel.fight.rules.rolling import DICE
+from tiltyard.domain.wheel.fight.setup import FightSetup
+from tiltyard.domain.wheel.fight.state import Fight
+from tiltyard.domain.wheel.fight.text import terminal
+from tiltyard.domain.wheel.fight.text.explain import explain
+from tiltyard.domain.wheel.fight.text.story import tell
+from tiltyard.events.fight.events import FIGHT_EVENTS
+
+RULES: RuleSet[Fight, view.FightView] = RuleSet(
+    name="fight",
+    version=2,
+    changes=CHANGES,
+    round_name="exchange",
+    setup=FightSetup,
+    events=FIGHT_EVENTS,
+    commands=COMMANDS,
+    details=(view.ScriptDetail, view.ForfeitDetail, view.ChoiceDetail),
+    view_type=view.FightView,
+    dice=DICE,
+    book=BOOK,
+    kinds=asks.KINDS,
+    orders=asks.ORDERS,
+    blank=Fight(),
+    create=roster.create,
+    start=exchange.start,
+    decide=decide,
+    due=exchange.due,
+    step=exchange.step,
+    evolve=evolve,
+    asks=asks.asks,
+    question=asks.question,
+    round=lambda fight: fight.exchange,
+    tally=view.tally,
+    hides=notes.has_gm_notes,
+    view=view.view,
+    own=view.own,
+    party=roster.party,
+    tell=tell,
+    explain=explain,
+    describe=terminal.describe,
+    describe_own=terminal.describe_own,
+    parse=terminal.parse,
+    tactics=tactics,
+    blind=view.blind,
+    without_notes=notes.without_notes,
+)

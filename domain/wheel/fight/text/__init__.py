@@ -1,0 +1,1 @@
+"""The story, the explanations and the terminal."""

@@ -1,0 +1,62 @@
+"""What every importer for Burning Wheel shares."""
+
+from collections.abc import Sequence
+
+from tiltyard.domain.engine.reading.questions import UNKNOWN
+from tiltyard.domain.engine.reading.spelling import latin_key
+from tiltyard.domain.engine.registry import shaded_total
+
+RULES = "fight"
+STATS = ("will", "perception", "agility", "speed", "power", "forte")
+SEVERITIES = ("superficial", "light", "midi", "severe", "traumatic", "mortal")
+
+_BY_ROOTS = {
+    "agility": "bow crossbow cudgel garrote hammer javelin knives sleight_of_hand spear staff sword throwing",
+    "agility power": "axe blacksmith boxing lance mace martial_arts polearm",
+    "agility speed": "rigging savage_attack",
+    "agility perception": "escape_artist firearms firebombs hunting knots mending surgery",
+    "agility will": "driving",
+    "power": "brawling",
+    "speed": "climbing dance stealthy",
+    "will": "command conspicuous falsehood inconspicuous interrogation intimidation oratory persuasion riding sing",
+    "perception": "anatomy field_dressing observation tracking",
+    "perception will": "etiquette skirmish_tactics soldiering strategy survival tactics",
+}
+ROOTS = {skill: tuple(roots.split()) for roots, skills in _BY_ROOTS.items() for skill in skills.split()}
+"""The root stats of the skills that a fight may call on."""
+FIGHTING_SKILLS = (
+    *("axe", "cudgel", "hammer", "knives", "lance", "mace", "polearm", "spear", "staff", "sword"),
+    *("boxing", "brawling", "command", "intimidation"),
+)
+"""Those that a melee weapon or an action is rolled with."""
+RATING = r"[BGW][0-9]{1,2}"
+
+
+def average(ratings: Sequence[str], round_up: bool = False) -> tuple[str, int]:
+    shade, total = shaded_total(ratings)
+    return shade, -(-total // len(ratings)) if round_up else total // len(ratings)
+
+
+def mortal_wound(power: str, forte: str, round_up: bool = False) -> str:
+    shade, body = average([power, forte], round_up)
+    return f"{shade}{body + 6}"
+
+
+def tolerances_up_to(mortal: str, forte: str) -> list[str]:
+    """All six, for a Mortal Wound that the file sets. The rules do not place the others below one that is not black."""
+    if not mortal.startswith("B"):
+        return [*[UNKNOWN] * 5, mortal]
+    top, exponent = int(mortal[1:]), int(forte[1:])
+    superficial, gap = exponent // 2 + 1, -(-exponent // 2)
+    between = [max(min(superficial + step * gap, top - 5 + step), superficial) for step in (1, 2, 3, 4)]
+    # On the one scale of damage, B17 is G1.
+    return [f"B{points}" if points <= 16 else f"G{points - 16}" for points in (superficial, *between, top)]
+
+
+def skill_key(name: str) -> str:
+    key = latin_key(name[:200])
+    return "boxing" if key == "boxing_martial_arts" else key
+
+
+def trains_two_weapons(skill: str) -> bool:
+    return skill_key(skill).startswith("two_fisted")

@@ -1,0 +1,1 @@
+"""What a server keeps up beside play: host keys, deleted encounters, outages and simulations."""

@@ -1,0 +1,1 @@
+"""The encounters that a server holds in memory, and who is connected to each."""

@@ -1,0 +1,179 @@
+"""One encounter's stored past: its commits, and its state at any of them."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+
+from tiltyard.domain.engine.core.context import Lookback, Past
+from tiltyard.domain.engine.core.evolve import rewinds_to
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.journal import fold
+from tiltyard.domain.engine.log.referee import next_deadline
+from tiltyard.domain.engine.log.writing import Written
+from tiltyard.domain.engine.projection.project import status_of
+from tiltyard.domain.engine.rulings.rewind import rolls_of
+from tiltyard.events.commit import LogError, Record
+from tiltyard.server.rooms import snapshots
+from tiltyard.server.stores.base import Batch, Listing, Store, Unavailable
+from tiltyard.server.stores.chain import END, pages_of, require_intact
+
+T = Table[Any]
+
+
+def batch_of(rules: Rules, encounter: str, before: T, written: Sequence[Written]) -> Batch:
+    """The commits that follow the state `before`, as a store takes them."""
+    table = written[-1].table
+    return Batch(
+        Listing(encounter, table.house.name, rules.name, status_of(table), table.seq, table.head, table.time),
+        before.head,
+        [each.record for each in written],
+        [(each.commit.seat, each.commit.id, each.commit.seq) for each in written if each.commit.id],
+        snapshot=snapshots.pack(rules, table) if snapshots.is_due(before, table) else None,
+        deadline=next_deadline(table),
+    )
+
+
+class _Stretch(Struct, frozen=True):
+    """Commits to fold: those after the state `start`, as far as commit `end`."""
+
+    start: T
+    end: int
+
+
+class _RewindTargets:
+    """The states that rewinds go back to, each kept from its own commit until the last rewind that needs it."""
+
+    def __init__(self) -> None:
+        self._last_needed: dict[int, int] = {}
+        self._states: dict[int, T] = {}
+
+    def expect(self, to: int, rewind: int) -> None:
+        self._last_needed[to] = max(rewind, self._last_needed.get(to, 0))
+
+    def latest_before(self, seq: int) -> int:
+        return max((to for to in self._last_needed if to < seq), default=0)
+
+    def offer(self, table: T) -> None:
+        if table.seq in self._last_needed:
+            self._states[table.seq] = table
+
+    def take(self, to: int, rewind: int) -> T:
+        if to not in self._states:
+            raise LogError(f"Commit {rewind} goes back to {to}, which is not an earlier commit.", rewind)
+        return self._states.pop(to) if self._last_needed[to] == rewind else self._states[to]
+
+
+class Archive:
+    """Every read raises `LogError` for what has changed in the store. Other tables get to play between pages."""
+
+    __slots__ = ("encounter", "rules", "store")
+
+    def __init__(self, store: Store, encounter: str, rules: Rules) -> None:
+        self.store, self.encounter, self.rules = store, encounter, rules
+
+    async def records(self, after: int, upto: int = END) -> AsyncIterator[Record]:
+        async for page in pages_of(self.store, self.encounter, after, upto):
+            for record in page:
+                require_intact(record, after := after + 1)
+                yield record
+
+    async def record(self, seq: int) -> Record:
+        found = await self.store.read(self.encounter, seq - 1, 1)
+        if not found:
+            raise LogError(f"Commit {seq} is missing.", seq)
+        require_intact(found[0], seq)
+        return found[0]
+
+    async def past(self, span: Lookback) -> Past:
+        commits = (self.rules.codec.read(record) async for record in self.records(span.first - 1, span.last))
+        if not span.state:
+            return Past([commit async for commit in commits])
+        rolls = [found async for commit in commits if (found := rolls_of(commit))]
+        return Past(rolls, await self.state_at(span.first - 1))
+
+    async def state_at(self, seq: int) -> T:
+        table = await self._snapshot(seq) or Table(self.rules.blank)
+        async for page in self.onward(table, seq):
+            table = page[-1].table
+        return table
+
+    async def load(self) -> T:
+        """The latest state. Snapshots that it finds lacking, as after an upgrade, are made again on the way."""
+        table = await self._snapshot(END)
+        if table is None and await self.store.snapshot(self.encounter, END) is not None:
+            with suppress(Unavailable):
+                await self.store.drop_snapshots(self.encounter)
+        table, store_has_room = table or Table(self.rules.blank), True
+        async for page in self.onward(table):
+            for written in page:
+                if store_has_room and snapshots.is_due(table, written.table):
+                    store_has_room = await self._keep_snapshot(written.table)
+                table = written.table
+        return table
+
+    async def onward(self, table: T, upto: int = END) -> AsyncIterator[list[Written]]:
+        """Each stored commit after `table`, with the state that it leads to, a page at a time.
+
+        A rewind needs the state of an earlier commit. So the rewinds are found first, with the earlier stretches of
+        the log that they reach into. Then each stretch is folded once, however many rewinds there are.
+        """
+        targets = _RewindTargets()
+        wanted = await self._survey(table, upto, targets)
+        stretches = [wanted]
+        while end := targets.latest_before(stretches[-1].start.seq):
+            stretches.append(await self._survey(await self._snapshot(end) or Table(self.rules.blank), end, targets))
+        for stretch in reversed(stretches):
+            table = stretch.start
+            targets.offer(table)
+            async for records in pages_of(self.store, self.encounter, table.seq, stretch.end):
+                page = self._fold(table, records, targets)
+                table = page[-1].table
+                if stretch is wanted:
+                    yield page
+
+    def follow(self, table: T, records: Sequence[Record]) -> list[Written]:
+        """Folds commits that are at hand, with no read. Raises `LogError` unless they follow and hold no rewind."""
+        return self._fold(table, records, _RewindTargets())
+
+    async def _survey(self, start: T, upto: int, targets: _RewindTargets) -> _Stretch:
+        end = start.seq
+        async for page in pages_of(self.store, self.encounter, start.seq, upto):
+            end += len(page)
+            for record in page:
+                # Searching the bytes spares decoding all the other commits twice.
+                if b'"Rewound"' in record.body and (to := rewinds_to(self.rules.codec.read(record))) is not None:
+                    targets.expect(to, record.seq)
+        return _Stretch(start, end)
+
+    def _fold(self, table: T, records: Sequence[Record], targets: _RewindTargets) -> list[Written]:
+        written = []
+        for record in records:
+            seq = table.seq + 1
+            require_intact(record, seq)
+            commit = self.rules.codec.read(record)
+            if commit.prev != table.head:
+                raise LogError(f"Commit {seq} does not follow from the one before it.", seq)
+            to = rewinds_to(commit)
+            table = fold(self.rules, table, commit, record.hash, None if to is None else targets.take(to, seq))
+            targets.offer(table)
+            written.append(Written(record, commit, table))
+        return written
+
+    async def _snapshot(self, seq: int) -> T | None:
+        """The latest saved state of commit `seq` or an earlier one, if it is sound and of this very log."""
+        stored = await self.store.snapshot(self.encounter, seq)
+        table = snapshots.unpack(self.rules, stored) if stored else None
+        if table is None or table.seq > seq:
+            return None
+        found = await self.store.read(self.encounter, table.seq - 1, 1)
+        return table if found and found[0].hash == table.head else None
+
+    async def _keep_snapshot(self, table: T) -> bool:
+        try:
+            await self.store.keep_snapshot(self.encounter, table.seq, snapshots.pack(self.rules, table))
+        except Unavailable:
+            return False
+        return True

@@ -1,0 +1,1 @@
+"""Sockets, HTTP and network addresses. Nothing here knows of encounters."""
