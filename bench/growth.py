@@ -20,7 +20,7 @@ from bench.recording import RULES, Document, Recorder, Recording, encounter_for,
 from bench.stocking import stock
 from tiltyard.domain.audit.verify import verify_text
 from tiltyard.domain.engine.core.commands import End, Open
-from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.journal import Journal
 from tiltyard.events.export import read_log
 
@@ -56,7 +56,7 @@ def play_on(file: Path, rules: str, fights: list[Recording]) -> Readings:
 def opened_export(journal: Journal) -> str:
     copy = Journal(journal.rules, journal.records)
     for command in [Open()] if copy.table.scene.ending else [End(text="Enough."), Open()]:
-        copy.play(Sent("gm", command), 0, lambda: "0" * 32)
+        copy.play(CommandEnvelope("gm", command), 0, lambda: "0" * 32)
     return copy.export("gm").decode()
 
 

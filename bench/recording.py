@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from bench.processes import HERE
 from tiltyard.domain.engine.core.commands import Command, Resume, Rewind
-from tiltyard.domain.engine.core.context import Sent
-from tiltyard.domain.engine.core.prompts import owed, prompt_of
+from tiltyard.domain.engine.core.context import CommandEnvelope
+from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.journal import Journal, creation
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import project
@@ -64,9 +64,9 @@ class Recorder:
         rules, table = self.rules, self.journal.table
         if not table.under_way or rules.round(table.game) > MAX_ROUNDS:
             return False
-        debt = self._rng.choice(owed(rules, table))
-        seen = project.view(rules, table, debt.seat).game
-        self._send(debt.seat, bot_answer(rules, seen, prompt_of(rules, table, debt), self._rng), debt.id)
+        ask = self._rng.choice(open_asks(rules, table))
+        seen = project.view(rules, table, ask.seat).game
+        self._send(ask.seat, bot_answer(rules, seen, prompt_of(rules, table, ask), self._rng), ask.id)
         return True
 
     def start_again(self) -> None:
@@ -82,7 +82,7 @@ class Recorder:
 
     def _send(self, seat: str, command: Command, prompt: str) -> None:
         id = secrets.token_hex(8)
-        self.journal.play(Sent(seat, command, prompt, id), 0, _salt)
+        self.journal.play(CommandEnvelope(seat, command, prompt, id), 0, _salt)
         frame = encode({"type": "command", "id": id, "prompt": prompt, "command": command})
         self.steps.append(Step(seat, frame.decode(), self.journal.table.seq))
 

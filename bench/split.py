@@ -11,12 +11,12 @@ from bench.figures import Figure, Readings, Scale, side_by_side
 from bench.processes import scratch
 from bench.recording import RULES, Recorder, encounter_for
 from tiltyard.domain.engine.core.commands import Say
-from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.log.referee import follow_up
 from tiltyard.domain.engine.log.writing import sent_in, write
 from tiltyard.events.base import REFEREE
 from tiltyard.server.rooms.archive import batch_of
-from tiltyard.server.rooms.broadcaster import Gallery
+from tiltyard.server.rooms.broadcaster import Broadcaster
 from tiltyard.server.stores import open_store
 from tiltyard.server.tokens import salt
 
@@ -34,19 +34,19 @@ class Timed:
 
     def __init__(self, work: str, seed: int) -> None:
         recorder = Recorder(encounter_for(RULES[0] if work == CHAT else work), seed)
-        self.rules, self.written = recorder.rules, recorder.journal.written()
+        self.rules, self.written = recorder.rules, recorder.journal.applied_commits()
         self.before = recorder.journal.tables[0]
-        self.table, self.gallery = recorder.journal.table, Gallery(recorder.rules)
+        self.table, self.broadcaster = recorder.journal.table, Broadcaster(recorder.rules)
         for seat in recorder.seats:
-            self.gallery.admit(self.table, seat, cast(Any, Listener()))
+            self.broadcaster.admit(self.table, seat, cast(Any, Listener()))
         while work != CHAT and recorder.answer():
             pass
         played = [each for each in recorder.journal.commits[self.table.seq :] if each.seat != REFEREE]
-        chat = [Sent("gm", Say(text="Have at you!"), id=str(line)) for line in range(LINES)]
+        chat = [CommandEnvelope("gm", Say(text="Have at you!"), id=str(line)) for line in range(LINES)]
         self.commands = [sent_in(self.rules, commit, "") for commit in played] or chat
 
     def decide(self, turn: int) -> None:
-        given, self.before = Given(0, salt), self.table
+        given, self.before = Context(0, salt), self.table
         first = write(self.rules, self.table, self.commands[turn], given)
         self.written = (
             [first] if self.commands[turn].command.text else [first, *follow_up(self.rules, first.table, given)]
@@ -54,7 +54,7 @@ class Timed:
 
     def show(self) -> None:
         old, self.table = self.table, self.written[-1].table
-        self.gallery.show(old, self.table, [each.commit for each in self.written], None, b"")
+        self.broadcaster.show(old, self.table, [each.commit for each in self.written], None, b"")
 
 
 async def stages(work: str, count: int) -> Readings:

@@ -21,8 +21,8 @@ from bench.processes import KEY, Server, node, scratch
 from bench.recording import Document, Recorder, encounter_for
 from bench.stocking import stock
 from tiltyard.domain.engine.core.commands import End, Open, TakeBack
-from tiltyard.domain.engine.core.context import Sent
-from tiltyard.domain.engine.core.prompts import owed, prompt_of
+from tiltyard.domain.engine.core.context import CommandEnvelope
+from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.journal import Journal, creation
 from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.server.tokens import salt
@@ -158,9 +158,9 @@ def overdue_tables(count: int) -> list[Journal]:
 def with_take_backs(count: int) -> Journal:
     journal = Recorder(encounter_for("fight"), 0).journal
     for _ in range(count):
-        debt = owed(journal.rules, journal.table)[0]
-        journal.play(Sent(debt.seat, prompt_of(journal.rules, journal.table, debt).default, debt.id), 0, salt)
-        journal.play(Sent(debt.seat, TakeBack()), 0, salt)
+        ask = open_asks(journal.rules, journal.table)[0]
+        journal.play(CommandEnvelope(ask.seat, prompt_of(journal.rules, journal.table, ask).default, ask.id), 0, salt)
+        journal.play(CommandEnvelope(ask.seat, TakeBack()), 0, salt)
     return journal
 
 
@@ -193,7 +193,7 @@ def _longest_log(scale: Scale, folder: Path) -> Iterator[Figure]:
     journal, file = grown("fight", 10 * scale.long_log).journal, folder / "longest.db"
     last = journal.table.seq
     for command in [Open()] if journal.table.scene.ending else [End(text="Enough."), Open()]:
-        journal.play(Sent("gm", command), 0, salt)
+        journal.play(CommandEnvelope("gm", command), 0, salt)
     [tokens] = stock(file, [journal])
     del journal
     rewind = {"type": "rewind", "to": 1, "text": "From the top."}

@@ -14,7 +14,7 @@ from tiltyard.server.stores.base import Store
 async def _keep(store: Store, journal: Journal) -> dict[str, str]:
     request = Request("", Load(""))
     request.encounter = journal.table.house.encounter
-    return (await keep(store, request, journal.rules, at_hand(journal.written()))).seats
+    return (await keep(store, request, journal.rules, at_hand(journal.applied_commits()))).seats
 
 
 def stock(file: Path, journals: Sequence[Journal]) -> list[dict[str, str]]:

@@ -10,8 +10,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.context import Given, Sent
-from tiltyard.domain.engine.core.prompts import owed, prompt_of
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
+from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules, Setup, Tally
 from tiltyard.domain.engine.core.state import Table
@@ -30,7 +30,7 @@ CAVEAT = (
 
 _Z = NormalDist().inv_cdf(0.975)
 # Nobody reads these logs, so their seals need no real salt. The dice come from the seed alone.
-_GIVEN = Given(0, lambda: "0" * 32)
+_GIVEN = Context(0, lambda: "0" * 32)
 
 
 class Result(Struct, frozen=True):
@@ -115,15 +115,15 @@ def _play(rules: Rules, table: Table[Any], rng: Random) -> Result:
         raise Refusal("one_side", "A simulation needs two sides in sight. Give the opposition another `side`.")
     out_already = {who for who, tally in rules.tally(table.game).items() if tally.out}
     # A scene may outlast everyone in it. Then nothing is owed, and it is a draw.
-    while (debts := owed(rules, table)) and rules.round(table.game) <= MAX_ROUNDS:
+    while (asks := open_asks(rules, table)) and rules.round(table.game) <= MAX_ROUNDS:
         # Play never waits for someone hidden, so they would never act unless they were asked first.
-        debt = min(debts, key=lambda debt: not debt.ask.hidden)
-        prompt = prompt_of(rules, table, debt)
-        command = bot_answer(rules, rules.view(table.game, debt.seat == GM), prompt, rng)
+        ask = min(asks, key=lambda ask: not ask.hidden)
+        prompt = prompt_of(rules, table, ask)
+        command = bot_answer(rules, rules.view(table.game, ask.seat == GM), prompt, rng)
         try:
-            table = _after(rules, table, Sent(debt.seat, command, debt.id, "bot"))
+            table = _after(rules, table, CommandEnvelope(ask.seat, command, ask.id, "bot"))
         except Refusal:
-            table = _after(rules, table, Sent(debt.seat, prompt.default, debt.id, "bot"))
+            table = _after(rules, table, CommandEnvelope(ask.seat, prompt.default, ask.id, "bot"))
     ending = table.scene.ending
     tally = {
         who: replace(end, out=False) if who in out_already else end for who, end in rules.tally(table.game).items()
@@ -131,15 +131,15 @@ def _play(rules: Rules, table: Table[Any], rng: Random) -> Result:
     return Result(
         winner=ending.winner if ending else None,
         rounds=min(rules.round(table.game), MAX_ROUNDS),
-        unfinished=bool(debts),
+        unfinished=bool(asks),
         round_name=rules.round_name,
         names={who: table.house.names.get(who, who) for who in tally},
         tally=tally,
     )
 
 
-def _after(rules: Rules, table: Table[Any], sent: Sent) -> Table[Any]:
-    table = write(rules, table, sent, _GIVEN).table
+def _after(rules: Rules, table: Table[Any], envelope: CommandEnvelope) -> Table[Any]:
+    table = write(rules, table, envelope, _GIVEN).table
     later = follow_up(rules, table, _GIVEN)
     return later[-1].table if later else table
 

@@ -10,8 +10,8 @@ import pytest
 
 from tests.seeding import salt
 from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.context import Sent
-from tiltyard.domain.engine.core.prompts import owed, prompt_of
+from tiltyard.domain.engine.core.context import CommandEnvelope
+from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import Journal, creation, rules_of
 from tiltyard.domain.engine.log.referee import bot_answer
@@ -107,8 +107,8 @@ class Game:
     def events(self, kind=object, after=0):
         return [e for commit in self.journal.commits[after:] for e in flatten(commit.events) if isinstance(e, kind)]
 
-    def owed(self):
-        return owed(self.rules, self.table)
+    def open_asks(self):
+        return open_asks(self.rules, self.table)
 
     def prompts(self, seat):
         return project.prompts(self.rules, self.table, seat)
@@ -123,13 +123,13 @@ class Game:
         return [line.text for entry in self.entries(seat, after) for line in entry.story]
 
     def play_default(self):
-        debt = self.owed()[0]
-        return self.send(debt.seat, prompt_of(self.rules, self.table, debt).default, debt.id)
+        ask = self.open_asks()[0]
+        return self.send(ask.seat, prompt_of(self.rules, self.table, ask).default, ask.id)
 
     def play_bot(self, rng):
-        debt = rng.choice(self.owed())
-        prompt = prompt_of(self.rules, self.table, debt)
-        return self.send(debt.seat, bot_answer(self.rules, self.view(debt.seat).game, prompt, rng), debt.id)
+        ask = rng.choice(self.open_asks())
+        prompt = prompt_of(self.rules, self.table, ask)
+        return self.send(ask.seat, bot_answer(self.rules, self.view(ask.seat).game, prompt, rng), ask.id)
 
     def play_out(self, seed=0, rounds=100):
         """Bots play to the end, or for so many rounds. A bot's command must never be refused."""
@@ -149,13 +149,13 @@ class Game:
 
     def _play(self, seat, command, prompt):
         self.now += 1
-        self.journal.play(Sent(seat, command, prompt, f"c{self.table.seq}"), self.now, salt)
+        self.journal.play(CommandEnvelope(seat, command, prompt, f"c{self.table.seq}"), self.now, salt)
 
     def _prompt_for(self, command: Command):
         combatant = getattr(command, "combatant", None)
-        for debt in self.owed():
-            if debt.ask.kind in command.answers and (combatant is None or debt.ask.combatant in ("", combatant)):
-                return debt.id
+        for ask in self.open_asks():
+            if ask.kind in command.answers and (combatant is None or ask.combatant in ("", combatant)):
+                return ask.id
         return "none" if command.answers else ""
 
     def _throw(self, held):
@@ -165,5 +165,5 @@ class Game:
             for die in held.dice:
                 face = queue.popleft()
                 faces.append(face if isinstance(face, int) else self.rules.dice[die].index(face) + 1)
-        debt = self.owed()[0]
-        self._play(debt.seat, self.rules.decode_command(encode({"type": "roll", "faces": faces})), debt.id)
+        ask = self.open_asks()[0]
+        self._play(ask.seat, self.rules.decode_command(encode({"type": "roll", "faces": faces})), ask.id)

@@ -33,7 +33,7 @@ class Mischief:
     def step(self):
         game, before = self.game, self.game.table
         try:
-            if game.owed() and self.rng.random() < 0.45:
+            if game.open_asks() and self.rng.random() < 0.45:
                 self._answer()
             else:
                 self._invent()
@@ -45,17 +45,17 @@ class Mischief:
 
     def _answer(self):
         game, rng = self.game, self.rng
-        debt = rng.choice(game.owed())
-        prompt = prompt_of(game.rules, game.table, debt)
+        ask = rng.choice(game.open_asks())
+        prompt = prompt_of(game.rules, game.table, ask)
         if prompt.choices and rng.random() < 0.3:
             with suppress(Refusal):
-                game.send(debt.seat, rng.choice(prompt.choices).command, debt.id)
+                game.send(ask.seat, rng.choice(prompt.choices).command, ask.id)
         elif rng.random() < 0.7:
             with suppress(Refusal):
-                game.send(debt.seat, bot_answer(game.rules, game.view(debt.seat).game, prompt, rng), debt.id)
+                game.send(ask.seat, bot_answer(game.rules, game.view(ask.seat).game, prompt, rng), ask.id)
         else:
             try:
-                game.send(debt.seat, prompt.default, debt.id)
+                game.send(ask.seat, prompt.default, ask.id)
             except Refusal as refusal:
                 raise AssertionError(f"the default of {prompt} was refused: {refusal}") from None
 
@@ -65,15 +65,15 @@ class Mischief:
         command = self._value(types.type_info(kind), "")
         if kind.needs_text:
             command["text"] = "Because."
-        debts = [debt for debt in game.owed() if debt.ask.kind in kind.answers] or game.owed()
-        debt = rng.choice(debts) if debts else None
+        asks = [ask for ask in game.open_asks() if ask.kind in kind.answers] or game.open_asks()
+        ask = rng.choice(asks) if asks else None
         seat = "gm" if issubclass(kind, GmCommand) else game.table.seat_of(str(command.get("combatant")))
-        if debt and kind.answers:
-            seat = debt.seat
-            command |= {"combatant": debt.ask.combatant} if "combatant" in command else {}
+        if ask and kind.answers:
+            seat = ask.seat
+            command |= {"combatant": ask.combatant} if "combatant" in command else {}
         elif rng.random() < 0.3:
             seat = rng.choice([*game.table.house.seats, "spectator"])
-        game.send(seat, command, debt.id if debt else "")
+        game.send(seat, command, ask.id if ask else "")
 
     def _value(self, kind, name):
         rng, table = self.rng, self.game.table
@@ -109,8 +109,8 @@ class Mischief:
 
     def _text(self, kind, name):
         rng, game = self.rng, self.game
-        if name == "prompt" and game.owed():
-            return rng.choice(game.owed()).id
+        if name == "prompt" and game.open_asks():
+            return rng.choice(game.open_asks()).id
         if name == "seat":
             return rng.choice(list(game.table.house.seats))
         if name in ("combatant", "target", "foes", "helpers", "ally") or rng.random() < 0.25:

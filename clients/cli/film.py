@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from tiltyard.domain.audit.explain import explain_commit
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.engine.core.prompts import owed
+from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.log.writing import Written
+from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.engine.projection import project, timeline
 from tiltyard.events.codec import encode
 from tiltyard.server.protocol.changes import Change, diff
@@ -42,10 +42,10 @@ def _json_of(history: History, latest: Table[Any], eyes: Mapping[str, int], at: 
     yield b'{"eyes":%b,"at":%d,"names":%b,"commits":[' % (encode(list(eyes)), at, encode(names))
     camera = _Camera(history.rules, latest)
     points: list[timeline.Point] = []
-    for written in history.written():
-        seq = written.commit.seq
-        timeline.extend(points, history.rules, written.table)
-        yield b"," * (seq > 1) + encode(camera.seen(written, [seat for seat, last in eyes.items() if seq <= last]))
+    for applied in history.applied_commits():
+        seq = applied.commit.seq
+        timeline.extend(points, history.rules, applied.table)
+        yield b"," * (seq > 1) + encode(camera.seen(applied, [seat for seat, last in eyes.items() if seq <= last]))
     yield b'],"points":%b}' % encode(points)
 
 
@@ -59,18 +59,18 @@ class _Camera:
         self._own: dict[str, tuple[bool, project.You]] = {}
         """By seat, which of those it saw, and its own part."""
 
-    def seen(self, written: Written, seats: list[str]) -> dict[str, Seen]:
-        rules, table = self._rules, written.table
-        debts = owed(rules, table)
+    def seen(self, applied: AppliedCommit, seats: list[str]) -> dict[str, Seen]:
+        rules, table = self._rules, applied.table
+        asks = open_asks(rules, table)
         screens = {seat: project.behind_screen(rules, table, seat) for seat in seats}
-        shared = {screen: project.shared_view(rules, table, screen, debts) for screen in set(screens.values())}
+        shared = {screen: project.shared_view(rules, table, screen, asks) for screen in set(screens.values())}
         told: dict[bytes, tuple[Raw, Raw]] = {}
         changes: dict[tuple[bool, bool], list[Change]] = {}
         found = {}
         for seat, screen in screens.items():
-            readable = encode(project.seen_by(rules, self._in_play, seat, written.commit))
+            readable = encode(project.seen_by(rules, self._in_play, seat, applied.commit))
             if readable not in told:
-                told[readable] = self._told(written, seat)
+                told[readable] = self._told(applied, seat)
             you = project.own_view(rules, table, seat)
             if seat in self._own:
                 last_screen, last_you = self._own[seat]
@@ -83,7 +83,7 @@ class _Camera:
         self._shared = shared
         return found
 
-    def _told(self, written: Written, seat: str) -> tuple[Raw, Raw]:
-        entry = project.entry_for(self._rules, self._in_play, seat, written.commit)
-        why = explain_commit(self._rules, self._in_play, seat, written.commit, written.record.hash)
+    def _told(self, applied: AppliedCommit, seat: str) -> tuple[Raw, Raw]:
+        entry = project.entry_for(self._rules, self._in_play, seat, applied.commit)
+        why = explain_commit(self._rules, self._in_play, seat, applied.commit, applied.record.hash)
         return Raw(encode(entry)), Raw(encode(why))

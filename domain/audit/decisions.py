@@ -10,7 +10,7 @@ from tiltyard.domain.audit.chain import too_new
 from tiltyard.domain.audit.comparing import SeedMissing, judge
 from tiltyard.domain.audit.findings import Finding, Skipped, failed
 from tiltyard.domain.audit.history import Folded
-from tiltyard.domain.engine.core.context import Given, Past
+from tiltyard.domain.engine.core.context import Context, Past
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.versions import Case
 from tiltyard.domain.engine.journal import FOLD_FAULTS
@@ -100,7 +100,7 @@ class RulesCheck:
             then = step.restored if step.restored and step.restored.seq == span.first - 1 else None
             past = Past(_Commits(self._commit_at, range(span.first, span.last + 1)), then)
         seeds = {str(e.stream): e.seed for e in commit.events if type(e) is ev.SeedCommitted and e.seed}
-        return Case(self._rules, step.before, sent, Given(commit.time, lambda: "0" * 32, past, seeds))
+        return Case(self._rules, step.before, sent, Context(commit.time, lambda: "0" * 32, past, seeds))
 
 
 class _Commits(Sequence[Commit[Event]]):

@@ -11,7 +11,7 @@ from tiltyard.domain.engine.core.evolve import rewinds_to
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import fold, rules_of
-from tiltyard.domain.engine.log.writing import Written
+from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit, LogError, Record
 from tiltyard.events.export import Log
@@ -37,8 +37,8 @@ class History:
     def commits(self) -> Iterator[Commit[Event]]:
         return map(self.rules.codec.read, self.records)
 
-    def written(self) -> Iterator[Written]:
-        return (Written(each.record, each.commit, each.after) for each in self.folded(self.records))
+    def applied_commits(self) -> Iterator[AppliedCommit]:
+        return (AppliedCommit(each.record, each.commit, each.after) for each in self.folded(self.records))
 
     def state_at(self, seq: int) -> Table[Any]:
         return deque(islice(self.folded(self.records), seq), maxlen=1)[0].after

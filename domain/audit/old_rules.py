@@ -22,7 +22,7 @@ def changes_since(rules: Rules, version: int) -> list[Change]:
 
 
 def decide_today(case: Case) -> Commit[Event]:
-    return write(case.rules, case.table, case.sent, case.given).commit
+    return write(case.rules, case.table, case.envelope, case.context).commit
 
 
 def decide_before(changes: Sequence[Change]) -> Decide:

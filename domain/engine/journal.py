@@ -6,13 +6,13 @@ from typing import Any
 import msgspec
 
 from tiltyard.domain.engine.core import commands as cmd
-from tiltyard.domain.engine.core.context import Given, Past, Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Past
 from tiltyard.domain.engine.core.evolve import apply, rewinds_to
 from tiltyard.domain.engine.core.ruleset import Rules, Setup
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.decide import looks_back
 from tiltyard.domain.engine.log.referee import follow_up
-from tiltyard.domain.engine.log.writing import Written, write
+from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.projection.project import record_for
 from tiltyard.domain.engine.registry import RULE_SETS, rule_set
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
@@ -37,8 +37,8 @@ def written_out(setup: Setup) -> cmd.Nested:
     return msgspec.json.decode(encode(setup), type=cmd.Nested)
 
 
-def creation(encounter: str, setup: Setup, seed: int | None) -> Sent:
-    return Sent(REFEREE, cmd.Create(encounter, written_out(setup), seed))
+def creation(encounter: str, setup: Setup, seed: int | None) -> CommandEnvelope:
+    return CommandEnvelope(REFEREE, cmd.Create(encounter, written_out(setup), seed))
 
 
 def fold(rules: Rules, table: Table[Any], commit: Commit[Event], head: str, past: Table[Any] | None) -> Table[Any]:
@@ -71,7 +71,7 @@ class Journal:
         if to is not None and not 0 < to < len(self.tables):
             raise LogError(f"Commit {record.seq} goes back to {to}, which is not an earlier commit.", record.seq)
         past = None if to is None else self.tables[to]
-        self._keep(Written(record, commit, fold(self.rules, self.table, commit, record.hash, past)))
+        self._keep(AppliedCommit(record, commit, fold(self.rules, self.table, commit, record.hash, past)))
 
     def past_for(self, command: cmd.Command, at: int) -> Past | None:
         """What deciding the command needs of the log, just after commit `at`."""
@@ -80,31 +80,33 @@ class Journal:
             return None
         return Past(self.commits[span.first - 1 : span.last], self.tables[span.first - 1] if span.state else None)
 
-    def play(self, sent: Sent, now: int, salt: Callable[[], str]) -> list[Written]:
+    def play(self, envelope: CommandEnvelope, now: int, salt: Callable[[], str]) -> list[AppliedCommit]:
         """Appends the command's commit and those that follow from it, or raises `Refusal`."""
-        first = write(self.rules, self.table, sent, Given(now, salt, self.past_for(sent.command, self.table.seq)))
+        first = write(
+            self.rules, self.table, envelope, Context(now, salt, self.past_for(envelope.command, self.table.seq))
+        )
         self._keep(first)
         for seq in erased_by(first.commit):
             self.records[seq - 1] = without_words(self.rules, self.records[seq - 1])
             self.commits[seq - 1] = self.rules.codec.read(self.records[seq - 1])
         return [first, *self.tick(now, salt)]
 
-    def tick(self, now: int, salt: Callable[[], str]) -> list[Written]:
+    def tick(self, now: int, salt: Callable[[], str]) -> list[AppliedCommit]:
         """Appends what is due by now."""
-        done = follow_up(self.rules, self.table, Given(now, salt))
-        for written in done:
-            self._keep(written)
+        done = follow_up(self.rules, self.table, Context(now, salt))
+        for applied in done:
+            self._keep(applied)
         return done
 
-    def written(self) -> list[Written]:
-        return list(map(Written, self.records, self.commits, self.tables[1:]))
+    def applied_commits(self) -> list[AppliedCommit]:
+        return list(map(AppliedCommit, self.records, self.commits, self.tables[1:]))
 
     def export(self, viewer: str) -> bytes:
         table = self.table
         header = Header(encounter=table.house.encounter, seat=viewer, commits=table.seq, head=table.head)
         return write_log(header, (record_for(self.rules, table, viewer, record) for record in self.records))
 
-    def _keep(self, written: Written) -> None:
-        self.records.append(written.record)
-        self.commits.append(written.commit)
-        self.tables.append(written.table)
+    def _keep(self, applied: AppliedCommit) -> None:
+        self.records.append(applied.record)
+        self.commits.append(applied.commit)
+        self.tables.append(applied.table)

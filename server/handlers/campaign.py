@@ -6,7 +6,7 @@ from typing import Any
 
 from tiltyard.domain.campaign.carrying import next_document
 from tiltyard.domain.engine.core import commands
-from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.play import RESERVED
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import Journal, creation
@@ -19,7 +19,7 @@ from tiltyard.domain.files.importing import Imported, import_files
 from tiltyard.domain.simulation import Summary, summarise
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.server.clock import now_ms
-from tiltyard.server.handlers.session import Visit
+from tiltyard.server.handlers.session import Session
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Created, Progress
 from tiltyard.server.rooms import webhooks
@@ -36,46 +36,46 @@ _PLACE = "place"
 _PROGRESS_FRAMES = 100
 
 
-def _gm_room(visit: Visit) -> Room:
-    if not visit.is_gm:
+def _gm_room(session: Session) -> Room:
+    if not session.is_gm:
         raise Refusal("gm_only", "Only the GM can do that.")
-    return visit.room
+    return session.room
 
 
-async def import_(visit: Visit, message: messages.Import) -> Imported:
+async def import_(session: Session, message: messages.Import) -> Imported:
     return await asyncio.to_thread(import_files, [(file.name, file.data) for file in message.files])
 
 
-async def read(visit: Visit, message: messages.Read) -> dict[str, object]:
+async def read(session: Session, message: messages.Read) -> dict[str, object]:
     warnings: list[str] = []
     encounter = await asyncio.to_thread(lambda: tidy_encounter(document_of(message.file.data, warnings)))
     return {"encounter": encounter, "warnings": warnings}
 
 
-async def work_out(visit: Visit, message: messages.WorkOut) -> dict[str, object]:
+async def work_out(session: Session, message: messages.WorkOut) -> dict[str, object]:
     """So that a form can show what the rules make of a sheet. Nothing is stored."""
 
     def game() -> object:
         rules, setup = read_encounter({**message.encounter, "start": False})
         journal = Journal(rules)
-        journal.play(creation("trial", setup, None), now_ms(), visit.node.salt)
+        journal.play(creation("trial", setup, None), now_ms(), session.node.salt)
         return project.view(rules, journal.table, GM).game
 
     return {"game": await asyncio.to_thread(game)}
 
 
-async def simulate(visit: Visit, message: messages.Simulate) -> Summary:
-    node, fights = visit.node, message.fights
-    document = message.encounter or await _as_it_stands(_gm_room(visit))
+async def simulate(session: Session, message: messages.Simulate) -> Summary:
+    node, fights = session.node, message.fights
+    document = message.encounter or await _as_it_stands(_gm_room(session))
     await asyncio.to_thread(read_encounter, document)
     seed = node.randomness.getrandbits(63) if message.seed is None else message.seed
     step = -(-fights // _PROGRESS_FRAMES)
 
     def progress(done: int) -> None:
         if done % step == 0 or done == fights:
-            visit.peer.send(Progress(message.id, done, fights))
+            session.peer.send(Progress(message.id, done, fights))
 
-    asker = visit.room.archive.encounter if visit.is_gm else "the host"
+    asker = session.room.archive.encounter if session.is_gm else "the host"
     return summarise(await node.simulator.run(asker, document, fights, seed, progress))
 
 
@@ -90,19 +90,19 @@ def _players(room: Room) -> list[dict[str, Any]]:
     return [each for each in project.party(room.archive.rules, room.table) if each["id"] in room.table.house.seats]
 
 
-async def party(visit: Visit, message: messages.Party) -> dict[str, object]:
-    room = _gm_room(visit)
+async def party(session: Session, message: messages.Party) -> dict[str, object]:
+    room = _gm_room(session)
     if message.whole:
         return await _as_it_stands(room)
     return {"rules": room.archive.rules.name, "combatants": _players(room)}
 
 
-async def next_encounter(visit: Visit, message: messages.Next) -> Created:
-    room, request = _gm_room(visit), Request(visit.token, message)
+async def next_encounter(session: Session, message: messages.Next) -> Created:
+    room, request = _gm_room(session), Request(session.token, message)
     async with room.creating:
-        created = await made_by(visit.node.store, request) or await _start_next(visit.node, room, request, message)
+        created = await made_by(session.node.store, request) or await _start_next(session.node, room, request, message)
         if room.table.house.next != created.encounter:
-            await room.submit(Sent(REFEREE, commands.LinkEncounters(next=created.encounter)))
+            await room.submit(CommandEnvelope(REFEREE, commands.LinkEncounters(next=created.encounter)))
     return created
 
 
@@ -122,13 +122,13 @@ async def _start_next(node: Node, room: Room, request: Request, message: message
         seats = tuple(seat for seat in hashes if seat in journal.table.house.seats or seat in RESERVED)
         taken = [seat for seat in seats if seat != GM and seat in old.seats and is_taken(table, seat)]
         for command in (commands.LinkEncounters(previous=old.encounter, seats=seats), *map(commands.TakeSeat, taken)):
-            journal.play(Sent(REFEREE, command), now_ms(), node.salt)
+            journal.play(CommandEnvelope(REFEREE, command), now_ms(), node.salt)
         return journal
 
     journal = await asyncio.to_thread(first_commits)
     carried = {seat: hashes[seat] for seat in journal.table.house.carried}
     admit = partial(require_room, store, settings[ROOT], request.encounter) if ROOT in settings else None
-    pages = at_hand(journal.written())
+    pages = at_hand(journal.applied_commits())
     return await keep(store, request, journal.rules, pages, carried=carried, settings=settings, admit=admit)
 
 
@@ -157,8 +157,8 @@ async def _settings_after(store: Store, previous: str) -> dict[str, str]:
     return {**inherited, PREVIOUS: previous, _PLACE: str(place)}
 
 
-async def webhook(visit: Visit, message: messages.Webhook) -> dict[str, object]:
-    encounter, node = _gm_room(visit).archive.encounter, visit.node
+async def webhook(session: Session, message: messages.Webhook) -> dict[str, object]:
+    encounter, node = _gm_room(session).archive.encounter, session.node
     if message.url is not None:
         url = message.url.strip()
         if url and not webhooks.allowed(url, node.webhooks):

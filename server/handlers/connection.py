@@ -15,7 +15,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
 from tiltyard.server.handlers import campaign, hosting, joining, playing, reviewing
-from tiltyard.server.handlers.session import TooFast, Visit
+from tiltyard.server.handlers.session import Session, TooFast
 from tiltyard.server.limits import MAX_NESTING, ORDINARY, SMALL_FRAME, too_deep, too_intricate
 from tiltyard.server.protocol import messages as m
 from tiltyard.server.protocol.replies import Answer, Error, Rejected, Reply
@@ -28,11 +28,11 @@ log = logging.getLogger("tiltyard")
 DRAINING = "this node is stopping: join again"
 
 
-async def _ping(visit: Visit, message: m.Ping) -> dict[str, object]:
+async def _ping(session: Session, message: m.Ping) -> dict[str, object]:
     return {}
 
 
-HANDLERS: dict[type[m.Message], Callable[[Visit, Any], Awaitable[object]]] = {
+HANDLERS: dict[type[m.Message], Callable[[Session, Any], Awaitable[object]]] = {
     m.Ping: _ping,
     m.Join: joining.join,
     m.Pick: joining.pick,
@@ -78,31 +78,31 @@ _skim = msgspec.json.Decoder(_Keyed).decode
 
 
 async def attend(node: Node, socket: ServerConnection) -> None:
-    visit = Visit(node, Peer(socket, node.limits.backlog))
-    timer = asyncio.get_running_loop().call_later(node.limits.join_within, _hurry, visit)
+    session = Session(node, Peer(socket, node.limits.backlog))
+    timer = asyncio.get_running_loop().call_later(node.limits.join_within, close_if_not_joined, session)
     try:
-        while visit.peer.open:
+        while session.peer.open:
             frame = await socket.recv(decode=False)
             if node.draining:
-                visit.peer.close(CloseCode.SERVICE_RESTART, DRAINING)
-            elif not visit.peer.dismissed:
-                await _take_turn(visit, frame)
+                session.peer.close(CloseCode.SERVICE_RESTART, DRAINING)
+            elif not session.peer.dismissed:
+                await _take_turn(session, frame)
     except ConnectionClosed:
         pass
     finally:
         timer.cancel()
-        visit.leave()
-        if visit.peer.fell_behind:
+        session.leave()
+        if session.peer.fell_behind:
             node.metrics.dropped.inc()
-    await visit.peer.gone()
+    await session.peer.gone()
 
 
-async def _take_turn(visit: Visit, frame: bytes) -> None:
-    node, began = visit.node, monotonic()
+async def _take_turn(session: Session, frame: bytes) -> None:
+    node, began = session.node, monotonic()
     node.answering += 1
     try:
-        message = _read(visit, frame)
-        reply = message if isinstance(message, Error) else await _answer(visit, message)
+        message = _read(session, frame)
+        reply = message if isinstance(message, Error) else await _answer(session, message)
     finally:
         node.answering -= 1
     took = monotonic() - began
@@ -113,22 +113,22 @@ async def _take_turn(visit: Visit, frame: bytes) -> None:
     if reply:
         if isinstance(reply, Error | Rejected):
             node.metrics.refusals.labels(reply.code).inc()
-        visit.peer.send(reply)
-        await visit.peer.drain()
+        session.peer.send(reply)
+        await session.peer.drain()
     # Even with nothing owed: messages that are already buffered would otherwise keep every other table waiting.
-    await asyncio.sleep(visit.time.overdraw(took))
+    await asyncio.sleep(session.time.overdraw(took))
 
 
-def _hurry(visit: Visit) -> None:
-    if not visit.known:
-        seconds = visit.node.limits.join_within
-        visit.peer.turn_away("join_timeout", f"A connection has {seconds:g} seconds to show a token or the host key.")
+def close_if_not_joined(session: Session) -> None:
+    if not session.known:
+        seconds = session.node.limits.join_within
+        session.peer.turn_away("join_timeout", f"A connection has {seconds:g} seconds to show a token or the host key.")
 
 
-def _read(visit: Visit, frame: bytes) -> m.Message | Error:
-    if len(frame) > SMALL_FRAME and (not visit.is_gm or too_intricate(frame)):
+def _read(session: Session, frame: bytes) -> m.Message | Error:
+    if len(frame) > SMALL_FRAME and (not session.is_gm or too_intricate(frame)):
         keyed = _keyed(frame)
-        if keyed.key not in visit.node.host_keys:
+        if keyed.key not in session.node.host_keys:
             words = f"A message may be {SMALL_FRAME // 1024} KiB at most, but for a GM's files or with the host key."
             return Error("bad_key" if keyed.key else "too_big", words, keyed.id)
     if too_deep(frame):
@@ -148,22 +148,22 @@ def _keyed(frame: bytes) -> _Keyed:
         return _Keyed()
 
 
-async def _answer(visit: Visit, message: m.Message) -> Reply | None:
+async def _answer(session: Session, message: m.Message) -> Reply | None:
     try:
-        _admit(visit, message)
+        _admit(session, message)
         # A command's link is checked when its turn comes.
-        if visit.joined and type(message) is not m.Submit and isinstance(message, m.SeatMessage | m.GmMessage):
-            await visit.require_link()
-        work = HANDLERS[type(message)](visit, message)
-        result = await (_while_connected(visit, work) if type(message) in _ONLY_FOR_THE_ASKER else work)
+        if session.joined and type(message) is not m.Submit and isinstance(message, m.SeatMessage | m.GmMessage):
+            await session.require_link()
+        work = HANDLERS[type(message)](session, message)
+        result = await (_while_connected(session, work) if type(message) in _ONLY_FOR_THE_ASKER else work)
     except Refusal as refusal:
         return _refuse(message, refusal.code, refusal.message, refusal.wait if isinstance(refusal, TooFast) else 0)
     except Unavailable as error:
-        visit.node.store_failed(error)
+        session.node.store_failed(error)
         return _refuse(message, "unavailable", "The server's store is down or full. Send the same again shortly.", 0.5)
     except LogError as error:
-        if visit.joined:
-            visit.node.found_damage(visit.joined.archive.encounter, error)
+        if session.joined:
+            session.node.found_damage(session.joined.archive.encounter, error)
         return _refuse(message, "damaged", damage_in_words(error))
     except Exception:
         log.exception("a %s failed", type(message).__name__)
@@ -171,8 +171,8 @@ async def _answer(visit: Visit, message: m.Message) -> Reply | None:
     return result if result is None or isinstance(result, Reply) else Answer(message.id, result)
 
 
-async def _while_connected(visit: Visit, work: Awaitable[object]) -> object:
-    working, leaving = asyncio.ensure_future(work), asyncio.create_task(visit.peer.socket.wait_closed())
+async def _while_connected(session: Session, work: Awaitable[object]) -> object:
+    working, leaving = asyncio.ensure_future(work), asyncio.create_task(session.peer.socket.wait_closed())
     try:
         await asyncio.wait((working, leaving), return_when=asyncio.FIRST_COMPLETED)
         return working.result() if working.done() else None
@@ -181,18 +181,18 @@ async def _while_connected(visit: Visit, work: Awaitable[object]) -> object:
         leaving.cancel()
 
 
-def _admit(visit: Visit, message: m.Message) -> None:
+def _admit(session: Session, message: m.Message) -> None:
     if type(message) is m.Submit:
         return
-    visit.spend(visit.allowance)
-    if isinstance(message, m.HostMessage) or (isinstance(message, m.GmMessage) and not visit.is_gm):
-        if message.key not in visit.node.host_keys:
+    session.spend(session.allowance)
+    if isinstance(message, m.HostMessage) or (isinstance(message, m.GmMessage) and not session.is_gm):
+        if message.key not in session.node.host_keys:
             raise Refusal(
                 "bad_key",
                 "That is not this server's host key. It may have been replaced, or made since the server started.",
             )
-        visit.known = True
-    elif isinstance(message, m.SeatMessage) and visit.joined is None:
+        session.known = True
+    elif isinstance(message, m.SeatMessage) and session.joined is None:
         raise Refusal("not_joined", "Send a join with your token first.")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Raw
 
 from tiltyard.domain.engine.core.commands import TakeSeat
-from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.play import INVITATION
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
@@ -17,7 +17,7 @@ from tiltyard.domain.engine.projection.project import View
 from tiltyard.domain.engine.table.seating import is_taken
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.events.codec import encode
-from tiltyard.server.handlers.session import Visit
+from tiltyard.server.handlers.session import Session
 from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.changes import diff
 from tiltyard.server.protocol.replies import Character, Lobby, Presence, State, Update
@@ -70,15 +70,15 @@ async def _turn_to_join(room: Room, seat: str, after: int) -> AsyncIterator[None
             yield
 
 
-async def join(visit: Visit, message: messages.Join) -> Lobby | None:
-    node, peer = visit.node, visit.peer
+async def join(session: Session, message: messages.Join) -> Lobby | None:
+    node, peer = session.node, session.peer
     latest, seat = await node.holder(message.token)
-    visit.known = True
-    visit.leave()
+    session.known = True
+    session.leave()
     room = await _room_in_campaign(node, latest, seat, message.encounter or latest)
     encounter = room.archive.encounter
     if seat == INVITATION:
-        return _lobby(visit, room)
+        return _lobby(session, room)
     after, diverged = await _resume_point(room, message)
     shown: View[Any] | None = None
     while peer.open:
@@ -95,10 +95,10 @@ async def join(visit: Visit, message: messages.Join) -> Lobby | None:
                 table = await room.archive.state_at(after)
                 view, prompts = project.view(room.archive.rules, table, seat), _NO_PROMPTS
             else:
-                arrived = seat not in room.gallery.seats
-                audience = room.gallery.admit(table, seat, peer)
+                arrived = seat not in room.broadcaster.seats
+                audience = room.broadcaster.admit(table, seat, peer)
                 view, prompts = audience.view, Raw(audience.prompts)
-                visit.joined, visit.seat, visit.token = room, seat, message.token
+                session.joined, session.seat, session.token = room, seat, message.token
                 peer.link = token_hash(message.token)
             if shown is None:
                 peer.send(State(table.seq, table.head, view, prompts, Raw(encode(entries)), behind, diverged))
@@ -141,8 +141,8 @@ async def _resume_point(room: Room, message: messages.Join) -> tuple[int, bool]:
     return after, False
 
 
-def _lobby(visit: Visit, room: Room) -> Lobby:
-    house, online = room.table.house, visit.node.online(room)
+def _lobby(session: Session, room: Room) -> Lobby:
+    house, online = room.table.house, session.node.online(room)
     in_sight = room.archive.rules.tally(room.table.game)
     characters = [
         Character(name, house.names[name], in_sight[name].side, is_taken(room.table, name) or name in online)
@@ -152,16 +152,16 @@ def _lobby(visit: Visit, room: Room) -> Lobby:
     return Lobby(house.encounter, house.name, characters)
 
 
-async def pick(visit: Visit, message: messages.Pick) -> dict[str, str]:
-    encounter, holder = await visit.node.holder(message.token)
+async def pick(session: Session, message: messages.Pick) -> dict[str, str]:
+    encounter, holder = await session.node.holder(message.token)
     if holder != INVITATION:
         raise Refusal("bad_token", "That is not the invitation's link.")
-    visit.known = True
-    room = await visit.node.room(encounter)
+    session.known = True
+    room = await session.node.room(encounter)
     token = Request.under_shared(message.token, message).token(message.seat)
-    was_answered_before = await visit.node.store.holder(token_hash(token)) is not None
+    was_answered_before = await session.node.store.holder(token_hash(token)) is not None
     if was_answered_before:
         return {"token": token}
-    if message.seat in await visit.node.online_now(room):
+    if message.seat in await session.node.online_now(room):
         raise Refusal("seat_taken", "Someone is playing that character.")
-    return {"token": (await room.submit(Sent(REFEREE, TakeSeat(message.seat)), token=token)).token}
+    return {"token": (await room.submit(CommandEnvelope(REFEREE, TakeSeat(message.seat)), token=token)).token}

@@ -5,7 +5,7 @@ import asyncio
 import msgspec
 
 from tiltyard.domain.engine.core.commands import Command, Erase, FreeSeat, Reissue
-from tiltyard.domain.engine.core.context import Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.log.referee import bot_answer
@@ -13,31 +13,31 @@ from tiltyard.domain.engine.projection import project
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.domain.files.near_misses import check_command
 from tiltyard.server.handlers.campaign import holder_of_link
-from tiltyard.server.handlers.session import Visit
+from tiltyard.server.handlers.session import Session
 from tiltyard.server.limits import Allowance
 from tiltyard.server.protocol import messages
 from tiltyard.server.rooms.forks import erase_copies
 
 
-async def submit(visit: Visit, message: messages.Submit) -> None:
-    room, seat = visit.room, visit.seat
+async def submit(session: Session, message: messages.Submit) -> None:
+    room, seat = session.room, session.seat
     if seat not in room.allowances:
-        room.allowances[seat] = Allowance(visit.node.limits.rate)
-    visit.spend(room.allowances[seat])
+        room.allowances[seat] = Allowance(session.node.limits.rate)
+    session.spend(room.allowances[seat])
     if not message.id:
         raise Refusal("id_needed", "A command needs an `id`, so that sending it twice plays it once.")
     command = _read_command(room.archive.rules, message.command)
     check_command(command)
-    if isinstance(command, Reissue | FreeSeat) and await holder_of_link(visit.node, room, command.seat) is not room:
+    if isinstance(command, Reissue | FreeSeat) and await holder_of_link(session.node, room, command.seat) is not room:
         raise Refusal("carried_on", "That link has gone on with the party. Replace it in their latest encounter.")
-    sent = Sent(seat, command, message.prompt or "", message.id)
+    envelope = CommandEnvelope(seat, command, message.prompt or "", message.id)
     if type(command) is Erase:
         # If the node dies before the forks have followed, the sender has no answer yet and sends it again.
-        accepted = await room.submit(sent, visit.peer, acknowledge=False)
-        await erase_copies(visit.node, room.archive, command.commit)
-        visit.peer.send(accepted)
+        accepted = await room.submit(envelope, session.peer, acknowledge=False)
+        await erase_copies(session.node, room.archive, command.commit)
+        session.peer.send(accepted)
     else:
-        await room.submit(sent, visit.peer)
+        await room.submit(envelope, session.peer)
 
 
 def _read_command(rules: Rules, raw: msgspec.Raw) -> Command:
@@ -59,22 +59,24 @@ def _read_slowly(rules: Rules, raw: msgspec.Raw) -> Command:
     return command
 
 
-async def draft(visit: Visit, message: messages.Draft) -> dict[str, object]:
-    rules, table = visit.room.archive.rules, visit.room.table
-    for prompt in project.answerable(rules, table, visit.seat):
+async def draft(session: Session, message: messages.Draft) -> dict[str, object]:
+    rules, table = session.room.archive.rules, session.room.table
+    for prompt in project.answerable(rules, table, session.seat):
         if prompt.id == message.prompt:
-            command = bot_answer(rules, project.view(rules, table, visit.seat).game, prompt, visit.node.randomness)
+            command = bot_answer(rules, project.view(rules, table, session.seat).game, prompt, session.node.randomness)
             return {"command": command, "prompt": prompt}
     raise Refusal("stale_prompt", "This seat owes no such prompt.")
 
 
-async def weigh(visit: Visit, message: messages.Weigh) -> msgspec.Struct:
-    rules = visit.room.archive.rules
-    return project.weighed(rules, visit.room.table, visit.seat, message.prompt, _read_command(rules, message.command))
+async def weigh(session: Session, message: messages.Weigh) -> msgspec.Struct:
+    rules = session.room.archive.rules
+    return project.weighed(
+        rules, session.room.table, session.seat, message.prompt, _read_command(rules, message.command)
+    )
 
 
-async def share(visit: Visit, message: messages.Share) -> dict[str, list[str]]:
+async def share(session: Session, message: messages.Share) -> dict[str, list[str]]:
     import segno
 
     rows = (await asyncio.to_thread(segno.make_qr, message.link)).matrix if message.link else ()
-    return {"addresses": visit.node.addresses, "qr": ["".join(map(str, row)) for row in rows]}
+    return {"addresses": session.node.addresses, "qr": ["".join(map(str, row)) for row in rows]}

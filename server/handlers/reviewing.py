@@ -12,7 +12,7 @@ from tiltyard.domain.engine.projection.project import ALL_SEEING, View
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.export import Header, line_of
 from tiltyard.server.handlers.joining import PAGE_BYTES, entries_after
-from tiltyard.server.handlers.session import Visit
+from tiltyard.server.handlers.session import Session
 from tiltyard.server.protocol import messages
 
 TIMELINE_SPAN = 2000
@@ -35,17 +35,17 @@ class ExportPage(Struct):
     lines: list[str]
 
 
-def require_commit(visit: Visit, seq: int) -> None:
-    if seq > (last := visit.room.table.seq):
+def require_commit(session: Session, seq: int) -> None:
+    if seq > (last := session.room.table.seq):
         raise Refusal("no_such_commit", f"The log ends at commit {last}.")
 
 
-def _eyes(visit: Visit, seat: str | None, at: int) -> tuple[str, Table[Any]]:
+def _eyes(session: Session, seat: str | None, at: int) -> tuple[str, Table[Any]]:
     """Whose eyes to use as far as commit `at`, and the state that says what they may read."""
-    table = visit.room.table
+    table = session.room.table
     if not seat:
-        return visit.seat, table
-    if seat not in (visit.seat, SPECTATOR):
+        return session.seat, table
+    if seat not in (session.seat, SPECTATOR):
         if at > table.house.opened:
             raise Refusal("sealed", "Until the GM opens the encounter, you see it only as you or a spectator did.")
         if seat != ALL_SEEING and seat not in table.house.seats:
@@ -53,40 +53,40 @@ def _eyes(visit: Visit, seat: str | None, at: int) -> tuple[str, Table[Any]]:
     return seat, project.before_opening(table)
 
 
-async def history(visit: Visit, message: messages.History) -> dict[str, list[Raw]]:
-    upto = min(message.after + message.limit, visit.room.table.seq)
-    seat, table = _eyes(visit, message.seat, upto)
-    return {"entries": await entries_after(visit.room, seat, message.after, upto, table)}
+async def history(session: Session, message: messages.History) -> dict[str, list[Raw]]:
+    upto = min(message.after + message.limit, session.room.table.seq)
+    seat, table = _eyes(session, message.seat, upto)
+    return {"entries": await entries_after(session.room, seat, message.after, upto, table)}
 
 
-async def replay(visit: Visit, message: messages.Replay) -> Moment:
-    require_commit(visit, message.at)
-    room, (seat, _) = visit.room, _eyes(visit, message.seat, message.at)
+async def replay(session: Session, message: messages.Replay) -> Moment:
+    require_commit(session, message.at)
+    room, (seat, _) = session.room, _eyes(session, message.seat, message.at)
     table = await room.archive.state_at(message.at)
     return Moment(
         table.seq, table.head, project.view(room.archive.rules, table, seat), disputes_of(room.table, table.seq)
     )
 
 
-async def explain(visit: Visit, message: messages.Explain) -> Explanation:
-    require_commit(visit, message.commit)
-    archive = visit.room.archive
+async def explain(session: Session, message: messages.Explain) -> Explanation:
+    require_commit(session, message.commit)
+    archive = session.room.archive
     record = await archive.record(message.commit)
-    seat, table = _eyes(visit, message.seat, message.commit)
+    seat, table = _eyes(session, message.seat, message.commit)
     return explain_commit(archive.rules, table, seat, archive.rules.codec.read(record), record.hash)
 
 
-async def preview(visit: Visit, message: messages.Preview) -> Undoing:
-    require_commit(visit, message.to)
-    room = visit.room
+async def preview(session: Session, message: messages.Preview) -> Undoing:
+    require_commit(session, message.to)
+    room = session.room
     then = await room.archive.state_at(message.to)
-    undone = await entries_after(room, visit.seat, message.to, room.table.seq)
-    return Undoing(project.view(room.archive.rules, then, visit.seat), undone)
+    undone = await entries_after(room, session.seat, message.to, room.table.seq)
+    return Undoing(project.view(room.archive.rules, then, session.seat), undone)
 
 
-async def plot(visit: Visit, message: messages.Timeline) -> dict[str, object]:
-    archive = visit.room.archive
-    upto = min(message.after + TIMELINE_SPAN, visit.room.table.seq)
+async def plot(session: Session, message: messages.Timeline) -> dict[str, object]:
+    archive = session.room.archive
+    upto = min(message.after + TIMELINE_SPAN, session.room.table.seq)
     points: list[timeline.Point] = []
     async for page in archive.onward(await archive.state_at(min(message.after, upto)), upto):
         for written in page:
@@ -94,13 +94,13 @@ async def plot(visit: Visit, message: messages.Timeline) -> dict[str, object]:
     return {"points": points, "upto": upto}
 
 
-async def export(visit: Visit, message: messages.Export) -> ExportPage:
-    archive = visit.room.archive
+async def export(session: Session, message: messages.Export) -> ExportPage:
+    archive = session.room.archive
     # An erasure between the state and the read would leave a missing opening that no commit accounts for.
-    async with visit.room.door, visit.room.lock:
-        table, lines, size = visit.room.table, [], 0
+    async with session.room.door, session.room.lock:
+        table, lines, size = session.room.table, [], 0
         async for record in archive.records(message.after, table.seq):
-            lines.append(line_of(project.record_for(archive.rules, table, visit.seat, record)).decode())
+            lines.append(line_of(project.record_for(archive.rules, table, session.seat, record)).decode())
             if (size := size + len(lines[-1])) > PAGE_BYTES // 2:
                 break
-    return ExportPage(Header(encounter=archive.encounter, seat=visit.seat, commits=table.seq, head=table.head), lines)
+    return ExportPage(Header(encounter=archive.encounter, seat=session.seat, commits=table.seq, head=table.head), lines)

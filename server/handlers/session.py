@@ -14,7 +14,7 @@ class TooFast(Refusal):
         self.wait = wait
 
 
-class Visit:
+class Session:
     __slots__ = ("allowance", "joined", "known", "node", "peer", "seat", "time", "token", "upload")
 
     def __init__(self, node: Node, peer: Peer) -> None:
@@ -51,7 +51,7 @@ class Visit:
 
     def leave(self) -> None:
         if room := self.joined:
-            room.gallery.remove(self.seat, self.peer)
+            room.broadcaster.remove(self.seat, self.peer)
             self.joined = None
-            if self.seat not in room.gallery.seats:
+            if self.seat not in room.broadcaster.seats:
                 self.node.presence_changed(room)

@@ -12,7 +12,7 @@ from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import fold
 from tiltyard.domain.engine.log.referee import next_deadline
-from tiltyard.domain.engine.log.writing import Written
+from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.engine.projection.project import status_of
 from tiltyard.domain.engine.rulings.rewind import rolls_of
 from tiltyard.events.commit import LogError, Record
@@ -23,14 +23,14 @@ from tiltyard.server.stores.chain import END, pages_of, require_intact
 T = Table[Any]
 
 
-def batch_of(rules: Rules, encounter: str, before: T, written: Sequence[Written]) -> Batch:
+def batch_of(rules: Rules, encounter: str, before: T, applied: Sequence[AppliedCommit]) -> Batch:
     """The commits that follow the state `before`, as a store takes them."""
-    table = written[-1].table
+    table = applied[-1].table
     return Batch(
         Listing(encounter, table.house.name, rules.name, status_of(table), table.seq, table.head, table.time),
         before.head,
-        [each.record for each in written],
-        [(each.commit.seat, each.commit.id, each.commit.seq) for each in written if each.commit.id],
+        [each.record for each in applied],
+        [(each.commit.seat, each.commit.id, each.commit.seq) for each in applied if each.commit.id],
         snapshot=snapshots.pack(rules, table) if snapshots.is_due(before, table) else None,
         deadline=next_deadline(table),
     )
@@ -108,13 +108,13 @@ class Archive:
                 await self.store.drop_snapshots(self.encounter)
         table, store_has_room = table or Table(self.rules.blank), True
         async for page in self.onward(table):
-            for written in page:
-                if store_has_room and snapshots.is_due(table, written.table):
-                    store_has_room = await self._keep_snapshot(written.table)
-                table = written.table
+            for applied in page:
+                if store_has_room and snapshots.is_due(table, applied.table):
+                    store_has_room = await self._keep_snapshot(applied.table)
+                table = applied.table
         return table
 
-    async def onward(self, table: T, upto: int = END) -> AsyncIterator[list[Written]]:
+    async def onward(self, table: T, upto: int = END) -> AsyncIterator[list[AppliedCommit]]:
         """Each stored commit after `table`, with the state that it leads to, a page at a time.
 
         A rewind needs the state of an earlier commit. So the rewinds are found first, with the earlier stretches of
@@ -134,7 +134,7 @@ class Archive:
                 if stretch is wanted:
                     yield page
 
-    def follow(self, table: T, records: Sequence[Record]) -> list[Written]:
+    def follow(self, table: T, records: Sequence[Record]) -> list[AppliedCommit]:
         """Folds commits that are at hand, with no read. Raises `LogError` unless they follow and hold no rewind."""
         return self._fold(table, records, _RewindTargets())
 
@@ -148,8 +148,8 @@ class Archive:
                     targets.expect(to, record.seq)
         return _Stretch(start, end)
 
-    def _fold(self, table: T, records: Sequence[Record], targets: _RewindTargets) -> list[Written]:
-        written = []
+    def _fold(self, table: T, records: Sequence[Record], targets: _RewindTargets) -> list[AppliedCommit]:
+        applied = []
         for record in records:
             seq = table.seq + 1
             require_intact(record, seq)
@@ -159,8 +159,8 @@ class Archive:
             to = rewinds_to(commit)
             table = fold(self.rules, table, commit, record.hash, None if to is None else targets.take(to, seq))
             targets.offer(table)
-            written.append(Written(record, commit, table))
-        return written
+            applied.append(AppliedCommit(record, commit, table))
+        return applied
 
     async def _snapshot(self, seq: int) -> T | None:
         """The latest saved state of commit `seq` or an earlier one, if it is sound and of this very log."""

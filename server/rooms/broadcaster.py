@@ -8,8 +8,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.prompts import Owed, owed, prompt_of
-from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
+from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.projection import project
 from tiltyard.domain.engine.projection.project import View, You
@@ -37,39 +37,39 @@ def looks_the_same(old: T, new: T) -> bool:
     )
 
 
-class Outlook:
+class ViewCache:
     """One state as its viewers see it."""
 
-    __slots__ = ("_debts", "_hides", "_prompts", "_rules", "_shared", "table")
+    __slots__ = ("_asks", "_hides", "_prompts", "_rules", "_shared", "table")
 
-    def __init__(self, rules: Rules, table: T, last: "Outlook | None" = None) -> None:
+    def __init__(self, rules: Rules, table: T, last: "ViewCache | None" = None) -> None:
         self._rules, self.table = rules, table
-        self._debts: list[Owed] = owed(rules, table)
+        self._asks: list[Ask] = open_asks(rules, table)
         self._hides = rules.hides(table.game)
         self._shared: dict[bool, View[Any]] = {}
         self._prompts: dict[str, bytes] = {}
-        if last and last._prompts and last.table.house.deadlines == table.house.deadlines:
-            same = {debt.id for debt in self._debts if debt.ask.basis and debt in last._debts}
+        if last and last._prompts:
+            same = {ask.id for ask in self._asks if ask.basis and ask in last._asks}
             self._prompts = {id: prompt for id, prompt in last._prompts.items() if id in same}
 
     def shared(self, seat: str) -> View[Any]:
         screen = self._hides and project.behind_screen(self._rules, self.table, seat)
         if screen not in self._shared:
-            self._shared[screen] = project.shared_view(self._rules, self.table, screen, self._debts)
+            self._shared[screen] = project.shared_view(self._rules, self.table, screen, self._asks)
         return self._shared[screen]
 
     def you(self, seat: str) -> You:
         return project.own_view(self._rules, self.table, seat)
 
     def prompts(self, seat: str) -> bytes:
-        owing = [debt for debt in self._debts if debt.seat == seat]
-        for debt in owing:
-            if debt.id not in self._prompts:
-                self._prompts[debt.id] = encode(prompt_of(self._rules, self.table, debt))
-        return b"[%b]" % b",".join([self._prompts[debt.id] for debt in owing]) if owing else _NOTHING
+        owing = [ask for ask in self._asks if ask.seat == seat]
+        for ask in owing:
+            if ask.id not in self._prompts:
+                self._prompts[ask.id] = encode(prompt_of(self._rules, self.table, ask))
+        return b"[%b]" % b",".join([self._prompts[ask.id] for ask in owing]) if owing else _NOTHING
 
 
-class Telling:
+class EntryCache:
     """New commits as each viewer reads them. Most hold nothing that is kept from anyone, and are told once."""
 
     __slots__ = ("_commits", "_private", "_rules", "_table", "_told", "_whole")
@@ -100,27 +100,27 @@ class Audience:
 
     __slots__ = ("peers", "prompts", "shared", "you")
 
-    def __init__(self, outlook: Outlook, seat: str) -> None:
+    def __init__(self, views: ViewCache, seat: str) -> None:
         self.peers: list[Peer] = []
-        self.shared, self.you, self.prompts = outlook.shared(seat), outlook.you(seat), outlook.prompts(seat)
+        self.shared, self.you, self.prompts = views.shared(seat), views.you(seat), views.prompts(seat)
 
     @property
     def view(self) -> View[Any]:
         return replace(self.shared, you=self.you)
 
 
-class Gallery:
-    __slots__ = ("_outlook", "_rules", "seats")
+class Broadcaster:
+    __slots__ = ("_rules", "_views", "seats")
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._outlook: Outlook | None = None
+        self._views: ViewCache | None = None
         self.seats: dict[str, Audience] = {}
 
     def admit(self, table: T, seat: str, peer: Peer) -> Audience:
         if seat not in self.seats:
-            self._outlook = self._outlook or Outlook(self._rules, table)
-            self.seats[seat] = Audience(self._outlook, seat)
+            self._views = self._views or ViewCache(self._rules, table)
+            self.seats[seat] = Audience(self._views, seat)
         self.seats[seat].peers.append(peer)
         return self.seats[seat]
 
@@ -131,7 +131,7 @@ class Gallery:
             if not audience.peers:
                 del self.seats[seat]
         if not self.seats:
-            self._outlook = None
+            self._views = None
 
     def peers(self, seat: str | None = None) -> list[Peer]:
         return [peer for name, audience in self.seats.items() if seat in (None, name) for peer in audience.peers]
@@ -147,10 +147,10 @@ class Gallery:
         if not self.seats:
             return
         changes = {} if looks_the_same(old, new) else self._move_on(new)
-        telling = Telling(self._rules, new, commits)
+        entries = EntryCache(self._rules, new, commits)
         frames: dict[tuple[bytes, bytes, bytes], bytes] = {}
         for seat, audience in self.seats.items():
-            parts = changes.get(seat, _NOTHING), audience.prompts, telling.entries(seat)
+            parts = changes.get(seat, _NOTHING), audience.prompts, entries.entries(seat)
             if (frame := frames.get(parts)) is None:
                 frame = frames[parts] = framed(encoded_update(new.seq, new.head, *parts))
             for peer in audience.peers:
@@ -158,16 +158,16 @@ class Gallery:
 
     def _move_on(self, table: T) -> dict[str, bytes]:
         """Brings each audience to this state, and returns by seat what changed in its view."""
-        outlook = self._outlook = Outlook(self._rules, table, self._outlook)
+        views = self._views = ViewCache(self._rules, table, self._views)
         common: dict[tuple[int, int], tuple[list[Change], bytes]] = {}
         changes = {}
         for seat, audience in self.seats.items():
-            shared, you = outlook.shared(seat), outlook.you(seat)
+            shared, you = views.shared(seat), views.you(seat)
             if (step := (id(audience.shared), id(shared))) not in common:
                 found = diff(audience.shared, shared)
                 common[step] = found, encode(found)
             found, changes[seat] = common[step]
             if you != audience.you:
                 changes[seat] = encode(found + diff(audience.you, you, ("you",)))
-            audience.shared, audience.you, audience.prompts = shared, you, outlook.prompts(seat)
+            audience.shared, audience.you, audience.prompts = shared, you, views.prompts(seat)
         return changes

@@ -12,7 +12,7 @@ from tiltyard.domain.engine.core.play import INVITATION
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.log.writing import Written
+from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import LogError
@@ -28,7 +28,7 @@ log = logging.getLogger("tiltyard")
 RANDOM_ID = 16
 """Characters from which a message's id is taken to be random."""
 
-Pages = AsyncIterator[Sequence[Written]]
+Pages = AsyncIterator[Sequence[AppliedCommit]]
 
 
 class Request:
@@ -71,8 +71,8 @@ def _reply(request: Request, seats: Sequence[str]) -> Created:
     return Created(request.encounter, tokens, invitation, request.message_id)
 
 
-async def at_hand(written: Sequence[Written]) -> Pages:
-    yield written
+async def at_hand(applied: Sequence[AppliedCommit]) -> Pages:
+    yield applied
 
 
 async def keep(
@@ -92,10 +92,10 @@ async def keep(
     """
     encounter = request.encounter
     before: Table[Any] = Table(rules.blank)
-    part: list[Written] = []
+    part: list[AppliedCommit] = []
     try:
         async for page in pages:
-            for written in page:
+            for applied in page:
                 is_first = before.seq == 0
                 if part and (snapshots.is_due(before, part[-1].table) or (is_first and admit)):
                     batch = batch_of(rules, encounter, before, part)
@@ -103,7 +103,7 @@ async def keep(
                     if is_first and admit:
                         await admit()
                     before, part = part[-1].table, []
-                part.append(written)
+                part.append(applied)
         seats = [seat for seat in (*part[-1].table.house.seats, SPECTATOR, INVITATION) if seat not in carried]
         hashes = {**carried, **{seat: token_hash(request.token(seat)) for seat in seats}}
         await store.append(replace(batch_of(rules, encounter, before, part), tokens=hashes, settings=settings))

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from tiltyard.domain.engine.core import commands
-from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.referee import follow_up
-from tiltyard.domain.engine.log.writing import Written, write
+from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words, wordless
 from tiltyard.events.base import REFEREE
 from tiltyard.events.commit import LogError, Record
@@ -57,19 +57,19 @@ async def require_room(store: Store, root: str, newcomer: str) -> None:
 
 async def _forked_log(
     node: Node, parent: Archive, at: int, encounter: str, name: str
-) -> AsyncIterator[Sequence[Written]]:
+) -> AsyncIterator[Sequence[AppliedCommit]]:
     rules = parent.rules
     table: Table[Any] = Table(rules.blank)
     erased: list[int] = []
     async for page in parent.onward(table, at):
-        erased += wordless(written.commit for written in page)
+        erased += wordless(applied.commit for applied in page)
         table = page[-1].table
         yield page
     if table.seq != at:
         raise LogError(f"Commit {table.seq + 1} is missing.", table.seq + 1)
-    given = Given(now_ms(), node.salt)
-    first = write(rules, table, Sent(REFEREE, commands.Fork(encounter, name, tuple(erased))), given)
-    yield [first, *follow_up(rules, first.table, given)]
+    context = Context(now_ms(), node.salt)
+    first = write(rules, table, CommandEnvelope(REFEREE, commands.Fork(encounter, name, tuple(erased))), context)
+    yield [first, *follow_up(rules, first.table, context)]
 
 
 async def erase_copies(node: Node, parent: Archive, seq: int) -> None:
@@ -91,7 +91,7 @@ async def erase_copies(node: Node, parent: Archive, seq: int) -> None:
                     await deleting.remember(store, encounter, None)
                     await store.purge(encounter)
                 elif await store.listing(encounter):
-                    await (await node.room(encounter)).submit(Sent(REFEREE, commands.EraseCopy(seq)))
+                    await (await node.room(encounter)).submit(CommandEnvelope(REFEREE, commands.EraseCopy(seq)))
             except LogError as error:
                 node.found_damage(encounter, error)
 

@@ -113,7 +113,7 @@ class Node:
 
     def presence_changed(self, room: Room) -> None:
         room.used = monotonic()
-        room.gallery.announce(self.online(room))
+        room.broadcaster.announce(self.online(room))
         self._presence.trade(room.archive.encounter)
 
     def store_failed(self, error: Unavailable) -> None:
@@ -235,7 +235,7 @@ class Node:
                     self.spawn(self.guarded(encounter, self._attend, room))
                 elif room.lock.locked() or room.door.locked():
                     continue
-                elif room.used < now - self.limits.idle and not room.gallery.seats:
+                elif room.used < now - self.limits.idle and not room.broadcaster.seats:
                     self._let_go(encounter)
                 elif room.stale:
                     self._changed(encounter)
@@ -301,4 +301,4 @@ class Node:
         room = self.rooms.pop(encounter, None)
         self.store.follow(encounter, False)
         self._presence.forget(encounter)
-        return room.gallery.peers() if room else []
+        return room.broadcaster.peers() if room else []

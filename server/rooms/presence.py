@@ -19,10 +19,10 @@ class Presence:
         self._trading: dict[str, asyncio.Task[None]] = {}
 
     def online(self, room: Room) -> list[str]:
-        return sorted({*room.gallery.seats, *self._elsewhere.get(room.archive.encounter, ())})
+        return sorted({*room.broadcaster.seats, *self._elsewhere.get(room.archive.encounter, ())})
 
     def anyone_at(self, room: Room) -> bool:
-        return bool(room.gallery.seats) or room.archive.encounter in self._elsewhere
+        return bool(room.broadcaster.seats) or room.archive.encounter in self._elsewhere
 
     def trade(self, encounter: str) -> asyncio.Task[None]:
         """Tells the other nodes who is here, and learns who is there. Trades run in turn, so the last holds."""
@@ -45,7 +45,8 @@ class Presence:
                 # The next renewal makes up for one that fails.
                 with suppress(Unavailable, LogError):
                     self._learn(
-                        encounter, await self._store.company(encounter, [*room.gallery.seats] if room else [], LEASE)
+                        encounter,
+                        await self._store.company(encounter, [*room.broadcaster.seats] if room else [], LEASE),
                     )
         finally:
             del self._trading[encounter]
@@ -57,4 +58,4 @@ class Presence:
             if elsewhere:
                 self._elsewhere[encounter] = elsewhere
             if (online := self.online(room)) != before:
-                room.gallery.announce(online)
+                room.broadcaster.announce(online)

@@ -9,12 +9,12 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import ExtendDeadlines
-from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.decide import check_sender, looks_back
 from tiltyard.domain.engine.log.referee import following, next_deadline
-from tiltyard.domain.engine.log.writing import Written, repeats, write
+from tiltyard.domain.engine.log.writing import AppliedCommit, repeats, write
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE
@@ -25,7 +25,7 @@ from tiltyard.server.housekeeping.uptime import Uptime
 from tiltyard.server.limits import Allowance
 from tiltyard.server.protocol.replies import Accepted
 from tiltyard.server.rooms.archive import Archive, batch_of
-from tiltyard.server.rooms.broadcaster import Gallery, looks_the_same
+from tiltyard.server.rooms.broadcaster import Broadcaster, looks_the_same
 from tiltyard.server.rooms.news import WEBHOOK, news
 from tiltyard.server.stores.base import Batch, Conflict, Repeated, Unavailable
 from tiltyard.server.stores.chain import PAGE
@@ -57,14 +57,14 @@ class Lost(Unavailable):
     """The store no longer has the room's last commit: the encounter was deleted, or a failover lost its end."""
 
 
-def relinked(written: Written) -> list[str]:
+def relinked(applied: AppliedCommit) -> list[str]:
     """The seats whose token this commit replaces."""
-    return [event.seat for event in written.commit.events if isinstance(event, _RELINKING)]
+    return [event.seat for event in applied.commit.events if isinstance(event, _RELINKING)]
 
 
-def _frees_a_seat(written: Written) -> bool:
+def _frees_a_seat(applied: AppliedCommit) -> bool:
     """Its new token goes to nobody. The story says that nobody holds the seat, and the token would show its secrets."""
-    return any(type(event) is ev.LinkReissued and event.seat_is == "freed" for event in written.commit.events)
+    return any(type(event) is ev.LinkReissued and event.seat_is == "freed" for event in applied.commit.events)
 
 
 class Room:
@@ -72,9 +72,9 @@ class Room:
         "_services",
         "allowances",
         "archive",
+        "broadcaster",
         "creating",
         "door",
-        "gallery",
         "lock",
         "stale",
         "table",
@@ -85,7 +85,7 @@ class Room:
     def __init__(self, archive: Archive, table: Table[Any], services: Services) -> None:
         self.archive = archive
         self.table = table
-        self.gallery = Gallery(archive.rules)
+        self.broadcaster = Broadcaster(archive.rules)
         self.lock = asyncio.Lock()
         """Held by whoever moves `table` on, or needs it to stand still."""
         self.door = asyncio.Lock()
@@ -105,7 +105,7 @@ class Room:
         return deadline is not None and deadline <= now
 
     async def submit(
-        self, sent: Sent, sender: Peer | None = None, *, acknowledge: bool = True, token: str = ""
+        self, envelope: CommandEnvelope, sender: Peer | None = None, *, acknowledge: bool = True, token: str = ""
     ) -> Accepted:
         """Plays a command once, however often it is sent.
 
@@ -123,12 +123,12 @@ class Room:
                 try:
                     if self.table.house.deadlines:
                         await self._make_up_for_outages()
-                    return await self._append(await self._decide(sent), sender if acknowledge else None, token)
+                    return await self._append(await self._decide(envelope), sender if acknowledge else None, token)
                 except Conflict:
                     self.stale = True
                 except (Refusal, Repeated, Unavailable) as trouble:
                     # A repeat is looked for only now, so that a new command costs no read. It outranks any refusal.
-                    if accepted := await self._first_answer(sent):
+                    if accepted := await self._first_answer(envelope):
                         if sender and acknowledge:
                             sender.send(accepted)
                         return accepted
@@ -144,8 +144,8 @@ class Room:
             await self.turn_away_dead_links(self.table)
             try:
                 await self._make_up_for_outages()
-                if written := await self._follow_up(self.table, now_ms()):
-                    await self._append(written, None)
+                if applied := await self._follow_up(self.table, now_ms()):
+                    await self._append(applied, None)
             except Conflict:
                 await self._catch_up()
 
@@ -153,11 +153,11 @@ class Room:
         """`heard` are commits that another node has stored. They save a read if they follow from the head."""
         async with self.lock:
             try:
-                written = self.archive.follow(self.table, heard)
+                applied = self.archive.follow(self.table, heard)
             except LogError:
-                written = []
-            if written:
-                await self._take_in(written)
+                applied = []
+            if applied:
+                await self._take_in(applied)
             else:
                 await self._catch_up()
 
@@ -165,56 +165,56 @@ class Room:
         """Links that have gone on with the party are replaced in a later encounter, of which this log says nothing."""
         if not table.house.next:
             return
-        for link in {peer.link for peer in self.gallery.peers()}:
+        for link in {peer.link for peer in self.broadcaster.peers()}:
             if await self.archive.store.holder(link) is None:
-                for peer in self.gallery.peers():
+                for peer in self.broadcaster.peers():
                     if peer.link == link:
                         peer.turn_away("bad_token", _LINK_GONE)
 
-    async def _take_in(self, written: list[Written]) -> None:
+    async def _take_in(self, applied: list[AppliedCommit]) -> None:
         """Moves on by commits that are in the store already."""
-        await self.turn_away_dead_links(written[-1].table)
-        self._advance(written, None, b"")
+        await self.turn_away_dead_links(applied[-1].table)
+        self._advance(applied, None, b"")
 
     async def _make_up_for_outages(self) -> None:
         """Comes before any other commit, since only the outages after a table's last commit are owed to it."""
         if owed := await self._services.uptime.time_owed(self.table):
-            given = Given(now_ms(), self._services.salt)
-            extension = write(self.archive.rules, self.table, Sent(REFEREE, ExtendDeadlines(owed)), given)
+            context = Context(now_ms(), self._services.salt)
+            extension = write(self.archive.rules, self.table, CommandEnvelope(REFEREE, ExtendDeadlines(owed)), context)
             await self._append([extension], None)
 
-    async def _decide(self, sent: Sent) -> list[Written]:
+    async def _decide(self, envelope: CommandEnvelope) -> list[AppliedCommit]:
         rules, table, past = self.archive.rules, self.table, None
-        if span := looks_back(table, sent.command):
-            check_sender(table, sent)
+        if span := looks_back(table, envelope.command):
+            check_sender(table, envelope)
             past = await self.archive.past(span)
-        given = Given(now_ms(), self._services.salt, past)
+        context = Context(now_ms(), self._services.salt, past)
         if past and len(past.commits) > PAGE:
-            first = await asyncio.to_thread(write, rules, table, sent, given)
+            first = await asyncio.to_thread(write, rules, table, envelope, context)
         else:
-            first = write(rules, table, sent, given)
+            first = write(rules, table, envelope, context)
         if looks_the_same(table, first.table):
             return [first]
-        return [first, *await self._follow_up(first.table, given.now)]
+        return [first, *await self._follow_up(first.table, context.now)]
 
-    async def _follow_up(self, table: Table[Any], now: int) -> list[Written]:
+    async def _follow_up(self, table: Table[Any], now: int) -> list[AppliedCommit]:
         done = []
-        for written in following(self.archive.rules, table, Given(now, self._services.salt)):
-            done.append(written)
+        for applied in following(self.archive.rules, table, Context(now, self._services.salt)):
+            done.append(applied)
             if len(done) % AT_A_STRETCH == 0:
                 await asyncio.sleep(0)
         return done
 
-    async def _append(self, written: list[Written], sender: Peer | None, token: str = "") -> Accepted:
-        archive, first = self.archive, written[0]
+    async def _append(self, applied: list[AppliedCommit], sender: Peer | None, token: str = "") -> Accepted:
+        archive, first = self.archive, applied[0]
         tokens, erasures = {}, {}
         for seat in relinked(first):
             token = token or new_token()
             tokens[seat] = token_hash(token)
         for seq in erased_by(first.commit):
             erasures[seq] = without_words(archive.rules, await archive.record(seq)).openings
-        ping = await self._ping_for(written) if written[-1].table.house.slow else ""
-        batch = batch_of(archive.rules, archive.encounter, self.table, written)
+        ping = await self._ping_for(applied) if applied[-1].table.house.slow else ""
+        batch = batch_of(archive.rules, archive.encounter, self.table, applied)
         batch = replace(batch, tokens=tokens, erasures=erasures, ping=ping)
         # Stays set if the store's answer is unclear.
         stale, self.stale = self.stale, True
@@ -223,28 +223,28 @@ class Room:
         if sender and first.commit.seat in tokens:
             sender.link = tokens[first.commit.seat]
         accepted = Accepted(first.commit.id, first.commit.seq, "" if not tokens or _frees_a_seat(first) else token)
-        self._advance(written, sender, framed(encode(accepted)) if sender else b"")
+        self._advance(applied, sender, framed(encode(accepted)) if sender else b"")
         self._services.wrote(batch)
         return accepted
 
-    async def _ping_for(self, written: list[Written]) -> str:
+    async def _ping_for(self, applied: list[AppliedCommit]) -> str:
         archive = self.archive
-        text = self._services.webhooks and news(archive.rules, self.table, written)
+        text = self._services.webhooks and news(archive.rules, self.table, applied)
         return text if text and await archive.store.setting(archive.encounter, WEBHOOK) else ""
 
     async def _catch_up(self) -> bool:
         self.stale = True
         try:
-            written = [each async for page in self.archive.onward(self.table) for each in page]
+            applied = [each async for page in self.archive.onward(self.table) for each in page]
         except LogError:
             await self._require_head()
             raise
-        if written:
-            await self._take_in(written)
+        if applied:
+            await self._take_in(applied)
         else:
             await self._require_head()
         self.stale = False
-        return bool(written)
+        return bool(applied)
 
     async def _require_head(self) -> None:
         store, encounter = self.archive.store, self.archive.encounter
@@ -252,23 +252,23 @@ class Room:
         if not found or found[0].hash != self.table.head or await store.listing(encounter) is None:
             raise Lost(f"commit {self.table.seq} is gone")
 
-    def _advance(self, written: list[Written], sender: Peer | None, receipt: bytes) -> None:
-        old, self.table, self.used = self.table, written[-1].table, monotonic()
-        if not looks_the_same(old, self.table) or any(erased_by(each.commit) for each in written):
+    def _advance(self, applied: list[AppliedCommit], sender: Peer | None, receipt: bytes) -> None:
+        old, self.table, self.used = self.table, applied[-1].table, monotonic()
+        if not looks_the_same(old, self.table) or any(erased_by(each.commit) for each in applied):
             self.told_on_joining = {}
-        for each in written:
+        for each in applied:
             for seat in relinked(each):
-                for peer in self.gallery.peers(seat):
+                for peer in self.broadcaster.peers(seat):
                     if peer is not sender:
                         peer.turn_away("link_replaced", _SEAT_FREED if _frees_a_seat(each) else _LINK_REPLACED)
-        self.gallery.show(old, self.table, [each.commit for each in written], sender, receipt)
+        self.broadcaster.show(old, self.table, [each.commit for each in applied], sender, receipt)
 
-    async def _first_answer(self, sent: Sent) -> Accepted | None:
+    async def _first_answer(self, envelope: CommandEnvelope) -> Accepted | None:
         archive = self.archive
-        seq = await archive.store.find(archive.encounter, sent.seat, sent.id) if sent.id else None
+        seq = await archive.store.find(archive.encounter, envelope.seat, envelope.id) if envelope.id else None
         if seq is None:
             return None
         await self._catch_up()
-        if not repeats(archive.rules, archive.rules.codec.read(await archive.record(seq)), sent):
-            raise Refusal("id_reused", f"This seat used the id {sent.id!r} for another command, in commit {seq}.")
-        return Accepted(sent.id, seq)
+        if not repeats(archive.rules, archive.rules.codec.read(await archive.record(seq)), envelope):
+            raise Refusal("id_reused", f"This seat used the id {envelope.id!r} for another command, in commit {seq}.")
+        return Accepted(envelope.id, seq)

@@ -47,7 +47,7 @@ def rules_of(log):
 
 
 def ends(case):
-    return type(case.sent.command) is cmd.End
+    return type(case.envelope.command) is cmd.End
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
@@ -134,7 +134,7 @@ def test_a_lost_rule_seals_only_the_events_and_commits_that_it_bears_on(log, rel
 
 def test_a_lost_rule_seals_a_command_that_is_now_refused_only_if_it_did_no_more(log, release):
     def nudges(case):
-        return type(case.sent.command) is cmd.Nudge
+        return type(case.envelope.command) is cmd.Nudge
 
     release(Lost(version=NEXT, rule="who can be nudged", bears_on=nudges, may_differ=(ev.Nudged,)))
     commit, nudge = log.find("Nudged")

@@ -79,9 +79,9 @@ def test_a_rewind_restores_exactly_that_commit_s_game_and_play_goes_on(name):
         restored = game.journal.tables[seq + 1]
         assert (restored.game, restored.scene) == (then.game, then.scene)
         assert restored.dice.public.counter == counter
-        assert game.owed() or game.table.scene.ending
+        assert game.open_asks() or game.table.scene.ending
         for _ in range(6):
-            if game.owed():
+            if game.open_asks():
                 game.play_bot(rng)
     game.check_log()
 

@@ -137,7 +137,7 @@ def test_a_challenge_and_its_verdict_stay_with_the_commit(duel, verdict, words, 
 
 def vex_to_act():
     game = Game(example("alley"))
-    while not any(debt.ask.kind == "turn" and debt.seat == "vex" for debt in game.owed()):
+    while not any(ask.kind == "turn" and ask.seat == "vex" for ask in game.open_asks()):
         game.play_default()
     return game
 

@@ -126,7 +126,7 @@ async def test_an_encounter_with_nobody_at_it_leaves_memory_and_comes_back_whole
 async def test_a_closed_connection_is_freed_without_the_cycle_collector(venue, politely):
     created = await venue.host.create(standoff())
     aldo = await venue.wire(created.seats["aldo"])
-    [peer] = venue.node.rooms[created.encounter].gallery.peers()
+    [peer] = venue.node.rooms[created.encounter].broadcaster.peers()
     parts = weakref.WeakSet([peer.socket, peer.socket.protocol])
     del peer
     gc.disable()

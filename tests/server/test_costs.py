@@ -36,7 +36,7 @@ async def test_every_moment_of_a_log_of_tangled_rewinds_is_the_one_that_was_play
     while duel.table.seq < 450:
         if rng.random() < 0.2 and duel.table.seq > 1:
             duel.gm("rewind", to=rng.randrange(1, duel.table.seq))
-        elif duel.owed():
+        elif duel.open_asks():
             duel.play_default()
         else:
             duel.send("aldo", say())

@@ -11,7 +11,7 @@ from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit
 
 
-class Sent(Struct, frozen=True):
+class CommandEnvelope(Struct, frozen=True):
     seat: str
     command: Command
     prompt: str = ""
@@ -33,7 +33,7 @@ class Past(Struct, frozen=True):
     table: Table[Any] | None = None
 
 
-class Given(Struct, frozen=True):
+class Context(Struct, frozen=True):
     now: int
     """Milliseconds since 1970."""
     salt: Callable[[], str]

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from tiltyard.domain.engine.core.commands import MAX_COMBATANTS, MAX_DICE
-from tiltyard.domain.engine.core.context import Given
+from tiltyard.domain.engine.core.context import Context
 from tiltyard.domain.engine.core.dice import face_of
 from tiltyard.domain.engine.core.evolve import evolve
 from tiltyard.domain.engine.core.refusal import Refusal
@@ -40,8 +40,8 @@ class Play(Generic[G]):
 
     __slots__ = (
         "ask",
+        "context",
         "events",
-        "given",
         "hidden",
         "leaves",
         "may_wait",
@@ -54,12 +54,12 @@ class Play(Generic[G]):
         "waived",
     )
 
-    def __init__(self, rules: Rules, table: Table[G], seat: str, given: Given) -> None:
+    def __init__(self, rules: Rules, table: Table[G], seat: str, context: Context) -> None:
         self.rules = rules
         self.table = table
         self.seat = seat
         """The seat that is being played, which the GM or the referee may be standing in for."""
-        self.given = given
+        self.context = context
         self.prompt = ""
         self.ask: Ask | None = None
         """What the command answers."""

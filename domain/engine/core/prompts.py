@@ -1,11 +1,11 @@
-"""Who owes what. Prompts are worked out from the state, so their defaults are legal under today's rules."""
+"""Who must answer what. Prompts are worked out from the state, so their defaults are legal under today's rules."""
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import GiveFaces, Resume, Start
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Detail, Prompt, Question, Rules
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Detail, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.events.base import GM
 
@@ -19,20 +19,15 @@ class RollDetail(Detail, frozen=True, tag="roll"):
     """What is printed on faces 1 and up of each kind of die asked for."""
 
 
-class Owed(Struct, frozen=True):
-    id: str
-    seat: str
-    ask: Ask
-
-
-def owed(rules: Rules, table: Table[Any]) -> list[Owed]:
-    """Every open prompt. An id holds the commit that last answered its like, so an answer ends it for good."""
-    rewound, answered = table.house.rewound, table.answered
+def open_asks(rules: Rules, table: Table[Any]) -> list[Ask]:
+    """Every decision that is open. An id holds the commit that last answered its like, so no id comes twice."""
+    house, answered = table.house, table.answered
     found = []
     for ask in _asks(rules, table):
         like = f"{ask.kind}:{ask.combatant}"
+        prompt_id = f"{like}:{ask.mark}:{max(answered.get(like, 0), house.rewound)}"
         seat = GM if ask.gm else table.seat_of(ask.combatant)
-        found.append(Owed(f"{like}:{ask.mark}:{max(answered.get(like, 0), rewound)}", seat, ask))
+        found.append(replace(ask, id=prompt_id, seat=seat, deadline=house.deadlines.get(prompt_id)))
     return found
 
 
@@ -53,21 +48,12 @@ def has_two_sides(rules: Rules, table: Table[Any]) -> bool:
     return len({tally.side for tally in rules.tally(table.game).values()}) > 1
 
 
-def question(rules: Rules, table: Table[Any], ask: Ask) -> Question:
+def prompt_of(rules: Rules, table: Table[Any], ask: Ask) -> AnyPrompt:
     if ask.kind == ROLL and (held := table.scene.held):
         detail = RollDetail(held.dice, {die: rules.dice[die] for die in held.dice})
-        return Question(f"Roll for {held.why}.", GiveFaces(), detail=detail)
+        return ask.prompt(f"Roll for {held.why}.", GiveFaces(), detail=detail)
     if ask.kind == "start":
-        return Question("Start when everyone is ready.", Start())
+        return ask.prompt("Start when everyone is ready.", Start())
     if ask.kind == "resume":
-        return Question("Play is paused.", Resume())
-    return rules.question(table.game, ask)
-
-
-def prompt_of(rules: Rules, table: Table[Any], debt: Owed) -> AnyPrompt:
-    ask = debt.ask
-    asked = question(rules, table, ask)
-    deadline = table.house.deadlines.get(debt.id)
-    return Prompt(
-        debt.id, ask.kind, ask.combatant, asked.text, asked.default, asked.choices, asked.detail, deadline, ask.hidden
-    )
+        return ask.prompt("Play is paused.", Resume())
+    return rules.prompt(table.game, ask)

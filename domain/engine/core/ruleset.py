@@ -43,8 +43,34 @@ class Rule(Struct, frozen=True):
     text: str
 
 
+class Detail(Struct, frozen=True, tag_field="type"):
+    """What a form or a bot needs to answer one kind of prompt, beyond the ready-made choices."""
+
+
+class Choice(Struct, Generic[C], frozen=True):
+    label: str
+    command: C
+
+
+class Prompt(Struct, Generic[C, D], frozen=True, omit_defaults=True):
+    """An `Ask` put into words, with its legal answers."""
+
+    id: str
+    kind: str
+    combatant: str
+    text: str
+    default: C
+    choices: tuple[Choice[C], ...] = ()
+    detail: D | None = None
+    deadline: int | None = None
+    hidden: bool = False
+
+
+AnyPrompt = Prompt[Command, Detail]
+
+
 class Ask(Struct, frozen=True):
-    """A decision that someone owes. Whether one exists must never depend on a secret, unless it is `hidden`."""
+    """A decision that play waits for. Whether one exists must never depend on a secret, unless it is `hidden`."""
 
     kind: str
     combatant: str
@@ -58,40 +84,20 @@ class Ask(Struct, frozen=True):
     private: bool = False
     """Its prompt or refusals would tell a secret, so the GM cannot answer it for the seat."""
     basis: tuple[object, ...] = ()
-    """All of the state that its question is made from, if the rule set says. While that holds, it is not made again."""
+    """All of the state that its prompt is made from, if the rule set says. While that holds, the prompt is reused."""
 
-
-class Detail(Struct, frozen=True, tag_field="type"):
-    """What a form or a bot needs to answer one kind of prompt, beyond the ready-made choices."""
-
-
-class Choice(Struct, Generic[C], frozen=True):
-    label: str
-    command: C
-
-
-class Question(Struct, frozen=True):
-    """An `Ask` put into words, with its legal answers."""
-
-    text: str
-    default: Command
-    choices: tuple[Choice[Command], ...] = ()
-    detail: Detail | None = None
-
-
-class Prompt(Struct, Generic[C, D], frozen=True, omit_defaults=True):
-    id: str
-    kind: str
-    combatant: str
-    text: str
-    default: C
-    choices: tuple[Choice[C], ...] = ()
-    detail: D | None = None
+    # The engine fills these in.
+    id: str = ""
+    seat: str = ""
     deadline: int | None = None
-    hidden: bool = False
 
-
-AnyPrompt = Prompt[Command, Detail]
+    def prompt(
+        self, text: str, default: Command, choices: Sequence[Choice[Command]] = (), detail: Detail | None = None
+    ) -> AnyPrompt:
+        """`default` must be legal: it is played when a deadline passes or the GM moves on."""
+        return Prompt(
+            self.id, self.kind, self.combatant, text, default, tuple(choices), detail, self.deadline, self.hidden
+        )
 
 
 class Tally(Struct, frozen=True):
@@ -142,7 +148,7 @@ class RuleSet(Generic[G, V]):
 
     # Reading the state
     asks: Callable[[G], Sequence[Ask]]
-    question: Callable[[G, Ask], Question]
+    prompt: Callable[[G, Ask], AnyPrompt]
     round: Callable[[G], int]
     tally: Callable[[G], Mapping[str, Tally]]
     """Of every combatant that is not hidden."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit
@@ -27,8 +27,8 @@ class Case(Struct, frozen=True):
     rules: "Rules"
     table: Table[Any]
     """The state just before the command."""
-    sent: Sent
-    given: Given
+    envelope: CommandEnvelope
+    context: Context
 
 
 Decide = Callable[[Case], Commit[Event]]

@@ -29,13 +29,13 @@ def _words_inside(case: Case, decide: Decide) -> Commit[Event]:
         return commit
     hidden, said = commit.events
     assert type(hidden) is ev.Hidden and hidden.inside is not None and type(said) is ev.Said
-    words = (ev.Said(case.sent.seat, said.text),) if said.text else ()
+    words = (ev.Said(case.envelope.seat, said.text),) if said.text else ()
     inside = replace(hidden.inside, events=(*hidden.inside.events, *words))
     return replace(commit, events=(replace(hidden, inside=inside),))
 
 
 def _rules_while_dice_are_awaited(case: Case) -> bool:
-    return case.table.scene.held is not None and type(case.sent.command) in case.rules.commands
+    return case.table.scene.held is not None and type(case.envelope.command) in case.rules.commands
 
 
 def _roll_released(case: Case, decide: Decide) -> Commit[Event]:
@@ -44,7 +44,7 @@ def _roll_released(case: Case, decide: Decide) -> Commit[Event]:
         return commit
     hidden, *rest = commit.events
     assert type(hidden) is ev.Hidden and hidden.inside is not None
-    events, place = hidden.inside.events, int(isinstance(case.sent.command, cmd.Ruling))
+    events, place = hidden.inside.events, int(isinstance(case.envelope.command, cmd.Ruling))
     inside = replace(hidden.inside, events=(*events[:place], ev.RollReleased(), *events[place:]))
     return replace(commit, events=(replace(hidden, inside=inside), *rest))
 
@@ -53,8 +53,8 @@ def _handled_by(handler: Handler, kind: type[cmd.Command], rule: str) -> Replace
     return Replaced(
         version=2,
         rule=rule,
-        bears_on=lambda case: type(case.sent.command) is kind,
-        formerly=lambda case, decide: decide(replace(case, given=replace(case.given, handler=handler))),
+        bears_on=lambda case: type(case.envelope.command) is kind,
+        formerly=lambda case, decide: decide(replace(case, context=replace(case.context, handler=handler))),
     )
 
 
@@ -68,7 +68,7 @@ def _take_seat(play: P, command: cmd.TakeSeat) -> None:
 
 
 def _erase(play: P, command: cmd.Erase) -> None:
-    past = play.given.past
+    past = play.context.past
     said = [event for commit in (past.commits if past else ()) for event in commit.events if type(event) is ev.Said]
     if not said or play.seat not in (GM, said[0].seat):
         raise Refusal("nothing_to_erase", f"Commit {command.commit} holds no line that this seat can erase.")

@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core import commands as cmd
-from tiltyard.domain.engine.core.context import Given, Lookback, Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Lookback
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import owed
+from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
@@ -33,26 +33,26 @@ class Decision(Struct, frozen=True):
     """After the events, less the seals of any secrets among them."""
 
 
-def decide(rules: Rules, table: Table[Any], sent: Sent, given: Given) -> Decision:
+def decide(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: Context) -> Decision:
     """The events of one commit, or a `Refusal`. The same arguments always give the same answer."""
-    command = sent.command
-    check_sender(table, sent)
-    play = Play(rules, table, sent.seat, given)
+    command = envelope.command
+    check_sender(table, envelope)
+    play = Play(rules, table, envelope.seat, context)
     if isinstance(command, cmd.Ruling):
         play.emit(ev.Ruled(cmd.tag_of(command)))
-    if handler := given.handler or _HANDLERS.get(type(command)):
+    if handler := context.handler or _HANDLERS.get(type(command)):
         handler(play, command)
     else:
-        _declare(play, sent)
+        _declare(play, envelope)
     if command.text.strip():
-        play.emit(ev.Said(sent.seat, command.text))
+        play.emit(ev.Said(envelope.seat, command.text))
     if play.table.house.deadline and not play.hidden and type(command) is not cmd.Say:
         _set_deadlines(play)
     return Decision(tuple(play.events), play.prompt, play.hidden, play.seals_command or command.secret, play.table)
 
 
 def looks_back(table: Table[Any], command: cmd.Command) -> Lookback | None:
-    """What `Given.past` must hold for this command."""
+    """What `Context.past` must hold for this command."""
     if type(command) is cmd.Erase:
         return Lookback(command.commit, command.commit, state=False) if command.commit <= table.seq else None
     if type(command) is cmd.TakeBack:
@@ -66,33 +66,33 @@ def looks_back(table: Table[Any], command: cmd.Command) -> Lookback | None:
     return Lookback(to + 1, table.seq, state=True) if to and to < table.seq else None
 
 
-def check_sender(table: Table[Any], sent: Sent) -> None:
+def check_sender(table: Table[Any], envelope: CommandEnvelope) -> None:
     """Refuses what this seat may not send at all. It needs none of the log, so ask it before reading `looks_back`."""
-    command = sent.command
-    if isinstance(command, cmd.RefereeCommand) != (sent.seat == REFEREE):
+    command = envelope.command
+    if isinstance(command, cmd.RefereeCommand) != (envelope.seat == REFEREE):
         raise Refusal("referee_only", f"Only the server sends {cmd.tag_of(command)}.")
-    if sent.seat != REFEREE and sent.seat not in table.house.seats:
+    if envelope.seat != REFEREE and envelope.seat not in table.house.seats:
         raise Refusal("spectator", "You are watching: only a seat can do that.")
-    if sent.bot and not (sent.seat != REFEREE and table.house.seats[sent.seat].bot):
+    if envelope.bot and not (envelope.seat != REFEREE and table.house.seats[envelope.seat].bot):
         raise Refusal("no_bot", "No bot plays that seat.")
-    if isinstance(command, cmd.GmCommand) and sent.seat != GM:
+    if isinstance(command, cmd.GmCommand) and envelope.seat != GM:
         raise Refusal("gm_only", f"Only the GM can send {cmd.tag_of(command)}.")
     if command.needs_text and not command.text.strip():
         what = "A ruling needs its reason" if isinstance(command, cmd.Ruling) else "There is nothing written"
         raise Refusal("text_needed", f"{what} in `text`.")
 
 
-def _declare(play: P, sent: Sent) -> None:
-    command = sent.command
+def _declare(play: P, envelope: CommandEnvelope) -> None:
+    command = envelope.command
     if command.answers:
-        if not sent.prompt:
+        if not envelope.prompt:
             raise Refusal("prompt_needed", f"{cmd.tag_of(command)} answers a prompt: send its id as `prompt`.")
-        debt = answers.open_prompt(play, sent.prompt)
-        if debt.seat != sent.seat:
+        ask = answers.open_prompt(play, envelope.prompt)
+        if ask.seat != envelope.seat:
             raise Refusal("not_yours", "That prompt is another seat's.")
-        answers.answer(play, debt, command)
+        answers.answer(play, ask, command)
     else:
-        if isinstance(command, cmd.Declaration) and play.table.seat_of(command.combatant) != sent.seat:
+        if isinstance(command, cmd.Declaration) and play.table.seat_of(command.combatant) != envelope.seat:
             raise Refusal("not_yours", f"This seat does not play {command.combatant!r}.")
         answers.play_game(play, command)
     if play.table.house.paused == "unattended" and not play.hidden:
@@ -111,7 +111,12 @@ def try_again(play: P, challenge: cmd.ChallengeRefusal) -> tuple[cmd.Command, Re
         raise Refusal("bad_command", "Only a refusal by the game's rules can be challenged.")
     refusal = None
     try:
-        decide(play.rules, play.table, Sent(play.seat, refused, challenge.prompt), replace(play.given, handler=None))
+        decide(
+            play.rules,
+            play.table,
+            CommandEnvelope(play.seat, refused, challenge.prompt),
+            replace(play.context, handler=None),
+        )
     except Refusal as found:
         refusal = found
     return replace(refused, text=""), refusal
@@ -121,9 +126,9 @@ def _set_deadlines(play: P) -> None:
     table = play.table
     if play.prompt:
         table = replace(table, answered={**table.answered, play.prompt.rsplit(":", 2)[0]: table.seq + 1})
-    running, due = table.house.deadlines, play.given.now + 1000 * table.house.deadline
-    timed = owed(play.rules, table) if table.under_way and not table.house.paused else []
-    deadlines = {debt.id: running.get(debt.id, due) for debt in timed if not debt.ask.hidden}
+    running, due = table.house.deadlines, play.context.now + 1000 * table.house.deadline
+    timed = open_asks(play.rules, table) if table.under_way and not table.house.paused else []
+    deadlines = {ask.id: running.get(ask.id, due) for ask in timed if not ask.hidden}
     if deadlines != running:
         play.emit(ev.DeadlinesSet(deadlines))
 

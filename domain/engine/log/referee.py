@@ -5,18 +5,18 @@ from random import Random
 from typing import Any
 
 from tiltyard.domain.engine.core import commands as cmd
-from tiltyard.domain.engine.core.context import Given, Sent
-from tiltyard.domain.engine.core.prompts import Owed, owed, prompt_of
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
+from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Rules
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.log.writing import Written, write
+from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.events.base import GM, REFEREE
 
 UNATTENDED_ROUNDS = 3
 MAX_FOLLOW_UPS = 1000
 
-_PAUSE = Sent(REFEREE, cmd.Pause())
+_PAUSE = CommandEnvelope(REFEREE, cmd.Pause())
 
 
 def bot_answer(rules: Rules, view: Any, prompt: AnyPrompt, rng: Random) -> cmd.Command:
@@ -24,24 +24,24 @@ def bot_answer(rules: Rules, view: Any, prompt: AnyPrompt, rng: Random) -> cmd.C
     return rules.tactics(view, prompt, rng) if prompt.kind in rules.kinds else prompt.default
 
 
-def follow_up(rules: Rules, table: Table[Any], given: Given) -> list[Written]:
+def follow_up(rules: Rules, table: Table[Any], context: Context) -> list[AppliedCommit]:
     """Every commit that follows from this state with no person's help."""
-    return list(following(rules, table, given))
+    return list(following(rules, table, context))
 
 
-def following(rules: Rules, table: Table[Any], given: Given) -> Iterator[Written]:
+def following(rules: Rules, table: Table[Any], context: Context) -> Iterator[AppliedCommit]:
     done = 0
-    while attempts := _next_automatic(rules, table, given.now):
+    while attempts := _next_automatic(rules, table, context.now):
         if done >= MAX_FOLLOW_UPS:
             attempts = []
         # A pause is always accepted, so what cannot be played waits for the GM and blocks nothing else.
-        for sent in [*attempts, _PAUSE]:
+        for envelope in [*attempts, _PAUSE]:
             try:
-                written = write(rules, table, sent, given)
+                applied = write(rules, table, envelope, context)
             except Refusal:
                 continue
-            yield written
-            table, done = written.table, done + 1
+            yield applied
+            table, done = applied.table, done + 1
             break
 
 
@@ -49,28 +49,28 @@ def next_deadline(table: Table[Any]) -> int | None:
     return min(table.house.deadlines.values(), default=None)
 
 
-def _next_automatic(rules: Rules, table: Table[Any], now: int) -> list[Sent]:
+def _next_automatic(rules: Rules, table: Table[Any], now: int) -> list[CommandEnvelope]:
     """The next automatic command, followed by what to send if it is refused."""
     house, held = table.house, table.scene.held
     if house.paused:
         return []
     if not held.dice if held else table.under_way and rules.due(table.game):
-        return [Sent(REFEREE, cmd.Proceed())]
-    for debt in owed(rules, table) if table.scene.started else ():
-        seat = house.seats[debt.seat]
-        ordered = debt.ask.kind in seat.orders and not debt.ask.hidden
-        if not (ordered or seat.bot or house.deadlines.get(debt.id, now + 1) <= now):
+        return [CommandEnvelope(REFEREE, cmd.Proceed())]
+    for ask in open_asks(rules, table) if table.scene.started else ():
+        seat = house.seats[ask.seat]
+        ordered = ask.kind in seat.orders and not ask.hidden
+        if not (ordered or seat.bot or house.deadlines.get(ask.id, now + 1) <= now):
             continue
         if rules.round(table.game) - max(table.attended, 1) >= UNATTENDED_ROUNDS:
             return [_PAUSE]
         if seat.bot and not ordered:
-            return _bot_attempts(rules, table, debt)
-        return [Sent(REFEREE, cmd.PlayDefault(debt.id))]
+            return _bot_attempts(rules, table, ask)
+        return [CommandEnvelope(REFEREE, cmd.PlayDefault(ask.id))]
     return []
 
 
-def _bot_attempts(rules: Rules, table: Table[Any], debt: Owed) -> list[Sent]:
-    prompt = prompt_of(rules, table, debt)
-    rng = Random(f"bot:{table.dice.hidden.seed}:{debt.id}")
-    chosen = bot_answer(rules, rules.view(table.game, debt.seat == GM), prompt, rng)
-    return [Sent(debt.seat, command, debt.id, bot=True) for command in (chosen, prompt.default)]
+def _bot_attempts(rules: Rules, table: Table[Any], ask: Ask) -> list[CommandEnvelope]:
+    prompt = prompt_of(rules, table, ask)
+    rng = Random(f"bot:{table.dice.hidden.seed}:{ask.id}")
+    chosen = bot_answer(rules, rules.view(table.game, ask.seat == GM), prompt, rng)
+    return [CommandEnvelope(ask.seat, command, ask.id, bot=True) for command in (chosen, prompt.default)]

@@ -6,7 +6,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import Note, tag_of
-from tiltyard.domain.engine.core.context import Given, Sent
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.core.evolve import apply, conclude
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Sealed, Table
@@ -18,7 +18,7 @@ from tiltyard.events.codec import encode, mask, record_of, seal
 from tiltyard.events.commit import HIDDEN_COMMAND, CommandSeal, Commit, Opening, Record, declared, flatten, seal_of
 
 
-class Written(Struct, frozen=True):
+class AppliedCommit(Struct, frozen=True):
     record: Record
     commit: Commit[Event]
     """With its secrets open."""
@@ -26,15 +26,17 @@ class Written(Struct, frozen=True):
     """The state after it."""
 
 
-def write(rules: Rules, table: Table[Any], sent: Sent, given: Given) -> Written:
+def write(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: Context) -> AppliedCommit:
     """Decides a command and returns its commit, or raises `Refusal`."""
-    if not given.handler and (command := with_words_gathered(rules, sent.command)) is not sent.command:
-        sent = replace(sent, command=command)
-    return write_decision(rules, table, sent, decide(rules, table, sent, given), given)
+    if not context.handler and (command := with_words_gathered(rules, envelope.command)) is not envelope.command:
+        envelope = replace(envelope, command=command)
+    return write_decision(rules, table, envelope, decide(rules, table, envelope, context), context)
 
 
-def write_decision(rules: Rules, table: Table[Any], sent: Sent, decision: Decision, given: Given) -> Written:
-    command = sent.command
+def write_decision(
+    rules: Rules, table: Table[Any], envelope: CommandEnvelope, decision: Decision, context: Context
+) -> AppliedCommit:
+    command = envelope.command
     whole = shown = Raw(encode(replace(command, text="") if command.text else command))
     events, prompt, sealed = decision.events, decision.prompt, None
     openings: list[Opening] = []
@@ -42,17 +44,17 @@ def write_decision(rules: Rules, table: Table[Any], sent: Sent, decision: Decisi
         events, prompt = _behind_screen(events, prompt, whole), ""
         whole = shown = HIDDEN_COMMAND
     elif decision.secret:
-        salt = given.salt()
+        salt = context.salt()
         openings.append(Opening(seal_of(salt, whole), salt, whole))
-        sealed = CommandSeal(openings[0].seal, (GM if sent.seat == REFEREE else sent.seat,))
+        sealed = CommandSeal(openings[0].seal, (GM if envelope.seat == REFEREE else envelope.seat,))
         shown = Raw(encode({"type": tag_of(command)}))
-    opened = _seal_events(table, events, given, openings)
+    opened = _seal_events(table, events, context, openings)
     commit = public = Commit(
         seq=table.seq + 1,
-        time=given.now,
-        seat=sent.seat,
-        id=sent.id,
-        bot=sent.bot,
+        time=context.now,
+        seat=envelope.seat,
+        id=envelope.id,
+        bot=envelope.bot,
         prompt=prompt,
         command=whole,
         sealed=sealed,
@@ -65,8 +67,10 @@ def write_decision(rules: Rules, table: Table[Any], sent: Sent, decision: Decisi
         public = replace(commit, command=shown, events=masked)
     record = record_of(public, openings)
     if not openings:
-        return Written(record, commit, conclude(rules, decision.table, commit, record.hash))
-    return Written(record, commit, apply(rules, table, commit, record.hash, given.past.table if given.past else None))
+        return AppliedCommit(record, commit, conclude(rules, decision.table, commit, record.hash))
+    return AppliedCommit(
+        record, commit, apply(rules, table, commit, record.hash, context.past.table if context.past else None)
+    )
 
 
 def _behind_screen(events: tuple[Event, ...], prompt: str, command: Raw) -> tuple[Event, ...]:
@@ -76,36 +80,36 @@ def _behind_screen(events: tuple[Event, ...], prompt: str, command: Raw) -> tupl
     return ev.Hidden(ev.Inside(played, prompt, command)), ev.Said(GM, words, to=(GM,))
 
 
-def repeats(rules: Rules, commit: Commit[Event], sent: Sent) -> bool:
-    """Whether `sent` is the command that made this opened commit. Words that were erased since match any."""
-    again = with_words_gathered(rules, sent.command)
+def repeats(rules: Rules, commit: Commit[Event], envelope: CommandEnvelope) -> bool:
+    """Whether `envelope` is the command that made this opened commit. Words that were erased since match any."""
+    again = with_words_gathered(rules, envelope.command)
     if is_unopened_old_note(commit):
         return type(again) is Note
     first = sent_in(rules, commit, erased=again.text)
     said = again.text if again.text.strip() else ""
     same_command = with_words_gathered(rules, first.command) == replace(again, text=said)
-    return same_command and (not again.answers or first.prompt == sent.prompt)
+    return same_command and (not again.answers or first.prompt == envelope.prompt)
 
 
-def sent_in(rules: Rules, commit: Commit[Event], erased: str) -> Sent:
+def sent_in(rules: Rules, commit: Commit[Event], erased: str) -> CommandEnvelope:
     """The command that made an opened commit. `erased` stands in for words that are gone."""
     prompt, stored = declared(commit)
     command = rules.decode_command(stored)
     for event in flatten(commit.events):
         if type(event) is ev.Said:
             command = replace(command, text=erased if event.text is None else event.text)
-    return Sent(commit.seat, command, prompt, commit.id, commit.bot)
+    return CommandEnvelope(commit.seat, command, prompt, commit.id, commit.bot)
 
 
 def _seal_events(
-    table: Table[Any], events: tuple[Event, ...], given: Given, openings: list[Opening]
+    table: Table[Any], events: tuple[Event, ...], context: Context, openings: list[Opening]
 ) -> tuple[Event, ...]:
     new: dict[str, Sealed] = {}
     seats: dict[str, str] = {}
     done = []
     for event in events:
         if isinstance(event, Secret):
-            event, opening = seal(event, event.to or _readers(table, event, seats), given.salt())
+            event, opening = seal(event, event.to or _readers(table, event, seats), context.salt())
             openings.append(opening)
             new[event.topic()] = Sealed(table.seq + 1, opening.seal, opening.salt)
         elif isinstance(event, Reveal):

@@ -7,9 +7,9 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.prompts import Owed, owed, prompt_of
+from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Rules
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
 from tiltyard.domain.engine.core.state import Dispute, Leave, Move, Seat, Table
 from tiltyard.domain.engine.projection.story import Line, story
 from tiltyard.domain.engine.table.leaves import standing
@@ -97,7 +97,7 @@ def behind_screen(rules: Rules, table: T, viewer: str) -> bool:
     return (viewer in (GM, ALL_SEEING) or table.house.open) and rules.hides(table.game)
 
 
-def shared_view(rules: Rules, table: T, screen: bool, debts: list[Owed]) -> View[Any]:
+def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[Any]:
     """The view less its `you`: the same for everyone on one side of the screen."""
     house, ending = table.house, table.scene.ending
     in_sight = rules.tally(table.game)
@@ -113,13 +113,13 @@ def shared_view(rules: Rules, table: T, screen: bool, debts: list[Owed]) -> View
         house.typed_dice,
         house.slow,
         house.deadline,
-        _seats(table, debts),
+        _seats(table, asks),
         {combatant: house.names[combatant] for combatant in in_sight},
         {combatant: house.control[combatant] for combatant in in_sight},
         {
-            debt.id: Waiting(debt.ask.kind, debt.ask.combatant, debt.seat, house.deadlines.get(debt.id))
-            for debt in debts
-            if not debt.ask.hidden
+            ask.id: Waiting(ask.kind, ask.combatant, ask.seat, house.deadlines.get(ask.id))
+            for ask in asks
+            if not ask.hidden
         },
         house.disputes,
         table.last_move,
@@ -129,12 +129,12 @@ def shared_view(rules: Rules, table: T, screen: bool, debts: list[Owed]) -> View
     )
 
 
-def _seats(table: T, debts: list[Owed]) -> dict[str, Seat]:
+def _seats(table: T, asks: list[Ask]) -> dict[str, Seat]:
     """With the leaves that everyone may know of."""
     seats = table.house.seats
     if not table.house.leaves:
         return seats
-    for leave in standing(table, [debt.id for debt in debts if not debt.ask.hidden]):
+    for leave in standing(table, [ask.id for ask in asks if not ask.hidden]):
         seat = seats[leave.seat]
         if not leave.secret and leave.code not in seat.allowed:
             seats = {**seats, leave.seat: replace(seat, allowed=(*seat.allowed, leave.code))}
@@ -159,7 +159,9 @@ def own_view(rules: Rules, table: T, viewer: str) -> You:
 def _own_leaves(rules: Rules, table: T, seat: str) -> tuple[Leave, ...]:
     if not any(leave.seat == seat for leave in table.house.leaves):
         return ()
-    return tuple([leave for leave in standing(table, [debt.id for debt in owed(rules, table)]) if leave.seat == seat])
+    return tuple(
+        [leave for leave in standing(table, [ask.id for ask in open_asks(rules, table)]) if leave.seat == seat]
+    )
 
 
 def _peeked(table: T, shown: tuple[str, ...]) -> list[str]:
@@ -175,30 +177,30 @@ def party(rules: Rules, table: T) -> list[dict[str, Any]]:
 
 
 def view(rules: Rules, table: T, viewer: str) -> View[Any]:
-    shared = shared_view(rules, table, behind_screen(rules, table, viewer), owed(rules, table))
+    shared = shared_view(rules, table, behind_screen(rules, table, viewer), open_asks(rules, table))
     return replace(shared, you=own_view(rules, table, viewer))
 
 
 def prompts(rules: Rules, table: T, viewer: str) -> list[AnyPrompt]:
-    return [prompt_of(rules, table, debt) for debt in owed(rules, table) if debt.seat == viewer]
+    return [prompt_of(rules, table, ask) for ask in open_asks(rules, table) if ask.seat == viewer]
 
 
 def answerable(rules: Rules, table: T, viewer: str) -> list[AnyPrompt]:
     """The viewer's own prompts, and for the GM those that `act_for` can answer."""
     blind = replace(table, game=rules.blind(table.game))
-    debts = _within_reach(rules, table, viewer)
-    return [prompt_of(rules, table if debt.seat == viewer else blind, debt) for debt in debts]
+    asks = _within_reach(rules, table, viewer)
+    return [prompt_of(rules, table if ask.seat == viewer else blind, ask) for ask in asks]
 
 
-def _within_reach(rules: Rules, table: T, viewer: str) -> list[Owed]:
-    return [debt for debt in owed(rules, table) if debt.seat == viewer or (viewer == GM and not debt.ask.private)]
+def _within_reach(rules: Rules, table: T, viewer: str) -> list[Ask]:
+    return [ask for ask in open_asks(rules, table) if ask.seat == viewer or (viewer == GM and not ask.private)]
 
 
 def weighed(rules: Rules, table: T, viewer: str, prompt: str, command: Command) -> Struct:
-    for debt in _within_reach(rules, table, viewer):
-        if debt.id == prompt:
-            game = table.game if debt.seat == viewer else rules.blind(table.game)
-            if debt.ask.kind in command.answers and (dice := rules.weigh(game, debt.ask, command)):
+    for ask in _within_reach(rules, table, viewer):
+        if ask.id == prompt:
+            game = table.game if ask.seat == viewer else rules.blind(table.game)
+            if ask.kind in command.answers and (dice := rules.weigh(game, ask, command)):
                 return dice
             raise Refusal("no_dice", "That answer has no pool to show.")
     raise Refusal("stale_prompt", "This seat owes no such prompt.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import owed
+from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Dispute, Table
 from tiltyard.domain.engine.rulings.rewind import rewind_to
@@ -29,10 +29,10 @@ def challenge(play: P, command: cmd.Challenge) -> None:
 def challenge_refusal(play: P, refused: cmd.Command, prompt: str, found: Refusal | None) -> None:
     """Logs the refusal that the command meets now, so nobody has to take the player's word for it."""
     refusal = require_refused(play, found)
-    debt = next((debt for debt in owed(play.rules, play.table) if (debt.id, debt.seat) == (prompt, play.seat)), None)
-    if debt and debt.ask.hidden:
+    ask = next((ask for ask in open_asks(play.rules, play.table) if (ask.id, ask.seat) == (prompt, play.seat)), None)
+    if ask and ask.hidden:
         raise Refusal("hidden", "A challenge is public, and this turn is hidden. Send allow instead.")
-    prompt = debt.id if debt else ""
+    prompt = ask.id if ask else ""
     # What the GM declares may name a hidden combatant.
     if refused.secret or play.seat == GM:
         play.emit(ev.RefusalChallengedInSecret(play.seat, prompt, refusal.code))

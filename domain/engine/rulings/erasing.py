@@ -88,9 +88,9 @@ def without_words(rules: Rules, record: Record) -> Record:
 
 def erase(play: P, command: cmd.Erase) -> None:
     seq = command.commit
-    if play.given.past is None:
+    if play.context.past is None:
         raise _nothing_in(seq)
-    [commit] = play.given.past.commits
+    [commit] = play.context.past.commits
     # This comes first, so that no refusal tells a player what a hidden commit holds.
     if play.seat not in (GM, commit.seat):
         raise Refusal("not_yours", "Only its writer or the GM can erase a line.")

@@ -57,7 +57,7 @@ def _go_back(play: P, then: Table[Any], how: Literal["rewind", "reroll", "take_b
 
 
 def _past(play: P, seq: int) -> tuple[Past, Table[Any]]:
-    past = play.given.past
+    past = play.context.past
     if not 1 <= seq < play.table.seq or past is None or past.table is None:
         raise Refusal("no_such_commit", f"A rewind goes to an earlier commit, and the log is at {play.table.seq}.")
     return past, past.table

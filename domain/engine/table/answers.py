@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import FacesNeeded, Play
-from tiltyard.domain.engine.core.prompts import Owed, owed, question
+from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Ask
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.domain.engine.table import leaves
 from tiltyard.events import table as ev
@@ -19,25 +20,24 @@ P = Play[Any]
 MAX_STEPS = 1000
 
 
-def open_prompt(play: P, prompt: str) -> Owed:
-    for debt in owed(play.rules, play.table):
-        if debt.id == prompt and (play.seat == GM or not debt.ask.hidden):
-            return debt
+def open_prompt(play: P, prompt: str) -> Ask:
+    for ask in open_asks(play.rules, play.table):
+        if ask.id == prompt and (play.seat == GM or not ask.hidden):
+            return ask
     raise Refusal("stale_prompt", "That prompt is no longer open: it was answered, or play has moved on.")
 
 
-def answer(play: P, debt: Owed, command: cmd.Command) -> None:
+def answer(play: P, ask: Ask, command: cmd.Command) -> None:
     """Plays `command` as the answer of the seat that owes it."""
-    ask = debt.ask
     if ask.kind not in command.answers:
         raise Refusal("wrong_prompt", f"A {ask.kind} prompt cannot be answered with {cmd.tag_of(command)}.")
     if isinstance(command, cmd.Declaration) and ask.combatant not in ("", command.combatant):
         raise Refusal("wrong_combatant", f"That prompt is for {play.table.house.names[ask.combatant]}.")
-    play.seat, play.prompt, play.ask, play.hidden = debt.seat, debt.id, ask, ask.hidden
+    play.seat, play.prompt, play.ask, play.hidden = ask.seat, ask.id, ask, ask.hidden
     if isinstance(command, cmd.GiveFaces):
         _give_faces(play, command)
     else:
-        play_game(play, command, debt.id)
+        play_game(play, command, ask.id)
 
 
 def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
@@ -101,7 +101,7 @@ def proceed(play: P, _: cmd.Proceed) -> None:
 def _play_held(play: P, held: ev.FacesAsked) -> None:
     like = held.prompt.rpartition(":")[0]
     play.seat = held.seat
-    play.ask = next((d.ask for d in owed(play.rules, play.table) if d.id.rpartition(":")[0] == like), None)
+    play.ask = next((d for d in open_asks(play.rules, play.table) if d.id.rpartition(":")[0] == like), None)
     play_game(play, play.rules.decode_command(held.command), held.prompt)
 
 
@@ -138,34 +138,34 @@ def nested(play: P, document: cmd.Nested) -> cmd.Command:
     return command
 
 
-def _answerable(play: P, prompt: str) -> Owed:
-    debt = open_prompt(play, prompt)
-    if debt.ask.kind in ("start", "resume"):
-        raise Refusal("wrong_prompt", f"Send {debt.ask.kind} itself.")
-    return debt
+def _answerable(play: P, prompt: str) -> Ask:
+    ask = open_prompt(play, prompt)
+    if ask.kind in ("start", "resume"):
+        raise Refusal("wrong_prompt", f"Send {ask.kind} itself.")
+    return ask
 
 
 def move_on(play: P, command: cmd.MoveOn) -> None:
-    debt = _answerable(play, command.prompt)
-    play.emit(ev.ActedFor(debt.seat, "moved_on"))
-    answer(play, debt, question(play.rules, play.table, debt.ask).default)
+    ask = _answerable(play, command.prompt)
+    play.emit(ev.ActedFor(ask.seat, "moved_on"))
+    answer(play, ask, prompt_of(play.rules, play.table, ask).default)
 
 
 def act_for(play: P, command: cmd.ActFor) -> None:
-    debt = _answerable(play, command.prompt)
-    if debt.ask.private and debt.seat != GM:
+    ask = _answerable(play, command.prompt)
+    if ask.private and ask.seat != GM:
         raise Refusal("private_prompt", "That choice turns on the player's secrets. Move on, or take the seat over.")
-    play.emit(ev.ActedFor(debt.seat, "gm"))
-    answer(play, debt, nested(play, command.command))
+    play.emit(ev.ActedFor(ask.seat, "gm"))
+    answer(play, ask, nested(play, command.command))
 
 
 def play_default(play: P, command: cmd.PlayDefault) -> None:
-    debt = _answerable(play, command.prompt)
+    ask = _answerable(play, command.prompt)
     house = play.table.house
-    if debt.ask.kind in house.seats[debt.seat].orders:
-        play.emit(ev.ActedFor(debt.seat, "orders"))
-    elif house.deadlines.get(debt.id, play.given.now + 1) <= play.given.now:
-        play.emit(ev.ActedFor(debt.seat, "deadline"))
+    if ask.kind in house.seats[ask.seat].orders:
+        play.emit(ev.ActedFor(ask.seat, "orders"))
+    elif house.deadlines.get(ask.id, play.context.now + 1) <= play.context.now:
+        play.emit(ev.ActedFor(ask.seat, "deadline"))
     else:
         raise Refusal("not_due", "That prompt has no standing order, and no deadline of its own has passed.")
-    answer(play, debt, question(play.rules, play.table, debt.ask).default)
+    answer(play, ask, prompt_of(play.rules, play.table, ask).default)

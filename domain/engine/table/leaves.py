@@ -5,9 +5,9 @@ from typing import Any
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import Owed, owed
+from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Leave, Refused, Table
 from tiltyard.domain.engine.table.seating import seat_named
 from tiltyard.events import table as ev
@@ -27,7 +27,7 @@ def usable(play: P, command: cmd.Command, prompt: str) -> tuple[str, ...]:
     if not play.table.house.leaves:
         return ()
     # A command that waited for real dice has answered its prompt already.
-    open_prompts = [prompt, *(debt.id for debt in owed(play.rules, play.table))]
+    open_prompts = [prompt, *(ask.id for ask in open_asks(play.rules, play.table))]
     own = [leave for leave in standing(play.table, open_prompts) if leave.seat == play.seat]
     # A ruling, such as moving an attack, answers no prompt.
     return tuple([leave.code for leave in own if prompt in leave.prompts or isinstance(command, cmd.Ruling)])
@@ -35,39 +35,39 @@ def usable(play: P, command: cmd.Command, prompt: str) -> tuple[str, ...]:
 
 def allow(play: P, command: cmd.Allow) -> None:
     seat_named(play, command.seat)
-    debts = _asked(play, command.seat, command.prompt)
-    if not debts and (command.prompt or command.seat != GM):
+    asks = _asked(play, command.seat, command.prompt)
+    if not asks and (command.prompt or command.seat != GM):
         raise Refusal(
             "stale_prompt",
             "A leave is for the answer to an open prompt, and that seat owes no such answer now. "
             "Allow it when the rules refuse it.",
         )
-    play.hidden = any(debt.ask.hidden for debt in debts)
-    play.seals_command = _answered_in_secret(play.rules, debts)
-    _give(play, command.seat, command.code, debts)
+    play.hidden = any(ask.hidden for ask in asks)
+    play.seals_command = _answered_in_secret(play.rules, asks)
+    _give(play, command.seat, command.code, asks)
 
 
 def allow_challenged(play: P, seat: str, refused: Refused) -> None:
     """If the seat has played on since its challenge, there is no act left to allow."""
-    debts = [debt for debt in _asked(play, seat, refused.prompt) if not debt.ask.hidden]
-    if debts or (seat == GM and not refused.prompt):
-        _give(play, seat, refused.code, debts)
+    asks = [ask for ask in _asked(play, seat, refused.prompt) if not ask.hidden]
+    if asks or (seat == GM and not refused.prompt):
+        _give(play, seat, refused.code, asks)
 
 
-def _asked(play: P, seat: str, prompt: str) -> list[Owed]:
+def _asked(play: P, seat: str, prompt: str) -> list[Ask]:
     """What the rule set is asking of the seat: that one prompt, or with none all of them."""
-    debts = [debt for debt in owed(play.rules, play.table) if debt.seat == seat and debt.ask.kind in play.rules.kinds]
-    return [debt for debt in debts if prompt in ("", debt.id)]
+    asks = [ask for ask in open_asks(play.rules, play.table) if ask.seat == seat and ask.kind in play.rules.kinds]
+    return [ask for ask in asks if prompt in ("", ask.id)]
 
 
-def _answered_in_secret(rules: Rules, debts: Sequence[Owed]) -> bool:
-    return any(kind.secret and debt.ask.kind in kind.answers for kind in rules.commands for debt in debts)
+def _answered_in_secret(rules: Rules, asks: Sequence[Ask]) -> bool:
+    return any(kind.secret and ask.kind in kind.answers for kind in rules.commands for ask in asks)
 
 
-def _give(play: P, seat: str, code: str, debts: Sequence[Owed]) -> None:
+def _give(play: P, seat: str, code: str, asks: Sequence[Ask]) -> None:
     # The GM may need a leave for a ruling while owing nothing. That one lasts until anyone plays on.
-    prompts = tuple([debt.id for debt in debts or owed(play.rules, play.table) if debts or not debt.ask.hidden])
-    if _answered_in_secret(play.rules, debts):
+    prompts = tuple([ask.id for ask in asks or open_asks(play.rules, play.table) if asks or not ask.hidden])
+    if _answered_in_secret(play.rules, asks):
         play.emit(ev.AllowedInSecret(seat, prompts, code))
     else:
         play.emit(ev.Allowed(seat, code, prompts))

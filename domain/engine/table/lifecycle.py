@@ -7,7 +7,7 @@ import msgspec
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.dice import derived_seed
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import ROLL, has_two_sides, owed
+from tiltyard.domain.engine.core.prompts import ROLL, has_two_sides, open_asks
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.state import Stream
 from tiltyard.events import table as ev
@@ -68,7 +68,7 @@ def resume(play: P, command: cmd.Resume) -> None:
 
 
 def _answer_own_prompt(play: P, kind: str) -> None:
-    play.prompt = next((debt.id for debt in owed(play.rules, play.table) if debt.ask.kind == kind), "")
+    play.prompt = next((ask.id for ask in open_asks(play.rules, play.table) if ask.kind == kind), "")
 
 
 def pause_for_ruling(play: P) -> None:
@@ -79,7 +79,7 @@ def pause_for_ruling(play: P) -> None:
         table.scene.held
         or (table.under_way and play.rules.due(table.game))
         or any(
-            seats[d.seat].bot or d.ask.kind in seats[d.seat].orders for d in owed(play.rules, table) if not d.ask.hidden
+            seats[d.seat].bot or d.kind in seats[d.seat].orders for d in open_asks(play.rules, table) if not d.hidden
         )
     )
     if by_itself:
@@ -162,6 +162,6 @@ def _turn_seed_over(play: P, name: ev.StreamName) -> None:
 
 
 def _commit_seed(play: P, name: ev.StreamName, source: str | None) -> None:
-    given = play.given
-    fresh = given.seeds.get(name) or given.salt() + given.salt()
+    context = play.context
+    fresh = context.seeds.get(name) or context.salt() + context.salt()
     play.emit(ev.SeedCommitted(name, fresh if source is None else derived_seed(source, name)))

@@ -21,7 +21,7 @@ def _notes_in_profiles(case: Case, decide: Decide) -> Commit[Event]:
         return [] if type(event) is NotesSealed else [event]
 
     commit = edited(commit, unsealed)
-    return replace(commit, sealed=None) if type(case.sent.command) is cmd.AddCombatant else commit
+    return replace(commit, sealed=None) if type(case.envelope.command) is cmd.AddCombatant else commit
 
 
 def _actions_counted(case: Case, decide: Decide) -> Commit[Event]:

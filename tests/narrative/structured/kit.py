@@ -126,8 +126,8 @@ class Scene(Game):
 
     def menu(self, kind="spend"):
         """What each line that is on offer costs."""
-        debt = next(debt for debt in self.owed() if debt.ask.kind == kind)
-        prompt = next(prompt for prompt in self.prompts(debt.seat) if prompt.id == debt.id)
+        ask = next(ask for ask in self.open_asks() if ask.kind == kind)
+        prompt = next(prompt for prompt in self.prompts(ask.seat) if prompt.id == ask.id)
         return {c.command.option: price.cost for c, price in zip(prompt.choices, prompt.detail.prices, strict=False)}
 
     @property
@@ -140,7 +140,7 @@ class Scene(Game):
 
     @property
     def claimants(self):
-        return [debt.ask.combatant for debt in self.owed() if debt.ask.kind == "claim"]
+        return [ask.combatant for ask in self.open_asks() if ask.kind == "claim"]
 
     @property
     def winner(self):
@@ -160,6 +160,6 @@ class Scene(Game):
                 fits = [n for n, die in enumerate(held.dice) if not faces[n] and face in self.rules.dice[die]]
                 assert fits, f"no die of {held.dice} is left to show {face}"
                 faces[fits[0]] = self.rules.dice[held.dice[fits[0]]].index(face) + 1
-        debt = self.owed()[0]
+        ask = self.open_asks()[0]
         command = {"type": "roll", "faces": [face or 1 for face in faces]}
-        self._play(debt.seat, self.rules.decode_command(encode(command)), debt.id)
+        self._play(ask.seat, self.rules.decode_command(encode(command)), ask.id)

@@ -104,11 +104,11 @@ def play(seed):
     rng = Random(seed)
     game, meddling = Game(encounter(rng, KINDS[seed % 3]), seed), seed % 4 == 3
     while game.table.under_way and RULES.round(game.table.game) <= ROUNDS:
-        luck, debt = rng.random(), rng.choice(game.owed())
+        luck, ask = rng.random(), rng.choice(game.open_asks())
         if meddling and luck < 0.1:
             step_in(game, rng)
         elif meddling and luck < 0.3:
-            game.send(debt.seat, rng.choice(prompt_of(RULES, game.table, debt).choices).command, debt.id)
+            game.send(ask.seat, rng.choice(prompt_of(RULES, game.table, ask).choices).command, ask.id)
         else:
             game.play_bot(rng)
     return game

@@ -137,7 +137,7 @@ def test_the_attacker_may_attack_again_at_once_and_it_counts_toward_nothing(tota
     scene = Scene(crew("vex", agility=1, skills={"ranged_light": 3}), gang("boss"))
     scene.attack(roll="S AA A")
     scene.spend("critical", roll=total)
-    assert [debt.ask.kind for debt in scene.owed()] == ["free_attack"]
+    assert [ask.kind for ask in scene.open_asks()] == ["free_attack"]
     scene.attack(roll="S")
     assert (scene.card("boss").wounds, scene.card("vex").strain, len(scene.events(ev.ActionTaken))) == (10, 0, 1)
 

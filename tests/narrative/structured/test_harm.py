@@ -83,7 +83,7 @@ def test_a_combat_ends_when_one_side_is_left():
     scene.adjust("boss", strain=13)
     assert scene.view().status == "playing"
     scene.gm("remove_combatant", combatant="cop")
-    assert (scene.winner, scene.owed()) == ("crew", [])
+    assert (scene.winner, scene.open_asks()) == ("crew", [])
 
 
 @pytest.mark.parametrize(("wounds", "winner"), [(0, "crew"), (13, None)])

@@ -51,10 +51,10 @@ def test_a_fight_with_a_hidden_sniper_looks_like_one_where_the_gm_takes_notes(se
             if with_sniper.table.seq > before:
                 without.gm("note")
                 hidden_commits += 1
-        debt = rng.choice(without.owed())
-        command = bot_answer(without.rules, without.view().game, prompt_of(without.rules, without.table, debt), rng)
+        ask = rng.choice(without.open_asks())
+        command = bot_answer(without.rules, without.view().game, prompt_of(without.rules, without.table, ask), rng)
         for game in (with_sniper, without):
-            game.send(debt.seat, command, debt.id)
+            game.send(ask.seat, command, ask.id)
         assert plain(with_sniper.view("vex")) == plain(without.view("vex"))
         assert plain(with_sniper.prompts("vex")) == plain(without.prompts("vex"))
     assert hidden_commits > 10

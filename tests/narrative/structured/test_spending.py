@@ -14,13 +14,13 @@ def shot(roll, vex=None, boss=None, **setup):
 
 def test_the_roller_spends_advantage_and_the_gm_threat():
     scene = shot("Triumph T")
-    assert [(debt.seat, debt.ask.kind) for debt in scene.owed()] == [("vex", "spend"), ("gm", "threat")]
+    assert [(ask.seat, ask.kind) for ask in scene.open_asks()] == [("vex", "spend"), ("gm", "threat")]
     assert scene.refused(scene.do, "vex", "spend_threat", option="done") == "not_yours"
     assert scene.refused(scene.do, "vex", "end_turn") == "stale_prompt"
 
 
 def test_nobody_is_asked_when_there_is_nothing_to_spend():
-    assert [debt.ask.kind for debt in shot("SA T").owed()] == ["turn"]
+    assert [ask.kind for ask in shot("SA T").open_asks()] == ["turn"]
 
 
 def test_the_menus_and_their_costs():
@@ -156,9 +156,9 @@ def test_threat_takes_a_maneuvers_benefit():
 def test_an_enemys_maneuver_may_be_declined_and_the_turn_goes_on():
     scene = shot("TT")
     scene.threat("enemy_maneuver", target="boss")
-    assert [(debt.seat, debt.ask.kind) for debt in scene.owed()] == [("gm", "free_maneuver")]
+    assert [(ask.seat, ask.kind) for ask in scene.open_asks()] == [("gm", "free_maneuver")]
     scene.play_default()
-    assert [(debt.seat, debt.ask.kind) for debt in scene.owed()] == [("vex", "turn")]
+    assert [(ask.seat, ask.kind) for ask in scene.open_asks()] == [("vex", "turn")]
 
 
 def test_despair_empties_the_weapon_until_it_is_reloaded():

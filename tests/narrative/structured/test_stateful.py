@@ -78,9 +78,9 @@ class Encounter(RuleBasedStateMachine):
             assert self.game.table is before
 
     def declare(self, kind, **fields):
-        while self.game.owed() and not (turns := [debt for debt in self.game.owed() if debt.ask.kind == "turn"]):
+        while self.game.open_asks() and not (turns := [ask for ask in self.game.open_asks() if ask.kind == "turn"]):
             self.game.play_bot(self.rng)
-        if self.game.owed():
+        if self.game.open_asks():
             self.attempt(self.game.do, turns[0].ask.combatant, kind, **fields)
 
     @rule(side=st.sampled_from(["crew", "gang"]), number=st.integers(0, 5))
@@ -126,7 +126,7 @@ class Encounter(RuleBasedStateMachine):
     @rule()
     def let_bots_play(self):
         for _ in range(8):
-            if self.game.owed():
+            if self.game.open_asks():
                 self.game.play_bot(self.rng)
 
     @precondition(lambda self: not self.game.table.under_way)

@@ -61,18 +61,18 @@ class Bout(Game):
             raise AttributeError(who) from None
 
     def asked(self):
-        return [(debt.ask.kind, debt.ask.combatant) for debt in self.owed()]
+        return [(ask.kind, ask.combatant) for ask in self.open_asks()]
 
     def prompt(self, kind, who):
-        seat = next(debt.seat for debt in self.owed() if (debt.ask.kind, debt.ask.combatant) == (kind, who))
+        seat = next(ask.seat for ask in self.open_asks() if (ask.kind, ask.combatant) == (kind, who))
         return next(each for each in self.prompts(seat) if (each.kind, each.combatant) == (kind, who))
 
     def picks(self, kind, who):
         return [pick.id for pick in self.prompt(kind, who).detail.picks]
 
     def choose(self, kind, who, pick):
-        debt = next(debt for debt in self.owed() if (debt.ask.kind, debt.ask.combatant) == (kind, who))
-        return self.send(debt.seat, {"type": "choose", "combatant": who, "pick": str(pick)}, debt.id)
+        ask = next(ask for ask in self.open_asks() if (ask.kind, ask.combatant) == (kind, who))
+        return self.send(ask.seat, {"type": "choose", "combatant": who, "pick": str(pick)}, ask.id)
 
     def script(self, **scripts):
         self.begin()
@@ -97,7 +97,7 @@ class Bout(Game):
         return self.open_with(**first).finish()
 
     def finish(self):
-        while self.owed() and self.asked()[0][0] != "script":
+        while self.open_asks() and self.asked()[0][0] != "script":
             self.play_default()
         assert not any(self.faces.values()), f"loaded dice were not thrown: {dict(self.faces)}"
         return self

@@ -139,4 +139,4 @@ def test_a_fight_that_starts_as_it_is_created_waits_for_nobody_s_artha(start, ki
     games = [Game(example("melee") | {"start": start}, seed) for seed in range(5)]
     for game in [] if start else games:
         game.send("gm", {"type": "start"})
-    assert kinds <= {debt.ask.kind for game in games for debt in game.owed()} <= kinds | {"script"}
+    assert kinds <= {ask.kind for game in games for ask in game.open_asks()} <= kinds | {"script"}

@@ -1,4 +1,4 @@
-"""Who is owed a question, and the question in words."""
+"""Who must answer next, and how it is put to them."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -6,7 +6,7 @@ from itertools import islice
 
 from tiltyard.domain.engine.core.commands import Command
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.core.ruleset import Ask, Choice, Question
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice
 from tiltyard.domain.engine.projection.story import count
 from tiltyard.domain.narrative.dice import assemble
 from tiltyard.domain.narrative.odds import Odds, odds_of
@@ -35,36 +35,36 @@ KINDS = {
 
 def asks(game: Game) -> list[Ask]:
     if roll := game.roll:
-        owed = [Ask("spend", roll.combatant, str(game.rolls))] if roll.advantage or roll.triumph else []
+        waiting = [Ask("spend", roll.combatant, str(game.rolls))] if roll.advantage or roll.triumph else []
         if roll.threat or roll.despair:
-            owed.append(Ask("threat", roll.combatant, str(game.rolls), gm=True))
-        return owed
+            waiting.append(Ask("threat", roll.combatant, str(game.rolls), gm=True))
+        return waiting
     if order.next_step(game):
         return []
     if game.chances:
         return [Ask(game.chances[0].chance, game.chances[0].combatant, str(game.rolls))]
     if game.acting:
-        owed = [Ask("turn", game.acting, f"t{game.people[game.acting].turns}")]
+        waiting = [Ask("turn", game.acting, f"t{game.people[game.acting].turns}")]
     elif slot := order.open_slot(game):
-        owed = [Ask("claim", who.profile.id, f"r{game.round}s{slot.number}") for who in order.claimants(game, slot)]
+        waiting = [Ask("claim", who.profile.id, f"r{game.round}s{slot.number}") for who in order.claimants(game, slot)]
     else:
         return []
     for combatant, who in game.hidden.items():
         if order.hidden_may_act(game, who):
-            owed.append(Ask("hidden_turn", combatant, f"r{game.round}", gm=True, hidden=True))
-    return owed
+            waiting.append(Ask("hidden_turn", combatant, f"r{game.round}", gm=True, hidden=True))
+    return waiting
 
 
-def question(game: Game, ask: Ask) -> Question:
+def prompt(game: Game, ask: Ask) -> AnyPrompt:
     match ask.kind:
         case "claim":
             claim = cmd.Claim(ask.combatant)
             name = the(game.people[ask.combatant].profile)
-            return Question(f"{name} may take the open slot.", claim, (Choice(f"{name:goes} now", claim),))
+            return ask.prompt(f"{name} may take the open slot.", claim, (Choice(f"{name:goes} now", claim),))
         case "spend":
-            return _spending(game, "advantage")
+            return _spending(game, ask, "advantage")
         case "threat":
-            return _spending(game, "threat")
+            return _spending(game, ask, "threat")
         case "free_maneuver" | "free_attack":
             return _chance(game, ask)
     return _turn(game, ask)
@@ -112,7 +112,7 @@ def weigh(game: Game, ask: Ask, command: Command) -> Dice | None:
     return Dice(*_dice(plan.reasons))
 
 
-def _turn(game: Game, ask: Ask) -> Question:
+def _turn(game: Game, ask: Ask) -> AnyPrompt:
     who = _asked(game, ask)
     budget, near = budget_of(game.options, who), choices.nearest_foes(game, who)
     ready, offers = _offered(choices.ready_checks(game, who, near) if budget.actions else ())
@@ -124,20 +124,20 @@ def _turn(game: Game, ask: Ask) -> Question:
         ready.append(Choice("Buy another action", cmd.BuyAction(ask.combatant)))
     end = cmd.EndTurn(ask.combatant)
     text = f"{the(who.profile):'s} {'hidden turn' if ask.hidden else 'turn'}. {budget.text}"
-    return Question(text, end, (*ready, Choice("End the turn", end)), TurnDetail(budget, offers))
+    return ask.prompt(text, end, (*ready, Choice("End the turn", end)), TurnDetail(budget, offers))
 
 
-def _chance(game: Game, ask: Ask) -> Question:
+def _chance(game: Game, ask: Ask) -> AnyPrompt:
     who, decline = game.people[ask.combatant], cmd.Decline(ask.combatant)
     near, attack = choices.nearest_foes(game, who), ask.kind == "free_attack"
     ready, offers = _offered(choices.ready_attacks(game, who, near) if attack else ())
     if not attack and not immobilized(who):
         ready += choices.ready_maneuvers(game, who, near, "free")
     text = f"{who.profile.name} may {'attack again' if attack else 'make a maneuver'} at once, at no cost."
-    return Question(text, decline, (*ready, Choice("Let it go", decline)), TurnDetail(None, offers))
+    return ask.prompt(text, decline, (*ready, Choice("Let it go", decline)), TurnDetail(None, offers))
 
 
-def _spending(game: Game, half: Half) -> Question:
+def _spending(game: Game, ask: Ask, half: Half) -> AnyPrompt:
     roll = game.roll
     assert roll is not None
     (left, special), rare = purse(roll, half), spending.SPECIAL[half].capitalize()
@@ -148,7 +148,7 @@ def _spending(game: Game, half: Half) -> Question:
         ready.append(Choice(f"{price}: {line.label}", spend(roll.combatant, line.option, line.target)))
     ready.append(Choice("Leave the rest", spend(roll.combatant, "done")))
     held = " and ".join([words for n, words in ((left, f"{left} {half}"), (special, count(special, rare))) if n])
-    return Question(
+    return ask.prompt(
         f"Spend {the(game.people[roll.combatant].profile):'s} {held}.",
         spending.usual(game, roll, half, lines),
         tuple(ready),

@@ -1,7 +1,7 @@
-"""Who owes a script or a choice, and how each is put to them."""
+"""Who must write a script or make a choice, and how each is put to them."""
 
 from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.ruleset import Ask, Choice, Question
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice
 from tiltyard.domain.engine.projection.story import count
 from tiltyard.domain.wheel import ratings
 from tiltyard.domain.wheel.fight import commands as cmd
@@ -26,19 +26,19 @@ def asks(fight: Fight) -> list[Ask]:
     return found + [Ask("forfeit", who, f"e{fight.exchange}v{fight.volley}", private=True) for who in fight.may_forfeit]
 
 
-def question(fight: Fight, ask: Ask) -> Question:
+def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
     who = ask.combatant
     if ask.kind == "script":
         actions = fight.fighters[who].toll.reflexes
         last = scripts.reusable(fight, who, fight.tempos[who].last)
-        return Question(
+        return ask.prompt(
             f"Script {fight.name(who)}'s {count(actions, 'action')} for exchange {fight.exchange}.",
             cmd.Script(combatant=who, volleys=scripts.default_script(fight, who)),
             detail=ScriptDetail(actions, ratings.spreads(actions), scripts.limits(fight, who), last),
         )
     if ask.kind == "forfeit":
         keep = cmd.KeepScript(combatant=who)
-        return Question(
+        return ask.prompt(
             f"Before volley {fight.volley + 1}, does {fight.name(who)} forfeit one action to change another?",
             keep,
             (Choice("Keep the script", keep),),
@@ -47,4 +47,4 @@ def question(fight: Fight, ask: Ask) -> Question:
     choice = fight.choice(ask.mark)
     choices = tuple(Choice[Command](pick.label, cmd.Choose(combatant=who, pick=pick.id)) for pick in choice.picks)
     default = cmd.Choose(combatant=who, pick=choice.default)
-    return Question(choice.text, default, choices, ChoiceDetail(choice.picks, choice.pool))
+    return ask.prompt(choice.text, default, choices, ChoiceDetail(choice.picks, choice.pool))
