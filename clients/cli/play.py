@@ -36,7 +36,7 @@ from tiltyard.domain.engine.core.prompts import RollDetail
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.domain.engine.reading.reader import convert
-from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.server.protocol.messages import Explain
 from tiltyard.server.protocol.reading import AnyPrompt, bot_command
 
@@ -53,7 +53,7 @@ def run(args: Namespace) -> None:
 
 async def _sit(client: Client) -> None:
     async with client:
-        if (rules := client.view.rules) not in RULE_SETS:
+        if (rules := client.view.rules) not in rule_set_names():
             raise Failure(f"This Tiltyard has no rule set {rules!r}. Upgrade it, or open the link in a browser.")
         client.patience = float("inf")
         terminal = Terminal(client)

@@ -14,7 +14,7 @@ from tiltyard.domain.engine.log.decide import looks_back
 from tiltyard.domain.engine.log.referee import follow_up
 from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.projection.project import record_for
-from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
 from tiltyard.events.base import REFEREE, Event
 from tiltyard.events.codec import encode, rules_named_by
@@ -27,7 +27,7 @@ FOLD_FAULTS = (LookupError, ArithmeticError, TypeError, ValueError, AttributeErr
 
 def rules_of(first: Record) -> Rules:
     name = rules_named_by(first)
-    if name not in RULE_SETS:
+    if name not in rule_set_names():
         raise LogError(f"Commit 1 names the rule set {name!r}, which this Tiltyard does not have.", 1)
     return rule_set(name)
 

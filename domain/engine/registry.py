@@ -1,22 +1,30 @@
-"""The only place outside their own folders that names the rule sets. Each is imported when it is first used."""
+"""Finds the installed rule sets by their entry points. Each is imported when it is first used."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tiltyard.domain.engine.core.ruleset import Rules
 
-RULE_SETS = {
-    "fight": "tiltyard.domain.wheel.fight",
-    "structured": "tiltyard.domain.narrative.structured",
-}
+GROUP = "tiltyard.rule_sets"
 
 
+@cache
+def _installed() -> dict[str, EntryPoint]:
+    return {point.name: point for point in sorted(entry_points(group=GROUP), key=lambda point: point.name)}
+
+
+def rule_set_names() -> Collection[str]:
+    return _installed().keys()
+
+
+@cache
 def rule_set(name: str) -> "Rules":
-    """Raises KeyError for a name that is not in `RULE_SETS`."""
-    rules: Rules = import_module(f"{RULE_SETS[name]}.ruleset").RULES
+    """Raises KeyError for a name that is not in `rule_set_names()`."""
+    rules: Rules = _installed()[name].load()
     return rules
 
 
@@ -45,12 +53,12 @@ def d6_successes(shade: str, dice: int, open_ended: bool) -> tuple[float, ...]:
 
 def action_names() -> tuple[str, ...]:
     """All that a Fight! action can be looked up as, or against."""
-    matrix = import_module(f"{RULE_SETS['fight']}.rules.matrix")
+    matrix = import_module("tiltyard.domain.wheel.fight.rules.matrix")
     return (*matrix.COLUMNS, *matrix.COUNTS_AS)
 
 
 def action_cell(you: str, them: str, published: bool) -> dict[str, str]:
-    cell: dict[str, str] = import_module(f"{RULE_SETS['fight']}.rules.matrix").lookup(you, them, published)
+    cell: dict[str, str] = import_module("tiltyard.domain.wheel.fight.rules.matrix").lookup(you, them, published)
     return cell
 
 

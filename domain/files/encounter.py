@@ -9,7 +9,7 @@ from tiltyard.domain.engine.core.ruleset import Rules, Setup
 from tiltyard.domain.engine.reading.questions import questions_in
 from tiltyard.domain.engine.reading.reader import Misfit, convert, field_of, place_of, shown, tidy
 from tiltyard.domain.engine.reading.spelling import by_spelling, spelled_alike, squashed
-from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.files.near_misses import check_encounter
 
 SCHEMA_KEY = "$schema"
@@ -68,7 +68,7 @@ def _rules_and_fields(document: object) -> tuple[Rules, dict[str, object]]:
     if not isinstance(document, dict):
         raise Refusal("bad_encounter", f"{shown(document)} is not an encounter, which has `rules` and `combatants`.")
     name = document.get("rules")
-    if not isinstance(name, str) or name not in RULE_SETS or SCHEMA_KEY in document:
+    if not isinstance(name, str) or name not in rule_set_names() or SCHEMA_KEY in document:
         key, name = _rules_named(document)
         document = {**{field: value for field, value in document.items() if field != SCHEMA_KEY}, key: name}
     return rule_set(name), document
@@ -78,9 +78,9 @@ def _rules_named(document: dict[str, object]) -> tuple[str, str]:
     given = field_of(document, "rules")
     if given is None:
         advice = "" if field_of(document, "combatants") else " For another tool's file, use `tiltyard import`."
-        raise Refusal("bad_encounter", f"rules: This field is missing. {suggest('', RULE_SETS)}{advice}")
+        raise Refusal("bad_encounter", f"rules: This field is missing. {suggest('', rule_set_names())}{advice}")
     word = given[:80] if isinstance(given, str) else ""
-    name = by_spelling(RULE_SETS).get(squashed(word))
+    name = by_spelling(rule_set_names()).get(squashed(word))
     if name is None:
-        raise Refusal("bad_encounter", f"rules: {shown(given)} is not a rule set. {suggest(word, RULE_SETS)}")
+        raise Refusal("bad_encounter", f"rules: {shown(given)} is not a rule set. {suggest(word, rule_set_names())}")
     return next(key for key in document if squashed(str(key)[:80]) == "rules"), name

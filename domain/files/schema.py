@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.files.encounter import SCHEMA_KEY
 
 
@@ -13,7 +13,7 @@ def encounter_schema() -> dict[str, Any]:
     """It describes the clean spelling. The reader itself forgives more."""
     definitions: dict[str, Any] = {}
     branches = []
-    for name in RULE_SETS:
+    for name in rule_set_names():
         # Each rule set has its own Sheet and Options, so its names get a prefix.
         (root,), parts = msgspec.json.schema_components([rule_set(name).setup], ref_template=f"#/$defs/{name}.{{name}}")
         definitions |= {f"{name}.{title}": part for title, part in parts.items()}
@@ -24,7 +24,7 @@ def encounter_schema() -> dict[str, Any]:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Tiltyard encounter",
         "type": "object",
-        "properties": {"rules": {"enum": list(RULE_SETS)}},
+        "properties": {"rules": {"enum": list(rule_set_names())}},
         "required": ["rules"],
         "allOf": branches,
         "$defs": definitions,

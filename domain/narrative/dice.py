@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tiltyard.events.base import Reason
+from tiltyard.domain.engine.api import Reason
 
 # fmt: off
 FACES = {

@@ -7,8 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from tiltyard.domain.engine.core.commands import MAX_DICE
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import MAX_DICE, Refusal, suggest
 from tiltyard.domain.narrative.dice import FACES, LETTERS, WORTH, Pool
 
 MAX_LENGTH = 400

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from tiltyard.domain.engine.reading.spelling import squashed
+from tiltyard.domain.engine.api import squashed
 from tiltyard.domain.wheel.importers.shared import ROOTS
 from tiltyard.events.fight.options import Options, Pattern
 

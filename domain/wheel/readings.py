@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.wheel import odds
-from tiltyard.events.base import Reason
 from tiltyard.events.fight.options import Options
 from tiltyard.events.fight.rolls import Outcome, Pool, Roll
 

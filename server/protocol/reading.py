@@ -14,7 +14,7 @@ from tiltyard.domain.engine.core.ruleset import AnyPrompt, Prompt
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection.project import View
 from tiltyard.domain.engine.projection.story import Line
-from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.events.codec import union_of
 from tiltyard.events.export import Header
 from tiltyard.server.protocol.openly import Unknown, read_openly, unknown
@@ -58,7 +58,7 @@ def read_header(header: dict[str, Any]) -> Header:
 
 def read_view(view: dict[str, Any]) -> View[Any]:
     typed: View[Any] = read_openly(view, _types(view["rules"])[0])
-    return typed if view["rules"] in RULE_SETS else replace(typed, game=unknown(view["game"]))
+    return typed if view["rules"] in rule_set_names() else replace(typed, game=unknown(view["game"]))
 
 
 def read_prompts(rules: str, prompts: Raw) -> list[AnyPrompt]:
@@ -71,7 +71,7 @@ def _types(name: str) -> tuple[Any, Any]:
     """Of the view and of the prompts. Of a rule set that this version lacks, it knows what all of them share."""
     game: Any = Any
     command, detail = union_of(TABLE_COMMANDS), RollDetail
-    if name in RULE_SETS:
+    if name in rule_set_names():
         rules = rule_set(name)
         game, command, detail = rules.view_type, rules.command_type, union_of((RollDetail, *rules.details))
     return View[game], list[Prompt[command, detail]]  # type: ignore[valid-type]
@@ -79,7 +79,7 @@ def _types(name: str) -> tuple[Any, Any]:
 
 def bot_command(view: View[Any], prompt: AnyPrompt, rng: Random) -> Command:
     """The default, where the prompt turns on something that this version's tactics do not know."""
-    if view.rules not in RULE_SETS or isinstance(prompt.default, Unknown) or isinstance(prompt.detail, Unknown):
+    if view.rules not in rule_set_names() or isinstance(prompt.default, Unknown) or isinstance(prompt.detail, Unknown):
         return prompt.default
     known = tuple(choice for choice in prompt.choices if not isinstance(choice.command, Unknown))
     try:

@@ -6,8 +6,9 @@ from typing import Any
 from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.core.words import duration
 from tiltyard.domain.engine.log.writing import AppliedCommit
-from tiltyard.domain.engine.projection.story import duration, seat_name
+from tiltyard.domain.engine.projection.story import seat_name
 from tiltyard.events.table import Nudged
 
 WEBHOOK = "webhook"

@@ -11,7 +11,7 @@ from tiltyard.domain.audit.old_rules import changes_since
 from tiltyard.domain.engine import journal
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.versions import Added, Lost, Replaced, edited
-from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.events import table as ev
 from tiltyard.events.base import Reason
 
@@ -50,7 +50,7 @@ def ends(case):
     return type(case.envelope.command) is cmd.End
 
 
-@pytest.mark.parametrize("name", RULE_SETS)
+@pytest.mark.parametrize("name", rule_set_names())
 def test_every_version_lists_its_changes_and_no_change_is_ahead_of_the_version(name):
     rules = rule_set(name)
     assert max([1, *(change.version for change in changes_since(rules, 0))]) == rules.version

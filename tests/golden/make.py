@@ -18,7 +18,7 @@ from tests.golden import views
 from tests.kit import EXAMPLES, Game, example, plain
 from tests.live import serving
 from tiltyard.domain.engine.core.commands import TABLE_COMMANDS
-from tiltyard.domain.engine.registry import RULE_SETS, rule_set
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.events.commit import Commit, Opening
 from tiltyard.events.export import Header
 from tiltyard.events.fight.events import ActionResolved
@@ -41,7 +41,7 @@ def shapes():
     found = {}
     for kind in (Header, Commit, Opening, *TABLE_EVENTS, *TABLE_COMMANDS):
         _describe(types.type_info(kind), "table", found)
-    for name in RULE_SETS:
+    for name in rule_set_names():
         rules = rule_set(name)
         for kind in (*rules.events, *rules.commands, rules.setup):
             _describe(types.type_info(kind), name, found)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tiltyard.domain.engine.core.ruleset import Names, Rules
+from tiltyard.domain.engine.core.words import duration, rough_duration
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event
 
@@ -60,25 +61,6 @@ def _subject(seat: str, names: Names) -> str:
     return names.get(seat) or "The" + seat_name(seat, names)[3:]
 
 
-def count(number: int, thing: str, things: str = "") -> str:
-    return f"{number} {thing if number == 1 else things or thing + 's'}"
-
-
-_UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
-
-
-def duration(seconds: int) -> str:
-    size, unit = next((size, unit) for size, unit in _UNITS if not seconds % size)
-    return count(seconds // size, unit)
-
-
-def _rough_duration(milliseconds: int) -> str:
-    """Rounded, in the largest unit of which it holds at least two."""
-    seconds = milliseconds / 1000
-    size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= 2 * size), _UNITS[-1])
-    return count(max(round(seconds / size), 1), unit)
-
-
 def _tell(event: Event, names: Names) -> str | None:
     match event:
         case ev.Said(seat, text):
@@ -107,7 +89,7 @@ def _tell(event: Event, names: Names) -> str | None:
             limit = f"{duration(deadline)} to answer" if deadline else "no deadline"
             return f"Play is {'by post' if slow else 'live'}, with {limit}."
         case ev.DeadlinesSet(later_by=later_by) if later_by:
-            return f"The server was off, so the deadline moves back by {_rough_duration(later_by)}."
+            return f"The server was off, so the deadline moves back by {rough_duration(later_by)}."
         case ev.SeedRevealed("public"):
             return "The seed of the dice so far is revealed, and a fresh one is sealed."
         case ev.TypedDiceSet(allowed):

@@ -1,6 +1,6 @@
 """Every rule that a result can cite, with where it comes from."""
 
-from tiltyard.domain.engine.core.ruleset import Rule
+from tiltyard.domain.engine.api import Rule
 
 _SOURCE = {
     "free_action": "A turn brings one free action.",

@@ -5,8 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.ruleset import AnyPrompt
+from tiltyard.domain.engine.api import AnyPrompt, Command
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS
 from tiltyard.domain.narrative.structured.shown import Budget, Card, GameView, SpendDetail, TurnDetail

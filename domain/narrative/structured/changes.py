@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.versions import Case, Change, Decide, Replaced, edited
+from tiltyard.domain.engine.api import Case, Change, Decide, Event, Replaced, edited
 from tiltyard.domain.narrative.structured.rules.notes import WITH_STATE, with_notes
-from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit, flatten
 from tiltyard.events.table import NotesSealed
 

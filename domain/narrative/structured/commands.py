@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from tiltyard.domain.engine.core.commands import Declaration, GmCommand, Id, Key, Label, Name, Ruling, Seq, commands_in
+from tiltyard.domain.engine.api import Declaration, GmCommand, Id, Key, Label, Name, Ruling, Seq, commands_in
 from tiltyard.domain.narrative.structured.setup import MAX_HARM, Coordinate, Sheet, Vehicles
 from tiltyard.events.structured.events import Pay
 from tiltyard.events.structured.sheets import Band, Characteristic, Facet, Kind, Modifier, Small, Threshold

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.core.commands import Command, Declaration
-from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.api import Command, Declaration, Refusal
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import (
     abilities,

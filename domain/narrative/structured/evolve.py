@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.api import Event
 from tiltyard.domain.narrative.structured.state import Chase, Game, LatestAttack, Memo, Ride
-from tiltyard.events.base import Event
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Characteristics, Profile
 from tiltyard.events.structured.standing import Combatant, Turn

@@ -1,6 +1,6 @@
 """Structured encounters, as the table asks for them."""
 
-from tiltyard.domain.engine.core.ruleset import RuleSet
+from tiltyard.domain.engine.api import RuleSet
 from tiltyard.domain.narrative.dice import DICE
 from tiltyard.domain.narrative.structured import decide, view
 from tiltyard.domain.narrative.structured.book import BOOK

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from tiltyard.domain.engine.core.commands import MAX_COMBATANTS, Name
-from tiltyard.domain.engine.core.ruleset import Setup
+from tiltyard.domain.engine.api import MAX_COMBATANTS, Name, Setup
 from tiltyard.events.structured.sheets import (
     Band,
     Characteristic,

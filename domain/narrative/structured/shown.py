@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.core.ruleset import Detail
+from tiltyard.domain.engine.api import Detail
 from tiltyard.domain.narrative.odds import Odds
 from tiltyard.events.structured.events import Pay, VehicleOut
 from tiltyard.events.structured.sheets import Band, Characteristic, Facet, Kind, Modifier, Options, Profile, Vehicle

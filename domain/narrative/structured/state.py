@@ -2,8 +2,7 @@
 
 from msgspec import Struct, field
 
-from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import Play, Refusal, suggest
 from tiltyard.domain.narrative.structured.setup import Switches
 from tiltyard.events.structured.events import ChanceGiven, CheckRolled, VehicleOut
 from tiltyard.events.structured.sheets import Band, Facet, Kind, Modifier, Options, Vehicle

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.ruleset import Tally
+from tiltyard.domain.engine.api import Tally
 from tiltyard.domain.narrative.dice import LETTERS, assemble
 from tiltyard.domain.narrative.skills import OPPOSED_BY, SKILLS
 from tiltyard.domain.narrative.structured import shown

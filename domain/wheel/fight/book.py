@@ -1,6 +1,6 @@
 """Every rule that a result can cite, with where it comes from. Logs hold these ids, so each keeps its meaning."""
 
-from tiltyard.domain.engine.core.ruleset import Rule
+from tiltyard.domain.engine.api import Rule
 
 _SOURCE = {
     "reflexes": "Reflexes is the average of Perception, Agility and Speed, and gives the actions in an exchange.",

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.ruleset import AnyPrompt
+from tiltyard.domain.engine.api import AnyPrompt, Command
 from tiltyard.domain.wheel import gear
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules.scripts import laid_out, run_after

@@ -2,10 +2,9 @@
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.versions import Case, Change, Decide, Replaced, edited
+from tiltyard.domain.engine.api import Case, Change, Decide, Event, Replaced, edited
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules.notes import WITH_PROFILE
-from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit
 from tiltyard.events.fight import events as ev
 from tiltyard.events.table import NotesSealed

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from tiltyard.domain.engine.core.commands import (
+from tiltyard.domain.engine.api import (
     MAX_COMBATANTS,
     Declaration,
     GmCommand,

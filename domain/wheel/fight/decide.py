@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.api import Command
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import checks, choices, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P

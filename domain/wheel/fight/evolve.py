@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.api import Event
 from tiltyard.domain.wheel.fight.state import Fight, Offer, Pair, SlotStart, Tempo, pair_key
-from tiltyard.events.base import Event
 from tiltyard.events.fight import events as ev
 from tiltyard.events.table import NotesSealed
 

@@ -1,6 +1,6 @@
 """Fight!, as the table asks for it."""
 
-from tiltyard.domain.engine.core.ruleset import RuleSet
+from tiltyard.domain.engine.api import RuleSet
 from tiltyard.domain.wheel.fight import view
 from tiltyard.domain.wheel.fight.book import BOOK
 from tiltyard.domain.wheel.fight.bot import tactics

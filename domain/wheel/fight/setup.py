@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from tiltyard.domain.engine.core.commands import MAX_COMBATANTS, Id, Key, Name, Text
-from tiltyard.domain.engine.core.ruleset import Setup
+from tiltyard.domain.engine.api import MAX_COMBATANTS, Id, Key, Name, Setup, Text
 from tiltyard.events.fight.fighters import Artha, Quality
 from tiltyard.events.fight.options import Count, Length, Options, Positive, Severity, Shade
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.api import Play
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Act, Fighter, Move, Profile, Volley, Weapon
 from tiltyard.events.fight.options import Options

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.ruleset import Detail, Tally
+from tiltyard.domain.engine.api import Detail, Tally
 from tiltyard.domain.wheel import gear
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, STANCE_COUNTS_AS, Action

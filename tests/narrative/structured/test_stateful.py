@@ -81,7 +81,7 @@ class Encounter(RuleBasedStateMachine):
         while self.game.open_asks() and not (turns := [ask for ask in self.game.open_asks() if ask.kind == "turn"]):
             self.game.play_bot(self.rng)
         if self.game.open_asks():
-            self.attempt(self.game.do, turns[0].ask.combatant, kind, **fields)
+            self.attempt(self.game.do, turns[0].combatant, kind, **fields)
 
     @rule(side=st.sampled_from(["crew", "gang"]), number=st.integers(0, 5))
     def join_or_return(self, side, number):

@@ -4,10 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, Reason, Refusal, count
 from tiltyard.domain.narrative.dice import assemble
 from tiltyard.domain.narrative.odds import Odds, odds_of
 from tiltyard.domain.narrative.structured import commands as cmd
@@ -18,7 +15,6 @@ from tiltyard.domain.narrative.structured.rules.menu import menu, purse
 from tiltyard.domain.narrative.structured.shown import Dice, Offer, Price, Source, SpendDetail, TurnDetail
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.base import Reason
 from tiltyard.events.structured.events import Half
 from tiltyard.events.structured.standing import Combatant
 

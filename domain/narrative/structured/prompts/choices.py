@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.ruleset import Choice
+from tiltyard.domain.engine.api import Choice, Command
 from tiltyard.domain.narrative.skills import OPPOSED_BY, title
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, ranges

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import budget
 from tiltyard.domain.narrative.structured.rules.effects import afflict, lay, protects
@@ -13,7 +12,6 @@ from tiltyard.domain.narrative.structured.rules.harm import heal, pass_story_poi
 from tiltyard.domain.narrative.structured.rules.weapons import UNUSED
 from tiltyard.domain.narrative.structured.state import Objection, P, in_sight, uphold
 from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.base import Reason
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Ability, Modifier
 from tiltyard.events.structured.standing import Combatant, Effect, Use

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Reason, Refusal, count
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.budget import action_objection, require_kind, take_action
 from tiltyard.domain.narrative.structured.rules.checks import open_spending, out_objection, symbols_of
@@ -19,7 +18,6 @@ from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_betwee
 from tiltyard.domain.narrative.structured.rules.weapons import Arm, arm_named, at_hand, hands_for
 from tiltyard.domain.narrative.structured.state import Game, Objection, P, Ride, in_sight, ride_of, uphold
 from tiltyard.domain.narrative.structured.text.grammar import Subject, the
-from tiltyard.events.base import Reason
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Band, Modifier
 from tiltyard.events.structured.standing import Combatant, Track

@@ -2,14 +2,12 @@
 
 from functools import lru_cache
 
-from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Reason, Refusal, count
 from tiltyard.domain.narrative.structured.rules.effects import has, lift, rating
 from tiltyard.domain.narrative.structured.rules.harm import settle, strain_track, suffer, threshold
 from tiltyard.domain.narrative.structured.shown import Budget
 from tiltyard.domain.narrative.structured.state import Objection, P, uphold
 from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.base import Reason
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Options
 from tiltyard.events.structured.standing import Combatant, Track, Turn

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import Reason, Refusal, suggest
 from tiltyard.domain.narrative.skills import OPPOSED_BY
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving
@@ -13,7 +13,6 @@ from tiltyard.domain.narrative.structured.rules.harm import heal, suffer
 from tiltyard.domain.narrative.structured.rules.pools import Plan, dice_of, plain_plan, plan_check, roll_check, training
 from tiltyard.domain.narrative.structured.state import Game, Objection, P, in_sight, uphold
 from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.base import Reason
 from tiltyard.events.structured.events import CheckRolled, SpendingOpened
 from tiltyard.events.structured.sheets import Facet, Modifier
 from tiltyard.events.structured.standing import Combatant, Roll

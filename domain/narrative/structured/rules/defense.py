@@ -1,8 +1,8 @@
 """Defense: the best of armor, cover and stance, plus every source that says "+", up to the cap."""
 
+from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.narrative.structured.rules.weapons import qualities_of
 from tiltyard.domain.narrative.structured.state import Game, Ride, ride_of
-from tiltyard.events.base import Reason
 from tiltyard.events.structured.standing import Combatant
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.api import Reason, Refusal
 from tiltyard.domain.narrative.structured.rules.effects import has, lay
 from tiltyard.domain.narrative.structured.rules.pools import Plan, plan_check, roll_check, training
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS
 from tiltyard.domain.narrative.structured.state import Game, Objection, P, Ride, ride_of, uphold
 from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.base import Reason
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Modifier, Vehicle
 from tiltyard.events.structured.standing import Combatant, Effect, Severity

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.narrative.criticals import BY_D10, LOWERS, TABLE, critical_at, lasting_effects
 from tiltyard.domain.narrative.structured.rules.effects import afflict, free_key, lay, lift, through_next_turn
 from tiltyard.domain.narrative.structured.setup import MAX_HARM
 from tiltyard.domain.narrative.structured.state import P
-from tiltyard.events.base import Reason
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Kind, Modifier, Profile
 from tiltyard.events.structured.standing import Combatant, Effect, Injury, Out, Track

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving, ranges
 from tiltyard.domain.narrative.structured.rules.budget import immobilized, lose_aim, pay_for_maneuver, take_toll
@@ -16,7 +15,6 @@ from tiltyard.domain.narrative.structured.rules.weapons import UNUSED, arm_named
 from tiltyard.domain.narrative.structured.setup import MOST_HELD
 from tiltyard.domain.narrative.structured.state import Game, P, Ride, chasing, in_sight, ride_of, uphold
 from tiltyard.domain.narrative.structured.text.grammar import gift, the
-from tiltyard.events.base import Reason
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Modifier
 from tiltyard.events.structured.standing import Combatant, Effect, Square, Use

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.api import Event
 from tiltyard.domain.narrative.structured.state import Game
-from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Profile

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.narrative.structured.rules import driving
 from tiltyard.domain.narrative.structured.rules.effects import has, lapse, lapsing, lay, on_next_check, soak_of
 from tiltyard.domain.narrative.structured.rules.harm import suffer
 from tiltyard.domain.narrative.structured.rules.pools import plain_plan, roll_check
 from tiltyard.domain.narrative.structured.state import Game, P, chasing, sides_standing
 from tiltyard.domain.narrative.structured.text.grammar import gift
-from tiltyard.events.base import Reason
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Modifier
 from tiltyard.events.structured.standing import Combatant, Slot, Turn

@@ -6,12 +6,11 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import Reason, Refusal, suggest
 from tiltyard.domain.narrative.dice import FACES, LETTERS, assemble, net_of
 from tiltyard.domain.narrative.skills import SKILLS, characteristic_of, title
 from tiltyard.domain.narrative.structured.rules.effects import has, lift, rating
 from tiltyard.domain.narrative.structured.state import Game, P
-from tiltyard.events.base import Reason
 from tiltyard.events.structured.events import CheckRolled, Purpose
 from tiltyard.events.structured.sheets import Characteristic, Modifier
 from tiltyard.events.structured.standing import Combatant

@@ -5,8 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import suggest, wrong
-from tiltyard.domain.engine.reading.spelling import spelled_alike
+from tiltyard.domain.engine.api import spelled_alike, suggest, wrong
 from tiltyard.domain.narrative.criticals import critical_at, lasting_effects
 from tiltyard.domain.narrative.skills import SKILLS, characteristic_of
 from tiltyard.domain.narrative.structured.rules import driving, harm, ranges

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import Refusal, suggest
 from tiltyard.domain.narrative.dice import FACES
 from tiltyard.domain.narrative.skills import CHARACTERISTICS, SKILLS, characteristic_of
 from tiltyard.domain.narrative.structured import commands as cmd

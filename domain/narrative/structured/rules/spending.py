@@ -4,8 +4,7 @@ from typing import Literal, cast
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import harm
 from tiltyard.domain.narrative.structured.rules.attacks import SCALE, damage_of, land_hit, viciousness
@@ -15,7 +14,6 @@ from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, Line, l
 from tiltyard.domain.narrative.structured.rules.weapons import Arm, arm_named
 from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.domain.narrative.structured.text.grammar import gift
-from tiltyard.events.base import Reason
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.sheets import Facet, Modifier
 from tiltyard.events.structured.standing import Combatant, Condition, Effect, Roll

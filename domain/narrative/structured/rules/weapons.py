@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import Refusal, suggest
 from tiltyard.domain.narrative.structured.state import Game, ride_of
 from tiltyard.domain.narrative.structured.text.grammar import the
 from tiltyard.events.structured.sheets import Weapon

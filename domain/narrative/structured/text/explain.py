@@ -4,12 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from tiltyard.domain.engine.core.ruleset import Names
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Event, Names, Reason, count
 from tiltyard.domain.narrative.dice import LETTERS
 from tiltyard.domain.narrative.structured.book import BOOK
 from tiltyard.domain.narrative.structured.text.wording import COUNTED, effect_does, symbols
-from tiltyard.events.base import Event, Reason
 from tiltyard.events.structured import events as ev
 
 _ENDINGS = {

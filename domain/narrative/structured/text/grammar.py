@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tiltyard.domain.engine.core.ruleset import Names
-from tiltyard.domain.engine.core.state import Plural
+from tiltyard.domain.engine.api import Names, Plural
 from tiltyard.events.structured.sheets import Profile
 
 _PLURAL_NOUN = re.compile(r"([^s]s|men|people|police|folk)( of .*|[^a-z]*| \(.*)$", re.IGNORECASE)

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.core.ruleset import Names
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Event, Names, count
 from tiltyard.domain.narrative.skills import title
 from tiltyard.domain.narrative.structured.text.grammar import Subject, named
 from tiltyard.domain.narrative.structured.text.wording import effect_does, modifier_does, symbols
-from tiltyard.events.base import Event
 from tiltyard.events.structured import events as ev
 from tiltyard.events.structured.standing import Track
 

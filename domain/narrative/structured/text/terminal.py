@@ -7,9 +7,7 @@ from typing import get_args
 
 import msgspec
 
-from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Names
+from tiltyard.domain.engine.api import AnyPrompt, Command, Names, Refusal, suggest
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.shown import Card, GameView, Secrets, SlotCard
 from tiltyard.domain.narrative.structured.text.wording import modifier_does

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import count
 from tiltyard.domain.narrative.skills import title
 from tiltyard.events.structured.sheets import Modifier
 from tiltyard.events.structured.standing import Effect

@@ -1,8 +1,6 @@
 """Who must write a script or make a choice, and how each is put to them."""
 
-from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, count
 from tiltyard.domain.wheel import ratings
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import scripts

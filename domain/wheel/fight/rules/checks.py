@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import Reason, Refusal, suggest
 from tiltyard.domain.wheel import gear, ratings
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import harm, pools, position, rolling
@@ -11,7 +11,6 @@ from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.rules.roster import known_fighter
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.domain.wheel.readings import Reading
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Modifier
 

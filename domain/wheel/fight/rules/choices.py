@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import Refusal, suggest
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.events.fight import events as ev

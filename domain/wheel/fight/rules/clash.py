@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.wheel import readings
 from tiltyard.domain.wheel.fight.rules import effects, matrix, pools, position, rolling
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, STANCE_COUNTS_AS, title
@@ -11,7 +12,6 @@ from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.rules.rolling import key_of
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.domain.wheel.readings import EACH_EXTRA, Reading
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Move
 from tiltyard.events.fight.rolls import Pool

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
+from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.wheel import gear
 from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.rules.actions import title
@@ -11,7 +12,6 @@ from tiltyard.domain.wheel.fight.rules.harm import LEVELS
 from tiltyard.domain.wheel.fight.rules.profiles import LOCATIONS
 from tiltyard.domain.wheel.fight.state import Fight, P, SlotStart, pair_key
 from tiltyard.domain.wheel.readings import EACH_EXTRA
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Act, Lasts, Location, Modifier, Weapon
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.wheel.fight.rules import checks, clash, effects, harm, position, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, title
 from tiltyard.domain.wheel.fight.rules.choices import Step, Waiting
 from tiltyard.domain.wheel.fight.state import VOLLEYS, Fight, P
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Act, Move
 

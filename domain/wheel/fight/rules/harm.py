@@ -5,7 +5,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Reason, count
 from tiltyard.domain.wheel import ratings, readings
 from tiltyard.domain.wheel.fight.rules import pools, position, rolling
 from tiltyard.domain.wheel.fight.rules.actions import title
@@ -13,7 +13,6 @@ from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.rules.profiles import LOCATIONS
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.domain.wheel.readings import EACH_SHORT, Reading
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Armor, Fighter, Location, Out, Profile, Reaction, Weapon
 from tiltyard.events.fight.rolls import Pool

@@ -4,8 +4,8 @@ import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.api import Event
 from tiltyard.domain.wheel.fight.state import Fight
-from tiltyard.events.base import Event
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import Commit
 from tiltyard.events.fight import events as ev

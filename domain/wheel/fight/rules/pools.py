@@ -5,11 +5,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import MAX_DICE
+from tiltyard.domain.engine.api import MAX_DICE, Reason
 from tiltyard.domain.wheel import gear, ratings
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Modifier, Profile
 from tiltyard.events.fight.options import Options, Shade

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.wheel.fight.rules import pools, rolling
 from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.state import Fight, P, Pair, pair_key
 from tiltyard.domain.wheel.ratings import LENGTHS
 from tiltyard.domain.wheel.readings import Reading
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Stance
 from tiltyard.events.fight.rolls import Outcome, Pool

@@ -5,7 +5,7 @@ from typing import NoReturn, get_args
 
 from msgspec.structs import asdict, replace
 
-from tiltyard.domain.engine.core.refusal import suggest, wrong
+from tiltyard.domain.engine.api import suggest, wrong
 from tiltyard.domain.wheel import gear, ratings
 from tiltyard.domain.wheel.fight.setup import MAX_WEAPONS, ArmorEntry, Place, Sheet, Stats, Suit, WeaponEntry
 from tiltyard.events.fight.fighters import Armor, Fighter, Location, Profile, Weapon

@@ -5,15 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import MAX_DICE
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import MAX_DICE, Reason, count
 from tiltyard.domain.wheel import readings
 from tiltyard.domain.wheel.fight.rules import pools
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.domain.wheel.readings import Reading
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Artha
 from tiltyard.events.fight.options import Options

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest, wrong
-from tiltyard.domain.engine.reading.spelling import spelled_alike
+from tiltyard.domain.engine.api import Reason, Refusal, spelled_alike, suggest, wrong
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import cells, harm, matrix, position
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
@@ -13,7 +12,6 @@ from tiltyard.domain.wheel.fight.rules.notes import public
 from tiltyard.domain.wheel.fight.rules.profiles import fighter_of, profile_of, sheet_of
 from tiltyard.domain.wheel.fight.setup import FightSetup, Sheet
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.options import Options
 from tiltyard.events.table import NotesSealed

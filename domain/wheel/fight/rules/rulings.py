@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict, replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.api import Reason, Refusal, suggest
 from tiltyard.domain.wheel import gear, ratings
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import harm, position
@@ -17,7 +17,6 @@ from tiltyard.domain.wheel.fight.rules.profiles import armor_of, profile_of, she
 from tiltyard.domain.wheel.fight.rules.roster import known_fighter, side_spelled
 from tiltyard.domain.wheel.fight.setup import Sheet
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
-from tiltyard.events.base import Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Artha, Fighter, Modifier, Profile
 from tiltyard.events.table import Enrolled, NotesSealed

@@ -5,8 +5,7 @@ from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.reading.spelling import key_of
+from tiltyard.domain.engine.api import Refusal, key_of, suggest
 from tiltyard.domain.wheel import gear, ratings
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, needs_foe, title

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from tiltyard.domain.engine.core.ruleset import Names
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Event, Names, Reason, count
 from tiltyard.domain.wheel import ratings
 from tiltyard.domain.wheel.fight.book import BOOK
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.text.story import faces_words, modifier_words, toll_words, volley_words
 from tiltyard.domain.wheel.odds import penalty_of
-from tiltyard.events.base import Event, Reason
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.rolls import Outcome, Roll
 

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tiltyard.domain.engine.core.ruleset import Names
-from tiltyard.domain.engine.projection.story import count
+from tiltyard.domain.engine.api import Event, Names, count
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, title
-from tiltyard.events.base import Event
 from tiltyard.events.fight import events as ev
 from tiltyard.events.fight.fighters import Modifier, Move, Toll
 from tiltyard.events.fight.rolls import Outcome, Roll

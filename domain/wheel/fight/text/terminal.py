@@ -4,11 +4,7 @@ from typing import Any
 
 import msgspec
 
-from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Names
-from tiltyard.domain.engine.projection.story import count
-from tiltyard.domain.engine.reading.spelling import key_of
+from tiltyard.domain.engine.api import AnyPrompt, Command, Names, Refusal, count, key_of, suggest
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.text.story import modifier_words, toll_words, volley_words

@@ -1,0 +1,73 @@
+"""All that a rule set imports of the engine. `docs/rule-sets.md` is the guide to it."""
+
+from tiltyard.domain.engine.core.commands import (
+    MAX_COMBATANTS,
+    MAX_DICE,
+    Command,
+    Declaration,
+    GmCommand,
+    Id,
+    Key,
+    Label,
+    Name,
+    Ruling,
+    Seq,
+    Text,
+    commands_in,
+)
+from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.core.refusal import Refusal, suggest, wrong
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Names, Rule, RuleSet, Setup, Tally
+from tiltyard.domain.engine.core.state import Plural
+from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
+from tiltyard.domain.engine.core.words import count
+from tiltyard.domain.engine.reading.spelling import by_spelling, key_of, spelled_alike, squashed, words_of
+from tiltyard.events.base import Event, Reason, Reveal, Secret, Value
+
+__all__ = [
+    "MAX_COMBATANTS",
+    "MAX_DICE",
+    "Added",
+    "AnyPrompt",
+    "Ask",
+    "Case",
+    "Change",
+    "Choice",
+    "Command",
+    "Decide",
+    "Declaration",
+    "Detail",
+    "Event",
+    "GmCommand",
+    "Id",
+    "Key",
+    "Label",
+    "Lost",
+    "Name",
+    "Names",
+    "Play",
+    "Plural",
+    "Reason",
+    "Refusal",
+    "Replaced",
+    "Reveal",
+    "Rule",
+    "RuleSet",
+    "Ruling",
+    "Secret",
+    "Seq",
+    "Setup",
+    "Tally",
+    "Text",
+    "Value",
+    "by_spelling",
+    "commands_in",
+    "count",
+    "edited",
+    "key_of",
+    "spelled_alike",
+    "squashed",
+    "suggest",
+    "words_of",
+    "wrong",
+]
