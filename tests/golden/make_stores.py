@@ -17,8 +17,8 @@ from tests.golden import history
 from tests.golden.make import HERE, LOGS
 from tests.live import ENVIRONMENT, ROOT, free_port
 from tests.stores.redis_servers import DURABLE, RedisServer
-from tests.web.fight import act
 from tests.web.kit import LAPTOP, Club, chromium
+from tests.web.wheel.fight import act
 
 # The server's clock is set back to 2024, so that a stored deadline has passed on whichever machine runs the tests.
 _BACKDATED = f"""import runpy, time

@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.host.test_hosting import FILES, begin, file, whole
 from tests.web.kit import LAPTOP, PHONE, example
-from tests.web.test_hosting import FILES, begin, file, whole
 
 HEADER = "Name,Side,Type,Brawn,Agility,Intellect,Cunning,Willpower,Presence,WT"
 SIZES = pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])

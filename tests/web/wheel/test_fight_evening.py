@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.fight import act, fighter, lock, row
+from tests.web.wheel.fight import act, fighter, lock, row
 
 PARTY = """Name,Side,Will,Perception,Agility,Speed,Power,Forte,Steel,Sword,Weapon,Player
 Bren,party,B4,B4,B4,B4,B4,B4,B5,B4,Arming sword,yes

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.fight import act, fighter, lock, row, rule, slots
 from tests.web.kit import PHONE, example
+from tests.web.wheel.fight import act, fighter, lock, row, rule, slots
 from tiltyard.domain.wheel.fight.prompts.asks import KINDS
 
 MOVES = ("action", "target", "stance", "weapon", "bonus", "what")

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from tests.duelling import AVOID, script
 from tests.live import KEY, ServerProcess
 from tests.narrative.structured.kit import crew, gang
-from tests.web.fight import act
 from tests.web.kit import WHO_IS_HERE, Club, example
+from tests.web.wheel.fight import act
 
 
 def kept_by(tab):

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.golden.released import kept, restore, tables_of
 from tests.live import ServerProcess
-from tests.web.fight import lock, slots
 from tests.web.kit import Club
+from tests.web.wheel.fight import lock, slots
 
 
 @pytest.fixture
