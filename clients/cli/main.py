@@ -9,32 +9,32 @@ from tiltyard import __version__
 from tiltyard.clients.cli.console import Failure, warn
 
 COMMANDS = {
-    "demo": "serve sample encounters with bot opponents",
-    "serve": "serve the browser table and the websocket",
-    "link": "print the host link of the server on this machine",
-    "new": "create an encounter from a file, and print its links",
-    "play": "play a seat in the terminal",
-    "run": "have bots play an encounter to the end",
-    "export": "save the log as a seat may see it",
-    "replay": "tell a log's story, or show the state at a commit",
-    "explain": "say why a commit came out as it did",
-    "verify": "check a log's chain, dice and rules",
-    "fork": "start a new encounter from a commit of an opened one",
-    "party": "save the players' characters as they stand, wounds and all",
-    "next": "start a campaign's next encounter, with the same party and links",
-    "pace": "switch between live play and play by post",
-    "load": "put an opened log on a server",
-    "list": "list a server's encounters",
-    "delete": "delete an encounter from a server, or bring one back",
-    "copy": "back up, restore or move a server's store",
-    "import": "read characters and adversaries from other tools' files",
-    "simulate": "have bots play an encounter many times, and say who wins",
-    "odds": "the exact odds of a pool of dice",
-    "schema": "print the JSON Schema of an encounter file",
-    "lookup": "what two Fight! actions do against each other",
-    "ims": "the damage of a Fight! weapon",
+    "demo": ("hosting.demo", "serve sample encounters with bot opponents"),
+    "serve": ("hosting.serve", "serve the browser table and the websocket"),
+    "link": ("hosting.link", "print the host link of the server on this machine"),
+    "new": ("playing.new", "create an encounter from a file, and print its links"),
+    "play": ("playing.play", "play a seat in the terminal"),
+    "run": ("playing.run", "have bots play an encounter to the end"),
+    "export": ("reviewing.export", "save the log as a seat may see it"),
+    "replay": ("reviewing.replay", "tell a log's story, or show the state at a commit"),
+    "explain": ("reviewing.explain", "say why a commit came out as it did"),
+    "verify": ("reviewing.verify", "check a log's chain, dice and rules"),
+    "fork": ("playing.fork", "start a new encounter from a commit of an opened one"),
+    "party": ("playing.party", "save the players' characters as they stand, wounds and all"),
+    "next": ("playing.next", "start a campaign's next encounter, with the same party and links"),
+    "pace": ("playing.pace", "switch between live play and play by post"),
+    "load": ("hosting.load", "put an opened log on a server"),
+    "list": ("hosting.list", "list a server's encounters"),
+    "delete": ("hosting.delete", "delete an encounter from a server, or bring one back"),
+    "copy": ("hosting.copy", "back up, restore or move a server's store"),
+    "import": ("preparing.import_", "read characters and adversaries from other tools' files"),
+    "simulate": ("preparing.simulate", "have bots play an encounter many times, and say who wins"),
+    "odds": ("preparing.odds", "the exact odds of a pool of dice"),
+    "schema": ("preparing.schema", "print the JSON Schema of an encounter file"),
+    "lookup": ("wheel.lookup", "what two Fight! actions do against each other"),
+    "ims": ("wheel.ims", "the damage of a Fight! weapon"),
 }
-"""Each is a module beside this one with `arguments(parser)` and `run(args)`. Its docstring is its help."""
+"""Each names a module under this package, with `arguments(parser)` and `run(args)`. Its docstring is its help."""
 
 EXAMPLES = """examples:
   tiltyard demo                      play a sample encounter against bots
@@ -54,10 +54,10 @@ def parser_for(name: str) -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"tiltyard {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     if name not in COMMANDS:
-        for other, summary in COMMANDS.items():
+        for other, (_, summary) in COMMANDS.items():
             commands.add_parser(other, help=summary)
         return parser
-    module = import_module(f"tiltyard.clients.cli.{'import_' if name == 'import' else name}")
+    module = import_module(f"tiltyard.clients.cli.{COMMANDS[name][0]}")
     command = commands.add_parser(name, description=module.__doc__, formatter_class=RawDescriptionHelpFormatter)
     module.arguments(command)
     command.set_defaults(run=module.run)

@@ -1,4 +1,4 @@
-// A replay that needs no server: `tiltyard replay --html` puts every moment in the page. See clients/cli/film.py.
+// A replay that needs no server: `tiltyard replay --html` puts every moment in the page. See clients/cli/reviewing/film.py.
 /** @import { Entry, Explanation, Panels, View } from "../types.js" */
 /** @import { Change } from "../net/changes.js" */
 /** @import { Point } from "./plots.js" */

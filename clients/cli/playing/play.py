@@ -26,8 +26,8 @@ from threading import Thread
 import msgspec
 
 from tiltyard.clients.cli.console import Failure, show, warn
-from tiltyard.clients.cli.explain import lines_of
 from tiltyard.clients.cli.remote import seat_at, talk
+from tiltyard.clients.cli.reviewing.explain import lines_of
 from tiltyard.clients.client import Client
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.explain import Explanation

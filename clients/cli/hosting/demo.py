@@ -16,7 +16,13 @@ from functools import partial
 from typing import Any
 
 from tiltyard.clients.cli.console import show
-from tiltyard.clients.cli.serve import how_phones_get_in, port_number, serve_until_stopped, store_name, usual_store
+from tiltyard.clients.cli.hosting.serve import (
+    how_phones_get_in,
+    port_number,
+    serve_until_stopped,
+    store_name,
+    usual_store,
+)
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
 from tiltyard.domain.engine.core.refusal import Refusal

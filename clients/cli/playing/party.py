@@ -15,9 +15,9 @@ import msgspec
 from msgspec.structs import replace
 
 from tiltyard.clients.cli.console import show_json
-from tiltyard.clients.cli.export import download
 from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.remote import ask_once, link_of, seat_at, talk
+from tiltyard.clients.cli.reviewing.export import download
 from tiltyard.clients.links import Link
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.history import History

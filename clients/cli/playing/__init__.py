@@ -1,0 +1,1 @@
+"""Commands that start an encounter, play it, and lead on to the next."""

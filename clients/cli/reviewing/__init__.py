@@ -1,0 +1,1 @@
+"""Commands that save a log, retell it and check it."""

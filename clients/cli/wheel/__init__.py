@@ -1,0 +1,1 @@
+"""Commands that look up the rules of Burning Wheel."""
