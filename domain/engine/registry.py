@@ -46,8 +46,8 @@ def narrative_skills() -> Mapping[str, str]:
 
 def d6_successes(shade: str, dice: int, open_ended: bool) -> tuple[float, ...]:
     """The chance of each number of successes, from none, for dice of shade B, G or W."""
-    needs = import_module("tiltyard.events.fight.options").Options().success_on["BGW".index(shade)]
-    spread: tuple[float, ...] = import_module("tiltyard.domain.wheel.odds").successes(dice, needs, 6 * open_ended)
+    needs = import_module("tiltyard.events.wheel.options").Options().success_on["BGW".index(shade)]
+    spread: tuple[float, ...] = import_module("tiltyard.domain.wheel.dice.odds").successes(dice, needs, 6 * open_ended)
     return spread
 
 
@@ -64,12 +64,14 @@ def action_cell(you: str, them: str, published: bool) -> dict[str, str]:
 
 def shaded_total(ratings: Sequence[str]) -> tuple[str, int]:
     """The darkest of their shades, and the sum of their exponents with what lighter shades add to a mixed sum."""
-    options = import_module("tiltyard.events.fight.options").Options()
-    total: tuple[str, int] = import_module("tiltyard.domain.wheel.ratings").mean(options, ratings, 1)
+    options = import_module("tiltyard.events.wheel.options").Options()
+    total: tuple[str, int] = import_module("tiltyard.domain.wheel.character.ratings").mean(options, ratings, 1)
     return total
 
 
 def weapon_damage(power: str, weapon_power: int) -> tuple[int, int, int]:
-    options = import_module("tiltyard.events.fight.options").Options()
-    ims: tuple[int, int, int] = import_module("tiltyard.domain.wheel.ratings").ims(options, power, weapon_power)
+    options = import_module("tiltyard.events.wheel.options").Options()
+    ims: tuple[int, int, int] = import_module("tiltyard.domain.wheel.character.ratings").ims(
+        options, power, weapon_power
+    )
     return ims

@@ -21,8 +21,8 @@ from tiltyard.domain.engine.core.commands import TABLE_COMMANDS
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.events.commit import Commit, Opening
 from tiltyard.events.export import Header
-from tiltyard.events.fight.events import ActionResolved
 from tiltyard.events.table import TABLE_EVENTS, DiceReused
+from tiltyard.events.wheel.fight import ActionResolved
 
 HERE = Path(__file__).parent
 LOGS = sorted(path.stem for path in HERE.glob("*.jsonl"))

@@ -9,7 +9,7 @@ from tests.golden.make import LOGS, golden
 from tests.golden.views import Fields, differences, first_difference, pinned, shown
 from tests.kit import Game
 from tiltyard.domain.engine.journal import Journal
-from tiltyard.events.fight.events import ActionsMet
+from tiltyard.events.wheel.fight import ActionsMet
 
 
 @pytest.mark.parametrize("name", LOGS)

@@ -3,11 +3,11 @@
 from random import Random
 
 from tiltyard.domain.engine.api import AnyPrompt, Command
-from tiltyard.domain.wheel import gear
+from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules.scripts import laid_out, run_after
 from tiltyard.domain.wheel.fight.view import ChoiceDetail, FightView, ForfeitDetail, Limits, ScriptDetail
-from tiltyard.events.fight.fighters import Move
+from tiltyard.events.wheel.moves import Move
 
 _WEIGHTS = {
     "strike": 40,

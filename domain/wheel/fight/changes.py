@@ -6,8 +6,8 @@ from tiltyard.domain.engine.api import Case, Change, Decide, Event, Replaced, ed
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules.notes import WITH_PROFILE
 from tiltyard.events.commit import Commit
-from tiltyard.events.fight import events as ev
 from tiltyard.events.table import NotesSealed
+from tiltyard.events.wheel import events as wheel_ev
 
 
 def _notes_in_profiles(case: Case, decide: Decide) -> Commit[Event]:
@@ -25,8 +25,10 @@ def _notes_in_profiles(case: Case, decide: Decide) -> Commit[Event]:
 
 def _actions_counted(case: Case, decide: Decide) -> Commit[Event]:
     commit = decide(case)
-    actions = sum(len(event.moves or ()) for event in commit.events if type(event) is ev.VolleyScripted)
-    return edited(commit, lambda event: [replace(event, actions=actions) if type(event) is ev.ScriptLocked else event])
+    actions = sum(len(event.moves or ()) for event in commit.events if type(event) is wheel_ev.VolleyScripted)
+    return edited(
+        commit, lambda event: [replace(event, actions=actions) if type(event) is wheel_ev.ScriptLocked else event]
+    )
 
 
 CHANGES: tuple[Change, ...] = (

@@ -15,9 +15,20 @@ from tiltyard.domain.engine.api import (
     Ruling,
     commands_in,
 )
-from tiltyard.domain.wheel.fight.setup import Entry, Rating, Related, Sheet, Skills, Suit, Tolerances, Weapons, Wounds
-from tiltyard.events.fight.fighters import Artha, Location, Move, Out, Points, Stance
-from tiltyard.events.fight.options import Count, Positive, Stat
+from tiltyard.domain.wheel.character.sheet import (
+    Entry,
+    Rating,
+    Related,
+    Sheet,
+    Skills,
+    Suit,
+    Tolerances,
+    Weapons,
+    Wounds,
+)
+from tiltyard.events.wheel.characters import Artha, Location, Out, Points, Stance
+from tiltyard.events.wheel.moves import Move
+from tiltyard.events.wheel.options import Count, Positive, Stat
 
 Volleys = Annotated[tuple[Annotated[tuple[Move, ...], Meta(max_length=20)], ...], Meta(max_length=6)]
 Shift = Annotated[int, Meta(ge=-20, le=20)]

@@ -7,7 +7,7 @@ from tiltyard.domain.engine.api import Command
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import checks, choices, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P
-from tiltyard.events.fight.events import ChoicesWithdrawn
+from tiltyard.events.wheel.events import ChoicesWithdrawn
 
 Handlers = dict[type[Command], Callable[[P, Any], None]]
 

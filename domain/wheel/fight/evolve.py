@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Event
 from tiltyard.domain.wheel.fight.state import Fight, Offer, Pair, SlotStart, Tempo, pair_key
-from tiltyard.events.fight import events as ev
 from tiltyard.events.table import NotesSealed
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
 
 E = TypeVar("E", bound=Event)
 V = TypeVar("V")
@@ -59,24 +60,24 @@ def _forget(fight: Fight, part: str) -> Fight:
 # Who fights
 
 
-@_folds(ev.OptionsSet)
-def _options_set(fight: Fight, event: ev.OptionsSet) -> Fight:
+@_folds(wheel_ev.OptionsSet)
+def _options_set(fight: Fight, event: wheel_ev.OptionsSet) -> Fight:
     return replace(fight, options=event.options)
 
 
-@_folds(ev.FighterEntered)
-def _entered(fight: Fight, event: ev.FighterEntered) -> Fight:
+@_folds(wheel_ev.FighterEntered)
+def _entered(fight: Fight, event: wheel_ev.FighterEntered) -> Fight:
     return replace(_adjusted(fight, event), tempos={**fight.tempos, event.combatant: Tempo()})
 
 
-def _adjusted(fight: Fight, event: ev.FighterEntered | ev.FighterAdjusted) -> Fight:
+def _adjusted(fight: Fight, event: wheel_ev.FighterEntered | wheel_ev.FighterAdjusted) -> Fight:
     who = event.combatant
     return replace(
         fight, profiles={**fight.profiles, who: event.profile}, fighters={**fight.fighters, who: event.fighter}
     )
 
 
-_FOLDS[ev.FighterAdjusted] = _adjusted
+_FOLDS[wheel_ev.FighterAdjusted] = _adjusted
 
 
 @_folds(NotesSealed)
@@ -96,8 +97,8 @@ def _left(fight: Fight, who: str) -> Fight:
     )
 
 
-@_folds(ev.FighterRemoved)
-def _removed(fight: Fight, event: ev.FighterRemoved) -> Fight:
+@_folds(wheel_ev.FighterRemoved)
+def _removed(fight: Fight, event: wheel_ev.FighterRemoved) -> Fight:
     who = event.combatant
     return replace(
         _forget(_left(fight, who), who),
@@ -112,8 +113,8 @@ def _removed(fight: Fight, event: ev.FighterRemoved) -> Fight:
     )
 
 
-@_folds(ev.FighterOut)
-def _out(fight: Fight, event: ev.FighterOut) -> Fight:
+@_folds(wheel_ev.FighterOut)
+def _out(fight: Fight, event: wheel_ev.FighterOut) -> Fight:
     return _fighter(_left(fight, event.combatant), event.combatant, out=event.how, fleeing=False)
 
 
@@ -125,8 +126,8 @@ def _flight_declared(fight: Fight, event: ev.FlightDeclared) -> Fight:
 # The exchange
 
 
-@_folds(ev.ExchangeBegan)
-def _exchange_began(fight: Fight, event: ev.ExchangeBegan) -> Fight:
+@_folds(wheel_ev.ExchangeBegan)
+def _exchange_began(fight: Fight, event: wheel_ev.ExchangeBegan) -> Fight:
     return replace(
         fight,
         phase="position",
@@ -142,30 +143,30 @@ def _exchange_began(fight: Fight, event: ev.ExchangeBegan) -> Fight:
     )
 
 
-@_folds(ev.ScriptsCalled)
-def _scripts_called(fight: Fight, event: ev.ScriptsCalled) -> Fight:
+@_folds(wheel_ev.ScriptsCalled)
+def _scripts_called(fight: Fight, event: wheel_ev.ScriptsCalled) -> Fight:
     return replace(fight, phase="script")
 
 
-@_folds(ev.VolleyScripted)
-def _volley_scripted(fight: Fight, event: ev.VolleyScripted) -> Fight:
+@_folds(wheel_ev.VolleyScripted)
+def _volley_scripted(fight: Fight, event: wheel_ev.VolleyScripted) -> Fight:
     who = event.combatant
     return replace(fight, scripts={**fight.scripts, who: {**fight.scripts.get(who, {}), event.volley: event.moves}})
 
 
-@_folds(ev.ScriptLocked)
-def _locked(fight: Fight, event: ev.ScriptLocked) -> Fight:
+@_folds(wheel_ev.ScriptLocked)
+def _locked(fight: Fight, event: wheel_ev.ScriptLocked) -> Fight:
     who = event.combatant
     return _tempo(fight, who, ready=True, reflexes=fight.fighters[who].toll.reflexes)
 
 
-@_folds(ev.ScriptUnlocked)
-def _unlocked(fight: Fight, event: ev.ScriptUnlocked) -> Fight:
+@_folds(wheel_ev.ScriptUnlocked)
+def _unlocked(fight: Fight, event: wheel_ev.ScriptUnlocked) -> Fight:
     return _tempo(fight, event.combatant, ready=False)
 
 
-@_folds(ev.StandingScriptSet)
-def _standing_set(fight: Fight, event: ev.StandingScriptSet) -> Fight:
+@_folds(wheel_ev.StandingScriptSet)
+def _standing_set(fight: Fight, event: wheel_ev.StandingScriptSet) -> Fight:
     return replace(fight, standing={**fight.standing, event.combatant: event.volleys})
 
 
@@ -181,14 +182,14 @@ def _kept(fight: Fight, event: ev.ScriptKept | ev.ActionForfeited) -> Fight:
 _FOLDS[ev.ScriptKept] = _FOLDS[ev.ActionForfeited] = _kept
 
 
-@_folds(ev.VolleyBegan)
-def _volley_began(fight: Fight, event: ev.VolleyBegan) -> Fight:
+@_folds(wheel_ev.VolleyBegan)
+def _volley_began(fight: Fight, event: wheel_ev.VolleyBegan) -> Fight:
     tempos = {who: t if t.frozen is None else replace(t, frozen=None) for who, t in fight.tempos.items()}
     return replace(fight, phase="volley", volley=event.volley, slot=0, acts={}, tempos=tempos)
 
 
-@_folds(ev.VolleyRevealed)
-def _revealed(fight: Fight, event: ev.VolleyRevealed) -> Fight:
+@_folds(wheel_ev.VolleyRevealed)
+def _revealed(fight: Fight, event: wheel_ev.VolleyRevealed) -> Fight:
     who, earlier = event.combatant, fight.tempos[event.combatant].revealed
     sealed = {number: moves for number, moves in fight.scripts[who].items() if number != event.volley}
     missed = ((),) * (event.volley - 1 - len(earlier))
@@ -237,54 +238,54 @@ def _action_settled(fight: Fight, event: ev.ActionSettled) -> Fight:
 # Choices and tests
 
 
-@_folds(ev.ChoiceOffered)
-def _offered(fight: Fight, event: ev.ChoiceOffered) -> Fight:
+@_folds(wheel_ev.ChoiceOffered)
+def _offered(fight: Fight, event: wheel_ev.ChoiceOffered) -> Fight:
     number = fight.offered + 1
     return replace(fight, offers={**fight.offers, event.about: Offer(number, event)}, offered=number)
 
 
-@_folds(ev.ChoiceMade)
-def _chosen(fight: Fight, event: ev.ChoiceMade) -> Fight:
+@_folds(wheel_ev.ChoiceMade)
+def _chosen(fight: Fight, event: wheel_ev.ChoiceMade) -> Fight:
     return replace(fight, offers=_less(fight.offers, event.about), picks={**fight.picks, event.about: event.pick.id})
 
 
-@_folds(ev.ChoicesWithdrawn)
-def _withdrawn(fight: Fight, event: ev.ChoicesWithdrawn) -> Fight:
+@_folds(wheel_ev.ChoicesWithdrawn)
+def _withdrawn(fight: Fight, event: wheel_ev.ChoicesWithdrawn) -> Fight:
     return replace(fight, offers={})
 
 
-@_folds(ev.RollShown)
-def _roll_shown(fight: Fight, event: ev.RollShown) -> Fight:
+@_folds(wheel_ev.RollShown)
+def _roll_shown(fight: Fight, event: wheel_ev.RollShown) -> Fight:
     return replace(fight, rolls={**fight.rolls, event.key: event.roll})
 
 
-@_folds(ev.ArthaSpent)
-def _artha_spent(fight: Fight, event: ev.ArthaSpent) -> Fight:
+@_folds(wheel_ev.ArthaSpent)
+def _artha_spent(fight: Fight, event: wheel_ev.ArthaSpent) -> Fight:
     return _fighter(fight, event.combatant, artha=event.left)
 
 
-@_folds(ev.ModifierAdded)
-def _modifier_added(fight: Fight, event: ev.ModifierAdded) -> Fight:
+@_folds(wheel_ev.ModifierAdded)
+def _modifier_added(fight: Fight, event: wheel_ev.ModifierAdded) -> Fight:
     return _fighter(fight, event.combatant, modifiers=(*fight.fighters[event.combatant].modifiers, event.modifier))
 
 
-@_folds(ev.ModifiersEnded)
-def _modifiers_ended(fight: Fight, event: ev.ModifiersEnded) -> Fight:
+@_folds(wheel_ev.ModifiersEnded)
+def _modifiers_ended(fight: Fight, event: wheel_ev.ModifiersEnded) -> Fight:
     return _fighter(fight, event.combatant, modifiers=event.left)
 
 
-@_folds(ev.ActionLost)
-def _action_lost(fight: Fight, event: ev.ActionLost) -> Fight:
+@_folds(wheel_ev.ActionLost)
+def _action_lost(fight: Fight, event: wheel_ev.ActionLost) -> Fight:
     return _fighter(fight, event.combatant, lost_actions=fight.fighters[event.combatant].lost_actions + 1)
 
 
-@_folds(ev.CheckCalled)
-def _check_called(fight: Fight, event: ev.CheckCalled) -> Fight:
+@_folds(wheel_ev.CheckCalled)
+def _check_called(fight: Fight, event: wheel_ev.CheckCalled) -> Fight:
     return replace(fight, checks=(*fight.checks, event))
 
 
-@_folds(ev.CheckResolved)
-def _check_resolved(fight: Fight, event: ev.CheckResolved) -> Fight:
+@_folds(wheel_ev.CheckResolved)
+def _check_resolved(fight: Fight, event: wheel_ev.CheckResolved) -> Fight:
     return replace(_forget(fight, "@check"), checks=fight.checks[1:])
 
 
@@ -324,8 +325,8 @@ def _stance_changed(fight: Fight, event: ev.StanceChanged) -> Fight:
     return _fighter(fight, event.combatant, stance=event.stance)
 
 
-@_folds(ev.KnockedDown)
-def _knocked_down(fight: Fight, event: ev.KnockedDown) -> Fight:
+@_folds(wheel_ev.KnockedDown)
+def _knocked_down(fight: Fight, event: wheel_ev.KnockedDown) -> Fight:
     return _fighter(fight, event.combatant, down=True)
 
 
@@ -367,29 +368,29 @@ def _armor_tested(fight: Fight, event: ev.ArmorTested) -> Fight:
     )
 
 
-@_folds(ev.DamageApplied)
-def _damage_applied(fight: Fight, event: ev.DamageApplied) -> Fight:
+@_folds(wheel_ev.DamageApplied)
+def _damage_applied(fight: Fight, event: wheel_ev.DamageApplied) -> Fight:
     if event.wound is None:
         return fight
     wounds = (*fight.fighters[event.combatant].wounds, event.wound)
     return _fighter(fight, event.combatant, wounds=wounds, toll=event.toll)
 
 
-@_folds(ev.SteelForced)
-def _steel_forced(fight: Fight, event: ev.SteelForced) -> Fight:
+@_folds(wheel_ev.SteelForced)
+def _steel_forced(fight: Fight, event: wheel_ev.SteelForced) -> Fight:
     return replace(fight, shaken=(*_but(fight.shaken, event.combatant), event.combatant))
 
 
-@_folds(ev.SteelTested)
-def _steel_tested(fight: Fight, event: ev.SteelTested) -> Fight:
+@_folds(wheel_ev.SteelTested)
+def _steel_tested(fight: Fight, event: wheel_ev.SteelTested) -> Fight:
     who = event.combatant
     reacting = fight.reacting if event.outcome.passed else (*_but(fight.reacting, who), who)
     fight = replace(_forget(fight, "@steel"), shaken=_but(fight.shaken, who), reacting=reacting)
     return _fighter(fight, who, hesitation=event.hesitation)
 
 
-@_folds(ev.HesitationBegan)
-def _hesitation_began(fight: Fight, event: ev.HesitationBegan) -> Fight:
+@_folds(wheel_ev.HesitationBegan)
+def _hesitation_began(fight: Fight, event: wheel_ev.HesitationBegan) -> Fight:
     fight = replace(_forget(fight, "@hesitate"), reacting=_but(fight.reacting, event.combatant))
     return _fighter(fight, event.combatant, reaction=event.reaction)
 

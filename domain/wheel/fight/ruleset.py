@@ -16,7 +16,7 @@ from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.fight.text import terminal
 from tiltyard.domain.wheel.fight.text.explain import explain
 from tiltyard.domain.wheel.fight.text.story import tell
-from tiltyard.events.fight.events import FIGHT_EVENTS
+from tiltyard.events.wheel.fight import FIGHT_EVENTS
 
 RULES: RuleSet[Fight, view.FightView] = RuleSet(
     name="fight",

@@ -5,10 +5,13 @@ from typing import Literal
 from msgspec import Struct
 
 from tiltyard.domain.engine.api import Play
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Act, Fighter, Move, Profile, Volley, Weapon
-from tiltyard.events.fight.options import Options
-from tiltyard.events.fight.rolls import Roll
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import Fighter, Profile, Weapon
+from tiltyard.events.wheel.fight import Act
+from tiltyard.events.wheel.moves import Move, Volley
+from tiltyard.events.wheel.options import Options
+from tiltyard.events.wheel.rolls import Roll
 
 VOLLEYS = 3
 
@@ -45,7 +48,7 @@ class Pair(Struct, frozen=True, gc=False):
 
 class Offer(Struct, frozen=True, gc=False):
     number: int
-    choice: ev.ChoiceOffered
+    choice: wheel_ev.ChoiceOffered
 
 
 class SlotStart(Struct, frozen=True, gc=False):
@@ -91,7 +94,7 @@ class Fight(Struct, frozen=True, gc=False):
     rolls: dict[str, Roll] = {}
 
     # What waits its turn
-    checks: tuple[ev.CheckCalled, ...] = ()
+    checks: tuple[wheel_ev.CheckCalled, ...] = ()
     effects: tuple[ev.ActionResolved, ...] = ()
     shaken: tuple[str, ...] = ()
     reacting: tuple[str, ...] = ()
@@ -144,7 +147,7 @@ class Fight(Struct, frozen=True, gc=False):
         pair = self.pairs.get(pair_key(who, foe))
         return pair.advantage if pair else ""
 
-    def choice(self, mark: str) -> ev.ChoiceOffered:
+    def choice(self, mark: str) -> wheel_ev.ChoiceOffered:
         """The open one that an ask with this mark stands for."""
         return next(offer.choice for offer in self.offers.values() if str(offer.number) == mark)
 

@@ -8,17 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Detail, Tally
-from tiltyard.domain.wheel import gear
+from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, STANCE_COUNTS_AS, Action
 from tiltyard.domain.wheel.fight.rules.cells import cell_at
 from tiltyard.domain.wheel.fight.rules.notes import profiles_shown
 from tiltyard.domain.wheel.fight.state import Fight, Pair, Phase
 from tiltyard.events.codec import encode
-from tiltyard.events.fight.events import Pick
-from tiltyard.events.fight.fighters import Act, Fighter, Move, Profile, Volley
-from tiltyard.events.fight.options import Options
-from tiltyard.events.fight.rolls import Pool
+from tiltyard.events.wheel.characters import Fighter, Profile
+from tiltyard.events.wheel.events import Pick
+from tiltyard.events.wheel.fight import Act
+from tiltyard.events.wheel.moves import Move, Volley
+from tiltyard.events.wheel.options import Options
+from tiltyard.events.wheel.rolls import Pool
 
 
 class Reference(Struct, frozen=True):

@@ -4,7 +4,7 @@ So each fighter has 4 actions, IMS 3/6/9, tolerances 3, 5, 7, 8, 9, 10 and Hesit
 """
 
 from tests.kit import Game
-from tiltyard.events.fight import events as ev
+from tiltyard.events.wheel import fight as ev
 
 STATS = ("will", "perception", "agility", "speed", "power", "forte")
 HIT, MISS = 4, 2

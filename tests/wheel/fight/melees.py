@@ -9,8 +9,8 @@ from tests.kit import Game, plain
 from tests.wheel.fight.kit import STATS, sheet
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import Journal
+from tiltyard.domain.wheel.character.gear import ARMOR, SHIELDS, WEAPONS
 from tiltyard.domain.wheel.fight.ruleset import RULES
-from tiltyard.domain.wheel.gear import ARMOR, SHIELDS, WEAPONS
 
 MAX_EXCHANGES = 100
 

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.wheel.fight.kit import UNHURTABLE, Bout, sheet, won
-from tiltyard.events.fight import events as ev
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
 
 B6 = {"skills": {"sword": "B6", "boxing": "B6"}, "power": "B6"}
 
@@ -70,8 +71,8 @@ def test_a_block_s_margin_of_3_takes_the_foe_s_next_action():
 @pytest.mark.parametrize("foe", ["strike", "lock"])
 def test_counterstrike_splits_after_the_reveal_in_every_versus_cell(foe):
     bout = Bout().open_with(aldo="counterstrike", bren=foe)
-    assert bout.since(ev.VolleyRevealed)
-    assert not bout.since(ev.RollShown) + bout.since(ev.ActionResolved)
+    assert bout.since(wheel_ev.VolleyRevealed)
+    assert not bout.since(wheel_ev.RollShown) + bout.since(ev.ActionResolved)
     bout.load(aldo=won(3, 3) + won(1, 1))
     bout.choose("split", "aldo", 3)
     assert (bout.outcome("bren").passed, bout.only(ev.HitLanded).target) == (False, "bren")
@@ -135,7 +136,7 @@ def test_a_lock_takes_dice_from_the_body_and_fighting_skills_but_not_reflexes():
 
 def test_locks_stack_and_a_stat_locked_to_0_is_out():
     bout = Bout().play({"aldo": won(3) + won(2)}, aldo="lock, lock")
-    assert (bout.only(ev.FighterOut).how, bout.view().ending.winner) == ("locked", "ford")
+    assert (bout.only(wheel_ev.FighterOut).how, bout.view().ending.winner) == ("locked", "ford")
 
 
 def test_avoid_escapes_a_lock_by_its_margin():
@@ -161,7 +162,7 @@ def test_a_charge_takes_the_advantage_and_with_an_extra_knocks_down(successes, t
     )
     bout.open_with()
     assert (bout.advantage(), [each.ob for each in bout.bren.modifiers]) == ("aldo", [1])
-    assert [event.combatant for event in bout.since(ev.KnockedDown)] == down.split()
+    assert [event.combatant for event in bout.since(wheel_ev.KnockedDown)] == down.split()
 
 
 def test_a_failed_charge_cedes_the_advantage_and_the_next_action():
@@ -183,7 +184,7 @@ def test_a_throw_knocks_down_and_buys_a_fist_s_damage_or_steel(successes, pick, 
     bout = Bout(B6, UNHURTABLE).begin(aldo=won(successes, 6)).open_with(aldo="throw")
     bout.choose("spend", "aldo", pick)
     assert bout.bren.down
-    assert ([hit.damage for hit in bout.since(ev.HitLanded)], len(bout.since(ev.SteelTested))) == (damage, steel)
+    assert ([hit.damage for hit in bout.since(ev.HitLanded)], len(bout.since(wheel_ev.SteelTested))) == (damage, steel)
 
 
 def test_assess_adds_a_die_for_each_added_action_and_the_gm_answers():
@@ -252,4 +253,4 @@ def test_intimidate_is_at_the_foe_s_will_and_forces_steel():
     bout = Bout({"skills": {"intimidation": "B4"}}, {"will": "B3"}).play(
         {"aldo": won(3)}, aldo="intimidate, intimidate"
     )
-    assert (bout.outcome("aldo").obstacle, bout.only(ev.SteelTested, "bren").outcome.obstacle) == (3, 7)
+    assert (bout.outcome("aldo").obstacle, bout.only(wheel_ev.SteelTested, "bren").outcome.obstacle) == (3, 7)

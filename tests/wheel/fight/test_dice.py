@@ -1,12 +1,13 @@
 import pytest
 
 from tests.wheel.fight.kit import UNHURTABLE, Bout, sheet, won
-from tiltyard.events.fight import events as ev
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
 
 
 def check(bout, faces, ability="sword", obstacle=1, **fields):
     bout.begin(aldo=faces).gm("improvise", combatant="aldo", ability=ability, obstacle=obstacle, **fields)
-    return bout.finish().events(ev.CheckResolved)[-1].outcome
+    return bout.finish().events(wheel_ev.CheckResolved)[-1].outcome
 
 
 @pytest.mark.parametrize(("shade", "successes"), [("B", 3), ("G", 4), ("W", 5)])
@@ -142,7 +143,7 @@ def test_fate_on_an_open_roll_rerolls_one_failure():
     bout = Bout({"artha": {"fate": 1}, "steel": "B2"}).begin(aldo=[4, 2, 6, 5])
     bout.gm("improvise", combatant="aldo", ability="steel", obstacle=3)
     bout.choose("artha", "aldo", "fate")
-    assert bout.only(ev.CheckResolved).outcome.total == 3
+    assert bout.only(wheel_ev.CheckResolved).outcome.total == 3
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import pytest
 
 from tests.wheel.fight.kit import UNHURTABLE, Bout, won
 from tiltyard.clients.cli.main import main
-from tiltyard.events.fight import events as ev
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
 
 B8 = {"skills": {"sword": "B8"}}
 
@@ -124,7 +125,7 @@ def test_tolerances(power, forte, limits):
 
 
 def test_damage_takes_the_highest_tolerance_that_it_reaches():
-    wounds = [struck(damage).only(ev.DamageApplied).wound for damage in range(2, 12)]
+    wounds = [struck(damage).only(wheel_ev.DamageApplied).wound for damage in range(2, 12)]
     assert wounds == [None, *["superficial"] * 2, "light", "light", "midi", "severe", "traumatic", "mortal", "mortal"]
 
 
@@ -148,7 +149,7 @@ def test_wound_dice_come_off_stats_skills_steel_and_reflexes_never_health_tolera
     bout = Bout({"wounds": ["light"], "health": "B4"}).begin()
     for ability in ("power", "sword", "steel", "health"):
         bout.gm("improvise", combatant="aldo", ability=ability, obstacle=1)
-    assert [event.outcome.roll.pool.size for event in bout.events(ev.CheckResolved)] == [3, 3, 5, 4]
+    assert [event.outcome.roll.pool.size for event in bout.events(wheel_ev.CheckResolved)] == [3, 3, 5, 4]
     assert bout.prompt("script", "aldo").detail.actions == 3
     bout.play({"aldo": won(1, 3), "bren": won(1)}, aldo="strike", bren="strike")
     assert (bout.only(ev.HitLanded, "aldo").damage, bout.aldo.wounds[-1]) == ("B3", "superficial")
@@ -161,12 +162,12 @@ def test_wounds_cut_actions_off_the_end_of_the_script_at_once():
 @pytest.mark.parametrize(("damage", "how"), [(9, "incapacitated"), (10, "dying")])
 def test_a_stat_at_0_incapacitates_and_a_mortal_wound_is_dying(damage, how):
     bout = struck(damage)
-    assert (bout.bren.out, bout.since(ev.SteelTested), bout.view().ending.winner) == (how, [], "ford")
+    assert (bout.bren.out, bout.since(wheel_ev.SteelTested), bout.view().ending.winner) == (how, [], "ford")
 
 
 def test_a_light_wound_forces_steel_at_10_less_will_and_a_superficial_does_not():
-    assert struck(5, will="B3").only(ev.SteelTested).outcome.obstacle == 7
-    assert struck(4).since(ev.SteelTested) == []
+    assert struck(5, will="B3").only(wheel_ev.SteelTested).outcome.obstacle == 7
+    assert struck(4).since(wheel_ev.SteelTested) == []
 
 
 def test_each_point_of_failure_is_an_action_of_hesitation_into_the_next_exchange():

@@ -9,7 +9,8 @@ import pytest
 
 from tests.wheel.fight.kit import HIT, MISS, UNHURTABLE, Bout, sheet, won
 from tiltyard.clients.cli.main import main
-from tiltyard.events.fight import events as ev
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
 
 ORDER = ["strike", "great_strike", "avoid", "block", "counterstrike", "beat"]
 ORDER += ["disarm", "feint", "charge", "lock", "push", "throw"]
@@ -127,11 +128,11 @@ EFFECT = {
     "beat": ev.AdvantageTaken,
     "disarm": ev.WeaponDropped,
     "lock": ev.LockChanged,
-    "push": ev.ModifierAdded,
-    "charge": ev.ModifierAdded,
-    "throw": ev.KnockedDown,
+    "push": wheel_ev.ModifierAdded,
+    "charge": wheel_ev.ModifierAdded,
+    "throw": wheel_ev.KnockedDown,
     "command": ev.Rallied,
-    "intimidate": ev.SteelForced,
+    "intimidate": wheel_ev.SteelForced,
 }
 
 
@@ -233,11 +234,11 @@ def check_effects(bout, play, results, case):
 
 def done_by_aldo(event, row):
     match event:
-        case ev.ModifierAdded():
+        case wheel_ev.ModifierAdded():
             return event.modifier.name == f"Aldo's {row.title()}"
         case ev.AdvantageTaken():
             return event.combatant == "aldo" and event.why.rule in (row, "both_take")
-        case ev.KnockedDown() | ev.SteelForced():
+        case wheel_ev.KnockedDown() | wheel_ev.SteelForced():
             return event.combatant == "bren" and event.why.rule == row
         case ev.Rallied():
             return event.by == "aldo"

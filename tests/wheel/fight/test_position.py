@@ -4,7 +4,7 @@ import pytest
 
 from tests.kit import Game, example
 from tests.wheel.fight.kit import Bout, sheet, won
-from tiltyard.events.fight import events as ev
+from tiltyard.events.wheel import fight as ev
 
 LENGTHS = ("shortest", "short", "long", "longer", "longest")
 PENALTIES = ("01234", "10012", "21001", "32100", "43210")

@@ -3,7 +3,8 @@ import pytest
 from tests.kit import plain
 from tests.wheel.fight.kit import UNHURTABLE, Bout, moves, sheet, won
 from tiltyard.domain.engine.projection import project
-from tiltyard.events.fight import events as ev
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
 
 SPREADS = {
     1: "100 010 001",
@@ -219,7 +220,11 @@ def test_forfeit_one_unrevealed_action_to_change_another():
 def test_a_forfeit_does_not_show_what_changed():
     one, other = forfeiting(), forfeiting()
     one_events, other_events = forfeit(one, (3, 1), (2, 1), "strike"), forfeit(other, (3, 2), (3, 1), "push")
-    assert [type(event) for event in one_events[:3]] == [ev.ActionForfeited, ev.VolleyScripted, ev.VolleyScripted]
+    assert [type(event) for event in one_events[:3]] == [
+        ev.ActionForfeited,
+        wheel_ev.VolleyScripted,
+        wheel_ev.VolleyScripted,
+    ]
     assert [type(event) for event in other_events[:3]] == [type(event) for event in one_events[:3]]
 
 

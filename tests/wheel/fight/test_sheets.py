@@ -6,8 +6,8 @@ from tests.kit import EXAMPLES, Game, plain
 from tests.wheel.fight.kit import Bout, sheet, won
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection import project
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.options import Options
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.options import Options
 
 STARTER = {
     "Bare fist": (0, 2, 0, 3, "shortest"),

@@ -1,4 +1,4 @@
-// What the server sends of a Fight!: see domain/wheel/fight/view.py and events/fight.
+// What the server sends of a Fight!: see domain/wheel/fight/view.py and events/wheel.
 import type * as shell from "../../types.js";
 
 export type Child = shell.Child;

@@ -1,7 +1,7 @@
 """Who must write a script or make a choice, and how each is put to them."""
 
 from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, count
-from tiltyard.domain.wheel import ratings
+from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.state import Fight

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tiltyard.events.fight.fighters import Move
+from tiltyard.events.wheel.moves import Move
 
 
 class Action(Struct, frozen=True):

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tiltyard.domain.wheel.fight.rules import matrix
-from tiltyard.events.fight.options import Options
+from tiltyard.events.wheel.options import Options
 
 FORM = re.compile(r"—|Ob [1-9]|(½ |\+?vs\+? )?(Skill|Spd|Pow|For|Agi)")
 

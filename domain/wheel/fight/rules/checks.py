@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, suggest
-from tiltyard.domain.wheel import gear, ratings
+from tiltyard.domain.wheel.character import gear, ratings
+from tiltyard.domain.wheel.dice.readings import Reading
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import harm, pools, position, rolling
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.rules.roster import known_fighter
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.domain.wheel.readings import Reading
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Modifier
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel.characters import Modifier
 
 
 def abilities(fight: Fight, who: str) -> list[str]:
@@ -48,17 +48,19 @@ def call(play: P, command: cmd.Improvise) -> None:
     dice += [Reason("gm_modifier", command.dice)] if command.dice else []
     label = command.label or title(ability)
     success, failure = (_effect(fight, who, label, each) for each in (command.success, command.failure))
-    play.emit(ev.CheckCalled(who, ability, command.obstacle, label, tuple(dice), command.open_ended, success, failure))
+    play.emit(
+        wheel_ev.CheckCalled(who, ability, command.obstacle, label, tuple(dice), command.open_ended, success, failure)
+    )
     while play.game.checks and not play.table.under_way:
         resolve(play)
 
 
-def _effect(fight: Fight, who: str, label: str, given: cmd.Consequence | None) -> ev.Effect | None:
+def _effect(fight: Fight, who: str, label: str, given: cmd.Consequence | None) -> wheel_ev.Effect | None:
     if given is None:
         return None
     modifier = Modifier(label, given.dice, given.ob, "test", "gm_modifier") if given.dice or given.ob else None
     damage = ratings.spelled(given.damage) if given.damage else ""
-    return ev.Effect(
+    return wheel_ev.Effect(
         known_fighter(fight, given.target or who), damage, given.down, given.steel, given.lose_action, modifier
     )
 
@@ -71,14 +73,14 @@ def resolve(play: P) -> None:
     (outcome,) = rolling.test(
         Step(play, "check"), {key: pool}, [Reading(key, reasons=(Reason("improvised", check.obstacle),))]
     )
-    play.emit(ev.CheckResolved(who, check.label, outcome))
+    play.emit(wheel_ev.CheckResolved(who, check.label, outcome))
     pools.use_up_modifiers(play, who, [check.ability])
     effect = check.success if outcome.passed else check.failure
     if effect and effect.target in fight.fighters:
         _apply(play, effect, Reason("improvised", note=check.label))
 
 
-def _apply(play: P, effect: ev.Effect, why: Reason) -> None:
+def _apply(play: P, effect: wheel_ev.Effect, why: Reason) -> None:
     who = effect.target
     if effect.damage:
         harm.wound(play, who, effect.damage)
@@ -87,8 +89,8 @@ def _apply(play: P, effect: ev.Effect, why: Reason) -> None:
     if effect.steel:
         harm.shake(play, who, why)
     if effect.lose_action:
-        play.emit(ev.ActionLost(who, why))
+        play.emit(wheel_ev.ActionLost(who, why))
     if effect.modifier:
-        play.emit(ev.ModifierAdded(who, effect.modifier))
+        play.emit(wheel_ev.ModifierAdded(who, effect.modifier))
     if effect.damage:
         harm.count_casualties(play, [who])

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tiltyard.domain.engine.api import Refusal, suggest
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.state import P
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.rolls import Pool, Roll
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel.rolls import Pool, Roll
 
 
 class Waiting(Exception):
@@ -38,7 +38,7 @@ class Step:
         kind: str,
         about: str,
         text: str,
-        picks: Sequence[ev.Pick],
+        picks: Sequence[wheel_ev.Pick],
         default: str = "",
         pool: Pool | None = None,
         gm: bool = False,
@@ -50,7 +50,7 @@ class Step:
         default = default or ids[0]
         if (len(picks) > 1 or gm) and self.wants("" if gm else who, kind):
             path = f"{self.name}/{kind}/{about}"
-            self.play.emit(ev.ChoiceOffered(who, kind, path, text, tuple(picks), default, gm, pool))
+            self.play.emit(wheel_ev.ChoiceOffered(who, kind, path, text, tuple(picks), default, gm, pool))
             self.asked = True
         return default
 
@@ -63,7 +63,7 @@ class Step:
             return
         for key, roll in self.rolls.items():
             if roll != self.lying(key):
-                self.play.emit(ev.RollShown(f"{self.name}/{key}", roll))
+                self.play.emit(wheel_ev.RollShown(f"{self.name}/{key}", roll))
         raise Waiting
 
 
@@ -73,4 +73,4 @@ def choose(play: P, command: cmd.Choose) -> None:
     picks = {pick.id: pick for pick in choice.picks}
     if command.pick not in picks:
         raise Refusal("no_such_pick", f"{command.pick!r} is not on offer. {suggest(command.pick, picks)}")
-    play.emit(ev.ChoiceMade(choice.combatant, choice.kind, choice.about, picks[command.pick]))
+    play.emit(wheel_ev.ChoiceMade(choice.combatant, choice.kind, choice.about, picks[command.pick]))

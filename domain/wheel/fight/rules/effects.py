@@ -4,16 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
 from tiltyard.domain.engine.api import Reason
-from tiltyard.domain.wheel import gear
+from tiltyard.domain.wheel.character import gear
+from tiltyard.domain.wheel.character.profiles import LOCATIONS
+from tiltyard.domain.wheel.dice.readings import EACH_EXTRA
 from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.rules.harm import LEVELS
-from tiltyard.domain.wheel.fight.rules.profiles import LOCATIONS
 from tiltyard.domain.wheel.fight.state import Fight, P, SlotStart, pair_key
-from tiltyard.domain.wheel.readings import EACH_EXTRA
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Act, Lasts, Location, Modifier, Weapon
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import Lasts, Location, Modifier, Weapon
+from tiltyard.events.wheel.fight import Act
 
 _HITS = ("strike", "great_strike", "feint")
 
@@ -95,7 +97,9 @@ class _Effect:
         text = (
             f"{name}'s {title(self.event.action)} wins{f' with {self.extra} to spend' if self.extra else ''}. Choose."
         )
-        pick = self.step.choose(self.who, "spend", self.who, text, [ev.Pick(*way) for way in ways.items()], default)
+        pick = self.step.choose(
+            self.who, "spend", self.who, text, [wheel_ev.Pick(*way) for way in ways.items()], default
+        )
         self.step.wait()
         return pick
 
@@ -108,11 +112,11 @@ class _Effect:
 
     def edge(self) -> None:
         modifier = Modifier(title(self.event.row), self.options.edge_dice, 0, "action", self.event.row)
-        self.play.emit(ev.ModifierAdded(self.who, modifier))
+        self.play.emit(wheel_ev.ModifierAdded(self.who, modifier))
 
     def hinder(self, lasts: Lasts) -> None:
         name = f"{self.play.game.name(self.who)}'s {title(self.event.row)}"
-        self.play.emit(ev.ModifierAdded(self.foe, Modifier(name, 0, self.options.edge_ob, lasts, self.event.row)))
+        self.play.emit(wheel_ev.ModifierAdded(self.foe, Modifier(name, 0, self.options.edge_ob, lasts, self.event.row)))
 
     def take_advantage(self) -> None:
         position.take_advantage(self.play, self.who, self.foe, self.why)
@@ -185,7 +189,7 @@ def _block(effect: _Effect) -> None:
     if "ob" in bought:
         effect.hinder("action")
     if "lose" in bought:
-        effect.play.emit(ev.ActionLost(effect.foe, effect.why))
+        effect.play.emit(wheel_ev.ActionLost(effect.foe, effect.why))
 
 
 def _escape(effect: _Effect) -> None:
@@ -232,7 +236,7 @@ def _charge(effect: _Effect) -> None:
     play, outcome = effect.play, effect.event.outcome
     if not (outcome and outcome.passed):
         position.take_advantage(play, effect.foe, effect.who, Reason("charge_fails"))
-        play.emit(ev.ActionLost(effect.who, Reason("charge_fails")))
+        play.emit(wheel_ev.ActionLost(effect.who, Reason("charge_fails")))
         return
     effect.take_advantage()
     effect.hinder("test")
@@ -282,7 +286,7 @@ def _adjudicate(effect: _Effect) -> None:
     what = fight.acts[who].move.what
     task = "Answer" if effect.event.row == "assess" else "Rule on"
     text = f"{task} {fight.name(who)}'s {title(effect.event.row)}{f': {what}' if what else '.'}"
-    effect.step.choose(who, "adjudicate", who, text, [ev.Pick("done", "Play on")], gm=True)
+    effect.step.choose(who, "adjudicate", who, text, [wheel_ev.Pick("done", "Play on")], gm=True)
     effect.step.wait()
 
 

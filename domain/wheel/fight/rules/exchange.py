@@ -9,8 +9,10 @@ from tiltyard.domain.wheel.fight.rules import checks, clash, effects, harm, posi
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, title
 from tiltyard.domain.wheel.fight.rules.choices import Step, Waiting
 from tiltyard.domain.wheel.fight.state import VOLLEYS, Fight, P
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Act, Move
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.fight import Act
+from tiltyard.events.wheel.moves import Move
 
 Work = Callable[[P], None]
 
@@ -68,12 +70,12 @@ def start(play: P) -> None:
 
 
 def _begin(play: P) -> None:
-    play.emit(ev.ExchangeBegan(play.game.exchange + 1))
+    play.emit(wheel_ev.ExchangeBegan(play.game.exchange + 1))
     position.pair_off(play, [who for who, fighter in play.game.fighters.items() if not fighter.fleeing])
 
 
 def _call_scripts(play: P) -> None:
-    play.emit(ev.ScriptsCalled())
+    play.emit(wheel_ev.ScriptsCalled())
 
 
 def _end(play: P) -> None:
@@ -84,10 +86,10 @@ def _end(play: P) -> None:
 def _reveal(play: P) -> None:
     fight = play.game
     number = fight.volley + 1
-    play.emit(ev.VolleyBegan(number))
+    play.emit(wheel_ev.VolleyBegan(number))
     for who in fight.active():
         if fight.tempos[who].ready and (moves := fight.scripts[who][number]) is not None:
-            play.emit(ev.VolleyRevealed(who, number, moves))
+            play.emit(wheel_ev.VolleyRevealed(who, number, moves))
 
 
 def _end_volley(play: P) -> None:
@@ -162,6 +164,9 @@ def _new_target(step: Step, who: str, move: Move) -> str:
     others = fight.allies(who) if move.action == "command" else scripts.targets(fight, who)
     if len(others) < 2:
         return "".join(others)
-    picks = [*(ev.Pick(other, fight.name(other)) for other in others), ev.Pick("@none", "Nobody: lose the action")]
+    picks = [
+        *(wheel_ev.Pick(other, fight.name(other)) for other in others),
+        wheel_ev.Pick("@none", "Nobody: lose the action"),
+    ]
     text = f"The target of {fight.name(who)}'s {title(move.action)} has gone. Who now?"
     return step.choose(who, "retarget", f"{who}/{move.target}", text, picks).removeprefix("@none")

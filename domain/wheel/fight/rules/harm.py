@@ -6,25 +6,27 @@ from typing import cast
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, count
-from tiltyard.domain.wheel import ratings, readings
+from tiltyard.domain.wheel.character import ratings
+from tiltyard.domain.wheel.character.profiles import LOCATIONS
+from tiltyard.domain.wheel.dice import readings
+from tiltyard.domain.wheel.dice.readings import EACH_SHORT, Reading
 from tiltyard.domain.wheel.fight.rules import pools, position, rolling
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.rules.choices import Step
-from tiltyard.domain.wheel.fight.rules.profiles import LOCATIONS
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.domain.wheel.readings import EACH_SHORT, Reading
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Armor, Fighter, Location, Out, Profile, Reaction, Weapon
-from tiltyard.events.fight.rolls import Pool
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import Armor, Fighter, Location, Out, Profile, Reaction, Weapon
+from tiltyard.events.wheel.rolls import Pool
 
 LEVELS: tuple[ev.Level, ...] = ("incidental", "mark", "superb")
 
-_PLACES = [ev.Pick(location, title(location)) for location in LOCATIONS]
+_PLACES = [wheel_ev.Pick(location, title(location)) for location in LOCATIONS]
 _REACTIONS = (
-    ev.Pick("stand", "Stand frozen"),
-    ev.Pick("fall", "Fall prone"),
-    ev.Pick("run", "Run"),
-    ev.Pick("swoon", "Swoon, and leave the fight"),
+    wheel_ev.Pick("stand", "Stand frozen"),
+    wheel_ev.Pick("fall", "Fall prone"),
+    wheel_ev.Pick("run", "Run"),
+    wheel_ev.Pick("swoon", "Swoon, and leave the fight"),
 )
 
 
@@ -74,14 +76,14 @@ def wound(play: P, who: str, damage: str, location: Location | None = None, sour
     options, profile, fighter = fight.options, fight.profiles[who], fight.fighters[who]
     severity = ratings.wound_from(options, damage, profile.tolerances)
     toll = ratings.toll_of(options, (*fighter.wounds, severity), profile.reflexes) if severity else fighter.toll
-    play.emit(ev.DamageApplied(who, damage, severity, profile.tolerances, toll, location, source))
+    play.emit(wheel_ev.DamageApplied(who, damage, severity, profile.tolerances, toll, location, source))
     if severity and ratings.SEVERITIES.index(severity) >= ratings.SEVERITIES.index(options.steel_from):
         shake(play, who, Reason("steel", note=f"a {severity} wound"))
 
 
 def shake(play: P, who: str, why: Reason) -> None:
     if play.game.fights(who):
-        play.emit(ev.SteelForced(who, why))
+        play.emit(wheel_ev.SteelForced(who, why))
 
 
 def downfall(profile: Profile, fighter: Fighter) -> tuple[Out, Reason] | None:
@@ -106,7 +108,7 @@ def count_casualties(play: P, harmed: Iterable[str]) -> None:
 
 
 def put_out(play: P, who: str, how: Out, why: Reason) -> None:
-    play.emit(ev.FighterOut(who, how, why))
+    play.emit(wheel_ev.FighterOut(who, how, why))
     position.let_go(play, who, Reason("lock_ends"))
 
 
@@ -125,7 +127,7 @@ def test_steel(play: P) -> None:
     reading = Reading(key, reasons=(Reason("steel", fight.profiles[who].hesitation),), worth=EACH_SHORT)
     (outcome,) = rolling.test(Step(play, "steel"), {key: pools.pool_of(fight, who, "steel")}, [reading])
     owed = fight.fighters[who].hesitation + max(outcome.obstacle - outcome.total, 0)
-    play.emit(ev.SteelTested(who, outcome, owed))
+    play.emit(wheel_ev.SteelTested(who, outcome, owed))
     pools.use_up_modifiers(play, who, ["steel"])
 
 
@@ -135,7 +137,7 @@ def react(play: P) -> None:
     text = f"{fight.name(who)} hesitates for {count(owed, 'action')}. How?"
     reaction = cast(Reaction, step.choose(who, "hesitate", who, text, _REACTIONS))
     step.wait()
-    play.emit(ev.HesitationBegan(who, reaction))
+    play.emit(wheel_ev.HesitationBegan(who, reaction))
     falter(play, who)
     if reaction == "fall":
         position.knock_down(play, who, Reason("hesitation"))

@@ -8,10 +8,10 @@ from tiltyard.domain.engine.api import Event
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import Commit
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Profile
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel.characters import Profile
 
-WITH_PROFILE = (ev.FighterEntered, ev.FighterAdjusted)
+WITH_PROFILE = (wheel_ev.FighterEntered, wheel_ev.FighterAdjusted)
 
 
 def public(profile: Profile) -> Profile:

@@ -6,13 +6,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import MAX_DICE, Reason
-from tiltyard.domain.wheel import gear, ratings
+from tiltyard.domain.wheel.character import gear, ratings
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Modifier, Profile
-from tiltyard.events.fight.options import Options, Shade
-from tiltyard.events.fight.rolls import Pool
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel.characters import Modifier, Profile
+from tiltyard.events.wheel.options import Options, Shade
+from tiltyard.events.wheel.rolls import Pool
 
 Kind = Literal["skill", "stat", "unskilled", "plain"]
 
@@ -136,4 +136,4 @@ def use_up_modifiers(play: P, who: str, tested: Sequence[str], acted: bool = Fal
     ]
     if used:
         left = tuple(each for each in modifiers if each not in used)
-        play.emit(ev.ModifiersEnded(who, tuple(each.name for each in used), left))
+        play.emit(wheel_ev.ModifiersEnded(who, tuple(each.name for each in used), left))

@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from tiltyard.domain.engine.api import Reason
+from tiltyard.domain.wheel.character.ratings import LENGTHS
+from tiltyard.domain.wheel.dice.readings import Reading
 from tiltyard.domain.wheel.fight.rules import pools, rolling
 from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.state import Fight, P, Pair, pair_key
-from tiltyard.domain.wheel.ratings import LENGTHS
-from tiltyard.domain.wheel.readings import Reading
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Stance
-from tiltyard.events.fight.rolls import Outcome, Pool
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import Stance
+from tiltyard.events.wheel.rolls import Outcome, Pool
 
-_POSITIONS = (ev.Pick("vie", "Vie for the advantage"), ev.Pick("disengage", "Disengage"))
+_POSITIONS = (wheel_ev.Pick("vie", "Vie for the advantage"), wheel_ev.Pick("disengage", "Disengage"))
 
 
 def engage(play: P, who: str, foe: str, rule: str) -> None:
@@ -51,7 +52,7 @@ def set_stance(play: P, who: str, stance: Stance, why: Reason) -> None:
 
 def knock_down(play: P, who: str, why: Reason) -> None:
     if not play.game.fighters[who].down:
-        play.emit(ev.KnockedDown(who, why))
+        play.emit(wheel_ev.KnockedDown(who, why))
 
 
 def _reach(fight: Fight, who: str) -> int:

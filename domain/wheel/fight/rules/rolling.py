@@ -6,16 +6,16 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import MAX_DICE, Reason, count
-from tiltyard.domain.wheel import readings
+from tiltyard.domain.wheel.dice import readings
+from tiltyard.domain.wheel.dice.readings import Reading
 from tiltyard.domain.wheel.fight.rules import pools
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.rules.choices import Step
 from tiltyard.domain.wheel.fight.state import P
-from tiltyard.domain.wheel.readings import Reading
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Artha
-from tiltyard.events.fight.options import Options
-from tiltyard.events.fight.rolls import Outcome, Pool, Roll, Throw
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel.characters import Artha
+from tiltyard.events.wheel.options import Options
+from tiltyard.events.wheel.rolls import Outcome, Pool, Roll, Throw
 
 DIE = "d6"
 DICE = {DIE: ("1", "2", "3", "4", "5", "6")}
@@ -86,7 +86,7 @@ def _spend(play: P, who: str, spent: Artha) -> None:
     for kind in ("persona", "deeds", "fate"):
         if points := getattr(spent, kind):
             held = play.game.fighters[who].artha
-            play.emit(ev.ArthaSpent(who, kind, points, replace(held, **{kind: getattr(held, kind) - points})))
+            play.emit(wheel_ev.ArthaSpent(who, kind, points, replace(held, **{kind: getattr(held, kind) - points})))
 
 
 # Before the roll
@@ -101,10 +101,12 @@ def _ask_for_help(step: Step, wanted: dict[str, Pool], helpers: Helpers) -> None
                 offers.setdefault(helper, {})[key] = die
     for helper, dice in offers.items():
         picks = [
-            ev.Pick(key, f"Give {fight.name(wanted[key].combatant)}'s {label_of(key)} +{die.amount}D")
+            wheel_ev.Pick(key, f"Give {fight.name(wanted[key].combatant)}'s {label_of(key)} +{die.amount}D")
             for key, die in dice.items()
         ]
-        pick = step.choose(helper, "help", helper, f"Does {fight.name(helper)} help?", [ev.Pick("no", "No"), *picks])
+        pick = step.choose(
+            helper, "help", helper, f"Does {fight.name(helper)} help?", [wheel_ev.Pick("no", "No"), *picks]
+        )
         if pick in dice:
             wanted[pick] = pools.with_dice(wanted[pick], dice[pick])
     step.wait()
@@ -145,11 +147,11 @@ def _ask_for_boosts(
 
 def _boost_pick(
     options: Options, name: str, way: Artha, key: str, table: Mapping[str, Pool], reading: Reading | None
-) -> ev.Pick:
+) -> wheel_ev.Pick:
     pool = _boosted(options, table[key], way)
     words = " and ".join([f"{way.persona} Persona"] * bool(way.persona) + ["Deeds"] * way.deeds) or "None"
     odds = readings.chance(options, reading, {**table, key: pool}) if reading else None
-    return ev.Pick(name, f"{words}: {pool.size}D", odds)
+    return wheel_ev.Pick(name, f"{words}: {pool.size}D", odds)
 
 
 # After the roll
@@ -198,12 +200,12 @@ def _offer_artha(step: Step, key: str, tests: Sequence[Reading], pondered: set[s
         return [readings.result(options, each, table) for each in bearing]
 
     ways = _ways_after(options, roll, held)
-    picks = [ev.Pick(name, label) for name, (label, gain) in ways.items() if results(gain) != results(0)]
+    picks = [wheel_ev.Pick(name, label) for name, (label, gain) in ways.items() if results(gain) != results(0)]
     if not picks:
         return False
     about = f"{key}/{sum(len(rolls[other].more) for other in involved)}"
     text = f"{fight.name(who)}'s {label_of(key)}: {_standing(options, key, bearing[0], rolls)}. Spend artha?"
-    picks.insert(0, ev.Pick("no", "Let it stand"))
+    picks.insert(0, wheel_ev.Pick("no", "Let it stand"))
     pick = step.choose(who, "artha", about, text, picks, pool=roll.pool)
     if pick != step.picked("artha", about) and step.wants(who, "artha"):
         pondered |= {who, *involved}

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, spelled_alike, suggest, wrong
+from tiltyard.domain.wheel.character.profiles import fighter_of, profile_of, sheet_of
+from tiltyard.domain.wheel.character.sheet import Sheet
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import cells, harm, matrix, position
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.rules.notes import public
-from tiltyard.domain.wheel.fight.rules.profiles import fighter_of, profile_of, sheet_of
-from tiltyard.domain.wheel.fight.setup import FightSetup, Sheet
+from tiltyard.domain.wheel.fight.setup import FightSetup
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.options import Options
 from tiltyard.events.table import NotesSealed
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.options import Options
 
 
 def known_fighter(fight: Fight, who: str) -> str:
@@ -36,7 +38,7 @@ def side_spelled(fight: Fight, side: str) -> str:
 
 def create(play: P, setup: FightSetup) -> None:
     _check_options(setup.options)
-    play.emit(ev.OptionsSet(setup.options))
+    play.emit(wheel_ev.OptionsSet(setup.options))
     places = [f"combatants[{n}]" for n in range(len(setup.combatants))]
     entered = {sheet.id: _enter(play, sheet, 1, where) for sheet, where in zip(setup.combatants, places, strict=True)}
     for sheet, where in zip(setup.combatants, places, strict=True):
@@ -65,7 +67,7 @@ def _enter(play: P, sheet: Sheet, exchange: int, where: str) -> list[str]:
         if who in play.game.fighters:
             wrong(f"{where}.id", f"{who!r} is taken.")
         play.enrol(who, name, profile.player)
-        play.emit(ev.FighterEntered(who, public(replace(profile, name=name)), fighter))
+        play.emit(wheel_ev.FighterEntered(who, public(replace(profile, name=name)), fighter))
         if not profile.player:
             play.emit(NotesSealed(who, profile.notes))
     harm.count_casualties(play, names)
@@ -100,7 +102,7 @@ def add(play: P, command: cmd.AddCombatant) -> None:
 
 def remove(play: P, command: cmd.RemoveCombatant) -> None:
     position.let_go(play, known_fighter(play.game, command.combatant), Reason("lock_ends"))
-    play.emit(ev.FighterRemoved(command.combatant))
+    play.emit(wheel_ev.FighterRemoved(command.combatant))
 
 
 def pair(play: P, command: cmd.Pair) -> None:

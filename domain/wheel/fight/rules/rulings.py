@@ -8,18 +8,19 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, suggest
-from tiltyard.domain.wheel import gear, ratings
+from tiltyard.domain.wheel.character import gear, ratings
+from tiltyard.domain.wheel.character.profiles import armor_of, profile_of, sheet_of
+from tiltyard.domain.wheel.character.sheet import Sheet
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.rules.checks import known_ability
 from tiltyard.domain.wheel.fight.rules.notes import public
-from tiltyard.domain.wheel.fight.rules.profiles import armor_of, profile_of, sheet_of
 from tiltyard.domain.wheel.fight.rules.roster import known_fighter, side_spelled
-from tiltyard.domain.wheel.fight.setup import Sheet
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Artha, Fighter, Modifier, Profile
 from tiltyard.events.table import Enrolled, NotesSealed
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import Artha, Fighter, Modifier, Profile
 
 MAX_MODIFIERS = 20
 MAX_ARTHA = 99
@@ -120,10 +121,10 @@ def _set(play: P, who: str, profile: Profile, fighter: Fighter, recovery: bool =
         )
         for one, other in ((fight.profiles[who], fight.fighters[who]), (profile, fighter))
     )
-    changes = [ev.Change(what, was.get(what, "none"), now.get(what, "none")) for what in {**was, **now}]
+    changes = [wheel_ev.Change(what, was.get(what, "none"), now.get(what, "none")) for what in {**was, **now}]
     changes = [change for change in changes if change.was != change.now]
     if (profile, fighter) != (fight.profiles[who], fight.fighters[who]):
-        play.emit(ev.FighterAdjusted(who, tuple(changes), public(profile), fighter, recovery))
+        play.emit(wheel_ev.FighterAdjusted(who, tuple(changes), public(profile), fighter, recovery))
         # Only a fighter who entered under version 1 of the rules has the GM's notes in their profile.
         if public(profile) != profile:
             play.emit(NotesSealed(who, profile.notes))
@@ -167,7 +168,7 @@ def add_modifier(play: P, command: cmd.AddModifier) -> None:
     modifier = Modifier(
         command.name, command.dice, command.ob, "lasting" if command.lasting else "test", "gm_modifier", ability
     )
-    play.emit(ev.ModifierAdded(who, modifier))
+    play.emit(wheel_ev.ModifierAdded(who, modifier))
 
 
 def remove_modifier(play: P, command: cmd.RemoveModifier) -> None:
@@ -176,7 +177,7 @@ def remove_modifier(play: P, command: cmd.RemoveModifier) -> None:
     if command.name not in (names := [each.name for each in held]):
         raise Refusal("no_such_modifier", f"{play.game.name(who)} has no {command.name!r}. {suggest('', names)}")
     left = tuple(each for each in held if each.name != command.name)
-    play.emit(ev.ModifiersEnded(who, (command.name,), left, removed=True))
+    play.emit(wheel_ev.ModifiersEnded(who, (command.name,), left, removed=True))
 
 
 def recover(play: P, command: cmd.Recover) -> None:

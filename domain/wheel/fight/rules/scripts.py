@@ -6,14 +6,16 @@ from itertools import accumulate, pairwise
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Refusal, key_of, suggest
-from tiltyard.domain.wheel import gear, ratings
+from tiltyard.domain.wheel.character import gear, ratings
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, needs_foe, title
 from tiltyard.domain.wheel.fight.rules.roster import still_fighting
 from tiltyard.domain.wheel.fight.state import VOLLEYS, Fight, P
 from tiltyard.domain.wheel.fight.view import Limits, unrevealed
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Move, Profile, Volley, Weapon
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import Profile, Weapon
+from tiltyard.events.wheel.moves import Move, Volley
 
 Forbid = Callable[[str, str], None]
 Script = tuple[Volley, ...]
@@ -252,13 +254,15 @@ def default_script(fight: Fight, who: str) -> Script:
 
 def _seal(play: P, who: str, script: Script) -> None:
     """Every volley still to come is sealed, changed or not, so that the log does not show which one changed."""
-    play.emit(*[ev.VolleyScripted(who, number, moves) for number, moves in enumerate(script, play.game.volley + 1)])
+    play.emit(
+        *[wheel_ev.VolleyScripted(who, number, moves) for number, moves in enumerate(script, play.game.volley + 1)]
+    )
 
 
 def script(play: P, command: cmd.Script) -> None:
     volleys = checked(play.game, command.combatant, command.volleys, play.forbid)
     _seal(play, command.combatant, volleys)
-    play.emit(ev.ScriptLocked(command.combatant, play.game.fighters[command.combatant].toll.reflexes))
+    play.emit(wheel_ev.ScriptLocked(command.combatant, play.game.fighters[command.combatant].toll.reflexes))
 
 
 def unready(fight: Fight) -> list[str]:
@@ -271,14 +275,14 @@ def unlock(play: P, command: cmd.Unlock) -> None:
         raise Refusal("not_locked", f"{fight.name(who)} has no locked script.")
     if not unready(fight):
         raise Refusal("scripts_revealed", "The last script is in, so none can be unlocked.")
-    play.emit(ev.ScriptUnlocked(who))
+    play.emit(wheel_ev.ScriptUnlocked(who))
 
 
 def set_standing(play: P, command: cmd.StandingScript) -> None:
     fight, who = play.game, still_fighting(play.game, command.combatant)
     # It is for exchanges to come, so what this one has left half done does not bear on it.
     rested = replace(fight, tempos={**fight.tempos, who: replace(fight.tempos[who], begun=None, strikes=0)})
-    play.emit(ev.StandingScriptSet(who, checked(rested, who, command.volleys) if command.volleys else ()))
+    play.emit(wheel_ev.StandingScriptSet(who, checked(rested, who, command.volleys) if command.volleys else ()))
 
 
 def keep_script(play: P, command: cmd.KeepScript) -> None:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from tiltyard.domain.engine.api import Event, Names, Reason, count
-from tiltyard.domain.wheel import ratings
+from tiltyard.domain.wheel.character import ratings
+from tiltyard.domain.wheel.dice.odds import penalty_of
 from tiltyard.domain.wheel.fight.book import BOOK
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import title
 from tiltyard.domain.wheel.fight.text.story import faces_words, modifier_words, toll_words, volley_words
-from tiltyard.domain.wheel.odds import penalty_of
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.rolls import Outcome, Roll
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.rolls import Outcome, Roll
 
 _INSTEAD = {
     "hesitation": "hesitation",
@@ -20,17 +21,17 @@ _INSTEAD = {
     "no_target": "one_target",
 }
 _RULES: dict[type[Event], str] = {
-    ev.ScriptLocked: "scripts",
-    ev.VolleyBegan: "scripts",
+    wheel_ev.ScriptLocked: "scripts",
+    wheel_ev.VolleyBegan: "scripts",
     ev.ActionForfeited: "forfeit",
     ev.FlightDeclared: "flight",
     ev.GotUp: "get_up",
     ev.WeaponDropped: "disarm",
     ev.WeaponDrawn: "draw_weapon",
-    ev.HesitationBegan: "hesitation",
+    wheel_ev.HesitationBegan: "hesitation",
     ev.Rallied: "command",
-    ev.CheckCalled: "improvised",
-    ev.FighterAdjusted: "gm_sets",
+    wheel_ev.CheckCalled: "improvised",
+    wheel_ev.FighterAdjusted: "gm_sets",
 }
 _LABELS = {
     "wound_dice": "wounds",
@@ -138,7 +139,7 @@ def _hit(event: ev.HitLanded) -> list[str]:
     return lines + cite(*(why.rule for why in event.reasons))
 
 
-def _damage(event: ev.DamageApplied) -> list[str]:
+def _damage(event: wheel_ev.DamageApplied) -> list[str]:
     limits = ", ".join(f"{name} {limit}" for name, limit in zip(ratings.SEVERITIES, event.tolerances, strict=True))
     lines = [f"{event.damage} against the tolerances: {limits}."]
     if toll := toll_words(event.toll):
@@ -154,37 +155,39 @@ def explain(event: Event, names: Names) -> Sequence[str]:
             return _action(event, names)
         case ev.HitLanded():
             return _hit(event)
-        case ev.DamageApplied():
+        case wheel_ev.DamageApplied():
             return _damage(event)
         case ev.ArmorTested(outcome=outcome, reroll=reroll, armor=armor):
             wear = f"It is {armor.quality}{f', the reroll is {reroll}' if reroll else ''}, and {armor.left}D are left."
             return list(dict.fromkeys([wear, *_test(outcome, names), *cite("armor_wear")]))
-        case ev.SteelTested(outcome=outcome) | ev.CheckResolved(outcome=outcome):
+        case wheel_ev.SteelTested(outcome=outcome) | wheel_ev.CheckResolved(outcome=outcome):
             return _test(outcome, names)
         case ev.PositionTested(kind=kind, outcome=Outcome() as outcome):
             return [*_test(outcome, names), *cite("break_away" if kind == "disengage" else "position")]
-        case ev.RollShown(roll=roll):
+        case wheel_ev.RollShown(roll=roll):
             return [_roll(roll, names)]
         case ev.ActionsMet(acts=acts):
             long = ["long_move" for act in acts.values() if act.move.cost > 1]
             return cite("slots", *long, *(_INSTEAD.get(act.instead, "") for act in acts.values()))
-        case ev.VolleyScripted(moves=tuple() as moves):
+        case wheel_ev.VolleyScripted(moves=tuple() as moves):
             return [f"{names[event.combatant]}'s volley {event.volley}: {volley_words(moves, names)}."]
-        case ev.FighterEntered(profile=profile):
+        case wheel_ev.FighterEntered(profile=profile):
             return [
                 f"Tolerances: {', '.join(profile.tolerances)}.",
                 *cite(*["reflexes"] * ("reflexes" not in profile.stated)),
             ]
-        case ev.ModifierAdded(modifier=modifier):
+        case wheel_ev.ModifierAdded(modifier=modifier):
             return cite(modifier.rule) or [modifier_words(modifier)]
-        case ev.ModifiersEnded(removed=False):
+        case wheel_ev.ModifiersEnded(removed=False):
             return [f"{names[event.combatant]} has used up: {', '.join(event.names)}."]
-        case ev.SteelForced(why=why):
+        case wheel_ev.SteelForced(why=why):
             return [f"{names[event.combatant]} must test Steel, for {source_of(why)}."]
         case ev.Engaged(rule=rule) | ev.Parted(rule=rule):
             return cite(rule)
-        case ev.FighterOut(why=why):
+        case wheel_ev.FighterOut(why=why):
             return [*[f"{why.note} is at 0."] * bool(why.note), *cite(why.rule)]
-        case ev.AdvantageTaken() | ev.StanceChanged() | ev.KnockedDown() | ev.LockChanged() | ev.ActionLost():
+        case (
+            ev.AdvantageTaken() | ev.StanceChanged() | wheel_ev.KnockedDown() | ev.LockChanged() | wheel_ev.ActionLost()
+        ):
             return cite(event.why.rule)
     return cite(_RULES.get(type(event), ""))

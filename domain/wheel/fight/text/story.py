@@ -5,9 +5,11 @@ from typing import Any
 
 from tiltyard.domain.engine.api import Event, Names, count
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, title
-from tiltyard.events.fight import events as ev
-from tiltyard.events.fight.fighters import Modifier, Move, Toll
-from tiltyard.events.fight.rolls import Outcome, Roll
+from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import Modifier, Toll
+from tiltyard.events.wheel.moves import Move
+from tiltyard.events.wheel.rolls import Outcome, Roll
 
 _OUT = {
     "incapacitated": "is incapacitated",
@@ -125,7 +127,7 @@ def _armor_tested(event: ev.ArmorTested, names: Names) -> str:
     return f"{names[event.combatant]}'s armor {verdict}: {_score(event.outcome)}.{wear}"
 
 
-def _damage_applied(event: ev.DamageApplied, names: Names) -> str:
+def _damage_applied(event: wheel_ev.DamageApplied, names: Names) -> str:
     name = names[event.combatant]
     if event.wound is None:
         return f"{name} shrugs off {event.damage}."
@@ -133,7 +135,7 @@ def _damage_applied(event: ev.DamageApplied, names: Names) -> str:
     return f"{name} takes a {event.wound} wound{f', and is at {toll}' if toll and event.wound != 'mortal' else ''}."
 
 
-def _steel_tested(event: ev.SteelTested, names: Names) -> str:
+def _steel_tested(event: wheel_ev.SteelTested, names: Names) -> str:
     name, outcome = names[event.combatant], event.outcome
     if outcome.passed:
         return f"{name}'s Steel holds: {_score(outcome)}."
@@ -141,50 +143,50 @@ def _steel_tested(event: ev.SteelTested, names: Names) -> str:
     return f"{name}'s Steel fails: {_score(outcome)}, for {actions} of hesitation."
 
 
-def _adjusted(event: ev.FighterAdjusted, names: Names) -> str:
+def _adjusted(event: wheel_ev.FighterAdjusted, names: Names) -> str:
     changes = "; ".join(f"{change.what} from {change.was} to {change.now}" for change in event.changes)
     lead = f"{names[event.combatant]} recovers" if event.recovery else f"The GM changes {names[event.combatant]}"
     return f"{lead}: {changes}." if changes else f"{lead}."
 
 
-def _roll_shown(event: ev.RollShown, names: Names) -> str:
+def _roll_shown(event: wheel_ev.RollShown, names: Names) -> str:
     roll = event.roll
     name, what = names[roll.pool.combatant], title(event.key.rpartition("/")[2])
     return f"{name} rolls {faces_words(roll)} for {what}: {count(roll.successes, 'success', 'successes')}."
 
 
-def _choice_made(event: ev.ChoiceMade, names: Names) -> str | None:
+def _choice_made(event: wheel_ev.ChoiceMade, names: Names) -> str | None:
     if event.kind in ("split", "help", "retarget", "offer") and event.pick.id != "no":
         return f"{names[event.combatant]} {'offers' if event.kind == 'offer' else 'chooses'}: {event.pick.label}."
     return None
 
 
 _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
-    ev.FighterEntered: lambda e, n: (
+    wheel_ev.FighterEntered: lambda e, n: (
         f"{n[e.combatant]} {'fights' if e.fighter.enters == 1 else f'enters in exchange {e.fighter.enters},'} "
         f"for {e.profile.side}: {e.fighter.weapon}, Reflexes {e.profile.reflexes}."
     ),
-    ev.FighterRemoved: lambda e, n: f"The GM takes {n[e.combatant]} out of the encounter.",
+    wheel_ev.FighterRemoved: lambda e, n: f"The GM takes {n[e.combatant]} out of the encounter.",
     ev.FlightDeclared: lambda e, n: f"{n[e.combatant]} {'tries' if e.fleeing else 'no longer tries'} to flee.",
-    ev.FighterOut: lambda e, n: f"{n[e.combatant]} {_OUT[e.how]}.",
-    ev.ExchangeBegan: lambda e, n: f"Exchange {e.exchange}.",
-    ev.ScriptLocked: lambda e, n: f"{n[e.combatant]} locks a script.",
-    ev.ScriptUnlocked: lambda e, n: f"{n[e.combatant]} unlocks the script.",
-    ev.StandingScriptSet: lambda e, n: f"{n[e.combatant]} changes their standing script.",
+    wheel_ev.FighterOut: lambda e, n: f"{n[e.combatant]} {_OUT[e.how]}.",
+    wheel_ev.ExchangeBegan: lambda e, n: f"Exchange {e.exchange}.",
+    wheel_ev.ScriptLocked: lambda e, n: f"{n[e.combatant]} locks a script.",
+    wheel_ev.ScriptUnlocked: lambda e, n: f"{n[e.combatant]} unlocks the script.",
+    wheel_ev.StandingScriptSet: lambda e, n: f"{n[e.combatant]} changes their standing script.",
     ev.ActionForfeited: lambda e, n: f"{n[e.combatant]} forfeits an action to change another.",
     ev.ScriptKept: lambda e, n: f"{n[e.combatant]} keeps to the script.",
-    ev.VolleyBegan: lambda e, n: f"Volley {e.volley}.",
-    ev.VolleyRevealed: lambda e, n: (
+    wheel_ev.VolleyBegan: lambda e, n: f"Volley {e.volley}.",
+    wheel_ev.VolleyRevealed: lambda e, n: (
         f"{n[e.combatant]} reveals {volley_words(e.moves, n)}." if e.moves else f"{n[e.combatant]} has no action."
     ),
     ev.ActionsMet: _actions_met,
     ev.ActionResolved: _action_resolved,
-    ev.ChoiceMade: _choice_made,
-    ev.RollShown: _roll_shown,
-    ev.ArthaSpent: lambda e, n: f"{n[e.combatant]} spends {e.points} {e.kind.title()}.",
-    ev.ModifierAdded: lambda e, n: f"{n[e.combatant]} has {modifier_words(e.modifier)}, from {e.modifier.name}.",
-    ev.ModifiersEnded: lambda e, n: f"{e.names[0]} no longer bears on {n[e.combatant]}." if e.removed else None,
-    ev.ActionLost: lambda e, n: f"{n[e.combatant]} will lose the next action.",
+    wheel_ev.ChoiceMade: _choice_made,
+    wheel_ev.RollShown: _roll_shown,
+    wheel_ev.ArthaSpent: lambda e, n: f"{n[e.combatant]} spends {e.points} {e.kind.title()}.",
+    wheel_ev.ModifierAdded: lambda e, n: f"{n[e.combatant]} has {modifier_words(e.modifier)}, from {e.modifier.name}.",
+    wheel_ev.ModifiersEnded: lambda e, n: f"{e.names[0]} no longer bears on {n[e.combatant]}." if e.removed else None,
+    wheel_ev.ActionLost: lambda e, n: f"{n[e.combatant]} will lose the next action.",
     ev.Engaged: lambda e, n: f"{n[e.combatant]} engages {n[e.foe]}.",
     ev.Parted: lambda e, n: (
         f"{n[e.combatant]} {'gets out of reach of' if e.out_of_reach else 'no longer faces'} {n[e.foe]}."
@@ -196,7 +198,7 @@ _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
         else f"Neither {n[e.combatant]} nor {n[e.foe]} has the advantage."
     ),
     ev.StanceChanged: lambda e, n: f"{n[e.combatant]} is in {e.stance} stance.",
-    ev.KnockedDown: lambda e, n: f"{n[e.combatant]} is down.",
+    wheel_ev.KnockedDown: lambda e, n: f"{n[e.combatant]} is down.",
     ev.GotUp: lambda e, n: f"{n[e.combatant]} gets up.",
     ev.WeaponDropped: lambda e, n: f"{n[e.combatant]} drops the {e.weapon}.",
     ev.WeaponDrawn: lambda e, n: f"{n[e.combatant]} now fights with the {e.weapon}.",
@@ -206,15 +208,15 @@ _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
         f"on {n[e.target]}'s {place(e.location)}, for {e.damage}."
     ),
     ev.ArmorTested: _armor_tested,
-    ev.DamageApplied: _damage_applied,
-    ev.SteelTested: _steel_tested,
-    ev.HesitationBegan: lambda e, n: _REACTIONS[e.reaction] and f"{n[e.combatant]} {_REACTIONS[e.reaction]}.",
+    wheel_ev.DamageApplied: _damage_applied,
+    wheel_ev.SteelTested: _steel_tested,
+    wheel_ev.HesitationBegan: lambda e, n: _REACTIONS[e.reaction] and f"{n[e.combatant]} {_REACTIONS[e.reaction]}.",
     ev.Rallied: lambda e, n: (
         f"{n[e.by]} rallies {n[e.combatant]}, who has {count(e.hesitation, 'action')} of hesitation left."
     ),
-    ev.FighterAdjusted: _adjusted,
-    ev.CheckCalled: lambda e, n: f"The GM calls for {n[e.combatant]}'s {title(e.ability)} at Ob {e.obstacle}.",
-    ev.CheckResolved: lambda e, n: (
+    wheel_ev.FighterAdjusted: _adjusted,
+    wheel_ev.CheckCalled: lambda e, n: f"The GM calls for {n[e.combatant]}'s {title(e.ability)} at Ob {e.obstacle}.",
+    wheel_ev.CheckResolved: lambda e, n: (
         f"{e.label}: {n[e.combatant]} {'passes' if e.outcome.passed else 'fails'}, {_score(e.outcome)}."
     ),
 }

@@ -9,7 +9,7 @@ from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.text.story import modifier_words, toll_words, volley_words
 from tiltyard.domain.wheel.fight.view import FightView, ForfeitDetail, Limits, ScriptDetail, Secrets
-from tiltyard.events.fight.fighters import Move
+from tiltyard.events.wheel.moves import Move
 
 _WORDS: dict[str, dict[str, object]] = {
     **{stance: {"stance": stance} for stance in ("neutral", "defensive", "aggressive")},

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import product
 from typing import get_args
 
-from tiltyard.events.fight.fighters import Toll
-from tiltyard.events.fight.options import Length, Options, Severity, Shade, Stat
+from tiltyard.events.wheel.characters import Toll
+from tiltyard.events.wheel.options import Length, Options, Severity, Shade, Stat
 
 MAX_EXPONENT = 30
 

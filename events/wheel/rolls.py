@@ -3,7 +3,7 @@
 from typing import Literal
 
 from tiltyard.events.base import Reason, Value
-from tiltyard.events.fight.options import Shade
+from tiltyard.events.wheel.options import Shade
 
 
 class Pool(Value, frozen=True):

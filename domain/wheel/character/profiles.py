@@ -6,10 +6,10 @@ from typing import NoReturn, get_args
 from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import suggest, wrong
-from tiltyard.domain.wheel import gear, ratings
-from tiltyard.domain.wheel.fight.setup import MAX_WEAPONS, ArmorEntry, Place, Sheet, Stats, Suit, WeaponEntry
-from tiltyard.events.fight.fighters import Armor, Fighter, Location, Profile, Weapon
-from tiltyard.events.fight.options import Options
+from tiltyard.domain.wheel.character import gear, ratings
+from tiltyard.domain.wheel.character.sheet import MAX_WEAPONS, ArmorEntry, Place, Sheet, Stats, Suit, WeaponEntry
+from tiltyard.events.wheel.characters import Armor, Fighter, Location, Profile, Weapon
+from tiltyard.events.wheel.options import Options
 
 LOCATIONS: tuple[Location, ...] = get_args(Location)
 _COVERS: dict[Place, tuple[Location, ...]] = {

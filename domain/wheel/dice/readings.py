@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from tiltyard.domain.engine.api import Reason
-from tiltyard.domain.wheel import odds
-from tiltyard.events.fight.options import Options
-from tiltyard.events.fight.rolls import Outcome, Pool, Roll
+from tiltyard.domain.wheel.dice import odds
+from tiltyard.events.wheel.options import Options
+from tiltyard.events.wheel.rolls import Outcome, Pool, Roll
 
 EACH_EXTRA = range(1, 40)
 EACH_SHORT = range(-40, 0)

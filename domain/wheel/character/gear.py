@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from tiltyard.domain.engine.api import squashed
 from tiltyard.domain.wheel.importers.shared import ROOTS
-from tiltyard.events.fight.options import Options, Pattern
+from tiltyard.events.wheel.options import Options, Pattern
 
 T = TypeVar("T")
 

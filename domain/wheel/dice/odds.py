@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tiltyard.events.fight.rolls import Pool
+from tiltyard.events.wheel.rolls import Pool
 
 Spread = tuple[float, ...]
 """The chance of each number of successes, from none."""

@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from tiltyard.events.base import Value
-from tiltyard.events.fight.options import Length, Severity, Shade, Word
+from tiltyard.events.wheel.options import Length, Severity, Shade
 
 Location = Literal["head", "torso", "right_arm", "left_arm", "right_leg", "left_leg"]
 Quality = Literal["poor", "ordinary", "superior"]
@@ -117,39 +116,3 @@ class Fighter(Struct, frozen=True, gc=False):
     """How many coming actions are lost, as to a Block."""
     fleeing: bool = False
     out: Out = ""
-
-
-class Move(Value, frozen=True, forbid_unknown_fields=True):
-    """One action of a script. A move that costs several stands that many times."""
-
-    action: Word
-    target: Word = ""
-    stance: Stance | None = None
-    """For Change Stance."""
-    weapon: Annotated[str, Meta(max_length=80)] = ""
-    """For Draw Weapon."""
-    bonus: Literal["damage", "va"] | None = None
-    """For Great Strike."""
-    ability: Literal["power", "brawling"] | None = None
-    """For Push and Lock."""
-    tackle: bool = False
-    """For Charge."""
-    what: Annotated[str, Meta(max_length=120)] = ""
-    """What a Physical Action does, or an Assess asks."""
-    cost: Annotated[int, Meta(ge=1, le=6)] = 1
-    """The script chooses it for Assess. The referee fills in every other."""
-    part: Annotated[int, Meta(ge=1, le=6)] = 1
-    """Which of the move's actions this is. The referee fills it in."""
-
-
-Volley = tuple[Move, ...]
-
-
-class Act(Value, frozen=True):
-    """What became of a scripted action when its slot came."""
-
-    move: Move
-    instead: Literal["", "hesitation", "flinch", "wounds", "lost", "broken", "no_target"] = ""
-    """Why it was not played. A flinch is an Avoid in aggressive stance."""
-    strikes: int = 0
-    """The run of Strikes that it leaves."""

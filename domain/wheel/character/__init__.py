@@ -1,0 +1,1 @@
+"""A character: the sheet, the gear, and the values that are worked out from them."""

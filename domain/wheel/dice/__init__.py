@@ -1,0 +1,1 @@
+"""Pools of six-sided dice: building them, rolling them, reading them, and their odds."""

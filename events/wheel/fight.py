@@ -1,0 +1,169 @@
+"""The events that only a Fight! has."""
+
+from typing import Literal
+
+from tiltyard.events.base import Event, Reason, Value
+from tiltyard.events.wheel.characters import Armor, Location, Stance
+from tiltyard.events.wheel.events import WHEEL_EVENTS
+from tiltyard.events.wheel.moves import Move
+from tiltyard.events.wheel.rolls import Outcome
+
+Level = Literal["incidental", "mark", "superb"]
+
+
+class FightEvent(Event, frozen=True):
+    pass
+
+
+class Act(Value, frozen=True):
+    """What became of a scripted action when its slot came."""
+
+    move: Move
+    instead: Literal["", "hesitation", "flinch", "wounds", "lost", "broken", "no_target"] = ""
+    """Why it was not played. A flinch is an Avoid in aggressive stance."""
+    strikes: int = 0
+    """The run of Strikes that it leaves."""
+
+
+# The exchange
+
+
+class FlightDeclared(FightEvent, frozen=True):
+    combatant: str
+    fleeing: bool = True
+
+
+class ForfeitsOffered(FightEvent, frozen=True):
+    combatants: tuple[str, ...]
+
+
+class ActionForfeited(FightEvent, frozen=True):
+    combatant: str
+
+
+class ScriptKept(FightEvent, frozen=True):
+    combatant: str
+
+
+class ActionsMet(FightEvent, frozen=True):
+    slot: int
+    acts: dict[str, Act]
+
+
+class ActionResolved(FightEvent, frozen=True):
+    combatant: str
+    action: str
+    row: str
+    """What it counted as: each half of a split pool has an event of its own."""
+    target: str = ""
+    column: str = ""
+    """What the target's action counted as."""
+    cell: str = ""
+    rule: str = ""
+    """Where the cell comes from."""
+    outcome: Outcome | None = None
+    """None where there was no effect, and no roll."""
+    follows: bool = False
+    """It has an effect that waits its turn, until an `ActionSettled`."""
+
+
+class SlotResolved(FightEvent, frozen=True):
+    """Every test of the slot is read. What follows from them is worked from the state as it is here."""
+
+
+class ActionSettled(FightEvent, frozen=True):
+    pass
+
+
+# Position
+
+
+class Engaged(FightEvent, frozen=True):
+    combatant: str
+    foe: str
+    rule: str
+
+
+class Parted(FightEvent, frozen=True):
+    combatant: str
+    foe: str
+    rule: str
+    out_of_reach: bool = False
+
+
+class PositionTested(FightEvent, frozen=True):
+    combatant: str
+    foe: str
+    kind: Literal["engage", "vie", "disengage"]
+    outcome: Outcome | None = None
+
+
+class AdvantageTaken(FightEvent, frozen=True):
+    combatant: str
+    foe: str
+    why: Reason
+    held: bool = True
+    """False leaves it with neither."""
+
+
+class StanceChanged(FightEvent, frozen=True):
+    combatant: str
+    stance: Stance
+    why: Reason
+
+
+# Effects
+
+
+class GotUp(FightEvent, frozen=True):
+    combatant: str
+
+
+class WeaponDropped(FightEvent, frozen=True):
+    combatant: str
+    weapon: str
+    now: str
+
+
+class WeaponDrawn(FightEvent, frozen=True):
+    combatant: str
+    weapon: str
+
+
+class LockChanged(FightEvent, frozen=True):
+    combatant: str
+    holder: str
+    dice: int
+    """All that the holder now takes away."""
+    why: Reason
+    """With the change as its amount."""
+
+
+class HitLanded(FightEvent, frozen=True):
+    combatant: str
+    target: str
+    weapon: str
+    level: Level
+    location: Location
+    damage: str
+    extra: int
+    reasons: tuple[Reason, ...]
+
+
+class ArmorTested(FightEvent, frozen=True):
+    combatant: str
+    location: Location
+    outcome: Outcome
+    armor: Armor
+    """As the roll leaves it."""
+    worn: int = 0
+    reroll: int = 0
+
+
+class Rallied(FightEvent, frozen=True):
+    combatant: str
+    by: str
+    hesitation: int
+
+
+FIGHT_EVENTS: tuple[type[Event], ...] = (*WHEEL_EVENTS, *FightEvent.__subclasses__())
