@@ -20,7 +20,7 @@ from tiltyard.domain.simulation import Summary, summarise
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.server.clock import now_ms
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.protocol import messages
+from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created, Progress
 from tiltyard.server.rooms import webhooks
 from tiltyard.server.rooms.creating import Request, at_hand, keep, made_by
@@ -46,13 +46,13 @@ async def import_(session: Session, message: messages.Import) -> Imported:
     return await asyncio.to_thread(import_files, [(file.name, file.data) for file in message.files])
 
 
-async def read(session: Session, message: messages.Read) -> dict[str, object]:
+async def read(session: Session, message: messages.Read) -> results.FileRead:
     warnings: list[str] = []
     encounter = await asyncio.to_thread(lambda: tidy_encounter(document_of(message.file.data, warnings)))
-    return {"encounter": encounter, "warnings": warnings}
+    return results.FileRead(encounter, warnings)
 
 
-async def work_out(session: Session, message: messages.WorkOut) -> dict[str, object]:
+async def work_out(session: Session, message: messages.WorkOut) -> results.WorkedOut:
     """So that a form can show what the rules make of a sheet. Nothing is stored."""
 
     def game() -> object:
@@ -61,7 +61,7 @@ async def work_out(session: Session, message: messages.WorkOut) -> dict[str, obj
         journal.play(creation("trial", setup, None), now_ms(), session.node.salt)
         return project.view(rules, journal.table, GM).game
 
-    return {"game": await asyncio.to_thread(game)}
+    return results.WorkedOut(await asyncio.to_thread(game))
 
 
 async def simulate(session: Session, message: messages.Simulate) -> Summary:
@@ -157,7 +157,7 @@ async def _settings_after(store: Store, previous: str) -> dict[str, str]:
     return {**inherited, PREVIOUS: previous, _PLACE: str(place)}
 
 
-async def webhook(session: Session, message: messages.Webhook) -> dict[str, object]:
+async def webhook(session: Session, message: messages.Webhook) -> results.WebhookState:
     encounter, node = _gm_room(session).archive.encounter, session.node
     if message.url is not None:
         url = message.url.strip()
@@ -165,4 +165,4 @@ async def webhook(session: Session, message: messages.Webhook) -> dict[str, obje
             where = f"only to {' and '.join(node.webhooks)}" if node.webhooks else "nowhere"
             raise Refusal("webhook_not_allowed", f"The host allows pings {where}. See `serve --allow-webhook`.")
         await node.store.set_setting(encounter, WEBHOOK, url or None)
-    return {"set": await node.store.setting(encounter, WEBHOOK) is not None, "allowed": node.webhooks}
+    return results.WebhookState(await node.store.setting(encounter, WEBHOOK) is not None, node.webhooks)

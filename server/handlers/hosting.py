@@ -19,7 +19,7 @@ from tiltyard.server.clock import now_ms
 from tiltyard.server.handlers.campaign import holder_of_link
 from tiltyard.server.handlers.reviewing import require_commit
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.protocol import messages
+from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.rooms import forks
 from tiltyard.server.rooms.creating import Pages, Request, at_hand, keep
@@ -48,37 +48,37 @@ async def create(session: Session, message: messages.Create) -> Created:
     return await keep(node.store, request, journal.rules, at_hand(journal.applied_commits()))
 
 
-async def examples(session: Session, message: messages.Examples) -> dict[str, object]:
-    return {"examples": shipped_examples()}
+async def examples(session: Session, message: messages.Examples) -> results.Examples:
+    return results.Examples(shipped_examples())
 
 
-async def list_encounters(session: Session, message: messages.ListEncounters) -> dict[str, object]:
+async def list_encounters(session: Session, message: messages.ListEncounters) -> results.Encounters:
     encounters = sorted(await session.node.store.listings(), key=lambda listing: -listing.time)
-    return {"encounters": encounters, "deleted": await session.node.trash.contents()}
+    return results.Encounters(encounters, await session.node.trash.contents())
 
 
-async def gm_link(session: Session, message: messages.GmLink) -> dict[str, str]:
+async def gm_link(session: Session, message: messages.GmLink) -> results.Token:
     room = await holder_of_link(session.node, await session.node.room(message.encounter), GM)
-    return {"token": (await room.submit(CommandEnvelope(GM, commands.Reissue(GM)))).token}
+    return results.Token((await room.submit(CommandEnvelope(GM, commands.Reissue(GM)))).token)
 
 
-async def delete(session: Session, message: messages.Delete) -> dict[str, object]:
+async def delete(session: Session, message: messages.Delete) -> results.Deleted:
     until = await session.node.delete(message.encounter, for_good=message.for_good)
-    return {"deleted": message.encounter, "until": until}
+    return results.Deleted(message.encounter, until)
 
 
-async def undelete(session: Session, message: messages.Undelete) -> dict[str, str]:
+async def undelete(session: Session, message: messages.Undelete) -> results.Restored:
     await session.node.trash.restore(message.encounter)
-    return {"restored": message.encounter}
+    return results.Restored(message.encounter)
 
 
-async def load(session: Session, message: messages.Load) -> Created | dict[str, int]:
+async def load(session: Session, message: messages.Load) -> Created | results.Received:
     session.upload += message.text.encode()
     if len(session.upload) > MAX_LOG:
         session.upload.clear()
         raise Refusal("too_big", f"A log may be {MAX_LOG // 2**20} MiB at most.")
     if message.more:
-        return {"received": len(session.upload)}
+        return results.Received(len(session.upload))
     data, session.upload = bytes(session.upload), bytearray()
     try:
         log = await asyncio.to_thread(verified, data)

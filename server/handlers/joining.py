@@ -18,7 +18,7 @@ from tiltyard.domain.engine.table.seating import is_taken
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.events.codec import encode
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.protocol import messages
+from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.changes import diff
 from tiltyard.server.protocol.replies import Character, Lobby, Presence, State, Update
 from tiltyard.server.rooms.creating import Request
@@ -152,7 +152,7 @@ def _lobby(session: Session, room: Room) -> Lobby:
     return Lobby(house.encounter, house.name, characters)
 
 
-async def pick(session: Session, message: messages.Pick) -> dict[str, str]:
+async def pick(session: Session, message: messages.Pick) -> results.Token:
     encounter, holder = await session.node.holder(message.token)
     if holder != INVITATION:
         raise Refusal("bad_token", "That is not the invitation's link.")
@@ -161,7 +161,7 @@ async def pick(session: Session, message: messages.Pick) -> dict[str, str]:
     token = Request.under_shared(message.token, message).token(message.seat)
     was_answered_before = await session.node.store.holder(token_hash(token)) is not None
     if was_answered_before:
-        return {"token": token}
+        return results.Token(token)
     if message.seat in await session.node.online_now(room):
         raise Refusal("seat_taken", "Someone is playing that character.")
-    return {"token": (await room.submit(CommandEnvelope(REFEREE, TakeSeat(message.seat)), token=token)).token}
+    return results.Token((await room.submit(CommandEnvelope(REFEREE, TakeSeat(message.seat)), token=token)).token)

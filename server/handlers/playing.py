@@ -7,7 +7,7 @@ import msgspec
 from tiltyard.domain.engine.core.commands import Command, Erase, FreeSeat, Reissue
 from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Rules
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import project
 from tiltyard.domain.engine.reading.reader import convert
@@ -15,8 +15,13 @@ from tiltyard.domain.files.near_misses import check_command
 from tiltyard.server.handlers.campaign import holder_of_link
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.limits import Allowance
-from tiltyard.server.protocol import messages
+from tiltyard.server.protocol import messages, results
 from tiltyard.server.rooms.forks import erase_copies
+
+
+class Drafted(msgspec.Struct):
+    command: Command
+    prompt: AnyPrompt
 
 
 async def submit(session: Session, message: messages.Submit) -> None:
@@ -59,12 +64,12 @@ def _read_slowly(rules: Rules, raw: msgspec.Raw) -> Command:
     return command
 
 
-async def draft(session: Session, message: messages.Draft) -> dict[str, object]:
+async def draft(session: Session, message: messages.Draft) -> Drafted:
     rules, table = session.room.archive.rules, session.room.table
     for prompt in project.answerable(rules, table, session.seat):
         if prompt.id == message.prompt:
             command = bot_answer(rules, project.view(rules, table, session.seat).game, prompt, session.node.randomness)
-            return {"command": command, "prompt": prompt}
+            return Drafted(command, prompt)
     raise Refusal("stale_prompt", "This seat owes no such prompt.")
 
 
@@ -75,8 +80,8 @@ async def weigh(session: Session, message: messages.Weigh) -> msgspec.Struct:
     )
 
 
-async def share(session: Session, message: messages.Share) -> dict[str, list[str]]:
+async def share(session: Session, message: messages.Share) -> results.Sharing:
     import segno
 
     rows = (await asyncio.to_thread(segno.make_qr, message.link)).matrix if message.link else ()
-    return {"addresses": session.node.addresses, "qr": ["".join(map(str, row)) for row in rows]}
+    return results.Sharing(session.node.addresses, ["".join(map(str, row)) for row in rows])

@@ -13,7 +13,7 @@ from tiltyard.events.base import SPECTATOR
 from tiltyard.events.export import Header, line_of
 from tiltyard.server.handlers.joining import PAGE_BYTES, entries_after
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.protocol import messages
+from tiltyard.server.protocol import messages, results
 
 TIMELINE_SPAN = 2000
 
@@ -28,6 +28,11 @@ class Moment(Struct):
 class Undoing(Struct):
     view: View[Any]
     undone: list[Raw]
+
+
+class Plot(Struct):
+    points: list[timeline.Point]
+    upto: int
 
 
 class ExportPage(Struct):
@@ -53,10 +58,10 @@ def _eyes(session: Session, seat: str | None, at: int) -> tuple[str, Table[Any]]
     return seat, project.before_opening(table)
 
 
-async def history(session: Session, message: messages.History) -> dict[str, list[Raw]]:
+async def history(session: Session, message: messages.History) -> results.Entries:
     upto = min(message.after + message.limit, session.room.table.seq)
     seat, table = _eyes(session, message.seat, upto)
-    return {"entries": await entries_after(session.room, seat, message.after, upto, table)}
+    return results.Entries(await entries_after(session.room, seat, message.after, upto, table))
 
 
 async def replay(session: Session, message: messages.Replay) -> Moment:
@@ -84,14 +89,14 @@ async def preview(session: Session, message: messages.Preview) -> Undoing:
     return Undoing(project.view(room.archive.rules, then, session.seat), undone)
 
 
-async def plot(session: Session, message: messages.Timeline) -> dict[str, object]:
+async def plot(session: Session, message: messages.Timeline) -> Plot:
     archive = session.room.archive
     upto = min(message.after + TIMELINE_SPAN, session.room.table.seq)
     points: list[timeline.Point] = []
     async for page in archive.onward(await archive.state_at(min(message.after, upto)), upto):
         for written in page:
             timeline.extend(points, archive.rules, written.table)
-    return {"points": points, "upto": upto}
+    return Plot(points, upto)
 
 
 async def export(session: Session, message: messages.Export) -> ExportPage:

@@ -1,0 +1,57 @@
+"""The `result` of an `answer`, where the domain has no type for it. The page's types are generated from these."""
+
+from typing import Any
+
+from msgspec import Raw, Struct
+
+from tiltyard.server.protocol.replies import Deletion, Listing
+
+
+class Token(Struct, frozen=True):
+    token: str
+
+
+class Sharing(Struct, frozen=True):
+    addresses: list[str]
+    qr: list[str]
+    """The rows of the link's QR code, with "1" for a dark square."""
+
+
+class Entries(Struct, frozen=True):
+    entries: list[Raw]
+
+
+class Examples(Struct, frozen=True):
+    examples: dict[str, Any]
+
+
+class Encounters(Struct, frozen=True):
+    encounters: list[Listing]
+    deleted: list[Deletion]
+
+
+class Deleted(Struct, frozen=True):
+    deleted: str
+    until: int
+
+
+class Restored(Struct, frozen=True):
+    restored: str
+
+
+class Received(Struct, frozen=True):
+    received: int
+
+
+class FileRead(Struct, frozen=True):
+    encounter: dict[str, Any]
+    warnings: list[str]
+
+
+class WorkedOut(Struct, frozen=True):
+    game: Any
+
+
+class WebhookState(Struct, frozen=True):
+    set: bool
+    allowed: tuple[str, ...]
