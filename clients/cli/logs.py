@@ -10,10 +10,10 @@ from typing import Any, cast
 from tiltyard.clients.cli.console import BadInput
 from tiltyard.clients.cli.output import Output
 from tiltyard.domain.audit.chain import latest_state
-from tiltyard.domain.audit.explain import disputes_of
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import FOLD_FAULTS
+from tiltyard.domain.engine.projection.explain import disputes_of
 from tiltyard.domain.engine.projection.project import entry_for
 from tiltyard.events.commit import LogError
 from tiltyard.events.export import Log, read_log_file

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
-from tiltyard.domain.audit.explain import Explanation, disputes_of, explain_commit
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.projection import project, timeline
+from tiltyard.domain.engine.projection.explain import Explanation, disputes_of, explain_commit
 from tiltyard.domain.engine.projection.project import ALL_SEEING, View
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.export import Header, line_of

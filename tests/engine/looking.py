@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from tests.kit import Game, plain
-from tiltyard.domain.audit.explain import explain_commit
 from tiltyard.domain.audit.verify import verify_text
 from tiltyard.domain.engine.journal import Journal
 from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection.explain import explain_commit
 from tiltyard.domain.engine.projection.summary import summary
 
 

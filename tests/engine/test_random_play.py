@@ -7,8 +7,8 @@ import pytest
 
 from tests.kit import Game, example, plain
 from tests.mischief import ALL_EXAMPLES, Mischief
-from tiltyard.domain.audit.explain import explain_commit
 from tiltyard.domain.audit.verify import verify_text
+from tiltyard.domain.engine.projection.explain import explain_commit
 from tiltyard.domain.engine.projection.project import view
 from tiltyard.server.protocol.changes import diff, patch
 

@@ -10,9 +10,9 @@ from tests.golden.make import HERE, LOGS, golden, outcome, shapes
 from tests.kit import Game
 from tests.live import serving
 from tests.mischief import ALL_EXAMPLES
-from tiltyard.domain.audit.explain import explain_commit
 from tiltyard.domain.audit.verify import verify_text
 from tiltyard.domain.engine.journal import Journal
+from tiltyard.domain.engine.projection.explain import explain_commit
 
 
 def kept(file):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from tiltyard.clients.cli.console import show, show_json
 from tiltyard.clients.cli.logs import open_history, require_commit, telling
-from tiltyard.domain.audit.explain import Explanation, explain_commit
+from tiltyard.domain.engine.projection.explain import Explanation, explain_commit
 
 
 def arguments(parser: ArgumentParser) -> None:

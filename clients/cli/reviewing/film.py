@@ -7,13 +7,13 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.audit.explain import explain_commit
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.engine.projection import project, timeline
+from tiltyard.domain.engine.projection.explain import explain_commit
 from tiltyard.events.codec import encode
 from tiltyard.server.protocol.changes import Change, diff
 

@@ -20,11 +20,11 @@ from tiltyard.clients.cli.logs import open_history, require_commit, run_mark, st
 from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.reviewing.film import film
 from tiltyard.clients.cli.reviewing.viewer import Label, label_in, viewer_page
-from tiltyard.domain.audit.explain import disputes_of
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.refusal import suggest
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection.explain import disputes_of
 from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
