@@ -29,10 +29,10 @@ COMMANDS = {
     "copy": ("hosting.copy", "back up, restore or move a server's store"),
     "import": ("preparing.import_", "read characters and adversaries from other tools' files"),
     "simulate": ("preparing.simulate", "have bots play an encounter many times, and say who wins"),
-    "odds": ("preparing.odds", "the exact odds of a pool of dice"),
+    "odds": ("games.odds", "the exact odds of a pool of dice"),
     "schema": ("preparing.schema", "print the JSON Schema of an encounter file"),
-    "lookup": ("wheel.lookup", "what two Fight! actions do against each other"),
-    "ims": ("wheel.ims", "the damage of a Fight! weapon"),
+    "lookup": ("games.lookup", "what two Fight! actions do against each other"),
+    "ims": ("games.ims", "the damage of a Fight! weapon"),
 }
 """Each names a module under this package, with `arguments(parser)` and `run(args)`. Its docstring is its help."""
 

@@ -1,1 +1,0 @@
-"""Commands that look up the rules of Burning Wheel."""
