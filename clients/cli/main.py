@@ -2,11 +2,16 @@
 
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from tiltyard import __version__
 from tiltyard.clients.cli.console import Failure, warn
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 COMMANDS = {
     "demo": ("hosting.demo", "serve sample encounters with bot opponents"),
@@ -36,6 +41,9 @@ COMMANDS = {
 }
 """Each names a module under this package, with `arguments(parser)` and `run(args)`. Its docstring is its help."""
 
+ADDED_COMMANDS = "tiltyard.commands"
+"""The entry point group by which another package adds a command. An entry names a module of the same shape."""
+
 EXAMPLES = """examples:
   tiltyard demo                      play a sample encounter against bots
   tiltyard run examples/duel.toml    watch bots fight it out
@@ -44,30 +52,10 @@ EXAMPLES = """examples:
 """
 
 
-def parser_for(name: str) -> ArgumentParser:
-    parser = ArgumentParser(
-        prog="tiltyard",
-        description="Referees tabletop encounters, and keeps a log that proves what happened.",
-        epilog=EXAMPLES,
-        formatter_class=RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--version", action="version", version=f"tiltyard {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    if name not in COMMANDS:
-        for other, (_, summary) in COMMANDS.items():
-            commands.add_parser(other, help=summary)
-        return parser
-    module = import_module(f"tiltyard.clients.cli.{COMMANDS[name][0]}")
-    command = commands.add_parser(name, description=module.__doc__, formatter_class=RawDescriptionHelpFormatter)
-    module.arguments(command)
-    command.set_defaults(run=module.run)
-    return parser
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
-    args = parser_for(words[0]).parse_args(words)
     try:
+        args = _parser_for(words[0]).parse_args(words)
         return int(args.run(args) or 0)
     except Failure as failure:
         warn(f"tiltyard {words[0]}: {failure}")
@@ -78,3 +66,61 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader, such as `head`, has gone. Without this, Python complains again when it flushes at exit.
         sys.stdout = None
         return 0
+
+
+def _parser_for(name: str) -> ArgumentParser:
+    """A parser for the named command alone. If there is no such command, one that lists them all."""
+    parser = ArgumentParser(
+        prog="tiltyard",
+        description="Referees tabletop encounters, and keeps a log that proves what happened.",
+        epilog=EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"tiltyard {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    if name == "--version":
+        return parser
+    if module := _module_of(name):
+        command = commands.add_parser(name, description=module.__doc__, formatter_class=RawDescriptionHelpFormatter)
+        module.arguments(command)
+        command.set_defaults(run=module.run)
+    else:
+        for other in {**COMMANDS, **_added_commands()}:
+            # argparse takes a percent sign in help for the start of a placeholder.
+            commands.add_parser(other, help=_summary_of(other).replace("%", "%%"))
+    return parser
+
+
+def _module_of(name: str) -> ModuleType | None:
+    """A built-in command comes first, so another package cannot replace one."""
+    if name in COMMANDS:
+        path, _ = COMMANDS[name]
+        return import_module(f"tiltyard.clients.cli.{path}")
+    if name not in _added_commands():
+        return None
+    entry_point = _added_commands()[name]
+    try:
+        module: ModuleType = entry_point.load()
+    except Exception as error:
+        raise Failure(f"{entry_point.value} cannot be loaded: {error}") from None
+    if not (hasattr(module, "arguments") and hasattr(module, "run")):
+        raise Failure(f"{entry_point.value} is not a module with `arguments(parser)` and `run(args)`.")
+    return module
+
+
+def _summary_of(name: str) -> str:
+    """An added command's is the first line of its docstring. A broken one must not take the help down with it."""
+    if name in COMMANDS:
+        _, summary = COMMANDS[name]
+        return summary
+    try:
+        return (_module_of(name).__doc__ or "").strip().partition("\n")[0]
+    except Failure as failure:
+        return str(failure)
+
+
+def _added_commands() -> "Mapping[str, EntryPoint]":
+    # Imported here, since reading the installed packages takes nearly as long as a whole lookup.
+    from tiltyard.domain.engine.registry import installed
+
+    return installed(ADDED_COMMANDS)

@@ -11,7 +11,7 @@ from typing import Any
 
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.reading.spelling import by_spelling, squashed, words_of
-from tiltyard.domain.engine.registry import narrative_skills
+from tiltyard.domain.narrative.skills import SKILLS
 from tiltyard.domain.wheel.importers.shared import FIGHTING_SKILLS, ROOTS
 
 _APPLIED = (
@@ -128,7 +128,7 @@ def _in_modifiers(field: str, modifiers: Iterable[Any], own_skills: Iterable[str
 
 
 def _narrative_slip(skill: str) -> str:
-    meant = meant_by(skill, tuple(narrative_skills()))
+    meant = meant_by(skill, tuple(SKILLS))
     return "" if meant == skill else meant
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 from functools import lru_cache
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from tiltyard.domain.engine.api import MAX_DICE, Refusal, suggest
 from tiltyard.domain.narrative.dice import FACES, LETTERS, WORTH, Pool
@@ -78,8 +77,3 @@ def _ways(letters: str, axis: int) -> dict[int, int]:
 _SPREADS = {
     letter: [Counter(WORTH[face][axis] for face in FACES[die]) for axis in (0, 1)] for letter, die in LETTERS.items()
 }
-
-
-def chances_of(text: str) -> tuple[str, dict[str, float]]:
-    letters = parse_pool(text)
-    return letters, asdict(odds_of(Pool(letters)))

@@ -9,7 +9,8 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from tiltyard.clients.cli.console import BadInput, show, show_json
-from tiltyard.domain.engine.registry import weapon_damage
+from tiltyard.domain.wheel.character.ratings import ims
+from tiltyard.events.wheel.options import Options
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def run(args: Namespace) -> None:
         raise BadInput(f"POWER is an exponent from 1 to 99, with or without a shade, and not {power[:40]!r}.")
     if not re.fullmatch(r"\+?[0-9]{1,2}", weapon):
         raise BadInput(f"WEAPON_POWER is a whole number from 0 to 99, and not {weapon[:40]!r}.")
-    damage = dict(zip(("incidental", "mark", "superb"), weapon_damage(power, int(weapon)), strict=True))
+    damage = dict(zip(("incidental", "mark", "superb"), ims(Options(), power, int(weapon)), strict=True))
     if args.json:
         show_json(damage)
     else:

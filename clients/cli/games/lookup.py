@@ -9,8 +9,9 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from tiltyard.clients.cli.console import BadInput, show, show_json
-from tiltyard.domain.engine.registry import action_cell, action_names
+from tiltyard.domain.wheel.fight.rules import matrix
 
+_ACTIONS = (*matrix.COLUMNS, *matrix.COUNTS_AS)
 _OTHER_NAMES = {"tackle": "charge", "charge_tackle": "charge", "throw_person": "throw"}
 
 
@@ -23,7 +24,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     you, them = _action(args.you), _action(args.them)
-    found = {"you": action_cell(you, them, args.published), "them": action_cell(them, you, args.published)}
+    found = {"you": matrix.lookup(you, them, args.published), "them": matrix.lookup(them, you, args.published)}
     if args.json:
         show_json(found)
         return
@@ -35,9 +36,9 @@ def run(args: Namespace) -> None:
 def _action(text: str) -> str:
     word = "_".join(text.lower().replace("-", " ").replace("/", " ").replace("&", "and").split())
     word = _OTHER_NAMES.get(word, word)
-    if word not in action_names():
+    if word not in _ACTIONS:
         # Imported here, since a lookup that is spelled right should not wait for it.
         from tiltyard.domain.engine.core.refusal import suggest
 
-        raise BadInput(f"{text[:40]!r} is not an action. {suggest(word, action_names())}")
+        raise BadInput(f"{text[:40]!r} is not an action. {suggest(word, _ACTIONS)}")
     return word

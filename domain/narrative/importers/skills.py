@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from tiltyard.domain.engine.reading.spelling import by_spelling, latin_key, squashed
-from tiltyard.domain.engine.registry import narrative_skills
 from tiltyard.domain.files.near_misses import meant_by
+from tiltyard.domain.narrative.skills import SKILLS
 
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 
@@ -48,7 +48,7 @@ def skill_named(name: str) -> Skill:
     stem, _, last = key.rpartition("_")
     if stem and last in _CHARACTERISTIC_OF:
         key, characteristic = stem, _CHARACTERISTIC_OF[last]
-    known = (*narrative_skills(), *_OF_SETTINGS)
+    known = (*SKILLS, *_OF_SETTINGS)
     key = _OTHER_NAMES.get(squashed(key)) or by_spelling(known).get(squashed(key), key)
     meant = key if usual_characteristic(key) else meant_by(key, known) or key
     return Skill(meant, characteristic or _OF_SETTINGS.get(meant, ""), meant != key)
@@ -56,4 +56,4 @@ def skill_named(name: str) -> Skill:
 
 def usual_characteristic(skill: str) -> str | None:
     """The one that the rules roll it with, if they list it."""
-    return narrative_skills().get("knowledge" if skill.startswith("knowledge_") else skill)
+    return SKILLS.get("knowledge" if skill.startswith("knowledge_") else skill)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from tiltyard.domain.engine.reading.questions import UNKNOWN
 from tiltyard.domain.engine.reading.spelling import latin_key
-from tiltyard.domain.engine.registry import shaded_total
+from tiltyard.domain.wheel.character.ratings import mean
+from tiltyard.events.wheel.options import Options
 
 RULES = "fight"
 STATS = ("will", "perception", "agility", "speed", "power", "forte")
@@ -33,7 +34,7 @@ RATING = r"[BGW][0-9]{1,2}"
 
 
 def average(ratings: Sequence[str], round_up: bool = False) -> tuple[str, int]:
-    shade, total = shaded_total(ratings)
+    shade, total = mean(Options(), ratings, 1)
     return shade, -(-total // len(ratings)) if round_up else total // len(ratings)
 
 
