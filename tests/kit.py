@@ -16,6 +16,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import Journal, creation, rules_of
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import flatten
@@ -114,10 +115,13 @@ class Game:
         return project.prompts(self.rules, self.table, seat)
 
     def view(self, seat="spectator"):
-        return project.view(self.rules, self.table, seat)
+        return self.projection(seat).view()
+
+    def projection(self, seat):
+        return Projection(self.rules, self.table, seat)
 
     def entries(self, seat, after=0):
-        return [project.entry_for(self.rules, self.table, seat, commit) for commit in self.journal.commits[after:]]
+        return [self.projection(seat).entry(commit) for commit in self.journal.commits[after:]]
 
     def story(self, seat="spectator", after=0):
         return [line.text for entry in self.entries(seat, after) for line in entry.story]

@@ -14,7 +14,7 @@ from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import FOLD_FAULTS
 from tiltyard.domain.engine.projection.explain import disputes_of
-from tiltyard.domain.engine.projection.project import entry_for
+from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.commit import LogError
 from tiltyard.events.export import Log, read_log_file
 
@@ -80,7 +80,7 @@ def story_lines(history: History, latest: Table[Any], seat: str) -> Iterator[str
     width = len(str(latest.seq)) + 1
     disputed = {dispute.commit for dispute in latest.house.disputes.values()}
     for commit in history.commits():
-        lines = [line.text for line in entry_for(history.rules, latest, seat, commit).story]
+        lines = [line.text for line in Projection(history.rules, latest, seat).entry(commit).story]
         if commit.seq in disputed:
             lines += [f"({dispute})" for dispute in disputes_of(latest, commit.seq)]
         for place, line in enumerate(lines):

@@ -12,7 +12,7 @@ from tiltyard.domain.audit.history import Folded, History
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Sealed, Table
 from tiltyard.domain.engine.log.writing import sealed_for
-from tiltyard.domain.engine.projection.project import readable_seals
+from tiltyard.domain.engine.projection.secrecy import readable_seals
 from tiltyard.domain.engine.rulings.erasing import erased_by, seals_of_words
 from tiltyard.events.base import SPECTATOR, Event, Reveal, Secret
 from tiltyard.events.codec import NO_OPENINGS, UNREADABLE, decode_openings, mask

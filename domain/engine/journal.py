@@ -13,13 +13,13 @@ from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.decide import looks_back
 from tiltyard.domain.engine.log.referee import follow_up
 from tiltyard.domain.engine.log.writing import AppliedCommit, write
-from tiltyard.domain.engine.projection.project import record_for
+from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
 from tiltyard.events.base import REFEREE, Event
 from tiltyard.events.codec import encode, rules_named_by
 from tiltyard.events.commit import Commit, LogError, Record
-from tiltyard.events.export import Header, write_log
+from tiltyard.events.export import write_log
 
 FOLD_FAULTS = (LookupError, ArithmeticError, TypeError, ValueError, AttributeError, AssertionError, StopIteration)
 """How `evolve` fails on events that no decision could have made."""
@@ -102,9 +102,8 @@ class Journal:
         return list(map(AppliedCommit, self.records, self.commits, self.tables[1:]))
 
     def export(self, viewer: str) -> bytes:
-        table = self.table
-        header = Header(encounter=table.house.encounter, seat=viewer, commits=table.seq, head=table.head)
-        return write_log(header, (record_for(self.rules, table, viewer, record) for record in self.records))
+        projection = Projection(self.rules, self.table, viewer)
+        return write_log(projection.export_header(), map(projection.exported, self.records))
 
     def _keep(self, applied: AppliedCommit) -> None:
         self.records.append(applied.record)

@@ -83,11 +83,11 @@ async def _as_it_stands(room: Room) -> dict[str, Any]:
     rules = room.archive.rules
     created = sent_in(rules, rules.codec.read(await room.archive.record(1)), erased="").command
     assert isinstance(created, commands.Create)
-    return {**created.setup, "combatants": project.party(rules, room.table)}
+    return {**created.setup, "combatants": room.projection(GM).party()}
 
 
 def _players(room: Room) -> list[dict[str, Any]]:
-    return [each for each in project.party(room.archive.rules, room.table) if each["id"] in room.table.house.seats]
+    return [each for each in room.projection(GM).party() if each["id"] in room.table.house.seats]
 
 
 async def party(session: Session, message: messages.Party) -> dict[str, object]:

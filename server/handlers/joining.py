@@ -11,16 +11,15 @@ from tiltyard.domain.engine.core.commands import TakeSeat
 from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.play import INVITATION
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.projection import project
-from tiltyard.domain.engine.projection.project import View
-from tiltyard.domain.engine.table.seating import is_taken
-from tiltyard.events.base import GM, REFEREE
+from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.shown import View
+from tiltyard.events.base import REFEREE
 from tiltyard.events.codec import encode
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.changes import diff
-from tiltyard.server.protocol.replies import Character, Lobby, Presence, State, Update
+from tiltyard.server.protocol.replies import Lobby, Presence, State, Update
 from tiltyard.server.rooms.creating import Request
 from tiltyard.server.rooms.node import Node
 from tiltyard.server.rooms.room import Room
@@ -34,13 +33,13 @@ _NO_PROMPTS = Raw(b"[]")
 
 
 async def entries_after(
-    room: Room, seat: str, after: int, upto: int, table: Table[Any] | None = None, told: dict[int, Raw] | None = None
+    room: Room, seat: str, after: int, upto: int, reader: Projection | None = None, told: dict[int, Raw] | None = None
 ) -> list[Raw]:
-    """As many of the seat's entries as fit in one frame. `table`, by default the latest, says what it may read.
+    """As many of the seat's entries as fit in one frame. `reader`, by default the latest, says what it may read.
 
     `told` holds entries that are made already, by commit, and gains those that are made here.
     """
-    rules, table, told = room.archive.rules, table or room.table, {} if told is None else told
+    rules, reader, told = room.archive.rules, reader or room.projection(seat), {} if told is None else told
     entries: list[Raw] = []
     size = 0
     while after < upto and after + 1 in told and size <= PAGE_BYTES:
@@ -48,7 +47,7 @@ async def entries_after(
         size += len(entries[-1])
     if size <= PAGE_BYTES:
         async for record in room.archive.records(after, upto):
-            told[record.seq] = Raw(encode(project.entry_for(rules, table, seat, rules.codec.read(record))))
+            told[record.seq] = Raw(encode(reader.entry(rules.codec.read(record))))
             entries.append(told[record.seq])
             if (size := size + len(entries[-1])) > PAGE_BYTES:
                 break
@@ -142,14 +141,8 @@ async def _resume_point(room: Room, message: messages.Join) -> tuple[int, bool]:
 
 
 def _lobby(session: Session, room: Room) -> Lobby:
-    house, online = room.table.house, session.node.online(room)
-    in_sight = room.archive.rules.tally(room.table.game)
-    characters = [
-        Character(name, house.names[name], in_sight[name].side, is_taken(room.table, name) or name in online)
-        for name in house.seats
-        if name != GM and name in in_sight
-    ]
-    return Lobby(house.encounter, house.name, characters)
+    projection = room.projection(INVITATION)
+    return Lobby(room.archive.encounter, projection.name, projection.characters(session.node.online(room)))
 
 
 async def pick(session: Session, message: messages.Pick) -> results.Token:

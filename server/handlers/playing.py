@@ -8,8 +8,6 @@ from tiltyard.domain.engine.core.commands import Command, Erase, FreeSeat, Reiss
 from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Rules
-from tiltyard.domain.engine.log.referee import bot_answer
-from tiltyard.domain.engine.projection import project
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.domain.files.near_misses import check_command
 from tiltyard.server.handlers.campaign import holder_of_link
@@ -65,19 +63,14 @@ def _read_slowly(rules: Rules, raw: msgspec.Raw) -> Command:
 
 
 async def draft(session: Session, message: messages.Draft) -> Drafted:
-    rules, table = session.room.archive.rules, session.room.table
-    for prompt in project.answerable(rules, table, session.seat):
-        if prompt.id == message.prompt:
-            command = bot_answer(rules, project.view(rules, table, session.seat).game, prompt, session.node.randomness)
-            return Drafted(command, prompt)
-    raise Refusal("stale_prompt", "This seat owes no such prompt.")
+    projection = session.room.projection(session.seat)
+    prompt = projection.prompt(message.prompt)
+    return Drafted(projection.draft(prompt, session.node.randomness), prompt)
 
 
 async def weigh(session: Session, message: messages.Weigh) -> msgspec.Struct:
-    rules = session.room.archive.rules
-    return project.weighed(
-        rules, session.room.table, session.seat, message.prompt, _read_command(rules, message.command)
-    )
+    command = _read_command(session.room.archive.rules, message.command)
+    return session.room.projection(session.seat).weigh(message.prompt, command)
 
 
 async def share(session: Session, message: messages.Share) -> results.Sharing:

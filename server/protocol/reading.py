@@ -12,7 +12,7 @@ from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, Command
 from tiltyard.domain.engine.core.prompts import RollDetail
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Prompt
 from tiltyard.domain.engine.log.referee import bot_answer
-from tiltyard.domain.engine.projection.project import View
+from tiltyard.domain.engine.projection.shown import View
 from tiltyard.domain.engine.projection.story import Line
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.events.codec import union_of

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from tiltyard.domain.engine.projection.shown import Character
 from tiltyard.server.protocol.changes import Change
 
 
@@ -43,13 +44,6 @@ def encoded_update(seq: int, head: str, changes: bytes, prompts: bytes, entries:
     """An `Update`, from parts that are encoded already."""
     shape = b'{"type":"update","seq":%d,"head":"%b","changes":%b,"prompts":%b,"entries":%b}'
     return shape % (seq, head.encode(), changes, prompts, entries)
-
-
-class Character(Struct, frozen=True):
-    seat: str
-    name: str
-    side: str
-    taken: bool
 
 
 class Lobby(Reply, frozen=True, tag="lobby"):

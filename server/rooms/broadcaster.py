@@ -8,11 +8,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
-from tiltyard.domain.engine.core.ruleset import Ask, Rules
+from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.projection import project
-from tiltyard.domain.engine.projection.project import View, You
+from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, looks_the_same
+from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.shown import View
 from tiltyard.events.base import Event
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import Commit
@@ -21,78 +21,8 @@ from tiltyard.server.protocol.replies import Presence, encoded_update
 from tiltyard.server.transport.peer import Peer, framed
 
 T = Table[Any]
-Seals = tuple[str, ...]
 
 _NOTHING = b"[]"
-
-
-def looks_the_same(old: T, new: T) -> bool:
-    """True after a chat line, which changes no view and no prompt and makes nothing due."""
-    return (
-        old.game is new.game
-        and old.house is new.house
-        and old.scene is new.scene
-        and old.answered is new.answered
-        and old.last_move is new.last_move
-    )
-
-
-class ViewCache:
-    """One state as its viewers see it."""
-
-    __slots__ = ("_asks", "_hides", "_prompts", "_rules", "_shared", "table")
-
-    def __init__(self, rules: Rules, table: T, last: "ViewCache | None" = None) -> None:
-        self._rules, self.table = rules, table
-        self._asks: list[Ask] = open_asks(rules, table)
-        self._hides = rules.hides(table.game)
-        self._shared: dict[bool, View[Any]] = {}
-        self._prompts: dict[str, bytes] = {}
-        if last and last._prompts:
-            same = {ask.id for ask in self._asks if ask.basis and ask in last._asks}
-            self._prompts = {id: prompt for id, prompt in last._prompts.items() if id in same}
-
-    def shared(self, seat: str) -> View[Any]:
-        screen = self._hides and project.behind_screen(self._rules, self.table, seat)
-        if screen not in self._shared:
-            self._shared[screen] = project.shared_view(self._rules, self.table, screen, self._asks)
-        return self._shared[screen]
-
-    def you(self, seat: str) -> You:
-        return project.own_view(self._rules, self.table, seat)
-
-    def prompts(self, seat: str) -> bytes:
-        owing = [ask for ask in self._asks if ask.seat == seat]
-        for ask in owing:
-            if ask.id not in self._prompts:
-                self._prompts[ask.id] = encode(prompt_of(self._rules, self.table, ask))
-        return b"[%b]" % b",".join([self._prompts[ask.id] for ask in owing]) if owing else _NOTHING
-
-
-class EntryCache:
-    """New commits as each viewer reads them. Most hold nothing that is kept from anyone, and are told once."""
-
-    __slots__ = ("_commits", "_private", "_rules", "_table", "_told", "_whole")
-
-    def __init__(self, rules: Rules, table: T, commits: Sequence[Commit[Event]]) -> None:
-        self._rules, self._table, self._commits = rules, table, commits
-        self._private = [commit for commit in commits if not project.is_public(commit)]
-        self._told: dict[tuple[int, Seals | None], bytes] = {}
-        self._whole: dict[tuple[Seals, ...], bytes] = {}
-
-    def entries(self, seat: str) -> bytes:
-        private = self._private
-        readable = tuple([project.readable_seals(self._table, seat, commit) for commit in private]) if private else ()
-        if readable not in self._whole:
-            seals = {commit.seq: own for commit, own in zip(private, readable, strict=True)}
-            self._whole[readable] = b"[%b]" % b",".join([self._entry(c, seals.get(c.seq)) for c in self._commits])
-        return self._whole[readable]
-
-    def _entry(self, commit: Commit[Event], readable: Seals | None) -> bytes:
-        if (commit.seq, readable) not in self._told:
-            seen = commit if readable is None else project.masked(commit, readable)
-            self._told[commit.seq, readable] = encode(project.entry(self._rules, self._table, seen))
-        return self._told[commit.seq, readable]
 
 
 class Audience:
@@ -100,9 +30,13 @@ class Audience:
 
     __slots__ = ("peers", "prompts", "shared", "you")
 
-    def __init__(self, views: ViewCache, seat: str) -> None:
+    def __init__(self, projection: Projection) -> None:
         self.peers: list[Peer] = []
-        self.shared, self.you, self.prompts = views.shared(seat), views.you(seat), views.prompts(seat)
+        self.shared, self.you, self.prompts = (
+            projection.shared_view(),
+            projection.own_view(),
+            projection.encoded_prompts(),
+        )
 
     @property
     def view(self) -> View[Any]:
@@ -120,7 +54,7 @@ class Broadcaster:
     def admit(self, table: T, seat: str, peer: Peer) -> Audience:
         if seat not in self.seats:
             self._views = self._views or ViewCache(self._rules, table)
-            self.seats[seat] = Audience(self._views, seat)
+            self.seats[seat] = Audience(Projection(self._rules, table, seat, self._views))
         self.seats[seat].peers.append(peer)
         return self.seats[seat]
 
@@ -150,7 +84,7 @@ class Broadcaster:
         entries = EntryCache(self._rules, new, commits)
         frames: dict[tuple[bytes, bytes, bytes], bytes] = {}
         for seat, audience in self.seats.items():
-            parts = changes.get(seat, _NOTHING), audience.prompts, entries.entries(seat)
+            parts = changes.get(seat, _NOTHING), audience.prompts, entries.encoded_entries(seat)
             if (frame := frames.get(parts)) is None:
                 frame = frames[parts] = framed(encoded_update(new.seq, new.head, *parts))
             for peer in audience.peers:
@@ -162,12 +96,13 @@ class Broadcaster:
         common: dict[tuple[int, int], tuple[list[Change], bytes]] = {}
         changes = {}
         for seat, audience in self.seats.items():
-            shared, you = views.shared(seat), views.you(seat)
+            projection = Projection(self._rules, table, seat, views)
+            shared, you = projection.shared_view(), projection.own_view()
             if (step := (id(audience.shared), id(shared))) not in common:
                 found = diff(audience.shared, shared)
                 common[step] = found, encode(found)
             found, changes[seat] = common[step]
             if you != audience.you:
                 changes[seat] = encode(found + diff(audience.you, you, ("you",)))
-            audience.shared, audience.you, audience.prompts = shared, you, views.prompts(seat)
+            audience.shared, audience.you, audience.prompts = shared, you, projection.encoded_prompts()
         return changes

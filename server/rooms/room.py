@@ -15,6 +15,8 @@ from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.decide import check_sender, looks_back
 from tiltyard.domain.engine.log.referee import following, next_deadline
 from tiltyard.domain.engine.log.writing import AppliedCommit, repeats, write
+from tiltyard.domain.engine.projection.caches import looks_the_same
+from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE
@@ -25,7 +27,7 @@ from tiltyard.server.housekeeping.uptime import Uptime
 from tiltyard.server.limits import Allowance
 from tiltyard.server.protocol.replies import Accepted
 from tiltyard.server.rooms.archive import Archive, batch_of
-from tiltyard.server.rooms.broadcaster import Broadcaster, looks_the_same
+from tiltyard.server.rooms.broadcaster import Broadcaster
 from tiltyard.server.rooms.news import WEBHOOK, news
 from tiltyard.server.stores.base import Batch, Conflict, Repeated, Unavailable
 from tiltyard.server.stores.chain import PAGE
@@ -99,6 +101,9 @@ class Room:
         self.allowances: dict[str, Allowance] = {}
         self.used = monotonic()
         self._services = services
+
+    def projection(self, viewer: str) -> Projection:
+        return Projection(self.archive.rules, self.table, viewer)
 
     def is_due(self, now: int) -> bool:
         deadline = next_deadline(self.table)

@@ -153,13 +153,13 @@ def test_the_viewer_holds_no_secret_that_came_after_the_opening(viewer):
 @pytest.mark.parametrize("name", ["duel", "firefight"])
 def test_the_viewer_shows_each_seat_what_it_saw_at_every_commit(viewer, name):
     game = Game.from_log(opened(Game(example(name)).play_out(rounds=2)).decode())
-    film, in_play = json.loads(viewer(game)), project.before_opening(game.table)
+    film = json.loads(viewer(game))
     for seat in film["eyes"]:
         view = film["commits"][0][seat]["view"]
         for commit, seen in zip(game.journal.commits, film["commits"], strict=True):
             patch(view, seen[seat]["changes"])
             assert view == plain(project.view(game.rules, game.journal.tables[commit.seq], seat))
-            assert seen[seat]["entry"] == plain(project.entry_for(game.rules, in_play, seat, commit))
+            assert seen[seat]["entry"] == plain(game.projection(seat).in_play().entry(commit))
 
 
 def test_the_viewer_of_a_released_log_keeps_the_gm_s_notes_from_the_players_eyes(cli, log, tmp_path):

@@ -6,7 +6,6 @@ from tests.engine.looking import checks, known_to, opened, released, shown_to
 from tests.kit import Game, plain
 from tests.narrative.structured.kit import crew, gang
 from tests.wheel.fight.kit import sheet
-from tiltyard.domain.engine.projection import project
 
 SECRET = "Will turn coat for ten crowns."
 
@@ -39,7 +38,7 @@ def notes_in_view(game, seat):
 
 
 def notes_in_party(game):
-    return {each["id"]: each["notes"] for each in project.party(game.rules, game.table) if each.get("notes")}
+    return {each["id"]: each["notes"] for each in game.projection("gm").party() if each.get("notes")}
 
 
 @pytest.mark.parametrize("play", [a_fight, a_structured_encounter])

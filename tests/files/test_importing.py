@@ -10,7 +10,6 @@ from tests.files.reading import FILES, answered, imported, refusal, text, typed,
 from tests.kit import Game, example, plain
 from tests.live import KEY, tiltyard
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.projection import project
 from tiltyard.domain.files.importing import import_files
 from tiltyard.domain.files.toml import toml_lines
 
@@ -66,7 +65,7 @@ def test_what_is_printed_imports_again_unchanged(name):
 @pytest.mark.parametrize("name", ["melee", "firefight"])
 def test_a_party_that_has_fought_imports_as_it_stands(name):
     def party(game):
-        return plain(project.party(game.rules, game.table))
+        return plain(game.projection("gm").party())
 
     game = Game(example(name)).play_out(rounds=3)
     assert any(sheet.get("wounds") for sheet in party(game))

@@ -8,7 +8,7 @@ import pytest
 
 from tests.duelling import script
 from tests.kit import example
-from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection import secrecy
 
 LEGAL = ["strike", "avoid", "block", "feint", "push", "counterstrike", "beat", "wait"]
 
@@ -59,7 +59,7 @@ async def test_a_script_and_its_shape_are_secret_from_everyone_the_gm_included(v
 
 
 async def test_with_the_projection_off_the_same_comparison_fails(venue, monkeypatch):
-    monkeypatch.setattr(project, "may_open", lambda *_: True)
+    monkeypatch.setattr(secrecy, "may_open", lambda *_: True)
     rng = Random(0)
     one, other = [await others_see_of_a_script(venue, random_script(rng)) for _ in range(2)]
     assert all(ours != theirs for ours, theirs in zip(one, other, strict=True))

@@ -21,8 +21,9 @@ from tiltyard.clients.cli.reviewing.export import download
 from tiltyard.clients.links import Link
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.files.documents import MAX_FILE_BYTES
+from tiltyard.events.base import GM
 from tiltyard.events.codec import UNREADABLE
 from tiltyard.server.protocol.messages import Party
 
@@ -78,7 +79,7 @@ async def _stood_earlier(old: Document, party: Document, link: Link) -> bool:
 def _holds(history: History, combatants: object) -> bool:
     for step in history.folded(history.records):
         if step.after.game is not step.before.game:
-            everyone = project.party(history.rules, step.after)
+            everyone = Projection(history.rules, step.after, GM).party()
             if [each for each in everyone if each["id"] in step.after.house.seats] == combatants:
                 return True
     return False

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from tiltyard.clients.cli.console import show, show_json
 from tiltyard.clients.cli.logs import open_history, require_commit, telling
-from tiltyard.domain.engine.projection.explain import Explanation, explain_commit
+from tiltyard.domain.engine.projection.explain import Explanation
+from tiltyard.domain.engine.projection.gate import Projection
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def run(args: Namespace) -> None:
     require_commit(latest, args.commit)
     rules, record = history.rules, history.records[args.commit - 1]
     with telling(args.log):
-        explanation = explain_commit(rules, latest, history.header.seat, rules.codec.read(record), record.hash)
+        explanation = Projection(rules, latest, history.header.seat).explanation(rules.codec.read(record), record.hash)
     if args.json:
         show_json(explanation)
     else:

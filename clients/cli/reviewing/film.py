@@ -8,12 +8,13 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.writing import AppliedCommit
-from tiltyard.domain.engine.projection import project, timeline
-from tiltyard.domain.engine.projection.explain import explain_commit
+from tiltyard.domain.engine.projection.caches import ViewCache
+from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.shown import Point, View, You
+from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
 from tiltyard.server.protocol.changes import Change, diff
 
@@ -26,7 +27,7 @@ class Seen(Struct, omit_defaults=True):
     entry: Raw
     why: Raw
     changes: list[Change]
-    view: project.View[Any] | None = None
+    view: View[Any] | None = None
 
 
 def film(history: History, latest: Table[Any], eyes: Mapping[str, int], at: int) -> Iterator[bytes]:
@@ -41,10 +42,10 @@ def _json_of(history: History, latest: Table[Any], eyes: Mapping[str, int], at: 
     names = {seat: latest.house.names[seat] for seat in eyes if seat in latest.house.names}
     yield b'{"eyes":%b,"at":%d,"names":%b,"commits":[' % (encode(list(eyes)), at, encode(names))
     camera = _Camera(history.rules, latest)
-    points: list[timeline.Point] = []
+    points: list[Point] = []
     for applied in history.applied_commits():
         seq = applied.commit.seq
-        timeline.extend(points, history.rules, applied.table)
+        Projection(history.rules, applied.table, SPECTATOR).extend_timeline(points)
         yield b"," * (seq > 1) + encode(camera.seen(applied, [seat for seat, last in eyes.items() if seq <= last]))
     yield b'],"points":%b}' % encode(points)
 
@@ -53,37 +54,30 @@ class _Camera:
     """Most seats see the same of most commits, so each different sight is worked out once."""
 
     def __init__(self, rules: Rules, latest: Table[Any]) -> None:
-        self._rules, self._in_play = rules, project.before_opening(latest)
-        self._shared: dict[bool, project.View[Any]] = {}
-        """The last commit's shared view, by whether it is the one behind the GM's screen."""
-        self._own: dict[str, tuple[bool, project.You]] = {}
-        """By seat, which of those it saw, and its own part."""
+        self._rules, self._latest = rules, latest
+        self._in_play: dict[str, Projection] = {}
+        self._last: dict[str, tuple[View[Any], You]] = {}
+        """By seat, its shared view and its own part at the last commit."""
 
     def seen(self, applied: AppliedCommit, seats: list[str]) -> dict[str, Seen]:
-        rules, table = self._rules, applied.table
-        asks = open_asks(rules, table)
-        screens = {seat: project.behind_screen(rules, table, seat) for seat in seats}
-        shared = {screen: project.shared_view(rules, table, screen, asks) for screen in set(screens.values())}
+        views, last = ViewCache(self._rules, applied.table), self._last.copy()
         told: dict[bytes, tuple[Raw, Raw]] = {}
-        changes: dict[tuple[bool, bool], list[Change]] = {}
+        changes: dict[tuple[int, int], list[Change]] = {}
         found = {}
-        for seat, screen in screens.items():
-            readable = encode(project.seen_by(rules, self._in_play, seat, applied.commit))
+        for seat in seats:
+            if seat not in self._in_play:
+                self._in_play[seat] = Projection(self._rules, self._latest, seat).in_play()
+            reader, then = self._in_play[seat], Projection(self._rules, applied.table, seat, views)
+            readable = encode(reader.commit(applied.commit))
             if readable not in told:
-                told[readable] = self._told(applied, seat)
-            you = project.own_view(rules, table, seat)
-            if seat in self._own:
-                last_screen, last_you = self._own[seat]
-                if (last_screen, screen) not in changes:
-                    changes[last_screen, screen] = diff(self._shared[last_screen], shared[screen])
-                found[seat] = Seen(*told[readable], changes[last_screen, screen] + diff(last_you, you, ("you",)))
+                why = reader.explanation(applied.commit, applied.record.hash)
+                told[readable] = Raw(encode(reader.entry(applied.commit))), Raw(encode(why))
+            shared, you = self._last[seat] = then.shared_view(), then.own_view()
+            if seat in last:
+                last_shared, last_you = last[seat]
+                if (step := (id(last_shared), id(shared))) not in changes:
+                    changes[step] = diff(last_shared, shared)
+                found[seat] = Seen(*told[readable], changes[step] + diff(last_you, you, ("you",)))
             else:
-                found[seat] = Seen(*told[readable], [], replace(shared[screen], you=you))
-            self._own[seat] = screen, you
-        self._shared = shared
+                found[seat] = Seen(*told[readable], [], replace(shared, you=you))
         return found
-
-    def _told(self, applied: AppliedCommit, seat: str) -> tuple[Raw, Raw]:
-        entry = project.entry_for(self._rules, self._in_play, seat, applied.commit)
-        why = explain_commit(self._rules, self._in_play, seat, applied.commit, applied.record.hash)
-        return Raw(encode(entry)), Raw(encode(why))

@@ -23,8 +23,10 @@ from tiltyard.clients.cli.reviewing.viewer import Label, label_in, viewer_page
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.refusal import suggest
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.projection import project
 from tiltyard.domain.engine.projection.explain import disputes_of
+from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.secrecy import ALL_SEEING
+from tiltyard.domain.engine.projection.shown import View
 from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
@@ -53,7 +55,7 @@ def _show(args: Namespace) -> None:
     require_commit(latest, at)
     seat = args.seat or history.header.seat
     _require_eyes(history, latest, seat, at)
-    view = project.view(history.rules, latest if at == latest.seq else history.state_at(at), seat)
+    view = Projection(history.rules, latest if at == latest.seq else history.state_at(at), seat).view()
     if args.at is not None and args.json:
         show_json(view)
     elif args.at is not None:
@@ -65,12 +67,12 @@ def _show(args: Namespace) -> None:
             show(line)
 
 
-def _show_entries(history: History, latest: T, seat: str, view: project.View[Any]) -> None:
+def _show_entries(history: History, latest: T, seat: str, view: View[Any]) -> None:
     """One JSON object, with its `entries` printed one by one."""
     start = _as_json({"seq": latest.seq, "head": latest.head, "view": view})
     print(start.removesuffix("\n}") + ',\n  "entries": [')
     for commit in history.commits():
-        entry = _as_json(project.entry_for(history.rules, latest, seat, commit))
+        entry = _as_json(Projection(history.rules, latest, seat).entry(commit))
         print(indent(entry, "    ") + ("," if commit.seq < latest.seq else ""))
     print("  ]\n}")
 
@@ -93,7 +95,7 @@ def _write_viewer(args: Namespace) -> None:
         _require_eyes(history, latest, args.seat, at)
         seats = [args.seat]
     else:
-        seats = [project.ALL_SEEING, *house.seats, SPECTATOR] if house.open else [SPECTATOR]
+        seats = [ALL_SEEING, *house.seats, SPECTATOR] if house.open else [SPECTATOR]
     # What came after the opening, such as a GM's note, is still secret. So other eyes stop there, unless asked for.
     private = args.seat == owner != SPECTATOR and latest.seq > house.opened
     eyes = {seat: latest.seq if private or seat == SPECTATOR else house.opened for seat in seats}
@@ -118,7 +120,7 @@ def _require_nothing_lost(output: Output, old: Label, history: History, latest: 
 
 def _require_eyes(history: History, latest: T, seat: str, at: int) -> None:
     house, owner = latest.house, history.header.seat
-    if seat not in (known := [*house.seats, SPECTATOR, project.ALL_SEEING]):
+    if seat not in (known := [*house.seats, SPECTATOR, ALL_SEEING]):
         raise BadInput(f"There is no seat {seat!r}. {suggest(seat, known)}")
     if seat not in (owner, SPECTATOR) and at > house.opened:
         raise BadInput(f"The log holds only {owner}'s secrets: the GM had not opened the encounter by then.")

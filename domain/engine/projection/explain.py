@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tiltyard.domain.engine.core.ruleset import Names, Rules
 from tiltyard.domain.engine.core.state import Dispute, Table
-from tiltyard.domain.engine.projection.project import seen_by
+from tiltyard.domain.engine.projection.secrecy import seen_by
 from tiltyard.domain.engine.projection.story import VERDICTS, seat_name, story
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, Event, Reveal, Secret

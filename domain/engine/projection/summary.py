@@ -3,7 +3,7 @@
 from typing import Any
 
 from tiltyard.domain.engine.core.ruleset import Rules
-from tiltyard.domain.engine.projection.project import View
+from tiltyard.domain.engine.projection.shown import View
 
 
 def summary(rules: Rules, view: View[Any]) -> list[str]:

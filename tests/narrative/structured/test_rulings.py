@@ -5,7 +5,6 @@ import pytest
 from tests.kit import plain
 from tests.narrative.structured.kit import Scene, car, crew, gang, minions
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.projection import project
 from tiltyard.events.structured import events as ev
 
 
@@ -35,7 +34,7 @@ def test_the_party_goes_on_with_its_wounds_strain_and_criticals():
     scene = Scene(crew("vex", strain=3, motivations={"fear": "The dark"}), gang("boss"))
     scene.turn("boss").attack("boss", "vex", "S AA A")
     scene.spend("critical", roll=[100])
-    vex = project.party(scene.rules, scene.table)[0]
+    vex = scene.projection("gm").party()[0]
     after = Scene(vex, gang("cop"))
     assert plain(after.card("vex")) == plain(scene.card("vex")) | {"acted": True}
 

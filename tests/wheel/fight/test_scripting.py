@@ -2,7 +2,6 @@ import pytest
 
 from tests.kit import plain
 from tests.wheel.fight.kit import UNHURTABLE, Bout, moves, sheet, won
-from tiltyard.domain.engine.projection import project
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 
@@ -262,8 +261,9 @@ def test_a_standing_script_is_the_default_and_the_gm_s_draft_does_not_hold_it():
     bout = Bout().begin()
     bout.do("aldo", "standing_script", volleys=moves("disarm, disarm / disarm / disarm"))
     assert "disarm" in str(bout.prompt("script", "aldo").default)
-    assert [prompt.combatant for prompt in project.answerable(bout.rules, bout.table, "gm")] == ["aldo", "bren"]
-    assert "disarm" not in str(project.answerable(bout.rules, bout.table, "gm"))
+    for_the_gm = [bout.projection("gm").prompt(ask.id) for ask in bout.open_asks()]
+    assert [prompt.combatant for prompt in for_the_gm] == ["aldo", "bren"]
+    assert "disarm" not in str(for_the_gm)
 
 
 def test_avoid_covers_every_attacker_with_one_roll():

@@ -5,7 +5,6 @@ import pytest
 from tests.kit import EXAMPLES, Game, plain
 from tests.wheel.fight.kit import Bout, sheet, won
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.projection import project
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.options import Options
 
@@ -100,7 +99,7 @@ def test_a_modifier_lasts_for_one_test_or_until_it_is_removed():
 def test_the_party_reads_back_with_its_wounds_worn_armor_and_artha():
     bout = Bout({"armor": {"all": "Gambeson", "head": 3}, "artha": {"fate": 2}, "shield": "Target", "reflexes": "B4"})
     bout.play({"bren": won(1), "aldo": [1, 2]}, bren="strike")
-    again = Game({"rules": "fight", "combatants": project.party(bout.rules, bout.table)}).view().game
+    again = Game({"rules": "fight", "combatants": bout.projection("gm").party()}).view().game
     assert (again.fighters["aldo"].wounds, again.fighters["aldo"].armor["torso"].left) == (("superficial",), 1)
     assert plain([again.profiles, again.fighters]) == plain([bout.table.game.profiles, bout.table.game.fighters])
 

@@ -1,0 +1,187 @@
+"""The one gate for secrets. All that leaves the server about an encounter is made by one viewer's `Projection`."""
+
+from collections.abc import Collection
+from random import Random
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.core.prompts import prompt_of
+from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.log.referee import bot_answer
+from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, entry_of
+from tiltyard.domain.engine.projection.explain import Explanation, disputes_of, explain_commit
+from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, readable_seals, seen_by
+from tiltyard.domain.engine.projection.shown import Character, Entry, Point, Status, View, You
+from tiltyard.domain.engine.projection.story import seat_name
+from tiltyard.domain.engine.table.seating import is_taken
+from tiltyard.events.base import GM, SPECTATOR, Event
+from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
+from tiltyard.events.commit import Commit, Record
+from tiltyard.events.export import Header
+
+
+class Projection:
+    """One state of an encounter, as one viewer may see it. It never hands out the state itself.
+
+    Projections of the same state may share one `ViewCache`.
+    """
+
+    __slots__ = ("_rules", "_table", "_views", "viewer")
+
+    def __init__(self, rules: Rules, table: Table[Any], viewer: str, views: ViewCache | None = None) -> None:
+        self._rules, self._table, self._views = rules, table, views
+        self.viewer = viewer
+
+    # What everyone may know
+
+    @property
+    def seq(self) -> int:
+        return self._table.seq
+
+    @property
+    def head(self) -> str:
+        return self._table.head
+
+    @property
+    def name(self) -> str:
+        return self._table.house.name
+
+    @property
+    def status(self) -> Status:
+        return project.status_of(self._table)
+
+    @property
+    def opened(self) -> int:
+        """The commit before which every secret is public, or 0."""
+        return self._table.house.opened
+
+    def seat_name(self, seat: str) -> str:
+        return seat_name(seat, self._table.house.names)
+
+    def is_taken(self, seat: str) -> bool:
+        return seat in self._table.house.seats and is_taken(self._table, seat)
+
+    def characters(self, online: Collection[str]) -> list[Character]:
+        """What the invitation offers. A seat that is `online` counts as taken."""
+        house, in_sight = self._table.house, self._rules.tally(self._table.game)
+        return [
+            Character(seat, house.names[seat], in_sight[seat].side, self.is_taken(seat) or seat in online)
+            for seat in house.seats
+            if seat != GM and seat in in_sight
+        ]
+
+    def decisions(self) -> list[tuple[str, str, str, str]]:
+        """The seat, kind, combatant and mark of each public ask. Unlike its id, these last for a whole turn."""
+        return [(ask.seat, ask.kind, ask.combatant, ask.mark) for ask in self._cache().asks if not ask.hidden]
+
+    def extend_timeline(self, points: list[Point]) -> None:
+        """Adds this state's point, unless it is the same as the last."""
+        game = self._table.game
+        point = Point(self.seq, self._rules.round(game), self._rules.tally(game))
+        if not points or (points[-1].round, points[-1].tally) != (point.round, point.tally):
+            points.append(point)
+
+    # The view
+
+    def view(self) -> View[Any]:
+        return replace(self.shared_view(), you=self.own_view())
+
+    def shared_view(self) -> View[Any]:
+        """The view without its `you`. Viewers who share a cache and a side of the GM's screen get the same object."""
+        return self._cache().shared_view(self.viewer)
+
+    def own_view(self) -> You:
+        return project.own_view(self._rules, self._table, self.viewer)
+
+    def party(self) -> list[dict[str, Any]]:
+        """Everyone as they stand now, as entries of an encounter file. It has the hidden too, so it is the GM's."""
+        if self.viewer not in (GM, ALL_SEEING):
+            raise Refusal("gm_only", "Only the GM can do that.")
+        return msgspec.json.decode(encode(self._rules.party(self._table.game)), type=list[dict[str, Any]])
+
+    # Prompts
+
+    def encoded_prompts(self) -> bytes:
+        return self._cache().encoded_prompts(self.viewer)
+
+    def prompt(self, prompt_id: str) -> AnyPrompt:
+        """One of the viewer's own prompts, or for the GM one that `act_for` can answer."""
+        ask, table = self._answerable(prompt_id)
+        return prompt_of(self._rules, table, ask)
+
+    def draft(self, prompt: AnyPrompt, rng: Random) -> Command:
+        """What a bot would answer, if it knew no more than the viewer."""
+        return bot_answer(self._rules, self.shared_view().game, prompt, rng)
+
+    def weigh(self, prompt_id: str, command: Command) -> Struct:
+        """The dice that this answer would roll."""
+        ask, table = self._answerable(prompt_id)
+        if ask.kind in command.answers and (dice := self._rules.weigh(table.game, ask, command)):
+            return dice
+        raise Refusal("no_dice", "That answer has no pool to show.")
+
+    # The log. The state says which secrets may be read, so these are asked of the latest one.
+
+    def commit(self, commit: Commit[Event]) -> Commit[Event]:
+        """Any commit of the log, without the secrets that the viewer may not read."""
+        return seen_by(self._rules, self._table, self.viewer, commit)
+
+    def entry(self, commit: Commit[Event]) -> Entry:
+        return entry_of(self._rules, self._table, self.commit(commit))
+
+    def encoded_entries(self, new_commits: EntryCache) -> bytes:
+        return new_commits.encoded_entries(self.viewer)
+
+    def explanation(self, commit: Commit[Event], hash: str) -> Explanation:
+        return explain_commit(self._rules, self._table, self.viewer, commit, hash)
+
+    def disputes_of(self, seq: int) -> list[str]:
+        return disputes_of(self._table, seq)
+
+    def export_header(self) -> Header:
+        return Header(encounter=self._table.house.encounter, seat=self.viewer, commits=self.seq, head=self.head)
+
+    def exported(self, record: Record) -> Record:
+        """The stored commit with only the viewer's openings."""
+        if record.openings == NO_OPENINGS:
+            return record
+        sealed = self._rules.codec.read(replace(record, openings=NO_OPENINGS))
+        readable = readable_seals(self._table, self.viewer, sealed)
+        openings = [opening for opening in decode_openings(record.openings) if opening.seal in readable]
+        return replace(record, openings=encode(openings))
+
+    def in_play(self) -> "Projection":
+        """This viewer as if the GM had never opened the encounter, to read the log as it read during play."""
+        house = replace(self._table.house, opened=0, open=False)
+        return Projection(self._rules, replace(self._table, house=house), self.viewer)
+
+    def borrowed_from(self, seat: str, upto: int) -> "Projection":
+        """What `seat` saw in play. Raises `Refusal` unless this viewer may see that as far as commit `upto`."""
+        seats = self._table.house.seats
+        if seat not in (self.viewer, SPECTATOR):
+            if upto > self.opened:
+                raise Refusal("sealed", "Until the GM opens the encounter, you see it only as you or a spectator did.")
+            if seat != ALL_SEEING and seat not in seats:
+                raise Refusal("unknown_seat", f"There is no seat {seat!r}. {suggest(seat, seats)}")
+        return Projection(self._rules, self._table, seat).in_play()
+
+    def _cache(self) -> ViewCache:
+        if self._views is None:
+            self._views = ViewCache(self._rules, self._table)
+        return self._views
+
+    def _answerable(self, prompt_id: str) -> tuple[Ask, Table[Any]]:
+        """The ask, and the state from which the viewer may answer it. A GM who stands in gets none of its secrets."""
+        for ask in self._cache().asks:
+            if ask.id == prompt_id and ask.seat == self.viewer:
+                return ask, self._table
+            if ask.id == prompt_id and self.viewer == GM and not ask.private:
+                return ask, replace(self._table, game=self._rules.blind(self._table.game))
+        raise Refusal("stale_prompt", "This seat owes no such prompt.")

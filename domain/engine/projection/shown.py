@@ -1,0 +1,91 @@
+"""The shapes in which a viewer is shown an encounter. Their field names are public."""
+
+from collections.abc import Mapping
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from tiltyard.domain.engine.core.ruleset import Tally
+from tiltyard.domain.engine.core.state import Dispute, Leave, Move, Seat
+from tiltyard.domain.engine.projection.story import Line
+from tiltyard.events.base import Event
+
+V = TypeVar("V")
+Status = Literal["waiting", "playing", "ended", "opened"]
+
+
+class Waiting(Struct, frozen=True):
+    kind: str
+    combatant: str
+    seat: str
+    deadline: int | None
+
+
+class Ending(Struct, frozen=True):
+    winner: str | None
+    how: str
+
+
+class You(Struct, frozen=True, omit_defaults=True):
+    seat: str
+    secrets: dict[str, Any]
+    """By combatant, in the rule set's own form."""
+    leaves: tuple[Leave, ...] = ()
+    """The GM's leaves that this seat can use now, the secret and the hidden too."""
+    refusals: dict[int, str] = {}
+    """By the challenge's commit, each secret code that `disputes` leaves out and that this seat may read."""
+
+
+class View(Struct, Generic[V], frozen=True):
+    encounter: str
+    name: str
+    rules: str
+    status: Status
+    round: int
+    ending: Ending | None
+    paused: str
+    seeded: bool
+    typed_dice: bool
+    slow: bool
+    deadline: int
+    seats: dict[str, Seat]
+    names: dict[str, str]
+    control: dict[str, str]
+    waiting: dict[str, Waiting]
+    """Who must answer what, by prompt id."""
+    disputes: dict[int, Dispute]
+    last_move: Move | None
+    previous: str
+    next: str
+    game: V
+    you: You | None = None
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """A commit as one viewer may read it."""
+
+    seq: int
+    time: int
+    seat: str
+    id: str
+    events: tuple[Event, ...]
+    story: tuple[Line, ...]
+    bot: bool = False
+    hidden: bool = False
+
+
+class Point(Struct, frozen=True):
+    """How everyone was faring after one commit, for plots."""
+
+    seq: int
+    round: int
+    tally: Mapping[str, Tally]
+
+
+class Character(Struct, frozen=True):
+    """A player's character, as the invitation offers it."""
+
+    seat: str
+    name: str
+    side: str
+    taken: bool
