@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tiltyard.events.structured.sheets import Characteristic, Modifier
-from tiltyard.events.structured.standing import Condition, Effect, Injury, Severity
+from tiltyard.events.narrative.sheets import Characteristic, Modifier
+from tiltyard.events.narrative.standing import Condition, Effect, Injury, Severity
 
 
 class Critical(NamedTuple):

@@ -11,7 +11,7 @@ import pytest
 from tests.kit import Game, example
 from tiltyard.clients.cli.main import main
 from tiltyard.domain.engine.core.dice import face_of
-from tiltyard.domain.narrative.dice import FACES, LETTERS, Pool, net_of
+from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, Pool, net_of
 from tiltyard.events.wheel.events import CheckResolved
 
 # Success, advantage, failure, threat, and X for a triumph or D for a despair, each with its success or failure.

@@ -54,8 +54,8 @@ def run(args: Namespace) -> None:
 
 def _narrative(text: str, as_json: bool) -> None:
     # Imported here, so that a Burning Wheel test does not wait for the other game.
-    from tiltyard.domain.narrative.dice import Pool
-    from tiltyard.domain.narrative.odds import odds_of, parse_pool
+    from tiltyard.domain.narrative.dice.faces import Pool
+    from tiltyard.domain.narrative.dice.odds import odds_of, parse_pool
 
     try:
         letters = parse_pool(text)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tiltyard.domain.engine.reading.spelling import by_spelling, latin_key, squashed
 from tiltyard.domain.files.near_misses import meant_by
-from tiltyard.domain.narrative.skills import SKILLS
+from tiltyard.domain.narrative.character.skills import SKILLS
 
 CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 

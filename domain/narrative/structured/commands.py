@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from tiltyard.domain.engine.api import Declaration, GmCommand, Id, Key, Label, Name, Ruling, Seq, commands_in
 from tiltyard.domain.narrative.structured.setup import MAX_HARM, Coordinate, Sheet, Vehicles
-from tiltyard.events.structured.events import Pay
-from tiltyard.events.structured.sheets import Band, Characteristic, Facet, Kind, Modifier, Small, Threshold
+from tiltyard.events.narrative.sheets import Band, Characteristic, Facet, Kind, Modifier, Small, Threshold
+from tiltyard.events.narrative.structured.turns import Pay
 
 TURNS = ("turn", "hidden_turn")
 

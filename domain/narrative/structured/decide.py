@@ -18,8 +18,8 @@ from tiltyard.domain.narrative.structured.rules import (
 )
 from tiltyard.domain.narrative.structured.rules.menu import menu, purse
 from tiltyard.domain.narrative.structured.state import Game, P, in_sight
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.standing import Combatant
+from tiltyard.events.narrative.checks import ChanceClosed, Half
+from tiltyard.events.narrative.standing import Combatant
 
 
 def decide(play: P, command: Command) -> None:
@@ -38,7 +38,7 @@ def decide(play: P, command: Command) -> None:
 def _declare(play: P, who: Combatant, command: Declaration) -> None:
     free = play.ask is not None and play.ask.kind in ("free_maneuver", "free_attack")
     if free:
-        play.emit(ev.ChanceClosed(command.combatant, taken=type(command) is not cmd.Decline))
+        play.emit(ChanceClosed(command.combatant, taken=type(command) is not cmd.Decline))
     match command:
         case cmd.Claim():
             order.start_turn(play, command.combatant, order.open_slot(play.game))
@@ -95,7 +95,7 @@ def _play_on(play: P) -> None:
             return
 
 
-def _left_to_orders(play: P) -> ev.Half | None:
+def _left_to_orders(play: P) -> Half | None:
     roll = play.game.roll
     assert roll is not None
     if any(purse(roll, "advantage")) and not play.keeps(roll.combatant, "spend"):

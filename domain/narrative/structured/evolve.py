@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Event
 from tiltyard.domain.narrative.structured.state import Chase, Game, LatestAttack, Memo, Ride
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Characteristics, Profile
-from tiltyard.events.structured.standing import Combatant, Turn
+from tiltyard.events.narrative import checks, effects, harm
+from tiltyard.events.narrative.sheets import Characteristics, Profile
+from tiltyard.events.narrative.standing import Combatant, Turn
+from tiltyard.events.narrative.structured import driving, scene, turns
 from tiltyard.events.table import NotesSealed
 
 E = TypeVar("E", bound=Event)
@@ -59,53 +60,57 @@ def _unchanged(game: Game, event: Event) -> Game:
 
 
 _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
-    ev.SceneSet: lambda g, e: replace(
+    scene.SceneSet: lambda g, e: replace(
         g, kind=e.kind, options=e.options, grid=e.grid, range=e.range, fleeing=e.fleeing, memo=Memo()
     ),
-    ev.KindChanged: lambda g, e: replace(
+    scene.KindChanged: lambda g, e: replace(
         g, kind=e.kind, range=e.range, fleeing=e.fleeing, chase=None, round_over=True, shaken=False, passed={}
     ),
-    ev.SceneModifierAdded: lambda g, e: replace(g, environment={**g.environment, e.modifier.name: e.modifier}),
-    ev.SceneModifierRemoved: lambda g, e: replace(g, environment=_without(g.environment, e.name)),
-    ev.FieldHeld: lambda g, e: replace(g, shaken=False),
-    ev.StoryPointsSet: lambda g, e: replace(g, story_players=e.players, story_gm=e.gm),
-    ev.RoundStarted: lambda g, e: replace(g, round=e.round, round_over=False, claims={}),
-    ev.SlotSkipped: lambda g, e: replace(g, claims={**g.claims, e.slot: ""}),
-    ev.StrainSpent: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),
-    ev.ActionGained: lambda g, e: _turn(g, e.combatant, actions=1),
-    ev.ActionTaken: lambda g, e: _turn(g, e.combatant, actions_used=1),
-    ev.ActionExchanged: lambda g, e: _turn(g, e.combatant, actions_used=1),
-    ev.ManeuverGained: lambda g, e: _turn(g, e.combatant, free_maneuvers=1),
-    ev.ChanceGiven: lambda g, e: replace(g, chances=(*g.chances, e)),
-    ev.ChanceClosed: lambda g, e: replace(g, chances=g.chances[1:]),
-    ev.AttackSettled: lambda g, e: replace(g, attack=None),
-    ev.Moved: lambda g, e: _person(g, e.combatant, at=e.to),
-    ev.FellProne: lambda g, e: _person(g, e.combatant, prone=True),
-    ev.StoodUp: lambda g, e: _person(g, e.combatant, prone=False),
-    ev.ItemDrawn: lambda g, e: _person(g, e.combatant, held=(*g.who(e.combatant).held, e.item)),
-    ev.ItemReleased: lambda g, e: _person(g, e.combatant, held=_less(g.who(e.combatant).held, e.item)),
-    ev.EffectStarted: lambda g, e: _person(g, e.combatant, effects={**g.who(e.combatant).effects, e.key: e.effect}),
-    ev.EffectEnded: lambda g, e: _person(g, e.combatant, effects=_without(g.who(e.combatant).effects, e.key)),
-    ev.BoostPassed: lambda g, e: replace(g, passed={**g.passed, e.combatant: g.passed.get(e.combatant, 0) + e.amount}),
-    ev.BoostsCollected: lambda g, e: replace(g, passed={c: n for c, n in g.passed.items() if c not in e.givers}),
-    ev.SpendingOpened: lambda g, e: replace(g, roll=e.roll, rolls=g.rolls + 1, bought=(), wounding_hits=0),
-    ev.Healed: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),
-    ev.MinionsCounted: lambda g, e: _person(g, e.combatant, standing=e.standing),
-    ev.CameTo: lambda g, e: _person(g, e.combatant, out=""),
-    ev.CriticalSuffered: lambda g, e: _person(
+    scene.SceneModifierAdded: lambda g, e: replace(g, environment={**g.environment, e.modifier.name: e.modifier}),
+    scene.SceneModifierRemoved: lambda g, e: replace(g, environment=_without(g.environment, e.name)),
+    scene.FieldHeld: lambda g, e: replace(g, shaken=False),
+    checks.StoryPointsSet: lambda g, e: replace(g, story_players=e.players, story_gm=e.gm),
+    turns.RoundStarted: lambda g, e: replace(g, round=e.round, round_over=False, claims={}),
+    turns.SlotSkipped: lambda g, e: replace(g, claims={**g.claims, e.slot: ""}),
+    harm.StrainSpent: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),
+    turns.ActionGained: lambda g, e: _turn(g, e.combatant, actions=1),
+    turns.ActionTaken: lambda g, e: _turn(g, e.combatant, actions_used=1),
+    turns.ActionExchanged: lambda g, e: _turn(g, e.combatant, actions_used=1),
+    turns.ManeuverGained: lambda g, e: _turn(g, e.combatant, free_maneuvers=1),
+    checks.ChanceGiven: lambda g, e: replace(g, chances=(*g.chances, e)),
+    checks.ChanceClosed: lambda g, e: replace(g, chances=g.chances[1:]),
+    checks.AttackSettled: lambda g, e: replace(g, attack=None),
+    scene.Moved: lambda g, e: _person(g, e.combatant, at=e.to),
+    effects.FellProne: lambda g, e: _person(g, e.combatant, prone=True),
+    effects.StoodUp: lambda g, e: _person(g, e.combatant, prone=False),
+    effects.ItemDrawn: lambda g, e: _person(g, e.combatant, held=(*g.who(e.combatant).held, e.item)),
+    effects.ItemReleased: lambda g, e: _person(g, e.combatant, held=_less(g.who(e.combatant).held, e.item)),
+    effects.EffectStarted: lambda g, e: _person(
+        g, e.combatant, effects={**g.who(e.combatant).effects, e.key: e.effect}
+    ),
+    effects.EffectEnded: lambda g, e: _person(g, e.combatant, effects=_without(g.who(e.combatant).effects, e.key)),
+    effects.BoostPassed: lambda g, e: replace(
+        g, passed={**g.passed, e.combatant: g.passed.get(e.combatant, 0) + e.amount}
+    ),
+    effects.BoostsCollected: lambda g, e: replace(g, passed={c: n for c, n in g.passed.items() if c not in e.givers}),
+    checks.SpendingOpened: lambda g, e: replace(g, roll=e.roll, rolls=g.rolls + 1, bought=(), wounding_hits=0),
+    harm.Healed: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),
+    harm.MinionsCounted: lambda g, e: _person(g, e.combatant, standing=e.standing),
+    harm.CameTo: lambda g, e: _person(g, e.combatant, out=""),
+    harm.CriticalSuffered: lambda g, e: _person(
         g, e.combatant, injuries={**g.who(e.combatant).injuries, e.key: e.injury}
     ),
-    ev.CriticalHealed: lambda g, e: _person(g, e.combatant, injuries=_without(g.who(e.combatant).injuries, e.key)),
-    ev.CharacteristicLost: lambda g, e: _figure(g, e.combatant, e.characteristic, e.total),
-    ev.ResolveShifted: lambda g, e: _person(g, e.combatant, compromising=e.compromising),
-    ev.SpeedChanged: lambda g, e: _vehicle(g, e.vehicle, speed=e.speed),
-    ev.VehicleDriven: lambda g, e: _ride(g, e.vehicle, driven=g.round),
-    ev.VehicleCrippled: lambda g, e: _vehicle(g, e.vehicle, criticals=g.rides[e.vehicle].vehicle.criticals + 1),
-    ev.VehicleStateChanged: lambda g, e: _ride(g, e.vehicle, out=e.out),
-    ev.ChaseBegun: lambda g, e: replace(g, chase=Chase(e.fleeing, e.gap)),
-    ev.GapShifted: lambda g, e: _chase(g, gap=e.gap, round=g.round),
-    ev.ChaseEnded: lambda g, e: replace(_chase(g, over=True), shaken=False),
-    **dict.fromkeys((ev.IncidentalMade, ev.AbilityActivated, ev.DieAdded), _unchanged),
+    harm.CriticalHealed: lambda g, e: _person(g, e.combatant, injuries=_without(g.who(e.combatant).injuries, e.key)),
+    harm.CharacteristicLost: lambda g, e: _figure(g, e.combatant, e.characteristic, e.total),
+    harm.ResolveShifted: lambda g, e: _person(g, e.combatant, compromising=e.compromising),
+    driving.SpeedChanged: lambda g, e: _vehicle(g, e.vehicle, speed=e.speed),
+    driving.VehicleDriven: lambda g, e: _ride(g, e.vehicle, driven=g.round),
+    driving.VehicleCrippled: lambda g, e: _vehicle(g, e.vehicle, criticals=g.rides[e.vehicle].vehicle.criticals + 1),
+    driving.VehicleStateChanged: lambda g, e: _ride(g, e.vehicle, out=e.out),
+    driving.ChaseBegun: lambda g, e: replace(g, chase=Chase(e.fleeing, e.gap)),
+    driving.GapShifted: lambda g, e: _chase(g, gap=e.gap, round=g.round),
+    driving.ChaseEnded: lambda g, e: replace(_chase(g, over=True), shaken=False),
+    **dict.fromkeys((turns.IncidentalMade, turns.AbilityActivated, checks.DieAdded), _unchanged),
 }
 
 
@@ -118,15 +123,15 @@ def _arrive(game: Game, combatant: str, state: Combatant) -> Game:
     return replace(game, people=people, unrolled=unrolled, shaken=game.shaken or bool(state.out))
 
 
-@_folds(ev.CombatantJoined)
-def _joined(game: Game, event: ev.CombatantJoined) -> Game:
+@_folds(scene.CombatantJoined)
+def _joined(game: Game, event: scene.CombatantJoined) -> Game:
     if event.hidden:
         return replace(game, hidden={**game.hidden, event.combatant: event.state})
     return _arrive(game, event.combatant, event.state)
 
 
-@_folds(ev.CombatantRevealed)
-def _revealed(game: Game, event: ev.CombatantRevealed) -> Game:
+@_folds(scene.CombatantRevealed)
+def _revealed(game: Game, event: scene.CombatantRevealed) -> Game:
     return _arrive(replace(game, hidden=_without(game.hidden, event.combatant)), event.combatant, event.state)
 
 
@@ -136,8 +141,8 @@ def _notes_sealed(game: Game, event: NotesSealed) -> Game:
     return replace(game, notes={**others, event.combatant: event.notes} if event.notes else others)
 
 
-@_folds(ev.CombatantLeft)
-def _left(game: Game, event: ev.CombatantLeft) -> Game:
+@_folds(scene.CombatantLeft)
+def _left(game: Game, event: scene.CombatantLeft) -> Game:
     gone = event.combatant
     game = replace(game, secrets=_without(game.secrets, gone))
     if gone in game.hidden:
@@ -171,8 +176,8 @@ def _figure(game: Game, combatant: str, value: str, total: int) -> Game:
     return _person(game, combatant, profile=profile)
 
 
-@_folds(ev.ValueAdjusted)
-def _adjusted(game: Game, event: ev.ValueAdjusted) -> Game:
+@_folds(scene.ValueAdjusted)
+def _adjusted(game: Game, event: scene.ValueAdjusted) -> Game:
     if event.subject in game.rides:
         return _vehicle(game, event.subject, **{event.value: event.total})
     if event.subject:
@@ -182,8 +187,8 @@ def _adjusted(game: Game, event: ev.ValueAdjusted) -> Game:
     return replace(game, **{event.value: event.total})
 
 
-@_folds(ev.SlotAdded)
-def _slot_added(game: Game, event: ev.SlotAdded) -> Game:
+@_folds(turns.SlotAdded)
+def _slot_added(game: Game, event: turns.SlotAdded) -> Game:
     slot, slots = event.slot, game.slots
     game = replace(game, slots=(*slots[: event.place], slot, *slots[event.place :]))
     if slot.second:
@@ -192,8 +197,8 @@ def _slot_added(game: Game, event: ev.SlotAdded) -> Game:
     return _person(game, slot.rolled_by, acted=slot.first_round - 1)
 
 
-@_folds(ev.TurnStarted)
-def _turn_started(game: Game, event: ev.TurnStarted) -> Game:
+@_folds(turns.TurnStarted)
+def _turn_started(game: Game, event: turns.TurnStarted) -> Game:
     who = game.who(event.combatant)
     if event.slot is not None:
         game = replace(game, acting=event.combatant, claims={**game.claims, event.slot: event.combatant})
@@ -201,49 +206,49 @@ def _turn_started(game: Game, event: ev.TurnStarted) -> Game:
     return _person(game, event.combatant, turn=turn, turns=who.turns + 1, acted=acted, recovered=False)
 
 
-@_folds(ev.TurnEnded)
-def _turn_ended(game: Game, event: ev.TurnEnded) -> Game:
+@_folds(turns.TurnEnded)
+def _turn_ended(game: Game, event: turns.TurnEnded) -> Game:
     game = _person(game, event.combatant, turn=None)
     return replace(game, acting="") if game.acting == event.combatant else game
 
 
-@_folds(ev.ManeuverMade)
-def _maneuver_made(game: Game, event: ev.ManeuverMade) -> Game:
+@_folds(turns.ManeuverMade)
+def _maneuver_made(game: Game, event: turns.ManeuverMade) -> Game:
     if event.pay is None:
         return game
     return _turn(game, event.combatant, maneuvers=1, free_maneuvers=-(event.pay == "free"))
 
 
-@_folds(ev.Engaged)
-def _engaged(game: Game, event: ev.Engaged) -> Game:
+@_folds(scene.Engaged)
+def _engaged(game: Game, event: scene.Engaged) -> Game:
     for one, other in ((event.combatant, event.target), (event.target, event.combatant)):
         game = _person(game, one, engaged=(*game.who(one).engaged, other))
     return game
 
 
-@_folds(ev.Disengaged)
-def _disengaged(game: Game, event: ev.Disengaged) -> Game:
+@_folds(scene.Disengaged)
+def _disengaged(game: Game, event: scene.Disengaged) -> Game:
     for other in game.who(event.combatant).engaged:
         game = _person(game, other, engaged=_less(game.who(other).engaged, event.combatant))
     return _person(game, event.combatant, engaged=())
 
 
-@_folds(ev.UseMarked)
-def _use_marked(game: Game, event: ev.UseMarked) -> Game:
+@_folds(effects.UseMarked)
+def _use_marked(game: Game, event: effects.UseMarked) -> Game:
     if ride := game.rides.get(event.owner):
         return _ride(game, event.owner, uses={**ride.uses, event.item: event.use})
     return _person(game, event.owner, uses={**game.who(event.owner).uses, event.item: event.use})
 
 
-@_folds(ev.CheckRolled)
-def _check_rolled(game: Game, event: ev.CheckRolled) -> Game:
+@_folds(checks.CheckRolled)
+def _check_rolled(game: Game, event: checks.CheckRolled) -> Game:
     if event.purpose == "attack":
         return replace(game, attack=LatestAttack(event, replace(game, attack=None)))
     return _person(game, event.combatant, recovered=True) if event.purpose == "recovery" else game
 
 
-@_folds(ev.AttackWithdrawn)
-def _attack_withdrawn(game: Game, event: ev.AttackWithdrawn) -> Game:
+@_folds(checks.AttackWithdrawn)
+def _attack_withdrawn(game: Game, event: checks.AttackWithdrawn) -> Game:
     assert game.attack is not None
     return replace(game.attack.before, hidden=game.hidden, secrets=game.secrets, notes=game.notes, rolls=game.rolls)
 
@@ -254,63 +259,63 @@ def _symbols(game: Game, **left: int) -> Game:
     return replace(game, roll=roll if roll.advantage or roll.triumph or roll.threat or roll.despair else None)
 
 
-@_folds(ev.SymbolsSpent)
-def _symbols_spent(game: Game, event: ev.SymbolsSpent) -> Game:
+@_folds(checks.SymbolsSpent)
+def _symbols_spent(game: Game, event: checks.SymbolsSpent) -> Game:
     game = replace(game, bought=game.bought + (event.option,) * event.times)
     return _symbols(game, **{event.symbol: getattr(game.roll, event.symbol) - event.amount})
 
 
-@_folds(ev.SpendingClosed)
-def _spending_closed(game: Game, event: ev.SpendingClosed) -> Game:
+@_folds(checks.SpendingClosed)
+def _spending_closed(game: Game, event: checks.SpendingClosed) -> Game:
     if event.half == "advantage":
         return _symbols(game, advantage=0, triumph=0)
     return _symbols(game, threat=0, despair=0)
 
 
-def _count_hit(game: Game, event: ev.DamageApplied | ev.VehicleDamaged) -> Game:
+def _count_hit(game: Game, event: harm.DamageApplied | driving.VehicleDamaged) -> Game:
     return replace(game, wounding_hits=game.wounding_hits + 1) if event.by and event.amount else game
 
 
-@_folds(ev.DamageApplied)
-def _damage_applied(game: Game, event: ev.DamageApplied) -> Game:
+@_folds(harm.DamageApplied)
+def _damage_applied(game: Game, event: harm.DamageApplied) -> Game:
     return _count_hit(_person(game, event.combatant, **{event.track: event.total}), event)
 
 
-@_folds(ev.VehicleDamaged)
-def _vehicle_damaged(game: Game, event: ev.VehicleDamaged) -> Game:
+@_folds(driving.VehicleDamaged)
+def _vehicle_damaged(game: Game, event: driving.VehicleDamaged) -> Game:
     return _count_hit(_vehicle(game, event.vehicle, **{event.track: event.total}), event)
 
 
-@_folds(ev.Incapacitated)
-def _incapacitated(game: Game, event: ev.Incapacitated) -> Game:
+@_folds(harm.Incapacitated)
+def _incapacitated(game: Game, event: harm.Incapacitated) -> Game:
     game = _person(game, event.combatant, out=event.why)
     who = game.people.get(event.combatant)
     return replace(game, shaken=True, fell_last=who.profile.side) if who else game
 
 
-@_folds(ev.MotivationSealed)
-def _motivation_sealed(game: Game, event: ev.MotivationSealed) -> Game:
+@_folds(harm.MotivationSealed)
+def _motivation_sealed(game: Game, event: harm.MotivationSealed) -> Game:
     if event.words is None:
         return game
     known = {**game.secrets.get(event.combatant, {}), event.facet: event.words}
     return replace(game, secrets={**game.secrets, event.combatant: known})
 
 
-@_folds(ev.MotivationUncovered)
-def _motivation_uncovered(game: Game, event: ev.MotivationUncovered) -> Game:
+@_folds(harm.MotivationUncovered)
+def _motivation_uncovered(game: Game, event: harm.MotivationUncovered) -> Game:
     return _person(
         game, event.combatant, motivations={**game.who(event.combatant).motivations, event.facet: event.words}
     )
 
 
-@_folds(ev.VehicleAdded)
-def _vehicle_added(game: Game, event: ev.VehicleAdded) -> Game:
+@_folds(driving.VehicleAdded)
+def _vehicle_added(game: Game, event: driving.VehicleAdded) -> Game:
     vehicle = event.vehicle
     return replace(game, rides={**game.rides, vehicle.id: Ride(vehicle, next(iter(vehicle.aboard), ""), event.out)})
 
 
-@_folds(ev.Mounted)
-def _mounted(game: Game, event: ev.Mounted) -> Game:
+@_folds(driving.Mounted)
+def _mounted(game: Game, event: driving.Mounted) -> Game:
     if not event.vehicle:
         return _person(game, event.combatant, riding=event.name)
     others = _less(game.rides[event.vehicle].vehicle.aboard, event.combatant)
@@ -321,10 +326,14 @@ def _mounted(game: Game, event: ev.Mounted) -> Game:
     )
 
 
-@_folds(ev.Dismounted)
-def _dismounted(game: Game, event: ev.Dismounted) -> Game:
+@_folds(driving.Dismounted)
+def _dismounted(game: Game, event: driving.Dismounted) -> Game:
     for vehicle, ride in game.rides.items():
         if event.combatant in ride.vehicle.aboard:
             game = _ride(game, vehicle, driver="" if ride.driver == event.combatant else ride.driver)
             game = _vehicle(game, vehicle, aboard=_less(ride.vehicle.aboard, event.combatant))
     return _person(game, event.combatant, riding="")
+
+
+EVENTS = tuple(kind for kind in _FOLDS if kind is not NotesSealed)
+"""The rule set's own events. `NotesSealed` is the table's."""

@@ -1,13 +1,13 @@
 """Structured encounters, as the table asks for them."""
 
 from tiltyard.domain.engine.api import RuleSet
-from tiltyard.domain.narrative.dice import DICE
+from tiltyard.domain.narrative.dice.faces import DICE
 from tiltyard.domain.narrative.structured import decide, view
 from tiltyard.domain.narrative.structured.book import BOOK
 from tiltyard.domain.narrative.structured.bot import tactics
 from tiltyard.domain.narrative.structured.changes import CHANGES
 from tiltyard.domain.narrative.structured.commands import COMMANDS
-from tiltyard.domain.narrative.structured.evolve import evolve
+from tiltyard.domain.narrative.structured.evolve import EVENTS, evolve
 from tiltyard.domain.narrative.structured.prompts import asks
 from tiltyard.domain.narrative.structured.rules import notes, roster
 from tiltyard.domain.narrative.structured.setup import StructuredSetup
@@ -16,7 +16,6 @@ from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text import terminal
 from tiltyard.domain.narrative.structured.text.explain import explain
 from tiltyard.domain.narrative.structured.text.story import tell
-from tiltyard.events.structured.events import EVENTS
 
 RULES: RuleSet[Game, GameView] = RuleSet(
     name="structured",

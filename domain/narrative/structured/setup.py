@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from tiltyard.domain.engine.api import MAX_COMBATANTS, Name, Setup
-from tiltyard.events.structured.sheets import (
+from tiltyard.events.narrative.sheets import (
     Band,
     Characteristic,
     Facet,

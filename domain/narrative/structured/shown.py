@@ -5,10 +5,11 @@ from typing import Literal
 from msgspec import Struct
 
 from tiltyard.domain.engine.api import Detail
-from tiltyard.domain.narrative.odds import Odds
-from tiltyard.events.structured.events import Pay, VehicleOut
-from tiltyard.events.structured.sheets import Band, Characteristic, Facet, Kind, Modifier, Options, Profile, Vehicle
-from tiltyard.events.structured.standing import Injury, Out, Square, Use
+from tiltyard.domain.narrative.dice.odds import Odds
+from tiltyard.events.narrative.sheets import Band, Characteristic, Facet, Kind, Modifier, Options, Profile, Vehicle
+from tiltyard.events.narrative.standing import Injury, Out, Square, Use
+from tiltyard.events.narrative.structured.driving import VehicleOut
+from tiltyard.events.narrative.structured.turns import Pay
 
 SlotState = Literal["coming", "open", "playing", "done", "skipped", "next_round"]
 

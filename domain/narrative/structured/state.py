@@ -4,9 +4,10 @@ from msgspec import Struct, field
 
 from tiltyard.domain.engine.api import Play, Refusal, suggest
 from tiltyard.domain.narrative.structured.setup import Switches
-from tiltyard.events.structured.events import ChanceGiven, CheckRolled, VehicleOut
-from tiltyard.events.structured.sheets import Band, Facet, Kind, Modifier, Options, Vehicle
-from tiltyard.events.structured.standing import Combatant, Roll, Slot, Use
+from tiltyard.events.narrative.checks import ChanceGiven, CheckRolled
+from tiltyard.events.narrative.sheets import Band, Facet, Kind, Modifier, Options, Vehicle
+from tiltyard.events.narrative.standing import Combatant, Roll, Slot, Use
+from tiltyard.events.narrative.structured.driving import VehicleOut
 
 
 class Ride(Struct, frozen=True):

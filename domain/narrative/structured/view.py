@@ -7,23 +7,23 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Tally
-from tiltyard.domain.narrative.dice import LETTERS, assemble
-from tiltyard.domain.narrative.skills import OPPOSED_BY, SKILLS
+from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS
+from tiltyard.domain.narrative.defense import defense_of
+from tiltyard.domain.narrative.dice.faces import LETTERS, assemble
+from tiltyard.domain.narrative.dice.pools import Training, dice_of, training
+from tiltyard.domain.narrative.effects import soak_of
+from tiltyard.domain.narrative.harm import strain_track, threshold
 from tiltyard.domain.narrative.structured import shown
 from tiltyard.domain.narrative.structured.rules.budget import budget_of
 from tiltyard.domain.narrative.structured.rules.checks import may_recover
-from tiltyard.domain.narrative.structured.rules.defense import defense_of
-from tiltyard.domain.narrative.structured.rules.effects import soak_of
-from tiltyard.domain.narrative.structured.rules.harm import strain_track, threshold
 from tiltyard.domain.narrative.structured.rules.notes import sheet_shown
 from tiltyard.domain.narrative.structured.rules.order import open_slot
-from tiltyard.domain.narrative.structured.rules.pools import Training, dice_of, training
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_between
 from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES, SCENE_VALUES, VEHICLE_VALUES
 from tiltyard.domain.narrative.structured.state import Game, Memo
-from tiltyard.domain.narrative.structured.text.wording import effect_does, effect_lasts
-from tiltyard.events.structured.sheets import Band
-from tiltyard.events.structured.standing import Combatant
+from tiltyard.domain.narrative.wording import effect_does, effect_lasts
+from tiltyard.events.narrative.sheets import Band
+from tiltyard.events.narrative.standing import Combatant
 
 _Form = shown.ManeuverForm
 REFERENCE = shown.Reference(

@@ -8,7 +8,7 @@ from collections import deque
 
 from tests.kit import Game
 from tiltyard.events.codec import encode
-from tiltyard.events.structured.events import CheckRolled
+from tiltyard.events.narrative.checks import CheckRolled
 
 PUBLISHED = {"preset": "published"}
 PISTOL = {"name": "Pistol", "skill": "ranged_light", "damage": 6, "critical": 3, "range": "medium"}

@@ -16,8 +16,8 @@ from tiltyard.domain.audit.verify import verify_text
 from tiltyard.domain.engine.core.prompts import prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import Journal
+from tiltyard.domain.narrative.structured.evolve import EVENTS
 from tiltyard.domain.narrative.structured.ruleset import RULES
-from tiltyard.events.structured.events import EVENTS
 
 KINDS = ("combat", "driving", "debate")
 ROUNDS = 100

@@ -3,7 +3,9 @@
 import pytest
 
 from tests.narrative.structured.kit import KNIFE, PISTOL, PUBLISHED, Scene, car, crew, gang, minions
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.checks import CheckRolled
+from tiltyard.events.narrative.harm import DamageApplied, StrainSpent
+from tiltyard.events.narrative.structured.turns import ActionExchanged, ActionGained, IncidentalMade
 
 RALLY = {"name": "Rally", "effects": [{"name": "Rallied", "boost": 1}]}
 SURGE = {"name": "Surge", "cost": "nothing", "grants_action": True}
@@ -16,7 +18,7 @@ def with_abilities(*abilities, options=None, **fields):
 @pytest.mark.parametrize("kind", ["combat", "driving", "debate", "plain"])
 def test_structured_encounters_cover_combat_driving_debating_and_any_other_turn_order(kind):
     scene = Scene(kind=kind, vehicles=[car("coupe", "vex"), car("van", "boss")] if kind == "driving" else [])
-    assert [check.combatant for check in scene.events(ev.CheckRolled) if check.purpose == "initiative"] == [
+    assert [check.combatant for check in scene.events(CheckRolled) if check.purpose == "initiative"] == [
         "vex",
         "boss",
     ]
@@ -60,7 +62,7 @@ def test_another_action_costs_two_strain():
     scene = Scene()
     scene.check()
     spent, gained = scene.do("vex", "buy_action")[:2]
-    assert (type(spent), spent.amount, spent.total, type(gained)) == (ev.StrainSpent, 2, 2, ev.ActionGained)
+    assert (type(spent), spent.amount, spent.total, type(gained)) == (StrainSpent, 2, 2, ActionGained)
     scene.check()
     assert scene.refused(scene.check) == "no_action"
 
@@ -121,7 +123,7 @@ def test_each_of_the_four_types_of_action_takes_one(action):
 
 def test_exchanging_an_action_for_a_maneuver_leaves_the_free_one():
     scene = Scene()
-    assert type(scene.maneuver("vex", "drop_prone", "action")[0]) is ev.ActionExchanged
+    assert type(scene.maneuver("vex", "drop_prone", "action")[0]) is ActionExchanged
     assert (scene.shown.turn.actions, scene.shown.turn.free_maneuvers, scene.card("vex").prone) == (0, 1, True)
 
 
@@ -255,7 +257,7 @@ def test_healing_is_offered_only_for_the_hurt_and_can_bring_them_back():
 def test_a_skill_check_resolves_what_needs_a_skill_and_harms_nobody():
     scene = Scene()
     check = scene.check(skill="ranged_light", difficulty=3, roll="SS SS")
-    assert (check.pool, check.successes, scene.events(ev.DamageApplied)) == ("yggppp", 4, [])
+    assert (check.pool, check.successes, scene.events(DamageApplied)) == ("yggppp", 4, [])
 
 
 def test_a_combat_check_is_a_skill_check_built_on_range_defense_and_environment():
@@ -279,7 +281,7 @@ def test_incidentals_are_free_unlimited_logged_and_change_nothing():
         scene.do("vex", "incidental", text=words)
     scene.do("boss", "incidental", text="I sneer, out of turn.")
     assert scene.shown == before
-    assert len(scene.events(ev.IncidentalMade)) == 5
+    assert len(scene.events(IncidentalMade)) == 5
     assert "Vex: Duck!" in scene.story()
 
 

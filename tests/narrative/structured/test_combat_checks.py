@@ -1,7 +1,7 @@
 import pytest
 
 from tests.narrative.structured.kit import KNIFE, PISTOL, RIFLE, Scene, armed, crew, gang
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.harm import DamageApplied
 
 
 def test_melee_is_two_difficulty_and_engaged_only():
@@ -79,7 +79,7 @@ def test_two_weapons_use_the_worse_of_each_and_two_advantage_lands_the_second():
     scene.maneuver("vex", "draw", item="Knife")
     assert scene.attack(weapon="Pistol", second_weapon="Knife", roll="S AA").pool == "ygppp"
     scene.spend("second_weapon")
-    assert [hit.amount for hit in scene.events(ev.DamageApplied)] == [6 + 1 - 2, 2 + 1 + 1 - 1]
+    assert [hit.amount for hit in scene.events(DamageApplied)] == [6 + 1 - 2, 2 + 1 + 1 - 1]
 
 
 def test_unarmed_is_damage_brawn_critical_five_and_knockdown():

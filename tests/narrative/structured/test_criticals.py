@@ -1,7 +1,8 @@
 import pytest
 
 from tests.narrative.structured.kit import Scene, armed, crew, gang
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.harm import CriticalSuffered
+from tiltyard.events.narrative.structured.turns import ActionTaken
 
 SKILL_OF = {
     "brawn": "athletics",
@@ -44,13 +45,13 @@ def test_what_a_critical_roll_adds_up_to(vex, boss, times, d100, total):
     scene = Scene(vex, gang("boss", **boss))
     scene.attack(roll="S" + " AA AA AA" * (times - 1) + " AA A" * (2 - times))
     scene.spend("critical", times=times, roll=d100)
-    assert [event.injury.roll for event in scene.events(ev.CriticalSuffered)] == [total]
+    assert [event.injury.roll for event in scene.events(CriticalSuffered)] == [total]
 
 
 def test_vicious_adds_to_the_critical_for_passing_the_wound_threshold():
     scene = Scene(armed("Vicious 3"), gang("boss", wounds=12))
     scene.attack(roll=["S", 37])
-    assert [event.injury.roll for event in scene.events(ev.CriticalSuffered)] == [67]
+    assert [event.injury.roll for event in scene.events(CriticalSuffered)] == [67]
 
 
 def test_the_severities():
@@ -139,7 +140,7 @@ def test_the_attacker_may_attack_again_at_once_and_it_counts_toward_nothing(tota
     scene.spend("critical", roll=total)
     assert [ask.kind for ask in scene.open_asks()] == ["free_attack"]
     scene.attack(roll="S")
-    assert (scene.card("boss").wounds, scene.card("vex").strain, len(scene.events(ev.ActionTaken))) == (10, 0, 1)
+    assert (scene.card("boss").wounds, scene.card("vex").strain, len(scene.events(ActionTaken))) == (10, 0, 1)
 
 
 @rows(81, 85)

@@ -4,9 +4,9 @@ import pytest
 
 from tests.kit import example
 from tests.narrative.structured.kit import Scene, crew, gang
-from tiltyard.domain.narrative.dice import FACES
-from tiltyard.domain.narrative.odds import parse_pool
-from tiltyard.events.structured import events as ev
+from tiltyard.domain.narrative.dice.faces import FACES
+from tiltyard.domain.narrative.dice.odds import parse_pool
+from tiltyard.events.narrative.checks import StoryPointsSet
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_a_story_point_buys_one_upgrade_and_passes_to_the_other_side():
     scene.do("boss", "story_point", target="vex")
     assert scene.refused(scene.do, "boss", "story_point", target="vex") == "one_story_point"
     assert scene.attack().pool == "yygrp"
-    assert [(e.players, e.gm) for e in scene.events(ev.StoryPointsSet)] == [(1, 1), (0, 2), (1, 1)]
+    assert [(e.players, e.gm) for e in scene.events(StoryPointsSet)] == [(1, 1), (0, 2), (1, 1)]
     assert scene.turn("vex").attack().pool == "yggpp"
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.narrative.structured.kit import PISTOL, RIFLE, Scene, car, crew, gang
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.checks import CheckRolled
+from tiltyard.events.narrative.structured.driving import VehicleCrippled
 
 CANNON = {"name": "Cannon", "skill": "gunnery", "damage": 3, "critical": 2, "range": "long"}
 
@@ -30,7 +31,7 @@ def vehicle(scene, name="coupe"):
 )
 def test_handling_and_speed_bear_on_every_driving_check(coupe, pool):
     scene = chase(coupe)
-    assert scene.events(ev.CheckRolled)[2].pool == scene.check(skill="driving").pool == pool
+    assert scene.events(CheckRolled)[2].pool == scene.check(skill="driving").pool == pool
 
 
 def test_a_vehicle_has_one_drivers_action_a_round():
@@ -75,7 +76,7 @@ def test_a_dangerous_stunts_difficulty_is_the_silhouette_and_a_pass_helps_the_ne
     scene = chase({"silhouette": 3})
     scene.do("vex", "stunt", "S")
     scene.turn("vex")
-    assert [check.pool for check in scene.events(ev.CheckRolled)[4:6]] == ["gggppp", "gggbbpp"]
+    assert [check.pool for check in scene.events(CheckRolled)[4:6]] == ["gggppp", "gggbbpp"]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_a_dangerous_stunts_difficulty_is_the_silhouette_and_a_pass_helps_the_ne
 def test_a_collision_rolls_for_its_severity(coupe, d100, total, severity):
     scene = chase(coupe)
     scene.do("vex", "stunt", ["", d100])
-    (crash,) = scene.events(ev.VehicleCrippled)
+    (crash,) = scene.events(VehicleCrippled)
     assert (crash.roll, crash.severity) == (total, severity)
     assert scene.shown.vehicles["coupe"].out == ("destroyed" if severity == "fatal" else "")
 
@@ -154,7 +155,7 @@ def test_the_most_successes_shift_the_gap_one_band_plus_any_lead_in_speed(speed,
 def test_each_round_of_a_chase_opens_with_a_check_by_each_driver():
     scene = chase().turn("boss")
     scene.end_turn(["SS", "S"])
-    assert [check.combatant for check in scene.events(ev.CheckRolled) if check.purpose == "chase"] == [
+    assert [check.combatant for check in scene.events(CheckRolled) if check.purpose == "chase"] == [
         "vex",
         "boss",
     ] * 2

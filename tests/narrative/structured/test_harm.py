@@ -1,7 +1,7 @@
 import pytest
 
 from tests.narrative.structured.kit import Scene, armed, crew, gang, minions
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.checks import CheckRolled
 
 
 @pytest.mark.parametrize(("before", "out", "criticals"), [(7, "", 0), (8, "wounds", 1)])
@@ -110,7 +110,7 @@ def test_afterwards_cool_or_discipline_heals_a_strain_for_each_success_and_wound
     assert scene.refused(scene.do, "vex", "recover") == "under_way"
     scene.gm("end")
     scene.do("vex", "recover", "SS S")
-    check, card = scene.events(ev.CheckRolled)[-1], scene.card("vex")
+    check, card = scene.events(CheckRolled)[-1], scene.card("vex")
     assert (check.skill, check.pool, card.strain, card.wounds, len(card.injuries)) == (skill, "yg", 2, 4, 1)
     assert scene.refused(scene.do, "vex", "recover") == "nothing_to_recover"
 

@@ -13,7 +13,7 @@ from tests.narrative.structured.kit import RIFLE, Scene, crew, gang
 from tiltyard.domain.engine.core.prompts import prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.log.referee import bot_answer
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.structured.scene import CombatantRevealed
 
 SNIPER = gang("sniper", weapons=[RIFLE], hidden=True, range="long", motivations={"fear": "Heights"})
 BEHIND_THE_SCREEN = (
@@ -120,7 +120,7 @@ def test_the_gm_may_reveal_add_or_remove_one():
     scene.gm("remove_combatant", combatant="spy")
     scene.gm("reveal", combatant="sniper")
     assert "spy" not in seen_by(scene, "vex").lower()
-    assert ([event.combatant for event in scene.events(ev.CombatantRevealed)], scene.band("vex", "sniper")) == (
+    assert ([event.combatant for event in scene.events(CombatantRevealed)], scene.band("vex", "sniper")) == (
         ["sniper"],
         "long",
     )

@@ -1,5 +1,6 @@
 from tests.narrative.structured.kit import Scene, crew, gang
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.checks import CheckRolled
+from tiltyard.events.narrative.structured.turns import SlotSkipped, TurnStarted
 
 
 def rolled_by(scene):
@@ -10,7 +11,7 @@ def turns(scene, round):
     """Who acts in that round, when everyone passes and the first who may claim does."""
     while scene.view().round <= round:
         scene.play_default()
-    return [event.combatant for event in scene.events(ev.TurnStarted) if event.round == round]
+    return [event.combatant for event in scene.events(TurnStarted) if event.round == round]
 
 
 def two_a_side():
@@ -21,7 +22,7 @@ def two_a_side():
 def test_initiative_is_cool_if_ready_else_vigilance_with_no_difficulty():
     skills = {"cool": 1, "vigilance": 3}
     scene = Scene(crew("vex", ready=True, skills=skills), gang("boss", skills=skills))
-    assert [(check.skill, check.pool) for check in scene.events(ev.CheckRolled)] == [
+    assert [(check.skill, check.pool) for check in scene.events(CheckRolled)] == [
         ("cool", "yg"),
         ("vigilance", "yyg"),
     ]
@@ -55,7 +56,7 @@ def test_a_slot_is_skipped_only_when_its_side_has_nobody_left_to_act():
     scene = two_a_side()
     scene.adjust("vex", strain=13)
     assert turns(scene, 1) == ["juno", "boss", "thug"]
-    assert [event.slot for event in scene.events(ev.SlotSkipped)] == [2]
+    assert [event.slot for event in scene.events(SlotSkipped)] == [2]
 
 
 def test_a_fall_or_an_exit_does_not_move_the_current_turn():

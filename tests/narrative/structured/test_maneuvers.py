@@ -3,7 +3,7 @@
 import pytest
 
 from tests.narrative.structured.kit import KNIFE, PISTOL, PUBLISHED, Scene, armed, car, crew, gang
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.checks import CheckRolled
 
 BOTH = pytest.mark.parametrize("options", [{}, PUBLISHED], ids=["source", "published"])
 
@@ -62,7 +62,7 @@ def test_aim_ends_with_any_other_action_or_maneuver(options, other):
     scene.maneuver("vex", "aim")
     scene.do("vex", **other)
     assert scene.effects("vex") == []
-    assert not any("b" in check.pool for check in scene.events(ev.CheckRolled))
+    assert not any("b" in check.pool for check in scene.events(CheckRolled))
 
 
 def test_aim_outlasts_buying_the_action_that_uses_it():
@@ -169,14 +169,14 @@ def test_mount_or_dismount_a_vehicle_or_trained_animal_needs_no_check():
     assert (scene.shown.vehicles["coupe"].sheet.aboard, scene.shown.turn.maneuvers) == ((), 0)
     scene.turn("vex").maneuver("vex", "mount", item="the mare")
     assert scene.card("vex").riding == "the mare"
-    assert {check.purpose for check in scene.events(ev.CheckRolled)} == {"initiative"}
+    assert {check.purpose for check in scene.events(CheckRolled)} == {"initiative"}
 
 
 @pytest.mark.parametrize(("roll", "riding"), [("S", "a wild ox"), ("S F", "")])
 def test_mounting_an_untrained_animal_needs_an_average_survival_check(roll, riding):
     scene = Scene()
     scene.maneuver("vex", "mount", item="a wild ox", untrained=True, roll=roll)
-    check = scene.events(ev.CheckRolled)[-1]
+    check = scene.events(CheckRolled)[-1]
     assert (check.skill, check.pool, scene.card("vex").riding) == ("survival", "ggpp", riding)
     assert (scene.shown.turn.actions, scene.shown.turn.maneuvers) == (1, 1)
 

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.narrative.structured.kit import KNIFE, Scene, armed, crew, gang, minions
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.checks import CheckRolled
+from tiltyard.events.narrative.harm import DamageApplied
 
 
 def hit(*qualities, roll="S AA", boss=None, **attack):
@@ -11,7 +12,7 @@ def hit(*qualities, roll="S AA", boss=None, **attack):
 
 
 def amounts(scene):
-    return [(event.combatant, event.amount) for event in scene.events(ev.DamageApplied)]
+    return [(event.combatant, event.amount) for event in scene.events(DamageApplied)]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_auto_fire_is_declared_first_adds_a_difficulty_and_each_trigger_is_anoth
     assert "auto_fire" not in hit("Auto-fire").menu()
     scene = hit("Auto-fire", roll="S AA AA", auto_fire=True)
     scene.spend("auto_fire", times=2)
-    assert (scene.events(ev.CheckRolled)[-1].pool, amounts(scene)) == ("yggppp", [("boss", 5)] * 3)
+    assert (scene.events(CheckRolled)[-1].pool, amounts(scene)) == ("yggppp", [("boss", 5)] * 3)
 
 
 def test_linked_gives_up_to_its_rating_in_more_hits():

@@ -5,7 +5,7 @@ import pytest
 from tests.kit import plain
 from tests.narrative.structured.kit import Scene, car, crew, gang, minions
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.checks import CheckRolled
 
 
 def test_an_encounter_changes_kind_and_keeps_its_people_and_their_injuries():
@@ -45,7 +45,7 @@ def test_the_gm_moves_an_attack_to_another_target_and_the_dice_stay():
     first = scene.attack(roll=["SS S A", 30])
     scene.spend("words", text="A flourish.")
     scene.gm("retarget", target="thug", roll="F")
-    moved = scene.events(ev.CheckRolled)[-1]
+    moved = scene.events(CheckRolled)[-1]
     assert (moved.pool, moved.faces) == (first.pool + "k", (*first.faces, "F"))
     boss = scene.card("boss")
     assert (boss.wounds, boss.out, boss.injuries, scene.card("thug").wounds) == (10, "", {}, 6 + 2 - 4)
@@ -101,7 +101,7 @@ def test_the_gm_rolls_a_missing_die_for_an_earlier_check():
 def test_an_improvised_check_takes_no_action():
     scene = Scene()
     scene.gm("improvise", "SS A", combatant="vex", skill="coordination", difficulty=3)
-    assert (scene.events(ev.CheckRolled)[-1].pool, scene.shown.turn.actions) == ("gggppp", 1)
+    assert (scene.events(CheckRolled)[-1].pool, scene.shown.turn.actions) == ("gggppp", 1)
     assert scene.shown.spending.advantage == 1
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.narrative.structured.kit import PISTOL, Scene, crew, gang
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.checks import SymbolsSpent
 
 
 def shot(roll, vex=None, boss=None, **setup):
@@ -179,4 +179,4 @@ def test_standing_orders_spend_on_a_critical_then_strain_then_the_next_ally():
     scene = Scene(crew("vex", strain=1, skills={"ranged_light": 4}), crew("juno"), gang("boss")).turn("vex")
     scene.send("vex", {"type": "set_orders", "orders": ["spend"]})
     scene.attack(roll="S AA AA A")
-    assert [event.option for event in scene.events(ev.SymbolsSpent)] == ["critical", "heal_strain", "boost_next"]
+    assert [event.option for event in scene.events(SymbolsSpent)] == ["critical", "heal_strain", "boost_next"]

@@ -13,12 +13,23 @@ from tests.narrative.structured.soak import ABILITIES, sheet
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.narrative.structured.view import view, view_after
 from tiltyard.events.commit import flatten
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.harm import CameTo, Incapacitated, StrainSpent
+from tiltyard.events.narrative.structured.scene import CombatantJoined, CombatantLeft
+from tiltyard.events.narrative.structured.turns import (
+    AbilityActivated,
+    ActionExchanged,
+    ActionGained,
+    ActionTaken,
+    ManeuverMade,
+    RoundStarted,
+    TurnEnded,
+    TurnStarted,
+)
 
 PICK = st.integers(0, 11)
 PAYS = st.sampled_from(["free", "strain", "action"])
 MANEUVERS = st.sampled_from(["aim", "interact", "move", "engage", "assist", "take_cover", "stand", "prepare"])
-BOUGHT = {"extra_action": ev.ActionGained, "second_maneuver": ev.ManeuverMade, "ability": ev.AbilityActivated}
+BOUGHT = {"extra_action": ActionGained, "second_maneuver": ManeuverMade, "ability": AbilityActivated}
 
 
 class Account:
@@ -29,33 +40,33 @@ class Account:
     def read(self, events):
         for place, event in enumerate(events):
             match event:
-                case ev.CombatantJoined(who, state):
+                case CombatantJoined(who, state):
                     self.agility[who] = state.profile.characteristics.agility
                     self.standing.add(who)
-                case ev.CameTo(who):
+                case CameTo(who):
                     self.standing.add(who)
-                case ev.CombatantLeft(who) | ev.Incapacitated(who):
+                case CombatantLeft(who) | Incapacitated(who):
                     self.standing.discard(who)
                     self.due.discard(who)
-                case ev.RoundStarted():
+                case RoundStarted():
                     assert not self.due, "a turn was lost"
                     self.due, self.had = set(self.standing), Counter()
-                case ev.TurnStarted(who, second=second):
+                case TurnStarted(who, second=second):
                     assert self.acting is None, "two turns at once"
                     self.had[who, second] += 1
                     assert self.had[who, second] == 1, "a turn was doubled"
                     self.due -= set() if second else {who}
                     self.acting, self.spent = who, Counter()
-                case ev.TurnEnded():
+                case TurnEnded():
                     self.acting = None
-                case ev.ManeuverMade(who) if who == self.acting:
+                case ManeuverMade(who) if who == self.acting:
                     self.spent["maneuvers"] += 1
                     assert self.spent["maneuvers"] <= 2, "a third maneuver"
-                case ev.ActionTaken(who) | ev.ActionExchanged(who):
+                case ActionTaken(who) | ActionExchanged(who):
                     self.spent["actions"] += 1
                     assert who == self.acting
                     assert self.spent["actions"] <= self.agility[who], "more actions than Agility"
-                case ev.StrainSpent(reason=reason):
+                case StrainSpent(reason=reason):
                     assert BOUGHT[reason.rule] in map(type, events[place:]), "strain was spent for nothing"
 
 

@@ -12,7 +12,7 @@ from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.domain.narrative import structured
 from tiltyard.domain.narrative.structured.book import BOOK
 from tiltyard.domain.narrative.structured.ruleset import RULES
-from tiltyard.events.structured import events as ev
+from tiltyard.events.narrative.harm import DamageApplied
 
 
 def test_a_turn_reads_as_a_story():
@@ -53,7 +53,7 @@ def test_a_result_carries_its_reasons_with_each_rules_origin():
     scene = Scene(armed("Pierce 1"), gang("boss"))
     scene.maneuver("vex", "aim")
     check = scene.attack(roll="SS")
-    lines = [*RULES.explain(check, {}), *RULES.explain(scene.events(ev.DamageApplied)[0], {})]
+    lines = [*RULES.explain(check, {}), *RULES.explain(scene.events(DamageApplied)[0], {})]
     assert [re.sub(r": .* \[", " [", line) for line in lines] == [
         "+1 proficiency and +2 ability (Agility 3, Ranged Light 1) [pool, published]",
         "+2 difficulty (Medium range) [ranged, published]",

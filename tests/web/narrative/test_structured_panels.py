@@ -9,7 +9,7 @@ from tests.kit import Game, example
 from tests.live import tiltyard
 from tests.narrative.structured.kit import KNIFE, PISTOL, RIFLE, car, crew, gang
 from tests.web.kit import LAPTOP, PHONE
-from tiltyard.domain.narrative.skills import SKILLS
+from tiltyard.domain.narrative.character.skills import SKILLS
 from tiltyard.domain.narrative.structured.prompts.asks import KINDS
 
 NAME = "<img src=x onerror=alert(1)> " + "W" * 50

@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import islice
 
 from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, Reason, Refusal, count
-from tiltyard.domain.narrative.dice import assemble
-from tiltyard.domain.narrative.odds import Odds, odds_of
+from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.dice.faces import assemble
+from tiltyard.domain.narrative.dice.odds import Odds, odds_of
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.prompts import choices
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, order, spending
@@ -14,9 +15,8 @@ from tiltyard.domain.narrative.structured.rules.budget import budget_of, immobil
 from tiltyard.domain.narrative.structured.rules.menu import menu, purse
 from tiltyard.domain.narrative.structured.shown import Dice, Offer, Price, Source, SpendDetail, TurnDetail
 from tiltyard.domain.narrative.structured.state import Game
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured.events import Half
-from tiltyard.events.structured.standing import Combatant
+from tiltyard.events.narrative.checks import Half
+from tiltyard.events.narrative.standing import Combatant
 
 KINDS = {
     "claim": "you take your side's first open slot",

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 
 from tiltyard.domain.engine.api import Choice, Command
-from tiltyard.domain.narrative.skills import OPPOSED_BY, title
+from tiltyard.domain.narrative.character.skills import OPPOSED_BY, title
+from tiltyard.domain.narrative.dice.pools import Plan
+from tiltyard.domain.narrative.gear import UNARMED, Arm, arms_of
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, ranges
 from tiltyard.domain.narrative.structured.rules.abilities import ability_objections
 from tiltyard.domain.narrative.structured.rules.attacks import Shot, plan_attack
 from tiltyard.domain.narrative.structured.rules.maneuvers import stowed, unprepared, wheel_is_free
-from tiltyard.domain.narrative.structured.rules.pools import Plan
-from tiltyard.domain.narrative.structured.rules.weapons import UNARMED, Arm, arms_of
 from tiltyard.domain.narrative.structured.setup import MOST_HELD
 from tiltyard.domain.narrative.structured.shown import Budget
 from tiltyard.domain.narrative.structured.state import Game, Ride, allies, chasing, foes, ride_of
-from tiltyard.events.structured.events import Pay
-from tiltyard.events.structured.sheets import Ability
-from tiltyard.events.structured.standing import Combatant
+from tiltyard.events.narrative.sheets import Ability
+from tiltyard.events.narrative.standing import Combatant
+from tiltyard.events.narrative.structured.turns import Pay
 
 MOST_TARGETS = 8
 """A prompt stays small in a crowd: it lists only the nearest."""

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
+from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.effects import afflict, lay, protects
+from tiltyard.domain.narrative.gear import UNUSED
+from tiltyard.domain.narrative.harm import heal, pass_story_point
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import budget
-from tiltyard.domain.narrative.structured.rules.effects import afflict, lay, protects
-from tiltyard.domain.narrative.structured.rules.harm import heal, pass_story_point
-from tiltyard.domain.narrative.structured.rules.weapons import UNUSED
 from tiltyard.domain.narrative.structured.state import Objection, P, in_sight, uphold
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Ability, Modifier
-from tiltyard.events.structured.standing import Combatant, Effect, Use
+from tiltyard.events.narrative.effects import UseMarked
+from tiltyard.events.narrative.sheets import Ability, Modifier
+from tiltyard.events.narrative.standing import Combatant, Effect, Use
+from tiltyard.events.narrative.structured.turns import AbilityActivated, ManeuverMade
 
 
 def ability_objections(who: Combatant, ability: Ability) -> Iterator[Objection]:
@@ -62,14 +63,14 @@ def activate(play: P, who: Combatant, command: cmd.Activate) -> None:
     uphold(play, *ability_objections(who, ability))
     if ability.cost == "maneuver":
         budget.pay_for_maneuver(play, combatant, command.pay)
-        play.emit(ev.ManeuverMade(combatant, "ability", command.pay, item=name))
+        play.emit(ManeuverMade(combatant, "ability", command.pay, item=name))
     budget.spend_strain(play, combatant, ability.strain, Reason("ability", note=name))
     if ability.cost == "action":
         budget.take_action(play, combatant)
     if ability.cost != "nothing":
         budget.lose_aim(play, combatant)
     use = Use(who.uses.get(name, UNUSED).times + 1, ready=who.turns + 1)
-    play.emit(ev.AbilityActivated(combatant, name, target), ev.UseMarked(combatant, name, use))
+    play.emit(AbilityActivated(combatant, name, target), UseMarked(combatant, name, use))
     for n, modifier in enumerate(ability.effects):
         lay(play, target, _effect(play.game.who(target), ability, modifier), f"ability:{name}:{n}")
     if ability.condition:

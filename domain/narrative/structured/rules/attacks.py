@@ -6,21 +6,22 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count
+from tiltyard.domain.narrative.character.grammar import Subject, the
+from tiltyard.domain.narrative.defense import defense_of, vehicle_defense
+from tiltyard.domain.narrative.dice.pools import Plan, Training, plan_check, record, throw, training
+from tiltyard.domain.narrative.effects import lift, rating, soak_of
+from tiltyard.domain.narrative.gear import Arm, arm_named, at_hand, hands_for
+from tiltyard.domain.narrative.harm import suffer
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.budget import action_objection, require_kind, take_action
 from tiltyard.domain.narrative.structured.rules.checks import open_spending, out_objection, symbols_of
-from tiltyard.domain.narrative.structured.rules.defense import defense_of, vehicle_defense
 from tiltyard.domain.narrative.structured.rules.driving import batter, evading
-from tiltyard.domain.narrative.structured.rules.effects import lift, rating, soak_of
-from tiltyard.domain.narrative.structured.rules.harm import suffer
-from tiltyard.domain.narrative.structured.rules.pools import Plan, Training, plan_check, record, throw, training
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_between, band_to_vehicle, engaged_foes
-from tiltyard.domain.narrative.structured.rules.weapons import Arm, arm_named, at_hand, hands_for
 from tiltyard.domain.narrative.structured.state import Game, Objection, P, Ride, in_sight, ride_of, uphold
-from tiltyard.domain.narrative.structured.text.grammar import Subject, the
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Band, Modifier
-from tiltyard.events.structured.standing import Combatant, Track
+from tiltyard.events.narrative.checks import AttackWithdrawn, CheckRolled
+from tiltyard.events.narrative.effects import UseMarked
+from tiltyard.events.narrative.sheets import Band, Modifier
+from tiltyard.events.narrative.standing import Combatant, Track
 
 RANGE_DIFFICULTY = {"engaged": 1, "short": 1, "medium": 2, "long": 3, "extreme": 4}
 SCALE = 10
@@ -188,15 +189,15 @@ def attack(play: P, who: Combatant, command: cmd.Attack, free: bool) -> None:
     _resolve(play, shot, plan, command)
 
 
-def retarget(play: P, earlier: ev.CheckRolled, target: str) -> None:
+def retarget(play: P, earlier: CheckRolled, target: str) -> None:
     combatant = earlier.combatant
-    play.emit(ev.AttackWithdrawn(combatant))
+    play.emit(AttackWithdrawn(combatant))
     command = cmd.Attack(combatant, target, earlier.weapon, earlier.second_weapon, earlier.auto_fire, earlier.modifiers)
     shot = _declared(play, play.game.people[combatant], command)
     _resolve(play, shot, plan_attack(play.game, shot, command.modifiers), command, earlier)
 
 
-def _resolve(play: P, shot: Shot, plan: Plan, command: cmd.Attack, earlier: ev.CheckRolled | None = None) -> None:
+def _resolve(play: P, shot: Shot, plan: Plan, command: cmd.Attack, earlier: CheckRolled | None = None) -> None:
     who, second = shot.who, shot.second.weapon.name if shot.second else ""
     check = replace(
         throw(play, plan, command.target, earlier),
@@ -230,7 +231,7 @@ def _wear(play: P, arm: Arm) -> None:
     if wait := qualities.get("slow_firing"):
         after = replace(after, ready=play.game.round + wait + 1)
     if after != use:
-        play.emit(ev.UseMarked(arm.owner, arm.weapon.name, after))
+        play.emit(UseMarked(arm.owner, arm.weapon.name, after))
 
 
 def damage_of(who: Combatant, arm: Arm, successes: int = 0, bonus: int = 0) -> list[Reason]:

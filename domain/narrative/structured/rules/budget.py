@@ -3,16 +3,17 @@
 from functools import lru_cache
 
 from tiltyard.domain.engine.api import Reason, Refusal, count
-from tiltyard.domain.narrative.structured.rules.effects import has, lift, rating
-from tiltyard.domain.narrative.structured.rules.harm import settle, strain_track, suffer, threshold
+from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.effects import has, lift, rating
+from tiltyard.domain.narrative.harm import settle, strain_track, suffer, threshold
 from tiltyard.domain.narrative.structured.shown import Budget
 from tiltyard.domain.narrative.structured.state import Objection, P, uphold
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Options
-from tiltyard.events.structured.standing import Combatant, Track, Turn
+from tiltyard.events.narrative.harm import StrainSpent
+from tiltyard.events.narrative.sheets import Options
+from tiltyard.events.narrative.standing import Combatant, Track, Turn
+from tiltyard.events.narrative.structured.turns import ActionExchanged, ActionGained, ActionTaken, ManeuverGained, Pay
 
-PAYS: tuple[ev.Pay, ...] = ("free", "strain", "action")
+PAYS: tuple[Pay, ...] = ("free", "strain", "action")
 STRAINED_ACTION = 2
 
 Allowance = tuple[int, int, int]
@@ -44,7 +45,7 @@ def spend_strain(play: P, combatant: str, amount: int, reason: Reason) -> None:
     uphold(play, strain_objection(who, amount))
     if amount:
         track = strain_track(who.profile)
-        play.emit(ev.StrainSpent(combatant, amount, track, getattr(who, track) + amount, reason))
+        play.emit(StrainSpent(combatant, amount, track, getattr(who, track) + amount, reason))
         settle(play, combatant)
 
 
@@ -73,7 +74,7 @@ def further_action_objection(who: Combatant) -> Objection | None:
 
 
 def gain_action(play: P, combatant: str, reason: Reason) -> None:
-    play.emit(ev.ActionGained(combatant, turn_of(play.game.who(combatant)).actions + 1, reason))
+    play.emit(ActionGained(combatant, turn_of(play.game.who(combatant)).actions + 1, reason))
 
 
 def buy_action(play: P, who: Combatant) -> None:
@@ -90,7 +91,7 @@ def take_action(play: P, combatant: str, exchanged: bool = False) -> None:
     uphold(play, action_objection(who))
     if turn_of(who).actions_used >= turn_of(who).actions:
         gain_action(play, combatant, Reason("gm_ruling"))
-    play.emit(ev.ActionExchanged(combatant) if exchanged else ev.ActionTaken(combatant))
+    play.emit(ActionExchanged(combatant) if exchanged else ActionTaken(combatant))
     if not exchanged:
         take_toll(play, combatant)
 
@@ -108,7 +109,7 @@ def maneuver_objection(options: Options, who: Combatant) -> Objection | None:
     return immobilized(who)
 
 
-def pay_for_maneuver(play: P, combatant: str, pay: ev.Pay) -> None:
+def pay_for_maneuver(play: P, combatant: str, pay: Pay) -> None:
     """The caller's `ManeuverMade` counts it against the limit, and the caller takes the toll of an action."""
     options, who = play.game.options, play.game.who(combatant)
     uphold(play, maneuver_objection(options, who))
@@ -120,7 +121,7 @@ def pay_for_maneuver(play: P, combatant: str, pay: ev.Pay) -> None:
         cost = f"this one costs {options.maneuver_strain} strain or an action"
         if "maneuver_limit" not in play.waived:
             uphold(play, ("no_free_maneuver", f"{the(who.profile):has} no free maneuver left: {cost}."))
-        play.emit(ev.ManeuverGained(combatant))
+        play.emit(ManeuverGained(combatant))
 
 
 def lose_aim(play: P, combatant: str) -> None:

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, suggest
-from tiltyard.domain.narrative.skills import OPPOSED_BY
+from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.character.skills import OPPOSED_BY
+from tiltyard.domain.narrative.dice.pools import Plan, dice_of, plain_plan, plan_check, roll_check, training
+from tiltyard.domain.narrative.harm import heal, suffer
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving
 from tiltyard.domain.narrative.structured.rules.budget import action_objection, lose_aim, require_kind, take_action
-from tiltyard.domain.narrative.structured.rules.harm import heal, suffer
-from tiltyard.domain.narrative.structured.rules.pools import Plan, dice_of, plain_plan, plan_check, roll_check, training
 from tiltyard.domain.narrative.structured.state import Game, Objection, P, in_sight, uphold
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured.events import CheckRolled, SpendingOpened
-from tiltyard.events.structured.sheets import Facet, Modifier
-from tiltyard.events.structured.standing import Combatant, Roll
+from tiltyard.events.narrative.checks import CheckRolled, SpendingOpened
+from tiltyard.events.narrative.sheets import Facet, Modifier
+from tiltyard.events.narrative.standing import Combatant, Roll
 
 DIFFICULTIES = ("Simple", "Easy", "Average", "Hard", "Daunting", "Formidable")
 CROWDS = ((5, 2), (15, 3), (50, 4))

@@ -4,14 +4,25 @@ from collections.abc import Sequence
 from typing import Literal
 
 from tiltyard.domain.engine.api import Reason, Refusal
-from tiltyard.domain.narrative.structured.rules.effects import has, lay
-from tiltyard.domain.narrative.structured.rules.pools import Plan, plan_check, roll_check, training
+from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.dice.pools import Plan, plan_check, roll_check, training
+from tiltyard.domain.narrative.effects import has, lay
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS
 from tiltyard.domain.narrative.structured.state import Game, Objection, P, Ride, ride_of, uphold
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Modifier, Vehicle
-from tiltyard.events.structured.standing import Combatant, Effect, Severity
+from tiltyard.events.narrative.checks import CheckRolled
+from tiltyard.events.narrative.sheets import Modifier, Vehicle
+from tiltyard.events.narrative.standing import Combatant, Effect, Severity
+from tiltyard.events.narrative.structured.driving import (
+    ChaseBegun,
+    ChaseEnded,
+    GapShifted,
+    SpeedChanged,
+    VehicleCrippled,
+    VehicleDamaged,
+    VehicleDriven,
+    VehicleOut,
+    VehicleStateChanged,
+)
 
 CAUGHT, AWAY = 0, 5
 EVADING_SPEED = 3
@@ -43,7 +54,7 @@ def standstill(ride: Ride) -> Objection | None:
 def drive(play: P, ride: Ride) -> None:
     if ride.driven == play.game.round:
         uphold(play, ("driven_already", f"{ride.vehicle.name} has had its one driver's action this round."))
-    play.emit(ev.VehicleDriven(ride.vehicle.id))
+    play.emit(VehicleDriven(ride.vehicle.id))
 
 
 def _pace(speed: int) -> int:
@@ -66,7 +77,7 @@ def plan_stunt(game: Game, who: Combatant, ride: Ride, named: Sequence[Modifier]
     return plan_check(game, who, "stunt", training(who, ride.vehicle.skill), against, named)
 
 
-def land_stunt(play: P, ride: Ride, rolled: ev.CheckRolled) -> None:
+def land_stunt(play: P, ride: Ride, rolled: CheckRolled) -> None:
     if rolled.successes > 0:
         edge = Modifier(name="Stunt", boost=2, skills=(ride.vehicle.skill,))
         lay(play, rolled.combatant, Effect("stunt_outcome", edge, once=True), "stunt")
@@ -74,7 +85,7 @@ def land_stunt(play: P, ride: Ride, rolled: ev.CheckRolled) -> None:
         cripple(play, ride.vehicle.id, rolled.combatant, collision=True)
 
 
-def state_of(vehicle: Vehicle) -> ev.VehicleOut:
+def state_of(vehicle: Vehicle) -> VehicleOut:
     if vehicle.hull > vehicle.hull_threshold:
         return "disabled"
     return "stalled" if vehicle.strain > vehicle.strain_threshold else ""
@@ -84,17 +95,17 @@ def batter(play: P, vehicle: str, track: Literal["hull", "strain"], reasons: Seq
     sheet = play.game.rides[vehicle].vehicle
     amount = max(sum(reason.amount for reason in reasons), 0)
     total, limit = min(getattr(sheet, track) + amount, MOST_TRAUMA), getattr(sheet, f"{track}_threshold")
-    play.emit(ev.VehicleDamaged(vehicle, sheet.name, amount, track, total, limit, tuple(reasons), by))
+    play.emit(VehicleDamaged(vehicle, sheet.name, amount, track, total, limit, tuple(reasons), by))
     if play.game.rides[vehicle].out != "destroyed":
         set_state(play, vehicle, state_of(play.game.rides[vehicle].vehicle))
 
 
-def set_state(play: P, vehicle: str, out: ev.VehicleOut) -> None:
+def set_state(play: P, vehicle: str, out: VehicleOut) -> None:
     ride = play.game.rides[vehicle]
     if out != ride.out:
-        play.emit(ev.VehicleStateChanged(vehicle, ride.vehicle.name, out))
+        play.emit(VehicleStateChanged(vehicle, ride.vehicle.name, out))
     if out in ("disabled", "destroyed") and ride.vehicle.speed:
-        play.emit(ev.SpeedChanged(vehicle, ride.vehicle.name, 0))
+        play.emit(SpeedChanged(vehicle, ride.vehicle.name, 0))
 
 
 def cripple(
@@ -109,7 +120,7 @@ def cripple(
         reasons += [*bonuses, *[Reason(rule, amount, note=note) for amount, note in added if amount]]
     roll = sum(reason.amount for reason in reasons)
     severity: Severity = next((severity for most, severity in SEVERITIES if roll <= most), "fatal")
-    play.emit(ev.VehicleCrippled(vehicle, sheet.name, roll, severity, collision, tuple(reasons)))
+    play.emit(VehicleCrippled(vehicle, sheet.name, roll, severity, collision, tuple(reasons)))
     if severity == "fatal":
         set_state(play, vehicle, "destroyed")
 
@@ -117,13 +128,13 @@ def cripple(
 def stop_stalled(play: P) -> None:
     for ride in play.game.rides.values():
         if ride.out and ride.vehicle.speed:
-            play.emit(ev.SpeedChanged(ride.vehicle.id, ride.vehicle.name, 0))
+            play.emit(SpeedChanged(ride.vehicle.id, ride.vehicle.name, 0))
 
 
 def begin_chase(play: P) -> None:
     game = play.game
     first = next((who.profile.side for who in game.people.values()), "")
-    play.emit(ev.ChaseBegun(game.fleeing or first, max(BANDS.index(game.range), 1)))
+    play.emit(ChaseBegun(game.fleeing or first, max(BANDS.index(game.range), 1)))
 
 
 def open_chase_round(play: P) -> None:
@@ -135,7 +146,7 @@ def open_chase_round(play: P) -> None:
         r for r in game.rides.values() if any(game.people[c].profile.side == chase.fleeing for c in r.vehicle.aboard)
     ]
     if theirs and all(ride.out for ride in theirs):
-        play.emit(ev.GapShifted(CAUGHT, chase.gap, (Reason("chase_stopped", -chase.gap, note="they cannot drive on"),)))
+        play.emit(GapShifted(CAUGHT, chase.gap, (Reason("chase_stopped", -chase.gap, note="they cannot drive on"),)))
         return
     for ride in game.rides.values():
         driver = play.game.people.get(ride.driver)
@@ -147,7 +158,7 @@ def open_chase_round(play: P) -> None:
             best[flees] = max(best.get(flees, result), result)
     reasons = _shift(best)
     gap = min(max(chase.gap + sum(reason.amount for reason in reasons), CAUGHT), AWAY)
-    play.emit(ev.GapShifted(gap, chase.gap, reasons))
+    play.emit(GapShifted(gap, chase.gap, reasons))
 
 
 def _shift(best: dict[bool, tuple[int, int, str]]) -> tuple[Reason, ...]:
@@ -164,6 +175,6 @@ def end_chase(play: P) -> None:
     game, chase = play.game, play.game.chase
     assert chase is not None
     caught = chase.gap == CAUGHT
-    play.emit(ev.ChaseEnded(caught))
+    play.emit(ChaseEnded(caught))
     pursuers = next((w.profile.side for w in game.people.values() if w.profile.side != chase.fleeing), None)
     play.end(*((pursuers, "they catch their quarry") if caught else (chase.fleeing, "they get away")))

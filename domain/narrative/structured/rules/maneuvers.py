@@ -5,19 +5,22 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
+from tiltyard.domain.narrative.character.grammar import gift, the
+from tiltyard.domain.narrative.dice.pools import plan_check, roll_check, training
+from tiltyard.domain.narrative.effects import lapse, lay, lift, on_next_check, through_next_turn
+from tiltyard.domain.narrative.gear import UNUSED, arm_named, arms_of, hands_for
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving, ranges
 from tiltyard.domain.narrative.structured.rules.budget import immobilized, lose_aim, pay_for_maneuver, take_toll
 from tiltyard.domain.narrative.structured.rules.checks import open_spending, out_objection, symbols_of
-from tiltyard.domain.narrative.structured.rules.effects import lapse, lay, lift, on_next_check, through_next_turn
-from tiltyard.domain.narrative.structured.rules.pools import plan_check, roll_check, training
-from tiltyard.domain.narrative.structured.rules.weapons import UNUSED, arm_named, arms_of, hands_for
 from tiltyard.domain.narrative.structured.setup import MOST_HELD
 from tiltyard.domain.narrative.structured.state import Game, P, Ride, chasing, in_sight, ride_of, uphold
-from tiltyard.domain.narrative.structured.text.grammar import gift, the
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Modifier
-from tiltyard.events.structured.standing import Combatant, Effect, Square, Use
+from tiltyard.events.narrative.effects import FellProne, ItemDrawn, ItemReleased, StoodUp, UseMarked
+from tiltyard.events.narrative.sheets import Modifier
+from tiltyard.events.narrative.standing import Combatant, Effect, Square, Use
+from tiltyard.events.narrative.structured.driving import Dismounted, Mounted, SpeedChanged
+from tiltyard.events.narrative.structured.scene import Disengaged, Engaged, Moved
+from tiltyard.events.narrative.structured.turns import IncidentalMade, ManeuverMade
 
 UNTRAINED_MOUNT = Reason("mount", 2, "difficulty", "An untrained animal")
 
@@ -33,7 +36,7 @@ def maneuver(play: P, command: cmd.Maneuver, free: bool) -> None:
     if target == combatant:
         raise Refusal("own_target", "The target of a maneuver is someone else.")
     told = "move_away" if name == "move" and command.away else name
-    play.emit(ev.ManeuverMade(combatant, told, None if free else command.pay, target, command.item))
+    play.emit(ManeuverMade(combatant, told, None if free else command.pay, target, command.item))
     if name != "aim":
         lose_aim(play, combatant)
     if perform := _MANEUVERS.get(name):
@@ -97,18 +100,18 @@ def _draw(play: P, who: Combatant, command: cmd.Maneuver) -> None:
         raise Refusal("hands_full", f"{the(who.profile):holds} {MOST_HELD} things already.")
     gear = [item for item in who.profile.gear if item not in who.held] if command.item else []
     item = _item(command.item, [*stowed(who), *gear], f"{the(who.profile):has} not put away any")
-    play.emit(ev.ItemDrawn(command.combatant, item))
+    play.emit(ItemDrawn(command.combatant, item))
 
 
 def _release(play: P, who: Combatant, name: str, dropped: bool) -> None:
     item = _item(name, who.held, f"{the(who.profile):is} not holding")
-    play.emit(ev.ItemReleased(who.profile.id, item, dropped))
+    play.emit(ItemReleased(who.profile.id, item, dropped))
 
 
 def _reload(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     spent = [arm.weapon.name for arm in arms_of(play.game, who) if arm.use.empty or arm.use.times]
     arm = arm_named(play.game, who, _item(command.item, spent, "There is no need to reload"))
-    play.emit(ev.UseMarked(arm.owner, arm.weapon.name, replace(arm.use, times=0, empty=False)))
+    play.emit(UseMarked(arm.owner, arm.weapon.name, replace(arm.use, times=0, empty=False)))
 
 
 def unprepared(game: Game, who: Combatant) -> dict[str, tuple[str, Use]]:
@@ -122,7 +125,7 @@ def _prepare(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     waiting = unprepared(play.game, who)
     item = _item(command.item, waiting, "There is no need to prepare")
     owner, use = waiting[item]
-    play.emit(ev.UseMarked(owner, item, replace(use, prepared=use.prepared + 1)))
+    play.emit(UseMarked(owner, item, replace(use, prepared=use.prepared + 1)))
 
 
 def _mount(play: P, who: Combatant, command: cmd.Maneuver) -> None:
@@ -143,11 +146,11 @@ def _mount(play: P, who: Combatant, command: cmd.Maneuver) -> None:
         if rolled.successes < 1:
             return
     if ride is None:
-        play.emit(ev.Mounted(combatant, command.item or "a mount"))
+        play.emit(Mounted(combatant, command.item or "a mount"))
         return
     if ride.vehicle.aboard and not own:
         go(play, combatant, game.people[ride.vehicle.aboard[0]].at)
-    play.emit(ev.Mounted(combatant, ride.vehicle.name, ride.vehicle.id, wheel_is_free(game, ride)))
+    play.emit(Mounted(combatant, ride.vehicle.name, ride.vehicle.id, wheel_is_free(game, ride)))
 
 
 def wheel_is_free(game: Game, ride: Ride) -> bool:
@@ -158,13 +161,13 @@ def _dismount(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if not (who.riding or ride_of(play.game, command.combatant)):
         raise Refusal("not_mounted", f"{the(who.profile):is} not mounted.")
     lift(play, command.combatant, "evade", "lost")
-    play.emit(ev.Dismounted(command.combatant))
+    play.emit(Dismounted(command.combatant))
 
 
 def go(play: P, combatant: str, to: Square) -> None:
     if play.game.who(combatant).engaged:
-        play.emit(ev.Disengaged(combatant))
-    play.emit(ev.Moved(combatant, to))
+        play.emit(Disengaged(combatant))
+    play.emit(Moved(combatant, to))
     lapse(play, combatant, "move")
 
 
@@ -206,20 +209,20 @@ def _engage(play: P, who: Combatant, command: cmd.Maneuver) -> None:
         uphold(play, ("out_of_reach", f"Engaging needs short range, and {the(other.profile):is} at {band}."))
     if chasing(game) and ride_of(game, command.combatant) is not ride_of(game, other.profile.id):
         uphold(play, ("in_a_chase", "In a chase one can only engage someone in the same vehicle."))
-    play.emit(ev.Engaged(command.combatant, other.profile.id))
+    play.emit(Engaged(command.combatant, other.profile.id))
     lapse(play, command.combatant, "move")
 
 
 def _disengage(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if not who.engaged:
         raise Refusal("not_engaged", f"{the(who.profile):is} not engaged.")
-    play.emit(ev.Disengaged(command.combatant))
+    play.emit(Disengaged(command.combatant))
 
 
 def _change_posture(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if who.prone == (command.maneuver == "drop_prone"):
         raise Refusal("no_change", f"{the(who.profile):is} {'prone' if who.prone else 'standing'} already.")
-    play.emit(ev.StoodUp(command.combatant) if who.prone else ev.FellProne(command.combatant))
+    play.emit(StoodUp(command.combatant) if who.prone else FellProne(command.combatant))
 
 
 def _change_speed(play: P, who: Combatant, command: cmd.Maneuver) -> None:
@@ -230,7 +233,7 @@ def _change_speed(play: P, who: Combatant, command: cmd.Maneuver) -> None:
         raise Refusal("bad_speed", f"{limits}: give another `speed` from 0 to {vehicle.top_speed}.")
     if ride.out and speed > vehicle.speed:
         raise Refusal("vehicle_out", f"{vehicle.name} is {ride.out}.")
-    play.emit(ev.SpeedChanged(vehicle.id, vehicle.name, speed))
+    play.emit(SpeedChanged(vehicle.id, vehicle.name, speed))
     if (change := abs(speed - vehicle.speed)) > 1:
         driving.batter(play, vehicle.id, "strain", [Reason("change_speed", change - 1, note=f"a change of {change}")])
     if speed < driving.EVADING_SPEED:
@@ -252,7 +255,7 @@ def incidental(play: P, who: Combatant, command: cmd.Incidental) -> None:
     if command.drop:
         _release(play, who, command.drop, dropped=True)
     else:
-        play.emit(ev.IncidentalMade(command.combatant))
+        play.emit(IncidentalMade(command.combatant))
 
 
 _MANEUVERS: dict[str, Callable[[P, Combatant, cmd.Maneuver], None]] = {

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tiltyard.domain.narrative.skills import title
+from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.narrative.defense import defense_of
+from tiltyard.domain.narrative.effects import has
+from tiltyard.domain.narrative.gear import UNARMED, Arm, arm_named
 from tiltyard.domain.narrative.structured.rules.checks import DEEP
-from tiltyard.domain.narrative.structured.rules.defense import defense_of
-from tiltyard.domain.narrative.structured.rules.effects import has
-from tiltyard.domain.narrative.structured.rules.weapons import UNARMED, Arm, arm_named
 from tiltyard.domain.narrative.structured.state import Game, allies, foes
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured.events import Half
-from tiltyard.events.structured.standing import Combatant, Roll
+from tiltyard.events.narrative.checks import Half
+from tiltyard.events.narrative.standing import Combatant, Roll
 
 MANY = 200
 ONLY_SPECIAL = 0

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.api import Event
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.commit import Commit
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Profile
-from tiltyard.events.structured.standing import Combatant
+from tiltyard.events.narrative.sheets import Profile
+from tiltyard.events.narrative.standing import Combatant
+from tiltyard.events.narrative.structured.scene import CombatantJoined, CombatantRevealed
 
-WITH_STATE = (ev.CombatantJoined, ev.CombatantRevealed)
+WITH_STATE = (CombatantJoined, CombatantRevealed)
 
 
 def with_notes(who: Combatant, notes: str) -> Combatant:

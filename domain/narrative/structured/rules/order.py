@@ -5,15 +5,19 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason
+from tiltyard.domain.narrative.character.grammar import gift
+from tiltyard.domain.narrative.dice.pools import plain_plan, roll_check
+from tiltyard.domain.narrative.effects import has, lapse, lapsing, lay, on_next_check, soak_of
+from tiltyard.domain.narrative.harm import suffer
 from tiltyard.domain.narrative.structured.rules import driving
-from tiltyard.domain.narrative.structured.rules.effects import has, lapse, lapsing, lay, on_next_check, soak_of
-from tiltyard.domain.narrative.structured.rules.harm import suffer
-from tiltyard.domain.narrative.structured.rules.pools import plain_plan, roll_check
 from tiltyard.domain.narrative.structured.state import Game, P, chasing, sides_standing
-from tiltyard.domain.narrative.structured.text.grammar import gift
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Modifier
-from tiltyard.events.structured.standing import Combatant, Slot, Turn
+from tiltyard.events.narrative.checks import AttackSettled, ChanceClosed, CheckRolled
+from tiltyard.events.narrative.effects import BoostsCollected
+from tiltyard.events.narrative.harm import Incapacitated
+from tiltyard.events.narrative.sheets import Modifier
+from tiltyard.events.narrative.standing import Combatant, Slot, Turn
+from tiltyard.events.narrative.structured.scene import FieldHeld
+from tiltyard.events.narrative.structured.turns import RoundStarted, SlotAdded, SlotSkipped, TurnEnded, TurnStarted
 
 Step = Callable[[P], None]
 
@@ -73,13 +77,13 @@ def next_step(game: Game) -> Step | None:
 def _end_with_one_side(play: P) -> None:
     # The threat of a winning roll can fell the roller too, and that does not undo the win.
     winner = next(iter(sides_standing(play.game)), play.game.fell_last or None)
-    play.emit(ev.FieldHeld(winner))
+    play.emit(FieldHeld(winner))
     how = "the other side gives in" if play.game.kind == "debate" else "the last side standing"
     play.end(winner, how if winner else "nobody is left")
 
 
 def _drop_chance(play: P) -> None:
-    play.emit(ev.ChanceClosed(play.game.chances[0].combatant, taken=False))
+    play.emit(ChanceClosed(play.game.chances[0].combatant, taken=False))
 
 
 def _end_fallen_turn(play: P) -> None:
@@ -95,7 +99,7 @@ def _roll_initiative(play: P) -> None:
         add_slot(play, who, None)
 
 
-def add_slot(play: P, who: Combatant, rolled: ev.CheckRolled | None) -> None:
+def add_slot(play: P, who: Combatant, rolled: CheckRolled | None) -> None:
     """With no roll, it is a nemesis's second slot, which comes after all the others."""
     game, profile = play.game, who.profile
     number = max([slot.number for slot in game.slots], default=0) + 1
@@ -108,7 +112,7 @@ def add_slot(play: P, who: Combatant, rolled: ev.CheckRolled | None) -> None:
     def rank(slot: Slot) -> tuple[bool, int, int, bool]:
         return not slot.second, slot.successes, slot.advantages, slot.player
 
-    play.emit(ev.SlotAdded(slot, sum(rank(other) >= rank(slot) for other in game.slots)))
+    play.emit(SlotAdded(slot, sum(rank(other) >= rank(slot) for other in game.slots)))
 
 
 def _end_round_for(play: P, combatant: str, ended: int) -> None:
@@ -116,7 +120,7 @@ def _end_round_for(play: P, combatant: str, ended: int) -> None:
     dies = who.out != "dead" and any(who.effects[key].condition == "dying" for key in lapsing(who, "round_end", ended))
     lapse(play, combatant, "round_end", ended)
     if dies:
-        play.emit(ev.Incapacitated(combatant, "dead"))
+        play.emit(Incapacitated(combatant, "dead"))
 
 
 def _next_round(play: P) -> None:
@@ -126,7 +130,7 @@ def _next_round(play: P) -> None:
         _end_round_for(play, combatant, game.round)
     # A death may have ended the encounter, so the next round waits for another look.
     if not due:
-        play.emit(ev.RoundStarted(game.round + 1))
+        play.emit(RoundStarted(game.round + 1))
         driving.stop_stalled(play)
 
 
@@ -136,14 +140,14 @@ def _fill_slot(play: P) -> None:
     if able := claimants(play.game, slot):
         start_turn(play, able[0].profile.id, slot)
     else:
-        play.emit(ev.SlotSkipped(slot.number, slot.side))
+        play.emit(SlotSkipped(slot.number, slot.side))
 
 
 def start_turn(play: P, combatant: str, slot: Slot | None) -> None:
     game = play.game
     who = game.who(combatant)
     free = int(not has(who, "no_free_maneuver"))
-    play.emit(ev.TurnStarted(combatant, game.round, slot.number if slot else None, free, bool(slot and slot.second)))
+    play.emit(TurnStarted(combatant, game.round, slot.number if slot else None, free, bool(slot and slot.second)))
     lapse(play, combatant, "turn_start", who.turns + 1)
     if slot and game.passed:
         _collect_boosts(play, who)
@@ -161,7 +165,7 @@ def _collect_boosts(play: P, who: Combatant) -> None:
     game, own = play.game, who.profile
     givers = tuple([c for c in game.passed if c != own.id and game.people[c].profile.side == own.side])
     if givers:
-        play.emit(ev.BoostsCollected(own.id, givers))
+        play.emit(BoostsCollected(own.id, givers))
     for giver in givers:
         boost = Modifier(name=gift(game.people[giver].profile, "advantage"), boost=min(game.passed[giver], 10))
         # `who` is from before the turn began, so their next turn is this one.
@@ -170,12 +174,12 @@ def _collect_boosts(play: P, who: Combatant) -> None:
 
 def settle_attack(play: P) -> None:
     if play.game.attack and not play.hidden:
-        play.emit(ev.AttackSettled())
+        play.emit(AttackSettled())
 
 
 def end_turn(play: P, combatant: str) -> None:
     settle_attack(play)
-    play.emit(ev.TurnEnded(combatant))
+    play.emit(TurnEnded(combatant))
     lapse(play, combatant, "turn_end", play.game.who(combatant).turns)
 
 

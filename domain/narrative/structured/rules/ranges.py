@@ -2,8 +2,8 @@
 
 from tiltyard.domain.narrative.structured.setup import EDGE
 from tiltyard.domain.narrative.structured.state import Game, Ride, chasing
-from tiltyard.events.structured.sheets import Band, Options
-from tiltyard.events.structured.standing import Combatant, Square
+from tiltyard.events.narrative.sheets import Band, Options
+from tiltyard.events.narrative.standing import Combatant, Square
 
 BANDS: tuple[Band, ...] = ("engaged", "short", "medium", "long", "extreme")
 

@@ -6,19 +6,31 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import spelled_alike, suggest, wrong
+from tiltyard.domain.narrative import harm
+from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of
 from tiltyard.domain.narrative.criticals import critical_at, lasting_effects
-from tiltyard.domain.narrative.skills import SKILLS, characteristic_of
-from tiltyard.domain.narrative.structured.rules import driving, harm, ranges
+from tiltyard.domain.narrative.gear import hands_for, rated
+from tiltyard.domain.narrative.structured.rules import driving, ranges
 from tiltyard.domain.narrative.structured.rules.notes import notes_on, public
 from tiltyard.domain.narrative.structured.rules.order import end_turn
 from tiltyard.domain.narrative.structured.rules.spending import close_spending
-from tiltyard.domain.narrative.structured.rules.weapons import hands_for, rated
 from tiltyard.domain.narrative.structured.setup import MAX_CRITICALS, MAX_VEHICLES, Critical, Sheet, StructuredSetup
 from tiltyard.domain.narrative.structured.state import Game, P, ride_of
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Ability, Band, Facet, Profile, Traits, Vehicle, Weapon
-from tiltyard.events.structured.standing import Combatant, Injury, Square
+from tiltyard.events.narrative.checks import StoryPointsSet
+from tiltyard.events.narrative.harm import MotivationSealed
+from tiltyard.events.narrative.sheets import Ability, Band, Facet, Profile, Traits, Vehicle, Weapon
+from tiltyard.events.narrative.standing import Combatant, Injury, Square
+from tiltyard.events.narrative.structured.driving import Dismounted, VehicleAdded
+from tiltyard.events.narrative.structured.scene import (
+    CombatantJoined,
+    CombatantLeft,
+    CombatantRevealed,
+    Disengaged,
+    Engaged,
+    SceneModifierAdded,
+    SceneSet,
+)
 from tiltyard.events.table import NotesSealed
 
 Named = TypeVar("Named", Weapon, Ability)
@@ -33,14 +45,14 @@ def create(play: P, setup: StructuredSetup) -> None:
     fleeing = setup.fleeing and spelled_alike([*sides, setup.fleeing])[-1]
     check_chase(setup.kind, setup.range, fleeing, sides)
     grid = any(sheet.at is not None for sheet in seen)
-    play.emit(ev.SceneSet(setup.kind, options, grid, setup.range, fleeing or ""))
-    play.emit(*map(ev.SceneModifierAdded, setup.environment))
+    play.emit(SceneSet(setup.kind, options, grid, setup.range, fleeing or ""))
+    play.emit(*map(SceneModifierAdded, setup.environment))
     for n, sheet in enumerate(sheets):
         if not sheet.hidden:
             join(play, sheet, f"combatants[{n}]")
     if setup.range == "engaged" and not grid:
         engage_sides(play, [sheet.id for sheet in seen if sheet.range is None])
-    play.emit(ev.StoryPointsSet(sum(sheet.control == "player" for sheet in seen), 1, "story_pool"))
+    play.emit(StoryPointsSet(sum(sheet.control == "player" for sheet in seen), 1, "story_pool"))
     add_vehicles(play, setup.vehicles)
     with play.behind_screen():
         for n, sheet in enumerate(sheets):
@@ -59,7 +71,7 @@ def engage_sides(play: P, combatants: Sequence[str]) -> None:
     people = play.game.people
     for n, one in enumerate(combatants):
         play.emit(
-            *[ev.Engaged(one, two) for two in combatants[:n] if people[one].profile.side != people[two].profile.side]
+            *[Engaged(one, two) for two in combatants[:n] if people[one].profile.side != people[two].profile.side]
         )
 
 
@@ -184,10 +196,10 @@ def join(play: P, sheet: Sheet, where: str) -> None:
     )
     who = replace(who, out=harm.out_of(who, game.kind), compromising=harm.will_compromise(who, game.kind))
     play.enrol(sheet.id, sheet.name, sheet.control == "player", the(profile).plural)
-    play.emit(ev.CombatantJoined(sheet.id, public(who), sheet.hidden))
+    play.emit(CombatantJoined(sheet.id, public(who), sheet.hidden))
     if sheet.control == "gm":
         play.emit(NotesSealed(sheet.id, sheet.notes))
-    play.emit(*[ev.MotivationSealed(sheet.id, facet, words) for facet, words in sheet.motivations.items()])
+    play.emit(*[MotivationSealed(sheet.id, facet, words) for facet, words in sheet.motivations.items()])
 
 
 def reveal(play: P, combatant: str) -> None:
@@ -197,8 +209,8 @@ def reveal(play: P, combatant: str) -> None:
     # Waiting for real dice would write the command down before anyone may know who gave it.
     play.hidden = play.may_wait = False
     play.enrol(combatant, who.profile.name, player=False, plural=the(who.profile).plural)
-    play.emit(ev.CombatantRevealed(combatant, public(who)), NotesSealed(combatant, notes_on(game, who.profile)))
-    play.emit(*[ev.MotivationSealed(combatant, f, words) for f, words in game.secrets.get(combatant, {}).items()])
+    play.emit(CombatantRevealed(combatant, public(who)), NotesSealed(combatant, notes_on(game, who.profile)))
+    play.emit(*[MotivationSealed(combatant, f, words) for f, words in game.secrets.get(combatant, {}).items()])
 
 
 def leave(play: P, combatant: str) -> None:
@@ -209,10 +221,10 @@ def leave(play: P, combatant: str) -> None:
     if who.turn:
         end_turn(play, combatant)
     if who.engaged:
-        play.emit(ev.Disengaged(combatant))
+        play.emit(Disengaged(combatant))
     if ride_of(game, combatant):
-        play.emit(ev.Dismounted(combatant))
-    play.emit(ev.CombatantLeft(combatant))
+        play.emit(Dismounted(combatant))
+    play.emit(CombatantLeft(combatant))
 
 
 def add_vehicles(play: P, vehicles: Sequence[Vehicle]) -> None:
@@ -234,7 +246,7 @@ def add_vehicles(play: P, vehicles: Sequence[Vehicle]) -> None:
                 wrong(f"{where}.aboard", f"{combatant!r} is aboard a vehicle already.")
         taken = {weapon.name.casefold() for who in game.people.values() for weapon in who.profile.weapons}
         vehicle = replace(vehicle, weapons=_named_apart(vehicle.weapons, taken))
-        play.emit(ev.VehicleAdded(vehicle, driving.state_of(vehicle)))
+        play.emit(VehicleAdded(vehicle, driving.state_of(vehicle)))
 
 
 def party(game: Game) -> list[Sheet]:

@@ -6,21 +6,31 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Refusal, suggest
-from tiltyard.domain.narrative.dice import FACES
-from tiltyard.domain.narrative.skills import CHARACTERISTICS, SKILLS, characteristic_of
+from tiltyard.domain.narrative import harm
+from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.character.skills import CHARACTERISTICS, SKILLS, characteristic_of
+from tiltyard.domain.narrative.dice.faces import FACES
+from tiltyard.domain.narrative.dice.pools import roll_check
+from tiltyard.domain.narrative.effects import lay, lift, protects
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, harm, roster
+from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, roster
 from tiltyard.domain.narrative.structured.rules.budget import turn_of
-from tiltyard.domain.narrative.structured.rules.effects import lay, lift, protects
 from tiltyard.domain.narrative.structured.rules.maneuvers import go
 from tiltyard.domain.narrative.structured.rules.order import add_slot, end_turn
-from tiltyard.domain.narrative.structured.rules.pools import roll_check
 from tiltyard.domain.narrative.structured.rules.spending import close_spending
 from tiltyard.domain.narrative.structured.setup import EDGE, MAX_CRITICALS, MAX_HARM, MAX_MODIFIERS
 from tiltyard.domain.narrative.structured.state import P, Ride, chasing, in_sight
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.standing import Combatant, Effect
+from tiltyard.events.narrative.checks import ChanceClosed, DieAdded, StoryPointsSet
+from tiltyard.events.narrative.effects import FellProne, StoodUp
+from tiltyard.events.narrative.standing import Combatant, Effect
+from tiltyard.events.narrative.structured.scene import (
+    Disengaged,
+    KindChanged,
+    Moved,
+    SceneModifierAdded,
+    SceneModifierRemoved,
+    ValueAdjusted,
+)
 from tiltyard.events.table import EncounterReopened
 
 MAX_EFFECTS = 50
@@ -64,7 +74,7 @@ def add_combatant(play: P, command: cmd.AddCombatant) -> None:
     play.hidden = sheet.hidden
     roster.join(play, sheet, "sheet")
     if sheet.control == "player" and not returning:
-        play.emit(ev.StoryPointsSet(game.story_players + 1, game.story_gm, "story_pool"))
+        play.emit(StoryPointsSet(game.story_players + 1, game.story_gm, "story_pool"))
 
 
 def remove_combatant(play: P, command: cmd.RemoveCombatant) -> None:
@@ -104,10 +114,10 @@ def change_kind(play: P, command: cmd.ChangeKind) -> None:
     roster.check_chase(command.kind, band, command.fleeing, [who.profile.side for who in game.people.values()])
     _play_resumes(play)
     close_spending(play)
-    play.emit(*[ev.ChanceClosed(chance.combatant, taken=False) for chance in game.chances])
+    play.emit(*[ChanceClosed(chance.combatant, taken=False) for chance in game.chances])
     if game.acting:
         end_turn(play, game.acting)
-    play.emit(ev.KindChanged(command.kind, band, command.fleeing or ""))
+    play.emit(KindChanged(command.kind, band, command.fleeing or ""))
     for combatant, who in play.game.people.items():
         for key, effect in who.effects.items():
             if effect.until not in ("", "healed") and effect.condition != "dying":
@@ -116,7 +126,7 @@ def change_kind(play: P, command: cmd.ChangeKind) -> None:
             x, _ = roster.starting_square(play.game, who.profile.side, command.range)
             go(play, combatant, (x, who.at[1]))
         elif play.game.people[combatant].engaged and command.kind != "combat":
-            play.emit(ev.Disengaged(combatant))
+            play.emit(Disengaged(combatant))
         harm.settle(play, combatant)
     if command.range == "engaged":
         roster.engage_sides(play, list(play.game.people))
@@ -126,13 +136,13 @@ def change_kind(play: P, command: cmd.ChangeKind) -> None:
 def set_environment(play: P, command: cmd.SetEnvironment) -> None:
     if len({*play.game.environment, command.modifier.name}) > MAX_MODIFIERS:
         raise Refusal("too_many_modifiers", f"A scene holds {MAX_MODIFIERS} modifiers at most.")
-    play.emit(ev.SceneModifierAdded(command.modifier))
+    play.emit(SceneModifierAdded(command.modifier))
 
 
 def clear_environment(play: P, command: cmd.ClearEnvironment) -> None:
     if command.name not in play.game.environment:
         _unknown("The scene", command.name, list(play.game.environment))
-    play.emit(ev.SceneModifierRemoved(command.name))
+    play.emit(SceneModifierRemoved(command.name))
 
 
 def _unknown(owner: str, name: str, known: list[str]) -> NoReturn:
@@ -172,13 +182,13 @@ def adjust(play: P, command: cmd.Adjust) -> None:
         if value == "gap" and not chasing(game):
             raise Refusal("no_chase", "There is no chase, so there is no gap.")
         was = getattr(game.chase if value == "gap" else game, value)
-        play.emit(ev.ValueAdjusted("", "The scene", value, was, command.to))
+        play.emit(ValueAdjusted("", "The scene", value, was, command.to))
 
 
 def _adjust_vehicle(play: P, ride: Ride, command: cmd.Adjust) -> None:
     _within(VEHICLE_VALUES, command)
     vehicle, value = ride.vehicle, command.value
-    play.emit(ev.ValueAdjusted(vehicle.id, vehicle.name, value, getattr(vehicle, value), command.to))
+    play.emit(ValueAdjusted(vehicle.id, vehicle.name, value, getattr(vehicle, value), command.to))
     if ride.out != "destroyed" or value == "criticals":
         driving.set_state(play, vehicle.id, driving.state_of(play.game.rides[vehicle.id].vehicle))
 
@@ -200,13 +210,13 @@ def _adjust_combatant(play: P, who: Combatant, command: cmd.Adjust) -> None:
         if found:
             raise Refusal("cannot_adjust", problem)
     if value == "prone":
-        play.emit(ev.FellProne(combatant) if to else ev.StoodUp(combatant))
+        play.emit(FellProne(combatant) if to else StoodUp(combatant))
     elif value == "engaged":
-        play.emit(ev.Disengaged(combatant))
+        play.emit(Disengaged(combatant))
     elif value in ("x", "y"):
-        play.emit(ev.Moved(combatant, (to, who.at[1]) if value == "x" else (who.at[0], to)))
+        play.emit(Moved(combatant, (to, who.at[1]) if value == "x" else (who.at[0], to)))
     else:
-        play.emit(ev.ValueAdjusted(combatant, profile.name, value, _figure(who, value), to))
+        play.emit(ValueAdjusted(combatant, profile.name, value, _figure(who, value), to))
         harm.settle(play, combatant)
 
 
@@ -262,7 +272,7 @@ def roll_die(play: P, command: cmd.RollDie) -> None:
     if command.commit and command.commit > play.table.seq:
         raise Refusal("no_such_commit", f"The log ends at commit {play.table.seq}.")
     face = play.roll(command.combatant, [command.die], "the missing die").faces[0]
-    play.emit(ev.DieAdded(command.combatant, command.die, FACES[command.die][face - 1], command.commit))
+    play.emit(DieAdded(command.combatant, command.die, FACES[command.die][face - 1], command.commit))
 
 
 def inflict_critical(play: P, command: cmd.InflictCritical) -> None:

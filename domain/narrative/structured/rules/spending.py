@@ -5,26 +5,29 @@ from typing import Literal, cast
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
+from tiltyard.domain.narrative import harm
+from tiltyard.domain.narrative.character.grammar import gift
+from tiltyard.domain.narrative.effects import afflict, lay, lift, on_next_check, through_next_turn
+from tiltyard.domain.narrative.gear import Arm, arm_named
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.rules import harm
 from tiltyard.domain.narrative.structured.rules.attacks import SCALE, damage_of, land_hit, viciousness
 from tiltyard.domain.narrative.structured.rules.driving import cripple
-from tiltyard.domain.narrative.structured.rules.effects import afflict, lay, lift, on_next_check, through_next_turn
 from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, Line, lines, purse
-from tiltyard.domain.narrative.structured.rules.weapons import Arm, arm_named
 from tiltyard.domain.narrative.structured.state import Game, P
-from tiltyard.domain.narrative.structured.text.grammar import gift
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Facet, Modifier
-from tiltyard.events.structured.standing import Combatant, Condition, Effect, Roll
+from tiltyard.events.narrative.checks import ChanceGiven, Half, SpendingClosed, SymbolsSpent
+from tiltyard.events.narrative.effects import BoostPassed, UseMarked
+from tiltyard.events.narrative.harm import MotivationUncovered
+from tiltyard.events.narrative.sheets import Facet, Modifier
+from tiltyard.events.narrative.standing import Combatant, Condition, Effect, Roll
+from tiltyard.events.narrative.structured.turns import ManeuverGained
 
-SPECIAL: dict[ev.Half, Literal["triumph", "despair"]] = {"advantage": "triumph", "threat": "despair"}
-COMMAND: dict[ev.Half, type[cmd.Spend]] = {"advantage": cmd.Spend, "threat": cmd.SpendThreat}
+SPECIAL: dict[Half, Literal["triumph", "despair"]] = {"advantage": "triumph", "threat": "despair"}
+COMMAND: dict[Half, type[cmd.Spend]] = {"advantage": cmd.Spend, "threat": cmd.SpendThreat}
 _USUAL = ("critical", "auto_fire", "linked", "second_weapon", "heal_strain", "boost_next", "strain")
 _USUAL_SPECIAL = ("critical", "upgrade_ally", "upgrade_side")
 
 
-def usual(game: Game, roll: Roll, half: ev.Half, offered: list[Line]) -> cmd.Spend:
+def usual(game: Game, roll: Roll, half: Half, offered: list[Line]) -> cmd.Spend:
     """The default: press the hit, then look after one's own side. Threat is strain."""
     left, special = purse(roll, half)
     target = game.people.get(roll.target)
@@ -41,15 +44,15 @@ def usual(game: Game, roll: Roll, half: ev.Half, offered: list[Line]) -> cmd.Spe
 def close_spending(play: P) -> None:
     for half in SPECIAL:
         if (roll := play.game.roll) and any(purse(roll, half)):
-            play.emit(ev.SpendingClosed(roll.combatant, half))
+            play.emit(SpendingClosed(roll.combatant, half))
 
 
 def spend(play: P, command: cmd.Spend) -> None:
     roll = play.game.roll
     assert roll is not None
-    half: ev.Half = "threat" if type(command) is cmd.SpendThreat else "advantage"
+    half: Half = "threat" if type(command) is cmd.SpendThreat else "advantage"
     if command.option == "done":
-        play.emit(ev.SpendingClosed(roll.combatant, half))
+        play.emit(SpendingClosed(roll.combatant, half))
     elif command.option == "words":
         cost = 0 if command.special else command.times
         _pay(play, roll, half, Line("words", cost, "something in words", rule="spending_words"), 1, command.special)
@@ -60,7 +63,7 @@ def spend(play: P, command: cmd.Spend) -> None:
         (_threaten if half == "threat" else _favour)(play, who, roll, line, command.times)
 
 
-def _line(game: Game, roll: Roll, half: ev.Half, command: cmd.Spend) -> Line:
+def _line(game: Game, roll: Roll, half: Half, command: cmd.Spend) -> Line:
     offered = list(lines(game, roll, half))
     named = [line for line in offered if line.option == command.option]
     if not named:
@@ -75,7 +78,7 @@ def _line(game: Game, roll: Roll, half: ev.Half, command: cmd.Spend) -> Line:
     return line
 
 
-def _pay(play: P, roll: Roll, half: ev.Half, line: Line, times: int, special_first: bool) -> None:
+def _pay(play: P, roll: Roll, half: Half, line: Line, times: int, special_first: bool) -> None:
     (left, special), rare = purse(roll, half), SPECIAL[half]
     affordable = left // line.cost if line.cost else 0
     by_special = max(times - affordable, int(special_first))
@@ -91,7 +94,7 @@ def _pay(play: P, roll: Roll, half: ev.Half, line: Line, times: int, special_fir
         (half, rare), ((times - by_special) * line.cost, by_special), counted, strict=True
     ):
         if amount:
-            play.emit(ev.SymbolsSpent(roll.combatant, symbol, amount, line.option, line.label, line.rule, bought))
+            play.emit(SymbolsSpent(roll.combatant, symbol, amount, line.option, line.label, line.rule, bought))
 
 
 def _favour(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:
@@ -101,9 +104,9 @@ def _favour(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None
         case "heal_strain":
             harm.heal(play, own, "strain", times, rule)
         case "boost_next":
-            play.emit(ev.BoostPassed(own, times))
+            play.emit(BoostPassed(own, times))
         case "maneuver":
-            play.emit(ev.ManeuverGained(own))
+            play.emit(ManeuverGained(own))
         case "boost_ally":
             lay(play, line.target, on_next_check(game.people[line.target], rule, Modifier(name=from_them, boost=times)))
         case "upgrade_ally":
@@ -133,7 +136,7 @@ def _uncover(play: P, combatant: str, facet: Facet) -> None:
     words = play.game.secrets.get(combatant, {}).get(facet)
     if words is None:
         raise Refusal("sealed", "This copy of the log does not hold that motivation.")
-    play.emit(ev.MotivationUncovered(combatant, facet, words))
+    play.emit(MotivationUncovered(combatant, facet, words))
 
 
 def _trigger(play: P, who: Combatant, arm: Arm, roll: Roll, option: str, times: int) -> None:
@@ -186,7 +189,7 @@ def _threaten(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> No
         case "lose_benefit":
             lift(play, own, line.target, "lost")
         case "enemy_maneuver":
-            play.emit(ev.ChanceGiven(line.target, "free_maneuver"))
+            play.emit(ChanceGiven(line.target, "free_maneuver"))
         case "boost_target":
             lay(play, roll.target, on_next_check(game.people[roll.target], rule, Modifier(name=from_them, boost=times)))
         case "setback_ally":
@@ -198,4 +201,4 @@ def _threaten(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> No
         case option:
             arm = arm_named(game, who, roll.weapon)
             worn = {"empty": True} if option == "out_of_ammo" else {"damaged": arm.use.damaged + 1}
-            play.emit(ev.UseMarked(arm.owner, arm.weapon.name, replace(arm.use, **worn)))
+            play.emit(UseMarked(arm.owner, arm.weapon.name, replace(arm.use, **worn)))

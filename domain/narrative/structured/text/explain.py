@@ -5,10 +5,11 @@ from itertools import groupby
 from operator import attrgetter
 
 from tiltyard.domain.engine.api import Event, Names, Reason, count
-from tiltyard.domain.narrative.dice import LETTERS
+from tiltyard.domain.narrative.dice.faces import LETTERS
 from tiltyard.domain.narrative.structured.book import BOOK
-from tiltyard.domain.narrative.structured.text.wording import COUNTED, effect_does, symbols
-from tiltyard.events.structured import events as ev
+from tiltyard.domain.narrative.wording import COUNTED, effect_does, symbols
+from tiltyard.events.narrative import checks, effects, harm
+from tiltyard.events.narrative.structured import driving, scene, turns
 
 _ENDINGS = {
     "used": "a check used it up",
@@ -25,16 +26,16 @@ _PAID = {
     None: "It came outside their own turn, and counts toward nothing.",
 }
 _RULE_OF: dict[type[Event], str] = {
-    ev.FieldHeld: "last_side",
-    ev.ValueAdjusted: "gm_ruling",
-    ev.DieAdded: "gm_ruling",
-    ev.AttackWithdrawn: "retarget",
-    ev.ActionExchanged: "exchange",
-    ev.IncidentalMade: "incidental",
-    ev.AbilityActivated: "ability",
-    ev.MotivationUncovered: "motivation",
-    ev.VehicleStateChanged: "vehicle_damage",
-    ev.ChaseEnded: "chase_gap",
+    scene.FieldHeld: "last_side",
+    scene.ValueAdjusted: "gm_ruling",
+    checks.DieAdded: "gm_ruling",
+    checks.AttackWithdrawn: "retarget",
+    turns.ActionExchanged: "exchange",
+    turns.IncidentalMade: "incidental",
+    turns.AbilityActivated: "ability",
+    harm.MotivationUncovered: "motivation",
+    driving.VehicleStateChanged: "vehicle_damage",
+    driving.ChaseEnded: "chase_gap",
 }
 
 
@@ -56,7 +57,7 @@ def _part(note: str, reasons: Iterable[Reason]) -> str:
     return f"{amounts} ({note})" if amounts and note else amounts or note[:1].upper() + note[1:] or "+0"
 
 
-def _check(event: ev.CheckRolled) -> list[str]:
+def _check(event: checks.CheckRolled) -> list[str]:
     faces = ", ".join(f"{LETTERS[die]} {face}" for die, face in zip(event.pool, event.faces, strict=True))
     net = symbols(event.successes, event.advantages, event.triumphs, event.despairs)
     lines = [*_sum(event.reasons), f"The pool {event.pool} showed {faces or 'nothing'}.", f"Net {net}: {cite('net')}"]
@@ -65,40 +66,40 @@ def _check(event: ev.CheckRolled) -> list[str]:
 
 def explain(event: Event, names: Names) -> Sequence[str]:
     match event:
-        case ev.CheckRolled():
+        case checks.CheckRolled():
             return _check(event)
-        case ev.DamageApplied() | ev.VehicleDamaged():
+        case harm.DamageApplied() | driving.VehicleDamaged():
             total = f"That comes to {event.amount}, and makes {event.total} {event.track} of {event.threshold}."
             return [*_sum(event.reasons), total]
-        case ev.CriticalSuffered(injury=injury):
+        case harm.CriticalSuffered(injury=injury):
             return [*_sum(event.reasons), f"{injury.roll} is {injury.severity}: {cite('critical_effect')}"]
-        case ev.VehicleCrippled() | ev.GapShifted():
+        case driving.VehicleCrippled() | driving.GapShifted():
             return _sum(event.reasons)
-        case ev.StrainSpent(reason=reason):
+        case harm.StrainSpent(reason=reason):
             return [cite(reason.rule), *([cite("strain_as_wounds")] if event.track == "wounds" else [])]
-        case ev.ActionGained(reason=reason):
+        case turns.ActionGained(reason=reason):
             return [f"That makes {count(event.total, 'action')} this turn: {cite(reason.rule)}", cite("action_limit")]
-        case ev.ManeuverMade(maneuver=maneuver):
+        case turns.ManeuverMade(maneuver=maneuver):
             rule = _MANEUVER_RULES.get(maneuver, maneuver)
             return [f"{_PAID[event.pay]} {cite('maneuver_limit')}", *([cite(rule)] if rule in BOOK else [])]
-        case ev.EffectStarted(effect=effect):
+        case effects.EffectStarted(effect=effect):
             does = effect_does(effect) or "no effect on dice"
             return [f"{effect.modifier.name} starts for {names[event.combatant]}: {does}.", cite(effect.rule)]
-        case ev.EffectEnded():
+        case effects.EffectEnded():
             return [f"{event.name} ends for {names[event.combatant]}: {_ENDINGS[event.why]}.", cite(event.rule)]
-        case ev.SymbolsSpent() | ev.Healed() | ev.StoryPointsSet():
+        case checks.SymbolsSpent() | harm.Healed() | checks.StoryPointsSet():
             return [cite(event.rule)]
-        case ev.MinionsCounted():
+        case harm.MinionsCounted():
             return [f"{event.wounds} wounds at {event.threshold} each leave {event.standing}: {cite('minions')}"]
-        case ev.Incapacitated(why=why):
+        case harm.Incapacitated(why=why):
             return [cite({"gave_in": "compromise", "dead": "critical_effect"}.get(why, "threshold"))]
-        case ev.ResolveShifted():
+        case harm.ResolveShifted():
             return [f"{event.total} of {event.threshold}: {cite('compromise')}"]
-        case ev.SlotAdded(slot=slot):
+        case turns.SlotAdded(slot=slot):
             rule = "second_slot" if slot.second else "newcomer" if slot.first_round > 1 else "initiative"
             return [f"A slot for {slot.side} goes in at place {event.place + 1}.", cite(rule)]
-        case ev.SlotSkipped():
+        case turns.SlotSkipped():
             return [f"A slot of {event.side} is skipped.", cite("slot")]
-        case ev.TurnStarted():
+        case turns.TurnStarted():
             return [cite("slot"), cite("free_action")] if event.slot else [cite("free_action")]
     return [cite(_RULE_OF[type(event)])] if type(event) in _RULE_OF else []

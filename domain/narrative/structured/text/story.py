@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from tiltyard.domain.engine.api import Event, Names, count
-from tiltyard.domain.narrative.skills import title
-from tiltyard.domain.narrative.structured.text.grammar import Subject, named
-from tiltyard.domain.narrative.structured.text.wording import effect_does, modifier_does, symbols
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.standing import Track
+from tiltyard.domain.narrative.character.grammar import Subject, named
+from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.narrative.wording import effect_does, modifier_does, symbols
+from tiltyard.events.narrative import checks, effects, harm
+from tiltyard.events.narrative.standing import Track
+from tiltyard.events.narrative.structured import driving, scene, turns
 
 _KINDS = {"combat": "a fight", "driving": "a chase", "debate": "a debate", "plain": "a scene with a turn order"}
 _GAPS = ("nothing", "short range", "medium range", "long range", "extreme range", "out of sight")
@@ -52,14 +53,14 @@ def _harm(amount: int, track: Track) -> str:
     return count(amount, "wound") if track == "wounds" else f"{amount} strain"
 
 
-def _joined(event: ev.CombatantJoined, name: Subject, names: Names) -> str:
+def _joined(event: scene.CombatantJoined, name: Subject, names: Names) -> str:
     profile = event.state.profile
     if profile.tier == "minion":
         name = name._replace(name=f"{name} ({event.state.standing})")
     return f"{name:joins} {profile.side}{', unseen' if event.hidden else ''}."
 
 
-def _maneuver(event: ev.ManeuverMade, name: Subject, names: Names) -> str | None:
+def _maneuver(event: turns.ManeuverMade, name: Subject, names: Names) -> str | None:
     words = _MANEUVERS.get(event.maneuver)
     if words is None:
         return None
@@ -73,7 +74,7 @@ def _maneuver(event: ev.ManeuverMade, name: Subject, names: Names) -> str | None
     return f"{name:{verb}}{space}{rest.format(target=names.get(event.target), item=event.item or 'something')}."
 
 
-def _check(event: ev.CheckRolled, name: Subject, names: Names) -> str:
+def _check(event: checks.CheckRolled, name: Subject, names: Names) -> str:
     skill, target = title(event.skill), event.vehicle or names.get(event.target, "")
     rolled = (
         f"({event.pool or 'no dice'}): {symbols(event.successes, event.advantages, event.triumphs, event.despairs)}"
@@ -97,7 +98,7 @@ def _check(event: ev.CheckRolled, name: Subject, names: Names) -> str:
     return f"{name:tries} {skill}{against} and {name.does('succeeds' if passed else 'fails')} {rolled}."
 
 
-def _effect_started(event: ev.EffectStarted, name: Subject, names: Names) -> str | None:
+def _effect_started(event: effects.EffectStarted, name: Subject, names: Names) -> str | None:
     effect = event.effect
     if effect.rule in _TOLD_BY_MANEUVER or effect.rule in _TOLD_BY_CAUSE:
         return None
@@ -109,120 +110,124 @@ def _effect_started(event: ev.EffectStarted, name: Subject, names: Names) -> str
     return f"{effect.modifier.name} for {name}{f': {does}' if does else ''}."
 
 
-def _effect_ended(event: ev.EffectEnded, name: Subject, names: Names) -> str | None:
+def _effect_ended(event: effects.EffectEnded, name: Subject, names: Names) -> str | None:
     if event.why in ("used", "healed"):
         return None
     return f"{event.name} {'ends' if event.why == 'lapsed' else f'is {event.why}'} for {name}."
 
 
-def _damage(event: ev.DamageApplied, name: Subject, names: Names) -> str:
+def _damage(event: harm.DamageApplied, name: Subject, names: Names) -> str:
     stray = "The shot goes astray! " if event.reasons[0].rule == "into_melee" else ""
     if not event.amount:
         return f"{stray}{name:shrugs} it off."
     return f"{stray}{name:takes} {_harm(event.amount, event.track)} ({event.total} of {event.threshold})."
 
 
-def _minions(event: ev.MinionsCounted, name: Subject, names: Names) -> str | None:
+def _minions(event: harm.MinionsCounted, name: Subject, names: Names) -> str | None:
     if event.standing > event.was:
         return f"{name}: {event.standing} now stand."
     fallen = event.was - event.standing
     return f"{name}: {fallen} {'falls' if fallen == 1 else 'fall'}, leaving {event.standing or 'none'}."
 
 
-def _spent(event: ev.SymbolsSpent, name: Subject, names: Names) -> str:
+def _spent(event: checks.SymbolsSpent, name: Subject, names: Names) -> str:
     rare = event.symbol in ("triumph", "despair")
     price = count(event.amount, event.symbol.capitalize()) if rare else f"{event.amount} {event.symbol}"
     spender = name if event.symbol in ("advantage", "triumph") else Subject("The GM")
     return f"{spender:spends} {price}: {event.label}{f' (×{event.times})' if event.times > 1 else ''}."
 
 
-def _story_points(event: ev.StoryPointsSet, name: Subject, names: Names) -> str:
+def _story_points(event: checks.StoryPointsSet, name: Subject, names: Names) -> str:
     pools = f"players {event.players}, GM {event.gm}"
     return f"{name:spends} a story point ({pools})." if event.rule == "story_point" else f"Story points: {pools}."
 
 
-def _vehicle_damage(event: ev.VehicleDamaged, name: Subject, names: Names) -> str:
+def _vehicle_damage(event: driving.VehicleDamaged, name: Subject, names: Names) -> str:
     if not event.amount:
         return f"{event.name} is only scratched."
     harm = "hull trauma" if event.track == "hull" else "system strain"
     return f"{event.name} takes {event.amount} {harm} ({event.total} of {event.threshold})."
 
 
-def _gap(event: ev.GapShifted, name: Subject, names: Names) -> str:
+def _gap(event: driving.GapShifted, name: Subject, names: Names) -> str:
     if event.gap == event.was:
         return f"The gap holds at {_GAPS[event.gap]}."
     return f"The gap {'opens' if event.gap > event.was else 'closes'} to {_GAPS[event.gap]}."
 
 
 _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
-    ev.SceneSet: lambda e, name, _: f"It is {_KINDS[e.kind]}.",
-    ev.KindChanged: lambda e, name, _: f"It turns into {_KINDS[e.kind]}.",
-    ev.SceneModifierAdded: lambda e, name, _: f"{e.modifier.name}: {modifier_does(e.modifier) or 'no effect on dice'}.",
-    ev.SceneModifierRemoved: lambda e, name, _: f"{e.name} clears.",
-    ev.CombatantJoined: _joined,
-    ev.CombatantRevealed: lambda e, name, _: f"{name:comes} out of hiding, on the side of {e.state.profile.side}!",
-    ev.CombatantLeft: lambda e, name, _: f"{name:leaves}.",
-    ev.StoryPointsSet: _story_points,
-    ev.ValueAdjusted: lambda e, name, _: f"{e.name}: {e.value.replace('_', ' ')} goes from {e.was} to {e.total}.",
-    ev.SlotAdded: lambda e, _, names: f"{names[e.slot.rolled_by]} has a second slot." if e.slot.second else None,
-    ev.RoundStarted: lambda e, name, _: f"Round {e.round}.",
-    ev.TurnStarted: lambda e, name, _: f"Next up{', again' if e.second else '' if e.slot else ', unseen'}: {name}.",
-    ev.StrainSpent: lambda e, name, _: f"{name:pays} {_harm(e.amount, e.track)} for {e.reason.note}.",
-    ev.ActionGained: lambda e, name, _: None if e.reason.rule == "extra_action" else f"{name:gains} an action.",
-    ev.ActionExchanged: lambda e, name, _: f"{name:trades} an action for a maneuver.",
-    ev.ManeuverMade: _maneuver,
-    ev.IncidentalMade: lambda e, name, _: f"{name:makes} an incidental.",
-    ev.AbilityActivated: lambda e, name, names: (
+    scene.SceneSet: lambda e, name, _: f"It is {_KINDS[e.kind]}.",
+    scene.KindChanged: lambda e, name, _: f"It turns into {_KINDS[e.kind]}.",
+    scene.SceneModifierAdded: lambda e, name, _: (
+        f"{e.modifier.name}: {modifier_does(e.modifier) or 'no effect on dice'}."
+    ),
+    scene.SceneModifierRemoved: lambda e, name, _: f"{e.name} clears.",
+    scene.CombatantJoined: _joined,
+    scene.CombatantRevealed: lambda e, name, _: f"{name:comes} out of hiding, on the side of {e.state.profile.side}!",
+    scene.CombatantLeft: lambda e, name, _: f"{name:leaves}.",
+    checks.StoryPointsSet: _story_points,
+    scene.ValueAdjusted: lambda e, name, _: f"{e.name}: {e.value.replace('_', ' ')} goes from {e.was} to {e.total}.",
+    turns.SlotAdded: lambda e, _, names: f"{names[e.slot.rolled_by]} has a second slot." if e.slot.second else None,
+    turns.RoundStarted: lambda e, name, _: f"Round {e.round}.",
+    turns.TurnStarted: lambda e, name, _: f"Next up{', again' if e.second else '' if e.slot else ', unseen'}: {name}.",
+    harm.StrainSpent: lambda e, name, _: f"{name:pays} {_harm(e.amount, e.track)} for {e.reason.note}.",
+    turns.ActionGained: lambda e, name, _: None if e.reason.rule == "extra_action" else f"{name:gains} an action.",
+    turns.ActionExchanged: lambda e, name, _: f"{name:trades} an action for a maneuver.",
+    turns.ManeuverMade: _maneuver,
+    turns.IncidentalMade: lambda e, name, _: f"{name:makes} an incidental.",
+    turns.AbilityActivated: lambda e, name, names: (
         f"{name:uses} {e.ability}{'' if e.target == e.combatant else f' on {names[e.target]}'}."
     ),
-    ev.ChanceGiven: lambda e, name, _: f"{name} may attack again at once." if e.chance == "free_attack" else None,
-    ev.ChanceClosed: lambda e, name, _: None if e.taken else f"{name:lets} the chance go.",
-    ev.Engaged: lambda e, name, names: f"{name:engages} {names[e.target]}.",
-    ev.FellProne: lambda e, name, _: f"{name:hits} the ground.",
-    ev.StoodUp: lambda e, name, _: f"{name:stands} up.",
-    ev.ItemDrawn: lambda e, name, _: f"{name:draws} {e.item}.",
-    ev.ItemReleased: lambda e, name, _: f"{name:{'drops' if e.dropped else 'stows'}} {e.item}.",
-    ev.UseMarked: lambda e, name, _: f"{e.item} is empty." if e.use.empty else None,
-    ev.EffectStarted: _effect_started,
-    ev.EffectEnded: _effect_ended,
-    ev.BoostsCollected: lambda e, name, names: f"{name:gets} a boost from {' and '.join(names[g] for g in e.givers)}.",
-    ev.CheckRolled: _check,
-    ev.AttackWithdrawn: lambda e, name, _: (
+    checks.ChanceGiven: lambda e, name, _: f"{name} may attack again at once." if e.chance == "free_attack" else None,
+    checks.ChanceClosed: lambda e, name, _: None if e.taken else f"{name:lets} the chance go.",
+    scene.Engaged: lambda e, name, names: f"{name:engages} {names[e.target]}.",
+    effects.FellProne: lambda e, name, _: f"{name:hits} the ground.",
+    effects.StoodUp: lambda e, name, _: f"{name:stands} up.",
+    effects.ItemDrawn: lambda e, name, _: f"{name:draws} {e.item}.",
+    effects.ItemReleased: lambda e, name, _: f"{name:{'drops' if e.dropped else 'stows'}} {e.item}.",
+    effects.UseMarked: lambda e, name, _: f"{e.item} is empty." if e.use.empty else None,
+    effects.EffectStarted: _effect_started,
+    effects.EffectEnded: _effect_ended,
+    effects.BoostsCollected: lambda e, name, names: (
+        f"{name:gets} a boost from {' and '.join(names[g] for g in e.givers)}."
+    ),
+    checks.CheckRolled: _check,
+    checks.AttackWithdrawn: lambda e, name, _: (
         f"{name:'s} attack is undone, and goes to another target with the same dice."
     ),
-    ev.DieAdded: lambda e, name, _: (
+    checks.DieAdded: lambda e, name, _: (
         f"The missing {e.die} die of {name:'s} check{f' in #{e.commit}' if e.commit else ''} shows {e.face}."
     ),
-    ev.SymbolsSpent: _spent,
-    ev.DamageApplied: _damage,
-    ev.Healed: lambda e, name, _: f"{name:recovers} {_harm(e.amount, e.track)} (now {e.total}).",
-    ev.MinionsCounted: _minions,
-    ev.Incapacitated: lambda e, name, _: _OUT[e.why].format(name),
-    ev.CameTo: lambda e, name, _: f"{name:is} back in it.",
-    ev.CriticalSuffered: lambda e, name, _: (
+    checks.SymbolsSpent: _spent,
+    harm.DamageApplied: _damage,
+    harm.Healed: lambda e, name, _: f"{name:recovers} {_harm(e.amount, e.track)} (now {e.total}).",
+    harm.MinionsCounted: _minions,
+    harm.Incapacitated: lambda e, name, _: _OUT[e.why].format(name),
+    harm.CameTo: lambda e, name, _: f"{name:is} back in it.",
+    harm.CriticalSuffered: lambda e, name, _: (
         f"{name:suffers} a critical injury, {e.injury.name} ({e.injury.roll}): {e.effect}."
     ),
-    ev.CriticalHealed: lambda e, name, _: f"{name:'s} injury is healed: {e.name}.",
-    ev.CharacteristicLost: lambda e, name, _: f"{name:'s} {title(e.characteristic)} is now {e.total}.",
-    ev.MotivationUncovered: lambda e, name, _: f"{name:'s} {e.facet} is uncovered: {e.words}",
-    ev.ResolveShifted: lambda e, name, _: (
+    harm.CriticalHealed: lambda e, name, _: f"{name:'s} injury is healed: {e.name}.",
+    harm.CharacteristicLost: lambda e, name, _: f"{name:'s} {title(e.characteristic)} is now {e.total}.",
+    harm.MotivationUncovered: lambda e, name, _: f"{name:'s} {e.facet} is uncovered: {e.words}",
+    harm.ResolveShifted: lambda e, name, _: (
         f"{name:is} ready to compromise." if e.compromising else f"{name:stands} firm."
     ),
-    ev.VehicleAdded: lambda e, _, names: (
+    driving.VehicleAdded: lambda e, _, names: (
         f"{e.vehicle.name}, at speed {e.vehicle.speed}: {', '.join(names[c] for c in e.vehicle.aboard) or 'empty'}."
     ),
-    ev.Mounted: lambda e, name, _: (
+    driving.Mounted: lambda e, name, _: (
         f"{name:takes} the wheel of {e.name}."
         if e.drives
         else f"{name:{'boards' if e.vehicle else 'mounts'}} {e.name}."
     ),
-    ev.Dismounted: lambda e, name, _: f"{name:dismounts}.",
-    ev.SpeedChanged: lambda e, name, _: f"{e.name} goes to speed {e.speed}." if e.speed else f"{e.name} stops.",
-    ev.VehicleDamaged: _vehicle_damage,
-    ev.VehicleCrippled: lambda e, name, _: (
+    driving.Dismounted: lambda e, name, _: f"{name:dismounts}.",
+    driving.SpeedChanged: lambda e, name, _: f"{e.name} goes to speed {e.speed}." if e.speed else f"{e.name} stops.",
+    driving.VehicleDamaged: _vehicle_damage,
+    driving.VehicleCrippled: lambda e, name, _: (
         f"{e.name} {'crashes' if e.collision else 'takes a critical hit'} ({e.roll}): {e.severity.capitalize()}."
     ),
-    ev.VehicleStateChanged: lambda e, name, _: _VEHICLE_OUT[e.out].format(e.name),
-    ev.ChaseBegun: lambda e, name, _: f"The chase is on, at {_GAPS[e.gap]}, with {e.fleeing} in front.",
-    ev.GapShifted: _gap,
+    driving.VehicleStateChanged: lambda e, name, _: _VEHICLE_OUT[e.out].format(e.name),
+    driving.ChaseBegun: lambda e, name, _: f"The chase is on, at {_GAPS[e.gap]}, with {e.fleeing} in front.",
+    driving.GapShifted: _gap,
 }

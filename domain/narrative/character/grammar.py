@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tiltyard.domain.engine.api import Names, Plural
-from tiltyard.events.structured.sheets import Profile
+from tiltyard.events.narrative.sheets import Profile
 
 _PLURAL_NOUN = re.compile(r"([^s]s|men|people|police|folk)( of .*|[^a-z]*| \(.*)$", re.IGNORECASE)
 _IRREGULAR = {"is": "are", "has": "have", "does": "do", "goes": "go", "tries": "try", "misses": "miss"}

@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from tiltyard.domain.engine.api import count
-from tiltyard.domain.narrative.skills import title
-from tiltyard.events.structured.sheets import Modifier
-from tiltyard.events.structured.standing import Effect
+from tiltyard.domain.narrative.character.skills import title
+from tiltyard.events.narrative.sheets import Modifier
+from tiltyard.events.narrative.standing import Effect
 
 COUNTED = {
     "proficiency": "{:+} proficiency",

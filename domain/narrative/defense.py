@@ -1,9 +1,9 @@
 """Defense: the best of armor, cover and stance, plus every source that says "+", up to the cap."""
 
 from tiltyard.domain.engine.api import Reason
-from tiltyard.domain.narrative.structured.rules.weapons import qualities_of
+from tiltyard.domain.narrative.gear import qualities_of
 from tiltyard.domain.narrative.structured.state import Game, Ride, ride_of
-from tiltyard.events.structured.standing import Combatant
+from tiltyard.events.narrative.standing import Combatant
 
 
 def defense_of(game: Game, who: Combatant, melee: bool) -> list[Reason]:

@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tiltyard.domain.narrative.structured.state import P
-from tiltyard.events.structured.events import EffectEnded, EffectStarted
-from tiltyard.events.structured.sheets import Characteristic, Modifier
-from tiltyard.events.structured.standing import Combatant, Condition, Effect, Until
+from tiltyard.events.narrative.effects import EffectEnded, EffectStarted
+from tiltyard.events.narrative.sheets import Characteristic, Modifier
+from tiltyard.events.narrative.standing import Combatant, Condition, Effect, Until
 
 Why = Literal["used", "lapsed", "lost", "removed", "healed"]
 

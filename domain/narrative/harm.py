@@ -4,12 +4,24 @@ from collections.abc import Sequence
 
 from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.narrative.criticals import BY_D10, LOWERS, TABLE, critical_at, lasting_effects
-from tiltyard.domain.narrative.structured.rules.effects import afflict, free_key, lay, lift, through_next_turn
+from tiltyard.domain.narrative.effects import afflict, free_key, lay, lift, through_next_turn
 from tiltyard.domain.narrative.structured.setup import MAX_HARM
 from tiltyard.domain.narrative.structured.state import P
-from tiltyard.events.structured import events as ev
-from tiltyard.events.structured.sheets import Kind, Modifier, Profile
-from tiltyard.events.structured.standing import Combatant, Effect, Injury, Out, Track
+from tiltyard.events.narrative.checks import ChanceGiven, StoryPointsSet
+from tiltyard.events.narrative.effects import FellProne, ItemReleased
+from tiltyard.events.narrative.harm import (
+    CameTo,
+    CharacteristicLost,
+    CriticalHealed,
+    CriticalSuffered,
+    DamageApplied,
+    Healed,
+    Incapacitated,
+    MinionsCounted,
+    ResolveShifted,
+)
+from tiltyard.events.narrative.sheets import Kind, Modifier, Profile
+from tiltyard.events.narrative.standing import Combatant, Effect, Injury, Out, Track
 
 
 def strain_track(profile: Profile) -> Track:
@@ -50,7 +62,7 @@ def suffer(
     track = strain_track(who.profile) if track == "strain" else track
     amount, before, limit = max(sum(r.amount for r in reasons), 0), getattr(who, track), threshold(who.profile, track)
     total = min(before + amount, MAX_HARM)
-    play.emit(ev.DamageApplied(combatant, amount, track, total, limit, tuple(reasons), by))
+    play.emit(DamageApplied(combatant, amount, track, total, limit, tuple(reasons), by))
     settle(play, combatant)
     if track == "wounds" and before <= limit < total and who.profile.tier != "minion" and play.game.kind != "debate":
         inflict_critical(play, combatant, [Reason("past_wounds", note="past the wound threshold"), *bonuses], by)
@@ -59,7 +71,7 @@ def suffer(
 def heal(play: P, combatant: str, track: Track, amount: int, rule: str) -> None:
     before = getattr(play.game.who(combatant), track)
     amount = min(max(amount, 0), before)
-    play.emit(ev.Healed(combatant, amount, track, before - amount, rule))
+    play.emit(Healed(combatant, amount, track, before - amount, rule))
     settle(play, combatant)
 
 
@@ -68,13 +80,13 @@ def settle(play: P, combatant: str) -> None:
     who, kind = play.game.who(combatant), play.game.kind
     profile = who.profile
     if (standing := standing_of(profile, who.wounds)) != who.standing:
-        play.emit(ev.MinionsCounted(combatant, standing, who.standing, who.wounds, profile.wound_threshold))
+        play.emit(MinionsCounted(combatant, standing, who.standing, who.wounds, profile.wound_threshold))
     out = out_of(who, kind)
     if not out and will_compromise(who, kind) != who.compromising:
         track = strain_track(profile)
-        play.emit(ev.ResolveShifted(combatant, not who.compromising, getattr(who, track), threshold(profile, track)))
+        play.emit(ResolveShifted(combatant, not who.compromising, getattr(who, track), threshold(profile, track)))
     if bool(out) != bool(who.out):
-        play.emit(ev.Incapacitated(combatant, out) if out else ev.CameTo(combatant))
+        play.emit(Incapacitated(combatant, out) if out else CameTo(combatant))
 
 
 def inflict_critical(play: P, combatant: str, bonuses: Sequence[Reason], by: str = "", stated: int = 0) -> None:
@@ -100,7 +112,7 @@ def inflict_critical(play: P, combatant: str, bonuses: Sequence[Reason], by: str
     if line.name in LOWERS:
         lowered = BY_D10[play.roll(roller, ["d10"], "the characteristic that is lowered").faces[0] - 1]
     key, injury = free_key(who.injuries, "injury"), Injury(roll, line.name, line.severity, lowered)
-    play.emit(ev.CriticalSuffered(combatant, key, injury, line.does, tuple(reasons)))
+    play.emit(CriticalSuffered(combatant, key, injury, line.does, tuple(reasons)))
     for effect_key, effect in lasting_effects(key, injury, play.game.round).items():
         lay(play, combatant, effect, effect_key)
     _strike_home(play, who, injury, by)
@@ -129,21 +141,21 @@ def _strike_home(play: P, who: Combatant, injury: Injury, by: str) -> None:
         case "Stung":
             lay(play, combatant, Effect(rule, Modifier(name=name, difficulty=1), once=True))
         case "Wide open" if by:
-            play.emit(ev.ChanceGiven(by, "free_attack"))
+            play.emit(ChanceGiven(by, "free_attack"))
         case "Scarred for life" if injury.characteristic:
             was = getattr(who.profile.characteristics, injury.characteristic)
-            play.emit(ev.CharacteristicLost(combatant, injury.characteristic, max(was - 1, min(was, 1))))
+            play.emit(CharacteristicLost(combatant, injury.characteristic, max(was - 1, min(was, 1))))
         case "Dead":
-            play.emit(ev.Incapacitated(combatant, "dead"))
+            play.emit(Incapacitated(combatant, "dead"))
 
 
 def knock_down(play: P, combatant: str) -> None:
     if not play.game.who(combatant).prone:
-        play.emit(ev.FellProne(combatant))
+        play.emit(FellProne(combatant))
 
 
 def disarm(play: P, combatant: str) -> None:
-    play.emit(*[ev.ItemReleased(combatant, item, dropped=True) for item in play.game.who(combatant).held])
+    play.emit(*[ItemReleased(combatant, item, dropped=True) for item in play.game.who(combatant).held])
 
 
 def pass_story_point(play: P, who: Combatant, rule: str) -> bool:
@@ -152,16 +164,16 @@ def pass_story_point(play: P, who: Combatant, rule: str) -> bool:
     players, gm = play.game.story_players + step, play.game.story_gm - step
     if min(players, gm) < 0:
         return False
-    play.emit(ev.StoryPointsSet(players, gm, rule, who.profile.id))
+    play.emit(StoryPointsSet(players, gm, rule, who.profile.id))
     return True
 
 
 def heal_critical(play: P, combatant: str, key: str) -> None:
     who = play.game.who(combatant)
-    play.emit(ev.CriticalHealed(combatant, key, who.injuries[key].name))
+    play.emit(CriticalHealed(combatant, key, who.injuries[key].name))
     for effect_key in who.effects:
         if effect_key.startswith(f"{key}:"):
             lift(play, combatant, effect_key, "healed")
     if who.out == "dead" and who.injuries[key].name in ("Dead", "Dying"):
-        play.emit(ev.CameTo(combatant))
+        play.emit(CameTo(combatant))
         settle(play, combatant)

@@ -5,7 +5,7 @@
 from typing import Literal
 
 from tiltyard.events.base import Value
-from tiltyard.events.structured.sheets import Characteristic, Facet, Modifier, Profile
+from tiltyard.events.narrative.sheets import Characteristic, Facet, Modifier, Profile
 
 Square = tuple[int, int]
 Track = Literal["wounds", "strain"]

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from tiltyard.domain.engine.api import Reason, Refusal, suggest
-from tiltyard.domain.narrative.dice import FACES, LETTERS, assemble, net_of
-from tiltyard.domain.narrative.skills import SKILLS, characteristic_of, title
-from tiltyard.domain.narrative.structured.rules.effects import has, lift, rating
+from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of, title
+from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, assemble, net_of
+from tiltyard.domain.narrative.effects import has, lift, rating
 from tiltyard.domain.narrative.structured.state import Game, P
-from tiltyard.events.structured.events import CheckRolled, Purpose
-from tiltyard.events.structured.sheets import Characteristic, Modifier
-from tiltyard.events.structured.standing import Combatant
+from tiltyard.events.narrative.checks import CheckRolled, Purpose
+from tiltyard.events.narrative.sheets import Characteristic, Modifier
+from tiltyard.events.narrative.standing import Combatant
 
 MOST_MINION_RANKS = 5
 POOL_FIELDS = (

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tiltyard.domain.engine.api import Refusal, suggest
+from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.structured.state import Game, ride_of
-from tiltyard.domain.narrative.structured.text.grammar import the
-from tiltyard.events.structured.sheets import Weapon
-from tiltyard.events.structured.standing import Combatant, Use
+from tiltyard.events.narrative.sheets import Weapon
+from tiltyard.events.narrative.standing import Combatant, Use
 
 UNARMED = Weapon(
     name="Unarmed", skill="brawl", damage="+0", critical=5, range="engaged", qualities=("Knockdown",), hands=0

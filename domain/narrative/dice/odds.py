@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from tiltyard.domain.engine.api import MAX_DICE, Refusal, suggest
-from tiltyard.domain.narrative.dice import FACES, LETTERS, WORTH, Pool
+from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, WORTH, Pool
 
 MAX_LENGTH = 400
 

@@ -1,6 +1,6 @@
 """The listed skills, and the characteristic that each is rolled with."""
 
-from tiltyard.events.structured.sheets import Characteristic, Traits
+from tiltyard.events.narrative.sheets import Characteristic, Traits
 
 _BY_CHARACTERISTIC: dict[Characteristic, str] = {
     "brawn": "athletics resilience brawl melee melee_light melee_heavy lightsaber",

@@ -1,0 +1,1 @@
+"""A character: the sheet, the skills, and the figures that follow from them."""

@@ -1,0 +1,1 @@
+"""The dice: their faces, the pool for a check, and its odds."""
