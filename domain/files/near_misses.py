@@ -12,7 +12,7 @@ from typing import Any
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.reading.spelling import by_spelling, squashed, words_of
 from tiltyard.domain.narrative.character.skills import SKILLS
-from tiltyard.domain.wheel.importers.shared import FIGHTING_SKILLS, ROOTS
+from tiltyard.domain.wheel.character.skills import FIGHTING_SKILLS, ROOTS
 
 _APPLIED = (
     "Accurate, Auto-fire, Blast, Breach, Burn, Concussive, Cumbersome, Defensive, Deflection, Disorient, Ensnare, "

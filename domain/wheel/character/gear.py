@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from tiltyard.domain.engine.api import squashed
-from tiltyard.domain.wheel.importers.shared import ROOTS
+from tiltyard.domain.wheel.character.skills import ROOTS
 from tiltyard.events.wheel.options import Options, Pattern
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ from tiltyard.domain.engine.reading.questions import UNKNOWN
 from tiltyard.domain.engine.reading.spelling import squashed
 from tiltyard.domain.files.draft import Armory, Contents, Draft, entries_of, listing
 from tiltyard.domain.files.node import Node, Unreadable
+from tiltyard.domain.wheel.character.skills import ROOTS
 from tiltyard.domain.wheel.importers.shared import (
-    ROOTS,
     RULES,
     STATS,
     mortal_wound,

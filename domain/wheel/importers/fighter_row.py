@@ -8,10 +8,9 @@ from tiltyard.domain.engine.reading.spelling import items_in, says_nothing, squa
 from tiltyard.domain.files.draft import Document, Draft, listing
 from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.files.row import EVERY_SHEET, Row
+from tiltyard.domain.wheel.character.skills import FIGHTING_SKILLS, ROOTS
 from tiltyard.domain.wheel.importers.shared import (
-    FIGHTING_SKILLS,
     RATING,
-    ROOTS,
     SEVERITIES,
     STATS,
     mortal_wound,
