@@ -3,7 +3,7 @@
 from typing import Any
 
 from tiltyard.domain.engine.reading.spelling import squashed
-from tiltyard.domain.narrative.importers.shared import ranked
+from tiltyard.domain.narrative.importers.draft import ranked
 
 Sheet = dict[str, Any]
 

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import Rules, Setup
-from tiltyard.domain.engine.reading.questions import questions_in
 from tiltyard.domain.engine.reading.reader import Misfit, convert, field_of, place_of, shown, tidy
 from tiltyard.domain.engine.reading.spelling import by_spelling, spelled_alike, squashed
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.files.near_misses import check_encounter
+from tiltyard.domain.files.questions import questions_in
 
 SCHEMA_KEY = "$schema"
 """Tells an editor where the JSON Schema is, and is no part of the encounter."""

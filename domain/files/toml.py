@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 
-from tiltyard.domain.engine.reading.questions import questions_in
+from tiltyard.domain.files.questions import questions_in
 
 _WIDTH = 120
 

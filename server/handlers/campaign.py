@@ -15,8 +15,8 @@ from tiltyard.domain.engine.projection import project
 from tiltyard.domain.engine.table.seating import is_taken
 from tiltyard.domain.files.documents import document_of
 from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
-from tiltyard.domain.files.importing import Imported, import_files
-from tiltyard.domain.simulation import Summary, summarise
+from tiltyard.domain.files.importing.batch import Imported, import_files
+from tiltyard.domain.simulation.summary import Summary, summarise
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.server.clock import now_ms
 from tiltyard.server.handlers.session import Session

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from time import monotonic
 
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.simulation import Result, play_fights, seeds_for
+from tiltyard.domain.simulation.fights import Result, play_fights, seeds_for
 
 TIME_LIMIT = 120.0
 """Seconds that a server gives to one simulation. It then answers with the fights that are done."""

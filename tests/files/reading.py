@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.files.importing import import_files
+from tiltyard.domain.files.importing.batch import import_files
 
 FILES = Path(__file__).parent / "samples"
 

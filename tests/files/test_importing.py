@@ -10,7 +10,7 @@ from tests.files.reading import FILES, answered, imported, refusal, text, typed,
 from tests.kit import Game, example, plain
 from tests.live import KEY, tiltyard
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.files.importing import import_files
+from tiltyard.domain.files.importing.batch import import_files
 from tiltyard.domain.files.toml import toml_lines
 
 NAMES = sorted(path.name for path in FILES.iterdir())

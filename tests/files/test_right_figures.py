@@ -10,7 +10,8 @@ import pytest
 from tests.files.reading import fields, text
 from tests.kit import Game, example, plain
 from tiltyard.clients.cli.main import main
-from tiltyard.domain.simulation import play_fights, seeds_for, summarise
+from tiltyard.domain.simulation.fights import play_fights, seeds_for
+from tiltyard.domain.simulation.summary import summarise
 
 HEADER = "Name,Type,Brawn,Agility,Intellect,Cunning,Willpower,Presence"
 FIGHTER = "Name,Will,Perception,Agility,Speed,Power,Forte"

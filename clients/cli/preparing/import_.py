@@ -16,8 +16,8 @@ from pathlib import Path
 from tiltyard.clients.cli.console import BadInput, show_json, warn
 from tiltyard.clients.cli.inputs import read_bytes
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.reading.questions import questions_in
-from tiltyard.domain.files.importing import import_files
+from tiltyard.domain.files.importing.batch import import_files
+from tiltyard.domain.files.questions import questions_in
 from tiltyard.domain.files.toml import toml_lines
 
 

@@ -14,7 +14,8 @@ from msgspec.structs import asdict
 from tiltyard.clients.cli.console import BadInput, show, show_json, warn
 from tiltyard.clients.cli.encounters import seed_number
 from tiltyard.clients.cli.inputs import blaming, read_document
-from tiltyard.domain.simulation import MAX_FIGHTS, MAX_ROUNDS, Result, Share, Summary, summarise
+from tiltyard.domain.simulation.fights import MAX_FIGHTS, MAX_ROUNDS, Result
+from tiltyard.domain.simulation.summary import Share, Summary, summarise
 from tiltyard.server.housekeeping.simulating import simulation
 
 

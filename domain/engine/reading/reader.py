@@ -11,7 +11,6 @@ import msgspec
 from msgspec import inspect as mi
 
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.reading.questions import Path, is_question
 from tiltyard.domain.engine.reading.spelling import (
     by_spelling,
     key_of,
@@ -21,6 +20,7 @@ from tiltyard.domain.engine.reading.spelling import (
     whole_number,
     words_of,
 )
+from tiltyard.domain.files.questions import Path, is_question
 
 T = TypeVar("T")
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN, doubted
 from tiltyard.domain.engine.reading.spelling import key_of, squashed
-from tiltyard.domain.files.draft import Armory, Contents, Draft, ListedWeapon, entries_of
-from tiltyard.domain.files.node import Node, Unreadable
-from tiltyard.domain.narrative.importers.shared import RULES, Narrative, rated
+from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, ListedWeapon, entries_of
+from tiltyard.domain.files.importing.node import Node, Unreadable
+from tiltyard.domain.files.questions import UNKNOWN, doubted
+from tiltyard.domain.narrative.importers.draft import RULES, Narrative, rated
 from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
 
 KIND = "Genesys Emporium exports (JSON)"

@@ -1,10 +1,10 @@
 """An actor of Foundry's Genesys system."""
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN
-from tiltyard.domain.files.draft import Armory, Contents, Draft, ListedWeapon, tier_of
-from tiltyard.domain.files.foundry import Figures, actors, items_of, system_of, warn_of_other_items
-from tiltyard.domain.files.node import Node
-from tiltyard.domain.narrative.importers.shared import RULES, Narrative, rated
+from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, ListedWeapon, tier_of
+from tiltyard.domain.files.importing.foundry import Figures, actors, items_of, system_of, warn_of_other_items
+from tiltyard.domain.files.importing.node import Node
+from tiltyard.domain.files.questions import UNKNOWN
+from tiltyard.domain.narrative.importers.draft import RULES, Narrative, rated
 from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
 
 KIND = "Foundry Genesys actors (JSON)"

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN, doubted
-from tiltyard.domain.files.draft import Armory, Contents, Draft, ListedWeapon, listing, tier_of
-from tiltyard.domain.files.foundry import Figures, actors, items_of, system_of, warn_of_other_items
-from tiltyard.domain.files.node import Node
-from tiltyard.domain.narrative.importers.shared import RULES, Narrative, rated
+from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, ListedWeapon, listing, tier_of
+from tiltyard.domain.files.importing.foundry import Figures, actors, items_of, system_of, warn_of_other_items
+from tiltyard.domain.files.importing.node import Node
+from tiltyard.domain.files.questions import UNKNOWN, doubted
+from tiltyard.domain.narrative.importers.draft import RULES, Narrative, rated
 from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
 
 KIND = "Foundry StarWarsFFG actors (JSON)"

@@ -2,11 +2,11 @@
 
 import re
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN
 from tiltyard.domain.engine.reading.spelling import key_of
-from tiltyard.domain.files.draft import Contents, Draft, ListedWeapon, entries_of, listing, tier_of
-from tiltyard.domain.files.node import Node
-from tiltyard.domain.narrative.importers.shared import RULES, Narrative, rated
+from tiltyard.domain.files.importing.draft import Contents, Draft, ListedWeapon, entries_of, listing, tier_of
+from tiltyard.domain.files.importing.node import Node
+from tiltyard.domain.files.questions import UNKNOWN
+from tiltyard.domain.narrative.importers.draft import RULES, Narrative, rated
 from tiltyard.domain.narrative.importers.skills import usual_characteristic
 
 KIND = "GenesysRef books (JSON)"

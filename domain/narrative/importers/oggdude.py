@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN, doubted
 from tiltyard.domain.engine.reading.spelling import squashed
-from tiltyard.domain.files.draft import Armory, Contents, Draft, Entry, ListedWeapon, listing, tier_of
-from tiltyard.domain.files.node import Node, Unreadable
-from tiltyard.domain.narrative.importers.shared import RULES, Narrative, from_brawn, rated
+from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, Entry, ListedWeapon, listing, tier_of
+from tiltyard.domain.files.importing.node import Node, Unreadable
+from tiltyard.domain.files.questions import UNKNOWN, doubted
+from tiltyard.domain.narrative.importers.draft import RULES, Narrative, from_brawn, rated
 from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
 
 KIND = "OggDude characters, adversaries and Weapons.xml"

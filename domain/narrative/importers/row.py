@@ -2,13 +2,13 @@
 
 import re
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN, one_of
 from tiltyard.domain.engine.reading.spelling import items_in, says_nothing, squashed, truth, whole_number
-from tiltyard.domain.files.draft import Armory, Document, Draft, ListedWeapon, listing, tier_of
+from tiltyard.domain.files.importing.draft import Armory, Document, Draft, ListedWeapon, listing, tier_of
+from tiltyard.domain.files.importing.node import Node
+from tiltyard.domain.files.importing.row import EVERY_SHEET, Row
 from tiltyard.domain.files.near_misses import APPLIED_QUALITIES, RANKED_QUALITIES
-from tiltyard.domain.files.node import Node
-from tiltyard.domain.files.row import EVERY_SHEET, Row
-from tiltyard.domain.narrative.importers.shared import Narrative, ranked
+from tiltyard.domain.files.questions import UNKNOWN, one_of
+from tiltyard.domain.narrative.importers.draft import Narrative, ranked
 from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS, skill_named, usual_characteristic
 
 _OPTIONAL = (*EVERY_SHEET, "melee_defense", "ranged_defense", "adversary", "durable", "ready", "hidden")

@@ -1,10 +1,10 @@
 """The adversary and weapon lists of SW Adversaries."""
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN
 from tiltyard.domain.engine.reading.spelling import items_in, squashed
-from tiltyard.domain.files.draft import Armory, Contents, Draft, ListedWeapon, entries_of
-from tiltyard.domain.files.node import Node
-from tiltyard.domain.narrative.importers.shared import RULES, Narrative, from_brawn
+from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, ListedWeapon, entries_of
+from tiltyard.domain.files.importing.node import Node
+from tiltyard.domain.files.questions import UNKNOWN
+from tiltyard.domain.narrative.importers.draft import RULES, Narrative, from_brawn
 
 KIND = "SW Adversaries adversary and weapon lists (JSON)"
 

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN
 from tiltyard.domain.engine.reading.spelling import squashed
-from tiltyard.domain.files.draft import Armory, Contents, Draft, entries_of, listing
-from tiltyard.domain.files.node import Node, Unreadable
+from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, entries_of, listing
+from tiltyard.domain.files.importing.node import Node, Unreadable
+from tiltyard.domain.files.questions import UNKNOWN
 from tiltyard.domain.wheel.character.skills import ROOTS
-from tiltyard.domain.wheel.importers.shared import (
+from tiltyard.domain.wheel.importers.figures import (
     RULES,
     STATS,
     mortal_wound,

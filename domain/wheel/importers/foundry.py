@@ -2,12 +2,12 @@
 
 import re
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN, doubted, one_of
 from tiltyard.domain.engine.reading.spelling import squashed
-from tiltyard.domain.files.draft import Armory, Contents, Document, Draft
-from tiltyard.domain.files.foundry import Figures, actors, items_of, system_of, warn_of_other_items
-from tiltyard.domain.files.node import Node, Unreadable
-from tiltyard.domain.wheel.importers.shared import (
+from tiltyard.domain.files.importing.draft import Armory, Contents, Document, Draft
+from tiltyard.domain.files.importing.foundry import Figures, actors, items_of, system_of, warn_of_other_items
+from tiltyard.domain.files.importing.node import Node, Unreadable
+from tiltyard.domain.files.questions import UNKNOWN, doubted, one_of
+from tiltyard.domain.wheel.importers.figures import (
     RATING,
     RULES,
     SEVERITIES,

@@ -4,8 +4,8 @@ import operator
 from collections.abc import Callable, Collection
 
 from tiltyard.domain.engine.reading.spelling import whole_number
-from tiltyard.domain.files.draft import Armory, Contents, Draft, entries_of
-from tiltyard.domain.files.node import Node
+from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, entries_of
+from tiltyard.domain.files.importing.node import Node
 
 _MODES = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN, doubted, is_question, one_of
 from tiltyard.domain.engine.reading.spelling import says_nothing, squashed, whole_number, words_of
-from tiltyard.domain.files.draft import Armory, Document, Draft, ListedWeapon
+from tiltyard.domain.files.importing.draft import Armory, Document, Draft, ListedWeapon
+from tiltyard.domain.files.importing.node import Node
 from tiltyard.domain.files.near_misses import APPLIED_TALENTS, QUALITIES, meant_by
-from tiltyard.domain.files.node import Node
+from tiltyard.domain.files.questions import UNKNOWN, doubted, is_question, one_of
 from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS, skill_named, usual_characteristic
 
 RULES = "structured"

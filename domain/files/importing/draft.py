@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from tiltyard.domain.engine.reading.questions import doubted
-from tiltyard.domain.files.node import Node, Unreadable
+from tiltyard.domain.files.importing.node import Node, Unreadable
+from tiltyard.domain.files.questions import doubted
 
 Document = dict[str, object]
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN, one_of
 from tiltyard.domain.engine.reading.spelling import items_in, says_nothing, squashed, truth, whole_number
-from tiltyard.domain.files.draft import Document, Draft, listing
+from tiltyard.domain.files.importing.draft import Document, Draft, listing
+from tiltyard.domain.files.importing.row import EVERY_SHEET, Row
 from tiltyard.domain.files.near_misses import meant_by
-from tiltyard.domain.files.row import EVERY_SHEET, Row
+from tiltyard.domain.files.questions import UNKNOWN, one_of
 from tiltyard.domain.wheel.character.skills import FIGHTING_SKILLS, ROOTS
-from tiltyard.domain.wheel.importers.shared import (
+from tiltyard.domain.wheel.importers.figures import (
     RATING,
     SEVERITIES,
     STATS,

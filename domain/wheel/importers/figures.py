@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN
 from tiltyard.domain.engine.reading.spelling import latin_key
+from tiltyard.domain.files.questions import UNKNOWN
 from tiltyard.domain.wheel.character.ratings import mean
 from tiltyard.events.wheel.options import Options
 

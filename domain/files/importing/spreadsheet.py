@@ -10,14 +10,14 @@ from itertools import islice
 
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.reading.spelling import plain_text, says_nothing, squashed
-from tiltyard.domain.files.draft import Armory, Contents, Draft, Entry, listing
-from tiltyard.domain.files.node import Unreadable
-from tiltyard.domain.files.row import Row
-from tiltyard.domain.narrative.importers import shared as narrative
+from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, Entry, listing
+from tiltyard.domain.files.importing.node import Unreadable
+from tiltyard.domain.files.importing.row import Row
+from tiltyard.domain.narrative.importers import draft as narrative
 from tiltyard.domain.narrative.importers.row import narrative_in
 from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
-from tiltyard.domain.wheel.importers import shared as wheel
-from tiltyard.domain.wheel.importers.fighter_row import fighter_in
+from tiltyard.domain.wheel.importers import figures as wheel
+from tiltyard.domain.wheel.importers.row import fighter_in
 
 KIND = "a spreadsheet's CSV, with a combatant in each row"
 

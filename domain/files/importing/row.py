@@ -2,10 +2,10 @@
 
 import re
 
-from tiltyard.domain.engine.reading.questions import UNKNOWN
 from tiltyard.domain.engine.reading.spelling import items_in, says_nothing, squashed
-from tiltyard.domain.files.draft import Document
-from tiltyard.domain.files.node import Unreadable
+from tiltyard.domain.files.importing.draft import Document
+from tiltyard.domain.files.importing.node import Unreadable
+from tiltyard.domain.files.questions import UNKNOWN
 
 EVERY_SHEET = ("id", "side", "control", "count")
 

@@ -9,7 +9,8 @@ from tests.files.reading import refusal
 from tests.kit import EXAMPLES, example, plain
 from tests.live import ENVIRONMENT, KEY, tiltyard
 from tiltyard.domain.engine.core.ruleset import Tally
-from tiltyard.domain.simulation import Result, play_fights, seeds_for, share, summarise
+from tiltyard.domain.simulation.fights import Result, play_fights, seeds_for
+from tiltyard.domain.simulation.summary import share, summarise
 from tiltyard.server.housekeeping.simulating import simulation
 
 
@@ -91,7 +92,7 @@ def test_a_fight_with_nobody_standing_is_a_draw():
 
 
 def test_a_fight_that_goes_on_too_long_is_stopped(monkeypatch):
-    monkeypatch.setattr("tiltyard.domain.simulation.MAX_ROUNDS", 2)
+    monkeypatch.setattr("tiltyard.domain.simulation.fights.MAX_ROUNDS", 2)
     alley = example("alley")
     alley["combatants"] = [sheet | {"soak": 99} for sheet in alley["combatants"]]
     summary = simulated(alley, 1)

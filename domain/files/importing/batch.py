@@ -9,13 +9,14 @@ from msgspec import Struct
 
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
-from tiltyard.domain.engine.reading.questions import UNKNOWN, Path, is_question, questions_in
 from tiltyard.domain.engine.reading.reader import Misfit, place_of, tidy
 from tiltyard.domain.engine.reading.spelling import spelled_alike, squashed, words_of
 from tiltyard.domain.engine.registry import rule_set
-from tiltyard.domain.files import spreadsheet
 from tiltyard.domain.files.documents import MAX_FILE_BYTES, is_json, json_of, toml_of, too_big, typed_text
-from tiltyard.domain.files.draft import (
+from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
+from tiltyard.domain.files.ids import id_from, unused_id
+from tiltyard.domain.files.importing import spreadsheet
+from tiltyard.domain.files.importing.draft import (
     OPPOSITION,
     PARTY,
     Armory,
@@ -26,9 +27,8 @@ from tiltyard.domain.files.draft import (
     ListedWeapon,
     listing,
 )
-from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
-from tiltyard.domain.files.ids import id_from, unused_id
-from tiltyard.domain.files.node import Node, Unreadable, xml_of
+from tiltyard.domain.files.importing.node import Node, Unreadable, xml_of
+from tiltyard.domain.files.questions import UNKNOWN, Path, is_question, questions_in
 from tiltyard.domain.narrative.importers import (
     emporium,
     foundry_genesys,
@@ -37,7 +37,7 @@ from tiltyard.domain.narrative.importers import (
     oggdude,
     sw_adversaries,
 )
-from tiltyard.domain.simulation import set_up
+from tiltyard.domain.simulation.fights import set_up
 from tiltyard.domain.wheel.importers import charred, foundry
 
 MAX_FILES = 200
