@@ -18,10 +18,19 @@ from tiltyard.domain.engine.core.commands import (
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal, suggest, wrong
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Names, Rule, RuleSet, Setup, Tally
+from tiltyard.domain.engine.core.sheet_rules import Document, NearMiss, SheetRules
 from tiltyard.domain.engine.core.state import Plural
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
 from tiltyard.domain.engine.core.words import count
-from tiltyard.domain.engine.reading.spelling import by_spelling, key_of, spelled_alike, squashed, words_of
+from tiltyard.domain.engine.reading.spelling import (
+    by_spelling,
+    key_of,
+    spelled_alike,
+    squashed,
+    truth,
+    whole_number,
+    words_of,
+)
 from tiltyard.events.base import Event, Reason, Reveal, Secret, Value
 
 __all__ = [
@@ -37,6 +46,7 @@ __all__ = [
     "Decide",
     "Declaration",
     "Detail",
+    "Document",
     "Event",
     "GmCommand",
     "Id",
@@ -45,6 +55,7 @@ __all__ = [
     "Lost",
     "Name",
     "Names",
+    "NearMiss",
     "Play",
     "Plural",
     "Reason",
@@ -57,6 +68,7 @@ __all__ = [
     "Secret",
     "Seq",
     "Setup",
+    "SheetRules",
     "Tally",
     "Text",
     "Value",
@@ -68,6 +80,8 @@ __all__ = [
     "spelled_alike",
     "squashed",
     "suggest",
+    "truth",
+    "whole_number",
     "words_of",
     "wrong",
 ]

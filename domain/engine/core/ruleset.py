@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, Command, Name, RefereeCommand, Seconds
+from tiltyard.domain.engine.core.sheet_rules import SheetRules
 from tiltyard.domain.engine.core.versions import Change
 from tiltyard.events.base import Event, Reveal, Secret
 from tiltyard.events.codec import Codec, union_of
@@ -183,6 +184,8 @@ class RuleSet(Generic[G, V]):
 
     without_notes: Callable[[Commit[Event]], Commit[Event]] = lambda commit: commit
     """A commit of version 1 less the notes on the GM's combatants, which that version did not seal."""
+
+    sheets: SheetRules = SheetRules()  # noqa: RUF009  (it is frozen)
 
     @cached_property
     def codec(self) -> Codec:

@@ -1,0 +1,32 @@
+"""What a game system knows of its sheets outside play: as they are read from a file, and carried on in a campaign."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Document = dict[str, Any]
+"""An encounter file or a part of one, in plain values."""
+NearMiss = tuple[str, str]
+"""A field that holds a likely slip, such as a misspelled skill, and the problem in words."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetRules:
+    """Every part is optional."""
+
+    near_misses_in_setup: Callable[[Any], Iterable[NearMiss]] = lambda setup: ()
+    near_misses_in_command: Callable[[Any], Iterable[NearMiss]] = lambda command: ()
+    """The first near miss is refused. Neither is asked when a log is replayed, so both may grow stricter."""
+
+    questions: Mapping[str, str] = field(default_factory=dict)
+    """How to ask for a figure that a sheet gives as "?", by its field: `count`, `weapons.skill` or `weapons.*`.
+
+    `{key}` stands for the figure's own key, and `{name}` for the name of the entry that holds it.
+    """
+    free_text: tuple[str, ...] = ()
+    """The fields beside `name`, `side` and `notes` in which a "?" is only text."""
+
+    returning: Callable[[Document, Document], Document] = lambda carried, stated: carried | stated
+    """The sheet of a character who comes on from the last encounter, and whom the next file states again."""
+    id_lists: Mapping[str, str] = field(default_factory=dict)
+    """For each list of the file whose entries name combatants, the field that holds their ids."""
