@@ -14,7 +14,8 @@ from tiltyard.clients.bots import play_seat
 from tiltyard.clients.client import Client
 from tiltyard.domain.narrative.structured.commands import Maneuver
 from tiltyard.domain.wheel.fight.commands import Script
-from tiltyard.domain.wheel.fight.view import FightView, ScriptDetail
+from tiltyard.domain.wheel.fight.prompts.details import ScriptDetail
+from tiltyard.domain.wheel.fight.view import FightView
 
 HEADER = {"type": "tiltyard-log", "format": 1, "encounter": "e", "seat": "aldo", "commits": 1, "head": "h", "by": "2"}
 

@@ -5,8 +5,9 @@ from random import Random
 from tiltyard.domain.engine.api import AnyPrompt, Command
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.rules.scripts import laid_out, run_after
-from tiltyard.domain.wheel.fight.view import ChoiceDetail, FightView, ForfeitDetail, Limits, ScriptDetail
+from tiltyard.domain.wheel.fight.prompts.details import ChoiceDetail, ForfeitDetail, Limits, ScriptDetail
+from tiltyard.domain.wheel.fight.rules.scripts import laid_out, strikes_after
+from tiltyard.domain.wheel.fight.view import FightView
 from tiltyard.events.wheel.moves import Move
 
 _WEIGHTS = {
@@ -85,7 +86,7 @@ def _moves(view: FightView, who: str, limits: Limits, spread: tuple[int, ...], r
         weights = {action: weight for action, weight in weights.items() if action not in _GRAPPLING}
     run = limits.strikes
     for move in moves:
-        run = run_after(run, move)
+        run = strikes_after(run, move)
     starts = (0, spread[0], spread[0] + spread[1])
     while (left := sum(spread) - len(moves)) > 0:
         legal = [

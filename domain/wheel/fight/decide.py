@@ -5,7 +5,7 @@ from typing import Any
 
 from tiltyard.domain.engine.api import Command
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.rules import checks, choices, roster, rulings, scripts
+from tiltyard.domain.wheel.fight.rules import checks, choices, forfeits, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.events.wheel.events import ChoicesWithdrawn
 
@@ -15,8 +15,8 @@ _IN_TURN: Handlers = {
     cmd.Script: scripts.script,
     cmd.Unlock: scripts.unlock,
     cmd.StandingScript: scripts.set_standing,
-    cmd.Forfeit: scripts.forfeit,
-    cmd.KeepScript: scripts.keep_script,
+    cmd.Forfeit: forfeits.forfeit,
+    cmd.KeepScript: forfeits.keep_script,
     cmd.Choose: choices.choose,
 }
 _INTERRUPTING: Handlers = {

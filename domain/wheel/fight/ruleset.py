@@ -8,7 +8,8 @@ from tiltyard.domain.wheel.fight.changes import CHANGES
 from tiltyard.domain.wheel.fight.commands import COMMANDS
 from tiltyard.domain.wheel.fight.decide import decide
 from tiltyard.domain.wheel.fight.evolve import evolve
-from tiltyard.domain.wheel.fight.prompts import asks
+from tiltyard.domain.wheel.fight.prompts import asks, drafts
+from tiltyard.domain.wheel.fight.prompts.details import ChoiceDetail, ForfeitDetail, ScriptDetail
 from tiltyard.domain.wheel.fight.rules import exchange, notes, roster
 from tiltyard.domain.wheel.fight.rules.rolling import DICE
 from tiltyard.domain.wheel.fight.setup import FightSetup
@@ -26,7 +27,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     setup=FightSetup,
     events=FIGHT_EVENTS,
     commands=COMMANDS,
-    details=(view.ScriptDetail, view.ForfeitDetail, view.ChoiceDetail),
+    details=(ScriptDetail, ForfeitDetail, ChoiceDetail),
     view_type=view.FightView,
     dice=DICE,
     book=BOOK,
@@ -53,6 +54,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     describe_own=terminal.describe_own,
     parse=terminal.parse,
     tactics=tactics,
+    weigh=drafts.check,
     blind=view.blind,
     without_notes=notes.without_notes,
 )

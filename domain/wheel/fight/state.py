@@ -139,8 +139,10 @@ class Fight(Struct, frozen=True, gc=False):
     def engaged(self, who: str) -> list[str]:
         return [pair.other(who) for pair in self.pairs.values() if who in (pair.combatant, pair.foe)]
 
-    def nearest(self, who: str) -> list[str]:
-        return self.engaged(who) or self.foes(who)
+    def targets(self, who: str) -> list[str]:
+        """The foes in reach, engaged ones first."""
+        engaged = self.engaged(who)
+        return sorted(self.foes(who), key=lambda foe: foe not in engaged)
 
     def advantage(self, who: str, foe: str) -> str:
         """Which of the two holds it, if either does."""
@@ -150,6 +152,10 @@ class Fight(Struct, frozen=True, gc=False):
     def choice(self, mark: str) -> wheel_ev.ChoiceOffered:
         """The open one that an ask with this mark stands for."""
         return next(offer.choice for offer in self.offers.values() if str(offer.number) == mark)
+
+    def unrevealed(self, who: str) -> dict[int, Volley]:
+        """The volleys that are sealed and that this reader may open, by number."""
+        return {number: moves for number, moves in self.scripts.get(who, {}).items() if moves is not None}
 
     def actions_left(self, who: str) -> int:
         """In this exchange's script, once wounds have cut its end off."""

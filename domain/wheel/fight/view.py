@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Detail, Tally
+from tiltyard.domain.engine.api import Tally
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, STANCE_COUNTS_AS, Action
@@ -16,11 +16,9 @@ from tiltyard.domain.wheel.fight.rules.notes import profiles_shown
 from tiltyard.domain.wheel.fight.state import Fight, Pair, Phase
 from tiltyard.events.codec import encode
 from tiltyard.events.wheel.characters import Fighter, Profile
-from tiltyard.events.wheel.events import Pick
 from tiltyard.events.wheel.fight import Act
-from tiltyard.events.wheel.moves import Move, Volley
+from tiltyard.events.wheel.moves import Volley
 from tiltyard.events.wheel.options import Options
-from tiltyard.events.wheel.rolls import Pool
 
 
 class Reference(Struct, frozen=True):
@@ -66,45 +64,6 @@ class Secrets(Struct, frozen=True):
     standing: tuple[Volley, ...]
 
 
-class Limits(Struct, frozen=True):
-    """What bears on a fighter's coming actions."""
-
-    barred: dict[str, str]
-    """The actions that cannot be scripted now, each with the reason."""
-    targets: tuple[str, ...]
-    """The foes in reach, engaged ones first."""
-    engaged: tuple[str, ...]
-    allies: tuple[str, ...]
-    draws: dict[str, int]
-    """The weapons that can be drawn, each with its cost."""
-    speed: int | None
-    """The longest run of Strikes that the weapon in hand allows."""
-    strikes: int
-    """The run so far."""
-    finish: tuple[Move, ...]
-    """The actions that must come first, to finish a move."""
-    lost: int
-    """How many of the first actions will be lost or turn into hesitation."""
-
-
-class ScriptDetail(Detail, frozen=True, tag="script"):
-    actions: int
-    spreads: tuple[tuple[int, ...], ...]
-    limits: Limits
-    last: tuple[Volley, ...]
-    """The last exchange's script, if it is legal again."""
-
-
-class ForfeitDetail(Detail, frozen=True, tag="forfeit"):
-    volleys: dict[int, Volley]
-    limits: Limits
-
-
-class ChoiceDetail(Detail, frozen=True, tag="choice"):
-    picks: tuple[Pick, ...]
-    pool: Pool | None
-
-
 def view(fight: Fight, screen: bool) -> FightView:
     return FightView(
         fight.phase,
@@ -139,12 +98,8 @@ def _reference(stored: bytes) -> Reference:
     )
 
 
-def unrevealed(fight: Fight, who: str) -> dict[int, Volley]:
-    return {number: moves for number, moves in fight.scripts.get(who, {}).items() if moves is not None}
-
-
 def own(fight: Fight, who: str) -> Secrets | None:
-    volleys, standing = unrevealed(fight, who), fight.standing.get(who)
+    volleys, standing = fight.unrevealed(who), fight.standing.get(who)
     return Secrets(volleys, standing or ()) if volleys or standing else None
 
 

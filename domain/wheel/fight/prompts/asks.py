@@ -3,9 +3,9 @@
 from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, count
 from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.fight import commands as cmd
+from tiltyard.domain.wheel.fight.prompts.details import ChoiceDetail, ForfeitDetail, ScriptDetail, limits
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.state import Fight
-from tiltyard.domain.wheel.fight.view import ChoiceDetail, ForfeitDetail, ScriptDetail, unrevealed
 
 KINDS = {
     "script": "your standing script is played, or else you only defend",
@@ -32,7 +32,7 @@ def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
         return ask.prompt(
             f"Script {fight.name(who)}'s {count(actions, 'action')} for exchange {fight.exchange}.",
             cmd.Script(combatant=who, volleys=scripts.default_script(fight, who)),
-            detail=ScriptDetail(actions, ratings.spreads(actions), scripts.limits(fight, who), last),
+            detail=ScriptDetail(actions, ratings.spreads(actions), limits(fight, who), last),
         )
     if ask.kind == "forfeit":
         keep = cmd.KeepScript(combatant=who)
@@ -40,7 +40,7 @@ def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
             f"Before volley {fight.volley + 1}, does {fight.name(who)} forfeit one action to change another?",
             keep,
             (Choice("Keep the script", keep),),
-            ForfeitDetail(unrevealed(fight, who), scripts.limits(fight, who)),
+            ForfeitDetail(fight.unrevealed(who), limits(fight, who)),
         )
     choice = fight.choice(ask.mark)
     choices = tuple(Choice[Command](pick.label, cmd.Choose(combatant=who, pick=pick.id)) for pick in choice.picks)

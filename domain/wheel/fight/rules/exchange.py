@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason
-from tiltyard.domain.wheel.fight.rules import checks, clash, effects, harm, position, scripts
+from tiltyard.domain.wheel.fight.rules import checks, clash, effects, forfeits, harm, position, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, title
 from tiltyard.domain.wheel.fight.rules.choices import Step, Waiting
 from tiltyard.domain.wheel.fight.state import VOLLEYS, Fight, P
@@ -100,16 +100,10 @@ def _end_volley(play: P) -> None:
             play.emit(ev.AdvantageTaken(pair.other(frozen[0]), frozen[0], Reason("hesitation_cedes"), bool(gainer)))
     if fight.volley == VOLLEYS:
         _begin(play)
-    elif asked := _may_forfeit(play):
+    elif asked := forfeits.who_may(play):
         play.emit(ev.ForfeitsOffered(asked))
     else:
         _reveal(play)
-
-
-def _may_forfeit(play: P) -> tuple[str, ...]:
-    fight = play.game
-    able = [who for who in fight.active() if fight.tempos[who].ready and fight.actions_left(who) > 1]
-    return tuple([who for who in able if fight.options.forfeits and play.keeps(who, "forfeit")])
 
 
 def _moves(fight: Fight) -> dict[str, Move]:
@@ -155,13 +149,13 @@ def _act(step: Step, who: str, move: Move) -> Act:
         move = replace(move, target=_new_target(step, who, move))
         if not move.target and move.action != "change_stance":
             return Act(move, "no_target")
-    return Act(move, "", scripts.run_after(tempo.strikes, move))
+    return Act(move, "", scripts.strikes_after(tempo.strikes, move))
 
 
 def _new_target(step: Step, who: str, move: Move) -> str:
     """The pick holds for the rest of the exchange, for every action aimed at the one who has gone."""
     fight = step.play.game
-    others = fight.allies(who) if move.action == "command" else scripts.targets(fight, who)
+    others = fight.allies(who) if move.action == "command" else fight.targets(who)
     if len(others) < 2:
         return "".join(others)
     picks = [

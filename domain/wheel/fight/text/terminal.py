@@ -6,9 +6,10 @@ import msgspec
 
 from tiltyard.domain.engine.api import AnyPrompt, Command, Names, Refusal, count, key_of, suggest
 from tiltyard.domain.wheel.fight import commands as cmd
+from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, Limits, ScriptDetail
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.text.story import modifier_words, toll_words, volley_words
-from tiltyard.domain.wheel.fight.view import FightView, ForfeitDetail, Limits, ScriptDetail, Secrets
+from tiltyard.domain.wheel.fight.view import FightView, Secrets
 from tiltyard.events.wheel.moves import Move
 
 _WORDS: dict[str, dict[str, object]] = {
