@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from msgspec import Raw
+from msgspec import Raw, field
 
 from tiltyard.events.base import Event, Reveal, Secret, Time, Value
 
@@ -228,12 +228,33 @@ class Face(Value, frozen=True, array_like=True):
     typed: bool = False
 
 
+class RollId(Value, frozen=True, array_like=True):
+    """With its combatant, this tells one roll from every other. A roll that is played again has the same id."""
+
+    act: str
+    """Where play stood, as the rule set marks it: a round, or a slot of a volley."""
+    purpose: str
+    number: int
+    """From 1, among the combatant's rolls for that purpose in that act."""
+
+
+class KeptRoll(Value, frozen=True, array_like=True):
+    """Faces that wait for their roll to be played again."""
+
+    roll: RollId
+    faces: tuple[Face, ...]
+
+
 class DiceRolled(TableEvent, frozen=True):
     combatant: str
     faces: tuple[Face, ...]
     stream: StreamName = "public"
     kept: bool = False
-    """The faces are not used yet: they wait while someone types in the rest of a roll."""
+    """The faces are not used yet: they wait until a suspended roll is played again."""
+    roll: RollId | None = None
+    """None in version 1 of the rules, whose rolls had no identity."""
+    after: int = 0
+    """How many of the roll's earlier faces stand before these. Any others are replaced."""
 
 
 class DiceReused(TableEvent, frozen=True):
@@ -242,13 +263,39 @@ class DiceReused(TableEvent, frozen=True):
     combatant: str
     faces: tuple[Face, ...]
     stream: StreamName = "public"
+    roll: RollId | None = None
 
 
 class FacesKept(TableEvent, frozen=True):
     """All the faces that wait to be used before fresh ones, by combatant."""
 
     faces: dict[str, tuple[Face, ...]]
+    """Those that version 1 of the rules rolled. They serve any roll of their combatant's."""
     stream: StreamName = "public"
+    rolls: dict[str, tuple[KeptRoll, ...]] = field(default_factory=dict)
+
+
+# Suspended play
+
+
+class Pick(Value, frozen=True):
+    id: str
+    label: str
+    odds: int | None = None
+    """The chance in percent that the test goes this combatant's way."""
+
+
+class Offer(Value, frozen=True):
+    """A choice that is put to someone in the middle of a step."""
+
+    combatant: str
+    kind: str
+    about: str
+    """The path under which the step looks for the answer."""
+    text: str
+    picks: tuple[Pick, ...]
+    default: str
+    gm: bool = False
 
 
 class FacesAsked(TableEvent, frozen=True):
@@ -260,6 +307,27 @@ class FacesAsked(TableEvent, frozen=True):
     seat: str = ""
     prompt: str = ""
     command: str = ""
+    roll: RollId | None = None
+    after: int = 0
+    """How many faces the roll has already."""
+    picks: dict[str, str] = field(default_factory=dict)
+    """The answers that the suspended play has had so far, by path."""
+
+
+class PicksAsked(TableEvent, frozen=True):
+    """Play waits for answers. The other fields are as in `FacesAsked`."""
+
+    offers: tuple[Offer, ...]
+    seat: str = ""
+    prompt: str = ""
+    command: str = ""
+    picks: dict[str, str] = field(default_factory=dict)
+
+
+class Picked(TableEvent, frozen=True):
+    combatant: str
+    about: str
+    pick: Pick
 
 
 class FacesGiven(TableEvent, frozen=True):
@@ -267,7 +335,7 @@ class FacesGiven(TableEvent, frozen=True):
 
 
 class RollReleased(TableEvent, frozen=True):
-    """What waited for real dice goes ahead."""
+    """What waited for real dice or for answers goes ahead."""
 
 
 # Rulings and disputes

@@ -3,6 +3,7 @@
 from tiltyard.domain.engine.core.commands import (
     MAX_COMBATANTS,
     MAX_DICE,
+    Choose,
     Command,
     Declaration,
     GmCommand,
@@ -15,11 +16,12 @@ from tiltyard.domain.engine.core.commands import (
     Text,
     commands_in,
 )
-from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.core.play import Play, Suspended
 from tiltyard.domain.engine.core.refusal import Refusal, suggest, wrong
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Names, Rule, RuleSet, Setup, Tally
 from tiltyard.domain.engine.core.sheet_rules import Document, NearMiss, SheetRules
 from tiltyard.domain.engine.core.state import Plural
+from tiltyard.domain.engine.core.step import Step, pick_named
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
 from tiltyard.domain.engine.core.words import count
 from tiltyard.domain.engine.reading.spelling import (
@@ -32,6 +34,7 @@ from tiltyard.domain.engine.reading.spelling import (
     words_of,
 )
 from tiltyard.events.base import Event, Reason, Reveal, Secret, Value
+from tiltyard.events.table import Offer, Pick
 
 __all__ = [
     "MAX_COMBATANTS",
@@ -42,6 +45,7 @@ __all__ = [
     "Case",
     "Change",
     "Choice",
+    "Choose",
     "Command",
     "Decide",
     "Declaration",
@@ -56,6 +60,8 @@ __all__ = [
     "Name",
     "Names",
     "NearMiss",
+    "Offer",
+    "Pick",
     "Play",
     "Plural",
     "Reason",
@@ -69,6 +75,8 @@ __all__ = [
     "Seq",
     "Setup",
     "SheetRules",
+    "Step",
+    "Suspended",
     "Tally",
     "Text",
     "Value",
@@ -77,6 +85,7 @@ __all__ = [
     "count",
     "edited",
     "key_of",
+    "pick_named",
     "spelled_alike",
     "squashed",
     "suggest",

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from tiltyard.events.base import Event, Reason, Reveal, Secret, Value
+from tiltyard.events.table import Pick
 from tiltyard.events.wheel.characters import (
     Artha,
     Fighter,
@@ -111,13 +112,6 @@ class VolleyRevealed(Reveal, frozen=True):
 
 
 # Choices
-
-
-class Pick(Value, frozen=True):
-    id: str
-    label: str
-    odds: int | None = None
-    """The chance in percent that the test goes this fighter's way."""
 
 
 class ChoiceOffered(WheelEvent, frozen=True):

@@ -47,6 +47,12 @@ class Declaration(Command, frozen=True):
     combatant: Id
 
 
+class Choose(Declaration, frozen=True):
+    """Answers a `Step`'s choice. A rule set subclasses it with a tag, and with the kinds of choice as `answers`."""
+
+    pick: Label
+
+
 class GmCommand(Command, frozen=True):
     """Running the encounter: only the GM may, and no reason is owed."""
 

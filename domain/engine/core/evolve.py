@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.core import rolls
 from tiltyard.domain.engine.core.ruleset import Rules
-from tiltyard.domain.engine.core.state import Dispute, Leave, Move, Refused, Sealed, Seat, Stream, Table
+from tiltyard.domain.engine.core.state import STREAMS, Dispute, Held, Leave, Move, Refused, Sealed, Seat, Table
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event, Reveal, Secret
 from tiltyard.events.commit import Commit, declared
@@ -18,7 +19,19 @@ Fold = Callable[[T, E, int], T]
 FOLDS: dict[type[Event], Fold[Any]] = {}
 """How each table event changes the state, given the number of its commit."""
 
-_FINAL = frozenset({ev.DiceRolled, ev.DiceReused, ev.FacesAsked, ev.Ruled, ev.Rewound, ev.Hidden, ev.Enrolled})
+_FINAL = frozenset(
+    {
+        ev.DiceRolled,
+        ev.DiceReused,
+        ev.FacesAsked,
+        ev.PicksAsked,
+        ev.Picked,
+        ev.Ruled,
+        ev.Rewound,
+        ev.Hidden,
+        ev.Enrolled,
+    }
+)
 """A commit with one of these, or with a reveal, cannot be taken back, and nor can any before it."""
 
 
@@ -45,6 +58,9 @@ def evolve(rules: Rules, table: T, event: Event, seq: int) -> T:
 
 def restore(table: T, past: T) -> T:
     """The part of a rewind that no event can carry: the game as it was."""
+    for name in STREAMS:
+        then = past.dice.stream(name)
+        table = _stream(table, name, act=then.act, made=then.made)
     return replace(table, game=past.game, scene=past.scene)
 
 
@@ -139,8 +155,8 @@ def _seat(table: T, seat: str, **changes: object) -> T:
     return _house(table, seats={**table.house.seats, seat: replace(table.house.seats[seat], **changes)})
 
 
-def _stream(table: T, name: str, **changes: object) -> T:
-    return replace(table, dice=replace(table.dice, **{name: replace(getattr(table.dice, name), **changes)}))
+def _stream(table: T, name: ev.StreamName, **changes: object) -> T:
+    return replace(table, dice=table.dice.with_stream(name, replace(table.dice.stream(name), **changes)))
 
 
 def _unchanged(table: T, event: Event, seq: int) -> T:
@@ -289,30 +305,39 @@ def _typed_dice_set(table: T, event: ev.TypedDiceSet, seq: int) -> T:
 
 @folds(ev.DiceRolled)
 def _dice_rolled(table: T, event: ev.DiceRolled, seq: int) -> T:
-    stream: Stream = getattr(table.dice, event.stream)
-    kept = stream.kept
-    if event.kept:
-        kept = {**kept, event.combatant: (*kept.get(event.combatant, ()), *event.faces)}
-    stream = Stream(stream.seed, stream.sealed, stream.counter + len(event.faces), kept)
-    return replace(table, dice=replace(table.dice, **{event.stream: stream}))
+    stream = rolls.after_rolling(table.dice.stream(event.stream), event)
+    return replace(table, dice=table.dice.with_stream(event.stream, stream))
 
 
 @folds(ev.DiceReused)
 def _dice_reused(table: T, event: ev.DiceReused, seq: int) -> T:
-    kept = dict(getattr(table.dice, event.stream).kept)
-    if left := tuple(face for face in kept.pop(event.combatant, ()) if face not in event.faces):
-        kept[event.combatant] = left
-    return _stream(table, event.stream, kept=kept)
+    stream = rolls.after_reusing(table.dice.stream(event.stream), event)
+    return replace(table, dice=table.dice.with_stream(event.stream, stream))
 
 
 @folds(ev.FacesKept)
 def _faces_kept(table: T, event: ev.FacesKept, seq: int) -> T:
-    return _stream(table, event.stream, kept=event.faces)
+    return _stream(table, event.stream, kept=event.faces, rolls=event.rolls)
 
 
 @folds(ev.FacesAsked)
 def _faces_asked(table: T, event: ev.FacesAsked, seq: int) -> T:
-    return _scene(table, held=event)
+    held = Held(event.seat, event.prompt, event.command, event.picks)
+    dice = replace(held, combatant=event.combatant, dice=event.dice, why=event.why, roll=event.roll, after=event.after)
+    return _scene(table, held=dice)
+
+
+@folds(ev.PicksAsked)
+def _picks_asked(table: T, event: ev.PicksAsked, seq: int) -> T:
+    return _scene(table, held=Held(event.seat, event.prompt, event.command, event.picks, event.offers))
+
+
+@folds(ev.Picked)
+def _picked(table: T, event: ev.Picked, seq: int) -> T:
+    held = table.scene.held
+    assert held is not None
+    offers = tuple([offer for offer in held.offers if offer.about != event.about])
+    return _scene(table, held=replace(held, offers=offers, picks={**held.picks, event.about: event.pick.id}))
 
 
 @folds(ev.FacesGiven)

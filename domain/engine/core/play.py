@@ -6,13 +6,14 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from tiltyard.domain.engine.core import rolls
 from tiltyard.domain.engine.core.commands import MAX_COMBATANTS, MAX_DICE
 from tiltyard.domain.engine.core.context import Context
 from tiltyard.domain.engine.core.dice import face_of
 from tiltyard.domain.engine.core.evolve import evolve
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Ask, Rules
-from tiltyard.domain.engine.core.state import Stream, Table
+from tiltyard.domain.engine.core.state import Table
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, SPECTATOR, Event
 
@@ -28,11 +29,14 @@ class Rolled(Struct, frozen=True):
     typed: bool
 
 
-class FacesNeeded(Exception):
-    """A roll belongs to someone who throws real dice. The table asks for them, then plays the same thing again."""
+class Suspended(Exception):
+    """Play needs someone's answer or real dice. Once it has them, the same command or step is played from its top.
 
-    def __init__(self, combatant: str, dice: tuple[str, ...], why: str) -> None:
-        self.combatant, self.dice, self.why = combatant, dice, why
+    What was emitted so far is taken back, and `asked` takes its place. With no `asked`, the events stand.
+    """
+
+    def __init__(self, asked: ev.FacesAsked | ev.PicksAsked | None = None) -> None:
+        self.asked = asked
 
 
 class Play(Generic[G]):
@@ -45,6 +49,7 @@ class Play(Generic[G]):
         "hidden",
         "leaves",
         "may_wait",
+        "picks",
         "prompt",
         "rules",
         "seals_command",
@@ -74,6 +79,9 @@ class Play(Generic[G]):
         self.seals_command = False
         """Whether the log must seal a command that is usually public, because this one would tell a secret."""
         self.may_wait = True
+        """Whether play may be suspended. That writes the command down in public."""
+        self.picks: dict[str, str] = {}
+        """The answers that this command or step had while it was suspended, by path."""
         self.leaves: tuple[str, ...] = ()
         """The codes of the rules that the GM has let this command break."""
         self.waived: tuple[str, ...] = ()
@@ -133,25 +141,28 @@ class Play(Generic[G]):
             self.events, self.hidden = outer, was_hidden
 
     def roll(self, combatant: str, dice: Sequence[str], why: str) -> Rolled:
-        """Throws one die of each kind listed. `why` finishes "Roll for ...", if real dice are asked for."""
+        """Throws one die of each kind listed. `why` finishes "Roll for ...", and is part of the roll's identity."""
         if len(dice) > MAX_DICE:
             raise Refusal("too_many_dice", f"A pool holds {MAX_DICE} dice at most, and this one has {len(dice)}.")
         name: ev.StreamName = "hidden" if self.hidden else "public"
-        faces = self._kept_faces(name, combatant, dice)
-        missing = tuple(die for die, face in zip(dice, faces, strict=True) if face is None)
+        stream = self.table.dice.stream(name)
+        roll = rolls.next_id(stream, combatant, self.rules.act(self.game), why)
+        own_faces = rolls.kept_for(stream.rolls, combatant, roll)
+        faces = rolls.match_faces(dice, own_faces + stream.kept.get(combatant, ()))
+        missing = tuple([die for die, face in zip(dice, faces, strict=True) if face is None])
         if missing and self._throws_real_dice(combatant):
-            raise FacesNeeded(combatant, missing, why)
+            raise Suspended(ev.FacesAsked(combatant, missing, why, roll=roll, after=len(own_faces)))
         fresh = self.fresh_faces(name, missing)
         if len(missing) < len(dice):
-            self.emit(ev.DiceReused(combatant, tuple(face for face in faces if face), name))
+            self.emit(ev.DiceReused(combatant, tuple([face for face in faces if face]), name, roll))
         if fresh:
-            self.emit(ev.DiceRolled(combatant, fresh, name))
+            self.emit(ev.DiceRolled(combatant, fresh, name, roll=roll, after=len(own_faces)))
         unused = iter(fresh)
         thrown = [face or next(unused) for face in faces]
         return Rolled(tuple([face.value for face in thrown]), any(face.typed for face in thrown))
 
     def fresh_faces(self, name: ev.StreamName, dice: Sequence[str]) -> tuple[ev.Face, ...]:
-        stream: Stream = getattr(self.table.dice, name)
+        stream = self.table.dice.stream(name)
         if stream.seed is None:
             raise Refusal("no_seed", "This copy of the log does not hold the seed of its dice.")
         seed, entropy, sides = stream.seed, self.table.dice.entropy, self.rules.dice
@@ -161,17 +172,6 @@ class Play(Generic[G]):
                 for counter, die in enumerate(dice, stream.counter)
             ]
         )
-
-    def _kept_faces(self, name: ev.StreamName, combatant: str, dice: Sequence[str]) -> list[ev.Face | None]:
-        kept = list(getattr(self.table.dice, name).kept.get(combatant, ()))
-        if not kept:
-            return [None] * len(dice)
-        found = []
-        for die in dice:
-            found.append(face := next((face for face in kept if face.die == die), None))
-            if face:
-                kept.remove(face)
-        return found
 
     def _throws_real_dice(self, combatant: str) -> bool:
         allowed = self.table.house.typed_dice and self.may_wait and not self.hidden

@@ -4,10 +4,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import GiveFaces, Resume, Start
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Detail, Rules
-from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.core.commands import Choose, GiveFaces, Resume, Start
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Rules
+from tiltyard.domain.engine.core.state import Held, Table, mark_of
 from tiltyard.events.base import GM
+from tiltyard.events.table import Offer
 
 ROLL = "roll"
 TABLE_KINDS = {ROLL: "the server rolls your dice"}
@@ -34,7 +35,7 @@ def open_asks(rules: Rules, table: Table[Any]) -> list[Ask]:
 def _asks(rules: Rules, table: Table[Any]) -> list[Ask]:
     scene = table.scene
     if scene.held:
-        asks = [Ask(ROLL, scene.held.combatant)] if scene.held.dice else []
+        asks = _asks_while(scene.held)
     elif scene.ending:
         return []
     elif scene.started:
@@ -44,16 +45,31 @@ def _asks(rules: Rules, table: Table[Any]) -> list[Ask]:
     return [*asks, Ask("resume", "")] if table.house.paused else asks
 
 
+def _asks_while(held: Held) -> list[Ask]:
+    if held.dice:
+        return [Ask(ROLL, held.combatant)]
+    return [Ask(offer.kind, offer.combatant, mark_of(offer), offer.gm) for offer in held.offers]
+
+
 def has_two_sides(rules: Rules, table: Table[Any]) -> bool:
     return len({tally.side for tally in rules.tally(table.game).values()}) > 1
 
 
 def prompt_of(rules: Rules, table: Table[Any], ask: Ask) -> AnyPrompt:
-    if ask.kind == ROLL and (held := table.scene.held):
+    held = table.scene.held
+    if held and ask.kind == ROLL:
         detail = RollDetail(held.dice, {die: rules.dice[die] for die in held.dice})
         return ask.prompt(f"Roll for {held.why}.", GiveFaces(), detail=detail)
     if ask.kind == "start":
         return ask.prompt("Start when everyone is ready.", Start())
     if ask.kind == "resume":
         return ask.prompt("Play is paused.", Resume())
+    if held:
+        return _offer_prompt(rules, ask, held.offer_marked(ask.mark))
     return rules.prompt(table.game, ask)
+
+
+def _offer_prompt(rules: Rules, ask: Ask, offer: Offer) -> AnyPrompt:
+    choose = next(kind for kind in rules.commands if issubclass(kind, Choose) and offer.kind in kind.answers)
+    choices = [Choice(pick.label, choose(offer.combatant, pick.id)) for pick in offer.picks]
+    return ask.prompt(offer.text, choose(offer.combatant, offer.default), choices)

@@ -179,6 +179,9 @@ class RuleSet(Generic[G, V]):
     weigh: Callable[[G, Ask, Command], Struct | None] = lambda game, ask, command: None
     """The dice that this answer would roll, if any, from no more than its sender may know."""
 
+    act: Callable[[G], str] = lambda game: str(getattr(game, "round", ""))
+    """Where play stands. After a rewind, a roll gets its faces back only in the same act. No mark may come twice."""
+
     blind: Callable[[G], G] = lambda game: game
     """The state less the combatants' own secrets, if any bears on a prompt that is not `private`."""
 

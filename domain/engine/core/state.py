@@ -6,9 +6,11 @@ from msgspec import Struct
 
 from tiltyard.events.base import GM
 from tiltyard.events.commit import GENESIS
-from tiltyard.events.table import EncounterEnded, Face, FacesAsked, Verdict
+from tiltyard.events.table import EncounterEnded, Face, KeptRoll, Offer, RollId, StreamName, Verdict
 
 G = TypeVar("G")
+
+STREAMS: tuple[StreamName, ...] = ("public", "hidden")
 
 
 class Sealed(Struct, frozen=True, gc=False):
@@ -20,13 +22,44 @@ class Sealed(Struct, frozen=True, gc=False):
     owner: str = ""
 
 
+class Held(Struct, frozen=True, gc=False):
+    """Suspended play: a command, or else the step that is due. It is played again once it waits for nothing."""
+
+    seat: str
+    prompt: str
+    command: str
+    """As JSON. Empty for a step."""
+    picks: dict[str, str]
+    """The answers so far, by path."""
+    offers: tuple[Offer, ...] = ()
+    """The choices that are still open."""
+
+    # Real dice, as `FacesAsked` has them. `dice` is empty once they are given.
+    combatant: str = ""
+    dice: tuple[str, ...] = ()
+    why: str = ""
+    roll: RollId | None = None
+    after: int = 0
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.dice or self.offers)
+
+    def offer_marked(self, mark: str) -> Offer:
+        return next(offer for offer in self.offers if mark_of(offer) == mark)
+
+
+def mark_of(offer: Offer) -> str:
+    """The mark of the ask that stands for it. A prompt's id is split at its colons."""
+    return offer.about.replace(":", "/")
+
+
 class Scene(Struct, frozen=True, gc=False):
     started: bool = False
     ending: EncounterEnded | None = None
     sealed: dict[str, Sealed] = {}
     """By topic."""
-    held: FacesAsked | None = None
-    """What waits for real dice. Once they are given, its `dice` are empty."""
+    held: Held | None = None
 
 
 class Seat(Struct, frozen=True, gc=False):
@@ -120,6 +153,12 @@ class Stream(Struct, frozen=True, gc=False):
     sealed: Sealed | None = None
     counter: int = 0
     kept: dict[str, tuple[Face, ...]] = {}
+    """By combatant, the faces that version 1 of the rules kept. They belong to no roll."""
+    rolls: dict[str, tuple[KeptRoll, ...]] = {}
+    """By combatant, the rolls that were undone or suspended, with their faces."""
+    act: str = ""
+    made: dict[str, int] = {}
+    """How many rolls that act has had, by combatant and purpose. A rewind restores these two."""
 
 
 class Dice(Struct, frozen=True, gc=False):
@@ -127,6 +166,12 @@ class Dice(Struct, frozen=True, gc=False):
     hidden: Stream = Stream()
     entropy: str = ""
     """The players' values so far, joined by commas."""
+
+    def stream(self, name: StreamName) -> Stream:
+        return self.public if name == "public" else self.hidden
+
+    def with_stream(self, name: StreamName, stream: Stream) -> "Dice":
+        return Dice(stream, self.hidden, self.entropy) if name == "public" else Dice(self.public, stream, self.entropy)
 
 
 class Move(Struct, frozen=True, gc=False):

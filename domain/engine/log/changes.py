@@ -104,6 +104,11 @@ TABLE_CHANGES: tuple[Change, ...] = (
         formerly=_roll_released,
     ),
     Added(version=2, rule="whether a new link frees its seat", fields={ev.LinkReissued: ("seat_is",)}),
+    Added(
+        version=2,
+        rule="which roll a face belongs to",
+        fields={ev.DiceRolled: ("roll", "after"), ev.DiceReused: ("roll",), ev.FacesAsked: ("roll", "after")},
+    ),
     _handled_by(_take_seat, cmd.TakeSeat, "which seats the invitation can pick"),
     _handled_by(_erase, cmd.Erase, "which words can be erased"),
     _handled_by(_allow, cmd.Allow, "how long a leave lasts, and who knows of it"),

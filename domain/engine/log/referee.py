@@ -54,7 +54,9 @@ def _next_automatic(rules: Rules, table: Table[Any], now: int) -> list[CommandEn
     house, held = table.house, table.scene.held
     if house.paused:
         return []
-    if not held.dice if held else table.under_way and rules.due(table.game):
+    answers_are_in = held is not None and not held.is_waiting
+    step_is_due = held is None and table.under_way and rules.due(table.game)
+    if answers_are_in or step_is_due:
         return [CommandEnvelope(REFEREE, cmd.Proceed())]
     for ask in open_asks(rules, table) if table.scene.started else ():
         seat = house.seats[ask.seat]

@@ -67,6 +67,8 @@ def _tell(event: Event, names: Names) -> str | None:
             return f"{names.get(seat, 'GM')}: {'[erased]' if text is None else text}"
         case ev.DiceRolled(combatant, faces, kept=True) if faces[0].typed:
             return f"{names[combatant]} throws real dice."
+        case ev.Picked(combatant, _, pick):
+            return f"{names[combatant]} chooses: {pick.label}."
         case ev.EncounterCreated(name=name, seeded=seeded):
             return f"{name}." + (" It was created with a seed, so its dice can be foreseen." if seeded else "")
         case ev.EncounterEnded(winner, how):

@@ -1,6 +1,6 @@
-"""Going back. The dice do not: faces that a rewind undoes are used again before any fresh one."""
+"""Going back. The dice do not: each roll that a rewind undoes keeps its faces, in case it is played again."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypeGuard
 
 from msgspec import Raw
 from msgspec.structs import replace
@@ -30,9 +30,9 @@ def rewind_to(play: P, seq: int, how: Literal["rewind", "reroll"]) -> None:
     past, then = _past(play, seq)
     renew_seeds_if_open(play)
     _go_back(play, then, how)
-    play.emit(ev.FacesKept(_undone_faces(past, then, "public") if how == "rewind" else {}))
+    play.emit(_undone_faces(past, then, "public") if how == "rewind" else ev.FacesKept({}))
     with play.behind_screen():
-        play.emit(ev.FacesKept(_undone_faces(past, then, "hidden") if how == "rewind" else {}, "hidden"))
+        play.emit(_undone_faces(past, then, "hidden") if how == "rewind" else ev.FacesKept({}, "hidden"))
     pause_for_ruling(play)
 
 
@@ -65,15 +65,42 @@ def _past(play: P, seq: int) -> tuple[Past, Table[Any]]:
 
 def rolls_of(commit: Commit[Event]) -> Commit[Event] | None:
     """All that going back needs of a commit that it undoes. A long log would not fit in memory whole."""
-    rolls = tuple([event for event in flatten(commit.events) if type(event) is ev.DiceRolled])
+    rolls = tuple([event for event in flatten(commit.events) if type(event) is ev.DiceRolled or _is_reroll(event)])
     return replace(commit, events=rolls, command=_NO_COMMAND) if rolls else None
 
 
-def _undone_faces(past: Past, then: Table[Any], stream: ev.StreamName) -> dict[str, tuple[ev.Face, ...]]:
-    """What was waiting then, and all that has been rolled since."""
-    faces = {combatant: list(kept) for combatant, kept in getattr(then.dice, stream).kept.items()}
+def _is_reroll(event: Event) -> TypeGuard[ev.Rewound]:
+    return type(event) is ev.Rewound and event.how == "reroll"
+
+
+class _Undone(NamedTuple):
+    faces: tuple[ev.Face, ...]
+    seq: int
+    """The commit that last rolled any of them."""
+
+
+def _undone_faces(past: Past, then: Table[Any], name: ev.StreamName) -> ev.FacesKept:
+    """What was waiting then, and the faces that stood last for each roll since."""
+    stream = then.dice.stream(name)
+    unowned = {combatant: list(faces) for combatant, faces in stream.kept.items()}
+    owned = {(who, kept.roll): _Undone(kept.faces, then.seq) for who, rolls in stream.rolls.items() for kept in rolls}
     for commit in past.commits:
         for event in flatten(commit.events):
-            if type(event) is ev.DiceRolled and event.stream == stream:
-                faces.setdefault(event.combatant, []).extend(event.faces)
-    return {combatant: tuple(undone) for combatant, undone in faces.items()}
+            if _is_reroll(event):
+                owned = {key: undone for key, undone in owned.items() if undone.seq <= event.to}
+            elif type(event) is ev.DiceRolled and event.stream == name:
+                if event.roll is None:
+                    unowned.setdefault(event.combatant, []).extend(event.faces)
+                    continue
+                earlier = owned.get((event.combatant, event.roll))
+                standing = earlier.faces[: event.after] if earlier else ()
+                owned[event.combatant, event.roll] = _Undone(standing + event.faces, commit.seq)
+
+    rolls: dict[str, list[ev.KeptRoll]] = {}
+    for (combatant, roll), undone in owned.items():
+        rolls.setdefault(combatant, []).append(ev.KeptRoll(roll, undone.faces))
+    return ev.FacesKept(
+        {combatant: tuple(faces) for combatant, faces in unowned.items()},
+        name,
+        {combatant: tuple(kept) for combatant, kept in rolls.items()},
+    )

@@ -1,19 +1,19 @@
-"""Hands a command or a due step to the rule set, and holds it while someone throws real dice."""
+"""Hands a command or a due step to the rule set."""
 
 from typing import Any
 
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core import commands as cmd
-from tiltyard.domain.engine.core.play import FacesNeeded, Play
+from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Ask
+from tiltyard.domain.engine.core.state import Held
 from tiltyard.domain.engine.reading.reader import convert
-from tiltyard.domain.engine.table import leaves
+from tiltyard.domain.engine.table import leaves, suspension
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM
-from tiltyard.events.codec import encode
 
 P = Play[Any]
 
@@ -34,8 +34,11 @@ def answer(play: P, ask: Ask, command: cmd.Command) -> None:
     if isinstance(command, cmd.Declaration) and ask.combatant not in ("", command.combatant):
         raise Refusal("wrong_combatant", f"That prompt is for {play.table.house.names[ask.combatant]}.")
     play.seat, play.prompt, play.ask, play.hidden = ask.seat, ask.id, ask, ask.hidden
-    if isinstance(command, cmd.GiveFaces):
-        _give_faces(play, command)
+    held = play.table.scene.held
+    if held and isinstance(command, cmd.GiveFaces):
+        suspension.give_faces(play, held, command)
+    elif held and isinstance(command, cmd.Choose):
+        suspension.give_pick(play, held, command)
     else:
         play_game(play, command, ask.id)
 
@@ -47,7 +50,7 @@ def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
         raise Refusal("opened", "The encounter is over and opened. The GM can reopen it.")
     if held := table.scene.held:
         if held.command or not isinstance(command, cmd.GmCommand):
-            raise Refusal("waiting_for_dice", f"Play waits for {table.house.names[held.combatant]}'s dice.")
+            raise suspension.refusal_while(play, held)
         # A ruling may change the pool, so the step asks again for whatever dice it then lacks.
         play.emit(ev.RollReleased())
         table = play.table
@@ -56,20 +59,15 @@ def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
             raise Refusal("not_started", "The GM has not started the encounter.")
         if table.scene.ending and not command.after_end:
             raise Refusal("ended", "The encounter is over.")
-    # Holding a command writes it down in public.
     play.may_wait = not command.secret
     play.secret = command.secret
     play.leaves = leaves.usable(play, command, prompt)
-    mark = len(play.events)
-    try:
-        play.rules.decide(play, command)
-    except FacesNeeded as need:
-        _hold(play, table, mark, need, encode(replace(command, text="")).decode())
+    suspension.attempt(play, lambda play: play.rules.decide(play, command), command)
     if held and play.hidden:
         _keep_waiting(play, held)
 
 
-def _keep_waiting(play: P, held: ev.FacesAsked) -> None:
+def _keep_waiting(play: P, held: Held) -> None:
     """A hidden ruling changes no pool in sight. Asking for the dice again would tell it from a note."""
     play.events.remove(ev.RollReleased())
     play.table = replace(play.table, scene=replace(play.table.scene, held=held))
@@ -78,56 +76,25 @@ def _keep_waiting(play: P, held: ev.FacesAsked) -> None:
 def proceed(play: P, _: cmd.Proceed) -> None:
     """Plays what needs no one's answer, up to the rule set's next break."""
     if held := play.table.scene.held:
-        if held.dice:
-            raise Refusal("waiting_for_dice", "Play waits for dice.")
-        play.emit(ev.RollReleased())
+        if held.is_waiting:
+            raise suspension.refusal_while(play, held)
+        suspension.release(play, held)
         if held.command:
             _play_held(play, held)
             return
     for _step in range(MAX_STEPS):
-        if not (play.table.under_way and play.rules.due(play.game)):
-            break
-        table, mark = play.table, len(play.events)
-        try:
-            if play.rules.step(play):
-                break
-        except FacesNeeded as need:
-            _hold(play, table, mark, need, "")
+        step_is_due = play.table.under_way and play.rules.due(play.game)
+        if not step_is_due or suspension.attempt(play, play.rules.step):
             break
     if not play.events:
         raise Refusal("nothing_due", "Nothing is due.")
 
 
-def _play_held(play: P, held: ev.FacesAsked) -> None:
+def _play_held(play: P, held: Held) -> None:
     like = held.prompt.rpartition(":")[0]
     play.seat = held.seat
     play.ask = next((d for d in open_asks(play.rules, play.table) if d.id.rpartition(":")[0] == like), None)
     play_game(play, play.rules.decode_command(held.command), held.prompt)
-
-
-def _hold(play: P, before: Any, mark: int, need: FacesNeeded, command: str) -> None:
-    # What the server has rolled so far is kept, or the choice to type dice or not could reroll it.
-    rolled = [replace(event, kept=True) for event in play.events[mark:] if type(event) is ev.DiceRolled]
-    del play.events[mark:]
-    play.table = before
-    seat, prompt = (play.seat, play.prompt) if command else ("", "")
-    play.emit(*rolled, ev.FacesAsked(need.combatant, need.dice, need.why, seat, prompt, command))
-
-
-def _give_faces(play: P, command: cmd.GiveFaces) -> None:
-    held = play.table.scene.held
-    assert held is not None
-    if not command.faces:
-        faces = play.fresh_faces("public", held.dice)
-    elif len(command.faces) != len(held.dice):
-        raise Refusal("wrong_dice", f"This roll has {len(held.dice)} dice, and you gave {len(command.faces)} faces.")
-    else:
-        thrown = enumerate(zip(held.dice, command.faces, strict=True), play.table.dice.public.counter)
-        faces = tuple(ev.Face(die, value, counter, typed=True) for counter, (die, value) in thrown)
-    for face in faces:
-        if not 1 <= face.value <= (sides := len(play.rules.dice[face.die])):
-            raise Refusal("wrong_dice", f"A {face.die} die has faces 1 to {sides}, and no {face.value}.")
-    play.emit(ev.DiceRolled(held.combatant, faces, kept=True), ev.FacesGiven())
 
 
 def nested(play: P, document: cmd.Nested) -> cmd.Command:

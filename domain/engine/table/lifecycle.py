@@ -9,14 +9,13 @@ from tiltyard.domain.engine.core.dice import derived_seed
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.prompts import ROLL, has_two_sides, open_asks
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.core.state import Stream
+from tiltyard.domain.engine.core.state import STREAMS
+from tiltyard.domain.engine.table import suspension
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM
 from tiltyard.events.commit import FORMAT
 
 P = Play[Any]
-
-STREAMS: tuple[ev.StreamName, ...] = ("public", "hidden")
 
 
 def create(play: P, command: cmd.Create) -> None:
@@ -39,7 +38,7 @@ def create(play: P, command: cmd.Create) -> None:
     rules.create(play, setup)
     if setup.start and has_two_sides(rules, play.table):
         play.emit(ev.EncounterStarted())
-        rules.start(play)
+        suspension.attempt(play, rules.start)
 
 
 def start(play: P, command: cmd.Start) -> None:
@@ -50,7 +49,7 @@ def start(play: P, command: cmd.Start) -> None:
     _answer_own_prompt(play, "start")
     play.may_wait = False
     play.emit(ev.EncounterStarted())
-    play.rules.start(play)
+    suspension.attempt(play, play.rules.start)
 
 
 def pause(play: P, command: cmd.Pause) -> None:
@@ -155,7 +154,7 @@ def renew_seeds_if_open(play: P) -> None:
 
 
 def _turn_seed_over(play: P, name: ev.StreamName) -> None:
-    stream: Stream = getattr(play.table.dice, name)
+    stream = play.table.dice.stream(name)
     if stream.seed is not None:
         play.emit(ev.SeedRevealed(name, stream.seed))
     _commit_seed(play, name, stream.seed if play.table.house.seeded else None)

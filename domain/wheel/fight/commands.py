@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from tiltyard.domain.engine import api
 from tiltyard.domain.engine.api import (
     MAX_COMBATANTS,
     Declaration,
@@ -89,10 +90,8 @@ class KeepScript(Declaration, frozen=True, tag="keep_script"):
     answers = ("forfeit",)
 
 
-class Choose(Declaration, frozen=True, tag="choose"):
+class Choose(api.Choose, frozen=True, tag="choose"):
     answers = tuple(CHOICES)
-
-    pick: Label
 
 
 class Surrender(Declaration, frozen=True, tag="surrender"):

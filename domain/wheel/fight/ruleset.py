@@ -43,6 +43,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     asks=asks.asks,
     prompt=asks.prompt,
     round=lambda fight: fight.exchange,
+    act=lambda fight: f"{fight.exchange}.{fight.volley}.{fight.slot}",
     tally=view.tally,
     hides=notes.has_gm_notes,
     view=view.view,

@@ -2,12 +2,11 @@
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.api import Detail
+from tiltyard.domain.engine.api import Detail, Pick
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.rules.moves import NEED_GEAR, draw_cost, gear_refusal
 from tiltyard.domain.wheel.fight.state import Fight
-from tiltyard.events.wheel.events import Pick
 from tiltyard.events.wheel.moves import Move, Volley
 from tiltyard.events.wheel.rolls import Pool
 

@@ -8,7 +8,7 @@ from tiltyard.domain.wheel.dice.readings import Reading
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import harm, pools, position, rolling
 from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.rules.choices import Step
+from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.rules.roster import known_fighter
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.events.wheel import events as wheel_ev
@@ -71,7 +71,7 @@ def resolve(play: P) -> None:
     pool = pools.pool_of(fight, who, check.ability, check.dice)
     pool = replace(pool, opens=fight.options.open_on) if check.open_ended else pool
     (outcome,) = rolling.test(
-        Step(play, "check"), {key: pool}, [Reading(key, reasons=(Reason("improvised", check.obstacle),))]
+        OpenStep(play, "check"), {key: pool}, [Reading(key, reasons=(Reason("improvised", check.obstacle),))]
     )
     play.emit(wheel_ev.CheckResolved(who, check.label, outcome))
     pools.use_up_modifiers(play, who, [check.ability])

@@ -3,16 +3,15 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Reason
+from tiltyard.domain.engine.api import Pick, Reason
 from tiltyard.domain.wheel.dice import readings
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA, Reading
 from tiltyard.domain.wheel.fight.rules import effects, matrix, pools, position, rolling
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, STANCE_COUNTS_AS, title
 from tiltyard.domain.wheel.fight.rules.cells import Cell, cell_at
-from tiltyard.domain.wheel.fight.rules.choices import Step
+from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.rules.rolling import key_of
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.moves import Move
 from tiltyard.events.wheel.rolls import Pool
@@ -55,7 +54,7 @@ def _counts_as(move: Move) -> str:
 
 class _Slot:
     def __init__(self, play: P) -> None:
-        self.step = Step(play, "slot")
+        self.step = OpenStep(play, "slot")
         self.fight = fight = play.game
         self.acts = {who: act for who, act in fight.acts.items() if fight.fights(who)}
         self.moves = {
@@ -154,9 +153,9 @@ class _Slot:
         }
         picks = [self._split_pick(name, way, who, move.target) for name, way in ways.items()]
         text = f"Split {fight.name(who)}'s {shared} dice for {title(move.action)} against {fight.name(move.target)}."
-        return ways[self.step.choose(who, "split", who, text, picks, str((shared + 1) // 2), defence)]
+        return ways[self.step.choose_for_pool(defence, "split", who, text, picks, str((shared + 1) // 2))]
 
-    def _split_pick(self, name: str, way: dict[str, Pool], who: str, foe: str) -> wheel_ev.Pick:
+    def _split_pick(self, name: str, way: dict[str, Pool], who: str, foe: str) -> Pick:
         (key, defence), (_, attack) = way.items()
         label, odds = f"{defence.size}D to defend, {attack.size}D to strike", None
         column, row = self.column(foe, who), key.rpartition("/")[2]
@@ -164,7 +163,7 @@ class _Slot:
         if cell.kind == "versus" and plain_attack and self.moves[foe].action != "block_and_strike":
             reading = replace(self._versus(who, row, foe, cell, key), against="foe")
             odds = readings.chance(self.fight.options, reading, {key: defence, "foe": self.pool(foe, column)})
-        return wheel_ev.Pick(name, label, odds)
+        return Pick(name, label, odds)
 
     def helpers(self, key: str) -> list[str]:
         """Allies who face the same foe, and are not hesitating."""
@@ -271,7 +270,7 @@ class _Slot:
 
     def _assess_ob(self, who: str, move: Move) -> int:
         usual = self.fight.options.assess_ob
-        picks = [wheel_ev.Pick(str(ob), f"Ob {ob}") for ob in sorted({*range(1, 11), usual})]
+        picks = [Pick(str(ob), f"Ob {ob}") for ob in sorted({*range(1, 11), usual})]
         text = f"Set the obstacle for {self.fight.name(who)}'s Assess{f': {move.what}' if move.what else '.'}"
         return int(self.step.choose(who, "obstacle", who, text, picks, str(usual), gm=True))
 

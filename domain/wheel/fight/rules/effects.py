@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
-from tiltyard.domain.engine.api import Reason
+from tiltyard.domain.engine.api import Pick, Reason
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA
 from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.rules.choices import Step
+from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.rules.harm import LEVELS
 from tiltyard.domain.wheel.fight.state import Fight, P, SlotStart, pair_key
 from tiltyard.events.wheel import events as wheel_ev
@@ -86,7 +86,7 @@ class _Effect:
         self.who, self.foe = event.combatant, event.target
         self.extra = event.outcome.extra if event.outcome else 0
         self.why = Reason(event.row)
-        self.step = Step(play, "effect")
+        self.step = OpenStep(play, "effect")
 
     def weapon(self, who: str) -> Weapon:
         weapons = self.play.game.profiles[who].weapons
@@ -97,9 +97,7 @@ class _Effect:
         text = (
             f"{name}'s {title(self.event.action)} wins{f' with {self.extra} to spend' if self.extra else ''}. Choose."
         )
-        pick = self.step.choose(
-            self.who, "spend", self.who, text, [wheel_ev.Pick(*way) for way in ways.items()], default
-        )
+        pick = self.step.choose(self.who, "spend", self.who, text, [Pick(*way) for way in ways.items()], default)
         self.step.wait()
         return pick
 
@@ -286,7 +284,7 @@ def _adjudicate(effect: _Effect) -> None:
     what = fight.acts[who].move.what
     task = "Answer" if effect.event.row == "assess" else "Rule on"
     text = f"{task} {fight.name(who)}'s {title(effect.event.row)}{f': {what}' if what else '.'}"
-    effect.step.choose(who, "adjudicate", who, text, [wheel_ev.Pick("done", "Play on")], gm=True)
+    effect.step.choose(who, "adjudicate", who, text, [Pick("done", "Play on")], gm=True)
     effect.step.wait()
 
 

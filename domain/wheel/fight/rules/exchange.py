@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Reason
+from tiltyard.domain.engine.api import Pick, Reason
 from tiltyard.domain.wheel.fight.rules import checks, clash, effects, forfeits, harm, position, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, title
-from tiltyard.domain.wheel.fight.rules.choices import Step, Waiting
+from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.state import VOLLEYS, Fight, P
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
@@ -53,10 +53,7 @@ def step(play: P) -> bool:
     """A commit holds one reveal, or one slot with all that follows from it, or the top of an exchange."""
     work = _work(play.game)
     assert work is not None
-    try:
-        work(play)
-    except Waiting:
-        return True
+    work(play)
     return _work(play.game) in (None, _go_on, _reveal, checks.resolve)
 
 
@@ -123,7 +120,7 @@ def _go_on(play: P) -> None:
 
 
 def _meet(play: P, moves: dict[str, Move]) -> None:
-    fight, step = play.game, Step(play, "exchange")
+    fight, step = play.game, OpenStep(play, "exchange")
     acts = {who: _act(step, who, move) for who, move in moves.items()}
     step.wait()
     play.emit(ev.ActionsMet(fight.slot + 1, acts))
@@ -132,7 +129,7 @@ def _meet(play: P, moves: dict[str, Move]) -> None:
             position.engage(play, who, act.move.target, "attack_engages")
 
 
-def _act(step: Step, who: str, move: Move) -> Act:
+def _act(step: OpenStep, who: str, move: Move) -> Act:
     fight = step.play.game
     fighter, tempo = fight.fighters[who], fight.tempos[who]
     if fight.actions_left(who) <= 0:
@@ -152,15 +149,15 @@ def _act(step: Step, who: str, move: Move) -> Act:
     return Act(move, "", scripts.strikes_after(tempo.strikes, move))
 
 
-def _new_target(step: Step, who: str, move: Move) -> str:
+def _new_target(step: OpenStep, who: str, move: Move) -> str:
     """The pick holds for the rest of the exchange, for every action aimed at the one who has gone."""
     fight = step.play.game
     others = fight.allies(who) if move.action == "command" else fight.targets(who)
     if len(others) < 2:
         return "".join(others)
     picks = [
-        *(wheel_ev.Pick(other, fight.name(other)) for other in others),
-        wheel_ev.Pick("@none", "Nobody: lose the action"),
+        *(Pick(other, fight.name(other)) for other in others),
+        Pick("@none", "Nobody: lose the action"),
     ]
     text = f"The target of {fight.name(who)}'s {title(move.action)} has gone. Who now?"
     return step.choose(who, "retarget", f"{who}/{move.target}", text, picks).removeprefix("@none")

@@ -5,14 +5,14 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Reason, count
+from tiltyard.domain.engine.api import Pick, Reason, count
 from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
 from tiltyard.domain.wheel.dice import readings
 from tiltyard.domain.wheel.dice.readings import EACH_SHORT, Reading
 from tiltyard.domain.wheel.fight.rules import pools, position, rolling
 from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.rules.choices import Step
+from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
@@ -21,16 +21,16 @@ from tiltyard.events.wheel.rolls import Pool
 
 LEVELS: tuple[ev.Level, ...] = ("incidental", "mark", "superb")
 
-_PLACES = [wheel_ev.Pick(location, title(location)) for location in LOCATIONS]
+_PLACES = [Pick(location, title(location)) for location in LOCATIONS]
 _REACTIONS = (
-    wheel_ev.Pick("stand", "Stand frozen"),
-    wheel_ev.Pick("fall", "Fall prone"),
-    wheel_ev.Pick("run", "Run"),
-    wheel_ev.Pick("swoon", "Swoon, and leave the fight"),
+    Pick("stand", "Stand frozen"),
+    Pick("fall", "Fall prone"),
+    Pick("run", "Run"),
+    Pick("swoon", "Swoon, and leave the fight"),
 )
 
 
-def offered(step: Step, who: str) -> Location:
+def offered(step: OpenStep, who: str) -> Location:
     text = f"{step.play.game.name(who)} is hit. Which location is offered?"
     location = step.choose(who, "offer", who, text, _PLACES, "torso")
     step.wait()
@@ -125,14 +125,14 @@ def test_steel(play: P) -> None:
     fight, who = play.game, play.game.shaken[0]
     key = rolling.key_of(who, "steel")
     reading = Reading(key, reasons=(Reason("steel", fight.profiles[who].hesitation),), worth=EACH_SHORT)
-    (outcome,) = rolling.test(Step(play, "steel"), {key: pools.pool_of(fight, who, "steel")}, [reading])
+    (outcome,) = rolling.test(OpenStep(play, "steel"), {key: pools.pool_of(fight, who, "steel")}, [reading])
     owed = fight.fighters[who].hesitation + max(outcome.obstacle - outcome.total, 0)
     play.emit(wheel_ev.SteelTested(who, outcome, owed))
     pools.use_up_modifiers(play, who, ["steel"])
 
 
 def react(play: P) -> None:
-    fight, who, step = play.game, play.game.reacting[0], Step(play, "hesitate")
+    fight, who, step = play.game, play.game.reacting[0], OpenStep(play, "hesitate")
     owed = fight.fighters[who].hesitation
     text = f"{fight.name(who)} hesitates for {count(owed, 'action')}. How?"
     reaction = cast(Reaction, step.choose(who, "hesitate", who, text, _REACTIONS))

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from tiltyard.domain.engine.api import Reason
+from tiltyard.domain.engine.api import Pick, Reason
 from tiltyard.domain.wheel.character.ratings import LENGTHS
 from tiltyard.domain.wheel.dice.readings import Reading
 from tiltyard.domain.wheel.fight.rules import pools, rolling
-from tiltyard.domain.wheel.fight.rules.choices import Step
+from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.state import Fight, P, Pair, pair_key
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.characters import Stance
 from tiltyard.events.wheel.rolls import Outcome, Pool
 
-_POSITIONS = (wheel_ev.Pick("vie", "Vie for the advantage"), wheel_ev.Pick("disengage", "Disengage"))
+_POSITIONS = (Pick("vie", "Vie for the advantage"), Pick("disengage", "Disengage"))
 
 
 def engage(play: P, who: str, foe: str, rule: str) -> None:
@@ -129,7 +129,7 @@ def contest(play: P) -> None:
 
 def _leavers(play: P) -> list[str]:
     """Who disengages in place of vying. All are asked at once."""
-    fight, step, leaving = play.game, Step(play, "exchange"), []
+    fight, step, leaving = play.game, OpenStep(play, "exchange"), []
     if fight.exchange < fight.options.disengage_from:
         return []
     for who in dict.fromkeys(
@@ -163,7 +163,7 @@ def _versus(play: P, one: str, other: str, favoured: str) -> Outcome:
         for who, foe in ((one, other), (other, one))
     }
     ours, theirs = wanted
-    outcome = rolling.test(Step(play, "pair"), wanted, [Reading(ours, theirs), Reading(theirs, ours)])[0]
+    outcome = rolling.test(OpenStep(play, "pair"), wanted, [Reading(ours, theirs), Reading(theirs, ours)])[0]
     for who in (one, other):
         pools.use_up_modifiers(play, who, ["speed"])
     return outcome

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import MAX_DICE, Reason, count
+from tiltyard.domain.engine.api import MAX_DICE, Pick, Reason, count
 from tiltyard.domain.wheel.dice import readings
 from tiltyard.domain.wheel.dice.readings import Reading
 from tiltyard.domain.wheel.fight.rules import pools
 from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.rules.choices import Step
+from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel.characters import Artha
@@ -36,13 +36,13 @@ def label_of(key: str) -> str:
 
 
 def test(
-    step: Step, wanted: dict[str, Pool], tests: Sequence[Reading], helpers: Helpers | None = None
+    step: OpenStep, wanted: dict[str, Pool], tests: Sequence[Reading], helpers: Helpers | None = None
 ) -> list[Outcome]:
-    """Rolls each pool once and reads each test. Raises `Waiting` until everyone has had their say."""
+    """Rolls each pool once and reads each test. Suspends play until everyone has had their say."""
     play, rolls = step.play, step.rolls
     for key in wanted:
-        if lying := step.lying(key):
-            rolls[key] = lying
+        if stored := step.stored_roll(key):
+            rolls[key] = stored
     fresh = {key: pool for key, pool in wanted.items() if key not in rolls}
     if helpers and play.game.options.help:
         _ask_for_help(step, fresh, helpers)
@@ -92,7 +92,7 @@ def _spend(play: P, who: str, spent: Artha) -> None:
 # Before the roll
 
 
-def _ask_for_help(step: Step, wanted: dict[str, Pool], helpers: Helpers) -> None:
+def _ask_for_help(step: OpenStep, wanted: dict[str, Pool], helpers: Helpers) -> None:
     fight = step.play.game
     offers: dict[str, dict[str, Reason]] = {}
     for key, pool in wanted.items():
@@ -101,12 +101,10 @@ def _ask_for_help(step: Step, wanted: dict[str, Pool], helpers: Helpers) -> None
                 offers.setdefault(helper, {})[key] = die
     for helper, dice in offers.items():
         picks = [
-            wheel_ev.Pick(key, f"Give {fight.name(wanted[key].combatant)}'s {label_of(key)} +{die.amount}D")
+            Pick(key, f"Give {fight.name(wanted[key].combatant)}'s {label_of(key)} +{die.amount}D")
             for key, die in dice.items()
         ]
-        pick = step.choose(
-            helper, "help", helper, f"Does {fight.name(helper)} help?", [wheel_ev.Pick("no", "No"), *picks]
-        )
+        pick = step.choose(helper, "help", helper, f"Does {fight.name(helper)} help?", [Pick("no", "No"), *picks])
         if pick in dice:
             wanted[pick] = pools.with_dice(wanted[pick], dice[pick])
     step.wait()
@@ -118,7 +116,7 @@ def _boosted(options: Options, pool: Pool, boost: Artha) -> Pool:
 
 
 def _ask_for_boosts(
-    step: Step, table: dict[str, Pool], keys: Sequence[str], tests: Sequence[Reading]
+    step: OpenStep, table: dict[str, Pool], keys: Sequence[str], tests: Sequence[Reading]
 ) -> dict[str, Artha]:
     fight, boosts = step.play.game, {}
     pledged: Counter[tuple[str, str]] = Counter()
@@ -136,7 +134,7 @@ def _ask_for_boosts(
         reading = next((each for each in tests if each.key == key), None)
         picks = [_boost_pick(fight.options, name, way, key, table, reading) for name, way in ways.items()]
         text = f"Spend artha on {fight.name(who)}'s {label_of(key)} before the roll?"
-        boosts[key] = boost = ways[step.choose(who, "boost", key, text, picks, pool=pool)]
+        boosts[key] = boost = ways[step.choose_for_pool(pool, "boost", key, text, picks)]
         pledged.update({(who, "persona"): boost.persona, (who, "deeds"): boost.deeds})
         # One question at a time for a fighter, so that two rolls cannot spend the same point.
         if len(ways) > 1 and step.picked("boost", key) not in ways:
@@ -147,11 +145,11 @@ def _ask_for_boosts(
 
 def _boost_pick(
     options: Options, name: str, way: Artha, key: str, table: Mapping[str, Pool], reading: Reading | None
-) -> wheel_ev.Pick:
+) -> Pick:
     pool = _boosted(options, table[key], way)
     words = " and ".join([f"{way.persona} Persona"] * bool(way.persona) + ["Deeds"] * way.deeds) or "None"
     odds = readings.chance(options, reading, {**table, key: pool}) if reading else None
-    return wheel_ev.Pick(name, f"{words}: {pool.size}D", odds)
+    return Pick(name, f"{words}: {pool.size}D", odds)
 
 
 # After the roll
@@ -180,7 +178,7 @@ def _ways_after(options: Options, roll: Roll, held: Artha) -> dict[str, tuple[st
     return ways
 
 
-def _offer_artha(step: Step, key: str, tests: Sequence[Reading], pondered: set[str]) -> bool:
+def _offer_artha(step: OpenStep, key: str, tests: Sequence[Reading], pondered: set[str]) -> bool:
     """Whether the roll has changed.
 
     `pondered` holds the fighters who have been asked and the rolls that their answers bear on. Those wait, since an
@@ -200,13 +198,13 @@ def _offer_artha(step: Step, key: str, tests: Sequence[Reading], pondered: set[s
         return [readings.result(options, each, table) for each in bearing]
 
     ways = _ways_after(options, roll, held)
-    picks = [wheel_ev.Pick(name, label) for name, (label, gain) in ways.items() if results(gain) != results(0)]
+    picks = [Pick(name, label) for name, (label, gain) in ways.items() if results(gain) != results(0)]
     if not picks:
         return False
     about = f"{key}/{sum(len(rolls[other].more) for other in involved)}"
     text = f"{fight.name(who)}'s {label_of(key)}: {_standing(options, key, bearing[0], rolls)}. Spend artha?"
-    picks.insert(0, wheel_ev.Pick("no", "Let it stand"))
-    pick = step.choose(who, "artha", about, text, picks, pool=roll.pool)
+    picks.insert(0, Pick("no", "Let it stand"))
+    pick = step.choose_for_pool(roll.pool, "artha", about, text, picks)
     if pick != step.picked("artha", about) and step.wants(who, "artha"):
         pondered |= {who, *involved}
     if pick != "no":
