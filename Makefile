@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint wheel bench clean
+.PHONY: demo test lint types wheel bench clean
 
 demo: $(VENV)/.runs
 	@$(BIN)/tiltyard demo $(FLAGS)
@@ -17,8 +17,13 @@ lint: $(VENV)/.develops
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m tools.page_types --check
 	node_modules/.bin/tsc
 	node_modules/.bin/prettier --log-level warn --check clients/web
+
+# Writes the page's message types, from the server's.
+types: $(VENV)/.develops
+	$(BIN)/python -m tools.page_types
 
 # Installs the built wheel somewhere else, and plays there.
 wheel: $(VENV)/.develops

@@ -1,5 +1,5 @@
 // What the address says, and the links that this browser holds. A token never leaves the fragment.
-/** @import { Created } from "./types.js" */
+/** @import { Created } from "./wire.js" */
 import { recall, remember } from "./kit/storage.js";
 
 const MAX_SEATS = 60;

@@ -1,4 +1,4 @@
-// The wire's shapes, and what the table and a rule set's panels ask of each other.
+// What the table and a rule set's panels ask of each other. The server's own types are in wire.d.ts.
 //
 // A rule set's folder has the name that `view.rules` gives, and holds:
 //   index.js   whose default export is `Panels`: the board, the forms for prompts, and the GM's tools
@@ -19,6 +19,7 @@
 // Layout classes are in styles/base.css (stack, row, spread, wrap, grow, grid, scrolls, hint, eyebrow, clipped,
 // phone-only, laptop-only) and styles/kit.css (choices, rows, menu). The board has 340 px on a phone and about 860 on a
 // laptop, and is also drawn in replays and in a rewind's preview. A field at its default may be missing from the wire.
+import type * as wire from "./wire.js";
 
 export interface VNode {
   tag: string;
@@ -40,106 +41,90 @@ export interface Bound<T> {
   set(value: T): unknown;
 }
 
-export type Command = { type: string } & Record<string, any>;
-export type GameEvent = { type: string } & Record<string, any>;
+/** `T` with narrower types for some fields. It is an error to name a field that `T` does not have. */
+type Narrowed<T, Fields extends { [K in keyof Fields]: K extends keyof T ? unknown : never }> = Omit<T, keyof Fields> &
+  Fields;
+
+/** What differs between rule sets. The `RuleSet` in a rule set's own wire.d.ts has this shape. */
+export interface RuleSet {
+  view: any;
+  secrets: any;
+  weighed: any;
+  command: any;
+  event: any;
+  detail: any;
+}
+
+/** A value of a rule set's, which the table passes along and never looks into. */
+type Opaque = { type: "(the rule set's own)" };
+
+/** A rule set as the table's own code sees it. */
+export interface SomeRuleSet extends RuleSet {
+  command: Opaque & { text?: string };
+  event: Opaque;
+  detail: Opaque | wire.TableDetails["roll"];
+}
+
+export type Command<R extends RuleSet = SomeRuleSet> = wire.TableCommands[keyof wire.TableCommands] | R["command"];
+export type GameEvent<R extends RuleSet = SomeRuleSet> = wire.TableEvent | R["event"];
+export type Entry<R extends RuleSet = SomeRuleSet> = Narrowed<wire.Entry, { events: GameEvent<R>[] }>;
+export type Prompt<R extends RuleSet = SomeRuleSet, D = R["detail"]> = Narrowed<
+  wire.Prompt,
+  { default: Command<R>; choices?: { label: string; command: Command<R> }[]; detail?: D }
+>;
+export type View<R extends RuleSet = SomeRuleSet> = Narrowed<
+  wire.View<R["view"]>,
+  { you: Narrowed<wire.You, { secrets: Record<string, NonNullable<R["secrets"]>> }> }
+>;
+/** The event with this `type`. */
+export type EventOf<K extends string, R extends RuleSet = SomeRuleSet> = Extract<GameEvent<R>, { type: K }>;
 /** An encounter file, or one of its combatants, as in `examples/`. */
 export type Doc = Record<string, any>;
 
-export interface Prompt<D = any> {
-  id: string;
-  kind: string;
-  combatant: string;
-  text: string;
-  default: Command;
-  choices?: { label: string; command: Command }[];
-  detail?: D;
-  deadline?: number;
-  hidden?: boolean;
-}
+export type Message = wire.Messages[keyof wire.Messages];
 
-export interface Entry {
-  seq: number;
-  time: number;
-  seat: string;
-  id: string;
-  events: GameEvent[];
-  /** The place of an event, and its words. */
-  story: [number, string][];
-  bot?: boolean;
-  hidden?: boolean;
-}
+/** The server encodes some parts ahead of time, so its own types do not say what they hold. */
+export type Frames = Narrowed<
+  wire.Frames,
+  {
+    state: Narrowed<wire.Frames["state"], { view: View; prompts: Prompt[]; entries: Entry[] }>;
+    update: Narrowed<wire.Frames["update"], { changes: Change[]; prompts: Prompt[]; entries: Entry[] }>;
+  }
+>;
+export type Frame = Frames[keyof Frames];
+/** `[path, value]` sets a key, and `[path]` removes one. */
+export type Change = [path: string[], value?: unknown];
 
-export interface SeatState {
-  orders: string[];
-  taken: boolean;
-  bot: boolean;
-  added_entropy: boolean;
-  allowed: string[];
-}
+/** What each message is answered with. */
+export type Results<R extends RuleSet = SomeRuleSet> = Narrowed<
+  wire.Results,
+  {
+    command: wire.Frames["accepted"];
+    draft: Narrowed<wire.Results["draft"], { command: Command<R>; prompt: Prompt<R> }>;
+    history: Narrowed<wire.Results["history"], { entries: Entry<R>[] }>;
+    preview: Narrowed<wire.Results["preview"], { view: View<R>; undone: Entry<R>[] }>;
+    replay: Narrowed<wire.Results["replay"], { view: View<R> }>;
+    weigh: NonNullable<R["weighed"]>;
+    work_out: Narrowed<wire.Results["work_out"], { game: R["view"] }>;
+  }
+>;
 
-export interface Dispute {
-  seat: string;
-  commit: number | null;
-  code: string;
-  verdict: string | null;
-  verdict_at: number | null;
-}
-
-export interface View<G = any> {
-  encounter: string;
-  name: string;
-  rules: string;
-  status: "waiting" | "playing" | "ended" | "opened";
-  round: number;
-  ending: { winner: string | null; how: string } | null;
-  paused: string;
-  seeded: boolean;
-  typed_dice: boolean;
-  slow: boolean;
-  deadline: number;
-  seats: Record<string, SeatState>;
-  names: Record<string, string>;
-  control: Record<string, string>;
-  waiting: Record<string, { kind: string; combatant: string; seat: string; deadline: number | null }>;
-  disputes: Record<string, Dispute>;
-  last_move: { seq: number; seat: string } | null;
-  previous: string;
-  next: string;
-  game: G;
-  you: {
-    seat: string;
-    secrets: Record<string, any>;
-    leaves?: { code: string; prompts: string[] }[];
-    /** The secret codes of `disputes`. */
-    refusals?: Record<string, string>;
-  };
-}
-
-export interface Explanation {
-  commit: number;
-  hash: string;
-  time: number;
-  declared: string;
-  steps: { text: string; because?: string[] }[];
-  disputes: string[];
-}
-
-export interface Created {
-  encounter: string;
-  seats: Record<string, string>;
-  invitation: string;
-}
+/** Sends a message and gives its result, or throws `Refused`. */
+export type Ask<R extends RuleSet = SomeRuleSet> = <K extends keyof wire.Messages>(
+  message: { type: K } & Omit<wire.Messages[K], "type">,
+  progress?: (frame: Frames["progress"]) => void,
+) => Promise<Results<R>[K]>;
 
 /** One moment of an encounter through one seat's eyes: all that a board or the story draws from. */
-export interface Scene<G = any> {
-  view: View<G>;
+export interface Scene<R extends RuleSet = SomeRuleSet> {
+  view: View<R>;
   seat: string;
   seq: number;
   /** The latest entries up to this moment, oldest first. */
-  entries: Entry[];
-  rules: Panels<G>;
+  entries: Entry<R>[];
+  rules: Panels<R>;
   /** The table, where this seat can act. Null in a replay, a preview and for a spectator. */
-  live: Table<G> | null;
+  live: Table<R> | null;
   /** A combatant's name, or a seat's. */
   name(id: string): string;
   /** The combatant's shield, in its side's colours. */
@@ -157,29 +142,29 @@ export interface Sending {
   at?: string;
 }
 
-export interface Table<G = any> extends Scene<G> {
+export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
   gm: boolean;
   /** All that this seat owes, with any that the GM is answering for another. `send` tells them apart. */
-  prompts: Prompt[];
+  prompts: Prompt<R>[];
   /** Plays a command exactly once. True when it is accepted and the view holds its result. Never throws. */
-  send(command: Command, how?: Sending): Promise<boolean>;
+  send(command: Command<R>, how?: Sending): Promise<boolean>;
   /** The last refusal of what was sent `at` this place, with the ways to challenge or allow it. */
   refusal(at: string): Child;
   /** Whether what was sent `at` this place still waits for its answer. */
   busy(at: string): boolean;
-  /** Any other message, such as `{ type: "draft", prompt }` for a bot's `command`. Gives its result, or throws `Refused`. */
-  ask(message: Command): Promise<any>;
+  /** Any other message, such as `{ type: "draft", prompt }` for a bot's `command`. */
+  ask: Ask<R>;
   /** An object to change in place, which survives a reload. One named by a prompt's id goes when that is answered. */
   draft<T extends object>(name: string, initial: () => T): T;
   forget(name: string): void;
   /** Opens a tool's sheet. */
-  use(tool: Tool): void;
+  use(tool: Tool<any, R>): void;
   /** Opens the GM's sheet for one combatant: the table's rulings and the rule set's. */
   manage(combatant: string): void;
 }
 
 /** A command with a form, shown in a sheet that has the reason, the button and the refusal. */
-export interface Tool<D extends object = any> {
+export interface Tool<D extends object = any, R extends RuleSet = SomeRuleSet> {
   label: string;
   icon?: string;
   hint?: string;
@@ -189,11 +174,11 @@ export interface Tool<D extends object = any> {
   verb?: string;
   initial?(): D;
   form?(draft: D): Child;
-  command(draft: D): Command;
+  command(draft: D): Command<R>;
 }
 
 /** The default export of `RULES/index.js`. What it leaves out comes from table/plain.js. */
-export interface Panels<G = any> {
+export interface Panels<R extends RuleSet = SomeRuleSet> {
   /** "Exchange", "Round". */
   roundName: string;
   /** What the replay's two lines measure, if not wounds and strain. */
@@ -201,26 +186,26 @@ export interface Panels<G = any> {
   /** For each kind of prompt that can be left to standing orders: what they then do. */
   orders: Record<string, string>;
   /** Each combatant's side, by id. For the GM, the hidden too. */
-  sides(view: View<G>): Record<string, string>;
+  sides(view: View<R>): Record<string, string>;
   /** Stands below the prompts. Where `scene.live?.gm`, a combatant should offer `scene.live.manage(id)`. */
-  board(scene: Scene<G>): Child;
+  board(scene: Scene<R>): Child;
   /** The kinds that `prompts` draws. The table draws the rest from their choices. */
   kinds: string[];
   /** All of the seat's prompts of those kinds. Called with none too, for what a seat can do unasked. */
-  prompts(table: Table<G>, prompts: Prompt[]): Child;
+  prompts(table: Table<R>, prompts: Prompt<R>[]): Child;
   /** Stands in the story in place of the event's words. Undefined leaves the words. */
-  event?(event: GameEvent, text: string, entry: Entry, scene: Scene<G>): Child;
+  event?(event: GameEvent<R>, text: string, entry: Entry<R>, scene: Scene<R>): Child;
   /** Milliseconds for which live play dwells on this entry before it shows the next. The scene is then that entry's. */
-  dwell?(entry: Entry): number;
+  dwell?(entry: Entry<R>): number;
   /**
    * The GM's tools: for the whole encounter, or with `combatant` for that one. Those with a `reason` are also offered
    * as a challenge's correction. The table adds rewind, end, note, peek, hand over and new combatants.
    */
-  tools(table: Table<G>, combatant?: string): Tool[];
+  tools(table: Table<R>, combatant?: string): Tool<any, R>[];
   /** One face, from 1, of a die, for the picker of real dice. */
   face(die: string, value: number, printed: string): Child;
   /** The GM's command that brings a combatant into a running encounter. */
-  enter(combatant: Doc): Command;
+  enter(combatant: Doc): Command<R>;
 }
 
 /** The default export of `RULES/setup.js`. Each form changes its document in place, and may `ask` to `work_out` one. */
@@ -233,7 +218,7 @@ export interface SetupPanels {
   /** One line for a list. */
   summary(combatant: Doc): string;
   /** The rest of the sheet, in a dialog 340 to 920 px wide. It may be any valid entry of a file, or an import's. */
-  combatant(combatant: Doc, encounter: Doc, ask: Table["ask"]): Child;
+  combatant(combatant: Doc, encounter: Doc, ask: Ask<any>): Child;
   /** The encounter's own fields and house rules. The table asks for its name, `start`, pace and real dice. */
-  options(encounter: Doc, ask: Table["ask"]): Child;
+  options(encounter: Doc, ask: Ask<any>): Child;
 }

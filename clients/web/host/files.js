@@ -1,10 +1,8 @@
 // Files that a GM picks or drops. The server reads them; this only carries them there.
-/** @import { Command, Created, Doc } from "../types.js" */
+/** @import { Ask } from "../types.js" */
+/** @import { Created, FileRead, Imported } from "../wire.js" */
 import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
-
-/** @typedef {(message: Command) => Promise<any>} Ask */
-/** @typedef {{ rules: string, combatants: Doc[], warnings: string[], sideless: string[] }} Imported */
 
 const MAX_FILES = 50;
 /** In base64, this fits the server's largest message. */
@@ -76,7 +74,7 @@ export async function importFiles(ask, files) {
 }
 
 /** An encounter file whole, or else whichever combatants the files hold.
- * @param {Ask} ask @param {File[]} files @returns {Promise<Imported & { encounter?: Doc }>} */
+ * @param {Ask} ask @param {File[]} files @returns {Promise<FileRead | Imported>} */
 export async function readEncounter(ask, files) {
   const sent = await packedAll(files);
   // Where a file is neither, the import's refusal is the one that says what is wrong with it.
@@ -96,6 +94,6 @@ export async function loadLog(ask, [file, ...others]) {
     const more = at + LOG_PART < file.size;
     const text = decoder.decode(await file.slice(at, at + LOG_PART).arrayBuffer(), { stream: more });
     const answer = await ask({ type: "load", text, more });
-    if (!more) return answer;
+    if ("encounter" in answer) return answer;
   }
 }

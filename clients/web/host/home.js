@@ -1,7 +1,7 @@
 // The host's page: every encounter on this server, and the ways to make one.
-/** @import { Child, Command, Doc, SetupPanels } from "../types.js" */
+/** @import { Ask, Child, Doc, Message, SetupPanels } from "../types.js" */
 /** @import { Plan } from "./roster.js" */
-/** @import { Deletion, Listing } from "./listing.js" */
+/** @import { Deletion, Encounters, Listing } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { banner, doorway, setTitle } from "../kit/frames.js";
@@ -34,24 +34,23 @@ export class Home {
   /** @param {string} key */
   constructor(key) {
     this.key = key;
+    /** @returns {Message} */
     this.greeting = () => ({ type: "list", key });
-    this.connection = new Connection(this.greeting, ({ result }) => {
-      this.#takeList(result);
+    this.connection = new Connection(this.greeting, (frame) => {
+      if (frame.type === "answer") this.#takeList(frame.result);
       remember("host", key);
     });
     this.shelf.run(this.#stock());
   }
 
-  /** @param {Command} message */
-  ask(message) {
-    return this.connection.ask({ ...message, key: this.key });
-  }
+  /** @type {Ask} */
+  ask = (message) => this.connection.ask({ ...message, key: this.key });
 
   async relist() {
     this.#takeList(await this.ask({ type: "list" }));
   }
 
-  /** @param {{ encounters: Listing[], deleted: Deletion[] }} list */
+  /** @param {Encounters} list */
   #takeList({ encounters, deleted }) {
     [this.listings, this.deleted] = [encounters, deleted];
   }
@@ -79,11 +78,10 @@ export class Home {
 
   /** @param {File[]} files */
   async #open(files) {
-    const ask = (/** @type {Command} */ message) => this.ask(message);
-    const loaded = await loadLog(ask, files);
+    const loaded = await loadLog(this.ask, files);
     if (loaded) return openAsGm(loaded);
-    const read = await readEncounter(ask, files);
-    if (read.encounter) return void this.#begin(read.encounter, read.warnings);
+    const read = await readEncounter(this.ask, files);
+    if ("encounter" in read) return void this.#begin(read.encounter, read.warnings);
     const plan = this.#begin({ name: "New encounter", rules: read.rules });
     takeImport(this.#workshop(plan), read);
   }
@@ -92,8 +90,7 @@ export class Home {
   #workshop(plan) {
     const { samples = [], setups = {} } = this.shelf.value ?? {};
     const { rules } = plan.encounter;
-    const ask = (/** @type {Command} */ message) => this.ask(message);
-    return { plan, ask, setup: setups[rules], library: Library.of(rules, samples) };
+    return { plan, ask: this.ask, setup: setups[rules], library: Library.of(rules, samples) };
   }
 
   /** @param {Plan} plan */

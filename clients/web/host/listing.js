@@ -1,5 +1,6 @@
 // The server's encounters, for the host to open, delete or bring back.
 /** @import { SetupPanels } from "../types.js" */
+/** @import { Deletion, Listing } from "../wire.js" */
 /** @import { Home } from "./home.js" */
 /** @import { Tone } from "../kit/parts.js" */
 import { Awaited } from "../kit/awaited.js";
@@ -11,9 +12,6 @@ import { openSheet, toast } from "../kit/sheets.js";
 import { dropSeats, go, heldSeats } from "../links.js";
 import { ago, dated } from "../table/time.js";
 import { matches } from "./library.js";
-
-/** @typedef {{ encounter: string, name: string, rules: string, status: string, seq: number, time: number }} Listing */
-/** @typedef {{ encounter: string, name: string, until: number }} Deletion */
 
 const AT_A_GLANCE = 5;
 const MOST_FOUND = 50;

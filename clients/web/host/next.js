@@ -32,7 +32,7 @@ export async function openNext(table) {
     const others = plan.encounter.combatants.filter(({ id }) => !party.some((each) => each.id === id));
     plan.encounter.combatants = [...party, ...others];
   }
-  const shop = { plan, setup, library: Library.of(rules, [past]), ask: table.ask.bind(table) };
+  const shop = { plan, setup, library: Library.of(rules, [past]), ask: table.ask };
   const draw = () =>
     editorPage(shop, {
       title: "Next encounter",

@@ -13,7 +13,7 @@ const AT = "reinforcements";
 
 /** Those who have left keep their ids. @param {Session} table @param {Doc[]} staying @returns {Doc[]} */
 function departed(table, staying) {
-  const enrolled = table.entries.flatMap(({ events }) => events).filter(({ type }) => type === "Enrolled");
+  const enrolled = table.entries.flatMap(({ events }) => events).filter((event) => event.type === "Enrolled");
   return enrolled
     .filter(({ combatant }) => !staying.some(({ id }) => id === combatant))
     .map(({ combatant }) => ({ id: combatant }));
@@ -26,7 +26,7 @@ export async function openReinforcements(table) {
   const plan = table.draft(AT, () => ({ encounter: { rules, combatants: /** @type {Doc[]} */ ([]) }, warnings: [] }));
   /** @type {Doc[]} */
   const present = [...now.combatants, ...departed(table, now.combatants)];
-  const shop = { plan, setup, present, library: Library.of(rules, [now]), ask: table.ask.bind(table) };
+  const shop = { plan, setup, present, library: Library.of(rules, [now]), ask: table.ask };
   const { combatants } = plan.encounter;
 
   async function enter() {

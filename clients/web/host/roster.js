@@ -1,6 +1,6 @@
 // Who is in an encounter that is being written: typed, copied, imported or found in the library.
-/** @import { Child, Doc } from "../types.js" */
-/** @import { Ask, Imported } from "./files.js" */
+/** @import { Ask, Child, Doc } from "../types.js" */
+/** @import { Imported } from "../wire.js" */
 /** @import { Library, Shelved } from "./library.js" */
 /** @import { Setup } from "./panels.js" */
 import { Awaited } from "../kit/awaited.js";

@@ -1,5 +1,6 @@
 // "Will this kill the party?" Bots play it many times on the server.
-/** @import { Child, Command, Doc } from "../types.js" */
+/** @import { Child, Doc, Message } from "../types.js" */
+/** @import { Share, Summary } from "../wire.js" */
 /** @import { Session } from "../table/session.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
@@ -9,18 +10,7 @@ import { openSheet } from "../kit/sheets.js";
 import { Connection } from "../net/connection.js";
 
 /** How to be let in on a connection of its own: there it holds up no move, and hanging up stops it.
- * @typedef {{ greeting: () => Command, key?: string }} Simulator */
-/** @typedef {{ count: number, rate: number, low: number, high: number }} Share */
-/**
- * @typedef {object} Summary
- * @property {number} fights
- * @property {{ side: string, wins: Share, loses_someone: Share }[]} sides
- * @property {Share} draws
- * @property {number} unfinished
- * @property {{ unit: string, median: number, shortest: number, longest: number }} length
- * @property {{ name: string, wounds: number, strain: number, falls: Share }[]} combatants
- * @property {string} caveat
- */
+ * @typedef {{ greeting: () => Message, key?: string }} Simulator */
 
 const SIZES = [100, 500, 2000];
 

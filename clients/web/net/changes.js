@@ -1,4 +1,5 @@
-/** @typedef {[string[], unknown?]} Change `[path, value]` sets a key, and `[path]` removes one. */
+// Applies the `changes` of an update to a view.
+/** @import { Change } from "../types.js" */
 
 /** The next view. The old one is left as it was. @template T @param {T} view @param {Change[]} changes @returns {T} */
 export function patched(view, changes) {

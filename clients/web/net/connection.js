@@ -1,5 +1,5 @@
 // One websocket that comes back by itself, and sends again whatever was not answered.
-/** @import { Command } from "../types.js" */
+/** @import { Ask, Frame, Frames, Message } from "../types.js" */
 import { redraw } from "../kit/dom.js";
 
 const QUIET = 10_000;
@@ -22,7 +22,7 @@ export function randomHex(bytes) {
   return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (n) => n.toString(16).padStart(2, "0")).join("");
 }
 
-/** @typedef {{ message: Command, sent: boolean, resolve(result: any): void, reject(error: Refused): void, progress?(frame: any): void }} Asked */
+/** @typedef {{ message: Message & { id: string }, sent: boolean, resolve(result: any): void, reject(error: Refused): void, progress?(frame: Frames["progress"]): void }} Asked */
 
 export class Connection {
   /** Whether the greeting has been answered in full. */
@@ -40,8 +40,8 @@ export class Connection {
   #stopped = new AbortController();
 
   /**
-   * @param {() => Command} greeting The first message on each new socket.
-   * @param {(frame: any) => void} hear Gets every frame that answers no `ask`.
+   * @param {() => Message} greeting The first message on each new socket.
+   * @param {(frame: Frame) => void} hear Gets every frame that answers no `ask`.
    */
   constructor(greeting, hear) {
     this.greeting = greeting;
@@ -54,15 +54,21 @@ export class Connection {
     this.#open();
   }
 
-  /** @param {Command} message @param {(frame: any) => void} [progress] @returns {Promise<any>} */
-  ask(message, progress) {
+  /** @type {Ask} */
+  ask = (message, progress) => {
     if (this.failure) return Promise.reject(this.failure);
     return new Promise((resolve, reject) => {
-      const asked = { message: { ...message, id: randomHex(8) }, sent: false, resolve, reject, progress };
+      const asked = {
+        message: { .../** @type {Message} */ (message), id: randomHex(8) },
+        sent: false,
+        resolve,
+        reject,
+        progress,
+      };
       this.#asked.set(asked.message.id, asked);
       this.#send(asked);
     });
-  }
+  };
 
   close() {
     this.#stopped.abort();
@@ -124,16 +130,18 @@ export class Connection {
     redraw();
   }
 
-  /** @param {any} frame */
+  /** @param {Frame} frame */
   #receive(frame) {
     this.#after(QUIET, () => (this.ready ? this.#probe() : this.#lost()));
-    if (frame.id === "ping") return;
-    const asked = this.#asked.get(frame.id);
+    const id = ("id" in frame && frame.id) || "";
+    if (id === "ping") return;
+    const asked = this.#asked.get(id);
     if (asked) this.#settle(asked, frame);
     else if (frame.type === "error") this.#turnedAway(frame);
     else {
       this.hear(frame);
-      if (!this.ready && !frame.behind && frame.type !== "presence") this.#greeted();
+      const moreToCome = frame.type === "presence" || ("behind" in frame && frame.behind);
+      if (!this.ready && !moreToCome) this.#greeted();
     }
     redraw();
   }
@@ -145,19 +153,19 @@ export class Connection {
     for (const asked of this.#asked.values()) this.#send(asked);
   }
 
-  /** @param {Asked} asked @param {any} frame */
+  /** @param {Asked} asked @param {Frame} frame */
   #settle(asked, frame) {
     if (frame.type === "progress") return asked.progress?.(frame);
-    if (frame.retry) {
+    if ("retry" in frame && frame.retry) {
       asked.sent = false;
       return void setTimeout(() => this.#send(asked), frame.retry * 1000);
     }
-    this.#asked.delete(frame.id);
+    this.#asked.delete(asked.message.id);
     if (frame.type === "rejected" || frame.type === "error") asked.reject(new Refused(frame.code, frame.message));
     else asked.resolve(frame.type === "answer" ? frame.result : frame);
   }
 
-  /** @param {{ code: string, message: string, retry?: number }} frame */
+  /** @param {Frames["error"]} frame */
   #turnedAway({ code, message, retry }) {
     if (retry) return this.#lost();
     const refused = new Refused(code, message);

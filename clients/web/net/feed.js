@@ -1,5 +1,6 @@
 // A seat's copy of the encounter, kept level with the server's.
-/** @import { Entry, Prompt, View } from "../types.js" */
+/** @import { Entry, Frame, Frames, Message, Prompt, View } from "../types.js" */
+/** @import { Lobby } from "../wire.js" */
 import { redraw } from "../kit/dom.js";
 import { patched } from "./changes.js";
 import { Connection } from "./connection.js";
@@ -8,8 +9,6 @@ const PAGE = 200;
 /** After these, a seat may read secrets in entries that it already has. */
 const UNSEALING = ["EncounterOpened", "SealsShown"];
 
-/** @typedef {{ seat: string, name: string, side: string, taken: boolean }} Character */
-/** @typedef {{ encounter: string, name: string, characters: Character[] }} Lobby */
 /** @typedef {{ seq: number, head: string }} Receipt */
 
 export class Feed {
@@ -34,6 +33,7 @@ export class Feed {
   /** @param {string} token @param {string} encounter */
   constructor(token, encounter) {
     this.token = token;
+    /** @returns {Message} */
     const greeting = () => ({
       type: "join",
       token,
@@ -70,22 +70,22 @@ export class Feed {
     redraw();
   }
 
-  /** @param {any} frame */
+  /** @param {Frame} frame */
   #hear(frame) {
     if (frame.type === "lobby") this.lobby = frame;
     else if (frame.type === "presence") this.online = frame.online;
     else if (frame.type === "state" || frame.type === "update") this.#advance(frame);
   }
 
-  /** @param {any} frame */
+  /** @param {Frames["state" | "update"]} frame */
   #advance(frame) {
     const first = !this.seq;
-    if (frame.diverged) {
+    if (frame.type === "state" && frame.diverged) {
       this.ondiverged({ seq: this.seq, head: this.head });
       this.entries = [];
     }
     if (!first) this.#reread(frame.entries);
-    this.view = frame.view ?? patched(this.view, frame.changes);
+    this.view = frame.type === "state" ? frame.view : patched(this.view, frame.changes);
     this.entries = [...this.entries, ...frame.entries];
     this.seq = frame.seq;
     this.head = frame.head;
@@ -100,7 +100,7 @@ export class Feed {
     const events = fresh.flatMap((entry) => entry.events);
     const spans = events.some(({ type }) => UNSEALING.includes(type))
       ? [[oldest, this.seq]]
-      : events.filter(({ type }) => type === "Erased").map(({ commit }) => [commit, commit]);
+      : events.filter((event) => event.type === "Erased").map(({ commit }) => [commit, commit]);
     for (const [first, last] of spans) {
       // Only a dead link refuses this, and the page says so by itself.
       if (first >= oldest && first <= last) this.#fetch(first, last).catch(() => {});

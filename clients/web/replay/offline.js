@@ -1,7 +1,7 @@
 // A replay that needs no server: `tiltyard replay --html` puts every moment in the page. See clients/cli/reviewing/film.py.
-/** @import { Entry, Explanation, Panels, View } from "../types.js" */
-/** @import { Change } from "../net/changes.js" */
-/** @import { Point } from "./plots.js" */
+/** @import { Change, Entry, Panels, View } from "../types.js" */
+/** @import { Explanation } from "../wire.js" */
+/** @import { Point } from "../wire.js" */
 import { mount } from "../kit/dom.js";
 import { overlays } from "../kit/sheets.js";
 import { routeOf } from "../links.js";

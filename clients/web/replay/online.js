@@ -1,7 +1,8 @@
 // A replay that asks the server, which decides what this seat may see.
-/** @import { Created, Entry } from "../types.js" */
+/** @import { Entry } from "../types.js" */
+/** @import { Created } from "../wire.js" */
 /** @import { Session } from "../table/session.js" */
-/** @import { Point } from "./plots.js" */
+/** @import { Point } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { button, menuItem } from "../kit/parts.js";

@@ -1,10 +1,8 @@
 // Wounds and strain over the encounter: a strip for each combatant.
 /** @import { Scene } from "../types.js" */
+/** @import { Point } from "../wire.js" */
 import { h } from "../kit/dom.js";
 import { card } from "../kit/parts.js";
-
-/** @typedef {{ side: string, wounds: number, strain: number, out: boolean }} Tally */
-/** @typedef {{ seq: number, round: number, tally: Record<string, Tally> }} Point */
 
 const [WIDTH, HEIGHT] = [1000, 40];
 

@@ -1,6 +1,7 @@
 // The replay: any moment through any allowed eyes, from a server or from a file.
-/** @import { Child, Entry, Explanation, Panels, View } from "../types.js" */
-/** @import { Point } from "./plots.js" */
+/** @import { Child, Entry, Panels, View } from "../types.js" */
+/** @import { Explanation } from "../wire.js" */
+/** @import { Point } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { redraw } from "../kit/dom.js";
 import { Moment } from "../table/scene.js";

@@ -1,12 +1,12 @@
 // Real dice: the player throws them, and taps the faces that came up.
 /** @import { Prompt, Table } from "../types.js" */
+/** @import { TableDetails } from "../wire.js" */
 import { h } from "../kit/dom.js";
 import { button, words } from "../kit/parts.js";
 import { promptCard } from "./prompt.js";
 
-/** @param {Table} table @param {Prompt<{ dice: string[], faces: Record<string, string[]> }>} prompt */
-export function rollCard(table, prompt) {
-  const { dice = [], faces = {} } = prompt.detail ?? {};
+/** @param {Table} table @param {Prompt} prompt @param {TableDetails["roll"]} detail */
+export function rollCard(table, prompt, { dice, faces }) {
   const draft = table.draft(prompt.id, () => ({ thrown: dice.map(() => 0) }));
 
   /** @param {string} die @param {number} place */

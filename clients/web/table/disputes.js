@@ -1,5 +1,6 @@
 // Challenges that wait for the GM's verdict.
-/** @import { Command, Dispute, Tool } from "../types.js" */
+/** @import { Command, Tool } from "../types.js" */
+/** @import { Dispute } from "../wire.js" */
 /** @import { Session } from "./session.js" */
 import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
@@ -21,7 +22,7 @@ export function openChallenges(table) {
 function challengeCard(table, challenge, { seat, commit }) {
   const lines = table.entries.filter(({ seq }) => seq === commit || seq === challenge);
   const first = commit ?? challenge;
-  /** @param {string} label @param {string} verdict @param {string} reason */
+  /** @param {string} label @param {NonNullable<Dispute["verdict"]>} verdict @param {string} reason */
   const verdictButton = (label, verdict, reason) =>
     button(label, () => table.use({ label, reason, command: () => ({ type: "verdict", challenge, verdict }) }));
   return card(
@@ -43,7 +44,7 @@ function challengeCard(table, challenge, { seat, commit }) {
 
 /** @param {Session} table @param {number} challenge @param {string} [combatant] */
 function openCorrections(table, challenge, combatant) {
-  /** @param {Command} [correction] */
+  /** @param {Command} [correction] @returns {Command} */
   const verdict = (correction) => ({ type: "verdict", challenge, verdict: "corrected", correction });
   /** @param {Tool} tool @returns {Tool} */
   const asVerdict = (tool) => ({ ...tool, command: (draft) => verdict({ ...tool.command(draft), text: undefined }) });

@@ -1,5 +1,6 @@
 // Why a line came out as it did.
-/** @import { Entry, Explanation, Scene } from "../types.js" */
+/** @import { Entry, Scene } from "../types.js" */
+/** @import { Explanation } from "../wire.js" */
 import { h } from "../kit/dom.js";
 import { notice } from "../kit/parts.js";
 import { line } from "./story.js";

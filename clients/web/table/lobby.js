@@ -1,6 +1,7 @@
 // The invitation: each player picks a character, and gets a link of their own.
 /** @import { Awaited } from "../kit/awaited.js" */
-/** @import { Character, Feed, Lobby } from "../net/feed.js" */
+/** @import { Feed } from "../net/feed.js" */
+/** @import { Character, Lobby } from "../wire.js" */
 import { h } from "../kit/dom.js";
 import { doorway } from "../kit/frames.js";
 import { crest, icon } from "../kit/icons.js";

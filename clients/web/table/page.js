@@ -88,7 +88,9 @@ function prompts(table) {
   const rest = table.prompts.filter((prompt) => !drawnByRules.includes(prompt));
   return [
     rest.map((prompt) =>
-      prompt.kind === "roll" ? rollCard(table, prompt) : promptCard(table, prompt, choiceButtons(table, prompt)),
+      prompt.detail?.type === "roll"
+        ? rollCard(table, prompt, prompt.detail)
+        : promptCard(table, prompt, choiceButtons(table, prompt)),
     ),
     rules.prompts(table, drawnByRules),
   ];

@@ -12,7 +12,7 @@ export const PLAIN = {
   prompts: () => null,
   tools: () => [],
   face: (_die, _value, printed) => printed || "blank",
-  enter: (sheet) => ({ type: "add_combatant", sheet }),
+  enter: (sheet) => /** @type {any} */ ({ type: "add_combatant", sheet }),
   board(scene) {
     const owed = Object.values(scene.view.waiting);
     /** @param {string} id */

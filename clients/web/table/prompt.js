@@ -5,7 +5,7 @@ import { button, chip, words } from "../kit/parts.js";
 import { countdown } from "./time.js";
 
 /** The frame of any prompt: who, the question, the deadline, your form, and the refusal.
- * @param {Table} table @param {Prompt} prompt @param {...Child} children */
+ * @param {Table<any>} table @param {Prompt<any>} prompt @param {...Child} children */
 export function promptCard(table, prompt, ...children) {
   // A long question's first sentence is its heading. A short word before a stop, as in "Sgt. Pike", ends none.
   const [, heading = prompt.text, more = ""] =
@@ -26,7 +26,7 @@ export function promptCard(table, prompt, ...children) {
   );
 }
 
-/** The prompt's choices, with its default among them. @param {Table} table @param {Prompt} prompt */
+/** The prompt's choices, with its default among them. @param {Table<any>} table @param {Prompt<any>} prompt */
 export function choiceButtons(table, prompt) {
   const usual = JSON.stringify(prompt.default);
   const choices = [...(prompt.choices ?? [])];

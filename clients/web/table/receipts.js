@@ -25,7 +25,7 @@ export class Receipts {
   async #check(kept) {
     try {
       const then = kept && (await this.feed.connection.ask({ type: "replay", at: kept.seq }));
-      if (kept && then.head !== kept.head) this.#setBroken(this.broken ?? kept);
+      if (then && then.head !== kept?.head) this.#setBroken(this.broken ?? kept);
     } catch (error) {
       if (/** @type {{ code?: string }} */ (error).code !== "no_such_commit") return;
       this.#setBroken(this.broken ?? kept);

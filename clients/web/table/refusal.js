@@ -12,7 +12,7 @@ const NO_RULE =
 
 /** @param {Session} table @param {Refusal} refusal */
 export function refusalNotice(table, refusal) {
-  const byRule = refusal.command.combatant && refusal.prompt && !NO_RULE.test(refusal.code);
+  const byRule = "combatant" in refusal.command && refusal.prompt && !NO_RULE.test(refusal.code);
   const recourse = table.gm ? allowButton(table, refusal) : challengeButton(table, refusal);
   const inSight = (/** @type {Element} */ node) => node.scrollIntoView({ block: "nearest" });
   return h("div", { mounted: inSight }, notice("bad", refusal.message, byRule && h("div.wrap", recourse)));

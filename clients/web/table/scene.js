@@ -42,7 +42,8 @@ export class Moment {
     if (id === "spectator") return "Spectator";
     const enrolled = this.entries
       .flatMap((entry) => entry.events)
-      .find((e) => e.type === "Enrolled" && e.combatant === id);
+      .filter((event) => event.type === "Enrolled")
+      .find(({ combatant }) => combatant === id);
     return enrolled?.name ?? id;
   }
 

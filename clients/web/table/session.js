@@ -1,5 +1,5 @@
 // A seat at a live table: what it shows now, and everything that it sends.
-/** @import { Child, Command, Entry, Panels, Prompt, Screen, Sending, Table, Tool } from "../types.js" */
+/** @import { Ask, Child, Command, Entry, Panels, Prompt, Screen, Sending, Table, Tool } from "../types.js" */
 /** @import { Feed } from "../net/feed.js" */
 /** @import { Refusal } from "./refusal.js" */
 import { redraw } from "../kit/dom.js";
@@ -75,7 +75,7 @@ export class Session extends Moment {
   #changed(fresh, live) {
     this.receipts.keep();
     const events = fresh.flatMap((entry) => entry.events);
-    if (live && events.some(({ type, seat }) => type === "Nudged" && seat === this.seat)) {
+    if (live && events.some((event) => event.type === "Nudged" && event.seat === this.seat)) {
       toast("The table is waiting for you.");
       if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
     }
@@ -148,7 +148,7 @@ export class Session extends Moment {
     redraw();
     try {
       // A form may change its draft while the command waits for a connection.
-      const accepted = await this.ask({ type: "command", ...JSON.parse(JSON.stringify(message)) });
+      const accepted = await this.ask({ type: "command", ...structuredClone(message) });
       if (prompt) this.forget(prompt);
       return accepted;
     } catch (error) {
@@ -174,10 +174,8 @@ export class Session extends Moment {
     return this.#busy.has(at);
   }
 
-  /** @param {Command} message @param {(frame: any) => void} [progress] */
-  ask(message, progress) {
-    return this.feed.connection.ask(message, progress);
-  }
+  /** @type {Ask} */
+  ask = (message, progress) => this.feed.connection.ask(message, progress);
 
   /** @template {object} T @param {string} name @param {() => T} initial */
   draft(name, initial) {

@@ -1,5 +1,6 @@
 // A seat's standing orders, and the GM's pace, deadlines and pings.
 /** @import { Session } from "./session.js" */
+/** @import { TableCommands, WebhookState } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { bind, form, numberField, segmented, selectField, submitButton, textField, toggle } from "../kit/fields.js";
@@ -76,7 +77,7 @@ export function openPace(table) {
   const unit = deadline ? (UNITS.find(([size]) => deadline % size === 0)?.[0] ?? 1) : 3600;
   /** @type {{ slow: boolean, amount: number | undefined, unit: number, typed: boolean, url: string }} */
   const draft = { slow, amount: deadline / unit || undefined, unit, typed: typed_dice, url: "" };
-  /** @type {Awaited<{ set: boolean, allowed: string[] }>} */
+  /** @type {Awaited<WebhookState>} */
   const webhook = new Awaited(table.ask({ type: "webhook" }));
   const at = "pace";
 
@@ -85,6 +86,7 @@ export function openPace(table) {
       await webhook.run(table.ask({ type: "webhook", url: draft.url }));
       if (webhook.error) return;
     }
+    /** @type {TableCommands["set_pace"]} */
     const pace = { type: "set_pace", slow: draft.slow, deadline: (draft.amount ?? 0) * draft.unit };
     const paced =
       (pace.slow === table.view.slow && pace.deadline === table.view.deadline) || (await table.send(pace, { at }));

@@ -17,7 +17,7 @@ export const isAside = (entry) => entry.story.every(([place]) => ASIDES.has(entr
 
 /** Its words, less the letters that stand for drawn dice. @param {Entry} entry */
 export const summaryOf = (entry) =>
-  entry.story.map(([place, text]) => text.replace(` (${entry.events[place].pool})`, "")).join(" ");
+  entry.story.map(([place, text]) => text.replace(` (${/** @type {any} */ (entry.events[place]).pool})`, "")).join(" ");
 
 /** @param {Scene} scene @param {Entry} entry @param {GameEvent} event @param {string} text @returns {Child} */
 export function line(scene, entry, event, text) {

@@ -1,5 +1,6 @@
 // One line of the story: its reasons, and all that can be done about it.
-/** @import { Entry, Explanation, Tool } from "../types.js" */
+/** @import { Entry, Tool } from "../types.js" */
+/** @import { Explanation } from "../wire.js" */
 /** @import { Session } from "./session.js" */
 import { Awaited } from "../kit/awaited.js";
 import { copy } from "../kit/carry.js";
@@ -26,7 +27,7 @@ export function openWhy(table, entry) {
 /** @param {Session} table @param {Entry} entry @param {string} [eyes] */
 export function lineActions(table, entry, eyes = table.seat) {
   const { seq } = entry;
-  const said = entry.events.find(({ type, text }) => type === "Said" && text);
+  const said = entry.events.filter((event) => event.type === "Said").find(({ text }) => text);
   const played = !isAside(entry);
   /** @param {string} label @param {string} icon @param {() => unknown} act */
   const action = (label, icon, act) => button(label, act, { kind: "small", icon });

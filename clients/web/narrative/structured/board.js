@@ -1,5 +1,5 @@
 // The board: the order of the round, the ground, and everyone by side.
-/** @import { Child, Scene, Slot } from "./types.js" */
+/** @import { Child, Scene, SlotCard } from "./types.js" */
 import { card, chip, crest, h, icon, plural, spoken, words } from "../../kit.js";
 import { thrown } from "./dice.js";
 import { modifierDoes } from "./forms.js";
@@ -9,7 +9,7 @@ import { openVehicle } from "./tools.js";
 
 const STATES = { coming: "", open: "Open", playing: "Now", done: "Done", skipped: "Skip", next_round: "Later" };
 
-/** @param {Scene} scene @param {Slot} slot @param {number} place */
+/** @param {Scene} scene @param {SlotCard} slot @param {number} place */
 function slotTile(scene, { side, state, claimed_by, second, rolled_by, successes, advantages }, place) {
   const member = Object.keys(scene.view.names).find((id) => sideOf(scene, id) === side);
   const who = claimed_by || (second ? rolled_by : "");

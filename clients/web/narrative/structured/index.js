@@ -1,5 +1,5 @@
 // The panels of a structured encounter.
-/** @import { Child, Game, Panels, Table } from "./types.js" */
+/** @import { Child, Panels, Table } from "./types.js" */
 import { button, card, h } from "../../kit.js";
 import { board } from "./board.js";
 import { die, letterOf, thrown } from "./dice.js";
@@ -34,7 +34,7 @@ function wrongTarget(table) {
   return tool && button(tool.label, () => table.use(tool), { kind: "small", icon: tool.icon });
 }
 
-/** @type {Panels<Game>} */
+/** @type {Panels} */
 export default {
   roundName: "Round",
   orders: {

@@ -163,7 +163,9 @@ function openCombatant(scene, id) {
     const card = scene.view.game.combatants[id];
     if (!card) return h("p.muted", "They have left.");
     const { sheet } = card;
-    const figures = CHARACTERISTICS.map((name) => h("div", h("dt", words(name)), h("dd", sheet.characteristics[name])));
+    const figures = CHARACTERISTICS.map((name) =>
+      h("div", h("dt", words(name)), h("dd", /** @type {Doc} */ (sheet.characteristics)[name])),
+    );
     const skills = Object.entries(card.pools).map(([skill, letters]) => h("li.spread", words(skill), pool(letters)));
     const texts = /** @type {[string, string][]} */ ([
       ["Talents", sheet.talents.join(", ")],

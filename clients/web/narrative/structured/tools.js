@@ -299,7 +299,10 @@ export function tools(table, combatant) {
 export function openVehicle(table, id) {
   const { vehicles, reference } = table.view.game;
   const { sheet } = vehicles[id];
-  const all = [adjust("Adjust", id, reference.adjustable.vehicle, (value) => sheet[value]), critical("Collision", id)];
+  const all = [
+    adjust("Adjust", id, reference.adjustable.vehicle, (value) => /** @type {Doc} */ (sheet)[value]),
+    critical("Collision", id),
+  ];
   const items = all.map((tool) => menuItem(tool.icon ?? "", tool.label, tool.hint, () => table.use(tool)));
   openSheet(sheet.name, () => h("div.menu", items));
 }

@@ -59,7 +59,7 @@ export function forfeitCard(table, prompt) {
   const { volleys, limits } = detail;
   const draft = table.draft(prompt.id, () => /** @type {{ give_up?: Spot, change?: Spot, to?: Move }} */ ({}));
   const { give_up, change, to } = draft;
-  const send = (/** @type {import("../../types.js").Command} */ command) => table.send(command, { prompt: prompt.id });
+  const send = (/** @type {import("./types.js").Command} */ command) => table.send(command, { prompt: prompt.id });
 
   /** @param {number} volley @param {Move} move @param {number} action */
   function slot(volley, move, action) {

@@ -1,5 +1,5 @@
 // The latest actions to meet: who did what to whom, the cell, both pools, the dice, and what came of it.
-/** @import { GameEvent } from "../../types.js" */
+/** @import { GameEvent } from "./types.js" */
 /** @import { Act, Child, Roll, Scene } from "./types.js" */
 import { card, chip, h } from "../../kit.js";
 import { poolWords, rollDice, testLine } from "./dice.js";

@@ -1,6 +1,6 @@
 // Fight! at the browser table.
-/** @import { Panels } from "../../types.js" */
-/** @import { Asked, Game, Table } from "./types.js" */
+/** @import { Panels } from "./types.js" */
+/** @import { Asked, Table } from "./types.js" */
 import { Awaited, button, card, h } from "../../kit.js";
 import { board } from "./board.js";
 import { choiceCard, forfeitCard } from "./choices.js";
@@ -48,7 +48,7 @@ function locked(table) {
   return card({ title: "Locked in" }, h("div.wrap", own.map(one)));
 }
 
-/** @type {Panels<Game>} */
+/** @type {Panels} */
 export default {
   roundName: "Exchange",
   plotted: ["Dice lost", "hesitation"],
@@ -68,7 +68,9 @@ export default {
     return [
       gmPart?.problem(),
       asked.map(
-        (prompt) => prompt.kind !== "script" && (prompt.kind === "forfeit" ? forfeitCard : choiceCard)(table, prompt),
+        (prompt) =>
+          prompt.kind !== "script" &&
+          (prompt.kind === "forfeit" ? forfeitCard(table, prompt) : choiceCard(table, prompt)),
       ),
       scripts.length > 1 ? scriptGrid(table, scripts) : scripts.map((prompt) => scriptCard(table, prompt)),
       locked(table),

@@ -99,7 +99,7 @@ export function optionsForm(encounter, ask) {
   const options = (encounter.options ??= {});
   const fault = faultOf(workedOut(encounter, { options }, ask));
   return workedOut(PLAIN, {}, ask).show(({ reference }) => {
-    const field = (/** @type {string} */ key) => bind(options, key, reference.options[key]);
+    const field = (/** @type {string} */ key) => bind(options, key, /** @type {Doc} */ (reference.options)[key]);
     return [
       h(
         "div",

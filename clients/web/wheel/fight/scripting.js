@@ -133,7 +133,7 @@ export function openMore(table, who, volleys) {
     const fleeing = fighters[who]?.fleeing;
     const orders = table.view.seats[table.seat].orders;
     const asked = !orders.includes("forfeit");
-    /** @param {import("../../types.js").Command} command @param {string} done */
+    /** @param {import("./types.js").Command} command @param {string} done */
     const send = (command, done) => async () => {
       if (await table.send(command, { at: "more" })) (closeSheets(), toast(done));
     };

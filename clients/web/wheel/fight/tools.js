@@ -1,5 +1,5 @@
 // The GM's rulings on a fighter, and pairing. From the table's list, each first asks which fighter.
-/** @import { Command, Tool } from "../../types.js" */
+/** @import { Command, Tool } from "./types.js" */
 /** @import { Child, Table } from "./types.js" */
 import {
   bind,
