@@ -4,9 +4,8 @@ from argparse import ArgumentTypeError
 from typing import Any
 
 from tiltyard.clients.cli.inputs import blaming, read_document
-from tiltyard.domain.engine.journal import Journal, creation, written_out
-from tiltyard.domain.files.encounter import read_encounter
-from tiltyard.server.tokens import salt
+from tiltyard.domain.engine.journal import written_out
+from tiltyard.domain.files.encounter import read_encounter, try_out
 
 
 def seed_number(text: str) -> int:
@@ -18,5 +17,5 @@ def seed_number(text: str) -> int:
 def checked_encounter(path: str) -> dict[str, Any]:
     with blaming(path):
         rules, setup = read_encounter(read_document(path))
-        Journal(rules).play(creation("trial", setup, 0), 0, salt)
+        try_out(rules, setup)
     return written_out(setup)

@@ -1,16 +1,16 @@
 """Reads an encounter, as a TOML or JSON document, into its rule set's setup."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import Rules, Setup
+from tiltyard.domain.engine.core.sheet_rules import Document
+from tiltyard.domain.engine.journal import Journal, creation
 from tiltyard.domain.engine.reading.reader import Misfit, convert, field_of, place_of, shown, tidy
 from tiltyard.domain.engine.reading.spelling import by_spelling, spelled_alike, squashed
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
-from tiltyard.domain.files.near_misses import check_encounter
-from tiltyard.domain.files.questions import questions_in
+from tiltyard.domain.files.near_misses import refuse_first
+from tiltyard.domain.files.questions import is_asked_figure, questions_in
 
 SCHEMA_KEY = "$schema"
 """Tells an editor where the JSON Schema is, and is no part of the encounter."""
@@ -20,25 +20,30 @@ _MOST_NAMED = 12
 def read_encounter(document: object) -> tuple[Rules, Setup]:
     """Raises `Refusal`, with the field and its problem."""
     rules, fields = _rules_and_fields(document)
-    refuse_open_questions(fields)
+    refuse_open_questions(rules, fields)
     setup = convert(fields, rules.setup, "bad_encounter")
-    check_encounter(setup)
+    refuse_first(rules.sheets.near_misses_in_setup(setup), "bad_encounter")
     return rules, _with_sides_joined(setup)
 
 
-def refuse_open_questions(document: dict[str, object]) -> None:
-    if questions := _open_questions(document):
+def try_out(rules: Rules, setup: Setup) -> None:
+    """Creates the encounter and throws it away. Raises `Refusal` for a setup that the rules do not allow."""
+    Journal(rules).play(creation("trial", setup, 0), now=0, salt=lambda: "0" * 32)
+
+
+def refuse_open_questions(rules: Rules, document: Document) -> None:
+    if questions := _open_questions(rules, document):
         more = f" There are {len(questions) - _MOST_NAMED} more." if questions[_MOST_NAMED:] else ""
         listed = " ".join(questions[:_MOST_NAMED]) + more
         raise Refusal("bad_encounter", f'{listed} Put each answer in place of its "?".')
 
 
-def _open_questions(document: dict[str, object]) -> list[str]:
+def _open_questions(rules: Rules, document: Document) -> list[str]:
     sheets = field_of(document, "combatants")
     return [
         f"{place_of(document, ('combatants', number, *path))}: {question}"
         for number, sheet in enumerate(sheets if isinstance(sheets, list | tuple) else [sheets])
-        for path, question in questions_in(sheet)
+        for path, question in questions_in(rules, sheet)
     ]
 
 
@@ -52,29 +57,31 @@ def _with_sides_joined(setup: Setup) -> Setup:
     return replace(setup, combatants=joined)
 
 
-def tidy_encounter(document: object) -> dict[str, Any]:
+def tidy_encounter(document: object) -> Document:
     """The same fields, checked and spelled cleanly. Open questions stay, for whoever will answer. Raises `Refusal`."""
     rules, fields = _rules_and_fields(document)
-    if not _open_questions(fields):
+    if not _open_questions(rules, fields):
         convert(fields, rules.setup, "bad_encounter")
     try:
-        return dict(tidy(fields, rules.setup, keep_questions=True))
+        return dict(tidy(fields, rules.setup, keep=is_asked_figure))
     except Misfit as misfit:
         place = place_of(fields, misfit.path)
         raise Refusal("bad_encounter", f"{place}: {misfit.problem}".removeprefix(": ")) from None
 
 
-def _rules_and_fields(document: object) -> tuple[Rules, dict[str, object]]:
+def _rules_and_fields(document: object) -> tuple[Rules, Document]:
     if not isinstance(document, dict):
         raise Refusal("bad_encounter", f"{shown(document)} is not an encounter, which has `rules` and `combatants`.")
     name = document.get("rules")
-    if not isinstance(name, str) or name not in rule_set_names() or SCHEMA_KEY in document:
-        key, name = _rules_named(document)
-        document = {**{field: value for field, value in document.items() if field != SCHEMA_KEY}, key: name}
-    return rule_set(name), document
+    if isinstance(name, str) and name in rule_set_names() and SCHEMA_KEY not in document:
+        return rule_set(name), document
+    key, name = _rules_named(document)
+    fields = {field: value for field, value in document.items() if field != SCHEMA_KEY}
+    return rule_set(name), fields | {key: name}
 
 
-def _rules_named(document: dict[str, object]) -> tuple[str, str]:
+def _rules_named(document: Document) -> tuple[str, str]:
+    """The key `rules` as this file spells it, and the rule set that it names."""
     given = field_of(document, "rules")
     if given is None:
         advice = "" if field_of(document, "combatants") else " For another tool's file, use `tiltyard import`."

@@ -1,16 +1,32 @@
-"""Ids for combatants whose files give them only a name."""
+"""Ids and keys in the letters a to z, for what a file gives only a name."""
 
 import re
 from collections.abc import Container
 
-from tiltyard.domain.engine.reading.spelling import latin_words
+from anyascii import anyascii
+
+from tiltyard.domain.engine.reading.spelling import parted_at_capitals, words_of
 
 RESERVED_IDS = ("gm", "spectator", "referee", "everyone", "invitation")
 
 
+def _latin_words(text: str) -> list[str]:
+    """`words_of`, with those in other scripts written in the letters a to z."""
+    words = []
+    for part in text.split():
+        plain = words_of(part)
+        words += plain if all(word.isascii() for word in plain) else words_of(anyascii(part))
+    return words
+
+
+def latin_key(text: str) -> str:
+    """`key_of`, in the letters that a sheet's keys may have."""
+    return "_".join(_latin_words(parted_at_capitals(text)))
+
+
 def id_from(name: str) -> str:
     """`Aroo'Meh` is `aroomeh`, and `Олег` is `oleg`. Two names may give the same id."""
-    return "-".join(latin_words(name[:80]))[:32].rstrip("-") or "combatant"
+    return "-".join(_latin_words(name[:80]))[:32].rstrip("-") or "combatant"
 
 
 def is_made_from(combatant: str, name: str) -> bool:

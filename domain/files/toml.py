@@ -1,47 +1,58 @@
-"""Writes combatants as TOML, laid out as the examples are: one line for each field, and one for each weapon."""
+"""Lays combatants out as the examples are: one line for each field, and one for each weapon.
 
-import json
-import re
-from collections.abc import Iterable, Mapping
+tomli-w writes every key and value. The layout is made here, since it has no comments and no inline tables on request.
+"""
 
+from collections.abc import Iterable
+
+import tomli_w
+
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.sheet_rules import Document
 from tiltyard.domain.files.questions import questions_in
 
 _WIDTH = 120
 
 
-def toml_lines(rules: str, combatants: Iterable[Mapping[str, object]]) -> list[str]:
-    """Every line is printable, so a terminal shows exactly what a file would hold. A question is a comment."""
-    lines = [f"rules = {_inline(rules)}"]
+def toml_lines(rules: Rules, combatants: Iterable[Document]) -> list[str]:
+    """Each open question stands as a comment above its field."""
+    lines = [_pair("rules", rules.name)]
     for combatant in combatants:
         lines += ["", "[[combatants]]"]
-        questions = questions_in(combatant)
+        questions = questions_in(rules, combatant)
         for key, value in combatant.items():
-            if value is None:
-                continue
-            lines += [f"# {_printable(question)}" for path, question in questions if path[0] == key]
-            line = f"{_key(key)} = {_inline(value)}"
-            if len(line) > _WIDTH and isinstance(value, list):
-                lines += [f"{_key(key)} = [", *(f"    {_inline(item)}," for item in value), "]"]
-            elif len(line) > _WIDTH and isinstance(value, dict) and any(isinstance(v, dict) for v in value.values()):
-                lines += [f"{_key(key)}.{_key(part)} = {_inline(item)}" for part, item in value.items()]
-            else:
-                lines.append(line)
-    return lines
+            if value is not None:
+                lines += [f"# {question}" for path, question in questions if path[0] == key]
+                lines += _field(key, value)
+    return [_printable(line) for line in lines]
+
+
+def _field(key: str, value: object) -> list[str]:
+    """On one line if that fits, and otherwise with a line for each entry."""
+    line = _pair(key, value)
+    if len(line) > _WIDTH and isinstance(value, list):
+        return [f"{_key(key)} = [", *(f"    {_inline(item)}," for item in value), "]"]
+    if len(line) > _WIDTH and isinstance(value, dict) and any(isinstance(item, dict) for item in value.values()):
+        return [f"{_key(key)}.{_pair(part, item)}" for part, item in value.items()]
+    return [line]
+
+
+def _pair(key: str, value: object) -> str:
+    return f"{_key(key)} = {_inline(value)}"
+
+
+def _key(key: str) -> str:
+    return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
 
 
 def _inline(value: object) -> str:
     if isinstance(value, dict):
-        pairs = ", ".join(f"{_key(key)} = {_inline(item)}" for key, item in value.items() if item is not None)
-        return f"{{ {pairs} }}"
+        return f"{{ {', '.join(_pair(key, item) for key, item in value.items() if item is not None)} }}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_inline, value))}]"
-    # JSON's strings, numbers and booleans are TOML's too.
-    return _printable(json.dumps(value, ensure_ascii=False))
+    return tomli_w.dumps({"value": value}).removeprefix("value = ").removesuffix("\n")
 
 
-def _printable(text: str) -> str:
-    return "".join(char if char.isprintable() else f"\\U{ord(char):08X}" for char in text)
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch("[A-Za-z0-9_-]+", key) else _inline(key)
+def _printable(line: str) -> str:
+    """TOML lets text hold characters that move a terminal's cursor or reverse a line. Here they show as numbers."""
+    return "".join(char if char.isprintable() else f"\\U{ord(char):08X}" for char in line)

@@ -22,7 +22,7 @@ MAX_ROUNDS = 100
 MAX_FIGHTS = 100_000
 
 # Nobody reads these logs, so their seals need no real salt. The dice come from the seed alone.
-_GIVEN = Context(0, lambda: "0" * 32)
+_CONTEXT = Context(0, lambda: "0" * 32)
 
 
 class Result(Struct, frozen=True):
@@ -49,15 +49,11 @@ def play_fights(document: object, seeds: Iterable[int]) -> Iterator[Result]:
     """One fight for each seed, from an encounter document. Raises `Refusal` if it cannot be played."""
     rules, setup = read_encounter(document)
     setup = replace(setup, start=True, typed_dice=False, slow=False, deadline=0)
-    return (_play(rules, set_up(rules, setup, seed), Random(seed)) for seed in seeds)
+    return (_play(rules, setup, seed) for seed in seeds)
 
 
-def set_up(rules: Rules, setup: Setup, seed: int) -> Table[Any]:
-    """A table that nobody else will see. Raises `Refusal` for a setup that the rules do not allow."""
-    return _after(rules, Table(rules.blank), creation("simulation", setup, seed))
-
-
-def _play(rules: Rules, table: Table[Any], rng: Random) -> Result:
+def _play(rules: Rules, setup: Setup, seed: int) -> Result:
+    table, rng = _after(rules, Table(rules.blank), creation("simulation", setup, seed)), Random(seed)
     if not table.scene.started:
         raise Refusal("one_side", "A simulation needs two sides in sight. Give the opposition another `side`.")
     out_already = {who for who, tally in rules.tally(table.game).items() if tally.out}
@@ -86,6 +82,6 @@ def _play(rules: Rules, table: Table[Any], rng: Random) -> Result:
 
 
 def _after(rules: Rules, table: Table[Any], envelope: CommandEnvelope) -> Table[Any]:
-    table = write(rules, table, envelope, _GIVEN).table
-    later = follow_up(rules, table, _GIVEN)
+    table = write(rules, table, envelope, _CONTEXT).table
+    later = follow_up(rules, table, _CONTEXT)
     return later[-1].table if later else table

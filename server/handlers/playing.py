@@ -9,7 +9,7 @@ from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Rules
 from tiltyard.domain.engine.reading.reader import convert
-from tiltyard.domain.files.near_misses import check_command
+from tiltyard.domain.files.near_misses import refuse_first
 from tiltyard.server.handlers.campaign import holder_of_link
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.limits import Allowance
@@ -30,7 +30,7 @@ async def submit(session: Session, message: messages.Submit) -> None:
     if not message.id:
         raise Refusal("id_needed", "A command needs an `id`, so that sending it twice plays it once.")
     command = _read_command(room.archive.rules, message.command)
-    check_command(command)
+    refuse_first(room.archive.rules.sheets.near_misses_in_command(command), "bad_command")
     if isinstance(command, Reissue | FreeSeat) and await holder_of_link(session.node, room, command.seat) is not room:
         raise Refusal("carried_on", "That link has gone on with the party. Replace it in their latest encounter.")
     envelope = CommandEnvelope(seat, command, message.prompt or "", message.id)

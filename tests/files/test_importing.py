@@ -10,6 +10,7 @@ from tests.files.reading import FILES, answered, imported, refusal, text, typed,
 from tests.kit import Game, example, plain
 from tests.live import KEY, tiltyard
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.registry import rule_set
 from tiltyard.domain.files.importing.batch import import_files
 from tiltyard.domain.files.toml import toml_lines
 
@@ -57,7 +58,7 @@ def test_imported_combatants_finish_a_bot_fight(name):
 @pytest.mark.parametrize("name", WITH_COMBATANTS)
 def test_what_is_printed_imports_again_unchanged(name):
     result = imported(name)
-    printed = "\n".join(toml_lines(result.rules, result.combatants))
+    printed = "\n".join(toml_lines(rule_set(result.rules), result.combatants))
     assert tomllib.loads(printed)["combatants"] == list(result.combatants)
     assert typed(printed).combatants == result.combatants
 
@@ -71,13 +72,13 @@ def test_a_party_that_has_fought_imports_as_it_stands(name):
     assert any(sheet.get("wounds") for sheet in party(game))
     result = typed(json.dumps({"rules": game.rules.name, "combatants": party(game)}))
     assert result.warnings == ()
-    printed = tomllib.loads("\n".join(toml_lines(result.rules, result.combatants)))
+    printed = tomllib.loads("\n".join(toml_lines(rule_set(result.rules), result.combatants)))
     assert party(Game(printed | {"start": False})) == party(game)
 
 
 def test_a_name_stays_text_in_toml():
     name = 'Bo "\\" \x1b[2J\n[[combatants]] \u202e'
-    lines = toml_lines("fight", [{"name": name}])
+    lines = toml_lines(rule_set("fight"), [{"name": name}])
     assert all(line.isprintable() for line in lines)
     assert tomllib.loads("\n".join(lines))["combatants"] == [{"name": name}]
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from tiltyard.clients.cli.console import BadInput, show_json, warn
 from tiltyard.clients.cli.inputs import read_bytes
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.registry import rule_set
 from tiltyard.domain.files.importing.batch import import_files
 from tiltyard.domain.files.questions import questions_in
 from tiltyard.domain.files.toml import toml_lines
@@ -37,10 +38,11 @@ def run(args: Namespace) -> None:
     if args.json:
         show_json(imported)
         return
+    rules = rule_set(imported.rules)
     # TOML is UTF-8 whatever the terminal's own encoding is, and its lines hold nothing unprintable.
-    sys.stdout.buffer.write("\n".join([*toml_lines(imported.rules, imported.combatants), ""]).encode())
+    sys.stdout.buffer.write("\n".join([*toml_lines(rules, imported.combatants), ""]).encode())
     sys.stdout.flush()
     warn(*(f"warning: {warning}" for warning in imported.warnings))
     for sheet in imported.combatants:
-        if questions := questions_in(sheet):
+        if questions := questions_in(rules, sheet):
             warn(f'{sheet["name"]} cannot play until each "?" is answered:', *(f"  {text}" for _, text in questions))

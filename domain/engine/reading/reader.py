@@ -1,7 +1,7 @@
 """Reads what a person typed into any msgspec type: it tidies what has one meaning, and names what is wrong."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
@@ -20,9 +20,11 @@ from tiltyard.domain.engine.reading.spelling import (
     whole_number,
     words_of,
 )
-from tiltyard.domain.files.questions import Path, is_question
 
 T = TypeVar("T")
+
+Path = tuple[str | int, ...]
+"""Where a value stands in a document: its keys and list indexes, from the top."""
 
 MAX_VALUES = 50_000
 """How many values are tidied before a document is refused. Clean ones never come this way."""
@@ -68,9 +70,12 @@ def fit(document: object, kind: Any) -> Any:
         raise Misfit((), "Some text in it holds half of a character.") from None
 
 
-def tidy(document: object, kind: Any, keep_questions: bool = False) -> Any:
-    """The document as it would be written cleanly, still in plain values. Raises `Misfit`."""
-    return _Tidier(keep_questions).tidy(document, _shape_of(kind), ())
+def tidy(document: object, kind: Any, keep: Callable[[object, Path], bool] | None = None) -> Any:
+    """The document as it would be written cleanly, still in plain values. Raises `Misfit`.
+
+    A value that `keep` says yes to stays as it is, unchecked.
+    """
+    return _Tidier(keep).tidy(document, _shape_of(kind), ())
 
 
 @cache
@@ -118,15 +123,15 @@ def shown(value: object) -> str:
 
 
 class _Tidier:
-    def __init__(self, keep_questions: bool) -> None:
+    def __init__(self, keep: Callable[[object, Path], bool] | None) -> None:
         self.left = MAX_VALUES
-        self.keep_questions = keep_questions
+        self.keep = keep
 
     def tidy(self, value: object, shape: mi.Type, path: Path) -> object:
         self.left -= 1
         if self.left < 0:
             raise Misfit((), f"It holds more than {MAX_VALUES:,} values.")
-        if self.keep_questions and is_question(value) and _within_a_sheet(path):
+        if self.keep and self.keep(value, path):
             return value
         match shape:
             case mi.Metadata():
@@ -210,11 +215,6 @@ class _Tidier:
             _claim(given, name, key, path)
             tidied[name] = self.tidy(item, shape.value_type, (*path, str(key)))
         return tidied
-
-
-def _within_a_sheet(path: Path) -> bool:
-    """Whether this is a figure of a combatant, and not what the combatant is known by."""
-    return len(path) > 2 and _word(path[0]) == "combatants" and _word(path[2]) not in ("id", "control")
 
 
 def _bare(shape: mi.Type) -> mi.Type:

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from anyascii import anyascii
-
 _MAX_WORD = 300
 _TRUTHS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
@@ -17,8 +15,6 @@ _WHOLE = re.compile(r"([+-]?) ?(\d{1,18})(?:[.,]0{1,2})?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,9})?[eE]\+?0?\d")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _UNJOINED = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "þ": "th", "ł": "l", "'": "", "’": ""})
-_ITEM = re.compile(r"(?:[^,;|\n(\[]++|\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|\[[^\[\]]*+\]|[(\[])++")
-_MAX_LIST = 4000
 _MINUS = str.maketrans("−–", "--")
 
 
@@ -28,23 +24,14 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(char for char in plain if not unicodedata.combining(char)))
 
 
-def latin_words(text: str) -> list[str]:
-    """`words_of`, with those in other scripts written in the letters a to z."""
-    words = []
-    for part in text.split():
-        plain = words_of(part)
-        words += plain if all(word.isascii() for word in plain) else words_of(anyascii(part))
-    return words
+def parted_at_capitals(text: str) -> str:
+    """`RangedLight` is `Ranged Light`."""
+    return _CAMEL_HUMP.sub(" ", text)
 
 
 def key_of(text: str) -> str:
     """`Ranged (Light)`, `Ranged: Light` and `RangedLight` are all `ranged_light`."""
-    return "_".join(words_of(_CAMEL_HUMP.sub(" ", text)))
-
-
-def latin_key(text: str) -> str:
-    """`key_of`, in the letters that a sheet's keys may have."""
-    return "_".join(latin_words(_CAMEL_HUMP.sub(" ", text)))
+    return "_".join(words_of(parted_at_capitals(text)))
 
 
 def squashed(text: str) -> str:
@@ -70,11 +57,6 @@ def spelled_alike(names: Iterable[str]) -> list[str]:
     ]
 
 
-def says_nothing(cell: str) -> bool:
-    """Whether this is one of the ways that people write "none"."""
-    return cell.lower() in ("", "-", "--", "–", "—", "n/a", "none")
-
-
 def whole_number(value: object, signed: bool = True) -> int | None:
     """Of 3, 3.0 or " 3 ". "+3" counts only if `signed`, since a plus can mean that it adds to something."""
     if isinstance(value, int) and not isinstance(value, bool):
@@ -90,12 +72,6 @@ def whole_number(value: object, signed: bool = True) -> int | None:
 
 def truth(value: object) -> bool | None:
     return _TRUTHS.get(str(value).strip().lower()) if isinstance(value, str | int) else None
-
-
-def items_in(text: str) -> list[str]:
-    """A list written in one line or cell. A separator within brackets belongs to its item."""
-    found = _ITEM.findall(text) if len(text) <= _MAX_LIST else [text]
-    return [item for item in map(str.strip, found) if not says_nothing(item)]
 
 
 def plain_text(text: str) -> str:

@@ -4,7 +4,8 @@ import operator
 from collections.abc import Callable, Collection
 
 from tiltyard.domain.engine.reading.spelling import whole_number
-from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, entries_of
+from tiltyard.domain.files.importing.draft import Draft
+from tiltyard.domain.files.importing.formats import Armory, Contents, entries_of
 from tiltyard.domain.files.importing.node import Node
 
 _MODES = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}
@@ -24,11 +25,11 @@ def system_of(document: Node) -> Node:
     return document["system"] or document["data"]
 
 
-def actors(root: Node, rules: str, mark: str, read: Callable[[Node, Armory], Draft]) -> Contents | None:
+def actors(root: Node, mark: str, read: Callable[[Node, Armory], Draft]) -> Contents | None:
     """One actor or a list of them, if any has the field that marks this system."""
     if not any(system_of(actor)[mark] for actor in root):
         return None
-    return Contents(rules, entries_of(root, read), warnings=["Biographies, notes and pictures are left out."])
+    return Contents(entries_of(root, read), warnings=["Biographies, notes and pictures are left out."])
 
 
 def items_of(actor: Node, *kinds: str) -> list[Node]:

@@ -2,8 +2,9 @@
 
 import re
 
-from tiltyard.domain.engine.reading.spelling import items_in, says_nothing, squashed
-from tiltyard.domain.files.importing.draft import Document
+from tiltyard.domain.engine.core.sheet_rules import Document
+from tiltyard.domain.engine.reading.spelling import squashed
+from tiltyard.domain.files.importing.cells import items_in, says_nothing
 from tiltyard.domain.files.importing.node import Unreadable
 from tiltyard.domain.files.questions import UNKNOWN
 

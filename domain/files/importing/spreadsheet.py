@@ -4,20 +4,17 @@ import csv
 import io
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import islice
 
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.reading.spelling import plain_text, says_nothing, squashed
-from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, Entry, listing
+from tiltyard.domain.engine.reading.spelling import plain_text, squashed
+from tiltyard.domain.files.importing.cells import says_nothing
+from tiltyard.domain.files.importing.draft import Draft, listing
+from tiltyard.domain.files.importing.formats import Armory, Columns, Contents, Entry
 from tiltyard.domain.files.importing.node import Unreadable
 from tiltyard.domain.files.importing.row import Row
-from tiltyard.domain.narrative.importers import draft as narrative
-from tiltyard.domain.narrative.importers.row import narrative_in
-from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
-from tiltyard.domain.wheel.importers import figures as wheel
-from tiltyard.domain.wheel.importers.row import fighter_in
 
 KIND = "a spreadsheet's CSV, with a combatant in each row"
 
@@ -26,73 +23,43 @@ MAX_COLUMNS = 300
 _TITLE_ROWS = 30
 _HEAD_CHARACTERS = 2**16
 _SUMS = ("total", "totals", "grandtotal", "subtotal", "sum", "average")
-_STATS = {wheel.RULES: wheel.STATS, narrative.RULES: CHARACTERISTICS}
-_COMMON = {
+_OTHER_TITLES = {
     "name": "character combatant charactername",
     "side": "team faction",
     "count": "number quantity groupsize qty",
 }
-_OTHER_NAMES = {
-    wheel.RULES: {
-        **_COMMON,
-        "will": "wi wil",
-        "perception": "pe per",
-        "agility": "ag agi",
-        "speed": "sp spd",
-        "power": "po pow",
-        "forte": "fo for",
-        "steel": "st ste stl",
-        "health": "he hea hlth",
-        "reflexes": "re ref refl",
-        "superficial": "su",
-        "light": "li",
-        "midi": "mi",
-        "severe": "se",
-        "traumatic": "tr",
-        "mortal": "mo mw mortalwound",
-        "hesitation": "hes",
-    },
-    narrative.RULES: {
-        **_COMMON,
-        "brawn": "br",
-        "agility": "ag agi",
-        "intellect": "int",
-        "cunning": "cun",
-        "willpower": "wil will",
-        "presence": "pr pre pres",
-        "tier": "type",
-        "soak": "soakvalue",
-        "woundthreshold": (
-            "wt wthreshold woundsthreshold woundthresh maxwounds maximumwounds woundsmax woundmax totalwounds"
-        ),
-        "woundstaken": "currentwounds woundscurrent woundssuffered",
-        "strainthreshold": "st sthreshold strainthresh maxstrain maximumstrain strainmax totalstrain",
-        "straintaken": "currentstrain straincurrent strainsuffered",
-        "meleedefense": "defensemelee mdef md",
-        "rangeddefense": "defenseranged rdef rd",
-        "defense": "def mrdefense",
-    },
-}
-_COLUMNS = {
-    rules: {other: column for column, others in names.items() for other in others.split()}
-    for rules, names in _OTHER_NAMES.items()
-}
+_STATS_TO_TELL = 4
+"""A row with this many of a game's stats is that game's header, and is told of those that it lacks."""
 # A spreadsheet takes +2 for a sum, so people guard it: '+2 or ="+2".
 _GUARDED = re.compile(r"""'([+-].*)|="(.*)"|=(\+[0-9]+)""")
 
 
-def read(text: str) -> Contents | None:
+def read(text: str, games: Mapping[str, Columns]) -> tuple[str, Contents] | None:
+    """The name of the rule set whose header the sheet has, and what the sheet holds."""
+    headers = {rules: _Header(columns) for rules, columns in games.items()}
     for delimiter in ",;\t|":
         head = csv.reader(io.StringIO(text[:_HEAD_CHARACTERS]), delimiter=delimiter, skipinitialspace=True)
-        for above, titles in enumerate(islice(filter(any, head), _TITLE_ROWS)):
-            for rules, stats in _STATS.items():
-                if len(set(stats).intersection(_columns(rules, titles[:MAX_COLUMNS]))) >= 4:
-                    return _sheet(rules, list(islice(_rows(text, delimiter), above, None)))
+        for rows_above, titles in enumerate(islice(filter(any, head), _TITLE_ROWS)):
+            for rules, header in headers.items():
+                if header.fits(titles[:MAX_COLUMNS]):
+                    return rules, _sheet(header, list(islice(_rows(text, delimiter), rows_above, None)))
     return None
 
 
-def _columns(rules: str, titles: list[str]) -> list[str]:
-    return [_COLUMNS[rules].get(word, word) for word in (squashed(title[:200]) for title in titles)]
+class _Header:
+    """Reads titles as one game's columns."""
+
+    def __init__(self, game: Columns) -> None:
+        self.game = game
+        other_titles = {**_OTHER_TITLES, **game.other_titles}
+        self._column_of = {title: column for column, titles in other_titles.items() for title in titles.split()}
+
+    def columns(self, titles: list[str]) -> list[str]:
+        return [self._column_of.get(word, word) for word in (squashed(title[:200]) for title in titles)]
+
+    def fits(self, titles: list[str]) -> bool:
+        stats = set(self.game.stats)
+        return len(stats.intersection(self.columns(titles))) >= min(len(stats), _STATS_TO_TELL)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -120,27 +87,27 @@ def _is_well_quoted(text: str, delimiter: str) -> bool:
     return True
 
 
-def _sheet(rules: str, rows: list[tuple[int, list[str]]]) -> Contents:
-    titles = [plain_text(title) for title in rows[0][1]]
-    columns = _columns(rules, titles)
-    if missing := listing(column for column in ("name", *_STATS[rules]) if column not in columns):
-        raise Refusal("bad_file", f"The header in row {rows[0][0]} lacks these columns: {missing}.")
-    contents = Contents(rules)
+def _sheet(header: _Header, rows: list[tuple[int, list[str]]]) -> Contents:
+    (header_row, raw_titles), stats = rows[0], header.game.stats
+    titles = [plain_text(title) for title in raw_titles]
+    columns = header.columns(titles)
+    if missing := listing(column for column in ("name", *stats) if column not in columns):
+        raise Refusal("bad_file", f"The header in row {header_row} lacks these columns: {missing}.")
+    contents = Contents()
     for number, raw in rows[1:]:
         cells = [_cell(cell) for cell in raw]
-        filled = {column: cell for column, cell in zip(columns, cells, strict=False) if cell}
-        if all(map(says_nothing, cells)) or _columns(rules, cells[: len(columns)]) == columns:
+        repeats_header = header.columns(cells[: len(columns)]) == columns
+        if repeats_header or all(map(says_nothing, cells)):
             continue
-        if squashed(filled.get("name", "")) in _SUMS:
-            contents.warnings.append(f"Row {number} is left out, as it sums up the others: {filled['name']}.")
-        elif not all(says_nothing(filled.get(stat, "")) for stat in _STATS[rules]):
-            contents.entries.append(
-                Entry(filled.get("name") or f"Row {number}", partial(_read, rules, titles, columns, cells))
-            )
+        filled = {column: cell for column, cell in zip(columns, cells, strict=False) if cell}
+        name = filled.get("name", f"Row {number}")
+        if squashed(name) in _SUMS:
+            contents.warnings.append(f"Row {number} is left out, as it sums up the others: {name}.")
+        elif all(says_nothing(filled.get(stat, "")) for stat in stats):
+            first_cells = listing([cell for cell in cells if cell][:3])
+            contents.warnings.append(f"Row {number} is left out, as it has no stats: {first_cells}.")
         else:
-            contents.warnings.append(
-                f"Row {number} is left out, as it has no stats: {listing([cell for cell in cells if cell][:3])}."
-            )
+            contents.entries.append(Entry(name, partial(_read, header.game, titles, columns, cells)))
     return contents
 
 
@@ -150,13 +117,13 @@ def _cell(raw: str) -> str:
     return guarded[guarded.lastindex or 0] if guarded else text
 
 
-def _read(rules: str, titles: list[str], columns: list[str], cells: list[str], armory: Armory) -> Draft:
+def _read(game: Columns, titles: list[str], columns: list[str], cells: list[str], armory: Armory) -> Draft:
     if any(cells[len(columns) :]):
         raise Unreadable("The row has more cells than the header. Put quotes around a cell that holds a separator.")
     row = Row()
     padded = [*cells, *[""] * len(columns)]
     for at, (title, column, cell) in enumerate(zip(titles, columns, padded, strict=False), 1):
         row.put(column or f"#{at}", title or f"column {at}", cell)
-    draft = fighter_in(row) if rules == wheel.RULES else narrative_in(row, armory)
+    draft = game.read(row, armory)
     draft.left_out("Columns", row.titles_left())
     return draft

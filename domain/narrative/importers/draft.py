@@ -1,19 +1,21 @@
 """What every importer for the narrative dice shares: skills, weapons and talents, as tools and people spell them."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from tiltyard.domain.engine.reading.spelling import says_nothing, squashed, whole_number, words_of
-from tiltyard.domain.files.importing.draft import Armory, Document, Draft, ListedWeapon
-from tiltyard.domain.files.importing.node import Node
-from tiltyard.domain.files.near_misses import APPLIED_TALENTS, QUALITIES, meant_by
+from tiltyard.domain.engine.api import Document, squashed, whole_number, words_of
+from tiltyard.domain.files.importing.cells import says_nothing
+from tiltyard.domain.files.importing.draft import Draft
+from tiltyard.domain.files.importing.formats import Armory
+from tiltyard.domain.files.importing.node import Node, Unreadable
+from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.files.questions import UNKNOWN, doubted, is_question, one_of
-from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS, skill_named, usual_characteristic
+from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
+from tiltyard.domain.narrative.importers.skills import skill_named, usual_characteristic
+from tiltyard.domain.narrative.sheets.traits import APPLIED_TALENTS, MAX_LINE, QUALITIES, ranked
 
-RULES = "structured"
 BANDS = ("engaged", "short", "medium", "long", "extreme")
-MAX_LINE = 200
 MAX_NOTES = 4000
 
 _MOST_HELD = 8
@@ -23,10 +25,22 @@ _FIGURES_BY_WORD = {
     "strain": ("strain_threshold",),
     **dict.fromkeys(("defense", "defence", "def"), ("melee_defense", "ranged_defense")),
 }
-_RANKED = re.compile(r"(.*?)[ :(]*([0-9]{1,3})\)?")
 
 
-class Narrative(Draft):
+@dataclass(frozen=True)
+class ListedWeapon:
+    """A weapon as its file words it."""
+
+    name: str
+    skill: str
+    damage: str
+    critical: str
+    range: str
+    qualities: tuple[str, ...] = ()
+    notes: str = ""
+
+
+class NarrativeDraft(Draft):
     def __init__(self, name: str, tier: str) -> None:
         super().__init__(name, foe=tier != "character")
         self.tier = tier
@@ -235,10 +249,10 @@ class Narrative(Draft):
         return text[:MAX_LINE]
 
 
-def ranked(text: str) -> tuple[str, int | None]:
-    """`Pierce 2` as its name and rank."""
-    match = _RANKED.fullmatch(text) if len(text) <= MAX_LINE else None
-    return (match[1], int(match[2])) if match else (text, None)
+def tier_of(node: Node) -> str:
+    if node.word not in ("character", "minion", "rival", "nemesis"):
+        raise Unreadable(f"Its type is {node.text[:40]!r}, and not a character, minion, rival or nemesis.")
+    return node.word
 
 
 def from_brawn(added: str) -> str:

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from tiltyard.domain.engine.reading.spelling import key_of, squashed
-from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, ListedWeapon, entries_of
+from tiltyard.domain.engine.api import key_of, squashed
+from tiltyard.domain.files.importing.draft import Draft
+from tiltyard.domain.files.importing.formats import Armory, Contents, entries_of
 from tiltyard.domain.files.importing.node import Node, Unreadable
 from tiltyard.domain.files.questions import UNKNOWN, doubted
-from tiltyard.domain.narrative.importers.draft import RULES, Narrative, rated
-from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
-
-KIND = "Genesys Emporium exports (JSON)"
+from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
+from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDraft, rated
 
 # The archetypes that Emporium has built in: characteristics, wound and strain bases, and fixed skill ranks.
 _ARCHETYPES = """
@@ -63,7 +62,7 @@ _ARCHETYPES = """
 _BUILT_IN = {
     squashed(name): Node(
         {
-            **dict(zip(CHARACTERISTICS, figures, strict=True)),
+            **{str(key): figure for key, figure in zip(CHARACTERISTICS, figures, strict=True)},
             "woundThreshold": wounds,
             "strainThreshold": strain,
             "skills": dict.fromkeys(skills, 1),
@@ -123,11 +122,11 @@ def read(root: Node) -> Contents | None:
         return None
     custom = _Custom(root)
     weapons = {squashed(key): _weapon(node) for node in root["customWeapons"] for key in (node["id"].text, node.name)}
-    return Contents(RULES, entries_of(characters, lambda node, armory: _character(node, custom, armory)), weapons)
+    return Contents(entries_of(characters, lambda node, armory: _character(node, custom, armory)), weapons)
 
 
 def _character(node: Node, custom: _Custom, armory: Armory) -> Draft:
-    draft = Narrative(node.name, "character")
+    draft = NarrativeDraft(node.name, "character")
     archetype = _archetype(draft, node["archetype"].text, custom)
     bought = [talent.text for row in node["masterTalents"].values() for talent in row.values() if talent.text]
     modifiers = [
@@ -172,7 +171,7 @@ def _character(node: Node, custom: _Custom, armory: Armory) -> Draft:
     return draft
 
 
-def _archetype(draft: Narrative, name: str, custom: _Custom) -> Node:
+def _archetype(draft: NarrativeDraft, name: str, custom: _Custom) -> Node:
     if found := custom.find("Archetypes", name):
         return found
     if squashed(name) in _BUILT_IN:
@@ -200,7 +199,7 @@ def _free_ranks(modifiers: list[Node]) -> Counter[str]:
     return Counter(key for key in granted if key.lower() not in CHARACTERISTICS)
 
 
-def _equipment(draft: Narrative, node: Node, custom: _Custom) -> Iterator[Node]:
+def _equipment(draft: NarrativeDraft, node: Node, custom: _Custom) -> Iterator[Node]:
     """Lists the gear, and yields what each thing in use adds."""
     for kind, in_use in (("Armor", "equipped"), ("Gear", "carried")):
         for item in node[f"equipment{kind}"].values():
@@ -215,7 +214,7 @@ def _equipment(draft: Narrative, node: Node, custom: _Custom) -> Iterator[Node]:
                 yield Node({**_CYBERNETICS[item["id"].word], "strainThreshold": -1})
 
 
-def _doubt_armor(draft: Narrative, node: Node, custom: _Custom) -> None:
+def _doubt_armor(draft: NarrativeDraft, node: Node, custom: _Custom) -> None:
     for item in node["equipmentArmor"].values():
         known = custom.find("Armor", item["id"].text)
         if item["equipped"].flag and not known:
@@ -225,7 +224,7 @@ def _doubt_armor(draft: Narrative, node: Node, custom: _Custom) -> None:
             draft.doubt("soak", "melee_defense", "ranged_defense")
 
 
-def _is_crafted(draft: Narrative, item: Node) -> bool:
+def _is_crafted(draft: NarrativeDraft, item: Node) -> bool:
     """Whether it has a craftsmanship, which changes its figures by a rule that is not in the file."""
     if made := item["craftsmanship"].text:
         draft.warn(

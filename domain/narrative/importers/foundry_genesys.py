@@ -1,28 +1,27 @@
 """An actor of Foundry's Genesys system."""
 
-from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, ListedWeapon, tier_of
+from tiltyard.domain.files.importing.draft import Draft
+from tiltyard.domain.files.importing.formats import Armory, Contents
 from tiltyard.domain.files.importing.foundry import Figures, actors, items_of, system_of, warn_of_other_items
 from tiltyard.domain.files.importing.node import Node
 from tiltyard.domain.files.questions import UNKNOWN
-from tiltyard.domain.narrative.importers.draft import RULES, Narrative, rated
-from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
-
-KIND = "Foundry Genesys actors (JSON)"
+from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
+from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDraft, rated, tier_of
 
 _GEAR = ("armor", "gear", "consumable", "container")
 _MAX_DEFENSE = 4
 
 
 def read(root: Node) -> Contents | None:
-    return actors(root, RULES, "wounds", _actor) if any(system_of(one)["characteristics"] for one in root) else None
+    return actors(root, "wounds", _actor) if any(system_of(one)["characteristics"] for one in root) else None
 
 
 def _actor(actor: Node, armory: Armory) -> Draft:
-    draft = Narrative(actor.name, tier_of(actor["type"]))
+    draft = NarrativeDraft(actor.name, tier_of(actor["type"]))
     weapons = items_of(actor, "weapon")
     # Tables give a shield's qualities by an effect. Here the qualities work by themselves, and would count twice.
     figures = Figures(actor, {weapon["_id"].text for weapon in weapons if _shields(weapon)} - {""})
-    characteristics = {key: figures.number(f"characteristics.{key}") for key in CHARACTERISTICS}
+    characteristics: dict[str, int] = {key: figures.number(f"characteristics.{key}") for key in CHARACTERISTICS}
     draft.fields["characteristics"] = characteristics
     _thresholds(draft, figures)
     soak, armor = figures.number("soak", 0), 0
@@ -54,7 +53,7 @@ def _actor(actor: Node, armory: Armory) -> Draft:
     return draft
 
 
-def _thresholds(draft: Narrative, figures: Figures) -> None:
+def _thresholds(draft: NarrativeDraft, figures: Figures) -> None:
     if draft.tier == "minion":
         draft.fields |= {"count": figures.number("groupSize"), "wound_threshold": figures.number("wounds.threshold")}
     else:
@@ -68,7 +67,7 @@ def _shields(weapon: Node) -> bool:
     return any(quality["name"].word in ("defensive", "deflection") for quality in system_of(weapon)["qualities"])
 
 
-def _weapon(draft: Narrative, item: Node, characteristics: dict[str, int]) -> None:
+def _weapon(draft: NarrativeDraft, item: Node, characteristics: dict[str, int]) -> None:
     weapon = system_of(item)
     if weapon["state"].word == "dropped":
         draft.left_out("Weapon", [item.name], "as it was dropped")

@@ -3,26 +3,25 @@
 import re
 from collections import Counter
 
-from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, ListedWeapon, listing, tier_of
+from tiltyard.domain.files.importing.draft import Draft, listing
+from tiltyard.domain.files.importing.formats import Armory, Contents
 from tiltyard.domain.files.importing.foundry import Figures, actors, items_of, system_of, warn_of_other_items
 from tiltyard.domain.files.importing.node import Node
 from tiltyard.domain.files.questions import UNKNOWN, doubted
-from tiltyard.domain.narrative.importers.draft import RULES, Narrative, rated
-from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
-
-KIND = "Foundry StarWarsFFG actors (JSON)"
+from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
+from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDraft, rated, tier_of
 
 _TAG = re.compile(r"<[^<>]*+>")
 
 
 def read(root: Node) -> Contents | None:
-    return actors(root, RULES, "characteristics.Brawn.value", _actor)
+    return actors(root, "characteristics.Brawn.value", _actor)
 
 
 def _actor(actor: Node, armory: Armory) -> Draft:
-    draft = Narrative(actor.name, tier_of(actor["type"]))
+    draft = NarrativeDraft(actor.name, tier_of(actor["type"]))
     figures = Figures(actor)
-    characteristics = {key: figures.number(f"characteristics.{key}.value") for key in CHARACTERISTICS}
+    characteristics: dict[str, int] = {key: figures.number(f"characteristics.{key}.value") for key in CHARACTERISTICS}
     draft.fields["characteristics"] = {key: value or UNKNOWN for key, value in characteristics.items()}
     draft.fields["soak"] = figures.number("stats.soak.value")
     if draft.tier == "minion":
@@ -76,7 +75,7 @@ def _figures_changed_by(item: Node) -> list[str]:
     return changed
 
 
-def _talents(draft: Narrative, actor: Node) -> None:
+def _talents(draft: NarrativeDraft, actor: Node) -> None:
     ranks: Counter[str] = Counter()
     for tree in items_of(actor, "specialization"):
         for talent in system_of(tree)["talents"].values():
@@ -104,7 +103,7 @@ def _changes(attachment: Node, stat: str) -> bool:
     return bool(_bonus(attachment, stat) or _modified(list(attachment["itemmodifier"]), stat))
 
 
-def _weapon(draft: Narrative, item: Node, characteristics: dict[str, int]) -> None:
+def _weapon(draft: NarrativeDraft, item: Node, characteristics: dict[str, int]) -> None:
     weapon = system_of(item)
     modifiers = list(weapon["itemmodifier"])
     damage = weapon["damage.value"].number(0) + _bonus(weapon, "damage") + _modified(modifiers, "damage")

@@ -2,14 +2,13 @@
 
 import re
 
-from tiltyard.domain.engine.reading.spelling import key_of
-from tiltyard.domain.files.importing.draft import Contents, Draft, ListedWeapon, entries_of, listing, tier_of
+from tiltyard.domain.engine.api import key_of
+from tiltyard.domain.files.importing.draft import Draft, listing
+from tiltyard.domain.files.importing.formats import Contents, entries_of
 from tiltyard.domain.files.importing.node import Node
 from tiltyard.domain.files.questions import UNKNOWN
-from tiltyard.domain.narrative.importers.draft import RULES, Narrative, rated
+from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDraft, rated, tier_of
 from tiltyard.domain.narrative.importers.skills import usual_characteristic
-
-KIND = "GenesysRef books (JSON)"
 
 _LINK = re.compile(r"\{@\w+ ([^{}|]*+)[^{}]*+\}")
 
@@ -22,11 +21,11 @@ def read(root: Node) -> Contents | None:
     left_out = (
         f"Descriptions, motivations, power levels and tags are left out{others and ', as are the lists: '}{others}."
     )
-    return Contents(RULES, entries_of(root["adversary"], lambda node, _: _adversary(node, book)), warnings=[left_out])
+    return Contents(entries_of(root["adversary"], lambda node, _: _adversary(node, book)), warnings=[left_out])
 
 
 def _adversary(node: Node, book: dict[str, str]) -> Draft:
-    draft = Narrative(node.name, tier_of(node["type"]))
+    draft = NarrativeDraft(node.name, tier_of(node["type"]))
     draft.stat_block(node)
     for skill in node["skills"]:
         # An adversary's own entry is sometimes wrong, so the book's list of skills comes first.

@@ -2,14 +2,13 @@
 
 from collections import Counter
 
-from tiltyard.domain.engine.reading.spelling import squashed
-from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, Entry, ListedWeapon, listing, tier_of
+from tiltyard.domain.engine.api import squashed
+from tiltyard.domain.files.importing.draft import Draft, listing
+from tiltyard.domain.files.importing.formats import Armory, Contents, Entry
 from tiltyard.domain.files.importing.node import Node, Unreadable
 from tiltyard.domain.files.questions import UNKNOWN, doubted
-from tiltyard.domain.narrative.importers.draft import RULES, Narrative, from_brawn, rated
-from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS
-
-KIND = "OggDude characters, adversaries and Weapons.xml"
+from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
+from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDraft, from_brawn, rated, tier_of
 
 _CHARACTERISTICS = dict(zip(("br", "ag", "int", "cun", "wil", "pr"), CHARACTERISTICS, strict=True))
 _SKILLS = {
@@ -55,18 +54,18 @@ def read(root: Node) -> Contents | None:
     if root["Character.Characteristics"]:
         character = root["Character"]
         name = character["Description.CharName"].text or character["Name"].text
-        return Contents(RULES, [Entry(name, lambda armory: _sheet(character, name, "character", armory))])
+        return Contents([Entry(name, lambda armory: _sheet(character, name, "character", armory))])
     if root["Adversary.Characteristics"]:
         foe = root["Adversary"]
-        return Contents(RULES, [Entry(foe.name, lambda armory: _sheet(foe, foe.name, tier_of(foe["Type"]), armory))])
+        return Contents([Entry(foe.name, lambda armory: _sheet(foe, foe.name, tier_of(foe["Type"]), armory))])
     if weapons := list(root["Weapons.Weapon"]):
         listed = {squashed(node[by].text): _weapon(node) for by in ("Name", "Key") for node in weapons}
-        return Contents(RULES, weapons=listed)
+        return Contents(weapons=listed)
     return None
 
 
 def _sheet(node: Node, name: str, tier: str, armory: Armory) -> Draft:
-    draft = Narrative(name, tier)
+    draft = NarrativeDraft(name, tier)
     stated = {each["Key"].word: _total(each["Rank"]) for each in node["Characteristics.CharCharacteristic"]}
     if missing := [characteristic for key, characteristic in _CHARACTERISTICS.items() if key not in stated]:
         raise Unreadable(f"Characteristics are missing: {listing(missing)}.")
@@ -95,7 +94,7 @@ def _skill(key: Node) -> str:
     return _SKILLS.get(key.word, key.text.lower())
 
 
-def _talents(draft: Narrative, node: Node) -> None:
+def _talents(draft: NarrativeDraft, node: Node) -> None:
     ranks: Counter[str] = Counter()
     for tree in node["Specializations.CharSpecialization"]:
         ranks.update(talent["Key"].text.upper() for talent in tree["Talents.CharTalent"] if talent["Purchased"].flag)
@@ -110,7 +109,7 @@ def _talents(draft: Narrative, node: Node) -> None:
         draft.left_out("Dice modifiers", [ability.name] if ability["DieModifiers"] else [])
 
 
-def _equipment(draft: Narrative, node: Node, armory: Armory) -> None:
+def _equipment(draft: NarrativeDraft, node: Node, armory: Armory) -> None:
     for weapon in sorted(node["Weapons.CharWeapon"], key=lambda weapon: not weapon["Equipped"].flag):
         key, equipped = weapon["ItemKey"].text, weapon["Equipped"].flag
         if own := [part for tag, part in weapon.pairs() if tag.lower().startswith("custom") and part["SkillKey"]]:

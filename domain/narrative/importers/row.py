@@ -2,15 +2,37 @@
 
 import re
 
-from tiltyard.domain.engine.reading.spelling import items_in, says_nothing, squashed, truth, whole_number
-from tiltyard.domain.files.importing.draft import Armory, Document, Draft, ListedWeapon, listing, tier_of
+from tiltyard.domain.engine.api import Document, squashed, truth, whole_number
+from tiltyard.domain.files.importing.cells import items_in, says_nothing
+from tiltyard.domain.files.importing.draft import Draft, listing
+from tiltyard.domain.files.importing.formats import Armory
 from tiltyard.domain.files.importing.node import Node
 from tiltyard.domain.files.importing.row import EVERY_SHEET, Row
-from tiltyard.domain.files.near_misses import APPLIED_QUALITIES, RANKED_QUALITIES
 from tiltyard.domain.files.questions import UNKNOWN, one_of
-from tiltyard.domain.narrative.importers.draft import Narrative, ranked
-from tiltyard.domain.narrative.importers.skills import CHARACTERISTICS, skill_named, usual_characteristic
+from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
+from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDraft, tier_of
+from tiltyard.domain.narrative.importers.skills import skill_named, usual_characteristic
+from tiltyard.domain.narrative.sheets.traits import APPLIED_QUALITIES, RANKED_QUALITIES, ranked
 
+OTHER_TITLES = {
+    "brawn": "br",
+    "agility": "ag agi",
+    "intellect": "int",
+    "cunning": "cun",
+    "willpower": "wil will",
+    "presence": "pr pre pres",
+    "tier": "type",
+    "soak": "soakvalue",
+    "woundthreshold": (
+        "wt wthreshold woundsthreshold woundthresh maxwounds maximumwounds woundsmax woundmax totalwounds"
+    ),
+    "woundstaken": "currentwounds woundscurrent woundssuffered",
+    "strainthreshold": "st sthreshold strainthresh maxstrain maximumstrain strainmax totalstrain",
+    "straintaken": "currentstrain straincurrent strainsuffered",
+    "meleedefense": "defensemelee mdef md",
+    "rangeddefense": "defenseranged rdef rd",
+    "defense": "def mrdefense",
+}
 _OPTIONAL = (*EVERY_SHEET, "melee_defense", "ranged_defense", "adversary", "durable", "ready", "hidden")
 _TIERS = {"pc": "character", "player": "character", "playercharacter": "character", "minions": "minion"}
 _NARRATIVE_WEAPON = {
@@ -45,8 +67,8 @@ _NO_FIGURE_OF_A_FIGHT = re.compile(
 )
 
 
-def narrative_in(row: Row, armory: Armory) -> Draft:
-    draft = Narrative(row.take("name"), _tier(row))
+def read(row: Row, armory: Armory) -> Draft:
+    draft = NarrativeDraft(row.take("name"), _tier(row))
     draft.fields["characteristics"] = row.take_needed(*CHARACTERISTICS)
     draft.fields |= row.take_all(*_OPTIONAL) | row.take_needed("soak")
     draft.foe = draft.foe or squashed(str(draft.fields.get("control"))) == "gm"
@@ -69,7 +91,7 @@ def narrative_in(row: Row, armory: Armory) -> Draft:
     return draft
 
 
-def _harm(draft: Narrative, row: Row, harm: str, threshold: str) -> None:
+def _harm(draft: NarrativeDraft, row: Row, harm: str, threshold: str) -> None:
     """A stat block heads its threshold "Wounds". Beside a threshold's own column, that means harm taken."""
     has_own_column = squashed(threshold) in row.titles
     is_needed = harm == "wounds" or draft.tier in ("character", "nemesis")
@@ -102,7 +124,7 @@ def _harm(draft: Narrative, row: Row, harm: str, threshold: str) -> None:
             draft.fields.setdefault(harm, UNKNOWN)
 
 
-def _doubt_what_is_left(draft: Narrative, row: Row) -> None:
+def _doubt_what_is_left(draft: NarrativeDraft, row: Row) -> None:
     """A number in a column that is not understood may be the true value of a figure."""
     for column, cell in row.cells.items():
         if column in APPLIED_QUALITIES and not says_nothing(cell) and truth(cell) is not False:
@@ -115,7 +137,7 @@ def _doubt_what_is_left(draft: Narrative, row: Row) -> None:
                 draft.doubt(*(figure for figure in _left_to_defaults(draft, row) if number in _USUAL_SIZES[figure]))
 
 
-def _doubt_named(draft: Narrative, row: Row, figures: list[str]) -> None:
+def _doubt_named(draft: NarrativeDraft, row: Row, figures: list[str]) -> None:
     """Beside a threshold's own column, one such as "Wounds left" is about the harm taken."""
     for figure in figures:
         if squashed(figure) not in row.titles:
@@ -124,7 +146,7 @@ def _doubt_named(draft: Narrative, row: Row, figures: list[str]) -> None:
             draft.doubt("wounds" if figure == "wound_threshold" else "strain")
 
 
-def _left_to_defaults(draft: Narrative, row: Row) -> list[str]:
+def _left_to_defaults(draft: NarrativeDraft, row: Row) -> list[str]:
     """The figures that the sheet has no column for."""
     unstated = [figure for figure in _USUAL_SIZES if figure not in draft.fields and squashed(figure) not in row.titles]
     if "defense" in row.titles:
@@ -139,7 +161,7 @@ def _tier(row: Row) -> str:
     return _TIERS.get(squashed(stated)) or tier_of(Node(stated))
 
 
-def _narrative_skills(draft: Narrative, row: Row) -> None:
+def _narrative_skills(draft: NarrativeDraft, row: Row) -> None:
     listed: list[tuple[str, object]] = [ranked(item) for item in row.take_list("skills")]
     for column, title in row.titles.items():
         skill = skill_named(title)
@@ -152,7 +174,7 @@ def _narrative_skills(draft: Narrative, row: Row) -> None:
         draft.skill(name, UNKNOWN if rank is None else rank)
 
 
-def _weapon_in_columns(draft: Narrative, parts: dict[str, str], armory: Armory) -> None:
+def _weapon_in_columns(draft: NarrativeDraft, parts: dict[str, str], armory: Armory) -> None:
     if not any(cell for part, cell in parts.items() if part != "name"):
         _weapon_in_a_cell(draft, parts["name"], armory)
         return
@@ -165,7 +187,7 @@ def _weapon_in_columns(draft: Narrative, parts: dict[str, str], armory: Armory) 
         entry["damage"] = one_of(f"+{damage}", damage)
 
 
-def _weapon_in_a_cell(draft: Narrative, cell: str, armory: Armory) -> None:
+def _weapon_in_a_cell(draft: NarrativeDraft, cell: str, armory: Armory) -> None:
     """By its name, or as a book prints it: Pistol (Ranged [Light]; Damage 6; Critical 3; Range [Medium]; Pierce 1)."""
     block = _STAT_BLOCK.fullmatch(cell)
     items = items_in(block[2]) if block else []
@@ -181,14 +203,14 @@ def _weapon_in_a_cell(draft: Narrative, cell: str, armory: Armory) -> None:
     _add_weapon(draft, _listed(parts, qualities))
 
 
-def _add_weapon(draft: Narrative, weapon: ListedWeapon) -> Document:
+def _add_weapon(draft: NarrativeDraft, weapon: ListedWeapon) -> Document:
     entry = draft.weapon(weapon)
     if unranked := listing(quality.text for quality in Node(entry)["qualities"] if quality.text in RANKED_QUALITIES):
         _ask_for_qualities(draft, entry, f"{unranked} has no rank")
     return entry
 
 
-def _ask_for_qualities(draft: Narrative, weapon: Document, why: str) -> None:
+def _ask_for_qualities(draft: NarrativeDraft, weapon: Document, why: str) -> None:
     stated = listing(quality.text for quality in Node(weapon)["qualities"] if quality.text != UNKNOWN)
     draft.warn(f"{weapon['name']}: {why}, so its qualities are asked for.{stated and f' The file has: {stated}.'}")
     weapon["qualities"] = UNKNOWN

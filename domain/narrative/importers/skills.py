@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from tiltyard.domain.engine.reading.spelling import by_spelling, latin_key, squashed
+from tiltyard.domain.engine.api import by_spelling, squashed
+from tiltyard.domain.files.ids import latin_key
 from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.narrative.character.skills import SKILLS
-
-CHARACTERISTICS = ("brawn", "agility", "intellect", "cunning", "willpower", "presence")
 
 _SHORT_FORMS = {
     "brawn": "br brn",

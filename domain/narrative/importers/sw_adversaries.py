@@ -1,30 +1,30 @@
 """The adversary and weapon lists of SW Adversaries."""
 
-from tiltyard.domain.engine.reading.spelling import items_in, squashed
-from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, ListedWeapon, entries_of
+from tiltyard.domain.engine.api import squashed
+from tiltyard.domain.files.importing.cells import items_in
+from tiltyard.domain.files.importing.draft import Draft
+from tiltyard.domain.files.importing.formats import Armory, Contents, entries_of
 from tiltyard.domain.files.importing.node import Node
 from tiltyard.domain.files.questions import UNKNOWN
-from tiltyard.domain.narrative.importers.draft import RULES, Narrative, from_brawn
-
-KIND = "SW Adversaries adversary and weapon lists (JSON)"
+from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDraft, from_brawn
 
 
 def read(root: Node) -> Contents | None:
     if any("characteristics" in node and "derived" in node for node in root):
         told = any(node["description"] or node["tags"] for node in root)
-        return Contents(RULES, entries_of(root, _adversary), warnings=["Descriptions and tags are left out."] * told)
+        return Contents(entries_of(root, _adversary), warnings=["Descriptions and tags are left out."] * told)
     if any("name" in node and "skill" in node and "range" in node for node in root):
-        return Contents(RULES, weapons={squashed(node.name): _weapon(node) for node in root})
+        return Contents(weapons={squashed(node.name): _weapon(node) for node in root})
     return None
 
 
 def _adversary(node: Node, armory: Armory) -> Draft:
     tier = node["type"].word
     if tier in ("minion", "rival", "nemesis"):
-        draft = Narrative(node.name, tier)
+        draft = NarrativeDraft(node.name, tier)
     else:
         listed = node["skills"] and not node["skills"].is_table
-        draft = Narrative(node.name, "nemesis" if node["derived.strain"] else "minion" if listed else "rival")
+        draft = NarrativeDraft(node.name, "nemesis" if node["derived.strain"] else "minion" if listed else "rival")
         draft.warn(f"The file gives no known type. By its strain threshold and skills it is taken as a {draft.tier}.")
     draft.stat_block(node)
     if node["skills"].is_table:

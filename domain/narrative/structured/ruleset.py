@@ -2,6 +2,7 @@
 
 from tiltyard.domain.engine.api import RuleSet
 from tiltyard.domain.narrative.dice.faces import DICE
+from tiltyard.domain.narrative.sheets.rules import SHEETS
 from tiltyard.domain.narrative.structured import decide, view
 from tiltyard.domain.narrative.structured.book import BOOK
 from tiltyard.domain.narrative.structured.bot import tactics
@@ -51,6 +52,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     describe=terminal.describe,
     describe_own=terminal.describe_own,
     parse=terminal.parse,
+    sheets=SHEETS,
     tactics=tactics,
     weigh=asks.weigh,
     without_notes=notes.without_notes,

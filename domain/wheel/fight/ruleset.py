@@ -17,6 +17,7 @@ from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.fight.text import terminal
 from tiltyard.domain.wheel.fight.text.explain import explain
 from tiltyard.domain.wheel.fight.text.story import tell
+from tiltyard.domain.wheel.sheets.rules import SHEETS
 from tiltyard.events.wheel.fight import FIGHT_EVENTS
 
 RULES: RuleSet[Fight, view.FightView] = RuleSet(
@@ -54,6 +55,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     describe=terminal.describe,
     describe_own=terminal.describe_own,
     parse=terminal.parse,
+    sheets=SHEETS,
     tactics=tactics,
     weigh=drafts.check,
     blind=view.blind,

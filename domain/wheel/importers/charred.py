@@ -3,21 +3,14 @@
 import re
 from typing import NamedTuple
 
-from tiltyard.domain.engine.reading.spelling import squashed
-from tiltyard.domain.files.importing.draft import Armory, Contents, Draft, entries_of, listing
+from tiltyard.domain.engine.api import squashed
+from tiltyard.domain.files.importing.draft import Draft, listing
+from tiltyard.domain.files.importing.formats import Armory, Contents, entries_of
 from tiltyard.domain.files.importing.node import Node, Unreadable
 from tiltyard.domain.files.questions import UNKNOWN
+from tiltyard.domain.wheel.character.ratings import STATS
 from tiltyard.domain.wheel.character.skills import ROOTS
-from tiltyard.domain.wheel.importers.figures import (
-    RULES,
-    STATS,
-    mortal_wound,
-    skill_key,
-    tolerances_up_to,
-    trains_two_weapons,
-)
-
-KIND = "Charred characters (JSON)"
+from tiltyard.domain.wheel.importers.figures import mortal_wound, skill_key, tolerances_up_to, trains_two_weapons
 
 _GRAY_COST = 5
 _STRIDES = {"dwarf": 6, "elf": 8, "roden": 8, "wolf": 11}
@@ -76,7 +69,7 @@ class _Rating(NamedTuple):
 
 def read(root: Node) -> Contents | None:
     if any("lifepaths" in node and "stats" in node for node in root):
-        return Contents(RULES, entries_of(root, _character))
+        return Contents(entries_of(root, _character))
     return None
 
 

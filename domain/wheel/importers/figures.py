@@ -1,15 +1,11 @@
-"""What every importer for Burning Wheel shares."""
+"""Figures and skill names, as every importer for Burning Wheel works them out."""
 
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.reading.spelling import latin_key
+from tiltyard.domain.files.ids import latin_key
 from tiltyard.domain.files.questions import UNKNOWN
 from tiltyard.domain.wheel.character.ratings import mean
 from tiltyard.events.wheel.options import Options
-
-RULES = "fight"
-STATS = ("will", "perception", "agility", "speed", "power", "forte")
-SEVERITIES = ("superficial", "light", "midi", "severe", "traumatic", "mortal")
 
 RATING = r"[BGW][0-9]{1,2}"
 

@@ -2,24 +2,21 @@
 
 import re
 
-from tiltyard.domain.engine.reading.spelling import squashed
-from tiltyard.domain.files.importing.draft import Armory, Contents, Document, Draft
+from tiltyard.domain.engine.api import Document, squashed
+from tiltyard.domain.files.importing.draft import Draft
+from tiltyard.domain.files.importing.formats import Armory, Contents
 from tiltyard.domain.files.importing.foundry import Figures, actors, items_of, system_of, warn_of_other_items
 from tiltyard.domain.files.importing.node import Node, Unreadable
 from tiltyard.domain.files.questions import UNKNOWN, doubted, one_of
+from tiltyard.domain.wheel.character.ratings import SEVERITIES, STATS
 from tiltyard.domain.wheel.importers.figures import (
     RATING,
-    RULES,
-    SEVERITIES,
-    STATS,
     average,
     mortal_wound,
     skill_key,
     tolerances_up_to,
     trains_two_weapons,
 )
-
-KIND = "Foundry Burning Wheel actors (JSON)"
 
 _PLACES = {
     "head": "Helm",
@@ -34,14 +31,14 @@ _MAX_WOUNDS = 20
 
 
 def read(root: Node) -> Contents | None:
-    return actors(root, RULES, "forte", _actor)
+    return actors(root, "forte", _actor)
 
 
 def _actor(actor: Node, armory: Armory) -> Draft:
     draft = Draft(actor.name, foe=actor["type"].word == "npc")
     system = system_of(actor)
     figures = Figures(actor)
-    stats = {name: _figure(figures, name) for name in STATS}
+    stats: dict[str, str] = {name: _figure(figures, name) for name in STATS}
     draft.fields["steel"] = _figure(figures, "steel") if system["steel.exp"].number(0) else UNKNOWN
     if system["health.exp"].number(0):
         draft.fields["health"] = _figure(figures, "health")

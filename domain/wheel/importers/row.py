@@ -1,23 +1,37 @@
-"""What the cells of a spreadsheet's row mean for a Fight!."""
+"""What the cells of a spreadsheet's row mean for Burning Wheel."""
 
 import re
 from collections.abc import Mapping
 
-from tiltyard.domain.engine.reading.spelling import items_in, says_nothing, squashed, truth, whole_number
-from tiltyard.domain.files.importing.draft import Document, Draft, listing
+from tiltyard.domain.engine.api import Document, squashed, truth, whole_number
+from tiltyard.domain.files.importing.cells import items_in, says_nothing
+from tiltyard.domain.files.importing.draft import Draft, listing
+from tiltyard.domain.files.importing.formats import Armory
 from tiltyard.domain.files.importing.row import EVERY_SHEET, Row
 from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.files.questions import UNKNOWN, one_of
+from tiltyard.domain.wheel.character.ratings import SEVERITIES, STATS
 from tiltyard.domain.wheel.character.skills import FIGHTING_SKILLS, ROOTS
-from tiltyard.domain.wheel.importers.figures import (
-    RATING,
-    SEVERITIES,
-    STATS,
-    mortal_wound,
-    skill_key,
-    tolerances_up_to,
-)
+from tiltyard.domain.wheel.importers.figures import RATING, mortal_wound, skill_key, tolerances_up_to
 
+OTHER_TITLES = {
+    "will": "wi wil",
+    "perception": "pe per",
+    "agility": "ag agi",
+    "speed": "sp spd",
+    "power": "po pow",
+    "forte": "fo for",
+    "steel": "st ste stl",
+    "health": "he hea hlth",
+    "reflexes": "re ref refl",
+    "superficial": "su",
+    "light": "li",
+    "midi": "mi",
+    "severe": "se",
+    "traumatic": "tr",
+    "mortal": "mo mw mortalwound",
+    "hesitation": "hes",
+}
 _FIGHTER = (*EVERY_SHEET, "hesitation", "stride", "two_weapons")
 _NOT_SKILLS = ("circles", "resources", "notes")
 _FIGHT_WEAPON = {
@@ -31,7 +45,7 @@ _SHADED = re.compile("[BGWbgw] ?[0-9]{1,2}")
 _RATED = re.compile(r"(.+?)[ :=(]+([BGW]? ?[0-9]{1,2})\)?", re.IGNORECASE)
 
 
-def fighter_in(row: Row) -> Draft:
+def read(row: Row, armory: Armory) -> Draft:
     draft = Draft(row.take("name"))
     stats = _ratings(draft, row.take_needed(*STATS))
     draft.fields |= {

@@ -1,13 +1,8 @@
 """A returning character whom the next encounter's file describes again. The file holds, but their harm stays."""
 
-from typing import Any
+from tiltyard.domain.engine.api import Document, squashed
 
-from tiltyard.domain.engine.reading.spelling import squashed
-from tiltyard.domain.narrative.importers.draft import ranked
-
-Sheet = dict[str, Any]
-
-_FROM_PLAY = ("wounds", "strain", "criticals", "dead", "artha")
+_FROM_PLAY = ("wounds", "artha")
 _WORKED_OUT_FROM = {
     "reflexes": ("perception", "agility", "speed"),
     "hesitation": ("will",),
@@ -16,17 +11,17 @@ _WORKED_OUT_FROM = {
 _WIDER_PLACE = {"right_arm": "arms", "left_arm": "arms", "right_leg": "legs", "left_leg": "legs"}
 
 
-def returning_sheet(carried: Sheet, stated: Sheet) -> Sheet:
+def returning(carried: Document, stated: Document) -> Document:
     """`carried` is the character as they stand, and `stated` is the file's entry, cleanly spelled."""
     stated = {field: value for field, value in stated.items() if field not in _FROM_PLAY}
-    sheet = (_fighter if "stats" in stated else _narrative)(dict(carried), stated) | stated
+    sheet = _what_still_holds(dict(carried), stated) | stated
     if stated.get("armor") and carried.get("armor"):
         sheet["armor"] = _with_its_damage(stated["armor"], carried["armor"])
     return sheet
 
 
-def _fighter(carried: Sheet, stated: Sheet) -> Sheet:
-    """Less whatever rested on a stat or a skill that the file changes."""
+def _what_still_holds(carried: Document, stated: Document) -> Document:
+    """The carried sheet, without whatever was worked out from a stat or a skill that the file changes."""
     changed = {stat for stat, rating in stated["stats"].items() if _shaded(rating) != carried["stats"][stat]}
     for figure, roots in _WORKED_OUT_FROM.items():
         if changed.intersection(roots):
@@ -43,23 +38,9 @@ def _shaded(rating: str) -> str:
     return f"B{rating}" if rating.isdigit() else rating.upper()
 
 
-def _narrative(carried: Sheet, stated: Sheet) -> Sheet:
-    """Soak follows Brawn. A rank that came from a talent, and what was in hand, follow the file's lists."""
-    carried["soak"] = max(carried["soak"] + stated["characteristics"]["brawn"] - carried["characteristics"]["brawn"], 0)
-    if "talents" in stated:
-        for talent in (*carried.get("talents", ()), *stated["talents"]):
-            if (name := squashed(ranked(talent)[0])) in ("adversary", "durable"):
-                carried.pop(name, None)
-    if "weapons" in stated:
-        names = [weapon["name"] for weapon in stated["weapons"]]
-        if not all(name in names for name in carried.get("held") or ()):
-            del carried["held"]
-    return carried
-
-
-def _with_its_damage(suit: str | dict[str, Any], worn: dict[str, Sheet]) -> dict[str, Any]:
+def _with_its_damage(suit: str | Document, worn: dict[str, Document]) -> Document:
     """Naming the same armor again does not mend it. A different piece is whole."""
-    pieces: dict[str, Any] = {"all": suit} if isinstance(suit, str) else suit
+    pieces: Document = {"all": suit} if isinstance(suit, str) else suit
     damaged = {}
     for location, old in worn.items():
         places = (location, _WIDER_PLACE.get(location), "all")
@@ -69,8 +50,9 @@ def _with_its_damage(suit: str | dict[str, Any], worn: dict[str, Sheet]) -> dict
     return pieces | damaged
 
 
-def _is_same_piece(new: str | int | Sheet, old: Sheet) -> bool:
-    piece: Sheet = new if isinstance(new, dict) else {"name": new} if isinstance(new, str) else {"dice": new}
+def _is_same_piece(new: str | int | Document, old: Document) -> bool:
+    """A file gives a piece as a table, or by its name alone, or by its dice alone."""
+    piece: Document = new if isinstance(new, dict) else {"name" if isinstance(new, str) else "dice": new}
     usual = {"name": "armor", "quality": "ordinary", "shade": "B"}
     alike = all(squashed(piece.get(key, value)) == squashed(old.get(key, value)) for key, value in usual.items())
     return alike and piece.get("dice") in (None, old["dice"])

@@ -1,0 +1,1 @@
+"""What the narrative dice know of their sheets outside play."""

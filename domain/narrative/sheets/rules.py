@@ -1,0 +1,32 @@
+"""The table that each conflict's rule set gives the engine."""
+
+from tiltyard.domain.engine.api import SheetRules
+from tiltyard.domain.narrative.sheets import near_misses
+from tiltyard.domain.narrative.sheets.returning import returning
+
+_QUESTIONS = {
+    "count": "How many are in the group?",
+    "wounds": "How many wounds have they taken?",
+    "weapons": "Which weapon do they carry? For none, take this out.",
+    "weapons.*": "What is the {key} of {name}?",
+    "weapons.skill": "Which skill does {name} use?",
+    "weapons.damage": 'What is the damage of {name}? Write "+3" to add 3 to Brawn, or 3 for 3 in all.',
+    "weapons.critical": "What is the critical rating of {name}? Write 0 for none.",
+    "weapons.range": "What is the range of {name}: engaged, short, medium, long or extreme?",
+    "weapons.qualities": 'Which qualities has {name}? Write ["Pierce 1"], or [] for none.',
+    "strain": "How much strain have they taken?",
+    "melee_defense": "What is their melee defense, without what a weapon in hand adds?",
+    "ranged_defense": "What is their ranged defense, without what a weapon in hand adds?",
+    "adversary": "How many ranks of Adversary have they?",
+    "criticals": "What was the total rolled for their critical injury?",
+    "skill_characteristics": "Which characteristic is {key} rolled with?",
+}
+
+SHEETS = SheetRules(
+    near_misses_in_setup=near_misses.in_setup,
+    near_misses_in_command=near_misses.in_command,
+    questions=_QUESTIONS,
+    free_text=("talents", "gear", "motivations"),
+    returning=returning,
+    id_lists={"vehicles": "aboard"},
+)

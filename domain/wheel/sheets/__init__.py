@@ -1,0 +1,1 @@
+"""What Burning Wheel knows of its sheets outside play."""
