@@ -16,7 +16,7 @@ from bench.stocking import stock
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import Journal
 from tiltyard.events.commit import flatten
-from tiltyard.server.rooms.archive import Archive
+from tiltyard.server.archive.reading import Archive
 from tiltyard.server.stores import open_store
 
 

@@ -15,7 +15,7 @@ from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.log.referee import follow_up
 from tiltyard.domain.engine.log.writing import sent_in, write
 from tiltyard.events.base import REFEREE
-from tiltyard.server.rooms.archive import batch_of
+from tiltyard.server.archive.reading import batch_of
 from tiltyard.server.rooms.broadcaster import Broadcaster
 from tiltyard.server.stores import open_store
 from tiltyard.server.tokens import salt

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tiltyard.domain.engine.journal import Journal
+from tiltyard.server.archive.writing import Request, at_hand, keep
 from tiltyard.server.protocol.messages import Load
-from tiltyard.server.rooms.creating import Request, at_hand, keep
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Store
 

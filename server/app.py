@@ -18,9 +18,9 @@ from tiltyard.server import metrics
 from tiltyard.server.handlers.connection import DRAINING, attend
 from tiltyard.server.housekeeping.host_keys import HostKeys, keep_key, own_key
 from tiltyard.server.limits import Limits
-from tiltyard.server.rooms.deadlines import Deadlines
-from tiltyard.server.rooms.node import Node
-from tiltyard.server.rooms.webhooks import Pings
+from tiltyard.server.node.deadlines import Deadlines
+from tiltyard.server.node.node import Node
+from tiltyard.server.node.webhooks import Pings
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.stores.copying.marks import start_serving

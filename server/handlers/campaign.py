@@ -18,15 +18,15 @@ from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
 from tiltyard.domain.files.importing.batch import Imported, import_files
 from tiltyard.domain.simulation.summary import Summary, summarise
 from tiltyard.events.base import GM, REFEREE
+from tiltyard.server.archive.writing import Request, at_hand, keep, made_by
 from tiltyard.server.clock import now_ms
 from tiltyard.server.handlers.session import Session
+from tiltyard.server.node import webhooks
+from tiltyard.server.node.forks import require_room
+from tiltyard.server.node.node import Node
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created, Progress
-from tiltyard.server.rooms import webhooks
-from tiltyard.server.rooms.creating import Request, at_hand, keep, made_by
-from tiltyard.server.rooms.forks import require_room
 from tiltyard.server.rooms.news import WEBHOOK
-from tiltyard.server.rooms.node import Node
 from tiltyard.server.rooms.room import Room
 from tiltyard.server.stores.base import PREVIOUS, ROOT, Store
 

@@ -17,9 +17,9 @@ from tiltyard.events.commit import LogError
 from tiltyard.server.handlers import campaign, hosting, joining, playing, reviewing
 from tiltyard.server.handlers.session import Session, TooFast
 from tiltyard.server.limits import MAX_NESTING, ORDINARY, SMALL_FRAME, too_deep, too_intricate
+from tiltyard.server.node.node import Node, damage_in_words
 from tiltyard.server.protocol import messages as m
 from tiltyard.server.protocol.replies import Answer, Error, Rejected, Reply
-from tiltyard.server.rooms.node import Node, damage_in_words
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.transport.peer import Peer
 

@@ -15,14 +15,14 @@ from tiltyard.domain.files.documents import document_of
 from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.base import GM
 from tiltyard.events.commit import LogError
+from tiltyard.server.archive.writing import Pages, Request, at_hand, keep
 from tiltyard.server.clock import now_ms
 from tiltyard.server.handlers.campaign import holder_of_link
 from tiltyard.server.handlers.reviewing import require_commit
 from tiltyard.server.handlers.session import Session
+from tiltyard.server.node import forks
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
-from tiltyard.server.rooms import forks
-from tiltyard.server.rooms.creating import Pages, Request, at_hand, keep
 from tiltyard.server.stores.chain import PAGE
 
 MAX_LOG = 64 * 2**20

@@ -16,12 +16,12 @@ from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.projection.shown import View
 from tiltyard.events.base import REFEREE
 from tiltyard.events.codec import encode
+from tiltyard.server.archive.writing import Request
 from tiltyard.server.handlers.session import Session
+from tiltyard.server.node.node import Node
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.changes import diff
 from tiltyard.server.protocol.replies import Lobby, Presence, State, Update
-from tiltyard.server.rooms.creating import Request
-from tiltyard.server.rooms.node import Node
 from tiltyard.server.rooms.room import Room
 from tiltyard.server.stores.base import PREVIOUS, Unavailable
 from tiltyard.server.tokens import token_hash

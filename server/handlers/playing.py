@@ -13,8 +13,8 @@ from tiltyard.domain.files.near_misses import refuse_first
 from tiltyard.server.handlers.campaign import holder_of_link
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.limits import Allowance
+from tiltyard.server.node.forks import erase_copies
 from tiltyard.server.protocol import messages, results
-from tiltyard.server.rooms.forks import erase_copies
 
 
 class Drafted(msgspec.Struct):

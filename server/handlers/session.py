@@ -3,7 +3,7 @@
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.base import GM
 from tiltyard.server.limits import SHARE, Allowance
-from tiltyard.server.rooms.node import Node
+from tiltyard.server.node.node import Node
 from tiltyard.server.rooms.room import Room
 from tiltyard.server.transport.peer import Peer
 

@@ -1,1 +1,1 @@
-"""The encounters that a server holds in memory, and who is connected to each."""
+"""One encounter in memory, and the clients who are connected to it."""

@@ -22,11 +22,11 @@ from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import LogError, Record
+from tiltyard.server.archive.reading import Archive, batch_of
 from tiltyard.server.clock import now_ms
 from tiltyard.server.housekeeping.uptime import Uptime
 from tiltyard.server.limits import Allowance
 from tiltyard.server.protocol.replies import Accepted
-from tiltyard.server.rooms.archive import Archive, batch_of
 from tiltyard.server.rooms.broadcaster import Broadcaster
 from tiltyard.server.rooms.news import WEBHOOK, news
 from tiltyard.server.stores.base import Batch, Conflict, Repeated, Unavailable

@@ -31,7 +31,7 @@ from tiltyard.events.table import EntropyAdded
 from tiltyard.server.app import Running, Settings
 from tiltyard.server.handlers.hosting import shipped_examples
 from tiltyard.server.housekeeping import host_keys
-from tiltyard.server.rooms.node import Node
+from tiltyard.server.node.node import Node
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.tokens import new_token
 

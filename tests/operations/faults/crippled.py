@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from tiltyard.server.rooms import archive, creating, node
+from tiltyard.server.archive import reading, writing
+from tiltyard.server.node import node
 from tiltyard.server.stores.copying import marks
 from tiltyard.server.stores.redis import scripts, shards
 from tiltyard.server.stores.redis.guard import Guard
@@ -38,12 +39,12 @@ def unfinished_mark():
 
 
 def known_requests():
-    begin = creating.Request.__init__
-    creating.Request.__init__ = lambda self, credential, message: begin(self, "", message)
+    begin = writing.Request.__init__
+    writing.Request.__init__ = lambda self, credential, message: begin(self, "", message)
 
 
 def checks_on_reading():
-    archive.require_intact = node.require_intact = lambda record, seq: None
+    reading.require_intact = node.require_intact = lambda record, seq: None
 
 
 def wait_for_replicas():

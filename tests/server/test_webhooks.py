@@ -9,8 +9,8 @@ from tests.duelling import AVOID, script
 from tests.kit import example
 from tests.live import serving
 from tiltyard.clients.client import Refused
+from tiltyard.server.node import webhooks
 from tiltyard.server.protocol.messages import Webhook
-from tiltyard.server.rooms import webhooks
 
 
 class Receiver(ThreadingHTTPServer):

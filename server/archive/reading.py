@@ -16,7 +16,7 @@ from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.engine.projection.project import status_of
 from tiltyard.domain.engine.rulings.rewind import rolls_of
 from tiltyard.events.commit import LogError, Record
-from tiltyard.server.rooms import snapshots
+from tiltyard.server.archive import snapshots
 from tiltyard.server.stores.base import Batch, Listing, Store, Unavailable
 from tiltyard.server.stores.chain import END, pages_of, require_intact
 

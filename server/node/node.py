@@ -13,6 +13,7 @@ from websockets.frames import CloseCode
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import rules_of
 from tiltyard.events.commit import LogError, Record
+from tiltyard.server.archive.reading import Archive
 from tiltyard.server.clock import now_ms
 from tiltyard.server.housekeeping.host_keys import HostKeys
 from tiltyard.server.housekeeping.simulating import Simulator
@@ -21,7 +22,6 @@ from tiltyard.server.housekeeping.uptime import Uptime
 from tiltyard.server.limits import Limits
 from tiltyard.server.metrics import Metrics
 from tiltyard.server.rooms import presence
-from tiltyard.server.rooms.archive import Archive
 from tiltyard.server.rooms.room import Lost, Room
 from tiltyard.server.stores.base import Batch, Full, Store, Unavailable
 from tiltyard.server.stores.chain import require_intact

@@ -3,7 +3,7 @@
 import asyncio
 
 from tiltyard.server.clock import now_ms
-from tiltyard.server.rooms.node import SWEEP, Node
+from tiltyard.server.node.node import SWEEP, Node
 
 TOGETHER = 4
 """Encounters that are loaded for their deadlines at once, so that one long log holds up no other."""

@@ -16,10 +16,10 @@ from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import LogError
+from tiltyard.server.archive import snapshots
+from tiltyard.server.archive.reading import batch_of
 from tiltyard.server.protocol.messages import Message
 from tiltyard.server.protocol.replies import Created
-from tiltyard.server.rooms import snapshots
-from tiltyard.server.rooms.archive import batch_of
 from tiltyard.server.stores.base import Conflict, Full, Repeated, Store, Unavailable
 from tiltyard.server.tokens import new_token, token_hash
 

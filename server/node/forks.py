@@ -14,11 +14,11 @@ from tiltyard.domain.engine.rulings.erasing import erased_by, without_words, wor
 from tiltyard.events.base import REFEREE
 from tiltyard.events.commit import LogError, Record
 from tiltyard.events.table import EncounterForked
+from tiltyard.server.archive.reading import Archive
+from tiltyard.server.archive.writing import Request, keep, made_by
 from tiltyard.server.clock import now_ms
+from tiltyard.server.node.node import Node
 from tiltyard.server.protocol.replies import Created
-from tiltyard.server.rooms.archive import Archive
-from tiltyard.server.rooms.creating import Request, keep, made_by
-from tiltyard.server.rooms.node import Node
 from tiltyard.server.rooms.room import Room
 from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import ROOT, Store

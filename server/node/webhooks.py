@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 
 from tiltyard import __version__
 from tiltyard.server.clock import now_ms
+from tiltyard.server.node.node import Node
 from tiltyard.server.rooms.news import WEBHOOK
-from tiltyard.server.rooms.node import Node
 from tiltyard.server.stores.base import Ping
 
 log = logging.getLogger("tiltyard")
