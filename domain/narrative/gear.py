@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tiltyard.domain.engine.api import Refusal, suggest
-from tiltyard.domain.narrative.character.grammar import the
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured.state import Game, ride_of
 from tiltyard.events.narrative.sheets import Weapon
 from tiltyard.events.narrative.standing import Combatant, Use

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import islice
 
 from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, Reason, Refusal, count
-from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.dice.faces import assemble
 from tiltyard.domain.narrative.dice.odds import Odds, odds_of
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.prompts import choices
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, order, spending

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
-from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.effects import afflict, lay, protects
 from tiltyard.domain.narrative.gear import UNUSED
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.harm import heal, pass_story_point
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import budget

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count
-from tiltyard.domain.narrative.character.grammar import Subject, the
 from tiltyard.domain.narrative.defense import defense_of, vehicle_defense
 from tiltyard.domain.narrative.dice.pools import Plan, Training, plan_check, record, throw, training
 from tiltyard.domain.narrative.effects import lift, rating, soak_of
 from tiltyard.domain.narrative.gear import Arm, arm_named, at_hand, hands_for
+from tiltyard.domain.narrative.grammar import Subject, the
 from tiltyard.domain.narrative.harm import suffer
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.budget import action_objection, require_kind, take_action

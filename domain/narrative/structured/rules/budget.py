@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from tiltyard.domain.engine.api import Reason, Refusal, count
-from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.effects import has, lift, rating
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.harm import settle, strain_track, suffer, threshold
 from tiltyard.domain.narrative.structured.shown import Budget
 from tiltyard.domain.narrative.structured.state import Objection, P, uphold

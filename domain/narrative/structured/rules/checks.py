@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, suggest
-from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.character.skills import OPPOSED_BY
 from tiltyard.domain.narrative.dice.pools import Plan, dice_of, plain_plan, plan_check, roll_check, training
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.harm import heal, suffer
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from tiltyard.domain.engine.api import Reason, Refusal
-from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.dice.pools import Plan, plan_check, roll_check, training
 from tiltyard.domain.narrative.effects import has, lay
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS
 from tiltyard.domain.narrative.structured.state import Game, Objection, P, Ride, ride_of, uphold
 from tiltyard.events.narrative.checks import CheckRolled

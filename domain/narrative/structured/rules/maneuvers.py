@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
-from tiltyard.domain.narrative.character.grammar import gift, the
 from tiltyard.domain.narrative.dice.pools import plan_check, roll_check, training
 from tiltyard.domain.narrative.effects import lapse, lay, lift, on_next_check, through_next_turn
 from tiltyard.domain.narrative.gear import UNUSED, arm_named, arms_of, hands_for
+from tiltyard.domain.narrative.grammar import gift, the
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving, ranges
 from tiltyard.domain.narrative.structured.rules.budget import immobilized, lose_aim, pay_for_maneuver, take_toll

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.defense import defense_of
 from tiltyard.domain.narrative.effects import has
 from tiltyard.domain.narrative.gear import UNARMED, Arm, arm_named
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured.rules.checks import DEEP
 from tiltyard.domain.narrative.structured.state import Game, allies, foes
 from tiltyard.events.narrative.checks import Half

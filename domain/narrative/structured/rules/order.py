@@ -5,9 +5,9 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason
-from tiltyard.domain.narrative.character.grammar import gift
 from tiltyard.domain.narrative.dice.pools import plain_plan, roll_check
 from tiltyard.domain.narrative.effects import has, lapse, lapsing, lay, on_next_check, soak_of
+from tiltyard.domain.narrative.grammar import gift
 from tiltyard.domain.narrative.harm import suffer
 from tiltyard.domain.narrative.structured.rules import driving
 from tiltyard.domain.narrative.structured.state import Game, P, chasing, sides_standing

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import spelled_alike, suggest, wrong
 from tiltyard.domain.narrative import harm
-from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of
 from tiltyard.domain.narrative.criticals import critical_at, lasting_effects
 from tiltyard.domain.narrative.gear import hands_for, rated
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured.rules import driving, ranges
 from tiltyard.domain.narrative.structured.rules.notes import notes_on, public
 from tiltyard.domain.narrative.structured.rules.order import end_turn

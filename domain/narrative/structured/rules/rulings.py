@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Refusal, suggest
 from tiltyard.domain.narrative import harm
-from tiltyard.domain.narrative.character.grammar import the
 from tiltyard.domain.narrative.character.skills import CHARACTERISTICS, SKILLS, characteristic_of
 from tiltyard.domain.narrative.dice.faces import FACES
 from tiltyard.domain.narrative.dice.pools import roll_check
 from tiltyard.domain.narrative.effects import lay, lift, protects
+from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, roster
 from tiltyard.domain.narrative.structured.rules.budget import turn_of

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
 from tiltyard.domain.narrative import harm
-from tiltyard.domain.narrative.character.grammar import gift
 from tiltyard.domain.narrative.effects import afflict, lay, lift, on_next_check, through_next_turn
 from tiltyard.domain.narrative.gear import Arm, arm_named
+from tiltyard.domain.narrative.grammar import gift
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.attacks import SCALE, damage_of, land_hit, viciousness
 from tiltyard.domain.narrative.structured.rules.driving import cripple

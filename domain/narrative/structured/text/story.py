@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from tiltyard.domain.engine.api import Event, Names, count
-from tiltyard.domain.narrative.character.grammar import Subject, named
 from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.narrative.grammar import Subject, named
 from tiltyard.domain.narrative.wording import effect_does, modifier_does, symbols
 from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.standing import Track
