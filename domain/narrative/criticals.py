@@ -6,7 +6,7 @@ from tiltyard.events.narrative.sheets import Characteristic, Modifier
 from tiltyard.events.narrative.standing import Condition, Effect, Injury, Severity
 
 
-class Critical(NamedTuple):
+class Row(NamedTuple):
     up_to: int
     severity: Severity
     name: str
@@ -15,41 +15,41 @@ class Critical(NamedTuple):
 
 # fmt: off
 TABLE = (
-    Critical(5,   "easy",     "Grazed",           "one strain"),
-    Critical(10,  "easy",     "Slowed",           "only the side's last slot next turn"),
-    Critical(15,  "easy",     "Jolted",           "drops what is held"),
-    Critical(20,  "easy",     "Wrong-footed",     "no free maneuver next turn"),
-    Critical(25,  "easy",     "Unsteady",         "a setback on the next check"),
-    Critical(30,  "easy",     "Disheartened",     "a story point changes sides"),
-    Critical(35,  "easy",     "Reeling",          "staggered through the next turn"),
-    Critical(40,  "easy",     "Stung",            "+1 difficulty on the next check"),
-    Critical(45,  "average",  "Floored",          "prone, and one strain"),
-    Critical(50,  "average",  "Head wound",       "+1 difficulty on Intellect and Cunning until healed"),
-    Critical(55,  "average",  "Shaken",           "+1 difficulty on Presence and Willpower until healed"),
-    Critical(60,  "average",  "In agony",         "+1 difficulty on Brawn and Agility until healed"),
-    Critical(65,  "average",  "Dazed",            "disoriented until healed"),
-    Critical(70,  "average",  "Senses dulled",    "no boost dice until healed"),
-    Critical(75,  "average",  "Limping",          "no free maneuver until healed"),
-    Critical(80,  "average",  "Wide open",        "the attacker may attack again at once"),
-    Critical(85,  "average",  "Out of breath",    "cannot spend strain until healed"),
-    Critical(90,  "average",  "Badly hurt",       "+1 difficulty on all checks until healed"),
-    Critical(95,  "hard",     "Barely standing",  "two strain for each action until healed"),
-    Critical(100, "hard",     "Limb broken",      "+1 difficulty with one limb until healed"),
-    Critical(105, "hard",     "Limb lost",        "a setback on all checks until healed"),
-    Critical(110, "hard",     "Weakened",         "a characteristic is 1 lower until healed"),
-    Critical(115, "hard",     "Legs useless",     "immobilized until healed"),
-    Critical(120, "hard",     "Blind",            "two difficulty upgrades, three on Perception and Vigilance"),
-    Critical(125, "hard",     "Senseless",        "staggered until healed"),
-    Critical(130, "daunting", "Scarred for life", "a characteristic is 1 lower for good"),
-    Critical(140, "daunting", "Bleeding",         "one wound and one strain each turn until healed"),
-    Critical(150, "daunting", "Dying",            "dies after the next round unless healed"),
-    Critical(999, "fatal",    "Dead",             "dead"),
+    Row(5,   "easy",     "Grazed",           "one strain"),
+    Row(10,  "easy",     "Slowed",           "only the side's last slot next turn"),
+    Row(15,  "easy",     "Jolted",           "drops what is held"),
+    Row(20,  "easy",     "Wrong-footed",     "no free maneuver next turn"),
+    Row(25,  "easy",     "Unsteady",         "a setback on the next check"),
+    Row(30,  "easy",     "Disheartened",     "a story point changes sides"),
+    Row(35,  "easy",     "Reeling",          "staggered through the next turn"),
+    Row(40,  "easy",     "Stung",            "+1 difficulty on the next check"),
+    Row(45,  "average",  "Floored",          "prone, and one strain"),
+    Row(50,  "average",  "Head wound",       "+1 difficulty on Intellect and Cunning until healed"),
+    Row(55,  "average",  "Shaken",           "+1 difficulty on Presence and Willpower until healed"),
+    Row(60,  "average",  "In agony",         "+1 difficulty on Brawn and Agility until healed"),
+    Row(65,  "average",  "Dazed",            "disoriented until healed"),
+    Row(70,  "average",  "Senses dulled",    "no boost dice until healed"),
+    Row(75,  "average",  "Limping",          "no free maneuver until healed"),
+    Row(80,  "average",  "Wide open",        "the attacker may attack again at once"),
+    Row(85,  "average",  "Out of breath",    "cannot spend strain until healed"),
+    Row(90,  "average",  "Badly hurt",       "+1 difficulty on all checks until healed"),
+    Row(95,  "hard",     "Barely standing",  "two strain for each action until healed"),
+    Row(100, "hard",     "Limb broken",      "+1 difficulty with one limb until healed"),
+    Row(105, "hard",     "Limb lost",        "a setback on all checks until healed"),
+    Row(110, "hard",     "Weakened",         "a characteristic is 1 lower until healed"),
+    Row(115, "hard",     "Legs useless",     "immobilized until healed"),
+    Row(120, "hard",     "Blind",            "two difficulty upgrades, three on Perception and Vigilance"),
+    Row(125, "hard",     "Senseless",        "staggered until healed"),
+    Row(130, "daunting", "Scarred for life", "a characteristic is 1 lower for good"),
+    Row(140, "daunting", "Bleeding",         "one wound and one strain each turn until healed"),
+    Row(150, "daunting", "Dying",            "dies after the next round unless healed"),
+    Row(999, "fatal",    "Dead",             "dead"),
 )
-BY_D10: tuple[Characteristic, ...] = (
+CHARACTERISTIC_BY_D10: tuple[Characteristic, ...] = (
     "brawn", "brawn", "brawn", "agility", "agility", "agility", "intellect", "cunning", "presence", "willpower",
 )
 # fmt: on
-LOWERS = ("Weakened", "Scarred for life")
+LOWERS_A_CHARACTERISTIC = ("Weakened", "Scarred for life")
 
 _CONDITIONS: dict[str, Condition] = {
     "Dazed": "disoriented",
@@ -73,7 +73,7 @@ _MODIFIERS = (
 )
 
 
-def critical_at(roll: int) -> Critical:
+def critical_at(roll: int) -> Row:
     return next(line for line in TABLE if roll <= line.up_to)
 
 

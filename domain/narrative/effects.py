@@ -1,50 +1,67 @@
-"""Starting and ending what lies on a combatant, and the figures that it changes."""
+"""The effects on a combatant: the one list of them, and how they start and end."""
 
 from collections.abc import Container
+from functools import lru_cache
 from itertools import count
 from typing import Literal
 
 from msgspec.structs import replace
 
-from tiltyard.domain.narrative.structured.state import P
+from tiltyard.domain.engine.api import Play
+from tiltyard.domain.narrative.character.figures import has
+from tiltyard.domain.narrative.gear import qualities_of
+from tiltyard.domain.narrative.scene import S, Scene, ride_of
 from tiltyard.events.narrative.effects import EffectEnded, EffectStarted
-from tiltyard.events.narrative.sheets import Characteristic, Modifier
+from tiltyard.events.narrative.sheets import Modifier
 from tiltyard.events.narrative.standing import Combatant, Condition, Effect, Until
 
 Why = Literal["used", "lapsed", "lost", "removed", "healed"]
 
 
-def has(who: Combatant, condition: Condition) -> bool:
-    # A plain loop, as this runs many times for every prompt.
-    for effect in who.effects.values():  # noqa: SIM110
-        if effect.condition == condition:
-            return True
-    return False
+_PRONE = Effect("prone", Modifier(name="Target prone", ranged_defense=1))
 
 
-def rating(who: Combatant, characteristic: Characteristic) -> int:
-    """A characteristic, less what injuries take from it. They leave 1."""
-    value: int = getattr(who.profile.characteristics, characteristic)
-    for effect in who.effects.values():
-        if effect.condition == "weakened" and characteristic in effect.modifier.characteristics and value > 1:
-            value -= 1
-    return value
+def effects_on(scene: Scene, who: Combatant) -> list[Effect]:
+    """All that changes someone's soak, defense or pools. A new source of such changes is added here alone."""
+    effects = list(who.effects.values())
+    if scene.rides and (ride := ride_of(scene, who.profile.id)) and ride.vehicle.defense:
+        effects.append(Effect("aboard", Modifier(name=ride.vehicle.name), "cover", amount=ride.vehicle.defense))
+    for weapon in who.profile.weapons:
+        if weapon.qualities and (weapon.name in who.held or weapon.hands == 0):
+            effects += _while_held(weapon.name, weapon.qualities)
+    if who.prone and scene.options.prone == "source":
+        effects.append(_PRONE)
+    if scene.environment and not has(who, "ignores_environment"):
+        effects += map(_of_the_environment, scene.environment.values())
+    return effects
 
 
-def soak_of(who: Combatant) -> int:
-    return max(who.profile.soak + sum([effect.modifier.soak for effect in who.effects.values()]), 0)
+@lru_cache(maxsize=1024)
+def _while_held(weapon: str, printed: tuple[str, ...]) -> tuple[Effect, ...]:
+    qualities = qualities_of(printed)
+    modifiers = {
+        "defensive": Modifier(name=weapon, melee_defense=qualities.get("defensive", 0)),
+        "deflection": Modifier(name=weapon, ranged_defense=qualities.get("deflection", 0)),
+    }
+    return tuple(Effect(quality, modifier) for quality, modifier in modifiers.items() if quality in qualities)
+
+
+@lru_cache(maxsize=1024)
+def _of_the_environment(modifier: Modifier) -> Effect:
+    """The environment bears on checks, and protects nobody."""
+    return Effect("environment", replace(modifier, soak=0, melee_defense=0, ranged_defense=0))
 
 
 def free_key(taken: Container[str], stem: str) -> str:
     return next(key for n in count(1) if (key := f"{stem}-{n}") not in taken)
 
 
-def lay(play: P, combatant: str, effect: Effect, key: str = "") -> None:
+def start_effect(play: Play[S], combatant: str, effect: Effect, key: str = "") -> None:
     """With no key, the effect stacks with others of its rule."""
     play.emit(EffectStarted(combatant, key or free_key(play.game.who(combatant).effects, effect.rule), effect))
 
 
-def lift(play: P, combatant: str, key: str, why: Why) -> None:
+def end_effect(play: Play[S], combatant: str, key: str, why: Why) -> None:
     if effect := play.game.who(combatant).effects.get(key):
         play.emit(EffectEnded(combatant, key, effect.modifier.name, effect.rule, why))
 
@@ -53,9 +70,9 @@ def lapsing(who: Combatant, until: Until, now: int) -> list[str]:
     return [key for key, effect in who.effects.items() if effect.until == until and effect.ends <= now]
 
 
-def lapse(play: P, combatant: str, until: Until, now: int = 0) -> None:
+def lapse(play: Play[S], combatant: str, until: Until, now: int = 0) -> None:
     for key in lapsing(play.game.who(combatant), until, now):
-        lift(play, combatant, key, "lapsed")
+        end_effect(play, combatant, key, "lapsed")
 
 
 def through_next_turn(who: Combatant, rule: str, modifier: Modifier, condition: Condition = "") -> Effect:
@@ -67,14 +84,14 @@ def on_next_check(who: Combatant, rule: str, modifier: Modifier) -> Effect:
     return replace(through_next_turn(who, rule, modifier), once=True)
 
 
-def afflict(play: P, combatant: str, condition: Condition, turns: int, rule: str, amount: int = 0) -> None:
+def afflict(play: Play[S], combatant: str, condition: Condition, turns: int, rule: str, amount: int = 0) -> None:
     """For so many of the bearer's turns. A repeat adds to the duration."""
     who = play.game.who(combatant)
     before = who.effects.get(condition)
     ends = (before.ends if before else who.turns) + turns
     amount = max(amount, before.amount) if before else amount
     name = Modifier(name=condition.capitalize())
-    lay(play, combatant, Effect(rule, name, condition, "turn_end", ends, amount=amount), condition)
+    start_effect(play, combatant, Effect(rule, name, condition, "turn_end", ends, amount=amount), condition)
 
 
 def protects(modifier: Modifier) -> bool:

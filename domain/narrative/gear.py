@@ -3,11 +3,14 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
-from tiltyard.domain.engine.api import Refusal, suggest
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.api import Reason, Refusal, suggest
+from tiltyard.domain.narrative.character.figures import rating
 from tiltyard.domain.narrative.grammar import the
-from tiltyard.domain.narrative.structured.state import Game, ride_of
+from tiltyard.domain.narrative.scene import Scene, ride_of
 from tiltyard.events.narrative.sheets import Weapon
 from tiltyard.events.narrative.standing import Combatant, Use
 
@@ -15,6 +18,8 @@ UNARMED = Weapon(
     name="Unarmed", skill="brawl", damage="+0", critical=5, range="engaged", qualities=("Knockdown",), hands=0
 )
 UNUSED = Use()
+SCALE = 10
+"""Personal points to one vehicle point."""
 
 _QUALITIES = (
     "accurate inaccurate pierce breach vicious defensive deflection cumbersome unwieldy superior inferior stun_damage "
@@ -24,7 +29,7 @@ _BY_LETTERS = {quality.replace("_", ""): quality for quality in _QUALITIES.split
 _RATED = re.compile(r"([^0-9]*)([0-9]{0,2})\W*")
 
 
-class Arm(NamedTuple):
+class Arm(Struct, frozen=True):
     """A weapon within someone's reach."""
 
     weapon: Weapon
@@ -59,25 +64,58 @@ def hands_for(weapon: Weapon) -> int:
     return {"brawl": 0, "ranged_heavy": 2, "melee_heavy": 2, "gunnery": 2}.get(weapon.skill, 1)
 
 
-def arms_of(game: Game, who: Combatant) -> list[Arm]:
+def arms_of(scene: Scene, who: Combatant) -> list[Arm]:
     """Their own weapons, those of the vehicle that they are in, and their bare hands."""
     own = who.profile.id
     arms = [Arm(weapon, own, who.uses.get(weapon.name, UNUSED)) for weapon in who.profile.weapons]
-    if ride := ride_of(game, own):
+    if ride := ride_of(scene, own):
         vehicle = ride.vehicle
         arms += [Arm(weapon, vehicle.id, ride.uses.get(weapon.name, UNUSED), True) for weapon in vehicle.weapons]
     return [*arms, Arm(UNARMED, own, UNUSED)]
+
+
+def after_firing(arm: Arm, round_now: int) -> Use:
+    """The wear on a weapon once it has made an attack."""
+    use = replace(arm.use, prepared=0)
+    if shots := arm.qualities.get("limited_ammo"):
+        use = replace(use, times=use.times + 1, empty=use.times + 1 >= shots)
+    if wait := arm.qualities.get("slow_firing"):
+        use = replace(use, ready=round_now + wait + 1)
+    return use
 
 
 def at_hand(who: Combatant, arm: Arm) -> bool:
     return arm.mounted or arm.weapon.name in who.held or not hands_for(arm.weapon)
 
 
-def arm_named(game: Game, who: Combatant, name: str) -> Arm:
+def arm_named(scene: Scene, who: Combatant, name: str) -> Arm:
     """With no name, the first at hand."""
-    arms = arms_of(game, who)
+    arms = arms_of(scene, who)
     for arm in arms:
-        if arm.weapon.name.casefold() == name.casefold() if name else at_hand(who, arm):
+        is_meant = arm.weapon.name.casefold() == name.casefold() if name else at_hand(who, arm)
+        if is_meant:
             return arm
     known = [arm.weapon.name for arm in arms]
     raise Refusal("unknown_weapon", f"{the(who.profile):has} no weapon {name!r}. {suggest(name, known)}")
+
+
+def damage_of(who: Combatant, arm: Arm, successes: int = 0, bonus: int = 0) -> list[Reason]:
+    """The damage of one hit, before soak."""
+    weapon = arm.weapon
+    if str(weapon.damage).startswith(("+", "-")):
+        brawn = rating(who, "brawn")
+        own = max(int(weapon.damage), -brawn)
+        reasons = [Reason("damage", own, note=weapon.name), Reason("damage", brawn, note="Brawn")]
+    else:
+        reasons = [Reason("damage", int(weapon.damage), note=weapon.name)]
+    if successes:
+        reasons.append(Reason("damage", successes, note="successes"))
+    if bonus:
+        reasons.append(Reason("named_modifier", bonus, note="modifiers"))
+    return reasons
+
+
+def viciousness(arm: Arm) -> list[Reason]:
+    """What the weapon adds to any critical that it causes."""
+    rank = arm.qualities.get("vicious", 0)
+    return [Reason("vicious", 10 * rank, note="Vicious")] if rank else []

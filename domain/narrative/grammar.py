@@ -36,7 +36,7 @@ def named(names: Names, combatant: str) -> Subject:
     return Subject(str(name), isinstance(name, Plural))
 
 
-def gift(profile: Profile, what: str) -> str:
+def named_after(profile: Profile, what: str) -> str:
     """The name of a modifier that comes from someone: "Vex's help"."""
     whose = the(profile)
     return format(whose._replace(name=whose.name[:60]), "'s") + f" {what}"

@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.api import Reason
-from tiltyard.domain.narrative.criticals import BY_D10, LOWERS, TABLE, critical_at, lasting_effects
-from tiltyard.domain.narrative.effects import afflict, free_key, lay, lift, through_next_turn
-from tiltyard.domain.narrative.structured.setup import MAX_HARM
-from tiltyard.domain.narrative.structured.state import P
+from tiltyard.domain.engine.api import Play, Reason
+from tiltyard.domain.narrative.character.figures import has, standing_of, strain_track, threshold
+from tiltyard.domain.narrative.character.sheet import MAX_HARM
+from tiltyard.domain.narrative.criticals import (
+    CHARACTERISTIC_BY_D10,
+    LOWERS_A_CHARACTERISTIC,
+    TABLE,
+    critical_at,
+    lasting_effects,
+)
+from tiltyard.domain.narrative.effects import afflict, end_effect, free_key, start_effect, through_next_turn
+from tiltyard.domain.narrative.grammar import the
+from tiltyard.domain.narrative.scene import Objection, S, enforce
 from tiltyard.events.narrative.checks import ChanceGiven, StoryPointsSet
 from tiltyard.events.narrative.effects import FellProne, ItemReleased
 from tiltyard.events.narrative.harm import (
@@ -19,33 +27,21 @@ from tiltyard.events.narrative.harm import (
     Incapacitated,
     MinionsCounted,
     ResolveShifted,
+    StrainSpent,
 )
-from tiltyard.events.narrative.sheets import Kind, Modifier, Profile
+from tiltyard.events.narrative.sheets import Kind, Modifier
 from tiltyard.events.narrative.standing import Combatant, Effect, Injury, Out, Track
 
 
-def strain_track(profile: Profile) -> Track:
-    return "wounds" if profile.tier in ("minion", "rival") else "strain"
-
-
-def threshold(profile: Profile, track: Track) -> int:
-    return profile.wound_threshold * profile.count if track == "wounds" else profile.strain_threshold
-
-
-def standing_of(profile: Profile, wounds: int) -> int:
-    if profile.tier != "minion":
-        return 1
-    return min(max(profile.count - (wounds - 1) // profile.wound_threshold, 0), profile.count)
-
-
 def out_of(who: Combatant, kind: Kind) -> Out:
-    """A threshold must be exceeded."""
+    """Why they are out of play, if they are. Reaching a threshold is not enough: it must be exceeded."""
     if who.out == "dead":
         return "dead"
-    tracks: tuple[Track, ...] = ("wounds", strain_track(who.profile))
+    for_strain = strain_track(who.profile)
+    tracks: tuple[Track, ...] = ("wounds", for_strain)
     for track in tracks:
         if getattr(who, track) > threshold(who.profile, track):
-            return "gave_in" if kind == "debate" and track == tracks[1] else track
+            return "gave_in" if kind == "debate" and track == for_strain else track
     return ""
 
 
@@ -55,28 +51,29 @@ def will_compromise(who: Combatant, kind: Kind) -> bool:
 
 
 def suffer(
-    play: P, combatant: str, track: Track, reasons: Sequence[Reason], by: str = "", bonuses: Sequence[Reason] = ()
+    play: Play[S], combatant: str, track: Track, reasons: Sequence[Reason], by: str = "", bonuses: Sequence[Reason] = ()
 ) -> None:
-    """`bonuses` are to the critical, if this passes the wound threshold."""
+    """Deals the sum of `reasons`. `bonuses` add to the critical that follows if it passes the wound threshold."""
     who = play.game.who(combatant)
     track = strain_track(who.profile) if track == "strain" else track
     amount, before, limit = max(sum(r.amount for r in reasons), 0), getattr(who, track), threshold(who.profile, track)
     total = min(before + amount, MAX_HARM)
     play.emit(DamageApplied(combatant, amount, track, total, limit, tuple(reasons), by))
-    settle(play, combatant)
-    if track == "wounds" and before <= limit < total and who.profile.tier != "minion" and play.game.kind != "debate":
+    update_status(play, combatant)
+    passes_wound_threshold = track == "wounds" and before <= limit < total
+    if passes_wound_threshold and who.profile.tier != "minion" and play.game.kind != "debate":
         inflict_critical(play, combatant, [Reason("past_wounds", note="past the wound threshold"), *bonuses], by)
 
 
-def heal(play: P, combatant: str, track: Track, amount: int, rule: str) -> None:
+def heal(play: Play[S], combatant: str, track: Track, amount: int, rule: str) -> None:
     before = getattr(play.game.who(combatant), track)
     amount = min(max(amount, 0), before)
     play.emit(Healed(combatant, amount, track, before - amount, rule))
-    settle(play, combatant)
+    update_status(play, combatant)
 
 
-def settle(play: P, combatant: str) -> None:
-    """Draws what follows from someone's wounds and strain as they now are."""
+def update_status(play: Play[S], combatant: str) -> None:
+    """Emits what follows from someone's wounds and strain: minions fall, resolve shifts, or they go out or come to."""
     who, kind = play.game.who(combatant), play.game.kind
     profile = who.profile
     if (standing := standing_of(profile, who.wounds)) != who.standing:
@@ -89,7 +86,7 @@ def settle(play: P, combatant: str) -> None:
         play.emit(Incapacitated(combatant, out) if out else CameTo(combatant))
 
 
-def inflict_critical(play: P, combatant: str, bonuses: Sequence[Reason], by: str = "", stated: int = 0) -> None:
+def inflict_critical(play: Play[S], combatant: str, bonuses: Sequence[Reason], by: str = "", stated: int = 0) -> None:
     """`by` is the attacker, who throws the dice. A `stated` total is not rolled."""
     who = play.game.who(combatant)
     if who.out == "dead":
@@ -109,16 +106,16 @@ def inflict_critical(play: P, combatant: str, bonuses: Sequence[Reason], by: str
             reasons.append(Reason("critical_roll", -10 * who.profile.durable, note="Durable"))
     roll = min(max(sum(reason.amount for reason in reasons), 1), TABLE[-1].up_to)
     line, lowered = critical_at(roll), None
-    if line.name in LOWERS:
-        lowered = BY_D10[play.roll(roller, ["d10"], "the characteristic that is lowered").faces[0] - 1]
+    if line.name in LOWERS_A_CHARACTERISTIC:
+        lowered = CHARACTERISTIC_BY_D10[play.roll(roller, ["d10"], "the characteristic that is lowered").faces[0] - 1]
     key, injury = free_key(who.injuries, "injury"), Injury(roll, line.name, line.severity, lowered)
     play.emit(CriticalSuffered(combatant, key, injury, line.does, tuple(reasons)))
     for effect_key, effect in lasting_effects(key, injury, play.game.round).items():
-        lay(play, combatant, effect, effect_key)
-    _strike_home(play, who, injury, by)
+        start_effect(play, combatant, effect, effect_key)
+    _immediate_effect(play, who, injury, by)
 
 
-def _strike_home(play: P, who: Combatant, injury: Injury, by: str) -> None:
+def _immediate_effect(play: Play[S], who: Combatant, injury: Injury, by: str) -> None:
     """What an injury does once, at the moment that it is dealt."""
     combatant, name, rule = who.profile.id, injury.name, "critical_effect"
     match name:
@@ -127,19 +124,19 @@ def _strike_home(play: P, who: Combatant, injury: Injury, by: str) -> None:
                 knock_down(play, combatant)
             suffer(play, combatant, "strain", [Reason(rule, 1, note=name)])
         case "Slowed":
-            lay(play, combatant, Effect(rule, Modifier(name=name), "last_slot", "turn_start", who.turns + 1))
+            start_effect(play, combatant, Effect(rule, Modifier(name=name), "last_slot", "turn_start", who.turns + 1))
         case "Jolted":
             disarm(play, combatant)
         case "Wrong-footed":
-            lay(play, combatant, through_next_turn(who, rule, Modifier(name=name), "no_free_maneuver"))
+            start_effect(play, combatant, through_next_turn(who, rule, Modifier(name=name), "no_free_maneuver"))
         case "Unsteady":
-            lay(play, combatant, Effect(rule, Modifier(name=name, setback=1), once=True))
+            start_effect(play, combatant, Effect(rule, Modifier(name=name, setback=1), once=True))
         case "Disheartened" if not play.hidden:
             pass_story_point(play, who, rule)
         case "Reeling":
             afflict(play, combatant, "staggered", 1, rule)
         case "Stung":
-            lay(play, combatant, Effect(rule, Modifier(name=name, difficulty=1), once=True))
+            start_effect(play, combatant, Effect(rule, Modifier(name=name, difficulty=1), once=True))
         case "Wide open" if by:
             play.emit(ChanceGiven(by, "free_attack"))
         case "Scarred for life" if injury.characteristic:
@@ -149,17 +146,17 @@ def _strike_home(play: P, who: Combatant, injury: Injury, by: str) -> None:
             play.emit(Incapacitated(combatant, "dead"))
 
 
-def knock_down(play: P, combatant: str) -> None:
+def knock_down(play: Play[S], combatant: str) -> None:
     if not play.game.who(combatant).prone:
         play.emit(FellProne(combatant))
 
 
-def disarm(play: P, combatant: str) -> None:
+def disarm(play: Play[S], combatant: str) -> None:
     play.emit(*[ItemReleased(combatant, item, dropped=True) for item in play.game.who(combatant).held])
 
 
-def pass_story_point(play: P, who: Combatant, rule: str) -> bool:
-    """From the pool of whoever plays them to the other, if it holds one."""
+def pass_story_point(play: Play[S], who: Combatant, rule: str) -> bool:
+    """Moves a point from the pool of whoever plays them to the other pool. False if theirs is empty."""
     step = -1 if who.profile.control == "player" else 1
     players, gm = play.game.story_players + step, play.game.story_gm - step
     if min(players, gm) < 0:
@@ -168,12 +165,36 @@ def pass_story_point(play: P, who: Combatant, rule: str) -> bool:
     return True
 
 
-def heal_critical(play: P, combatant: str, key: str) -> None:
+def heal_critical(play: Play[S], combatant: str, key: str) -> None:
     who = play.game.who(combatant)
     play.emit(CriticalHealed(combatant, key, who.injuries[key].name))
     for effect_key in who.effects:
         if effect_key.startswith(f"{key}:"):
-            lift(play, combatant, effect_key, "healed")
+            end_effect(play, combatant, effect_key, "healed")
     if who.out == "dead" and who.injuries[key].name in ("Dead", "Dying"):
         play.emit(CameTo(combatant))
-        settle(play, combatant)
+        update_status(play, combatant)
+
+
+def strain_objection(who: Combatant, amount: int) -> Objection | None:
+    profile = who.profile
+    if not amount:
+        return None
+    if profile.tier == "minion":
+        return "minions_cannot_pay", f"Minions cannot spend strain, so {profile.name} cannot pay for that."
+    if has(who, "no_strain"):
+        return "cannot_spend_strain", f"{the(profile):has} a critical injury, and cannot spend strain."
+    track = strain_track(profile)
+    now, limit = getattr(who, track), threshold(profile, track)
+    if now + amount > limit:
+        return "strain_threshold", f"{the(profile):has} {now} {track} of {limit}: {amount} more would pass it."
+    return None
+
+
+def spend_strain(play: Play[S], combatant: str, amount: int, reason: Reason) -> None:
+    who = play.game.who(combatant)
+    enforce(play, strain_objection(who, amount))
+    if amount:
+        track = strain_track(who.profile)
+        play.emit(StrainSpent(combatant, amount, track, getattr(who, track) + amount, reason))
+        update_status(play, combatant)

@@ -6,9 +6,7 @@ from msgspec import Meta
 
 from tiltyard.events.base import Event, Reason
 from tiltyard.events.narrative.sheets import Modifier
-from tiltyard.events.narrative.standing import (
-    Roll,
-)
+from tiltyard.events.narrative.standing import Roll
 
 Purpose = Literal["initiative", "attack", "skill", "argument", "stunt", "chase", "mount", "recovery", "improvised"]
 Half = Literal["advantage", "threat"]

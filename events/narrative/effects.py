@@ -3,10 +3,7 @@
 from typing import Literal
 
 from tiltyard.events.base import Event
-from tiltyard.events.narrative.standing import (
-    Effect,
-    Use,
-)
+from tiltyard.events.narrative.standing import Effect, Use
 
 
 class FellProne(Event, frozen=True):

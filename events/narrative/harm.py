@@ -4,11 +4,7 @@ from typing import ClassVar
 
 from tiltyard.events.base import Event, Reason, Reveal, Secret
 from tiltyard.events.narrative.sheets import Facet
-from tiltyard.events.narrative.standing import (
-    Injury,
-    Out,
-    Track,
-)
+from tiltyard.events.narrative.standing import Injury, Out, Track
 
 
 class StrainSpent(Event, frozen=True):

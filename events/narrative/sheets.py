@@ -149,7 +149,7 @@ class Vehicle(Part, frozen=True, kw_only=True):
     """The first drives."""
 
 
-class Options(Struct, frozen=True, kw_only=True):
+class Options(Struct, frozen=True, kw_only=True, weakref=True):
     """The rules that an encounter is played by, every one stated."""
 
     extra_actions: bool

@@ -10,6 +10,7 @@ from tiltyard.events.narrative.sheets import Characteristic, Facet, Modifier, Pr
 Square = tuple[int, int]
 Track = Literal["wounds", "strain"]
 Out = Literal["", "wounds", "strain", "gave_in", "dead"]
+VehicleOut = Literal["", "stalled", "disabled", "destroyed"]
 Severity = Literal["easy", "average", "hard", "daunting", "fatal"]
 Until = Literal["", "turn_start", "turn_end", "round_end", "move", "healed"]
 Condition = Literal[
@@ -48,7 +49,7 @@ class Effect(Value, frozen=True):
     once: bool = False
     """The first check that it bears on uses it up."""
     amount: int = 0
-    """Aims taken, or a fire's damage."""
+    """Aims taken, a fire's damage, or the defense of cover where it is more than 1."""
 
 
 class Injury(Value, frozen=True):

@@ -48,20 +48,22 @@ def assemble(reasons: Iterable[Reason]) -> Pool:
     for reason in reasons:
         sums[reason.of] = sums.get(reason.of, 0) + reason.amount
     of = sums.get
-    y, g = _graded(of("proficiency", 0), of("ability", 0), of("upgrade", 0), of("downgrade", 0))
-    r, p = _graded(of("challenge", 0), of("difficulty", 0), of("upgrade_difficulty", 0), of("downgrade_difficulty", 0))
+    y, g = _regraded(of("proficiency", 0), of("ability", 0), of("upgrade", 0), of("downgrade", 0))
+    r, p = _regraded(
+        of("challenge", 0), of("difficulty", 0), of("upgrade_difficulty", 0), of("downgrade_difficulty", 0)
+    )
     b, k = of("boost", 0) - of("remove_boost", 0), of("setback", 0) - of("remove_setback", 0)
     counts = zip(LETTERS, (y, g, b, r, p, k), strict=True)
     letters = "".join([letter * min(count, MOST_OF_A_KIND) for letter, count in counts if count > 0])
     return Pool(letters, of("success", 0), of("advantage", 0))
 
 
-def _graded(fine: int, plain: int, upgrades: int, downgrades: int) -> tuple[int, int]:
+def _regraded(upgraded: int, plain: int, upgrades: int, downgrades: int) -> tuple[int, int]:
     plain = max(plain, 0)
     for _ in range(upgrades):
-        fine, plain = (fine + 1, plain - 1) if plain else (fine, 1)
-    lowered = min(downgrades, fine)
-    return fine - lowered, plain + lowered
+        upgraded, plain = (upgraded + 1, plain - 1) if plain else (upgraded, 1)
+    lowered = min(downgrades, upgraded)
+    return upgraded - lowered, plain + lowered
 
 
 def net_of(pool: Pool, faces: Iterable[str]) -> Net:

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.api import Reason, Refusal, suggest
-from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of, title
+from tiltyard.domain.engine.api import Play, Reason
+from tiltyard.domain.narrative.character.figures import Training, training
+from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, assemble, net_of
-from tiltyard.domain.narrative.effects import has, lift, rating
-from tiltyard.domain.narrative.structured.state import Game, P
-from tiltyard.events.narrative.checks import CheckRolled, Purpose
-from tiltyard.events.narrative.sheets import Characteristic, Modifier
-from tiltyard.events.narrative.standing import Combatant
+from tiltyard.domain.narrative.effects import effects_on, end_effect
+from tiltyard.domain.narrative.scene import S, Scene
+from tiltyard.events.narrative.checks import CheckRolled, Purpose, SpendingOpened
+from tiltyard.events.narrative.sheets import Modifier
+from tiltyard.events.narrative.standing import Combatant, Effect, Roll
 
-MOST_MINION_RANKS = 5
 POOL_FIELDS = (
     "boost",
     "setback",
@@ -31,13 +31,6 @@ POOL_FIELDS = (
 Manner = Literal["melee", "ranged", "skill"]
 
 
-class Training(NamedTuple):
-    skill: str
-    rank: int
-    characteristic: Characteristic
-    rating: int
-
-
 class Plan(Struct, frozen=True):
     """A check that is ready to roll."""
 
@@ -48,30 +41,18 @@ class Plan(Struct, frozen=True):
     uses: tuple[str, ...] = ()
     """The keys of the effects that it uses up."""
     bonus: int = 0
-    """Damage."""
-
-
-def training(who: Combatant, skill: str, stated: Characteristic | None = None) -> Training:
-    profile = who.profile
-    characteristic = stated or characteristic_of(profile, skill)
-    if characteristic is None:
-        hint = suggest(skill, [*SKILLS, *profile.skill_characteristics])
-        raise Refusal("unknown_skill", f"{skill!r} is not a listed skill, so it needs a `characteristic`. {hint}")
-    rank = profile.skills.get(skill, 0)
-    if skill in profile.group_skills:
-        rank = min(max(who.standing - 1, 0), MOST_MINION_RANKS)
-    return Training(skill, rank, characteristic, rating(who, characteristic))
+    """The damage that modifiers add to each hit."""
 
 
 @lru_cache(maxsize=1024)
 def dice_of(trained: Training, opponent: str = "") -> tuple[Reason, ...]:
     """One's own dice, or with a name the dice with which that opponent resists."""
-    fine = min(trained.rank, trained.rating)
-    plain = max(trained.rank, trained.rating) - fine
+    upgraded = min(trained.rank, trained.rating)
+    plain = max(trained.rank, trained.rating) - upgraded
     note = f"{title(trained.characteristic)} {trained.rating}, {title(trained.skill)} {trained.rank}"
     rule, dice = ("opposed", ("challenge", "difficulty")) if opponent else ("pool", ("proficiency", "ability"))
     note = f"{opponent}: {note}" if opponent else note
-    return tuple(Reason(rule, n, die, note) for n, die in zip((fine, plain), dice, strict=True) if n)
+    return tuple(Reason(rule, n, die, note) for n, die in zip((upgraded, plain), dice, strict=True) if n)
 
 
 @lru_cache(maxsize=1024)
@@ -88,7 +69,7 @@ def _bears_on(modifier: Modifier, trained: Training, manner: Manner) -> bool:
 
 
 def plan_check(
-    game: Game,
+    scene: Scene,
     who: Combatant,
     purpose: Purpose,
     trained: Training,
@@ -96,24 +77,22 @@ def plan_check(
     named: Sequence[Modifier] = (),
     manner: Manner = "skill",
 ) -> Plan:
-    """The roller's dice, then what the task sets `against` them, then all that lies on the roller and the scene."""
-    reasons = [*dice_of(trained), *against]
-    modifiers = [(effect.rule, effect.modifier, key if effect.once else "") for key, effect in who.effects.items()]
-    if game.environment and not has(who, "ignores_environment"):
-        modifiers += [("environment", modifier, "") for modifier in game.environment.values()]
-    modifiers += [("named_modifier", modifier, "") for modifier in named]
-    uses, bonus = [], 0
-    for rule, modifier, key in modifiers:
-        if _bears_on(modifier, trained, manner):
-            reasons += _reasons_of(rule, modifier)
-            bonus += modifier.damage
-            if key:
-                uses.append(key)
-    if has(who, "disoriented"):
+    """The roller's dice, then what the task sets `against` them, then the effects on the roller."""
+    effects = effects_on(scene, who)
+    if named:
+        effects += [Effect("named_modifier", modifier) for modifier in named]
+    reasons, bonus, conditions = [*dice_of(trained), *against], 0, []
+    for effect in effects:
+        conditions.append(effect.condition)
+        if _bears_on(effect.modifier, trained, manner):
+            reasons += _reasons_of(effect.rule, effect.modifier)
+            bonus += effect.modifier.damage
+    if "disoriented" in conditions:
         reasons.append(Reason("disoriented", 1, "setback", "Disoriented"))
-    if has(who, "no_boost") and (boosts := sum(reason.amount for reason in reasons if reason.of == "boost")):
+    if "no_boost" in conditions and (boosts := sum(reason.amount for reason in reasons if reason.of == "boost")):
         reasons.append(Reason("critical_effect", boosts, "remove_boost", "Injury: no boost dice"))
-    return Plan(who.profile.id, purpose, trained.skill, tuple(reasons), tuple(uses), bonus)
+    used_up = [key for key, own in who.effects.items() if own.once and _bears_on(own.modifier, trained, manner)]
+    return Plan(who.profile.id, purpose, trained.skill, tuple(reasons), tuple(used_up), bonus)
 
 
 def plain_plan(who: Combatant, purpose: Purpose, skill: str) -> Plan:
@@ -128,7 +107,7 @@ def _kept_faces(letters: str, earlier: CheckRolled) -> list[str]:
     return [next(faces[letter], "") for letter in letters]
 
 
-def throw(play: P, plan: Plan, target: str = "", earlier: CheckRolled | None = None) -> CheckRolled:
+def throw(play: Play[S], plan: Plan, target: str = "", earlier: CheckRolled | None = None) -> CheckRolled:
     """Rolls the dice that an `earlier` check does not supply. The result is not yet in the log."""
     pool = assemble(plan.reasons)
     kept = _kept_faces(pool.letters, earlier) if earlier else [""] * len(pool.letters)
@@ -154,12 +133,23 @@ def throw(play: P, plan: Plan, target: str = "", earlier: CheckRolled | None = N
     )
 
 
-def record(play: P, plan: Plan, check: CheckRolled) -> CheckRolled:
+def record(play: Play[S], plan: Plan, check: CheckRolled) -> CheckRolled:
     play.emit(check)
     for key in plan.uses:
-        lift(play, plan.combatant, key, "used")
+        end_effect(play, plan.combatant, key, "used")
     return check
 
 
-def roll_check(play: P, plan: Plan, target: str = "") -> CheckRolled:
+def roll_check(play: Play[S], plan: Plan, target: str = "") -> CheckRolled:
     return record(play, plan, throw(play, plan, target))
+
+
+def symbols_of(check: CheckRolled) -> Roll:
+    good, bad = max(check.advantages, 0), max(-check.advantages, 0)
+    return Roll(check.combatant, good, check.triumphs, bad, check.despairs, check.successes, check.target)
+
+
+def open_spending(play: Play[S], roll: Roll) -> None:
+    # Spending is public business, so a hidden roll's symbols are the GM's to narrate.
+    if not play.hidden and (roll.advantage or roll.triumph or roll.threat or roll.despair):
+        play.emit(SpendingOpened(roll))

@@ -7,13 +7,16 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import AnyPrompt, Command
 from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.prompts.details import SpendDetail, TurnDetail
+from tiltyard.domain.narrative.structured.rules.budget import Budget
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS
-from tiltyard.domain.narrative.structured.shown import Budget, Card, GameView, SpendDetail, TurnDetail
+from tiltyard.domain.narrative.structured.view import Card, GameView
 
 _PRESSING = ("critical", "auto_fire", "linked", "second_weapon", "blast", "burn", "stun", "uncover")
 _GETTING_READY = ("mount", "stand", "reload", "prepare", "dismount", "engage", "move")
 """What brings a check within reach, most urgent first."""
 _SPARE = ("take_cover", "guarded_stance", "assist", "evade", "stand", "reload", "prepare")
+"""What is worth doing with a maneuver that would otherwise be lost."""
 
 
 def tactics(view: GameView, prompt: AnyPrompt, rng: Random) -> Command:
@@ -59,8 +62,7 @@ class _Bot:
         found = [maneuver for maneuver in self.maneuvers if maneuver.maneuver in names]
         return self.rng.choice(found) if found else None
 
-    def fresh(self) -> bool:
-        """Whether there is strain to spare."""
+    def has_strain_to_spare(self) -> bool:
         card = self.card
         if card.strain_threshold is None:
             return card.wounds * 4 < card.wound_threshold and self.view.kind != "debate"
@@ -70,11 +72,11 @@ class _Bot:
         if budget.free_maneuvers and (gear := self.first(("mount",)) or self.speed_up()):
             return gear
         abilities = [command for command in self.commands if isinstance(command, cmd.Activate)]
-        if abilities and self.fresh() and self.chance(0.3):
+        if abilities and self.has_strain_to_spare() and self.chance(0.3):
             return self.rng.choice(abilities)
         if budget.actions:
             return self.act(budget)
-        if budget.more_actions and self.fresh() and self.in_reach() and self.chance(0.35):
+        if budget.more_actions and self.has_strain_to_spare() and self.in_reach() and self.chance(0.35):
             return cmd.BuyAction(self.own)
         if budget.free_maneuvers:
             return (None if self.in_reach() else self.first(_GETTING_READY)) or self.spare_maneuver()
@@ -85,7 +87,7 @@ class _Bot:
         unarmed = isinstance(check, cmd.Attack) and check.weapon == "Unarmed"
         if check is None or (unarmed and budget.free_maneuvers):
             ready = self.first(("reload",)) or self.draw() or (None if check else self.first(_GETTING_READY))
-            if ready and ready.pay == "strain" and not self.fresh():
+            if ready and ready.pay == "strain" and not self.has_strain_to_spare():
                 return replace(ready, pay="action")
             if ready or check is None:
                 return ready or (self.spare_maneuver() if budget.free_maneuvers else None)

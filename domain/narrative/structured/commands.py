@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from tiltyard.domain.engine.api import Declaration, GmCommand, Id, Key, Label, Name, Ruling, Seq, commands_in
-from tiltyard.domain.narrative.structured.setup import MAX_HARM, Coordinate, Sheet, Vehicles
+from tiltyard.domain.engine.api import Choose, Declaration, GmCommand, Id, Key, Label, Name, Ruling, Seq, commands_in
+from tiltyard.domain.narrative.character.sheet import MAX_HARM, Coordinate, Sheet
+from tiltyard.domain.narrative.structured.setup import Vehicles
+from tiltyard.domain.narrative.talents.triggers import REACT
 from tiltyard.events.narrative.sheets import Band, Characteristic, Facet, Kind, Modifier, Small, Threshold
 from tiltyard.events.narrative.structured.turns import Pay
 
@@ -134,6 +136,12 @@ class SpendThreat(Spend, frozen=True, tag="spend_threat"):
 
 class Decline(Declaration, frozen=True, tag="decline"):
     answers = ("free_maneuver", "free_attack")
+
+
+class React(Choose, frozen=True, tag="react"):
+    """Takes or declines a trigger that is offered in the middle of an attack."""
+
+    answers = (REACT,)
 
 
 class Incidental(Declaration, frozen=True, tag="incidental"):

@@ -1,4 +1,4 @@
-"""Sends each command to its rule, then plays on until someone is owed a question."""
+"""Sends each command to its rule, then plays on until someone must be asked."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,7 +16,7 @@ from tiltyard.domain.narrative.structured.rules import (
     rulings,
     spending,
 )
-from tiltyard.domain.narrative.structured.rules.menu import menu, purse
+from tiltyard.domain.narrative.structured.rules.menu import menu, symbols_left
 from tiltyard.domain.narrative.structured.state import Game, P, in_sight
 from tiltyard.events.narrative.checks import ChanceClosed, Half
 from tiltyard.events.narrative.standing import Combatant
@@ -49,11 +49,11 @@ def _declare(play: P, who: Combatant, command: Declaration) -> None:
         case cmd.Maneuver():
             maneuvers.maneuver(play, command, free)
         case cmd.Attack():
-            attacks.attack(play, who, command, free)
+            attacks.make_attack(play, who, command, free)
         case cmd.Spend():
             spending.spend(play, command)
         case cmd.Recover():
-            rulings.require_lull(play)
+            rulings.require_out_of_play(play)
             checks.recover(play, who, command.skill)
         case cmd.Decline():
             pass
@@ -61,7 +61,7 @@ def _declare(play: P, who: Combatant, command: Declaration) -> None:
             _DECLARED[type(command)](play, who, command)
 
 
-def _shows_them(command: Declaration) -> bool:
+def _ends_hiding(command: Declaration) -> bool:
     """Whether it acts on anything that others can see. Moving toward someone does not."""
     if type(command) is cmd.Maneuver and command.maneuver not in ("assist", "engage", "mount"):
         return False
@@ -73,35 +73,35 @@ def _from_hiding(play: P, command: Declaration) -> None:
     if type(command) is cmd.SpendStoryPoint:
         raise Refusal("hidden", "Everyone sees the story points, so a hidden combatant cannot spend one.")
     play.hidden = True
-    if shown := _shows_them(command):
+    if shown := _ends_hiding(command):
         roster.reveal(play, combatant)
     if command.answers:
         order.open_hidden_turn(play, combatant)
     who = play.game.who(combatant)
     if not (who.out and command.answers):
         _declare(play, who, command)
-    # In the open they wait for a slot like any newcomer.
+    # Once they are in sight, they wait for a slot like any newcomer.
     if (shown or who.out) and play.game.who(combatant).turn:
         order.end_turn(play, combatant)
 
 
 def _play_on(play: P) -> None:
     while play.table.under_way:
-        if (roll := play.game.roll) and (half := _left_to_orders(play)):
-            spending.spend(play, spending.usual(play.game, roll, half, menu(play.game, roll, half)))
+        if (roll := play.game.roll) and (half := _half_left_to_orders(play)):
+            spending.spend(play, spending.default_spend(play.game, roll, half, menu(play.game, roll, half)))
         elif (following := order.next_step(play.game)) and following not in order.ROLLING:
             following(play)
         else:
             return
 
 
-def _left_to_orders(play: P) -> Half | None:
+def _half_left_to_orders(play: P) -> Half | None:
     roll = play.game.roll
     assert roll is not None
-    if any(purse(roll, "advantage")) and not play.keeps(roll.combatant, "spend"):
+    if any(symbols_left(roll, "advantage")) and not play.keeps(roll.combatant, "spend"):
         return "advantage"
-    # Nobody's combatant is the GM's.
-    return "threat" if any(purse(roll, "threat")) and not play.keeps("", "threat") else None
+    # With no combatant named, `keeps` asks about the GM's seat.
+    return "threat" if any(symbols_left(roll, "threat")) and not play.keeps("", "threat") else None
 
 
 def start(play: P) -> None:

@@ -1,4 +1,4 @@
-"""Folds the structured events into the game. Every outcome is in the event: no rule is applied here."""
+"""Folds the structured events into the game. Released logs depend on every fold here, so none may change."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Event
-from tiltyard.domain.narrative.structured.state import Chase, Game, LatestAttack, Memo, Ride
+from tiltyard.domain.narrative.scene import Ride
+from tiltyard.domain.narrative.structured.state import Chase, Game, LatestAttack
 from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.sheets import Characteristics, Profile
 from tiltyard.events.narrative.standing import Combatant, Turn
@@ -26,7 +27,7 @@ def _without(items: Mapping[K, V], key: K) -> dict[K, V]:
     return {name: value for name, value in items.items() if name != key}
 
 
-def _less(items: tuple[str, ...], item: str) -> tuple[str, ...]:
+def _except(items: tuple[str, ...], item: str) -> tuple[str, ...]:
     return tuple([other for other in items if other != item])
 
 
@@ -61,14 +62,14 @@ def _unchanged(game: Game, event: Event) -> Game:
 
 _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     scene.SceneSet: lambda g, e: replace(
-        g, kind=e.kind, options=e.options, grid=e.grid, range=e.range, fleeing=e.fleeing, memo=Memo()
+        g, kind=e.kind, options=e.options, grid=e.grid, range=e.range, fleeing=e.fleeing
     ),
     scene.KindChanged: lambda g, e: replace(
-        g, kind=e.kind, range=e.range, fleeing=e.fleeing, chase=None, round_over=True, shaken=False, passed={}
+        g, kind=e.kind, range=e.range, fleeing=e.fleeing, chase=None, round_over=True, may_be_over=False, passed={}
     ),
     scene.SceneModifierAdded: lambda g, e: replace(g, environment={**g.environment, e.modifier.name: e.modifier}),
     scene.SceneModifierRemoved: lambda g, e: replace(g, environment=_without(g.environment, e.name)),
-    scene.FieldHeld: lambda g, e: replace(g, shaken=False),
+    scene.FieldHeld: lambda g, e: replace(g, may_be_over=False),
     checks.StoryPointsSet: lambda g, e: replace(g, story_players=e.players, story_gm=e.gm),
     turns.RoundStarted: lambda g, e: replace(g, round=e.round, round_over=False, claims={}),
     turns.SlotSkipped: lambda g, e: replace(g, claims={**g.claims, e.slot: ""}),
@@ -84,7 +85,7 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     effects.FellProne: lambda g, e: _person(g, e.combatant, prone=True),
     effects.StoodUp: lambda g, e: _person(g, e.combatant, prone=False),
     effects.ItemDrawn: lambda g, e: _person(g, e.combatant, held=(*g.who(e.combatant).held, e.item)),
-    effects.ItemReleased: lambda g, e: _person(g, e.combatant, held=_less(g.who(e.combatant).held, e.item)),
+    effects.ItemReleased: lambda g, e: _person(g, e.combatant, held=_except(g.who(e.combatant).held, e.item)),
     effects.EffectStarted: lambda g, e: _person(
         g, e.combatant, effects={**g.who(e.combatant).effects, e.key: e.effect}
     ),
@@ -109,39 +110,39 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     driving.VehicleStateChanged: lambda g, e: _ride(g, e.vehicle, out=e.out),
     driving.ChaseBegun: lambda g, e: replace(g, chase=Chase(e.fleeing, e.gap)),
     driving.GapShifted: lambda g, e: _chase(g, gap=e.gap, round=g.round),
-    driving.ChaseEnded: lambda g, e: replace(_chase(g, over=True), shaken=False),
+    driving.ChaseEnded: lambda g, e: replace(_chase(g, over=True), may_be_over=False),
     **dict.fromkeys((turns.IncidentalMade, turns.AbilityActivated, checks.DieAdded), _unchanged),
 }
 
 
-def _folds(kind: type[E]) -> Callable[[Callable[[Game, E], Game]], Callable[[Game, E], Game]]:
+def _fold_of(kind: type[E]) -> Callable[[Callable[[Game, E], Game]], Callable[[Game, E], Game]]:
     return lambda fold: _FOLDS.setdefault(kind, fold)
 
 
 def _arrive(game: Game, combatant: str, state: Combatant) -> Game:
     people, unrolled = {**game.people, combatant: state}, (*game.unrolled, combatant)
-    return replace(game, people=people, unrolled=unrolled, shaken=game.shaken or bool(state.out))
+    return replace(game, people=people, unrolled=unrolled, may_be_over=game.may_be_over or bool(state.out))
 
 
-@_folds(scene.CombatantJoined)
+@_fold_of(scene.CombatantJoined)
 def _joined(game: Game, event: scene.CombatantJoined) -> Game:
     if event.hidden:
         return replace(game, hidden={**game.hidden, event.combatant: event.state})
     return _arrive(game, event.combatant, event.state)
 
 
-@_folds(scene.CombatantRevealed)
+@_fold_of(scene.CombatantRevealed)
 def _revealed(game: Game, event: scene.CombatantRevealed) -> Game:
     return _arrive(replace(game, hidden=_without(game.hidden, event.combatant)), event.combatant, event.state)
 
 
-@_folds(NotesSealed)
+@_fold_of(NotesSealed)
 def _notes_sealed(game: Game, event: NotesSealed) -> Game:
     others = _without(game.notes, event.combatant)
     return replace(game, notes={**others, event.combatant: event.notes} if event.notes else others)
 
 
-@_folds(scene.CombatantLeft)
+@_fold_of(scene.CombatantLeft)
 def _left(game: Game, event: scene.CombatantLeft) -> Game:
     gone = event.combatant
     game = replace(game, secrets=_without(game.secrets, gone))
@@ -150,11 +151,11 @@ def _left(game: Game, event: scene.CombatantLeft) -> Game:
     return replace(
         game,
         people=_without(game.people, gone),
-        unrolled=_less(game.unrolled, gone),
+        unrolled=_except(game.unrolled, gone),
         slots=tuple([slot for slot in game.slots if not (slot.second and slot.rolled_by == gone)]),
         passed=_without(game.passed, gone),
         chances=tuple([chance for chance in game.chances if chance.combatant != gone]),
-        shaken=True,
+        may_be_over=True,
         fell_last="",
     )
 
@@ -176,7 +177,7 @@ def _figure(game: Game, combatant: str, value: str, total: int) -> Game:
     return _person(game, combatant, profile=profile)
 
 
-@_folds(scene.ValueAdjusted)
+@_fold_of(scene.ValueAdjusted)
 def _adjusted(game: Game, event: scene.ValueAdjusted) -> Game:
     if event.subject in game.rides:
         return _vehicle(game, event.subject, **{event.value: event.total})
@@ -187,17 +188,17 @@ def _adjusted(game: Game, event: scene.ValueAdjusted) -> Game:
     return replace(game, **{event.value: event.total})
 
 
-@_folds(turns.SlotAdded)
+@_fold_of(turns.SlotAdded)
 def _slot_added(game: Game, event: turns.SlotAdded) -> Game:
     slot, slots = event.slot, game.slots
     game = replace(game, slots=(*slots[: event.place], slot, *slots[event.place :]))
     if slot.second:
         return _person(game, slot.rolled_by, second_slot=True)
-    game = replace(game, unrolled=_less(game.unrolled, slot.rolled_by))
+    game = replace(game, unrolled=_except(game.unrolled, slot.rolled_by))
     return _person(game, slot.rolled_by, acted=slot.first_round - 1)
 
 
-@_folds(turns.TurnStarted)
+@_fold_of(turns.TurnStarted)
 def _turn_started(game: Game, event: turns.TurnStarted) -> Game:
     who = game.who(event.combatant)
     if event.slot is not None:
@@ -206,48 +207,48 @@ def _turn_started(game: Game, event: turns.TurnStarted) -> Game:
     return _person(game, event.combatant, turn=turn, turns=who.turns + 1, acted=acted, recovered=False)
 
 
-@_folds(turns.TurnEnded)
+@_fold_of(turns.TurnEnded)
 def _turn_ended(game: Game, event: turns.TurnEnded) -> Game:
     game = _person(game, event.combatant, turn=None)
     return replace(game, acting="") if game.acting == event.combatant else game
 
 
-@_folds(turns.ManeuverMade)
+@_fold_of(turns.ManeuverMade)
 def _maneuver_made(game: Game, event: turns.ManeuverMade) -> Game:
     if event.pay is None:
         return game
     return _turn(game, event.combatant, maneuvers=1, free_maneuvers=-(event.pay == "free"))
 
 
-@_folds(scene.Engaged)
+@_fold_of(scene.Engaged)
 def _engaged(game: Game, event: scene.Engaged) -> Game:
     for one, other in ((event.combatant, event.target), (event.target, event.combatant)):
         game = _person(game, one, engaged=(*game.who(one).engaged, other))
     return game
 
 
-@_folds(scene.Disengaged)
+@_fold_of(scene.Disengaged)
 def _disengaged(game: Game, event: scene.Disengaged) -> Game:
     for other in game.who(event.combatant).engaged:
-        game = _person(game, other, engaged=_less(game.who(other).engaged, event.combatant))
+        game = _person(game, other, engaged=_except(game.who(other).engaged, event.combatant))
     return _person(game, event.combatant, engaged=())
 
 
-@_folds(effects.UseMarked)
+@_fold_of(effects.UseMarked)
 def _use_marked(game: Game, event: effects.UseMarked) -> Game:
     if ride := game.rides.get(event.owner):
         return _ride(game, event.owner, uses={**ride.uses, event.item: event.use})
     return _person(game, event.owner, uses={**game.who(event.owner).uses, event.item: event.use})
 
 
-@_folds(checks.CheckRolled)
+@_fold_of(checks.CheckRolled)
 def _check_rolled(game: Game, event: checks.CheckRolled) -> Game:
     if event.purpose == "attack":
         return replace(game, attack=LatestAttack(event, replace(game, attack=None)))
     return _person(game, event.combatant, recovered=True) if event.purpose == "recovery" else game
 
 
-@_folds(checks.AttackWithdrawn)
+@_fold_of(checks.AttackWithdrawn)
 def _attack_withdrawn(game: Game, event: checks.AttackWithdrawn) -> Game:
     assert game.attack is not None
     return replace(game.attack.before, hidden=game.hidden, secrets=game.secrets, notes=game.notes, rolls=game.rolls)
@@ -259,13 +260,13 @@ def _symbols(game: Game, **left: int) -> Game:
     return replace(game, roll=roll if roll.advantage or roll.triumph or roll.threat or roll.despair else None)
 
 
-@_folds(checks.SymbolsSpent)
+@_fold_of(checks.SymbolsSpent)
 def _symbols_spent(game: Game, event: checks.SymbolsSpent) -> Game:
     game = replace(game, bought=game.bought + (event.option,) * event.times)
     return _symbols(game, **{event.symbol: getattr(game.roll, event.symbol) - event.amount})
 
 
-@_folds(checks.SpendingClosed)
+@_fold_of(checks.SpendingClosed)
 def _spending_closed(game: Game, event: checks.SpendingClosed) -> Game:
     if event.half == "advantage":
         return _symbols(game, advantage=0, triumph=0)
@@ -276,24 +277,24 @@ def _count_hit(game: Game, event: harm.DamageApplied | driving.VehicleDamaged) -
     return replace(game, wounding_hits=game.wounding_hits + 1) if event.by and event.amount else game
 
 
-@_folds(harm.DamageApplied)
+@_fold_of(harm.DamageApplied)
 def _damage_applied(game: Game, event: harm.DamageApplied) -> Game:
     return _count_hit(_person(game, event.combatant, **{event.track: event.total}), event)
 
 
-@_folds(driving.VehicleDamaged)
+@_fold_of(driving.VehicleDamaged)
 def _vehicle_damaged(game: Game, event: driving.VehicleDamaged) -> Game:
     return _count_hit(_vehicle(game, event.vehicle, **{event.track: event.total}), event)
 
 
-@_folds(harm.Incapacitated)
+@_fold_of(harm.Incapacitated)
 def _incapacitated(game: Game, event: harm.Incapacitated) -> Game:
     game = _person(game, event.combatant, out=event.why)
     who = game.people.get(event.combatant)
-    return replace(game, shaken=True, fell_last=who.profile.side) if who else game
+    return replace(game, may_be_over=True, fell_last=who.profile.side) if who else game
 
 
-@_folds(harm.MotivationSealed)
+@_fold_of(harm.MotivationSealed)
 def _motivation_sealed(game: Game, event: harm.MotivationSealed) -> Game:
     if event.words is None:
         return game
@@ -301,24 +302,24 @@ def _motivation_sealed(game: Game, event: harm.MotivationSealed) -> Game:
     return replace(game, secrets={**game.secrets, event.combatant: known})
 
 
-@_folds(harm.MotivationUncovered)
+@_fold_of(harm.MotivationUncovered)
 def _motivation_uncovered(game: Game, event: harm.MotivationUncovered) -> Game:
     return _person(
         game, event.combatant, motivations={**game.who(event.combatant).motivations, event.facet: event.words}
     )
 
 
-@_folds(driving.VehicleAdded)
+@_fold_of(driving.VehicleAdded)
 def _vehicle_added(game: Game, event: driving.VehicleAdded) -> Game:
     vehicle = event.vehicle
     return replace(game, rides={**game.rides, vehicle.id: Ride(vehicle, next(iter(vehicle.aboard), ""), event.out)})
 
 
-@_folds(driving.Mounted)
+@_fold_of(driving.Mounted)
 def _mounted(game: Game, event: driving.Mounted) -> Game:
     if not event.vehicle:
         return _person(game, event.combatant, riding=event.name)
-    others = _less(game.rides[event.vehicle].vehicle.aboard, event.combatant)
+    others = _except(game.rides[event.vehicle].vehicle.aboard, event.combatant)
     if event.drives:
         game = _ride(game, event.vehicle, driver=event.combatant)
     return _vehicle(
@@ -326,12 +327,12 @@ def _mounted(game: Game, event: driving.Mounted) -> Game:
     )
 
 
-@_folds(driving.Dismounted)
+@_fold_of(driving.Dismounted)
 def _dismounted(game: Game, event: driving.Dismounted) -> Game:
     for vehicle, ride in game.rides.items():
         if event.combatant in ride.vehicle.aboard:
             game = _ride(game, vehicle, driver="" if ride.driver == event.combatant else ride.driver)
-            game = _vehicle(game, vehicle, aboard=_less(ride.vehicle.aboard, event.combatant))
+            game = _vehicle(game, vehicle, aboard=_except(ride.vehicle.aboard, event.combatant))
     return _person(game, event.combatant, riding="")
 
 

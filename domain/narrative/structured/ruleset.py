@@ -10,13 +10,14 @@ from tiltyard.domain.narrative.structured.changes import CHANGES
 from tiltyard.domain.narrative.structured.commands import COMMANDS
 from tiltyard.domain.narrative.structured.evolve import EVENTS, evolve
 from tiltyard.domain.narrative.structured.prompts import asks
+from tiltyard.domain.narrative.structured.prompts.details import SpendDetail, TurnDetail
 from tiltyard.domain.narrative.structured.rules import notes, roster
 from tiltyard.domain.narrative.structured.setup import StructuredSetup
-from tiltyard.domain.narrative.structured.shown import GameView, SpendDetail, TurnDetail
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text import terminal
 from tiltyard.domain.narrative.structured.text.explain import explain
 from tiltyard.domain.narrative.structured.text.story import tell
+from tiltyard.domain.narrative.structured.view import GameView
 
 RULES: RuleSet[Game, GameView] = RuleSet(
     name="structured",

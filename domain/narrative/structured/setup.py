@@ -1,70 +1,18 @@
 """The encounter file."""
 
-# ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
-
 from typing import Annotated
 
 from msgspec import Meta
 
 from tiltyard.domain.engine.api import MAX_COMBATANTS, Name, Setup
-from tiltyard.events.narrative.sheets import (
-    Band,
-    Characteristic,
-    Facet,
-    Kind,
-    Line,
-    Modifier,
-    Options,
-    Part,
-    Points,
-    Small,
-    Threshold,
-    Traits,
-    Variant,
-    Vehicle,
-)
+from tiltyard.domain.narrative.character.sheet import Sheet
+from tiltyard.events.narrative.sheets import Band, Kind, Modifier, Options, Part, Small, Variant, Vehicle
 
 MAX_VEHICLES = 20
 MAX_MODIFIERS = 20
-MAX_CRITICALS = 100
-MOST_HELD = 8
-MAX_HARM = 99_999
-EDGE = 999
-"""The grid runs this far from its middle."""
 
-Coordinate = Annotated[int, Meta(ge=-EDGE, le=EDGE)]
-Harm = Annotated[int, Meta(ge=0, le=MAX_HARM)]
 Squares = Annotated[int, Meta(ge=1, le=100)]
 Vehicles = Annotated[tuple[Vehicle, ...], Meta(max_length=MAX_VEHICLES)]
-
-
-class Critical(Part, frozen=True, kw_only=True, omit_defaults=True):
-    """An unhealed critical injury, by its total on the table."""
-
-    roll: Threshold
-    characteristic: Characteristic | None = None
-    """The one that it lowers, if it lowers one."""
-
-
-class Sheet(Traits, frozen=True, kw_only=True, omit_defaults=True):
-    soak: Points | None = None
-    """Left out: Brawn."""
-    wound_threshold: Threshold | None = None
-    """Left out: 10 + Brawn. A minion group must state it."""
-    strain_threshold: Threshold | None = None
-    """Left out: 10 + Willpower."""
-    wounds: Harm = 0
-    strain: Harm = 0
-    criticals: Annotated[tuple[Critical, ...], Meta(max_length=MAX_CRITICALS)] = ()
-    dead: bool = False
-    motivations: dict[Facet, Line] = {}
-    hidden: bool = False
-    second_slot: bool = False
-    at: tuple[Coordinate, Coordinate] | None = None
-    range: Band | None = None
-    """Without a map: how far from the other side they start, if not with their own."""
-    held: Annotated[tuple[Name, ...], Meta(max_length=MOST_HELD)] | None = None
-    """The weapons that start in hand, by name. Left out: the first that needs a hand."""
 
 
 class Switches(Part, frozen=True, kw_only=True, omit_defaults=True):

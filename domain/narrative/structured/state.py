@@ -1,22 +1,13 @@
 """The state of a structured encounter, and how to find people in it."""
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from tiltyard.domain.engine.api import Play, Refusal, suggest
+from tiltyard.domain.narrative.scene import Ride
 from tiltyard.domain.narrative.structured.setup import Switches
 from tiltyard.events.narrative.checks import ChanceGiven, CheckRolled
-from tiltyard.events.narrative.sheets import Band, Facet, Kind, Modifier, Options, Vehicle
-from tiltyard.events.narrative.standing import Combatant, Roll, Slot, Use
-from tiltyard.events.narrative.structured.driving import VehicleOut
-
-
-class Ride(Struct, frozen=True):
-    vehicle: Vehicle
-    driver: str = ""
-    out: VehicleOut = ""
-    driven: int = 0
-    """The last round in which a driver's action was used."""
-    uses: dict[str, Use] = {}
+from tiltyard.events.narrative.sheets import Band, Facet, Kind, Modifier, Options
+from tiltyard.events.narrative.standing import Combatant, Roll, Slot
 
 
 class Chase(Struct, frozen=True):
@@ -30,10 +21,7 @@ class Chase(Struct, frozen=True):
 class LatestAttack(Struct, frozen=True):
     check: CheckRolled
     before: "Game"
-
-
-class Memo(Struct, dict=True):
-    """Holds an encounter's latest views, so that they go when it does. It stores and compares as empty."""
+    """The state just before its check, which a change of target goes back to."""
 
 
 class Game(Struct, frozen=True):
@@ -46,6 +34,7 @@ class Game(Struct, frozen=True):
     hidden: dict[str, Combatant] = {}
     """Kept apart, so that nothing public can read them by accident."""
     secrets: dict[str, dict[Facet, str]] = {}
+    """Each combatant's motivations, as far as this copy of the log holds them."""
     notes: dict[str, str] = {}
     """On the GM's combatants. Version 1 of the rules kept them in each profile."""
     environment: dict[str, Modifier] = {}
@@ -64,33 +53,29 @@ class Game(Struct, frozen=True):
     acting: str = ""
     passed: dict[str, int] = {}
     """Boosts for the next ally to act, by giver."""
-    shaken: bool = False
+    may_be_over: bool = False
     """Someone fell or left since the encounter last ended, so it may be over."""
     fell_last: str = ""
     """The side of whoever was the latest to fall."""
 
     roll: Roll | None = None
+    """The check whose symbols are being spent."""
     rolls: int = 0
+    """How many checks have had symbols to spend. It tells one spending prompt from the next."""
     bought: tuple[str, ...] = ()
+    """The option of each purchase that `roll` has paid for."""
     wounding_hits: int = 0
+    """How many hits of that roll got past soak. Each allows a critical."""
     chances: tuple[ChanceGiven, ...] = ()
+    """The free maneuvers and attacks that wait to be taken or declined, in order."""
     attack: LatestAttack | None = None
     """For as long as the GM can move it to another target."""
-    memo: Memo = field(default_factory=Memo)
 
     def who(self, combatant: str) -> Combatant:
         return self.people.get(combatant) or self.hidden[combatant]
 
 
 P = Play[Game]
-Objection = tuple[str, str]
-"""A refusal's code and words, for a rule that the GM may waive."""
-
-
-def uphold(play: P, *objections: Objection | None) -> None:
-    for objection in objections:
-        if objection:
-            play.forbid(*objection)
 
 
 def in_sight(game: Game, combatant: str | None) -> Combatant:
@@ -115,13 +100,6 @@ def allies(game: Game, who: Combatant) -> list[Combatant]:
 
 def sides_standing(game: Game) -> list[str]:
     return list(dict.fromkeys([who.profile.side for who in game.people.values() if not who.out]))
-
-
-def ride_of(game: Game, combatant: str) -> Ride | None:
-    for ride in game.rides.values():
-        if combatant in ride.vehicle.aboard:
-            return ride
-    return None
 
 
 def chasing(game: Game) -> Chase | None:

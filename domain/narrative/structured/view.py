@@ -1,118 +1,198 @@
-"""Works out the view. It is made after every commit, so what did not change is not worked out again."""
+"""What a client is shown. A view is made after every commit, so what did not change is not worked out again."""
 
+import weakref
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import combinations
+from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Tally
-from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS
-from tiltyard.domain.narrative.defense import defense_of
-from tiltyard.domain.narrative.dice.faces import LETTERS, assemble
-from tiltyard.domain.narrative.dice.pools import Training, dice_of, training
-from tiltyard.domain.narrative.effects import soak_of
-from tiltyard.domain.narrative.harm import strain_track, threshold
-from tiltyard.domain.narrative.structured import shown
-from tiltyard.domain.narrative.structured.rules.budget import budget_of
+from tiltyard.domain.narrative.character.figures import Training, strain_track, threshold, training
+from tiltyard.domain.narrative.defense import defense_of, soak_of
+from tiltyard.domain.narrative.dice.faces import assemble
+from tiltyard.domain.narrative.dice.pools import dice_of
+from tiltyard.domain.narrative.effects import effects_on
+from tiltyard.domain.narrative.structured.rules.budget import Budget, budget_of
 from tiltyard.domain.narrative.structured.rules.checks import may_recover
 from tiltyard.domain.narrative.structured.rules.notes import sheet_shown
 from tiltyard.domain.narrative.structured.rules.order import open_slot
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_between
-from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES, SCENE_VALUES, VEHICLE_VALUES
-from tiltyard.domain.narrative.structured.state import Game, Memo
+from tiltyard.domain.narrative.structured.state import Game
+from tiltyard.domain.narrative.structured.text.reference import REFERENCE, Reference
 from tiltyard.domain.narrative.wording import effect_does, effect_lasts
-from tiltyard.events.narrative.sheets import Band
-from tiltyard.events.narrative.standing import Combatant
+from tiltyard.events.narrative.sheets import Band, Facet, Kind, Modifier, Options, Profile, Vehicle
+from tiltyard.events.narrative.standing import Combatant, Injury, Out, Square, Use, VehicleOut
 
-_Form = shown.ManeuverForm
-REFERENCE = shown.Reference(
-    skills=SKILLS,
-    opposed_by=OPPOSED_BY,
-    dice=LETTERS,
-    maneuvers={
-        "aim": _Form("Aim", "A boost on the next attack. Name an item or body part for a called shot.", ("item",)),
-        "assist": _Form("Assist", "A boost on an ally's next check.", ("target",)),
-        "guarded_stance": _Form("Guarded stance", "Melee defense 1, and a setback on your own attacks.", ()),
-        "interact": _Form("Interact", "Open a door, or move something large.", ("item",)),
-        "take_cover": _Form("Take cover", "Ranged defense 1 until you move.", ()),
-        "draw": _Form("Draw", "Take a weapon or gear in hand.", ("item",)),
-        "stow": _Form("Stow", "Put away something that you hold.", ("item",)),
-        "reload": _Form("Reload", "Refill a weapon.", ("item",)),
-        "mount": _Form("Mount", "Get into a vehicle, or onto an animal.", ("target", "item", "untrained")),
-        "dismount": _Form("Dismount", "Get out, or off.", ()),
-        "move": _Form("Move", "Toward or away from someone, or to a square.", ("target", "away", "band", "to")),
-        "engage": _Form("Engage", "Close with someone at short range.", ("target",)),
-        "disengage": _Form("Disengage", "Step out of an engagement.", ()),
-        "drop_prone": _Form("Drop prone", "Harder to shoot, and easier to hit in melee.", ()),
-        "stand": _Form("Stand", "Get up from prone.", ()),
-        "prepare": _Form("Prepare", "Ready a weapon or an ability that needs it.", ("item",)),
-        "change_speed": _Form("Change speed", "Each step past the first is 1 system strain.", ("speed",)),
-        "evade": _Form("Evade", "At speed 3 or more: attacks both ways are harder.", ()),
-        "other": _Form("Something else", "Say what. The GM gives its effect.", ("item",)),
-    },
-    adjustable={"combatant": tuple(COMBATANT_VALUES), "vehicle": tuple(VEHICLE_VALUES), "scene": tuple(SCENE_VALUES)},
-)
 GAPS = ("caught", *BANDS[1:], "away")
 
-People = Mapping[str, Combatant]
-Shown = tuple[Game, shown.GameView]
 
-_NO_MEMO = Memo()
+SlotState = Literal["coming", "open", "playing", "done", "skipped", "next_round"]
 
 
-def view(game: Game, screen: bool) -> shown.GameView:
-    latest, key = vars(game.memo), "screen" if screen else "public"
-    made = view_after(latest.get(key), game, screen)
-    # Nothing in the memo may lead back to it, as the game and the one before its latest attack do. The collector does
-    # not see into a memo, so that cycle would never be freed.
-    latest[key] = replace(game, memo=_NO_MEMO, attack=None), made
-    return made
+class EffectCard(Struct, frozen=True):
+    name: str
+    does: str
+    lasts: str
 
 
-def view_after(last: Shown | None, game: Game, screen: bool) -> shown.GameView:
-    """`last` only saves work: the view is the same without it."""
-    everyone = {**game.people, **game.hidden} if screen else game.people
+class Card(Struct, frozen=True):
+    """One combatant."""
+
+    sheet: Profile
+    hidden: bool
+    wounds: int
+    wound_threshold: int
+    """Of the whole group, for minions."""
+    strain: int
+    strain_threshold: int | None
+    """None for those who take strain as wounds."""
+    standing: int
+    out: Out
+    acted: bool
+    """They have no ordinary turn left this round."""
+    soak: int
+    melee_defense: int
+    ranged_defense: int
+    pools: dict[str, str]
+    """Their own dice in each skill on the sheet, as colour letters. Any other has its characteristic in `g`."""
+    prone: bool
+    at: Square | None
+    """None without a map."""
+    engaged: tuple[str, ...]
+    held: tuple[str, ...]
+    uses: dict[str, Use]
+    effects: dict[str, EffectCard]
+    injuries: dict[str, Injury]
+    riding: str
+    motivations: dict[Facet, str | None]
+    """None until it is uncovered."""
+    compromising: bool
+    may_recover: bool
+
+
+class SlotCard(Struct, frozen=True):
+    side: str
+    successes: int
+    advantages: int
+    rolled_by: str
+    second: bool
+    state: SlotState
+    claimed_by: str
+
+
+class Symbols(Struct, frozen=True):
+    """What is still to be spent of a roll."""
+
+    combatant: str
+    advantage: int
+    triumph: int
+    threat: int
+    despair: int
+
+
+class VehicleCard(Struct, frozen=True):
+    sheet: Vehicle
+    """With its speed, hull, strain, criticals and who is aboard as they are now."""
+    driver: str
+    out: VehicleOut
+    driven: bool
+    uses: dict[str, Use]
+
+
+class ChaseCard(Struct, frozen=True):
+    fleeing: str
+    gap: int
+    track: tuple[str, ...]
+    """The name of each gap, from caught to away."""
+
+
+class StoryPoints(Struct, frozen=True):
+    players: int
+    gm: int
+
+
+class GameView(Struct, frozen=True):
+    kind: Kind
+    options: Options
+    grid: bool
+    combatants: dict[str, Card]
+    ranges: dict[str, dict[str, Band]]
+    """From each combatant to each foe. Empty in a debate or a plain scene."""
+    order: tuple[str, ...]
+    """The keys of `slots`, first to last."""
+    slots: dict[str, SlotCard]
+    turn: Budget | None
+    spending: Symbols | None
+    may_retarget: str
+    """Whose attack the GM can still move with `retarget`, if anyone's."""
+    story_points: StoryPoints
+    passed_boosts: dict[str, int]
+    """By who passed them on to the next ally to act."""
+    environment: dict[str, Modifier]
+    vehicles: dict[str, VehicleCard]
+    chase: ChaseCard | None
+    reference: Reference
+
+
+class Secrets(Struct, frozen=True):
+    motivations: dict[Facet, str]
+
+
+class _Made(NamedTuple):
+    """The costly parts of a view, each after what it was worked out from."""
+
+    order: object
+    slots: dict[str, SlotCard]
+    setting: object
+    everyone: Mapping[str, Combatant]
+    cards: dict[str, Card]
+    ranges: dict[str, dict[str, Band]]
+
+
+_NOTHING_MADE = _Made(None, {}, None, {}, {}, {})
+_latest: dict[tuple[int, bool], _Made] = {}
+"""By encounter and side of the screen. It only saves work: a view is the same without it."""
+
+
+def view(game: Game, screen: bool) -> GameView:
+    # Every state of one encounter shares one `Options` object. It serves as the key, and the entry is freed with it.
+    key = id(game.options), screen
+    if key not in _latest:
+        weakref.finalize(game.options, _latest.pop, key, None).atexit = False
+    made = _latest[key] = _make(_latest.get(key, _NOTHING_MADE), game, screen)
     roll, chase = game.roll, game.chase
-    slots = last[1].slots if last and _order_of(last[0]) == _order_of(game) else _slots(game)
-    if last and _setting_of(last[0]) == _setting_of(game):
-        before = {**last[0].people, **last[0].hidden} if screen else last[0].people
-        cards, moved = _cards_after(game, everyone, before, last[1].combatants, screen)
-        ranges = _ranges(game, everyone) if moved else last[1].ranges
-    else:
-        cards, ranges = {c: _card(game, who, screen) for c, who in everyone.items()}, _ranges(game, everyone)
-    return shown.GameView(
+    return GameView(
         game.kind,
         game.options,
         game.grid,
-        cards,
-        ranges,
-        tuple(slots),
-        slots,
+        made.cards,
+        made.ranges,
+        tuple(made.slots),
+        made.slots,
         budget_of(game.options, game.people[game.acting]) if game.acting else None,
-        shown.Symbols(roll.combatant, roll.advantage, roll.triumph, roll.threat, roll.despair) if roll else None,
+        Symbols(roll.combatant, roll.advantage, roll.triumph, roll.threat, roll.despair) if roll else None,
         game.attack.check.combatant if game.attack else "",
-        shown.StoryPoints(game.story_players, game.story_gm),
+        StoryPoints(game.story_players, game.story_gm),
         game.passed,
         game.environment,
         {
-            vehicle: shown.VehicleCard(ride.vehicle, ride.driver, ride.out, 0 < ride.driven == game.round, ride.uses)
+            vehicle: VehicleCard(ride.vehicle, ride.driver, ride.out, 0 < ride.driven == game.round, ride.uses)
             for vehicle, ride in game.rides.items()
         },
-        shown.ChaseCard(chase.fleeing, chase.gap, GAPS) if chase else None,
+        ChaseCard(chase.fleeing, chase.gap, GAPS) if chase else None,
         REFERENCE,
     )
 
 
-def _order_of(game: Game) -> object:
-    return game.slots, game.claims, game.acting, game.round, game.round_over
-
-
-def _setting_of(game: Game) -> object:
-    """All that cards and ranges depend on, but for each combatant's own state."""
-    return (
-        game.options,
-        game.round,
+def _make(last: _Made, game: Game, screen: bool) -> _Made:
+    everyone = {**game.people, **game.hidden} if screen else game.people
+    order = game.slots, game.claims, game.acting, game.round, game.round_over
+    slots = last.slots if order == last.order else _slots(game)
+    # All that cards and ranges depend on, but for the options, the round and each combatant's own state.
+    setting = (
         game.kind,
         game.grid,
         game.rides,
@@ -121,20 +201,24 @@ def _setting_of(game: Game) -> object:
         game.people.keys(),
         game.hidden.keys(),
     )
-
-
-def _cards_after(
-    game: Game, everyone: People, before: People, cards: dict[str, shown.Card], screen: bool
-) -> tuple[dict[str, shown.Card], bool]:
-    """The cards, and whether any range may have changed."""
+    if setting != last.setting:
+        cards = {combatant: _card(game, who, screen) for combatant, who in everyone.items()}
+        return _Made(order, slots, setting, everyone, cards, _ranges(game, everyone))
     changed, moved = {}, False
     for combatant, who in everyone.items():
-        was = before[combatant]
+        was = last.everyone[combatant]
         # A card shows nothing of the turn, and most commands change no more than that.
         if who is not was and replace(was, turn=who.turn) != who:
             changed[combatant] = _card(game, who, screen)
             moved = moved or (who.at, who.engaged, who.profile.side) != (was.at, was.engaged, was.profile.side)
-    return {**cards, **changed} if changed else cards, moved
+        elif last.cards[combatant].acted != _has_acted(game, who):
+            changed[combatant] = replace(last.cards[combatant], acted=_has_acted(game, who))
+    cards = {**last.cards, **changed} if changed else last.cards
+    return _Made(order, slots, setting, everyone, cards, _ranges(game, everyone) if moved else last.ranges)
+
+
+def _has_acted(game: Game, who: Combatant) -> bool:
+    return 0 < game.round <= who.acted
 
 
 @lru_cache(maxsize=1024)
@@ -142,9 +226,9 @@ def _letters(trained: Training) -> str:
     return assemble(dice_of(trained)).letters
 
 
-def _card(game: Game, who: Combatant, screen: bool) -> shown.Card:
-    profile = who.profile
-    return shown.Card(
+def _card(game: Game, who: Combatant, screen: bool) -> Card:
+    profile, effects = who.profile, effects_on(game, who)
+    return Card(
         sheet=sheet_shown(game, who, screen),
         hidden=profile.id in game.hidden,
         wounds=who.wounds,
@@ -153,10 +237,10 @@ def _card(game: Game, who: Combatant, screen: bool) -> shown.Card:
         strain_threshold=profile.strain_threshold if strain_track(profile) == "strain" else None,
         standing=who.standing,
         out=who.out,
-        acted=0 < game.round <= who.acted,
-        soak=soak_of(who),
-        melee_defense=sum([reason.amount for reason in defense_of(game, who, melee=True)]),
-        ranged_defense=sum([reason.amount for reason in defense_of(game, who, melee=False)]),
+        acted=_has_acted(game, who),
+        soak=soak_of(who, effects),
+        melee_defense=sum([reason.amount for reason in defense_of(game, who, effects, melee=True)]),
+        ranged_defense=sum([reason.amount for reason in defense_of(game, who, effects, melee=False)]),
         pools={skill: _letters(training(who, skill)) for skill in (*profile.skills, *profile.group_skills)},
         prone=who.prone,
         at=who.at if game.grid else None,
@@ -164,7 +248,7 @@ def _card(game: Game, who: Combatant, screen: bool) -> shown.Card:
         held=who.held,
         uses=who.uses,
         effects={
-            key: shown.EffectCard(effect.modifier.name, effect_does(effect), effect_lasts(effect, who.turns))
+            key: EffectCard(effect.modifier.name, effect_does(effect), effect_lasts(effect, who.turns))
             for key, effect in who.effects.items()
         },
         injuries=who.injuries,
@@ -175,7 +259,7 @@ def _card(game: Game, who: Combatant, screen: bool) -> shown.Card:
     )
 
 
-def _ranges(game: Game, everyone: People) -> dict[str, dict[str, Band]]:
+def _ranges(game: Game, everyone: Mapping[str, Combatant]) -> dict[str, dict[str, Band]]:
     if game.kind not in ("combat", "driving"):
         return {}
     ranges: dict[str, dict[str, Band]] = {combatant: {} for combatant in everyone}
@@ -185,29 +269,29 @@ def _ranges(game: Game, everyone: People) -> dict[str, dict[str, Band]]:
     return ranges
 
 
-def _slots(game: Game) -> dict[str, shown.SlotCard]:
+def _slots(game: Game) -> dict[str, SlotCard]:
     latest = next(reversed(game.claims), None) if game.acting else None
     waiting = None if game.acting else open_slot(game)
     cards = {}
     for slot in game.slots:
         claimed = game.claims.get(slot.number)
-        state: shown.SlotState
+        state: SlotState
         if claimed is None:
             state = "open" if slot is waiting else "next_round" if slot.first_round > game.round else "coming"
         else:
             state = "playing" if slot.number == latest else "done" if claimed else "skipped"
-        cards[str(slot.number)] = shown.SlotCard(
+        cards[str(slot.number)] = SlotCard(
             slot.side, slot.successes, slot.advantages, slot.rolled_by, slot.second, state, claimed or ""
         )
     return cards
 
 
-def own(game: Game, combatant: str) -> shown.Secrets | None:
+def own(game: Game, combatant: str) -> Secrets | None:
     if combatant not in game.secrets:
         return None
     uncovered = game.who(combatant).motivations
     motivations = {facet: words for facet, words in game.secrets[combatant].items() if uncovered.get(facet) is None}
-    return shown.Secrets(motivations) if motivations else None
+    return Secrets(motivations) if motivations else None
 
 
 def tally(game: Game) -> dict[str, Tally]:

@@ -4,11 +4,7 @@ from typing import Literal
 
 from tiltyard.events.base import Event, Reason
 from tiltyard.events.narrative.sheets import Vehicle
-from tiltyard.events.narrative.standing import (
-    Severity,
-)
-
-VehicleOut = Literal["", "stalled", "disabled", "destroyed"]
+from tiltyard.events.narrative.standing import Severity, VehicleOut
 
 
 class VehicleAdded(Event, frozen=True):

@@ -2,10 +2,7 @@
 
 from tiltyard.events.base import Event
 from tiltyard.events.narrative.sheets import Band, Kind, Modifier, Options
-from tiltyard.events.narrative.standing import (
-    Combatant,
-    Square,
-)
+from tiltyard.events.narrative.standing import Combatant, Square
 
 
 class SceneSet(Event, frozen=True):

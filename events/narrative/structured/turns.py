@@ -3,9 +3,7 @@
 from typing import Literal
 
 from tiltyard.events.base import Event, Reason
-from tiltyard.events.narrative.standing import (
-    Slot,
-)
+from tiltyard.events.narrative.standing import Slot
 
 Pay = Literal["free", "action", "strain"]
 

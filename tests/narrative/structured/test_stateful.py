@@ -7,11 +7,12 @@ from random import Random
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from msgspec.structs import replace
 
 from tests.kit import Game
 from tests.narrative.structured.soak import ABILITIES, sheet
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.narrative.structured.view import view, view_after
+from tiltyard.domain.narrative.structured.view import view
 from tiltyard.events.commit import flatten
 from tiltyard.events.narrative.harm import CameTo, Incapacitated, StrainSpent
 from tiltyard.events.narrative.structured.scene import CombatantJoined, CombatantLeft
@@ -157,7 +158,7 @@ class Encounter(RuleBasedStateMachine):
     @invariant()
     def a_view_built_from_the_last_is_the_same_as_a_fresh_one(self):
         game = self.game.table.game
-        assert view(game, False) == view_after(None, game, False)
+        assert view(game, False) == view(replace(game, options=replace(game.options)), False)
 
 
 TestEncounter = Encounter.TestCase

@@ -70,7 +70,7 @@ def test_a_result_carries_its_reasons_with_each_rules_origin():
 
 def test_every_rule_that_the_code_cites_is_in_the_book():
     code = "".join(path.read_text("utf-8") for path in Path(structured.__file__).parents[1].rglob("*.py"))
-    cited = set(re.findall(r'(?:Reason\(|Effect\(|cite\(|rule=)"(\w+)"', code))
+    cited = set(re.findall(r'(?:adds\(|Reason\(|Effect\(|cite\(|rule=)"(\w+)"', code))
     assert len(cited) > 50
     assert cited <= set(BOOK)
 

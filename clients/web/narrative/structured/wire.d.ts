@@ -166,6 +166,7 @@ export interface Commands {
     untrained?: boolean;
     text?: string;
   };
+  react: { type: "react"; combatant: string; pick: string; text?: string };
   recover: { type: "recover"; combatant: string; skill?: "cool" | "discipline" | null; text?: string };
   recover_all: { type: "recover_all"; text?: string };
   remove_combatant: { type: "remove_combatant"; combatant: string; text?: string };
@@ -197,7 +198,7 @@ export interface Commands {
 export type Critical = { roll: number; characteristic?: "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower" | null };
 export interface Details {
   spend: { type: "spend"; symbol: "advantage" | "threat"; left: number; special: number; prices: Price[] };
-  turn: { type: "turn"; budget: Budget | null; checks: Offer[] };
+  turn: { type: "turn"; budget: Budget | null; checks: ReadyDice[] };
 }
 export type Dice = { pool: string; sources: Source[]; odds: Odds };
 export type Effect = {
@@ -419,7 +420,6 @@ export type Modifier = {
   characteristics?: ("agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower")[];
 };
 export type Odds = { success: number; advantage: number; threat: number; triumph: number; despair: number };
-export type Offer = { pool: string; sources: Source[]; odds: Odds; choice: number };
 export type Options = {
   extra_actions: boolean;
   aim: "published" | "source";
@@ -466,6 +466,7 @@ export type Profile = {
   strain_threshold: number;
 };
 export type Proof = { seq: number; salt: string };
+export type ReadyDice = { pool: string; sources: Source[]; odds: Odds; choice: number };
 export type Reason = { rule: string; amount?: number; of?: string; note?: string };
 export type Reference = {
   skills: Record<string, "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower">;

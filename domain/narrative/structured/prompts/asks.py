@@ -5,15 +5,16 @@ from functools import lru_cache
 from itertools import islice
 
 from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, Reason, Refusal, count
+from tiltyard.domain.narrative.attack import plan_attack
 from tiltyard.domain.narrative.dice.faces import assemble
 from tiltyard.domain.narrative.dice.odds import Odds, odds_of
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.prompts import choices
+from tiltyard.domain.narrative.structured.prompts.details import Dice, Price, ReadyDice, Source, SpendDetail, TurnDetail
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, order, spending
-from tiltyard.domain.narrative.structured.rules.budget import budget_of, immobilized
-from tiltyard.domain.narrative.structured.rules.menu import menu, purse
-from tiltyard.domain.narrative.structured.shown import Dice, Offer, Price, Source, SpendDetail, TurnDetail
+from tiltyard.domain.narrative.structured.rules.budget import budget_of, immobilized_objection
+from tiltyard.domain.narrative.structured.rules.menu import menu, symbols_left
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative.checks import Half
 from tiltyard.events.narrative.standing import Combatant
@@ -75,12 +76,12 @@ def _dice(reasons: tuple[Reason, ...]) -> tuple[str, tuple[Source, ...], Odds]:
     return pool.letters, tuple([Source(reason.amount, reason.of, reason.note) for reason in reasons]), odds
 
 
-def _offered(ready_checks: Iterable[choices.ReadyCheck]) -> tuple[list[Choice[Command]], tuple[Offer, ...]]:
+def _offered(ready_checks: Iterable[choices.ReadyCheck]) -> tuple[list[Choice[Command]], tuple[ReadyDice, ...]]:
     ready, offers = [], []
     for place, (label, command, plan) in enumerate(islice(ready_checks, choices.MOST_CHECKS)):
         pool, sources, odds = _dice(plan.reasons)
         ready.append(Choice(f"{label} ({pool}, {odds.success:.0%})", command))
-        offers.append(Offer(pool, sources, odds, place))
+        offers.append(ReadyDice(pool, sources, odds, place))
     return ready, tuple(offers)
 
 
@@ -92,10 +93,10 @@ def weigh(game: Game, ask: Ask, command: Command) -> Dice | None:
     who = _asked(game, ask)
     match command:
         case cmd.Attack():
-            shot = attacks.shot_of(game, who, command)
-            if objection := next(attacks.objections_to(game, shot), None):
+            attack = attacks.attack_of(game, who, command)
+            if objection := next(attacks.objections_to(game, attack), None):
                 raise Refusal(*objection)
-            plan = attacks.plan_attack(game, shot, command.modifiers)
+            plan = plan_attack(attack, command.modifiers)
         case cmd.Check():
             plan = checks.plan_skill(game, who, command)
         case cmd.Argue():
@@ -127,7 +128,7 @@ def _chance(game: Game, ask: Ask) -> AnyPrompt:
     who, decline = game.people[ask.combatant], cmd.Decline(ask.combatant)
     near, attack = choices.nearest_foes(game, who), ask.kind == "free_attack"
     ready, offers = _offered(choices.ready_attacks(game, who, near) if attack else ())
-    if not attack and not immobilized(who):
+    if not attack and not immobilized_objection(who):
         ready += choices.ready_maneuvers(game, who, near, "free")
     text = f"{who.profile.name} may {'attack again' if attack else 'make a maneuver'} at once, at no cost."
     return ask.prompt(text, decline, (*ready, Choice("Let it go", decline)), TurnDetail(None, offers))
@@ -136,7 +137,7 @@ def _chance(game: Game, ask: Ask) -> AnyPrompt:
 def _spending(game: Game, ask: Ask, half: Half) -> AnyPrompt:
     roll = game.roll
     assert roll is not None
-    (left, special), rare = purse(roll, half), spending.SPECIAL[half].capitalize()
+    (left, special), rare = symbols_left(roll, half), spending.SPECIAL[half].capitalize()
     lines, spend = menu(game, roll, half), spending.COMMAND[half]
     ready: list[Choice[Command]] = []
     for line in lines:
@@ -146,7 +147,7 @@ def _spending(game: Game, ask: Ask, half: Half) -> AnyPrompt:
     held = " and ".join([words for n, words in ((left, f"{left} {half}"), (special, count(special, rare))) if n])
     return ask.prompt(
         f"Spend {the(game.people[roll.combatant].profile):'s} {held}.",
-        spending.usual(game, roll, half, lines),
+        spending.default_spend(game, roll, half, lines),
         tuple(ready),
         SpendDetail(half, left, special, tuple([Price(line.cost, line.most) for line in lines])),
     )

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 from tiltyard.domain.engine.api import Choice, Command
+from tiltyard.domain.narrative.attack import plan_attack
+from tiltyard.domain.narrative.character.sheet import MOST_HELD
 from tiltyard.domain.narrative.character.skills import OPPOSED_BY, title
 from tiltyard.domain.narrative.dice.pools import Plan
 from tiltyard.domain.narrative.gear import UNARMED, Arm, arms_of
+from tiltyard.domain.narrative.scene import Ride, engaged_foes, ride_of
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, ranges
 from tiltyard.domain.narrative.structured.rules.abilities import ability_objections
-from tiltyard.domain.narrative.structured.rules.attacks import Shot, plan_attack
+from tiltyard.domain.narrative.structured.rules.budget import Budget
 from tiltyard.domain.narrative.structured.rules.maneuvers import stowed, unprepared, wheel_is_free
-from tiltyard.domain.narrative.structured.setup import MOST_HELD
-from tiltyard.domain.narrative.structured.shown import Budget
-from tiltyard.domain.narrative.structured.state import Game, Ride, allies, chasing, foes, ride_of
+from tiltyard.domain.narrative.structured.state import Game, allies, chasing, foes
+from tiltyard.domain.narrative.talents.triggers import Attack
 from tiltyard.events.narrative.sheets import Ability
 from tiltyard.events.narrative.standing import Combatant
 from tiltyard.events.narrative.structured.turns import Pay
@@ -54,15 +56,15 @@ def _manned_by_foes(game: Game, who: Combatant) -> list[Ride]:
 
 def ready_attacks(game: Game, who: Combatant, near: list[Combatant]) -> Iterator[ReadyCheck]:
     own = who.profile.id
-    arms = [arm for arm in arms_of(game, who) if not any(attacks.readiness(game, who, arm))]
-    if any(arm.melee for arm in arms[:-1]):
+    arms = [arm for arm in arms_of(game, who) if not any(attacks.weapon_objections(game, who, arm))]
+    if any(arm.melee and arm.weapon is not UNARMED for arm in arms):
         arms = [arm for arm in arms if arm.weapon is not UNARMED]
     targets: list[Combatant | Ride] = [*near, *_manned_by_foes(game, who)]
     for target in targets:
         band = attacks.band_to(game, who, target)
         aimed_at = target.vehicle.id if isinstance(target, Ride) else target.profile.id
         for arm, second, auto_fire in _ways_to_attack([arm for arm in arms if attacks.reaches(arm, band)]):
-            plan = plan_attack(game, Shot(who, arm, target, band, second, auto_fire))
+            plan = plan_attack(Attack(game, who, arm, target, [], band, second, auto_fire))
             other = second.weapon.name if second else ""
             manner = f" and {other}" if second else ", auto-fire" if auto_fire else ""
             attack = cmd.Attack(own, aimed_at, arm.weapon.name, other, auto_fire)
@@ -82,7 +84,7 @@ def _ways_to_attack(arms: list[Arm]) -> Iterator[tuple[Arm, Arm | None, bool]]:
 def _arguments(game: Game, who: Combatant, near: list[Combatant]) -> Iterator[ReadyCheck]:
     for foe in near:
         uncovered = [facet for facet, words in foe.motivations.items() if words is not None]
-        facet = max(uncovered, key=checks.DEEP.__contains__, default=None)
+        facet = max(uncovered, key=checks.DEEP_FACETS.__contains__, default=None)
         for skill in OPPOSED_BY:
             label = f"{title(skill)} on {foe.profile.name}" + (f", playing on their {facet}" if facet else "")
             argue = cmd.Argue(who.profile.id, foe.profile.id, skill, facet)
@@ -96,7 +98,7 @@ def ready_abilities(game: Game, who: Combatant, near: list[Combatant], budget: B
         # Strain for the maneuver and strain for the ability may each be affordable, and not both.
         if not affordable or (ability.strain and pay != "free") or any(ability_objections(who, ability)):
             continue
-        for other in near if ability.target == "foe" else _would_gain(game, who, ability)[:MOST_TARGETS]:
+        for other in near if ability.target == "foe" else _beneficiaries(game, who, ability)[:MOST_TARGETS]:
             if other is who:
                 yield Choice(f"Use {ability.name}", cmd.Activate(budget.combatant, ability.name, pay=pay))
             else:
@@ -104,15 +106,11 @@ def ready_abilities(game: Game, who: Combatant, near: list[Combatant], budget: B
                 yield Choice(f"Use {ability.name} on {other.profile.name}", activate)
 
 
-def _would_gain(game: Game, who: Combatant, ability: Ability) -> list[Combatant]:
-    """What only heals is offered for the hurt, and they may be down."""
+def _beneficiaries(game: Game, who: Combatant, ability: Ability) -> list[Combatant]:
+    """An ability that does nothing but heal is offered only for those who are hurt, even if they are down."""
     own = ability.target == "self"
-    if (
-        ability.effects
-        or ability.condition
-        or ability.grants_action
-        or not (ability.heals_strain or ability.heals_wounds)
-    ):
+    heals = ability.heals_strain or ability.heals_wounds
+    if not heals or ability.effects or ability.condition or ability.grants_action:
         return [who] if own else allies(game, who)
     side = [o for o in game.people.values() if o.profile.side == who.profile.side and o.profile.id != who.profile.id]
     return [
@@ -151,7 +149,7 @@ def _fighting(game: Game, who: Combatant, pay: Pay) -> Iterator[Choice[Command]]
     # By the source an aim ends as one's turn begins, so one taken outside it is wasted.
     if (who.turn or game.options.aim == "published") and ("aim" not in effects or effects["aim"].amount < 2):
         yield Choice("Aim", cmd.Maneuver(own, "aim", pay))
-    pressed = bool(ranges.engaged_foes(game, who))
+    pressed = bool(engaged_foes(game, who))
     if pressed and "stance" not in effects:
         yield Choice("Guarded stance", cmd.Maneuver(own, "guarded_stance", pay))
     if not pressed and "cover" not in effects:
@@ -162,7 +160,7 @@ def _fighting(game: Game, who: Combatant, pay: Pay) -> Iterator[Choice[Command]]
 
 def _footwork(game: Game, who: Combatant, near: list[Combatant], pay: Pay) -> Iterator[Choice[Command]]:
     own = who.profile.id
-    if ranges.engaged_foes(game, who):
+    if engaged_foes(game, who):
         yield Choice("Disengage", cmd.Maneuver(own, "disengage", pay))
     if not near or chasing(game):
         return

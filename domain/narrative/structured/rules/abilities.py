@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
-from tiltyard.domain.narrative.effects import afflict, lay, protects
+from tiltyard.domain.narrative.effects import afflict, protects, start_effect
 from tiltyard.domain.narrative.gear import UNUSED
 from tiltyard.domain.narrative.grammar import the
-from tiltyard.domain.narrative.harm import heal, pass_story_point
+from tiltyard.domain.narrative.harm import heal, pass_story_point, spend_strain, strain_objection
+from tiltyard.domain.narrative.scene import Objection, enforce
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import budget
-from tiltyard.domain.narrative.structured.state import Objection, P, in_sight, uphold
+from tiltyard.domain.narrative.structured.state import P, in_sight
 from tiltyard.events.narrative.effects import UseMarked
 from tiltyard.events.narrative.sheets import Ability, Modifier
 from tiltyard.events.narrative.standing import Combatant, Effect, Use
@@ -29,7 +30,7 @@ def ability_objections(who: Combatant, ability: Ability) -> Iterator[Objection]:
         yield "once_a_turn", f"{name} costs no action or maneuver, so it works once a turn."
     if ability.grants_action and (objection := budget.further_action_objection(who)):
         yield objection
-    if objection := budget.strain_objection(who, ability.strain):
+    if objection := strain_objection(who, ability.strain):
         yield objection
 
 
@@ -53,18 +54,18 @@ def _target(play: P, who: Combatant, ability: Ability, named: str | None) -> str
     target = in_sight(play.game, named)
     if (target.profile.side == who.profile.side) != (ability.target == "ally"):
         whom = "an ally" if ability.target == "ally" else "a foe"
-        uphold(play, ("wrong_target", f"{ability.name} works on {whom}, and {the(target.profile):is} not one."))
+        enforce(play, ("wrong_target", f"{ability.name} works on {whom}, and {the(target.profile):is} not one."))
     return target.profile.id
 
 
 def activate(play: P, who: Combatant, command: cmd.Activate) -> None:
     ability, combatant = ability_named(who, command.ability), command.combatant
     target, name = _target(play, who, ability, command.target), ability.name
-    uphold(play, *ability_objections(who, ability))
+    enforce(play, *ability_objections(who, ability))
     if ability.cost == "maneuver":
         budget.pay_for_maneuver(play, combatant, command.pay)
         play.emit(ManeuverMade(combatant, "ability", command.pay, item=name))
-    budget.spend_strain(play, combatant, ability.strain, Reason("ability", note=name))
+    spend_strain(play, combatant, ability.strain, Reason("ability", note=name))
     if ability.cost == "action":
         budget.take_action(play, combatant)
     if ability.cost != "nothing":
@@ -72,7 +73,7 @@ def activate(play: P, who: Combatant, command: cmd.Activate) -> None:
     use = Use(who.uses.get(name, UNUSED).times + 1, ready=who.turns + 1)
     play.emit(AbilityActivated(combatant, name, target), UseMarked(combatant, name, use))
     for n, modifier in enumerate(ability.effects):
-        lay(play, target, _effect(play.game.who(target), ability, modifier), f"ability:{name}:{n}")
+        start_effect(play, target, _effect(play.game.who(target), ability, modifier), f"ability:{name}:{n}")
     if ability.condition:
         afflict(play, target, ability.condition, 1, "ability")
     if ability.grants_action:
@@ -82,7 +83,7 @@ def activate(play: P, who: Combatant, command: cmd.Activate) -> None:
     if ability.heals_wounds:
         heal(play, target, "wounds", ability.heals_wounds, "ability")
     if ability.cost == "maneuver" and command.pay == "action":
-        budget.take_toll(play, combatant)
+        budget.suffer_for_action(play, combatant)
 
 
 def _effect(bearer: Combatant, ability: Ability, modifier: Modifier) -> Effect:
@@ -105,4 +106,4 @@ def story_point(play: P, who: Combatant, command: cmd.SpendStoryPoint) -> None:
         pool = "The players have" if who.profile.control == "player" else "The GM has"
         raise Refusal("no_story_point", f"{pool} no story point left.")
     upgrade = Modifier(name="Story point", upgrade=int(helps), upgrade_difficulty=int(not helps))
-    lay(play, target.profile.id, Effect("story_point", upgrade, once=True), key)
+    start_effect(play, target.profile.id, Effect("story_point", upgrade, once=True), key)

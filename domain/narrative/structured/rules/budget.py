@@ -2,13 +2,15 @@
 
 from functools import lru_cache
 
+from msgspec import Struct
+
 from tiltyard.domain.engine.api import Reason, Refusal, count
-from tiltyard.domain.narrative.effects import has, lift, rating
+from tiltyard.domain.narrative.character.figures import has, rating, strain_track, threshold
+from tiltyard.domain.narrative.effects import end_effect
 from tiltyard.domain.narrative.grammar import the
-from tiltyard.domain.narrative.harm import settle, strain_track, suffer, threshold
-from tiltyard.domain.narrative.structured.shown import Budget
-from tiltyard.domain.narrative.structured.state import Objection, P, uphold
-from tiltyard.events.narrative.harm import StrainSpent
+from tiltyard.domain.narrative.harm import spend_strain, suffer
+from tiltyard.domain.narrative.scene import Objection, enforce
+from tiltyard.domain.narrative.structured.state import P
 from tiltyard.events.narrative.sheets import Options
 from tiltyard.events.narrative.standing import Combatant, Track, Turn
 from tiltyard.events.narrative.structured.turns import ActionExchanged, ActionGained, ActionTaken, ManeuverGained, Pay
@@ -20,40 +22,33 @@ Allowance = tuple[int, int, int]
 """The three figures that a `Budget` gives for actions, or for maneuvers."""
 
 
+class Budget(Struct, frozen=True):
+    """What is left of a turn, and what more would cost."""
+
+    combatant: str
+    actions: int
+    more_actions: int
+    """How many can still be bought."""
+    action_strain: int
+    maneuvers: int
+    """How many the limit still allows."""
+    free_maneuvers: int
+    maneuver_strain: int
+    pays: tuple[Pay, ...]
+    """The ways in which the next maneuver can be paid for, cheapest first."""
+    text: str
+
+
 def turn_of(who: Combatant) -> Turn:
     assert who.turn is not None
     return who.turn
 
 
-def strain_objection(who: Combatant, amount: int) -> Objection | None:
-    profile = who.profile
-    if not amount:
-        return None
-    if profile.tier == "minion":
-        return "minions_cannot_pay", f"Minions cannot spend strain, so {profile.name} cannot pay for that."
-    if has(who, "no_strain"):
-        return "cannot_spend_strain", f"{the(profile):has} a critical injury, and cannot spend strain."
-    track = strain_track(profile)
-    now, limit = getattr(who, track), threshold(profile, track)
-    if now + amount > limit:
-        return "strain_threshold", f"{the(profile):has} {now} {track} of {limit}: {amount} more would pass it."
-    return None
-
-
-def spend_strain(play: P, combatant: str, amount: int, reason: Reason) -> None:
-    who = play.game.who(combatant)
-    uphold(play, strain_objection(who, amount))
-    if amount:
-        track = strain_track(who.profile)
-        play.emit(StrainSpent(combatant, amount, track, getattr(who, track) + amount, reason))
-        settle(play, combatant)
-
-
-def _staggered(who: Combatant) -> Objection | None:
+def _staggered_objection(who: Combatant) -> Objection | None:
     return ("staggered", f"{the(who.profile):is} staggered, and can take no action.") if has(who, "staggered") else None
 
 
-def immobilized(who: Combatant) -> Objection | None:
+def immobilized_objection(who: Combatant) -> Objection | None:
     if has(who, "immobilized"):
         return "immobilized", f"{the(who.profile):is} immobilized, and can make no maneuver."
     return None
@@ -63,14 +58,14 @@ def action_objection(who: Combatant) -> Objection | None:
     turn = turn_of(who)
     if turn.actions_used >= turn.actions:
         return "no_action", f"{the(who.profile):has} used {count(turn.actions_used, 'action')}: none is left."
-    return _staggered(who)
+    return _staggered_objection(who)
 
 
 def further_action_objection(who: Combatant) -> Objection | None:
     # The limit counts the free action and granted ones too.
     if turn_of(who).actions >= (agility := rating(who, "agility")):
         return "action_limit", f"{the(who.profile):has} Agility {agility}: no more actions this turn."
-    return _staggered(who)
+    return _staggered_objection(who)
 
 
 def gain_action(play: P, combatant: str, reason: Reason) -> None:
@@ -80,23 +75,23 @@ def gain_action(play: P, combatant: str, reason: Reason) -> None:
 def buy_action(play: P, who: Combatant) -> None:
     options, combatant = play.game.options, who.profile.id
     if not options.extra_actions:
-        uphold(play, ("house_rule_off", "This table does not sell extra actions."))
-    uphold(play, further_action_objection(who))
+        enforce(play, ("house_rule_off", "This table does not sell extra actions."))
+    enforce(play, further_action_objection(who))
     spend_strain(play, combatant, options.action_strain, Reason("extra_action", note="another action"))
     gain_action(play, combatant, Reason("extra_action"))
 
 
 def take_action(play: P, combatant: str, exchanged: bool = False) -> None:
     who = play.game.who(combatant)
-    uphold(play, action_objection(who))
+    enforce(play, action_objection(who))
     if turn_of(who).actions_used >= turn_of(who).actions:
         gain_action(play, combatant, Reason("gm_ruling"))
     play.emit(ActionExchanged(combatant) if exchanged else ActionTaken(combatant))
     if not exchanged:
-        take_toll(play, combatant)
+        suffer_for_action(play, combatant)
 
 
-def take_toll(play: P, combatant: str) -> None:
+def suffer_for_action(play: P, combatant: str) -> None:
     """What an action costs the badly injured. It can lead to a roll, so it comes when nothing more can be refused."""
     if has(play.game.who(combatant), "strained_actions"):
         suffer(play, combatant, "strain", [Reason("critical_effect", STRAINED_ACTION, note="Barely standing")])
@@ -106,13 +101,13 @@ def maneuver_objection(options: Options, who: Combatant) -> Objection | None:
     if (made := turn_of(who).maneuvers) >= options.maneuver_limit:
         so_many = "two maneuvers" if made == 2 else count(made, "maneuver")
         return "maneuver_limit", f"{the(who.profile):has} already made {so_many}."
-    return immobilized(who)
+    return immobilized_objection(who)
 
 
 def pay_for_maneuver(play: P, combatant: str, pay: Pay) -> None:
-    """The caller's `ManeuverMade` counts it against the limit, and the caller takes the toll of an action."""
+    """The caller's `ManeuverMade` counts it against the limit, and the caller calls `suffer_for_action`."""
     options, who = play.game.options, play.game.who(combatant)
-    uphold(play, maneuver_objection(options, who))
+    enforce(play, maneuver_objection(options, who))
     if pay == "action":
         take_action(play, combatant, exchanged=True)
     elif pay == "strain":
@@ -120,12 +115,12 @@ def pay_for_maneuver(play: P, combatant: str, pay: Pay) -> None:
     elif not turn_of(who).free_maneuvers:
         cost = f"this one costs {options.maneuver_strain} strain or an action"
         if "maneuver_limit" not in play.waived:
-            uphold(play, ("no_free_maneuver", f"{the(who.profile):has} no free maneuver left: {cost}."))
+            enforce(play, ("no_free_maneuver", f"{the(who.profile):has} no free maneuver left: {cost}."))
         play.emit(ManeuverGained(combatant))
 
 
 def lose_aim(play: P, combatant: str) -> None:
-    lift(play, combatant, "aim", "lost")
+    end_effect(play, combatant, "aim", "lost")
 
 
 def _strain_to_spend(who: Combatant) -> int:

@@ -5,33 +5,32 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, suggest
+from tiltyard.domain.narrative.character.figures import training
 from tiltyard.domain.narrative.character.skills import OPPOSED_BY
-from tiltyard.domain.narrative.dice.pools import Plan, dice_of, plain_plan, plan_check, roll_check, training
+from tiltyard.domain.narrative.dice.pools import (
+    Plan,
+    dice_of,
+    open_spending,
+    plain_plan,
+    plan_check,
+    roll_check,
+    symbols_of,
+)
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.harm import heal, suffer
+from tiltyard.domain.narrative.scene import Objection, enforce
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving
 from tiltyard.domain.narrative.structured.rules.budget import action_objection, lose_aim, require_kind, take_action
-from tiltyard.domain.narrative.structured.state import Game, Objection, P, in_sight, uphold
-from tiltyard.events.narrative.checks import CheckRolled, SpendingOpened
+from tiltyard.domain.narrative.structured.state import Game, P, in_sight
+from tiltyard.events.narrative.checks import CheckRolled
 from tiltyard.events.narrative.sheets import Facet, Modifier
-from tiltyard.events.narrative.standing import Combatant, Roll
+from tiltyard.events.narrative.standing import Combatant
 
 DIFFICULTIES = ("Simple", "Easy", "Average", "Hard", "Daunting", "Formidable")
 CROWDS = ((5, 2), (15, 3), (50, 4))
 """Up to so many listeners, so much difficulty. More are 5."""
-DEEP: tuple[Facet, ...] = ("desire", "fear")
-
-
-def symbols_of(check: CheckRolled) -> Roll:
-    good, bad = max(check.advantages, 0), max(-check.advantages, 0)
-    return Roll(check.combatant, good, check.triumphs, bad, check.despairs, check.successes, check.target)
-
-
-def open_spending(play: P, roll: Roll) -> None:
-    # Spending is public business, so a hidden roll's symbols are the GM's to narrate.
-    if not play.hidden and (roll.advantage or roll.triumph or roll.threat or roll.despair):
-        play.emit(SpendingOpened(roll))
+DEEP_FACETS: tuple[Facet, ...] = ("desire", "fear")
 
 
 def difficulty(dice: int) -> list[Reason]:
@@ -57,7 +56,7 @@ def plan_skill(game: Game, who: Combatant, command: cmd.Check | cmd.Improvise) -
 
 
 def check(play: P, who: Combatant, command: cmd.Check) -> None:
-    uphold(play, action_objection(who))
+    enforce(play, action_objection(who))
     plan = plan_skill(play.game, who, command)
     if ride := driving.driven_with(play.game, who, command.skill):
         driving.drive(play, ride)
@@ -72,7 +71,7 @@ def _act(play: P, plan: Plan, target: str = "") -> CheckRolled:
 
 def stunt(play: P, who: Combatant, command: cmd.Stunt) -> None:
     ride = driving.at_the_wheel(play.game, who)
-    uphold(play, action_objection(who), driving.standstill(ride))
+    enforce(play, action_objection(who), driving.standstill(ride))
     driving.drive(play, ride)
     rolled = _act(play, driving.plan_stunt(play.game, who, ride, command.modifiers))
     open_spending(play, symbols_of(rolled))
@@ -88,7 +87,7 @@ def plan_argument(
     else:
         against = list(dice_of(training(target, OPPOSED_BY[skill]), target.profile.name))
     if facet:
-        against.append(Reason("play_on_motivation", 2 if facet in DEEP else 1, "boost", f"Their {facet}"))
+        against.append(Reason("play_on_motivation", 2 if facet in DEEP_FACETS else 1, "boost", f"Their {facet}"))
     return plan_check(game, who, "argument", training(who, skill), against, named)
 
 
@@ -107,9 +106,9 @@ def audience_of(game: Game, who: Combatant, command: cmd.Argue) -> Combatant:
 def argue(play: P, who: Combatant, command: cmd.Argue) -> None:
     require_kind(play, "arguing", "debate")
     target, facet = audience_of(play.game, who, command), command.motivation
-    uphold(play, action_objection(who), out_objection(target))
+    enforce(play, action_objection(who), out_objection(target))
     if facet and target.motivations.get(facet) is None:
-        uphold(play, ("not_uncovered", f"Nobody has uncovered {the(target.profile):'s} {facet}."))
+        enforce(play, ("not_uncovered", f"Nobody has uncovered {the(target.profile):'s} {facet}."))
     plan = plan_argument(play.game, who, target, command.skill, facet, command.modifiers)
     rolled = _act(play, plan, command.target)
     open_spending(play, replace(symbols_of(rolled), argued=True))

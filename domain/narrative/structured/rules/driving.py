@@ -1,17 +1,19 @@
 """Vehicles and the chase."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tiltyard.domain.engine.api import Reason, Refusal
-from tiltyard.domain.narrative.dice.pools import Plan, plan_check, roll_check, training
-from tiltyard.domain.narrative.effects import has, lay
+from tiltyard.domain.narrative.character.figures import training
+from tiltyard.domain.narrative.dice.pools import Plan, plan_check, roll_check
+from tiltyard.domain.narrative.effects import start_effect
 from tiltyard.domain.narrative.grammar import the
+from tiltyard.domain.narrative.scene import Objection, Ride, enforce, ride_of
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS
-from tiltyard.domain.narrative.structured.state import Game, Objection, P, Ride, ride_of, uphold
+from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.narrative.checks import CheckRolled
 from tiltyard.events.narrative.sheets import Modifier, Vehicle
-from tiltyard.events.narrative.standing import Combatant, Effect, Severity
+from tiltyard.events.narrative.standing import Combatant, Effect, Severity, VehicleOut
 from tiltyard.events.narrative.structured.driving import (
     ChaseBegun,
     ChaseEnded,
@@ -20,7 +22,6 @@ from tiltyard.events.narrative.structured.driving import (
     VehicleCrippled,
     VehicleDamaged,
     VehicleDriven,
-    VehicleOut,
     VehicleStateChanged,
 )
 
@@ -43,21 +44,17 @@ def driven_with(game: Game, who: Combatant, skill: str) -> Ride | None:
     return ride if ride and ride.driver == who.profile.id and ride.vehicle.skill == skill else None
 
 
-def evading(game: Game, ride: Ride | None) -> bool:
-    return ride is not None and ride.driver != "" and has(game.people[ride.driver], "evading")
-
-
 def standstill(ride: Ride) -> Objection | None:
     return None if ride.vehicle.speed else ("standstill", f"{ride.vehicle.name} is not moving.")
 
 
 def drive(play: P, ride: Ride) -> None:
     if ride.driven == play.game.round:
-        uphold(play, ("driven_already", f"{ride.vehicle.name} has had its one driver's action this round."))
+        enforce(play, ("driven_already", f"{ride.vehicle.name} has had its one driver's action this round."))
     play.emit(VehicleDriven(ride.vehicle.id))
 
 
-def _pace(speed: int) -> int:
+def _speed_step(speed: int) -> int:
     return 2 if speed >= 5 else 1 if speed >= 3 else 0
 
 
@@ -66,7 +63,7 @@ def handling(ride: Ride) -> list[Reason]:
     if vehicle.handling:
         die = "boost" if vehicle.handling > 0 else "setback"
         reasons.append(Reason("handling", abs(vehicle.handling), die, f"Handling {vehicle.handling:+}"))
-    if upgrades := _pace(vehicle.speed):
+    if upgrades := _speed_step(vehicle.speed):
         reasons.append(Reason("speed", upgrades, "upgrade_difficulty", f"Speed {vehicle.speed}"))
     return reasons
 
@@ -80,9 +77,9 @@ def plan_stunt(game: Game, who: Combatant, ride: Ride, named: Sequence[Modifier]
 def land_stunt(play: P, ride: Ride, rolled: CheckRolled) -> None:
     if rolled.successes > 0:
         edge = Modifier(name="Stunt", boost=2, skills=(ride.vehicle.skill,))
-        lay(play, rolled.combatant, Effect("stunt_outcome", edge, once=True), "stunt")
+        start_effect(play, rolled.combatant, Effect("stunt_outcome", edge, once=True), "stunt")
     else:
-        cripple(play, ride.vehicle.id, rolled.combatant, collision=True)
+        vehicle_critical(play, ride.vehicle.id, rolled.combatant, collision=True)
 
 
 def state_of(vehicle: Vehicle) -> VehicleOut:
@@ -91,7 +88,9 @@ def state_of(vehicle: Vehicle) -> VehicleOut:
     return "stalled" if vehicle.strain > vehicle.strain_threshold else ""
 
 
-def batter(play: P, vehicle: str, track: Literal["hull", "strain"], reasons: Sequence[Reason], by: str = "") -> None:
+def damage_vehicle(
+    play: P, vehicle: str, track: Literal["hull", "strain"], reasons: Sequence[Reason], by: str = ""
+) -> None:
     sheet = play.game.rides[vehicle].vehicle
     amount = max(sum(reason.amount for reason in reasons), 0)
     total, limit = min(getattr(sheet, track) + amount, MOST_TRAUMA), getattr(sheet, f"{track}_threshold")
@@ -108,7 +107,7 @@ def set_state(play: P, vehicle: str, out: VehicleOut) -> None:
         play.emit(SpeedChanged(vehicle, ride.vehicle.name, 0))
 
 
-def cripple(
+def vehicle_critical(
     play: P, vehicle: str, roller: str, collision: bool, bonuses: Sequence[Reason] = (), stated: int = 0
 ) -> None:
     sheet, rule = play.game.rides[vehicle].vehicle, "vehicle_critical"
@@ -116,7 +115,7 @@ def cripple(
         reasons = [Reason("gm_ruling", stated, note="the GM's figure")]
     else:
         reasons = [Reason(rule, play.roll(roller, ["d100"], f"the damage to {sheet.name}").faces[0], note="d100")]
-        added = ((10 * sheet.criticals, "earlier criticals"), (20 * _pace(sheet.speed), f"speed {sheet.speed}"))
+        added = ((10 * sheet.criticals, "earlier criticals"), (20 * _speed_step(sheet.speed), f"speed {sheet.speed}"))
         reasons += [*bonuses, *[Reason(rule, amount, note=note) for amount, note in added if amount]]
     roll = sum(reason.amount for reason in reasons)
     severity: Severity = next((severity for most, severity in SEVERITIES if roll <= most), "fatal")
@@ -137,15 +136,23 @@ def begin_chase(play: P) -> None:
     play.emit(ChaseBegun(game.fleeing or first, max(BANDS.index(game.range), 1)))
 
 
+class _Driven(NamedTuple):
+    """One driver's check. The greater is the better."""
+
+    successes: int
+    speed: int
+    name: str
+
+
 def open_chase_round(play: P) -> None:
     """Every driver rolls, and the best of each side are compared."""
     game, chase = play.game, play.game.chase
     assert chase is not None
-    best: dict[bool, tuple[int, int, str]] = {}
-    theirs = [
+    best: dict[bool, _Driven] = {}
+    fleeing = [
         r for r in game.rides.values() if any(game.people[c].profile.side == chase.fleeing for c in r.vehicle.aboard)
     ]
-    if theirs and all(ride.out for ride in theirs):
+    if fleeing and all(ride.out for ride in fleeing):
         play.emit(GapShifted(CAUGHT, chase.gap, (Reason("chase_stopped", -chase.gap, note="they cannot drive on"),)))
         return
     for ride in game.rides.values():
@@ -153,7 +160,7 @@ def open_chase_round(play: P) -> None:
         if driver and not driver.out and ride.vehicle.speed:
             against = [Reason("chase_check", game.options.chase_difficulty, "difficulty", "The chase"), *handling(ride)]
             plan = plan_check(play.game, driver, "chase", training(driver, ride.vehicle.skill), against)
-            result = (roll_check(play, plan).successes, ride.vehicle.speed, driver.profile.name)
+            result = _Driven(roll_check(play, plan).successes, ride.vehicle.speed, driver.profile.name)
             flees = driver.profile.side == chase.fleeing
             best[flees] = max(best.get(flees, result), result)
     reasons = _shift(best)
@@ -161,13 +168,16 @@ def open_chase_round(play: P) -> None:
     play.emit(GapShifted(gap, chase.gap, reasons))
 
 
-def _shift(best: dict[bool, tuple[int, int, str]]) -> tuple[Reason, ...]:
-    if not best or (len(best) == 2 and best[True][0] == best[False][0]):
-        return (Reason("chase_gap", note="a tie" if best else "nobody is driving"),)
+def _shift(best: dict[bool, _Driven]) -> tuple[Reason, ...]:
+    """How far the gap opens. `best` has the best check of those who flee under True, and of the rest under False."""
+    if not best:
+        return (Reason("chase_gap", note="nobody is driving"),)
     flees = max(best, key=best.__getitem__)
-    _, speed, name = best[flees]
-    way, lead = 1 if flees else -1, speed - (best[not flees][1] if len(best) == 2 else 0)
-    reasons = (Reason("chase", way, note=f"{name} has the most successes"),)
+    winner, loser = best[flees], best.get(not flees)
+    if loser and loser.successes == winner.successes:
+        return (Reason("chase_gap", note="a tie"),)
+    way, lead = 1 if flees else -1, winner.speed - (loser.speed if loser else 0)
+    reasons = (Reason("chase", way, note=f"{winner.name} has the most successes"),)
     return (*reasons, Reason("chase", way * lead, note=f"faster by {lead}")) if lead > 0 else reasons
 
 
@@ -177,4 +187,7 @@ def end_chase(play: P) -> None:
     caught = chase.gap == CAUGHT
     play.emit(ChaseEnded(caught))
     pursuers = next((w.profile.side for w in game.people.values() if w.profile.side != chase.fleeing), None)
-    play.end(*((pursuers, "they catch their quarry") if caught else (chase.fleeing, "they get away")))
+    if caught:
+        play.end(pursuers, "they catch their quarry")
+    else:
+        play.end(chase.fleeing, "they get away")

@@ -5,16 +5,23 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
-from tiltyard.domain.narrative.dice.pools import plan_check, roll_check, training
-from tiltyard.domain.narrative.effects import lapse, lay, lift, on_next_check, through_next_turn
-from tiltyard.domain.narrative.gear import UNUSED, arm_named, arms_of, hands_for
-from tiltyard.domain.narrative.grammar import gift, the
+from tiltyard.domain.narrative.character.figures import training
+from tiltyard.domain.narrative.character.sheet import MOST_HELD
+from tiltyard.domain.narrative.dice.pools import open_spending, plan_check, roll_check, symbols_of
+from tiltyard.domain.narrative.effects import end_effect, lapse, on_next_check, start_effect, through_next_turn
+from tiltyard.domain.narrative.gear import UNUSED, Arm, arm_named, arms_of, hands_for
+from tiltyard.domain.narrative.grammar import named_after, the
+from tiltyard.domain.narrative.scene import Ride, enforce, engaged_foes, ride_of
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving, ranges
-from tiltyard.domain.narrative.structured.rules.budget import immobilized, lose_aim, pay_for_maneuver, take_toll
-from tiltyard.domain.narrative.structured.rules.checks import open_spending, out_objection, symbols_of
-from tiltyard.domain.narrative.structured.setup import MOST_HELD
-from tiltyard.domain.narrative.structured.state import Game, P, Ride, chasing, in_sight, ride_of, uphold
+from tiltyard.domain.narrative.structured.rules.budget import (
+    immobilized_objection,
+    lose_aim,
+    pay_for_maneuver,
+    suffer_for_action,
+)
+from tiltyard.domain.narrative.structured.rules.checks import out_objection
+from tiltyard.domain.narrative.structured.state import Game, P, chasing, in_sight
 from tiltyard.events.narrative.effects import FellProne, ItemDrawn, ItemReleased, StoodUp, UseMarked
 from tiltyard.events.narrative.sheets import Modifier
 from tiltyard.events.narrative.standing import Combatant, Effect, Square, Use
@@ -29,7 +36,7 @@ def maneuver(play: P, command: cmd.Maneuver, free: bool) -> None:
     """A `free` one is made outside one's own turn, and counts toward nothing."""
     combatant, name = command.combatant, command.maneuver
     if free:
-        uphold(play, immobilized(play.game.who(combatant)))
+        enforce(play, immobilized_objection(play.game.who(combatant)))
     else:
         pay_for_maneuver(play, combatant, command.pay)
     target = in_sight(play.game, command.target).profile.id if command.target and name != "mount" else ""
@@ -42,7 +49,7 @@ def maneuver(play: P, command: cmd.Maneuver, free: bool) -> None:
     if perform := _MANEUVERS.get(name):
         perform(play, play.game.who(combatant), command)
     if command.pay == "action" and not free:
-        take_toll(play, combatant)
+        suffer_for_action(play, combatant)
 
 
 def _aim(play: P, who: Combatant, command: cmd.Maneuver) -> None:
@@ -57,7 +64,7 @@ def _aim(play: P, who: Combatant, command: cmd.Maneuver) -> None:
         aim = Effect("aim", Modifier(name="Aim", boost=aims, on="combat"), once=True, amount=aims)
     if play.game.options.aim == "source":
         aim = replace(aim, until="turn_start", ends=who.turns + 1)
-    lay(play, command.combatant, aim, "aim")
+    start_effect(play, command.combatant, aim, "aim")
 
 
 def _assist(play: P, who: Combatant, command: cmd.Maneuver) -> None:
@@ -65,21 +72,21 @@ def _assist(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if key in ally.effects:
         raise Refusal("assisting_already", f"{the(who.profile):is} already assisting {ally.profile.name}.")
     if ally.profile.side != who.profile.side:
-        uphold(play, ("not_an_ally", f"{the(ally.profile):is} not on {the(who.profile):'s} side."))
-    uphold(play, out_objection(ally))
-    help_given = Modifier(name=gift(who.profile, "help"), boost=1)
-    lay(play, ally.profile.id, on_next_check(ally, "assist", help_given), key)
+        enforce(play, ("not_an_ally", f"{the(ally.profile):is} not on {the(who.profile):'s} side."))
+    enforce(play, out_objection(ally))
+    help_given = Modifier(name=named_after(who.profile, "help"), boost=1)
+    start_effect(play, ally.profile.id, on_next_check(ally, "assist", help_given), key)
 
 
 def _guarded_stance(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     stance = Modifier(name="Guarded stance", setback=1, on="combat")
-    lay(play, command.combatant, through_next_turn(who, "guarded_stance", stance, "guarded"), "stance")
+    start_effect(play, command.combatant, through_next_turn(who, "guarded_stance", stance, "guarded"), "stance")
 
 
 def _take_cover(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if "cover" in who.effects:
         raise Refusal("in_cover", f"{the(who.profile):is} in cover already.")
-    lay(play, command.combatant, Effect("cover", Modifier(name="Cover"), "cover", "move"), "cover")
+    start_effect(play, command.combatant, Effect("cover", Modifier(name="Cover"), "cover", "move"), "cover")
 
 
 def _item(name: str, known: Iterable[str], problem: str) -> str:
@@ -88,7 +95,8 @@ def _item(name: str, known: Iterable[str], problem: str) -> str:
     found = [item for item in items if not name or item.casefold() == name.casefold()]
     if len(found) == 1 or (found and name):
         return found[0]
-    raise Refusal("unknown_item", f"{f'{problem} {name!r}.' if name else 'Name it in `item`.'} {suggest(name, items)}")
+    problem = f"{problem} {name!r}." if name else "Name it in `item`."
+    raise Refusal("unknown_item", f"{problem} {suggest(name, items)}")
 
 
 def stowed(who: Combatant) -> list[str]:
@@ -108,9 +116,14 @@ def _release(play: P, who: Combatant, name: str, dropped: bool) -> None:
     play.emit(ItemReleased(who.profile.id, item, dropped))
 
 
+def reloadable(arms: Iterable[Arm]) -> list[str]:
+    return [arm.weapon.name for arm in arms if arm.use.empty or arm.use.times]
+
+
 def _reload(play: P, who: Combatant, command: cmd.Maneuver) -> None:
-    spent = [arm.weapon.name for arm in arms_of(play.game, who) if arm.use.empty or arm.use.times]
-    arm = arm_named(play.game, who, _item(command.item, spent, "There is no need to reload"))
+    arm = arm_named(
+        play.game, who, _item(command.item, reloadable(arms_of(play.game, who)), "There is no need to reload")
+    )
     play.emit(UseMarked(arm.owner, arm.weapon.name, replace(arm.use, times=0, empty=False)))
 
 
@@ -139,7 +152,7 @@ def _mount(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if who.riding or (own and (own is not ride or not wheel_is_free(game, own))):
         raise Refusal("mounted_already", f"{the(who.profile):is} mounted already.")
     if ride and (band := ranges.band_to_vehicle(game, who, ride)) not in ("engaged", "short"):
-        uphold(play, ("out_of_reach", f"{ride.vehicle.name} is at {band} range, and mounting needs short."))
+        enforce(play, ("out_of_reach", f"{ride.vehicle.name} is at {band} range, and mounting needs short."))
     if command.untrained:
         rolled = roll_check(play, plan_check(game, who, "mount", training(who, "survival"), [UNTRAINED_MOUNT]))
         open_spending(play, symbols_of(rolled))
@@ -149,7 +162,7 @@ def _mount(play: P, who: Combatant, command: cmd.Maneuver) -> None:
         play.emit(Mounted(combatant, command.item or "a mount"))
         return
     if ride.vehicle.aboard and not own:
-        go(play, combatant, game.people[ride.vehicle.aboard[0]].at)
+        move_to(play, combatant, game.people[ride.vehicle.aboard[0]].at)
     play.emit(Mounted(combatant, ride.vehicle.name, ride.vehicle.id, wheel_is_free(game, ride)))
 
 
@@ -160,11 +173,11 @@ def wheel_is_free(game: Game, ride: Ride) -> bool:
 def _dismount(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if not (who.riding or ride_of(play.game, command.combatant)):
         raise Refusal("not_mounted", f"{the(who.profile):is} not mounted.")
-    lift(play, command.combatant, "evade", "lost")
+    end_effect(play, command.combatant, "evade", "lost")
     play.emit(Dismounted(command.combatant))
 
 
-def go(play: P, combatant: str, to: Square) -> None:
+def move_to(play: P, combatant: str, to: Square) -> None:
     if play.game.who(combatant).engaged:
         play.emit(Disengaged(combatant))
     play.emit(Moved(combatant, to))
@@ -179,7 +192,7 @@ def _destination(play: P, who: Combatant, command: cmd.Maneuver) -> Square:
     if not game.grid:
         raise Refusal("no_map", "This table has no map: name a `target` to move toward or away from.")
     if (squares := ranges.distance(who.at, command.to)) > options.move_squares:
-        uphold(play, ("too_far", f"A Move covers {count(options.move_squares, 'square')}, and that is {squares}."))
+        enforce(play, ("too_far", f"A Move covers {count(options.move_squares, 'square')}, and that is {squares}."))
     return command.to
 
 
@@ -190,13 +203,13 @@ def _move(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     ride = ride_of(game, command.combatant)
     if ride and (ride.driver != command.combatant or ride.out):
         raise Refusal("aboard", f"{name:is} aboard {ride.vehicle.name}, and must dismount to move.")
-    if game.options.movement == "published" and ranges.engaged_foes(game, who):
-        uphold(play, ("engaged", f"{name:is} engaged, and leaving an engagement is a maneuver of its own."))
+    if game.options.movement == "published" and engaged_foes(game, who):
+        enforce(play, ("engaged", f"{name:is} engaged, and leaving an engagement is a maneuver of its own."))
     to = _destination(play, who, command)
     if to == who.at:
         raise Refusal("no_distance", f"{name:is} there already.")
     for mover in ride.vehicle.aboard if ride else (command.combatant,):
-        go(play, mover, to)
+        move_to(play, mover, to)
 
 
 def _engage(play: P, who: Combatant, command: cmd.Maneuver) -> None:
@@ -206,9 +219,9 @@ def _engage(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if band == "engaged":
         raise Refusal("engaged_already", f"{the(who.profile):is} engaged with {other.profile.name} already.")
     if band != "short":
-        uphold(play, ("out_of_reach", f"Engaging needs short range, and {the(other.profile):is} at {band}."))
+        enforce(play, ("out_of_reach", f"Engaging needs short range, and {the(other.profile):is} at {band}."))
     if chasing(game) and ride_of(game, command.combatant) is not ride_of(game, other.profile.id):
-        uphold(play, ("in_a_chase", "In a chase one can only engage someone in the same vehicle."))
+        enforce(play, ("in_a_chase", "In a chase one can only engage someone in the same vehicle."))
     play.emit(Engaged(command.combatant, other.profile.id))
     lapse(play, command.combatant, "move")
 
@@ -235,9 +248,11 @@ def _change_speed(play: P, who: Combatant, command: cmd.Maneuver) -> None:
         raise Refusal("vehicle_out", f"{vehicle.name} is {ride.out}.")
     play.emit(SpeedChanged(vehicle.id, vehicle.name, speed))
     if (change := abs(speed - vehicle.speed)) > 1:
-        driving.batter(play, vehicle.id, "strain", [Reason("change_speed", change - 1, note=f"a change of {change}")])
+        driving.damage_vehicle(
+            play, vehicle.id, "strain", [Reason("change_speed", change - 1, note=f"a change of {change}")]
+        )
     if speed < driving.EVADING_SPEED:
-        lift(play, command.combatant, "evade", "lost")
+        end_effect(play, command.combatant, "evade", "lost")
 
 
 def _evade(play: P, who: Combatant, command: cmd.Maneuver) -> None:
@@ -246,9 +261,9 @@ def _evade(play: P, who: Combatant, command: cmd.Maneuver) -> None:
         raise Refusal("no_change", f"{vehicle.name} is evading already.")
     if vehicle.speed < driving.EVADING_SPEED:
         needs = f"Evading needs speed {driving.EVADING_SPEED}"
-        uphold(play, ("too_slow", f"{needs}, and {vehicle.name} is at {vehicle.speed}."))
+        enforce(play, ("too_slow", f"{needs}, and {vehicle.name} is at {vehicle.speed}."))
     evading = Effect("evade", Modifier(name="Evading"), "evading", "turn_start", who.turns + 1)
-    lay(play, command.combatant, evading, "evade")
+    start_effect(play, command.combatant, evading, "evade")
 
 
 def incidental(play: P, who: Combatant, command: cmd.Incidental) -> None:

@@ -1,25 +1,30 @@
 """What a roll's advantage, threat, Triumph and Despair can buy."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tiltyard.domain.narrative.character.figures import has
 from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.defense import defense_of
-from tiltyard.domain.narrative.effects import has
+from tiltyard.domain.narrative.effects import effects_on
 from tiltyard.domain.narrative.gear import UNARMED, Arm, arm_named
 from tiltyard.domain.narrative.grammar import the
-from tiltyard.domain.narrative.structured.rules.checks import DEEP
+from tiltyard.domain.narrative.structured.rules.checks import DEEP_FACETS
 from tiltyard.domain.narrative.structured.state import Game, allies, foes
 from tiltyard.events.narrative.checks import Half
 from tiltyard.events.narrative.standing import Combatant, Roll
 
-MANY = 200
+MOST_TIMES = 200
 ONLY_SPECIAL = 0
+"""The cost of a line that only a Triumph or Despair buys."""
 BENEFITS = ("aim", "cover", "stance", "evade")
+"""The keys of the effects that threat can take away."""
 AFFLICTIONS = {"burn": "burning", "concussive": "staggered", "ensnare": "immobilized", "disorient": "disoriented"}
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     option: str
     cost: int
     """In advantage or threat. One Triumph or Despair pays for any line."""
@@ -28,8 +33,12 @@ class Line(NamedTuple):
     most: int = 1
     rule: str = "spending"
 
+    def times_for(self, symbols: int) -> int:
+        """How often so much advantage or threat would pay for it."""
+        return symbols // self.cost if self.cost else 0
 
-def purse(roll: Roll, half: Half) -> tuple[int, int]:
+
+def symbols_left(roll: Roll, half: Half) -> tuple[int, int]:
     """The ordinary symbols left, and the special ones."""
     return (roll.advantage, roll.triumph) if half == "advantage" else (roll.threat, roll.despair)
 
@@ -48,7 +57,7 @@ def lines(game: Game, roll: Roll, half: Half) -> Iterator[Line]:
         for facet, words in target.motivations.items():
             if words is None:
                 label = f"uncover {the(target.profile):'s} {facet}"
-                yield Line("uncover", 3 if facet in DEEP else 2, label, facet, rule="motivation")
+                yield Line("uncover", 3 if facet in DEEP_FACETS else 2, label, facet, rule="motivation")
     yield from _for_own_side(game, who)
     if target and not target.out:
         yield from _against(game, target, arm)
@@ -56,11 +65,11 @@ def lines(game: Game, roll: Roll, half: Half) -> Iterator[Line]:
 
 def menu(game: Game, roll: Roll, half: Half) -> list[Line]:
     """The lines that can be paid for, each with the most times that it can."""
-    left, special = purse(roll, half)
+    left, special = symbols_left(roll, half)
     return [
-        line._replace(most=min(line.most, most))
+        replace(line, most=min(line.most, most))
         for line in lines(game, roll, half)
-        if (most := (left // line.cost if line.cost else 0) + special)
+        if (most := line.times_for(left) + special)
     ]
 
 
@@ -75,11 +84,13 @@ def _weapon(game: Game, roll: Roll, arm: Arm, target: Combatant | None) -> Itera
     beyond_harm = target is not None and (target.out == "dead" or (minions and not standing))
     # Further triggers of one critical are bought with it, so each wounding hit allows one purchase.
     if game.wounding_hits > bought.count("critical") and arm.weapon.critical and not beyond_harm:
-        yield Line("critical", arm.weapon.critical, "a critical", most=1 if minions else MANY, rule="critical_trigger")
+        yield Line(
+            "critical", arm.weapon.critical, "a critical", most=1 if minions else MOST_TIMES, rule="critical_trigger"
+        )
     if not standing:
         return
     if roll.auto_fire:
-        yield Line("auto_fire", cost, "another hit (Auto-fire)", most=MANY, rule="auto_fire")
+        yield Line("auto_fire", cost, "another hit (Auto-fire)", most=MOST_TIMES, rule="auto_fire")
     if (linked := qualities.get("linked", 0) - bought.count("linked")) > 0:
         yield Line("linked", cost, "another hit (Linked)", most=linked, rule="linked")
     if roll.second_weapon and "second_weapon" not in bought:
@@ -112,7 +123,8 @@ def _for_own_side(game: Game, who: Combatant) -> Iterator[Line]:
 def _against(game: Game, target: Combatant, arm: Arm | None) -> Iterator[Line]:
     name = the(target.profile)
     yield Line("setback_target", 2, f"a setback on {name:'s} next check", most=10)
-    if arm and (defense_of(game, target, melee=True) or defense_of(game, target, melee=False)):
+    effects = effects_on(game, target)
+    if arm and (defense_of(game, target, effects, melee=True) or defense_of(game, target, effects, melee=False)):
         yield Line("no_defense", 3, f"{name:has} no defense this round")
     if arm and target.held:
         yield Line("disarm", 3, f"disarm {name}")
@@ -121,7 +133,7 @@ def _against(game: Game, target: Combatant, arm: Arm | None) -> Iterator[Line]:
 
 def _threats(game: Game, who: Combatant, arm: Arm | None, target: Combatant | None) -> Iterator[Line]:
     name, side = the(who.profile), (who, *allies(game, who))
-    yield Line("strain", 1, f"1 strain for {name}", most=MANY)
+    yield Line("strain", 1, f"1 strain for {name}", most=MOST_TIMES)
     for key in BENEFITS:
         if effect := who.effects.get(key):
             yield Line("lose_benefit", 1, f"{name:loses} {effect.modifier.name}", key)

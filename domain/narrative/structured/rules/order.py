@@ -5,9 +5,11 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason
+from tiltyard.domain.narrative.character.figures import has
+from tiltyard.domain.narrative.defense import soak_of
 from tiltyard.domain.narrative.dice.pools import plain_plan, roll_check
-from tiltyard.domain.narrative.effects import has, lapse, lapsing, lay, on_next_check, soak_of
-from tiltyard.domain.narrative.grammar import gift
+from tiltyard.domain.narrative.effects import effects_on, lapse, lapsing, on_next_check, start_effect
+from tiltyard.domain.narrative.grammar import named_after
 from tiltyard.domain.narrative.harm import suffer
 from tiltyard.domain.narrative.structured.rules import driving
 from tiltyard.domain.narrative.structured.state import Game, P, chasing, sides_standing
@@ -19,7 +21,7 @@ from tiltyard.events.narrative.standing import Combatant, Slot, Turn
 from tiltyard.events.narrative.structured.scene import FieldHeld
 from tiltyard.events.narrative.structured.turns import RoundStarted, SlotAdded, SlotSkipped, TurnEnded, TurnStarted
 
-Step = Callable[[P], None]
+AutomaticStep = Callable[[P], None]
 
 
 def open_slot(game: Game) -> Slot | None:
@@ -49,11 +51,11 @@ def _newcomer(game: Game) -> Combatant | None:
     return None
 
 
-def next_step(game: Game) -> Step | None:
+def next_step(game: Game) -> AutomaticStep | None:
     """What happens next, if it needs nobody's answer."""
     if game.roll:
         return None
-    if game.shaken and game.kind != "plain" and len(sides_standing(game)) < 2:
+    if game.may_be_over and game.kind != "plain" and len(sides_standing(game)) < 2:
         return _end_with_one_side
     chase = chasing(game)
     if chase and chase.gap in (driving.CAUGHT, driving.AWAY):
@@ -128,7 +130,7 @@ def _next_round(play: P) -> None:
     due = [c for c, who in game.people.items() if who.effects and lapsing(who, "round_end", game.round)]
     for combatant in due:
         _end_round_for(play, combatant, game.round)
-    # A death may have ended the encounter, so the next round waits for another look.
+    # A death may have ended the encounter, so `next_step` must run again before a round can start.
     if not due:
         play.emit(RoundStarted(game.round + 1))
         driving.stop_stalled(play)
@@ -154,7 +156,10 @@ def start_turn(play: P, combatant: str, slot: Slot | None) -> None:
     for effect in who.effects.values():
         name = effect.modifier.name
         if effect.condition == "burning":
-            burn = [Reason("burn", effect.amount, note=name), Reason("soak", -soak_of(who), note="soak")]
+            burn = [
+                Reason("burn", effect.amount, note=name),
+                Reason("soak", -soak_of(who, effects_on(game, who)), note="soak"),
+            ]
             suffer(play, combatant, "wounds", burn)
         elif effect.condition == "bleeding":
             suffer(play, combatant, "wounds", [Reason(effect.rule, 1, note=name)])
@@ -167,9 +172,9 @@ def _collect_boosts(play: P, who: Combatant) -> None:
     if givers:
         play.emit(BoostsCollected(own.id, givers))
     for giver in givers:
-        boost = Modifier(name=gift(game.people[giver].profile, "advantage"), boost=min(game.passed[giver], 10))
+        boost = Modifier(name=named_after(game.people[giver].profile, "advantage"), boost=min(game.passed[giver], 10))
         # `who` is from before the turn began, so their next turn is this one.
-        lay(play, own.id, on_next_check(who, "spending", boost))
+        start_effect(play, own.id, on_next_check(who, "spending", boost))
 
 
 def settle_attack(play: P) -> None:
@@ -208,5 +213,5 @@ def as_their_turn_opens(game: Game, who: Combatant) -> Combatant:
     return replace(who, turn=Turn(game.round, int(not has(who, "no_free_maneuver"))), turns=who.turns + 1)
 
 
-ROLLING: tuple[Step, ...] = (_roll_initiative, driving.open_chase_round)
+ROLLING: tuple[AutomaticStep, ...] = (_roll_initiative, driving.open_chase_round)
 """These steps get a commit of their own, so that each command's commit holds only its own dice."""

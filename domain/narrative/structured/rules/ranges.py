@@ -1,7 +1,8 @@
 """Squares and range bands. A table without a map stands on one line of squares that it never sees."""
 
-from tiltyard.domain.narrative.structured.setup import EDGE
-from tiltyard.domain.narrative.structured.state import Game, Ride, chasing
+from tiltyard.domain.narrative.character.sheet import EDGE
+from tiltyard.domain.narrative.scene import Ride
+from tiltyard.domain.narrative.structured.state import Game, chasing
 from tiltyard.events.narrative.sheets import Band, Options
 from tiltyard.events.narrative.standing import Combatant, Square
 
@@ -37,11 +38,6 @@ def band_to_vehicle(game: Game, who: Combatant, ride: Ride) -> Band:
     """A vehicle is where its crew are. An empty one is within anyone's reach."""
     aboard = ride.vehicle.aboard
     return band_between(game, who, game.people[aboard[0]]) if aboard else "engaged"
-
-
-def engaged_foes(game: Game, who: Combatant) -> list[Combatant]:
-    near = [game.people[other] for other in who.engaged]
-    return [other for other in near if other.profile.side != who.profile.side and not other.out]
 
 
 def on_grid(x: int, y: int) -> Square:

@@ -1,25 +1,26 @@
 """From sheets to combatants and back: arrivals, reveals, exits and the party that goes on."""
 
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import spelled_alike, suggest, wrong
 from tiltyard.domain.narrative import harm
+from tiltyard.domain.narrative.character.figures import standing_of
+from tiltyard.domain.narrative.character.sheet import Sheet, named_apart, profile_of, sheet_of
 from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of
 from tiltyard.domain.narrative.criticals import critical_at, lasting_effects
-from tiltyard.domain.narrative.gear import hands_for, rated
 from tiltyard.domain.narrative.grammar import the
+from tiltyard.domain.narrative.scene import ride_of
 from tiltyard.domain.narrative.structured.rules import driving, ranges
 from tiltyard.domain.narrative.structured.rules.notes import notes_on, public
 from tiltyard.domain.narrative.structured.rules.order import end_turn
 from tiltyard.domain.narrative.structured.rules.spending import close_spending
-from tiltyard.domain.narrative.structured.setup import MAX_CRITICALS, MAX_VEHICLES, Critical, Sheet, StructuredSetup
-from tiltyard.domain.narrative.structured.state import Game, P, ride_of
+from tiltyard.domain.narrative.structured.setup import MAX_VEHICLES, StructuredSetup
+from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.narrative.checks import StoryPointsSet
 from tiltyard.events.narrative.harm import MotivationSealed
-from tiltyard.events.narrative.sheets import Ability, Band, Facet, Profile, Traits, Vehicle, Weapon
+from tiltyard.events.narrative.sheets import Band, Profile, Vehicle
 from tiltyard.events.narrative.standing import Combatant, Injury, Square
 from tiltyard.events.narrative.structured.driving import Dismounted, VehicleAdded
 from tiltyard.events.narrative.structured.scene import (
@@ -32,8 +33,6 @@ from tiltyard.events.narrative.structured.scene import (
     SceneSet,
 )
 from tiltyard.events.table import NotesSealed
-
-Named = TypeVar("Named", Weapon, Ability)
 
 
 def create(play: P, setup: StructuredSetup) -> None:
@@ -102,41 +101,6 @@ def _check(game: Game, sheet: Sheet, where: str) -> None:
             wrong(f"{where}.{field}", problem)
 
 
-def _named_apart(items: Iterable[Named], taken: set[str]) -> tuple[Named, ...]:
-    """Commands pick weapons and abilities by name, so a second "Knife" becomes "Knife 2"."""
-    named = []
-    for item in items:
-        name, n = item.name, 1
-        while name.casefold() in taken:
-            n += 1
-            name = f"{item.name[:76]} {n}"
-        taken.add(name.casefold())
-        named.append(replace(item, name=name))
-    return tuple(named)
-
-
-def _traits(source: Traits) -> dict[str, object]:
-    return {field: getattr(source, field) for field in Traits.__struct_fields__}
-
-
-def _profile(sheet: Sheet) -> Profile:
-    brawn, talents = sheet.characteristics.brawn, dict(map(rated, sheet.talents))
-    taken: set[str] = set()
-    profile = Profile(
-        **_traits(sheet),  # type: ignore[arg-type]
-        soak=brawn if sheet.soak is None else sheet.soak,
-        wound_threshold=sheet.wound_threshold or 10 + brawn,
-        strain_threshold=sheet.strain_threshold or 10 + sheet.characteristics.willpower,
-    )
-    return replace(
-        profile,
-        weapons=_named_apart([replace(weapon, hands=hands_for(weapon)) for weapon in sheet.weapons], taken),
-        abilities=_named_apart(sheet.abilities, taken),
-        adversary=sheet.adversary or min(talents.get("adversary", 0), 10),
-        durable=sheet.durable or min(talents.get("durable", 0), 10),
-    )
-
-
 def starting_square(game: Game, side: str, band: Band) -> Square:
     """The first side stands at the origin and all others `band` away, in a file if there is a map."""
     first = next((who.profile.side for who in game.people.values()), side)
@@ -174,7 +138,7 @@ def _held(sheet: Sheet, profile: Profile, where: str) -> tuple[str, ...]:
 def join(play: P, sheet: Sheet, where: str) -> None:
     game = play.game
     _check(game, sheet, where)
-    profile = _profile(sheet)
+    profile = profile_of(sheet)
     injuries, effects = {}, {}
     for n, critical in enumerate(sheet.criticals, 1):
         line, key = critical_at(critical.roll), f"injury-{n}"
@@ -183,7 +147,7 @@ def join(play: P, sheet: Sheet, where: str) -> None:
     who = Combatant(
         profile,
         _place(game, sheet),
-        harm.standing_of(profile, sheet.wounds),
+        standing_of(profile, sheet.wounds),
         sheet.wounds,
         sheet.strain,
         "dead" if sheet.dead or any(injury.name == "Dead" for injury in injuries.values()) else "",
@@ -245,7 +209,7 @@ def add_vehicles(play: P, vehicles: Sequence[Vehicle]) -> None:
             if ride_of(game, combatant) or vehicle.aboard.count(combatant) > 1:
                 wrong(f"{where}.aboard", f"{combatant!r} is aboard a vehicle already.")
         taken = {weapon.name.casefold() for who in game.people.values() for weapon in who.profile.weapons}
-        vehicle = replace(vehicle, weapons=_named_apart(vehicle.weapons, taken))
+        vehicle = replace(vehicle, weapons=named_apart(vehicle.weapons, taken))
         play.emit(VehicleAdded(vehicle, driving.state_of(vehicle)))
 
 
@@ -253,28 +217,9 @@ def party(game: Game) -> list[Sheet]:
     """Everyone, the hidden too. Motivations and the GM's notes are here only if this copy of the game holds them."""
     return [
         replace(
-            _sheet_of(who, game.secrets.get(combatant, {})),
+            sheet_of(who, game.secrets.get(combatant, {})),
             hidden=combatant in game.hidden,
             notes=notes_on(game, who.profile),
         )
         for combatant, who in {**game.people, **game.hidden}.items()
     ]
-
-
-def _sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
-    profile = who.profile
-    criticals = [Critical(roll=hurt.roll, characteristic=hurt.characteristic) for hurt in who.injuries.values()]
-    in_hand = tuple(weapon.name for weapon in profile.weapons if weapon.name in who.held)
-    return Sheet(
-        **_traits(profile),  # type: ignore[arg-type]
-        soak=profile.soak,
-        wound_threshold=profile.wound_threshold,
-        strain_threshold=profile.strain_threshold,
-        wounds=who.wounds,
-        strain=who.strain,
-        criticals=tuple(criticals[:MAX_CRITICALS]),
-        dead=who.out == "dead",
-        motivations={f: words for f, known in who.motivations.items() if (words := known or secrets.get(f))},
-        second_slot=who.second_slot,
-        held=in_hand if len(in_hand) > 1 else None,
-    )

@@ -7,19 +7,22 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Refusal, suggest
 from tiltyard.domain.narrative import harm
+from tiltyard.domain.narrative.character.figures import strain_track
+from tiltyard.domain.narrative.character.sheet import EDGE, MAX_CRITICALS, MAX_HARM
 from tiltyard.domain.narrative.character.skills import CHARACTERISTICS, SKILLS, characteristic_of
 from tiltyard.domain.narrative.dice.faces import FACES
-from tiltyard.domain.narrative.dice.pools import roll_check
-from tiltyard.domain.narrative.effects import lay, lift, protects
+from tiltyard.domain.narrative.dice.pools import open_spending, roll_check, symbols_of
+from tiltyard.domain.narrative.effects import end_effect, protects, start_effect
 from tiltyard.domain.narrative.grammar import the
+from tiltyard.domain.narrative.scene import Ride
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, roster
 from tiltyard.domain.narrative.structured.rules.budget import turn_of
-from tiltyard.domain.narrative.structured.rules.maneuvers import go
+from tiltyard.domain.narrative.structured.rules.maneuvers import move_to
 from tiltyard.domain.narrative.structured.rules.order import add_slot, end_turn
 from tiltyard.domain.narrative.structured.rules.spending import close_spending
-from tiltyard.domain.narrative.structured.setup import EDGE, MAX_CRITICALS, MAX_HARM, MAX_MODIFIERS
-from tiltyard.domain.narrative.structured.state import P, Ride, chasing, in_sight
+from tiltyard.domain.narrative.structured.setup import MAX_MODIFIERS
+from tiltyard.domain.narrative.structured.state import P, chasing, in_sight
 from tiltyard.events.narrative.checks import ChanceClosed, DieAdded, StoryPointsSet
 from tiltyard.events.narrative.effects import FellProne, StoodUp
 from tiltyard.events.narrative.standing import Combatant, Effect
@@ -58,7 +61,7 @@ VEHICLE_VALUES: Bounds = {
 SCENE_VALUES: Bounds = {"story_players": (0, 99), "story_gm": (0, 99), "gap": (driving.CAUGHT, driving.AWAY)}
 
 
-def subject(play: P, combatant: str) -> Combatant:
+def ruled_on(play: P, combatant: str) -> Combatant:
     """A ruling on a hidden combatant is itself hidden."""
     if who := play.game.hidden.get(combatant):
         play.hidden = True
@@ -78,7 +81,7 @@ def add_combatant(play: P, command: cmd.AddCombatant) -> None:
 
 
 def remove_combatant(play: P, command: cmd.RemoveCombatant) -> None:
-    roster.leave(play, subject(play, command.combatant).profile.id)
+    roster.leave(play, ruled_on(play, command.combatant).profile.id)
 
 
 def reveal(play: P, command: cmd.RevealCombatant) -> None:
@@ -121,13 +124,13 @@ def change_kind(play: P, command: cmd.ChangeKind) -> None:
     for combatant, who in play.game.people.items():
         for key, effect in who.effects.items():
             if effect.until not in ("", "healed") and effect.condition != "dying":
-                lift(play, combatant, key, "lapsed")
+                end_effect(play, combatant, key, "lapsed")
         if command.range:
             x, _ = roster.starting_square(play.game, who.profile.side, command.range)
-            go(play, combatant, (x, who.at[1]))
+            move_to(play, combatant, (x, who.at[1]))
         elif play.game.people[combatant].engaged and command.kind != "combat":
             play.emit(Disengaged(combatant))
-        harm.settle(play, combatant)
+        harm.update_status(play, combatant)
     if command.range == "engaged":
         roster.engage_sides(play, list(play.game.people))
     roster.add_vehicles(play, command.vehicles)
@@ -149,13 +152,13 @@ def _unknown(owner: str, name: str, known: list[str]) -> NoReturn:
     raise Refusal("unknown_modifier", f"{owner} has no {name!r}. {suggest(name, known)}")
 
 
-def require_lull(play: P) -> None:
+def require_out_of_play(play: P) -> None:
     if play.table.under_way:
         raise Refusal("under_way", "Strain is recovered after the encounter, or before the next one starts.")
 
 
 def recover_all(play: P, command: cmd.RecoverAll) -> None:
-    require_lull(play)
+    require_out_of_play(play)
     strained = [who for who in play.game.people.values() if checks.may_recover(who)]
     if not strained:
         raise Refusal("nothing_to_recover", "Nobody has both strain and a recovery check left to make.")
@@ -163,7 +166,7 @@ def recover_all(play: P, command: cmd.RecoverAll) -> None:
         checks.recover(play, who, None)
 
 
-def _within(bounds: Bounds, command: cmd.Adjust) -> None:
+def _check_bounds(bounds: Bounds, command: cmd.Adjust) -> None:
     if command.value not in bounds:
         raise Refusal("unknown_value", f"There is no value {command.value!r}. {suggest(command.value, bounds)}")
     low, high = bounds[command.value]
@@ -176,9 +179,9 @@ def adjust(play: P, command: cmd.Adjust) -> None:
     if command.combatant in game.rides:
         _adjust_vehicle(play, game.rides[command.combatant], command)
     elif command.combatant:
-        _adjust_combatant(play, subject(play, command.combatant), command)
+        _adjust_combatant(play, ruled_on(play, command.combatant), command)
     else:
-        _within(SCENE_VALUES, command)
+        _check_bounds(SCENE_VALUES, command)
         if value == "gap" and not chasing(game):
             raise Refusal("no_chase", "There is no chase, so there is no gap.")
         was = getattr(game.chase if value == "gap" else game, value)
@@ -186,7 +189,7 @@ def adjust(play: P, command: cmd.Adjust) -> None:
 
 
 def _adjust_vehicle(play: P, ride: Ride, command: cmd.Adjust) -> None:
-    _within(VEHICLE_VALUES, command)
+    _check_bounds(VEHICLE_VALUES, command)
     vehicle, value = ride.vehicle, command.value
     play.emit(ValueAdjusted(vehicle.id, vehicle.name, value, getattr(vehicle, value), command.to))
     if ride.out != "destroyed" or value == "criticals":
@@ -198,12 +201,12 @@ def _adjust_combatant(play: P, who: Combatant, command: cmd.Adjust) -> None:
     combatant = profile.id
     skills = [skill for skill in (*SKILLS, *profile.skills, value) if characteristic_of(profile, skill)]
     # A skill may not take the name of another part of the sheet, which the event could not tell from it.
-    _within({**{s: (0, 10) for s in skills if not hasattr(profile, s)}, **COMBATANT_VALUES}, command)
+    _check_bounds({**{s: (0, 10) for s in skills if not hasattr(profile, s)}, **COMBATANT_VALUES}, command)
     name = the(profile)
     problems = (
         (value in ("actions", "maneuvers") and who.turn is None, f"{name:is} not taking a turn."),
         (value == "count" and profile.tier != "minion", f"{name:is} not a group of minions."),
-        (value == "strain" and harm.strain_track(profile) != "strain", f"{name:takes} strain as wounds."),
+        (value == "strain" and strain_track(profile) != "strain", f"{name:takes} strain as wounds."),
         (value == "y" and not play.game.grid, "This table has no map, so everyone stands on one line."),
     )
     for found, problem in problems:
@@ -217,7 +220,7 @@ def _adjust_combatant(play: P, who: Combatant, command: cmd.Adjust) -> None:
         play.emit(Moved(combatant, (to, who.at[1]) if value == "x" else (who.at[0], to)))
     else:
         play.emit(ValueAdjusted(combatant, profile.name, value, _figure(who, value), to))
-        harm.settle(play, combatant)
+        harm.update_status(play, combatant)
 
 
 def _figure(who: Combatant, value: str) -> int:
@@ -231,30 +234,30 @@ def _figure(who: Combatant, value: str) -> int:
 
 
 def add_modifier(play: P, command: cmd.AddModifier) -> None:
-    who, modifier = subject(play, command.combatant), command.modifier
+    who, modifier = ruled_on(play, command.combatant), command.modifier
     if len(who.effects) >= MAX_EFFECTS:
         raise Refusal("too_many_modifiers", f"{the(who.profile):has} {MAX_EFFECTS} effects already.")
     once = command.once and not (command.condition or protects(modifier))
     effect = Effect("gm_ruling", modifier, command.condition, "move" if command.condition == "cover" else "", once=once)
     if command.turns:
         effect = replace(effect, until="turn_end", ends=who.turns + command.turns)
-    lay(play, command.combatant, effect)
+    start_effect(play, command.combatant, effect)
 
 
 def remove_modifier(play: P, command: cmd.RemoveModifier) -> None:
-    who, name = subject(play, command.combatant), command.name.casefold()
+    who, name = ruled_on(play, command.combatant), command.name.casefold()
     keys = [key for key, effect in who.effects.items() if name in (key.casefold(), effect.modifier.name.casefold())]
     if not keys:
         _unknown(who.profile.name, command.name, [effect.modifier.name for effect in who.effects.values()])
     for key in keys:
-        lift(play, command.combatant, key, "removed")
+        end_effect(play, command.combatant, key, "removed")
 
 
 def improvise(play: P, command: cmd.Improvise) -> None:
-    plan = checks.plan_skill(play.game, subject(play, command.combatant), command)
+    plan = checks.plan_skill(play.game, ruled_on(play, command.combatant), command)
     rolled = roll_check(play, plan, command.target or "")
     if play.table.under_way and not play.game.roll:
-        checks.open_spending(play, checks.symbols_of(rolled))
+        open_spending(play, symbols_of(rolled))
 
 
 def retarget(play: P, command: cmd.Retarget) -> None:
@@ -268,7 +271,7 @@ def retarget(play: P, command: cmd.Retarget) -> None:
 
 
 def roll_die(play: P, command: cmd.RollDie) -> None:
-    subject(play, command.combatant)
+    ruled_on(play, command.combatant)
     if command.commit and command.commit > play.table.seq:
         raise Refusal("no_such_commit", f"The log ends at commit {play.table.seq}.")
     face = play.roll(command.combatant, [command.die], "the missing die").faces[0]
@@ -277,16 +280,16 @@ def roll_die(play: P, command: cmd.RollDie) -> None:
 
 def inflict_critical(play: P, command: cmd.InflictCritical) -> None:
     if ride := play.game.rides.get(command.combatant):
-        driving.cripple(play, command.combatant, ride.driver, collision=True, stated=command.roll or 0)
+        driving.vehicle_critical(play, command.combatant, ride.driver, collision=True, stated=command.roll or 0)
         return
-    who = subject(play, command.combatant)
+    who = ruled_on(play, command.combatant)
     if who.out == "dead" or len(who.injuries) >= MAX_CRITICALS:
         raise Refusal("target_out", f"{the(who.profile):is} past further injury.")
     harm.inflict_critical(play, command.combatant, [], stated=command.roll or 0)
 
 
 def heal_critical(play: P, command: cmd.HealCritical) -> None:
-    who, name = subject(play, command.combatant), command.injury.casefold()
+    who, name = ruled_on(play, command.combatant), command.injury.casefold()
     key = next((key for key, injury in who.injuries.items() if name in (key, injury.name.casefold())), None)
     if key is None:
         _unknown(who.profile.name, command.injury, [injury.name for injury in who.injuries.values()])

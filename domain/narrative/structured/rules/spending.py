@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
 from tiltyard.domain.narrative import harm
-from tiltyard.domain.narrative.effects import afflict, lay, lift, on_next_check, through_next_turn
-from tiltyard.domain.narrative.gear import Arm, arm_named
-from tiltyard.domain.narrative.grammar import gift
+from tiltyard.domain.narrative.effects import afflict, end_effect, on_next_check, start_effect, through_next_turn
+from tiltyard.domain.narrative.gear import SCALE, Arm, arm_named, damage_of, viciousness
+from tiltyard.domain.narrative.grammar import named_after
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.rules.attacks import SCALE, damage_of, land_hit, viciousness
-from tiltyard.domain.narrative.structured.rules.driving import cripple
-from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, Line, lines, purse
+from tiltyard.domain.narrative.structured.rules.attacks import land_hit
+from tiltyard.domain.narrative.structured.rules.driving import vehicle_critical
+from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, Line, lines, symbols_left
 from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.narrative.checks import ChanceGiven, Half, SpendingClosed, SymbolsSpent
 from tiltyard.events.narrative.effects import BoostPassed, UseMarked
@@ -27,15 +27,15 @@ _USUAL = ("critical", "auto_fire", "linked", "second_weapon", "heal_strain", "bo
 _USUAL_SPECIAL = ("critical", "upgrade_ally", "upgrade_side")
 
 
-def usual(game: Game, roll: Roll, half: Half, offered: list[Line]) -> cmd.Spend:
-    """The default: press the hit, then look after one's own side. Threat is strain."""
-    left, special = purse(roll, half)
+def default_spend(game: Game, roll: Roll, half: Half, offered: list[Line]) -> cmd.Spend:
+    """The default: make the most of the hit, then look after one's own side. Threat is strain."""
+    left, special = symbols_left(roll, half)
     target = game.people.get(roll.target)
     for line in offered:
         if line.option == "critical" and target and target.out:
             continue
         if line.option in _USUAL and line.cost <= left:
-            return COMMAND[half](roll.combatant, line.option, line.target, min(line.most, left // line.cost))
+            return COMMAND[half](roll.combatant, line.option, line.target, min(line.most, line.times_for(left)))
         if line.option in _USUAL_SPECIAL and special:
             return COMMAND[half](roll.combatant, line.option, line.target)
     return COMMAND[half](roll.combatant, "done")
@@ -43,7 +43,7 @@ def usual(game: Game, roll: Roll, half: Half, offered: list[Line]) -> cmd.Spend:
 
 def close_spending(play: P) -> None:
     for half in SPECIAL:
-        if (roll := play.game.roll) and any(purse(roll, half)):
+        if (roll := play.game.roll) and any(symbols_left(roll, half)):
             play.emit(SpendingClosed(roll.combatant, half))
 
 
@@ -60,7 +60,8 @@ def spend(play: P, command: cmd.Spend) -> None:
         line = _line(play.game, roll, half, command)
         _pay(play, roll, half, line, command.times, command.special)
         who = play.game.people[roll.combatant]
-        (_threaten if half == "threat" else _favour)(play, who, roll, line, command.times)
+        take_effect = _spend_threat if half == "threat" else _spend_advantage
+        take_effect(play, who, roll, line, command.times)
 
 
 def _line(game: Game, roll: Roll, half: Half, command: cmd.Spend) -> Line:
@@ -79,27 +80,26 @@ def _line(game: Game, roll: Roll, half: Half, command: cmd.Spend) -> Line:
 
 
 def _pay(play: P, roll: Roll, half: Half, line: Line, times: int, special_first: bool) -> None:
-    (left, special), rare = purse(roll, half), SPECIAL[half]
-    affordable = left // line.cost if line.cost else 0
-    by_special = max(times - affordable, int(special_first))
+    (left, special), rare = symbols_left(roll, half), SPECIAL[half]
+    by_special = max(times - line.times_for(left), int(special_first))
+    by_ordinary = times - by_special
     if by_special > special:
         price = f"{line.cost * times} {half}" if line.cost and not special_first else f"a {rare.capitalize()}"
         has = f"{left} {half} and {special} {rare.capitalize()}"
         raise Refusal("cannot_afford", f"That costs {price}, and the roll has {has} left.")
     # The log counts purchases, and however many triggers go into a critical, it is one.
-    counted = [times - by_special, by_special]
+    bought, bought_by_special = by_ordinary, by_special
     if line.option == "critical":
-        counted = [int(times > by_special), int(times == by_special)]
-    for symbol, amount, bought in zip(
-        (half, rare), ((times - by_special) * line.cost, by_special), counted, strict=True
-    ):
-        if amount:
-            play.emit(SymbolsSpent(roll.combatant, symbol, amount, line.option, line.label, line.rule, bought))
+        bought, bought_by_special = (1, 0) if by_ordinary else (0, 1)
+    if paid := by_ordinary * line.cost:
+        play.emit(SymbolsSpent(roll.combatant, half, paid, line.option, line.label, line.rule, bought))
+    if by_special:
+        play.emit(SymbolsSpent(roll.combatant, rare, by_special, line.option, line.label, line.rule, bought_by_special))
 
 
-def _favour(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:
+def _spend_advantage(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:
     game, own, rule = play.game, roll.combatant, "spending"
-    from_them = gift(who.profile, "advantage")
+    from_them = named_after(who.profile, "advantage")
     match line.option:
         case "heal_strain":
             harm.heal(play, own, "strain", times, rule)
@@ -108,28 +108,30 @@ def _favour(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None
         case "maneuver":
             play.emit(ManeuverGained(own))
         case "boost_ally":
-            lay(play, line.target, on_next_check(game.people[line.target], rule, Modifier(name=from_them, boost=times)))
+            start_effect(
+                play, line.target, on_next_check(game.people[line.target], rule, Modifier(name=from_them, boost=times))
+            )
         case "upgrade_ally":
-            lay(play, line.target, Effect(rule, Modifier(name="Triumph", upgrade=times), once=True))
+            start_effect(play, line.target, Effect(rule, Modifier(name="Triumph", upgrade=times), once=True))
         case "defense":
             guard = Modifier(name="On guard", melee_defense=1, ranged_defense=1)
-            lay(play, own, through_next_turn(who, rule, guard))
+            start_effect(play, own, through_next_turn(who, rule, guard))
         case "ignore_environment":
             unhindered = Modifier(name="Unhindered")
-            lay(play, own, through_next_turn(who, rule, unhindered, "ignores_environment"), "unhindered")
+            start_effect(play, own, through_next_turn(who, rule, unhindered, "ignores_environment"), "unhindered")
         case "setback_target":
-            lay(play, roll.target, Effect(rule, Modifier(name=from_them, setback=times), once=True))
+            start_effect(play, roll.target, Effect(rule, Modifier(name=from_them, setback=times), once=True))
         case "upgrade_target":
-            lay(play, roll.target, Effect(rule, Modifier(name="Triumph", upgrade_difficulty=times), once=True))
+            start_effect(play, roll.target, Effect(rule, Modifier(name="Triumph", upgrade_difficulty=times), once=True))
         case "no_defense":
             exposed = Effect(rule, Modifier(name="Exposed"), "no_defense", "round_end", game.round)
-            lay(play, roll.target, exposed, "exposed")
+            start_effect(play, roll.target, exposed, "exposed")
         case "disarm":
             harm.disarm(play, roll.target)
         case "uncover":
             _uncover(play, roll.target, cast(Facet, line.target))
         case option:
-            _trigger(play, who, arm_named(game, who, roll.weapon), roll, option, times)
+            _use_weapon(play, who, arm_named(game, who, roll.weapon), roll, option, times)
 
 
 def _uncover(play: P, combatant: str, facet: Facet) -> None:
@@ -139,7 +141,7 @@ def _uncover(play: P, combatant: str, facet: Facet) -> None:
     play.emit(MotivationUncovered(combatant, facet, words))
 
 
-def _trigger(play: P, who: Combatant, arm: Arm, roll: Roll, option: str, times: int) -> None:
+def _use_weapon(play: P, who: Combatant, arm: Arm, roll: Roll, option: str, times: int) -> None:
     """A critical, or an active quality."""
     target, rating = roll.target, arm.qualities.get(option, 0)
     match option:
@@ -147,7 +149,7 @@ def _trigger(play: P, who: Combatant, arm: Arm, roll: Roll, option: str, times: 
             further = [Reason("critical_roll", 10 * (times - 1), note="further triggers")] if times > 1 else []
             bonuses = [*further, *viciousness(arm)]
             if target in play.game.rides:
-                cripple(play, target, roll.combatant, collision=False, bonuses=bonuses)
+                vehicle_critical(play, target, roll.combatant, collision=False, bonuses=bonuses)
             else:
                 harm.inflict_critical(play, target, bonuses, roll.combatant)
         case "auto_fire" | "linked" | "second_weapon":
@@ -180,24 +182,26 @@ def _blast(play: P, who: Combatant, arm: Arm, roll: Roll) -> None:
             land_hit(play, who, arm, combatant, damage, splash=heads)
 
 
-def _threaten(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:
+def _spend_threat(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:
     game, own, rule = play.game, roll.combatant, "spending"
-    from_them = gift(who.profile, "threat")
+    from_them = named_after(who.profile, "threat")
     match line.option:
         case "strain":
             harm.suffer(play, own, "strain", [Reason(rule, times, note="threat")])
         case "lose_benefit":
-            lift(play, own, line.target, "lost")
+            end_effect(play, own, line.target, "lost")
         case "enemy_maneuver":
             play.emit(ChanceGiven(line.target, "free_maneuver"))
         case "boost_target":
-            lay(play, roll.target, on_next_check(game.people[roll.target], rule, Modifier(name=from_them, boost=times)))
+            start_effect(
+                play, roll.target, on_next_check(game.people[roll.target], rule, Modifier(name=from_them, boost=times))
+            )
         case "setback_ally":
-            lay(play, line.target, Effect(rule, Modifier(name=from_them, setback=times), once=True))
+            start_effect(play, line.target, Effect(rule, Modifier(name=from_them, setback=times), once=True))
         case "prone":
             harm.knock_down(play, own)
         case "upgrade_side":
-            lay(play, line.target, Effect(rule, Modifier(name="Despair", upgrade_difficulty=times), once=True))
+            start_effect(play, line.target, Effect(rule, Modifier(name="Despair", upgrade_difficulty=times), once=True))
         case option:
             arm = arm_named(game, who, roll.weapon)
             worn = {"empty": True} if option == "out_of_ammo" else {"damaged": arm.use.damaged + 1}

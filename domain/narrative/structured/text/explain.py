@@ -54,7 +54,9 @@ def _sum(reasons: Iterable[Reason]) -> list[str]:
 
 def _part(note: str, reasons: Iterable[Reason]) -> str:
     amounts = " and ".join([COUNTED.get(r.of, "{:+}").format(r.amount) for r in reasons if r.amount or r.of])
-    return f"{amounts} ({note})" if amounts and note else amounts or note[:1].upper() + note[1:] or "+0"
+    if amounts:
+        return f"{amounts} ({note})" if note else amounts
+    return note[:1].upper() + note[1:] or "+0"
 
 
 def _check(event: checks.CheckRolled) -> list[str]:

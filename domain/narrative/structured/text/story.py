@@ -60,6 +60,12 @@ def _joined(event: scene.CombatantJoined, name: Subject, names: Names) -> str:
     return f"{name:joins} {profile.side}{', unseen' if event.hidden else ''}."
 
 
+def _turn_started(event: turns.TurnStarted, name: Subject, names: Names) -> str:
+    if event.second:
+        return f"Next up, again: {name}."
+    return f"Next up: {name}." if event.slot else f"Next up, unseen: {name}."
+
+
 def _maneuver(event: turns.ManeuverMade, name: Subject, names: Names) -> str | None:
     words = _MANEUVERS.get(event.maneuver)
     if words is None:
@@ -169,7 +175,7 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
     scene.ValueAdjusted: lambda e, name, _: f"{e.name}: {e.value.replace('_', ' ')} goes from {e.was} to {e.total}.",
     turns.SlotAdded: lambda e, _, names: f"{names[e.slot.rolled_by]} has a second slot." if e.slot.second else None,
     turns.RoundStarted: lambda e, name, _: f"Round {e.round}.",
-    turns.TurnStarted: lambda e, name, _: f"Next up{', again' if e.second else '' if e.slot else ', unseen'}: {name}.",
+    turns.TurnStarted: _turn_started,
     harm.StrainSpent: lambda e, name, _: f"{name:pays} {_harm(e.amount, e.track)} for {e.reason.note}.",
     turns.ActionGained: lambda e, name, _: None if e.reason.rule == "extra_action" else f"{name:gains} an action.",
     turns.ActionExchanged: lambda e, name, _: f"{name:trades} an action for a maneuver.",

@@ -9,7 +9,7 @@ import msgspec
 
 from tiltyard.domain.engine.api import AnyPrompt, Command, Names, Refusal, suggest
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.shown import Card, GameView, Secrets, SlotCard
+from tiltyard.domain.narrative.structured.view import Card, GameView, Secrets, SlotCard
 from tiltyard.domain.narrative.wording import modifier_does
 
 _MANEUVERS: tuple[str, ...] = get_args(cmd.ManeuverName)

@@ -1,0 +1,121 @@
+"""A character as a file gives one, and the way from a sheet to a profile and back."""
+
+from collections.abc import Iterable
+from typing import Annotated, TypeVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.api import Name
+from tiltyard.domain.narrative.gear import hands_for, rated
+from tiltyard.events.narrative.sheets import (
+    Ability,
+    Band,
+    Characteristic,
+    Facet,
+    Line,
+    Part,
+    Points,
+    Profile,
+    Threshold,
+    Traits,
+    Weapon,
+)
+from tiltyard.events.narrative.standing import Combatant
+
+# ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
+
+MAX_CRITICALS = 100
+MOST_HELD = 8
+MAX_HARM = 99_999
+EDGE = 999
+"""The grid runs this far from its middle."""
+
+Coordinate = Annotated[int, Meta(ge=-EDGE, le=EDGE)]
+Harm = Annotated[int, Meta(ge=0, le=MAX_HARM)]
+Named = TypeVar("Named", Weapon, Ability)
+
+
+class Critical(Part, frozen=True, kw_only=True, omit_defaults=True):
+    """An unhealed critical injury, by its total on the table."""
+
+    roll: Threshold
+    characteristic: Characteristic | None = None
+    """The one that it lowers, if it lowers one."""
+
+
+class Sheet(Traits, frozen=True, kw_only=True, omit_defaults=True):
+    soak: Points | None = None
+    """Left out: Brawn."""
+    wound_threshold: Threshold | None = None
+    """Left out: 10 + Brawn. A minion group must state it."""
+    strain_threshold: Threshold | None = None
+    """Left out: 10 + Willpower."""
+    wounds: Harm = 0
+    strain: Harm = 0
+    criticals: Annotated[tuple[Critical, ...], Meta(max_length=MAX_CRITICALS)] = ()
+    dead: bool = False
+    motivations: dict[Facet, Line] = {}
+    hidden: bool = False
+    second_slot: bool = False
+    at: tuple[Coordinate, Coordinate] | None = None
+    range: Band | None = None
+    """Without a map: how far from the other side they start, if not with their own."""
+    held: Annotated[tuple[Name, ...], Meta(max_length=MOST_HELD)] | None = None
+    """The weapons that start in hand, by name. Left out: the first that needs a hand."""
+
+
+def named_apart(items: Iterable[Named], taken: set[str]) -> tuple[Named, ...]:
+    """Commands pick weapons and abilities by name, so a second "Knife" becomes "Knife 2"."""
+    named = []
+    for item in items:
+        name, n = item.name, 1
+        while name.casefold() in taken:
+            n += 1
+            name = f"{item.name[:76]} {n}"
+        taken.add(name.casefold())
+        named.append(replace(item, name=name))
+    return tuple(named)
+
+
+def _traits(source: Traits) -> dict[str, object]:
+    return {field: getattr(source, field) for field in Traits.__struct_fields__}
+
+
+def profile_of(sheet: Sheet) -> Profile:
+    """Works out the figures that the sheet leaves out."""
+    brawn, talents = sheet.characteristics.brawn, dict(map(rated, sheet.talents))
+    taken: set[str] = set()
+    profile = Profile(
+        **_traits(sheet),  # type: ignore[arg-type]
+        soak=brawn if sheet.soak is None else sheet.soak,
+        wound_threshold=sheet.wound_threshold or 10 + brawn,
+        strain_threshold=sheet.strain_threshold or 10 + sheet.characteristics.willpower,
+    )
+    return replace(
+        profile,
+        weapons=named_apart([replace(weapon, hands=hands_for(weapon)) for weapon in sheet.weapons], taken),
+        abilities=named_apart(sheet.abilities, taken),
+        adversary=sheet.adversary or min(talents.get("adversary", 0), 10),
+        durable=sheet.durable or min(talents.get("durable", 0), 10),
+    )
+
+
+def sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
+    """The character as they now stand, for the next encounter. `secrets` are the motivations not yet uncovered."""
+    profile = who.profile
+    criticals = [Critical(roll=hurt.roll, characteristic=hurt.characteristic) for hurt in who.injuries.values()]
+    in_hand = tuple(weapon.name for weapon in profile.weapons if weapon.name in who.held)
+    return Sheet(
+        **_traits(profile),  # type: ignore[arg-type]
+        soak=profile.soak,
+        wound_threshold=profile.wound_threshold,
+        strain_threshold=profile.strain_threshold,
+        wounds=who.wounds,
+        strain=who.strain,
+        criticals=tuple(criticals[:MAX_CRITICALS]),
+        dead=who.out == "dead",
+        motivations={f: words for f, known in who.motivations.items() if (words := known or secrets.get(f))},
+        second_slot=who.second_slot,
+        held=in_hand if len(in_hand) > 1 else None,
+    )

@@ -1,0 +1,58 @@
+"""What never changes, for a client's forms."""
+
+from msgspec import Struct
+
+from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS
+from tiltyard.domain.narrative.dice.faces import LETTERS
+from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES, SCENE_VALUES, VEHICLE_VALUES
+from tiltyard.events.narrative.sheets import Characteristic
+
+
+class ManeuverForm(Struct, frozen=True):
+    label: str
+    does: str
+    fields: tuple[str, ...]
+    """The fields of `maneuver` that it reads."""
+
+
+class Reference(Struct, frozen=True):
+    """What never changes, for forms."""
+
+    skills: dict[str, Characteristic]
+    opposed_by: dict[str, str]
+    dice: dict[str, str]
+    """Each die's name, by its colour letter."""
+    maneuvers: dict[str, ManeuverForm]
+    adjustable: dict[str, tuple[str, ...]]
+    """The values that `adjust` sets on a "combatant" (and any skill), a "vehicle" and the "scene"."""
+
+
+REFERENCE = Reference(
+    skills=SKILLS,
+    opposed_by=OPPOSED_BY,
+    dice=LETTERS,
+    maneuvers={
+        "aim": ManeuverForm(
+            "Aim", "A boost on the next attack. Name an item or body part for a called shot.", ("item",)
+        ),
+        "assist": ManeuverForm("Assist", "A boost on an ally's next check.", ("target",)),
+        "guarded_stance": ManeuverForm("Guarded stance", "Melee defense 1, and a setback on your own attacks.", ()),
+        "interact": ManeuverForm("Interact", "Open a door, or move something large.", ("item",)),
+        "take_cover": ManeuverForm("Take cover", "Ranged defense 1 until you move.", ()),
+        "draw": ManeuverForm("Draw", "Take a weapon or gear in hand.", ("item",)),
+        "stow": ManeuverForm("Stow", "Put away something that you hold.", ("item",)),
+        "reload": ManeuverForm("Reload", "Refill a weapon.", ("item",)),
+        "mount": ManeuverForm("Mount", "Get into a vehicle, or onto an animal.", ("target", "item", "untrained")),
+        "dismount": ManeuverForm("Dismount", "Get out, or off.", ()),
+        "move": ManeuverForm("Move", "Toward or away from someone, or to a square.", ("target", "away", "band", "to")),
+        "engage": ManeuverForm("Engage", "Close with someone at short range.", ("target",)),
+        "disengage": ManeuverForm("Disengage", "Step out of an engagement.", ()),
+        "drop_prone": ManeuverForm("Drop prone", "Harder to shoot, and easier to hit in melee.", ()),
+        "stand": ManeuverForm("Stand", "Get up from prone.", ()),
+        "prepare": ManeuverForm("Prepare", "Ready a weapon or an ability that needs it.", ("item",)),
+        "change_speed": ManeuverForm("Change speed", "Each step past the first is 1 system strain.", ("speed",)),
+        "evade": ManeuverForm("Evade", "At speed 3 or more: attacks both ways are harder.", ()),
+        "other": ManeuverForm("Something else", "Say what. The GM gives its effect.", ("item",)),
+    },
+    adjustable={"combatant": tuple(COMBATANT_VALUES), "vehicle": tuple(VEHICLE_VALUES), "scene": tuple(SCENE_VALUES)},
+)
