@@ -4,6 +4,7 @@ export type CombatantSummary = { id: string; name: string; side: string; wounds:
 export type Created = { type: "created"; encounter: string; seats: Record<string, string>; invitation: string; id?: string };
 export type Deleted = { deleted: string; until: number };
 export type Deletion = { encounter: string; time: number; until: number; name: string };
+export type Die = [die: string, value: number, printed: string];
 export type Dispute = {
   seat: string;
   commit: number | null;
@@ -24,9 +25,19 @@ export type Entry = {
   story: Line[];
   bot?: boolean;
   hidden?: boolean;
+  aside?: boolean;
 };
 export type Examples = { examples: Record<string, any> };
-export type Explanation = { commit: number; hash: string; time: number; declared: string; steps: Step[]; disputes: string[] };
+export type ExplainedLine = { text?: string; depth?: number; event?: number | null; quote?: Quote | null; dice?: Die[] };
+export type Explanation = {
+  commit: number;
+  hash: string;
+  time: number;
+  declared: string;
+  steps: Step[];
+  disputes: string[];
+  lines: ExplainedLine[];
+};
 export type ExportPage = { header: Header; lines: string[] };
 export type Face = [die: string, value: number, counter: number, typed?: boolean];
 export type File = { name: string; data: string };
@@ -39,12 +50,18 @@ export interface Frames {
   lobby: { type: "lobby"; encounter: string; name: string; characters: Character[] };
   presence: { type: "presence"; online: string[] };
   progress: { type: "progress"; id: string; done: number; total: number };
-  rejected: { type: "rejected"; id: string; code: string; message: string; retry?: number };
+  rejected: { type: "rejected"; id: string; code: string; message: string; retry?: number; waivable?: boolean };
   state: { type: "state"; seq: number; head: string; view: any; prompts: any; entries: any; behind?: number; diverged?: boolean };
   update: { type: "update"; seq: number; head: string; changes: any[][]; prompts: any; entries: any; behind?: number };
 }
 export type Header = { type: "tiltyard-log"; format: number; encounter: string; seat: string; commits: number; head: string };
-export type Imported = { rules: string; combatants: Record<string, any>[]; warnings: string[]; sideless: string[] };
+export type Imported = {
+  rules: string;
+  combatants: Record<string, any>[];
+  warnings: string[];
+  sideless: string[];
+  warned: Record<string, number[]>;
+};
 export type Inside = { events: TableEvent[]; prompt?: string; command?: any };
 export type KeptRoll = [roll: RollId, faces: Face[]];
 export type Leave = { seat: string; code: string; prompts: string[]; secret: boolean };
@@ -121,8 +138,10 @@ export type Prompt = {
   detail?: { type: string } | null;
   deadline?: number | null;
   hidden?: boolean;
+  heading?: string;
 };
 export type Proof = { seq: number; salt: string };
+export type Quote = { rule: string; origin: string; text: string };
 export type Received = { received: number };
 export type Restored = { restored: string };
 export interface Results {
@@ -340,6 +359,9 @@ export type View<G> = {
   next: string;
   game: G;
   you: You | null;
+  sides: Record<string, string>;
+  round_name: string;
+  kinds: Record<string, string>;
 };
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };
 export type WebhookState = { set: boolean; allowed: string[] };

@@ -1,5 +1,6 @@
 """All that a rule set imports of the engine. `docs/rule-sets.md` is the guide to it."""
 
+from tiltyard.domain.engine.core.citation import Citation
 from tiltyard.domain.engine.core.commands import (
     MAX_COMBATANTS,
     MAX_DICE,
@@ -46,6 +47,7 @@ __all__ = [
     "Change",
     "Choice",
     "Choose",
+    "Citation",
     "Command",
     "Decide",
     "Declaration",

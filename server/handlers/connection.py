@@ -157,7 +157,8 @@ async def _answer(session: Session, message: m.Message) -> Reply | None:
         work = HANDLERS[type(message)](session, message)
         result = await (_while_connected(session, work) if type(message) in _ONLY_FOR_THE_ASKER else work)
     except Refusal as refusal:
-        return _refuse(message, refusal.code, refusal.message, refusal.wait if isinstance(refusal, TooFast) else 0)
+        retry = refusal.wait if isinstance(refusal, TooFast) else 0
+        return _refuse(message, refusal.code, refusal.message, retry, refusal.waivable)
     except Unavailable as error:
         session.node.store_failed(error)
         return _refuse(message, "unavailable", "The server's store is down or full. Send the same again shortly.", 0.5)
@@ -196,7 +197,7 @@ def _admit(session: Session, message: m.Message) -> None:
         raise Refusal("not_joined", "Send a join with your token first.")
 
 
-def _refuse(message: m.Message, code: str, words: str, retry: float = 0) -> Reply:
+def _refuse(message: m.Message, code: str, words: str, retry: float = 0, waivable: bool = False) -> Reply:
     if type(message) is m.Submit and message.id:
-        return Rejected(message.id, code, words, retry)
+        return Rejected(message.id, code, words, retry, waivable)
     return Error(code, words, message.id, retry)

@@ -44,6 +44,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     story: list[Line]
     bot: bool = False
     hidden: bool = False
+    aside: bool = False
 
 
 def read_entries(entries: Raw) -> list[Entry]:

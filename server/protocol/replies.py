@@ -105,6 +105,8 @@ class Rejected(Reply, frozen=True, tag="rejected"):
     message: str
     retry: float = 0
     """Where the same message may well succeed later: the seconds to wait."""
+    waivable: bool = False
+    """The command breaks a rule that the GM can waive with `allow`."""
 
 
 class Error(Reply, frozen=True, tag="error"):

@@ -80,13 +80,14 @@ function enlist(shop, source, side = sideFor(shop, source.control === "gm")) {
 }
 
 /** @param {Workshop} shop @param {Imported} imported */
-export function takeImport(shop, { rules, combatants, warnings, sideless }) {
+export function takeImport(shop, { rules, combatants, warnings, sideless, warned }) {
   const { plan, library } = shop;
   if (rules !== plan.encounter.rules)
     throw new Error(`That is for another rule set (${rules}), and this is ${shop.setup.title}.`);
+  const warnedOf = new Map(Object.entries(warned));
   const shelved = combatants.map((sheet) => ({
     sheet,
-    warnings: warnings.filter((each) => each.startsWith(`${sheet.name}: `)),
+    warnings: (warnedOf.get(sheet.id) ?? []).map((place) => warnings[place]),
   }));
   const lasts = library.keep(shelved);
   const sided = combatants.filter(({ id }) => !sideless.includes(id));

@@ -109,7 +109,7 @@ class Play(Generic[G]):
             # A leave of version 1 is in everyone's view, and only this event ends it.
             self.emit(ev.RuleWaived(self.seat, code))
         else:
-            raise Refusal(code, message)
+            raise Refusal(code, message, waivable=True)
         self.waived += (code,)
 
     def keeps(self, combatant: str, kind: str) -> bool:

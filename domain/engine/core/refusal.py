@@ -8,10 +8,12 @@ from typing import NoReturn
 class Refusal(Exception):
     """A command that the rules do not allow. It appends nothing, and only its sender hears of it."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, *, waivable: bool = False) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.waivable = waivable
+        """Whether the GM can allow the command all the same. `Play.forbid` raises these."""
 
 
 def wrong(field: str, problem: str) -> NoReturn:

@@ -65,6 +65,8 @@ class Prompt(Struct, Generic[C, D], frozen=True, omit_defaults=True):
     detail: D | None = None
     deadline: int | None = None
     hidden: bool = False
+    heading: str = ""
+    """Stands for `text` in a client that draws the `detail`, where `text` goes on to put that into words."""
 
 
 AnyPrompt = Prompt[Command, Detail]
@@ -93,11 +95,25 @@ class Ask(Struct, frozen=True):
     deadline: int | None = None
 
     def prompt(
-        self, text: str, default: Command, choices: Sequence[Choice[Command]] = (), detail: Detail | None = None
+        self,
+        text: str,
+        default: Command,
+        choices: Sequence[Choice[Command]] = (),
+        detail: Detail | None = None,
+        heading: str = "",
     ) -> AnyPrompt:
         """`default` must be legal: it is played when a deadline passes or the GM moves on."""
         return Prompt(
-            self.id, self.kind, self.combatant, text, default, tuple(choices), detail, self.deadline, self.hidden
+            self.id,
+            self.kind,
+            self.combatant,
+            text,
+            default,
+            tuple(choices),
+            detail,
+            self.deadline,
+            self.hidden,
+            heading,
         )
 
 
@@ -166,7 +182,7 @@ class RuleSet(Generic[G, V]):
     tell: Callable[[Event, Names], str | None]
     """The event's line in the story, if it has one."""
     explain: Callable[[Event, Names], Sequence[str]]
-    """Why it came out so, from the event alone."""
+    """Why it came out so, from the event alone. A line that quotes the `book` should be a `Citation`."""
     describe: Callable[[V], Sequence[str]]
     """The view as lines for a terminal."""
     describe_own: Callable[[object, Names], Sequence[str]]

@@ -9,7 +9,7 @@ from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.projection.project import behind_screen, shared_view
 from tiltyard.domain.engine.projection.secrecy import is_public, masked, readable_seals
 from tiltyard.domain.engine.projection.shown import Entry, View
-from tiltyard.domain.engine.projection.story import story
+from tiltyard.domain.engine.projection.story import is_aside, story
 from tiltyard.events.base import Event
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import Commit, flatten, is_hidden
@@ -33,7 +33,9 @@ def entry_of(rules: Rules, table: T, commit: Commit[Event]) -> Entry:
     """The caller must mask the commit first: this shows everything in it."""
     hidden, events = is_hidden(commit), tuple(flatten(commit.events))
     lines = story(rules, events, table.house.cast, whole=hidden)
-    return Entry(commit.seq, commit.time, commit.seat, commit.id, events, lines, commit.bot, hidden)
+    return Entry(
+        commit.seq, commit.time, commit.seat, commit.id, events, lines, commit.bot, hidden, is_aside(events, lines)
+    )
 
 
 class ViewCache:

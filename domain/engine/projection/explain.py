@@ -6,7 +6,9 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from tiltyard.domain.engine.core.citation import Citation
 from tiltyard.domain.engine.core.ruleset import Names, Rules
 from tiltyard.domain.engine.core.state import Dispute, Table
 from tiltyard.domain.engine.projection.secrecy import seen_by
@@ -28,7 +30,34 @@ _REFEREE = {
 }
 
 
+class Quote(Struct, frozen=True):
+    rule: str
+    origin: str
+    text: str
+
+
+class Die(Struct, frozen=True, array_like=True):
+    die: str
+    value: int
+    printed: str
+
+
+class ExplainedLine(Struct, frozen=True, omit_defaults=True):
+    """A line of an explanation in parts, for a client to lay out."""
+
+    text: str = ""
+    """The line's own words, without its quote or its dice."""
+    depth: int = 0
+    """0 starts a step, and 1 is a reason for the step above."""
+    event: int | None = None
+    """For a line of the story, the place of its event in the commit's entry."""
+    quote: Quote | None = None
+    dice: tuple[Die, ...] = ()
+
+
 class Step(Struct, frozen=True):
+    """A line and its reasons as whole sentences, for a client that only prints."""
+
     text: str
     because: Sequence[str] = ()
 
@@ -40,6 +69,11 @@ class Explanation(Struct, frozen=True):
     declared: str
     steps: list[Step]
     disputes: list[str]
+    lines: list[ExplainedLine] = []
+
+
+_Worded = tuple[str, ExplainedLine]
+"""One line, as a sentence and in parts."""
 
 
 def explain_commit(rules: Rules, table: Table[Any], viewer: str, commit: Commit[Event], head: str) -> Explanation:
@@ -48,19 +82,19 @@ def explain_commit(rules: Rules, table: Table[Any], viewer: str, commit: Commit[
     names, events = table.house.cast, tuple(flatten(seen.events))
     told = {line.event: line.text for line in story(rules, events, names, whole=len(events) == 1)}
     steps: list[Step] = []
+    lines: list[ExplainedLine] = []
     for place, event in enumerate(events):
-        because = [*_dice(rules, event, names), *_secrecy(event)]
-        if type(event) not in ev.TABLE_EVENTS:
-            because = [*rules.explain(event, names), *because]
+        worded = _reasons(rules, event, names)
         if place in told:
-            steps.append(Step(told[place], because))
-        elif because:
-            steps.append(Step(because[0], because[1:]))
+            worded.insert(0, (told[place], ExplainedLine(told[place], event=place)))
+        if worded:
+            (heading, first), *reasons = worded
+            steps.append(Step(heading, [sentence for sentence, _ in reasons]))
+            lines += [first, *(replace(line, depth=1) for _, line in reasons)]
     # A command may hold any word. If a hidden combatant's id turned into their name, a player could guess at it.
     in_sight = {combatant: names[combatant] for combatant in rules.tally(table.game)}
-    return Explanation(
-        commit.seq, head, commit.time, _declared(seen, names, in_sight), steps, disputes_of(table, commit.seq)
-    )
+    declaration = _declaration(seen, names, in_sight)
+    return Explanation(commit.seq, head, commit.time, declaration, steps, disputes_of(table, commit.seq), lines)
 
 
 def disputes_of(table: Table[Any], seq: int) -> list[str]:
@@ -74,7 +108,7 @@ def _dispute(at: int, dispute: Dispute, names: Names) -> str:
     return f"Challenged by {seat_name(dispute.seat, names)} in #{at}; {settled}."
 
 
-def _declared(commit: Commit[Event], names: Names, in_sight: Names) -> str:
+def _declaration(commit: Commit[Event], names: Names, in_sight: Names) -> str:
     command = msgspec.json.decode(declared(commit)[1])
     kind = str(command.pop("type", "")) if isinstance(command, dict) else ""
     if commit.seat == REFEREE:
@@ -97,12 +131,28 @@ def _words(value: object, names: Names | None = None) -> str:
     return (names or {}).get(str(value)) or str(value).replace("_", " ")
 
 
-def _dice(rules: Rules, event: Event, names: Names) -> list[str]:
-    if not isinstance(event, ev.DiceRolled | ev.DiceReused) or not event.faces:
-        return []
-    shown = "; ".join(
-        f"{die} {', '.join(rules.dice[die][face.value - 1] or 'blank' for face in faces)}"
-        for die, faces in groupby(event.faces, lambda face: face.die)
+def _reasons(rules: Rules, event: Event, names: Names) -> list[_Worded]:
+    by_the_rules = () if type(event) in ev.TABLE_EVENTS else rules.explain(event, names)
+    reasons = [(str(line), _in_parts(rules, line)) for line in by_the_rules]
+    if isinstance(event, ev.DiceRolled | ev.DiceReused) and event.faces:
+        reasons.append(_dice(rules, event, names))
+    if sealing := _sealing(event):
+        reasons.append((sealing, ExplainedLine(sealing)))
+    return reasons
+
+
+def _in_parts(rules: Rules, line: str) -> ExplainedLine:
+    if not isinstance(line, Citation):
+        return ExplainedLine(line)
+    rule = rules.book[line.rule]
+    return ExplainedLine(line.lead, quote=Quote(line.rule, rule.origin, rule.text))
+
+
+def _dice(rules: Rules, event: ev.DiceRolled | ev.DiceReused, names: Names) -> _Worded:
+    dice = tuple(Die(face.die, face.value, rules.dice[face.die][face.value - 1]) for face in event.faces)
+    printed = "; ".join(
+        f"{kind} {', '.join(die.printed or 'blank' for die in alike)}"
+        for kind, alike in groupby(dice, lambda die: die.die)
     )
     first, last = event.faces[0].counter, event.faces[-1].counter
     numbers = f"die {first}" if first == last else f"dice {first} to {last}"
@@ -112,12 +162,13 @@ def _dice(rules: Rules, event: Event, names: Names) -> list[str]:
         source = f"kept from an earlier throw, {numbers}"
     else:
         source = f"{numbers} of the {event.stream} seed"
-    return [f"Dice for {names.get(event.combatant, 'the table')}: {shown} ({source})."]
+    whose = f"Dice for {names.get(event.combatant, 'the table')}"
+    return f"{whose}: {printed} ({source}).", ExplainedLine(f"{whose} ({source}):", dice=dice)
 
 
-def _secrecy(event: Event) -> list[str]:
+def _sealing(event: Event) -> str:
     if isinstance(event, Reveal) and event.proof:
-        return [f"This was sealed in #{event.proof.seq}."]
+        return f"This was sealed in #{event.proof.seq}."
     if isinstance(event, Secret) and not event.salt and event.seal and type(event) not in ev.TABLE_EVENTS:
-        return [f"Still sealed, as {event.seal[:12]}."]
-    return []
+        return f"Still sealed, as {event.seal[:12]}."
+    return ""

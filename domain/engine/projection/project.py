@@ -64,6 +64,9 @@ def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[A
         house.previous,
         house.next,
         rules.view(table.game, screen),
+        sides={combatant: tally.side for combatant, tally in in_sight.items()},
+        round_name=rules.round_name,
+        kinds=rules.kinds,
     )
 
 

@@ -59,6 +59,10 @@ class View(Struct, Generic[V], frozen=True):
     next: str
     game: V
     you: You | None = None
+    sides: dict[str, str] = {}
+    round_name: str = ""
+    kinds: Mapping[str, str] = {}
+    """The rule set's kinds of prompt, each with what standing orders then do."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -72,6 +76,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     story: tuple[Line, ...]
     bot: bool = False
     hidden: bool = False
+    aside: bool = False
+    """Its story is all about the table and not the game, as a chat line is."""
 
 
 class Point(Struct, frozen=True):

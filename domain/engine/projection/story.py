@@ -27,6 +27,15 @@ _PLAIN: dict[type[Event], str] = {
     ev.PlayResumed: "Play resumes.",
     ev.Ruled: "The GM makes a ruling.",
 }
+_TABLE_EVENTS = frozenset(ev.TABLE_EVENTS)
+_ASIDES = frozenset(
+    {
+        *(ev.Said, ev.Erased, ev.Nudged),
+        *(ev.SeatTaken, ev.LinkReissued, ev.BotSeated, ev.EncountersLinked),
+        *(ev.PaceSet, ev.TypedDiceSet, ev.SeedRevealed, ev.PlayPaused, ev.PlayResumed),
+        *(ev.Challenged, ev.RefusalChallenged, ev.RefusalChallengedInSecret),
+    }
+)
 
 
 class Line(Struct, frozen=True, array_like=True):
@@ -50,7 +59,9 @@ def story(rules: Rules, events: Sequence[Event], names: Names, whole: bool = Fal
     return tuple(lines)
 
 
-_TABLE_EVENTS = frozenset(ev.TABLE_EVENTS)
+def is_aside(events: Sequence[Event], lines: Sequence[Line]) -> bool:
+    """Whether there are lines, and all of them are about the table and not the game."""
+    return bool(lines) and all(type(events[line.event]) in _ASIDES for line in lines)
 
 
 def seat_name(seat: str, names: Names) -> str:
@@ -58,7 +69,8 @@ def seat_name(seat: str, names: Names) -> str:
 
 
 def _subject(seat: str, names: Names) -> str:
-    return names.get(seat) or "The" + seat_name(seat, names)[3:]
+    """The seat's name at the start of a sentence."""
+    return names.get(seat) or ("The GM" if seat == GM else f"The {seat}")
 
 
 def _tell(event: Event, names: Names) -> str | None:

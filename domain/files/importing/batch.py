@@ -33,6 +33,8 @@ class Imported(Struct, frozen=True):
     """Each starts with the name of its combatant or file, and a colon."""
     sideless: tuple[str, ...] = ()
     """The ids of those whose file gives no side, and who were given the usual one."""
+    warned: dict[str, list[int]] = {}
+    """By a combatant's id, the places in `warnings` of those that are about it."""
 
 
 def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Imported:
@@ -52,12 +54,12 @@ def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Import
     if not entries:
         warnings.append(f"{names[0]}: This is a weapon list, with no combatants. Import it and their file at once.")
     game = games.get(rules.name, Importers())
-    combatants, sideless, problems = _combatants(rules, game, _matching(entries, search), armory, warnings)
+    combatants, sideless, warned, problems = _combatants(rules, game, _matching(entries, search), armory, warnings)
     if problems and not combatants:
         raise Refusal("bad_file", f"{listing(names)}: {' '.join(problems[:3])}")
     if len(warnings) > MAX_WARNINGS:
         warnings[MAX_WARNINGS:] = [f"Import: There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
-    return Imported(rules.name, tuple(combatants), tuple(warnings), tuple(sideless))
+    return Imported(rules.name, tuple(combatants), tuple(warnings), tuple(sideless), warned)
 
 
 def _read_all(
@@ -90,9 +92,10 @@ def _matching(entries: list[Entry], search: str) -> list[Entry]:
 
 def _combatants(
     rules: Rules, game: Importers, entries: list[Entry], armory: Armory, warnings: list[str]
-) -> tuple[list[Document], list[str], list[str]]:
-    """Those that could be read, the ids of those with no side, and why the others could not be read."""
+) -> tuple[list[Document], list[str], dict[str, list[int]], list[str]]:
+    """Those that could be read, `sideless` and `warned` for them, and why the others could not be read."""
     combatants, sideless, problems = [], [], []
+    warned: dict[str, list[int]] = {}
     ids: set[str] = set()
     for entry in entries:
         try:
@@ -105,12 +108,15 @@ def _combatants(
         else:
             if "side" not in document:
                 sideless.append(str(combatants[-1]["id"]))
+            first = len(warnings)
             warnings += [f"{draft.name}: {warning}" for warning in draft.warnings]
+            if places := list(range(first, min(len(warnings), MAX_WARNINGS))):
+                warned[str(combatants[-1]["id"])] = places
     for combatant, side in zip(combatants, spelled_alike(str(one["side"]) for one in combatants), strict=True):
         combatant["side"] = side
     if sideless:
         warnings.append(f"Import: Where no side is given, characters are {PARTY!r}, and the GM's are {OPPOSITION!r}.")
-    return combatants, sideless, problems
+    return combatants, sideless, warned, problems
 
 
 def _seated(draft: Draft, document: Document, taken: set[str]) -> Document:

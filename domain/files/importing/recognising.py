@@ -73,7 +73,7 @@ def _from_encounter_file(document: object) -> tuple[str, Contents]:
 
     if isinstance(document, dict):
         # What `tiltyard import --json` prints reads back.
-        document = {key: value for key, value in document.items() if key not in ("warnings", "sideless")}
+        document = {key: value for key, value in document.items() if key not in ("warnings", "sideless", "warned")}
     encounter = tidy_encounter(document)
     sheets = encounter.pop("combatants", [])
     rules = encounter.pop("rules")

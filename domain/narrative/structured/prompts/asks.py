@@ -120,8 +120,9 @@ def _turn(game: Game, ask: Ask) -> AnyPrompt:
     if budget.more_actions:
         ready.append(Choice("Buy another action", cmd.BuyAction(ask.combatant)))
     end = cmd.EndTurn(ask.combatant)
-    text = f"{the(who.profile):'s} {'hidden turn' if ask.hidden else 'turn'}. {budget.text}"
-    return ask.prompt(text, end, (*ready, Choice("End the turn", end)), TurnDetail(budget, offers))
+    heading = f"{the(who.profile):'s} {'hidden turn' if ask.hidden else 'turn'}."
+    ready.append(Choice("End the turn", end))
+    return ask.prompt(f"{heading} {budget.text}", end, ready, TurnDetail(budget, offers), heading)
 
 
 def _chance(game: Game, ask: Ask) -> AnyPrompt:

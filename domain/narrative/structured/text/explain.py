@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from tiltyard.domain.engine.api import Event, Names, Reason, count
+from tiltyard.domain.engine.api import Citation, Event, Names, Reason, count
 from tiltyard.domain.narrative.dice.faces import LETTERS
 from tiltyard.domain.narrative.structured.book import BOOK
 from tiltyard.domain.narrative.wording import COUNTED, effect_does, symbols
@@ -39,8 +39,8 @@ _RULE_OF: dict[type[Event], str] = {
 }
 
 
-def cite(rule: str) -> str:
-    return f"{BOOK[rule].text} [{rule}, {BOOK[rule].origin}]"
+def cite(rule: str, lead: str = "") -> str:
+    return Citation(BOOK, rule, lead)
 
 
 def _sum(reasons: Iterable[Reason]) -> list[str]:
@@ -48,7 +48,7 @@ def _sum(reasons: Iterable[Reason]) -> list[str]:
     lines = []
     for rule, cited in groupby(reasons, attrgetter("rule")):
         parts = [_part(note, same) for note, same in groupby(cited, attrgetter("note"))]
-        lines.append(f"{', '.join(parts)}: {cite(rule)}")
+        lines.append(cite(rule, f"{', '.join(parts)}:"))
     return lines
 
 
@@ -62,7 +62,7 @@ def _part(note: str, reasons: Iterable[Reason]) -> str:
 def _check(event: checks.CheckRolled) -> list[str]:
     faces = ", ".join(f"{LETTERS[die]} {face}" for die, face in zip(event.pool, event.faces, strict=True))
     net = symbols(event.successes, event.advantages, event.triumphs, event.despairs)
-    lines = [*_sum(event.reasons), f"The pool {event.pool} showed {faces or 'nothing'}.", f"Net {net}: {cite('net')}"]
+    lines = [*_sum(event.reasons), f"The pool {event.pool} showed {faces or 'nothing'}.", cite("net", f"Net {net}:")]
     return [*lines, cite(event.purpose)] if event.purpose in ("initiative", "recovery") else lines
 
 
@@ -74,16 +74,16 @@ def explain(event: Event, names: Names) -> Sequence[str]:
             total = f"That comes to {event.amount}, and makes {event.total} {event.track} of {event.threshold}."
             return [*_sum(event.reasons), total]
         case harm.CriticalSuffered(injury=injury):
-            return [*_sum(event.reasons), f"{injury.roll} is {injury.severity}: {cite('critical_effect')}"]
+            return [*_sum(event.reasons), cite("critical_effect", f"{injury.roll} is {injury.severity}:")]
         case driving.VehicleCrippled() | driving.GapShifted():
             return _sum(event.reasons)
         case harm.StrainSpent(reason=reason):
             return [cite(reason.rule), *([cite("strain_as_wounds")] if event.track == "wounds" else [])]
         case turns.ActionGained(reason=reason):
-            return [f"That makes {count(event.total, 'action')} this turn: {cite(reason.rule)}", cite("action_limit")]
+            return [cite(reason.rule, f"That makes {count(event.total, 'action')} this turn:"), cite("action_limit")]
         case turns.ManeuverMade(maneuver=maneuver):
             rule = _MANEUVER_RULES.get(maneuver, maneuver)
-            return [f"{_PAID[event.pay]} {cite('maneuver_limit')}", *([cite(rule)] if rule in BOOK else [])]
+            return [cite("maneuver_limit", _PAID[event.pay]), *([cite(rule)] if rule in BOOK else [])]
         case effects.EffectStarted(effect=effect):
             does = effect_does(effect) or "no effect on dice"
             return [f"{effect.modifier.name} starts for {names[event.combatant]}: {does}.", cite(effect.rule)]
@@ -92,11 +92,11 @@ def explain(event: Event, names: Names) -> Sequence[str]:
         case checks.SymbolsSpent() | harm.Healed() | checks.StoryPointsSet():
             return [cite(event.rule)]
         case harm.MinionsCounted():
-            return [f"{event.wounds} wounds at {event.threshold} each leave {event.standing}: {cite('minions')}"]
+            return [cite("minions", f"{event.wounds} wounds at {event.threshold} each leave {event.standing}:")]
         case harm.Incapacitated(why=why):
             return [cite({"gave_in": "compromise", "dead": "critical_effect"}.get(why, "threshold"))]
         case harm.ResolveShifted():
-            return [f"{event.total} of {event.threshold}: {cite('compromise')}"]
+            return [cite("compromise", f"{event.total} of {event.threshold}:")]
         case turns.SlotAdded(slot=slot):
             rule = "second_slot" if slot.second else "newcomer" if slot.first_round > 1 else "initiative"
             return [f"A slot for {slot.side} goes in at place {event.place + 1}.", cite(rule)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tiltyard.domain.engine.api import Event, Names, Reason, count
+from tiltyard.domain.engine.api import Citation, Event, Names, Reason, count
 from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.dice.odds import penalty_of
 from tiltyard.domain.wheel.fight.book import BOOK
@@ -62,7 +62,7 @@ _PREFIXES = {
 
 
 def cite(*rules: str) -> list[str]:
-    return [f"{BOOK[rule].text} [{BOOK[rule].origin}]" for rule in dict.fromkeys(rules) if rule in BOOK]
+    return [Citation(BOOK, rule, prints_id=False) for rule in dict.fromkeys(rules) if rule in BOOK]
 
 
 def source_of(reason: Reason) -> str:
