@@ -5,5 +5,5 @@ export * from "./kit/fields.js";
 export { crest, icon } from "./kit/icons.js";
 export * from "./kit/parts.js";
 export { closeSheets, openSheet, toast } from "./kit/sheets.js";
-export { choiceButtons, promptCard } from "./table/prompt.js";
-export { countdown } from "./table/time.js";
+export { choiceButtons, promptCard } from "./table/prompts/card.js";
+export { countdown } from "./kit/time.js";

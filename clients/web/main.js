@@ -1,7 +1,7 @@
 // Chooses the screen from the address.
 /** @import { Screen } from "./types.js" */
 import { h, mount } from "./kit/dom.js";
-import { setTitle } from "./kit/frames.js";
+import { setTitle } from "./kit/layout.js";
 import { closeSheets, overlays } from "./kit/sheets.js";
 import { heldSeats, routeOf } from "./links.js";
 import { seatScreen } from "./table/screen.js";

@@ -177,7 +177,7 @@ export interface Tool<D extends object = any, R extends RuleSet = SomeRuleSet> {
   command(draft: D): Command<R>;
 }
 
-/** The default export of `RULES/index.js`. What it leaves out comes from table/plain.js. */
+/** The default export of `RULES/index.js`. What it leaves out comes from table/panels/plain.js. */
 export interface Panels<R extends RuleSet = SomeRuleSet> {
   /** "Exchange", "Round". */
   roundName: string;

@@ -2,7 +2,7 @@
 /** @import { Route } from "./links.js" */
 import { h } from "./kit/dom.js";
 import { bind, form, submitButton, textField } from "./kit/fields.js";
-import { doorway } from "./kit/frames.js";
+import { doorway } from "./kit/layout.js";
 import { icon } from "./kit/icons.js";
 import { card, notice } from "./kit/parts.js";
 import { recall } from "./kit/storage.js";

@@ -18,7 +18,7 @@ import msgspec
 from tiltyard.clients.cli.console import BadInput, show, show_json
 from tiltyard.clients.cli.logs import open_history, require_commit, run_mark, story_lines, telling
 from tiltyard.clients.cli.output import Output, force_argument
-from tiltyard.clients.cli.reviewing.film import film
+from tiltyard.clients.cli.reviewing.replay_data import film
 from tiltyard.clients.cli.reviewing.viewer import Label, label_in, viewer_page
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.refusal import suggest

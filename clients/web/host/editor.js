@@ -3,10 +3,10 @@
 /** @import { Plan, Workshop } from "./roster.js" */
 /** @import { Simulator } from "./simulate.js" */
 import { Awaited } from "../kit/awaited.js";
-import { download } from "../kit/carry.js";
+import { download } from "../kit/exporting.js";
 import { h } from "../kit/dom.js";
 import { bind, textField, toggle } from "../kit/fields.js";
-import { banner, bannerButton, setTitle } from "../kit/frames.js";
+import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, card } from "../kit/parts.js";
 import { unanswered } from "./questions.js";
 import { roster } from "./roster.js";

@@ -4,7 +4,7 @@
 /** @import { Deletion, Encounters, Listing } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
-import { banner, doorway, setTitle } from "../kit/frames.js";
+import { banner, doorway, setTitle } from "../kit/layout.js";
 import { crest, icon } from "../kit/icons.js";
 import { button, iconButton, plural } from "../kit/parts.js";
 import { Drafts, remember } from "../kit/storage.js";

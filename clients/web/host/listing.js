@@ -10,7 +10,7 @@ import { icon } from "../kit/icons.js";
 import { button, chip, fold, iconButton, words } from "../kit/parts.js";
 import { openSheet, toast } from "../kit/sheets.js";
 import { dropSeats, go, heldSeats } from "../links.js";
-import { ago, dated } from "../table/time.js";
+import { ago, dated } from "../kit/time.js";
 import { matches } from "./library.js";
 
 const AT_A_GLANCE = 5;

@@ -2,7 +2,7 @@
 /** @import { SetupPanels } from "../types.js" */
 /** @import { Asker } from "./questions.js" */
 import { notice, words } from "../kit/parts.js";
-import { loadPart } from "../table/panels.js";
+import { loadPart } from "../table/panels/loading.js";
 
 /** @typedef {SetupPanels & { question?: Asker }} Setup With the words for what an imported file did not say. */
 

@@ -6,8 +6,8 @@ import { mount } from "../kit/dom.js";
 import { overlays } from "../kit/sheets.js";
 import { routeOf } from "../links.js";
 import { patched } from "../net/changes.js";
-import { withDefaults } from "../table/plain.js";
-import { eyesLabel, Viewer } from "./viewer.js";
+import { withDefaults } from "../table/panels/plain.js";
+import { eyesLabel, Viewer } from "./playback.js";
 
 /** One commit through one pair of eyes. The first has a `view`, and the rest have `changes`.
  * @typedef {{ entry: Entry, why: Explanation, view?: View, changes: Change[] }} Seen */

@@ -9,8 +9,8 @@ import { button, menuItem } from "../kit/parts.js";
 import { openSheet } from "../kit/sheets.js";
 import { go, holdSeat, keepLinks } from "../links.js";
 import { Connection } from "../net/connection.js";
-import { lineActions } from "../table/why.js";
-import { eyesLabel, Viewer } from "./viewer.js";
+import { lineActions } from "../table/story/why.js";
+import { eyesLabel, Viewer } from "./playback.js";
 
 /** @param {Session} table @param {string} seat @param {number} last */
 async function history(table, seat, last) {

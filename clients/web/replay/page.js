@@ -1,13 +1,13 @@
 // The replay's screen: the board or the plots, the moment's reasons, the story, and the controls.
 /** @import { Child, Entry } from "../types.js" */
-/** @import { Frame, Viewer } from "./viewer.js" */
+/** @import { Frame, Viewer } from "./playback.js" */
 import { h } from "../kit/dom.js";
 import { selectField } from "../kit/fields.js";
-import { banner, bannerButton, setTitle } from "../kit/frames.js";
+import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, iconButton, notice } from "../kit/parts.js";
-import { explained } from "../table/explanation.js";
+import { explained } from "../table/story/explanation.js";
 import { board, standing } from "../table/scene.js";
-import { entryItem, summaryOf } from "../table/story.js";
+import { entryItem, summaryOf } from "../table/story/entries.js";
 import { plots } from "./plots.js";
 
 const NEARBY = 60;

@@ -3,21 +3,21 @@
 /** @import { Session } from "./session.js" */
 import { h } from "../kit/dom.js";
 import { bind, form, textField } from "../kit/fields.js";
-import { banner, bannerButton, setTitle } from "../kit/frames.js";
+import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { icon } from "../kit/icons.js";
 import { button, iconButton } from "../kit/parts.js";
-import { rollCard } from "./dice.js";
-import { openChallenges } from "./disputes.js";
-import { openInvitation } from "./invite.js";
-import { openMenu } from "./menu.js";
-import { notices } from "./notices.js";
-import { waitingCard } from "./people.js";
-import { choiceButtons, promptCard } from "./prompt.js";
-import { openRulings } from "./rulings.js";
+import { rollCard } from "./prompts/real-dice.js";
+import { openChallenges } from "./rulings/disputes.js";
+import { openInvitation } from "./joining/invite.js";
+import { openMenu } from "./menu/menu.js";
+import { notices } from "./status/notices.js";
+import { waitingCard } from "./status/people.js";
+import { choiceButtons, promptCard } from "./prompts/card.js";
+import { openRulings } from "./rulings/rulings.js";
 import { board, standing } from "./scene.js";
-import { entryItem, storyLines, summaryOf } from "./story.js";
-import { myMove, turnStrip } from "./turn.js";
-import { openWhy } from "./why.js";
+import { entryItem, storyLines, summaryOf } from "./story/entries.js";
+import { myMove, turnStrip } from "./status/turn.js";
+import { openWhy } from "./story/why.js";
 
 /** Each keystroke draws the page, so a long story shows its end until more is asked for. */
 const LINES_AT_A_TIME = 120;

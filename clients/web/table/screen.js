@@ -2,15 +2,15 @@
 /** @import { Child } from "../types.js" */
 /** @import { Route } from "../links.js" */
 import { Awaited } from "../kit/awaited.js";
-import { doorway } from "../kit/frames.js";
+import { doorway } from "../kit/layout.js";
 import { button } from "../kit/parts.js";
 import { closeSheets } from "../kit/sheets.js";
 import { Feed } from "../net/feed.js";
-import { lobbyPage } from "./lobby.js";
+import { lobbyPage } from "./joining/lobby.js";
 import { tablePage } from "./page.js";
-import { loadPanels } from "./panels.js";
+import { loadPanels } from "./panels/loading.js";
 import { Session } from "./session.js";
-import { turnedAway } from "./turned-away.js";
+import { turnedAway } from "./joining/turned-away.js";
 
 /** @param {Route} route */
 export function seatScreen(route) {

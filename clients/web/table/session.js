@@ -1,17 +1,17 @@
 // A seat at a live table: what it shows now, and everything that it sends.
 /** @import { Ask, Child, Command, Entry, Panels, Prompt, Screen, Sending, Table, Tool } from "../types.js" */
 /** @import { Feed } from "../net/feed.js" */
-/** @import { Refusal } from "./refusal.js" */
+/** @import { Refusal } from "./prompts/refusal.js" */
 import { redraw } from "../kit/dom.js";
 import { closeSheets, toast } from "../kit/sheets.js";
 import { Drafts, recall, remember } from "../kit/storage.js";
 import { go, holdSeat } from "../links.js";
 import { randomHex } from "../net/connection.js";
-import { Receipts } from "./receipts.js";
-import { refusalNotice } from "./refusal.js";
-import { openCombatant } from "./rulings.js";
+import { Receipts } from "./menu/receipts.js";
+import { refusalNotice } from "./prompts/refusal.js";
+import { openCombatant } from "./rulings/rulings.js";
 import { Moment } from "./scene.js";
-import { openTool } from "./tool.js";
+import { openTool } from "./rulings/tool.js";
 
 /** @implements {Table} */
 export class Session extends Moment {

@@ -1,9 +1,9 @@
 // This browser's memory of the log: a commit's number and hash prove it if the past is later changed.
-/** @import { Feed, Receipt } from "../net/feed.js" */
-import { copy } from "../kit/carry.js";
-import { h, redraw } from "../kit/dom.js";
-import { button, notice } from "../kit/parts.js";
-import { recall, remember } from "../kit/storage.js";
+/** @import { Feed, Receipt } from "../../net/feed.js" */
+import { copy } from "../../kit/exporting.js";
+import { h, redraw } from "../../kit/dom.js";
+import { button, notice } from "../../kit/parts.js";
+import { recall, remember } from "../../kit/storage.js";
 
 /** As `tiltyard verify --receipt` takes it. @param {Receipt} receipt */
 export const receiptText = ({ seq, head }) => `${seq}:${head}`;

@@ -1,6 +1,6 @@
 // Fetches a rule set's part of the page.
-/** @import { Panels } from "../types.js" */
-import { notice } from "../kit/parts.js";
+/** @import { Panels } from "../../types.js" */
+import { notice } from "../../kit/parts.js";
 import { PLAIN, withDefaults } from "./plain.js";
 
 /** @type {Record<string, string>} */
@@ -22,7 +22,7 @@ export async function loadPart(rules, part) {
     document.head.append(link);
   }
   try {
-    const [module] = await Promise.all([import(`../${FOLDERS[rules]}/${part}.js`), styles.get(rules)]);
+    const [module] = await Promise.all([import(`../../${FOLDERS[rules]}/${part}.js`), styles.get(rules)]);
     return module.default;
   } catch (error) {
     console.warn(error);

@@ -1,7 +1,7 @@
 // The panels of a rule set that has none of its own: every prompt is then answered from its choices.
-/** @import { Panels } from "../types.js" */
-import { h, orElse } from "../kit/dom.js";
-import { card, chip, words } from "../kit/parts.js";
+/** @import { Panels } from "../../types.js" */
+import { h, orElse } from "../../kit/dom.js";
+import { card, chip, words } from "../../kit/parts.js";
 
 /** @type {Panels} */
 export const PLAIN = {

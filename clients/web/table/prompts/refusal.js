@@ -1,8 +1,8 @@
 // A refusal, beside what caused it, with the way to dispute it.
-/** @import { Command } from "../types.js" */
-/** @import { Session } from "./session.js" */
-import { h } from "../kit/dom.js";
-import { button, notice } from "../kit/parts.js";
+/** @import { Command } from "../../types.js" */
+/** @import { Session } from "../session.js" */
+import { h } from "../../kit/dom.js";
+import { button, notice } from "../../kit/parts.js";
 
 /** @typedef {{ code: string, message: string, command: Command, prompt?: string, at: string }} Refusal */
 

@@ -1,8 +1,8 @@
 // A prompt that needs no form of its own: its question, and a button for each answer.
-/** @import { Child, Prompt, Table } from "../types.js" */
-import { h } from "../kit/dom.js";
-import { button, chip, words } from "../kit/parts.js";
-import { countdown } from "./time.js";
+/** @import { Child, Prompt, Table } from "../../types.js" */
+import { h } from "../../kit/dom.js";
+import { button, chip, words } from "../../kit/parts.js";
+import { countdown } from "../../kit/time.js";
 
 /** The frame of any prompt: who, the question, the deadline, your form, and the refusal.
  * @param {Table<any>} table @param {Prompt<any>} prompt @param {...Child} children */

@@ -1,17 +1,17 @@
 // One line of the story: its reasons, and all that can be done about it.
-/** @import { Entry, Tool } from "../types.js" */
-/** @import { Explanation } from "../wire.js" */
-/** @import { Session } from "./session.js" */
-import { Awaited } from "../kit/awaited.js";
-import { copy } from "../kit/carry.js";
-import { h } from "../kit/dom.js";
-import { bind, textField } from "../kit/fields.js";
-import { button } from "../kit/parts.js";
-import { openSheet } from "../kit/sheets.js";
-import { lineLink } from "../links.js";
+/** @import { Entry, Tool } from "../../types.js" */
+/** @import { Explanation } from "../../wire.js" */
+/** @import { Session } from "../session.js" */
+import { Awaited } from "../../kit/awaited.js";
+import { copy } from "../../kit/exporting.js";
+import { h } from "../../kit/dom.js";
+import { bind, textField } from "../../kit/fields.js";
+import { button } from "../../kit/parts.js";
+import { openSheet } from "../../kit/sheets.js";
+import { lineLink } from "../../links.js";
 import { explained } from "./explanation.js";
-import { openRewind } from "./rewind.js";
-import { isAside, summaryOf } from "./story.js";
+import { openRewind } from "../rulings/rewind.js";
+import { isAside, summaryOf } from "./entries.js";
 
 /** @param {Session} table @param {Entry} entry */
 export function openWhy(table, entry) {

@@ -1,9 +1,9 @@
 // The strip that says whose move it is, or that the connection is down.
-/** @import { Child } from "../types.js" */
-/** @import { Session } from "./session.js" */
-import { h } from "../kit/dom.js";
-import { icon } from "../kit/icons.js";
-import { button, spoken } from "../kit/parts.js";
+/** @import { Child } from "../../types.js" */
+/** @import { Session } from "../session.js" */
+import { h } from "../../kit/dom.js";
+import { icon } from "../../kit/icons.js";
+import { button, spoken } from "../../kit/parts.js";
 import { face, openPeople } from "./people.js";
 
 const LIST = new Intl.ListFormat("en");

@@ -1,12 +1,12 @@
 // What stands above the prompts when it applies: warnings, news, and how it ended.
-/** @import { Child } from "../types.js" */
-/** @import { Session } from "./session.js" */
-import { h } from "../kit/dom.js";
-import { button, card, iconButton, notice, words } from "../kit/parts.js";
-import { openInvitation } from "./invite.js";
-import { startNext } from "./menu.js";
-import { OPEN, REOPEN } from "./rulings.js";
-import { excerpt } from "./story.js";
+/** @import { Child } from "../../types.js" */
+/** @import { Session } from "../session.js" */
+import { h } from "../../kit/dom.js";
+import { button, card, iconButton, notice, words } from "../../kit/parts.js";
+import { openInvitation } from "../joining/invite.js";
+import { startNext } from "../menu/menu.js";
+import { OPEN, REOPEN } from "../rulings/rulings.js";
+import { excerpt } from "../story/entries.js";
 
 /** Fewer lines than this are seen at a glance in the story. */
 const WORTH_A_RECAP = 3;

@@ -1,12 +1,12 @@
 // A seat's standing orders, and the GM's pace, deadlines and pings.
-/** @import { Session } from "./session.js" */
-/** @import { TableCommands, WebhookState } from "../wire.js" */
-import { Awaited } from "../kit/awaited.js";
-import { h } from "../kit/dom.js";
-import { bind, form, numberField, segmented, selectField, submitButton, textField, toggle } from "../kit/fields.js";
-import { button, chip, words } from "../kit/parts.js";
-import { closeSheets, openSheet } from "../kit/sheets.js";
-import { recall, remember } from "../kit/storage.js";
+/** @import { Session } from "../session.js" */
+/** @import { TableCommands, WebhookState } from "../../wire.js" */
+import { Awaited } from "../../kit/awaited.js";
+import { h } from "../../kit/dom.js";
+import { bind, form, numberField, segmented, selectField, submitButton, textField, toggle } from "../../kit/fields.js";
+import { button, chip, words } from "../../kit/parts.js";
+import { closeSheets, openSheet } from "../../kit/sheets.js";
+import { recall, remember } from "../../kit/storage.js";
 
 /** @type {[number, string][]} */
 const UNITS = [

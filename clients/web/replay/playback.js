@@ -5,7 +5,7 @@
 import { Awaited } from "../kit/awaited.js";
 import { redraw } from "../kit/dom.js";
 import { Moment } from "../table/scene.js";
-import { isAside } from "../table/story.js";
+import { isAside } from "../table/story/entries.js";
 import { replayPage } from "./page.js";
 
 /**

@@ -1,9 +1,9 @@
 // Real dice: the player throws them, and taps the faces that came up.
-/** @import { Prompt, Table } from "../types.js" */
-/** @import { TableDetails } from "../wire.js" */
-import { h } from "../kit/dom.js";
-import { button, words } from "../kit/parts.js";
-import { promptCard } from "./prompt.js";
+/** @import { Prompt, Table } from "../../types.js" */
+/** @import { TableDetails } from "../../wire.js" */
+import { h } from "../../kit/dom.js";
+import { button, words } from "../../kit/parts.js";
+import { promptCard } from "./card.js";
 
 /** @param {Table} table @param {Prompt} prompt @param {TableDetails["roll"]} detail */
 export function rollCard(table, prompt, { dice, faces }) {

@@ -1,6 +1,6 @@
 // Times and deadlines in words.
-import { h, redraw } from "../kit/dom.js";
-import { chip, plural } from "../kit/parts.js";
+import { h, redraw } from "./dom.js";
+import { chip, plural } from "./parts.js";
 
 /** @param {number} seconds */
 export function span(seconds) {

@@ -1,10 +1,10 @@
 // The server will not open a link. That may pass, so the browser keeps the seat unless it is known to be gone.
-/** @import { Route } from "../links.js" */
-/** @import { Refused } from "../net/connection.js" */
-import { h } from "../kit/dom.js";
-import { doorway } from "../kit/frames.js";
-import { button } from "../kit/parts.js";
-import { dropSeats, forgetSeat, go, heldSeats } from "../links.js";
+/** @import { Route } from "../../links.js" */
+/** @import { Refused } from "../../net/connection.js" */
+import { h } from "../../kit/dom.js";
+import { doorway } from "../../kit/layout.js";
+import { button } from "../../kit/parts.js";
+import { dropSeats, forgetSeat, go, heldSeats } from "../../links.js";
 
 /** Why a link that the server does not know may work again. */
 const MAY_RETURN =
@@ -13,7 +13,7 @@ const MAY_RETURN =
 
 /** @param {Route} route @param {Refused} failure */
 export function turnedAway({ token, encounter }, { code, message }) {
-  /** @param {import("../links.js").HeldSeat} held */
+  /** @param {import("../../links.js").HeldSeat} held */
   const isThisSeat = (held) => held.token === token && (!encounter || held.encounter === encounter);
   const another = h("a.button", { href: "#" }, "Open another link");
   if (code === "link_replaced") {

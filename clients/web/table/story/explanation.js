@@ -1,10 +1,10 @@
 // Why a line came out as it did.
-/** @import { Entry, Scene } from "../types.js" */
-/** @import { Explanation } from "../wire.js" */
-import { h } from "../kit/dom.js";
-import { notice } from "../kit/parts.js";
-import { line } from "./story.js";
-import { dated } from "./time.js";
+/** @import { Entry, Scene } from "../../types.js" */
+/** @import { Explanation } from "../../wire.js" */
+import { h } from "../../kit/dom.js";
+import { notice } from "../../kit/parts.js";
+import { line } from "./entries.js";
+import { dated } from "../../kit/time.js";
 
 /** "What: the rule's words [its id, its origin]", with the part that is about this roll first to the eye.
  * @param {string} text */

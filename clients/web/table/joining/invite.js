@@ -1,13 +1,13 @@
 // Links for the table, each with its QR code.
-/** @import { Child } from "../types.js" */
-/** @import { Session } from "./session.js" */
-import { Awaited } from "../kit/awaited.js";
-import { copy } from "../kit/carry.js";
-import { h } from "../kit/dom.js";
-import { bind, segmented, selectField, textField } from "../kit/fields.js";
-import { button, notice } from "../kit/parts.js";
-import { openSheet } from "../kit/sheets.js";
-import { keepLinks, keptLinks, linkTo } from "../links.js";
+/** @import { Child } from "../../types.js" */
+/** @import { Session } from "../session.js" */
+import { Awaited } from "../../kit/awaited.js";
+import { copy } from "../../kit/exporting.js";
+import { h } from "../../kit/dom.js";
+import { bind, segmented, selectField, textField } from "../../kit/fields.js";
+import { button, notice } from "../../kit/parts.js";
+import { openSheet } from "../../kit/sheets.js";
+import { keepLinks, keptLinks, linkTo } from "../../links.js";
 
 const ON_THIS_MACHINE = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
 const QUIET_ZONE = 4;

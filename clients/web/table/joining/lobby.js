@@ -1,12 +1,12 @@
 // The invitation: each player picks a character, and gets a link of their own.
-/** @import { Awaited } from "../kit/awaited.js" */
-/** @import { Feed } from "../net/feed.js" */
-/** @import { Character, Lobby } from "../wire.js" */
-import { h } from "../kit/dom.js";
-import { doorway } from "../kit/frames.js";
-import { crest, icon } from "../kit/icons.js";
-import { chip, words } from "../kit/parts.js";
-import { go, heldSeats } from "../links.js";
+/** @import { Awaited } from "../../kit/awaited.js" */
+/** @import { Feed } from "../../net/feed.js" */
+/** @import { Character, Lobby } from "../../wire.js" */
+import { h } from "../../kit/dom.js";
+import { doorway } from "../../kit/layout.js";
+import { crest, icon } from "../../kit/icons.js";
+import { chip, words } from "../../kit/parts.js";
+import { go, heldSeats } from "../../links.js";
 
 /** @param {Feed} feed @param {Lobby} lobby @param {Awaited<void>} picking */
 export function lobbyPage(feed, lobby, picking) {

@@ -1,7 +1,7 @@
 // The log in the table's words.
-/** @import { Child, Entry, GameEvent, Scene } from "../types.js" */
-import { h } from "../kit/dom.js";
-import { chip, iconButton } from "../kit/parts.js";
+/** @import { Child, Entry, GameEvent, Scene } from "../../types.js" */
+import { h } from "../../kit/dom.js";
+import { chip, iconButton } from "../../kit/parts.js";
 
 /** Entries with only these are about the table, not the game. */
 const ASIDES = new Set(

@@ -1,24 +1,24 @@
 // Everything that is not a move or a ruling.
-/** @import { Session } from "./session.js" */
-import { Awaited } from "../kit/awaited.js";
-import { copy, download } from "../kit/carry.js";
-import { h } from "../kit/dom.js";
-import { button, menuItem, notice } from "../kit/parts.js";
-import { openSheet } from "../kit/sheets.js";
-import { recall } from "../kit/storage.js";
-import { go } from "../links.js";
-import { openOwnLink } from "./invite.js";
+/** @import { Session } from "../session.js" */
+import { Awaited } from "../../kit/awaited.js";
+import { copy, download } from "../../kit/exporting.js";
+import { h } from "../../kit/dom.js";
+import { button, menuItem, notice } from "../../kit/parts.js";
+import { openSheet } from "../../kit/sheets.js";
+import { recall } from "../../kit/storage.js";
+import { go } from "../../links.js";
+import { openOwnLink } from "../joining/invite.js";
 import { receiptText } from "./receipts.js";
 import { openOrders, openPace } from "./settings.js";
 
 /** @param {Session} table */
 export async function startNext(table) {
-  await (await import("../host/next.js")).openNext(table);
+  await (await import("../../host/next.js")).openNext(table);
 }
 
 /** @param {Session} table */
 async function simulate(table) {
-  const { openSimulation, simulatorAt } = await import("../host/simulate.js");
+  const { openSimulation, simulatorAt } = await import("../../host/simulate.js");
   openSimulation(simulatorAt(table));
 }
 

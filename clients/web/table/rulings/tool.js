@@ -1,9 +1,9 @@
 // A command with a form, in a sheet with its reason, its button and its refusal.
-/** @import { Command, Table, Tool } from "../types.js" */
-import { h } from "../kit/dom.js";
-import { bind, form, submitButton, textField } from "../kit/fields.js";
-import { menuItem } from "../kit/parts.js";
-import { closeSheets, openSheet } from "../kit/sheets.js";
+/** @import { Command, Table, Tool } from "../../types.js" */
+import { h } from "../../kit/dom.js";
+import { bind, form, submitButton, textField } from "../../kit/fields.js";
+import { menuItem } from "../../kit/parts.js";
+import { closeSheets, openSheet } from "../../kit/sheets.js";
 
 let opened = 0;
 

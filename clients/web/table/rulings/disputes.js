@@ -1,16 +1,16 @@
 // Challenges that wait for the GM's verdict.
-/** @import { Command, Tool } from "../types.js" */
-/** @import { Dispute } from "../wire.js" */
-/** @import { Session } from "./session.js" */
-import { h } from "../kit/dom.js";
-import { icon } from "../kit/icons.js";
-import { button, card } from "../kit/parts.js";
-import { openSheet } from "../kit/sheets.js";
+/** @import { Command, Tool } from "../../types.js" */
+/** @import { Dispute } from "../../wire.js" */
+/** @import { Session } from "../session.js" */
+import { h } from "../../kit/dom.js";
+import { icon } from "../../kit/icons.js";
+import { button, card } from "../../kit/parts.js";
+import { openSheet } from "../../kit/sheets.js";
 import { openRewind } from "./rewind.js";
 import { combatantButtons } from "./rulings.js";
-import { entryItem } from "./story.js";
+import { entryItem } from "../story/entries.js";
 import { toolItem } from "./tool.js";
-import { openWhy } from "./why.js";
+import { openWhy } from "../story/why.js";
 
 /** @param {Session} table */
 export function openChallenges(table) {

@@ -1,16 +1,16 @@
 // The GM's rulings: one tap opens the list, and the next opens any of them.
-/** @import { Tool } from "../types.js" */
-/** @import { Session } from "./session.js" */
-import { h } from "../kit/dom.js";
-import { bind, segmented, selectField, textField } from "../kit/fields.js";
-import { button, menuItem, words } from "../kit/parts.js";
-import { openSheet } from "../kit/sheets.js";
+/** @import { Tool } from "../../types.js" */
+/** @import { Session } from "../session.js" */
+import { h } from "../../kit/dom.js";
+import { bind, segmented, selectField, textField } from "../../kit/fields.js";
+import { button, menuItem, words } from "../../kit/parts.js";
+import { openSheet } from "../../kit/sheets.js";
 import { openRewindList } from "./rewind.js";
 import { toolItem } from "./tool.js";
 
 /** @param {Session} table */
 export function openRulings(table) {
-  const addCombatants = async () => (await import("../host/reinforce.js")).openReinforcements(table);
+  const addCombatants = async () => (await import("../../host/reinforce.js")).openReinforcements(table);
   openSheet("Rulings", () => {
     const { ending, status } = table.view;
     return [

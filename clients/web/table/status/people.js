@@ -1,12 +1,12 @@
 // Who is here, and what to do when the table waits for someone who is not.
-/** @import { Child } from "../types.js" */
-/** @import { Session } from "./session.js" */
-import { h } from "../kit/dom.js";
-import { button, card, chip, menuItem, words } from "../kit/parts.js";
-import { closeSheets, openSheet, toast } from "../kit/sheets.js";
-import { openSeatLink } from "./invite.js";
-import { freeSeatTool, handOverTool } from "./rulings.js";
-import { countdown } from "./time.js";
+/** @import { Child } from "../../types.js" */
+/** @import { Session } from "../session.js" */
+import { h } from "../../kit/dom.js";
+import { button, card, chip, menuItem, words } from "../../kit/parts.js";
+import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
+import { openSeatLink } from "../joining/invite.js";
+import { freeSeatTool, handOverTool } from "../rulings/rulings.js";
+import { countdown } from "../../kit/time.js";
 
 const GM_OWN = ["start", "resume"];
 
@@ -88,7 +88,7 @@ export function waitingCard(table) {
 /** @param {Session} table @param {string} seat */
 function openSeat(table, seat) {
   const at = `seat-${seat}`;
-  /** @param {import("../types.js").Command} command */
+  /** @param {import("../../types.js").Command} command */
   const play = async (command) => (await table.send(command, { at })) && closeSheets();
   table.refusals.delete(at);
   openSheet(`${table.name(seat)}'s seat`, () => {

@@ -1,13 +1,13 @@
 // Going back: the GM names a line, and sees the result before anything is undone.
-/** @import { Entry, Tool, View } from "../types.js" */
-/** @import { Session } from "./session.js" */
-import { Awaited } from "../kit/awaited.js";
-import { h } from "../kit/dom.js";
-import { bind, toggle } from "../kit/fields.js";
-import { button } from "../kit/parts.js";
-import { openSheet } from "../kit/sheets.js";
-import { board, Moment } from "./scene.js";
-import { excerpt, isAside, summaryOf } from "./story.js";
+/** @import { Entry, Tool, View } from "../../types.js" */
+/** @import { Session } from "../session.js" */
+import { Awaited } from "../../kit/awaited.js";
+import { h } from "../../kit/dom.js";
+import { bind, toggle } from "../../kit/fields.js";
+import { button } from "../../kit/parts.js";
+import { openSheet } from "../../kit/sheets.js";
+import { board, Moment } from "../scene.js";
+import { excerpt, isAside, summaryOf } from "../story/entries.js";
 import { openTool } from "./tool.js";
 
 /** @param {Session} table */
