@@ -1,8 +1,8 @@
 // The board: the order of the round, the ground, and everyone by side.
 /** @import { Child, Scene, SlotCard } from "./types.js" */
 import { card, chip, crest, h, icon, plural, spoken, words } from "../../kit.js";
-import { thrown } from "./dice.js";
-import { modifierDoes } from "./forms.js";
+import { thrown } from "../dice.js";
+import { modifierDoes } from "../forms.js";
 import { chase, map, ranges, vehicleCard } from "./ground.js";
 import { combatantCard, own, sideOf } from "./people.js";
 import { openVehicle } from "./tools.js";

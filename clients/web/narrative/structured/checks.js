@@ -2,8 +2,8 @@
 /** @import { Child, Command, Dice, Doc, Modifier, Table, TurnPrompt } from "./types.js" */
 import { Awaited, bind, button, form, h, icon, notice, openSheet, percent } from "../../kit.js";
 import { segmented, selectField, submitButton, words } from "../../kit.js";
-import { weighed } from "./dice.js";
-import { modifierFields } from "./forms.js";
+import { weighed } from "../dice.js";
+import { modifierFields } from "../forms.js";
 import { named, sideOf, standing, talentsOf } from "./people.js";
 
 /** @type {[number, string][]} */

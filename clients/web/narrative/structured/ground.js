@@ -1,7 +1,7 @@
 // Where everyone is: range bands, the map, or the gap of a chase and its vehicles.
 /** @import { Child, Scene } from "./types.js" */
 import { card, chip, h, iconButton, meter, words } from "../../kit.js";
-import { BANDS } from "./forms.js";
+import { BANDS } from "../forms.js";
 import { own } from "./people.js";
 
 /** The map shows this many squares around everyone. */

@@ -2,7 +2,7 @@
 /** @import { Child, Panels, Table } from "./types.js" */
 import { button, card, h } from "../../kit.js";
 import { board } from "./board.js";
-import { die, letterOf, thrown } from "./dice.js";
+import { die, letterOf, thrown } from "../dice.js";
 import { own } from "./people.js";
 import { spendCard } from "./spend.js";
 import { changeKind, retarget, tools } from "./tools.js";

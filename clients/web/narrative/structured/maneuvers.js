@@ -2,7 +2,7 @@
 /** @import { Budget, Child, Command, Doc, Table, TurnPrompt } from "./types.js" */
 import { bind, button, form, h, menuItem, numberField, openSheet, segmented, selectField, stepper } from "../../kit.js";
 import { submitButton, textField, toggle } from "../../kit.js";
-import { BANDS } from "./forms.js";
+import { BANDS } from "../forms.js";
 import { map } from "./ground.js";
 import { named, sideOf, standing } from "./people.js";
 

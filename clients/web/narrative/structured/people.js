@@ -1,8 +1,8 @@
 // A combatant's card on the board, and their whole sheet behind it.
 /** @import { Card, Child, Doc, Scene, Table } from "./types.js" */
 import { bind, button, chip, h, iconButton, meter, openSheet, selectField, textField, words } from "../../kit.js";
-import { pool } from "./dice.js";
-import { CHARACTERISTICS, modifierDoes } from "./forms.js";
+import { pool } from "../dice.js";
+import { CHARACTERISTICS, modifierDoes } from "../forms.js";
 
 /** @type {Record<string, string>} */
 const OUT = { wounds: "Down", strain: "Collapsed", gave_in: "Gave in", dead: "Dead" };

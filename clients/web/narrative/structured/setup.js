@@ -24,8 +24,8 @@ import {
   steppers,
   vehicleList,
   weaponFields,
-} from "./forms.js";
-import { question } from "./questions.js";
+} from "../forms.js";
+import { question } from "../questions.js";
 
 /** No encounter exists yet whose view could list them. */
 const SKILLS = `alchemy arcana astrocartography astrogation athletics brawl charm coercion computers cool coordination

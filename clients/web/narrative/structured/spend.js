@@ -2,7 +2,7 @@
 /** @import { Child, Command, SpendPrompt, Table } from "./types.js" */
 import { bind, button, fold, form, h, selectField, spoken, submitButton, textField } from "../../kit.js";
 import { latestCheck } from "./board.js";
-import { symbol, tally } from "./dice.js";
+import { symbol, tally } from "../dice.js";
 import { steadyCard } from "./turn.js";
 
 /** These come once for each of several people, and are drawn as one line. @type {Record<string, string>} */

@@ -13,7 +13,7 @@ import {
   words,
 } from "../../kit.js";
 import { skillCheck } from "./checks.js";
-import { BANDS, KINDS, blankVehicle, modifierFields, vehicleList } from "./forms.js";
+import { BANDS, KINDS, blankVehicle, modifierFields, vehicleList } from "../forms.js";
 import { named, sideOf, standing, talentsOf } from "./people.js";
 
 /** @param {Table} table */

@@ -1,6 +1,6 @@
 // The dice and their symbols, which are our own. Good dice are pale and bad ones dark, and each size has its shape.
-/** @import { Child, Dice, GameEvent } from "./types.js" */
-import { h, percent, plural } from "../../kit.js";
+/** @import { Child, Dice, GameEvent } from "./structured/types.js" */
+import { h, percent, plural } from "../kit.js";
 
 const HEXAGON = "M20 1.5l17 9.3v18.4l-17 9.3-17-9.3V10.8z";
 const DIAMOND = "M20 .8L39.2 20 20 39.2.8 20z";

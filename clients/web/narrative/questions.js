@@ -1,7 +1,7 @@
 // How to ask for a figure of a sheet that its file did not give.
-/** @import { Doc } from "./types.js" */
-/** @import { Path, Wording } from "../../host/questions.js" */
-import { words } from "../../kit.js";
+/** @import { Doc } from "./structured/types.js" */
+/** @import { Path, Wording } from "../host/questions.js" */
+import { words } from "../kit.js";
 import { BANDS, CHARACTERISTICS } from "./forms.js";
 
 /** @param {number} min @param {number} max */

@@ -1,6 +1,6 @@
 // Form parts that the turn, the GM's tools and the editor share. Each changes its document in place.
-/** @import { Child, Doc, Modifier } from "./types.js" */
-import { bind, button, fold, h, iconButton, numberField, selectField, stepper, textField, toggle } from "../../kit.js";
+/** @import { Child, Doc, Modifier } from "./structured/types.js" */
+import { bind, button, fold, h, iconButton, numberField, selectField, stepper, textField, toggle } from "../kit.js";
 
 export const BANDS = ["engaged", "short", "medium", "long", "extreme"];
 export const CHARACTERISTICS = ["brawn", "agility", "intellect", "cunning", "willpower", "presence"];
