@@ -1,13 +1,12 @@
 """What the commands that read a log share."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from tiltyard.clients.cli.console import BadInput
+from tiltyard.clients.cli.inputs import input_file
 from tiltyard.clients.cli.output import Output
 from tiltyard.domain.audit.chain import latest_state
 from tiltyard.domain.audit.history import History
@@ -22,30 +21,14 @@ RUN_MARK = "run-"
 """Starts the id of the last command in a log that `tiltyard run` made."""
 
 
-@contextmanager
-def log_file(path: str) -> Iterator[BufferedReader]:
-    """The path "-" is standard input. Whatever is wrong with the file or its log becomes `BadInput`."""
-    try:
-        with cast(BufferedReader, sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
-            yield file
-    except FileNotFoundError:
-        raise BadInput(f"{path}: There is no such file.") from None
-    except IsADirectoryError:
-        raise BadInput(f"{path}: This is a folder. Name a file in it.") from None
-    except OSError as error:
-        raise BadInput(f"{path}: The file cannot be read: {error.strerror or error}.") from None
-    except LogError as error:
-        raise BadInput(f"{path}: {error}") from None
-
-
 def open_history(path: str) -> tuple[History, Table[Any]]:
     """The log, with its chain checked, and the state after its last commit."""
-    with log_file(path) as file:
+    with input_file(path) as file:
         history = History(read_log_file(file))
         return history, latest_state(history)
 
 
-def log_in_the_way(output: Output) -> Log | None:
+def log_to_replace(output: Output) -> Log | None:
     """The log that writing would replace, if there is one. Any other kind of file is refused."""
     if not output.is_taken:
         return None
@@ -63,8 +46,8 @@ def run_mark(history: History) -> str:
 
 
 @contextmanager
-def telling(path: str) -> Iterator[None]:
-    """An edited log can fold, and still hold what has no words, such as a seventh face of a die."""
+def refusing_untellable(path: str) -> Iterator[None]:
+    """An edited log may replay, and still hold what cannot be put into words, such as the seventh face of a d6."""
     try:
         yield
     except FOLD_FAULTS as error:
@@ -79,9 +62,11 @@ def require_commit(latest: Table[Any], seq: int) -> None:
 def story_lines(history: History, latest: Table[Any], seat: str) -> Iterator[str]:
     width = len(str(latest.seq)) + 1
     disputed = {dispute.commit for dispute in latest.house.disputes.values()}
+    projection = Projection(history.rules, latest, seat)
     for commit in history.commits():
-        lines = [line.text for line in Projection(history.rules, latest, seat).entry(commit).story]
+        lines = [line.text for line in projection.entry(commit).story]
         if commit.seq in disputed:
             lines += [f"({dispute})" for dispute in disputes_of(latest, commit.seq)]
         for place, line in enumerate(lines):
-            yield f"{'' if place else f'#{commit.seq}':>{width}}  {line}"
+            number = f"#{commit.seq}" if place == 0 else ""
+            yield f"{number:>{width}}  {line}"

@@ -42,7 +42,7 @@ class Output:
             raise BadInput(f"{self.path} is the file that is being read. Give the new one another name.")
         if not self._is_stream and not os.access(folder, os.W_OK):
             raise self._unwritable("its folder is read-only")
-        if self.is_taken and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.R_OK | os.W_OK)):
+        if self.is_taken and _is_write_protected(path):
             raise self.refusal("is write-protected")
 
     @property
@@ -59,7 +59,7 @@ class Output:
         """A `private` file holds secrets, so only its owner may read it."""
         try:
             if self._is_stream:
-                self._pour(parts, private)
+                self._append_to_stream(parts, private)
             else:
                 self._replace(parts, private)
         except BrokenPipeError:
@@ -72,7 +72,7 @@ class Output:
         went_there = self._is_stream and os.path.samestat(Path(self.path).stat(), os.fstat(1))
         (warn if went_there else show)(*lines)
 
-    def _pour(self, parts: Iterable[bytes], private: bool) -> None:
+    def _append_to_stream(self, parts: Iterable[bytes], private: bool) -> None:
         with Path(self.path).open("ab") as stream:
             if private and stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
                 os.fchmod(stream.fileno(), PRIVATE)
@@ -91,13 +91,18 @@ class Output:
             draft.replace(self._file)
         finally:
             draft.unlink(missing_ok=True)
-        _sync(self._file.parent)
+        _sync_folder(self._file.parent)
 
     def _unwritable(self, cause: str | None) -> BadInput:
         return BadInput(f"{self.path} cannot be written: {cause}.")
 
 
-def _sync(folder: Path) -> None:
+def _is_write_protected(path: Path) -> bool:
+    """The mode counts too, since the superuser has access to anything."""
+    return not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.R_OK | os.W_OK))
+
+
+def _sync_folder(folder: Path) -> None:
     """A file's new name is on the disk only once its folder is."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:

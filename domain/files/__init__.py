@@ -1,1 +1,1 @@
-"""Reading what people write and what other tools export."""
+"""Reading what people write and what other tools export. Nothing here knows a game system."""

@@ -15,16 +15,18 @@ MAX_TYPED_CHARACTERS = 2**19
 MAX_DEPTH = 64
 MAX_PARTS = 500_000
 
-_PACKED = {
+_ADVICE_BY_SIGNATURE = {
     b"PK\x03\x04": "This is a zip archive or a workbook. Unpack it, or save the sheet as CSV.",
     b"\xd0\xcf\x11\xe0": "This is an Excel or Word document. Save the sheet as CSV.",
     b"%PDF-": "This is a PDF. Export the character from its tool as JSON or XML.",
     b"\x1f\x8b": "This is a gzip archive. Unpack it first.",
 }
+# After any comments: a brace, or a bracket that no TOML table's name follows.
 _JSON_START = re.compile(r'(?:\s++|//.*+)*+(?:\{|\[\s*+(?:[{\]/]|"[^"\n]*+"\s*+,|\[\s*+[\[{]))|\s*+/\*')
 # A string or comment that is never closed runs to the end, so nothing is scanned twice.
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"?|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _STRING_OR_LAST_COMMA = re.compile(r'"(?:[^"\\]++|\\.)*+"?|,(?=\s*+[\]}])', re.DOTALL)
+# Strings and comments are matched too, so that the same words inside one are passed over.
 _TOML_TEXT_OR_ADDED_DAMAGE = re.compile(
     r'"""(?:[^\\]|\\.)*?(?:"""|\Z)|'
     r"'{3}.*?(?:'{3}|\Z)|"
@@ -35,7 +37,7 @@ _TOML_TEXT_OR_ADDED_DAMAGE = re.compile(
 _LONG_DOTTED_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{{0,80}}+"|'[^'\n]{{0,80}}+')[ \t]*+){{{MAX_DEPTH}}}"""
 )
-# Marks and Korean letters that macOS stores apart. Few at a time, as sorting a long run of marks is quadratic.
+# macOS stores a letter apart from its accents. Only a few are joined at once, since a long run takes quadratic time.
 _DECOMPOSED = re.compile(r"[^\W\d_][\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,4}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 TOO_DEEP = f"The file is nested more than {MAX_DEPTH} levels deep."
@@ -47,17 +49,18 @@ def too_big(limit: int, what: str = "The file") -> str:
 
 
 def _unfenced(text: str) -> str:
-    """The first line stays, empty, so that messages count lines as an editor does."""
+    """Without a chat's code fence. Its first line stays, empty, so that line numbers stay true."""
     bare = text.strip() if "```" in text[:200] else ""
-    return bare[bare.index("\n") : -3] if bare.startswith("```") and bare.endswith("\n```") else text
+    is_fenced = bare.startswith("```") and bare.endswith("\n```")
+    return bare[bare.index("\n") : -3] if is_fenced else text
 
 
 def typed_text(data: bytes) -> Decoded:
-    """With plain line endings and spaces, whole letters and no code fence. Raises `Refusal`."""
+    """With plain line endings and spaces, accents joined to their letters, and no code fence. Raises `Refusal`."""
     if len(data) > MAX_FILE_BYTES:
         raise Refusal("bad_file", too_big(MAX_FILE_BYTES))
-    for magic, advice in _PACKED.items():
-        if data.startswith(magic):
+    for signature, advice in _ADVICE_BY_SIGNATURE.items():
+        if data.startswith(signature):
             raise Refusal("bad_file", advice)
     text, assumed = decoded(data)
     text = _unfenced(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
@@ -141,7 +144,7 @@ def toml_of(text: str) -> object:
 
 
 def _with_added_damage(text: str) -> object:
-    """To TOML, `damage = +3` is 3. Its writer meant 3 more than Brawn, so it is read as if it were in quotes."""
+    """To TOML, `damage = +3` is 3. Its writer meant 3 more than something, so it is read as if it were in quotes."""
     # The text as it was written is parsed first, so that a fault is told at its true column.
     document = tomllib.loads(text)
     quoted = _TOML_TEXT_OR_ADDED_DAMAGE.sub(lambda at: f'{at["key"]}"{at["added"]}"' if at["key"] else at[0], text)

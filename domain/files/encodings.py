@@ -39,7 +39,8 @@ class Decoded(NamedTuple):
 def decoded(data: bytes) -> Decoded:
     """Raises `Refusal`."""
     words = _words_beyond_ascii(data)
-    # A few names are lost among the English of the fields around them. UTF-16 and UTF-32 show in their zero bytes.
+    # Given a whole sheet, chardet judges by the English of its fields and misreads the few names. So it gets only the
+    # words beyond ASCII, unless there are zero bytes, by which it tells UTF-16 and UTF-32.
     evidence = data if b"\0" in data else b" ".join(words)
     guesses = chardet.detect_all(
         evidence,
@@ -48,7 +49,8 @@ def decoded(data: bytes) -> Decoded:
         no_match_encoding=None,
         compat_names=False,
     )
-    encoding = max(guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(str(guess["encoding"]), 1))["encoding"]
+    likeliest = max(guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(str(guess["encoding"]), 1))
+    encoding = likeliest["encoding"]
     if encoding is None:
         raise Refusal("bad_file", _NOT_TEXT)
     try:

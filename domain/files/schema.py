@@ -29,6 +29,6 @@ def encounter_schema() -> dict[str, Any]:
         "allOf": branches,
         "$defs": definitions,
     }
-    # Python's `$` also matches before a last line break and JSON Schema's does not. Some editors have no lookahead.
+    # Only Python's `$` needs a lookahead to refuse a last line break, and some editors cannot read one.
     portable: dict[str, Any] = json.loads(msgspec.json.encode(schema).replace(rb"$(?!\\n)", b"$"))
     return portable

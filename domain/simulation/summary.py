@@ -1,6 +1,5 @@
 """What many fights come to: who wins how often, how long they last, and who falls."""
 
-from collections import Counter
 from collections.abc import Sequence
 from math import sqrt
 from statistics import NormalDist, fmean, median
@@ -63,19 +62,15 @@ class Summary(Struct, frozen=True):
 
 
 def summarise(results: Sequence[Result]) -> Summary:
-    """Of one result or more. Their order does not matter."""
+    """Needs at least one result. Their order does not matter."""
     fights = len(results)
-    wins = Counter(result.winner for result in results)
     rounds = sorted(result.rounds for result in results)
     names = {who: name for result in results for who, name in result.names.items()}
     combatants = tuple(_combatant(results, who, name) for who, name in names.items())
     return Summary(
         fights=fights,
-        sides=tuple(
-            SideSummary(side, share(wins[side], fights), share(sum(_lost(one, side) for one in results), fights))
-            for side in dict.fromkeys(combatant.side for combatant in combatants)
-        ),
-        draws=share(wins[None], fights),
+        sides=tuple(_side(results, side) for side in dict.fromkeys(combatant.side for combatant in combatants)),
+        draws=share(sum(result.winner is None for result in results), fights),
         unfinished=sum(result.unfinished for result in results),
         length=Length(results[0].round_name, round(fmean(rounds), 2), median(rounds), rounds[0], rounds[-1]),
         combatants=combatants,
@@ -83,8 +78,10 @@ def summarise(results: Sequence[Result]) -> Summary:
     )
 
 
-def _lost(result: Result, side: str) -> bool:
-    return any(tally.out and tally.side == side for tally in result.tally.values())
+def _side(results: Sequence[Result], side: str) -> SideSummary:
+    wins = sum(result.winner == side for result in results)
+    losses = sum(any(tally.out and tally.side == side for tally in result.tally.values()) for result in results)
+    return SideSummary(side, share(wins, len(results)), share(losses, len(results)))
 
 
 def _combatant(results: Sequence[Result], who: str, name: str) -> CombatantSummary:

@@ -66,7 +66,7 @@ async def _copy(source_address: str, target_address: str, only: str | None) -> l
         try:
             source = await open_store(source_address, create=False)
             stack.push_async_callback(source.close)
-            origin, destination = _lasting_name(source_address), _lasting_name(target_address)
+            origin, destination = _canonical_address(source_address), _canonical_address(target_address)
             if origin == destination:
                 raise BadInput("FROM and TO are the same store.")
             await marks.refuse_unfinished(source)
@@ -86,7 +86,7 @@ async def _copy(source_address: str, target_address: str, only: str | None) -> l
             raise Failure(f"{error} {UNFINISHED}") from None
 
 
-def _lasting_name(address: str) -> str:
+def _canonical_address(address: str) -> str:
     """The same from any folder, and with any password."""
     if path := file_of(address):
         return str(path.resolve())

@@ -65,12 +65,12 @@ def _usual_port_if_free(host: str) -> int:
 async def _samples(store: str, server: Running) -> AsyncIterator[None]:
     host, address = Host(server.url, server.host_key), next(iter(server.node.addresses), server.url)
     examples: dict[str, Any] = shipped_examples()
-    lines, laid, earlier = [], {}, len(await host.encounters())
+    lines, seq_at_start, earlier = [], {}, len(await host.encounters())
     for name in sorted(examples, key=lambda name: (name != FIRST, examples[name]["rules"], name)):
         document = examples[name]
         you, *others = [each for each in document["combatants"] if each.get("control", "player") == "player"]
         created = await host.create(document, bots=["gm", *(each["id"] for each in others)])
-        laid[created.encounter] = (await server.node.room(created.encounter)).table.seq
+        seq_at_start[created.encounter] = (await server.node.room(created.encounter)).table.seq
         lines += [f"  {document['name']}, as {you['name']}:", f"    {Link(address, created.seats[you['id']])}"]
     show("Open a link to play against bots:", "", *lines, "")
     show("Or be the GM, and create an encounter:", f"    {Link(address, host_key=server.host_key)}", "")
@@ -79,7 +79,7 @@ async def _samples(store: str, server: Running) -> AsyncIterator[None]:
     show(f"What you create or play is kept in {store_name(store)}, where `tiltyard serve` finds it.")
     show(how_phones_get_in(server), "Ctrl-C stops the demo.")
     yield
-    for encounter, seq in laid.items():
+    for encounter, seq in seq_at_start.items():
         with suppress(Refusal, Unavailable, LogError):
             if not await _was_played(server.node, encounter, seq):
                 await server.node.delete(encounter, for_good=True, words=_CLEARED)

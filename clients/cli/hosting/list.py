@@ -21,7 +21,10 @@ def run(args: Namespace) -> None:
     host = host_at(args)
     if args.gm_link:
         link = talk(host.gm_link(args.gm_link))
-        show_json({"link": link}) if args.json else show(link)
+        if args.json:
+            show_json({"link": link})
+        else:
+            show(link)
         return
     found, deleted = talk(host.encounters()), talk(host.deleted())
     if args.json:

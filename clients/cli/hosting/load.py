@@ -6,7 +6,7 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from tiltyard.clients.cli.logs import log_file
+from tiltyard.clients.cli.inputs import input_file
 from tiltyard.clients.cli.remote import host_at, server_argument, show_links, talk
 from tiltyard.events.export import read_log_file, write_log
 
@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with log_file(args.log) as file:
+    with input_file(args.log) as file:
         log = read_log_file(file)
     text, host = write_log(log.header, log.records).decode(), host_at(args)
     show_links(host.link.server, talk(host.load(text)), args.json)

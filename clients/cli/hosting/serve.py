@@ -120,7 +120,7 @@ def run(args: Namespace) -> None:
         public_url=f"{args.public_url}/" if args.public_url else "",
         origins=tuple(args.origin),
         webhooks=tuple(args.allow_webhook),
-        limits=Limits(rate=args.rate_limit, connections=_room_for(args.max_connections)),
+        limits=Limits(rate=args.rate_limit, connections=_connections_that_fit(args.max_connections)),
     )
 
     @asynccontextmanager
@@ -131,7 +131,7 @@ def run(args: Namespace) -> None:
             show(f"The host key is the one in {host_keys.VARIABLE}.")
         else:
             _give_host_link(Link(url, host_key=server.host_key))
-        show(f"Games are kept in {store_name(store)}, which {await _holding(server.node.store)}.")
+        show(f"Games are kept in {store_name(store)}, which {await _how_many_games(server.node.store)}.")
         if not settings.public_url:
             show(how_phones_get_in(server))
         yield
@@ -139,7 +139,7 @@ def run(args: Namespace) -> None:
     serve_until_stopped(settings, greet, logging.INFO)
 
 
-async def _holding(store: Store) -> str:
+async def _how_many_games(store: Store) -> str:
     try:
         return f"has {len(await store.listings()) or 'none'} so far"
     except Unavailable:
@@ -181,7 +181,7 @@ def _give_host_link(link: Link) -> None:
         )
 
 
-def _room_for(connections: int) -> int:
+def _connections_that_fit(connections: int) -> int:
     """Asks for enough open files, and returns how many connections fit. One more would get no answer at all."""
     if sys.platform == "win32":
         return connections

@@ -10,7 +10,7 @@ example:
 from argparse import ArgumentParser, Namespace
 
 from tiltyard.clients.cli.console import BadInput
-from tiltyard.clients.cli.inputs import read_document
+from tiltyard.clients.cli.encounters import read_document
 from tiltyard.clients.cli.remote import link_of, seat_at, show_links, talk
 from tiltyard.server.protocol.messages import Next
 from tiltyard.server.protocol.replies import Created
@@ -30,13 +30,13 @@ def run(args: Namespace) -> None:
         raise BadInput(f"{args.file}: This is not an encounter, which has `rules` and `combatants`.")
     seat = seat_at(args.link)
 
-    async def lead_on() -> Created:
+    async def ask_for_next() -> Created:
         async with seat:
             created: Created = await seat.ask(Next(document))
             return created
 
     try:
-        created = talk(lead_on())
+        created = talk(ask_for_next())
     except BadInput as fault:
         raise BadInput(f"{args.file}: {fault}") from None
     show_links(server, created, args.json)

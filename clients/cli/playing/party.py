@@ -9,7 +9,6 @@ example:
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -21,13 +20,12 @@ from tiltyard.clients.cli.reviewing.export import download
 from tiltyard.clients.links import Link
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.history import History
+from tiltyard.domain.engine.core.sheet_rules import Document
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.files.documents import MAX_FILE_BYTES
 from tiltyard.events.base import GM
 from tiltyard.events.codec import UNREADABLE
 from tiltyard.server.protocol.messages import Party
-
-Document = dict[str, Any]
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -41,7 +39,7 @@ def run(args: Namespace) -> None:
         show_json(ask_once(args.link, Party()))
         return
     output = Output(args.out, args.force)
-    old = _party_in_the_way(output)
+    old = _party_to_replace(output)
     party = ask_once(args.link, Party())
     if old is not None and old != party and not talk(_stood_earlier(old, party, link_of(args.link))):
         raise output.refusal("has been edited, or holds another party")
@@ -49,7 +47,7 @@ def run(args: Namespace) -> None:
     output.tell(f"Wrote {len(party['combatants'])} characters to {args.out}.")
 
 
-def _party_in_the_way(output: Output) -> Document | None:
+def _party_to_replace(output: Output) -> Document | None:
     if not output.is_taken:
         return None
     with Path(output.path).open("rb") as file:
@@ -61,7 +59,8 @@ def _party_in_the_way(output: Output) -> Document | None:
 
 async def _stood_earlier(old: Document, party: Document, link: Link) -> bool:
     """Whether the campaign's logs hold the old file's party at some commit, so that replacing it loses nothing."""
-    if old | {"combatants": party["combatants"]} != party:
+    only_sheets_differ = old | {"combatants": party["combatants"]} == party
+    if not only_sheets_differ:
         return False
     while True:
         try:
@@ -69,14 +68,14 @@ async def _stood_earlier(old: Document, party: Document, link: Link) -> bool:
                 log, previous = await download(client), client.state["previous"]
         except Refused:
             return False  # An earlier encounter has been deleted, so the file may be all that is left of it.
-        if _holds(History(log), old.get("combatants")):
+        if _ever_held(History(log), old.get("combatants")):
             return True
         if not previous:
             return False
         link = replace(link, encounter=previous)
 
 
-def _holds(history: History, combatants: object) -> bool:
+def _ever_held(history: History, combatants: object) -> bool:
     for step in history.folded(history.records):
         if step.after.game is not step.before.game:
             everyone = Projection(history.rules, step.after, GM).party()

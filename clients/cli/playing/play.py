@@ -48,20 +48,21 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    talk(_sit(seat_at(args.link, recent=30)))
+    talk(_play_seat(seat_at(args.link, recent=30)))
 
 
-async def _sit(client: Client) -> None:
+async def _play_seat(client: Client) -> None:
     async with client:
         if (rules := client.view.rules) not in rule_set_names():
             raise Failure(f"This Tiltyard has no rule set {rules!r}. Upgrade it, or open the link in a browser.")
         client.patience = float("inf")
         terminal = Terminal(client)
-        if (seat := client.view.seats.get(client.seat)) and not (seat.added_entropy or client.view.seeded):
+        seat = client.view.seats.get(client.seat)
+        if seat and not (seat.added_entropy or client.view.seeded):
             with suppress(Refused):
                 await client.send({"type": "add_entropy", "value": secrets.token_hex(16)})
         terminal.catch_up(look=True)
-        watching, typing = asyncio.create_task(terminal.watch()), asyncio.create_task(terminal.listen())
+        watching, typing = asyncio.create_task(terminal.follow_server()), asyncio.create_task(terminal.read_lines())
         try:
             done, _ = await asyncio.wait((watching, typing), return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
@@ -75,10 +76,10 @@ class Terminal:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.rules = rule_set(client.state["rules"])
-        self.told = 0
-        self.asked: AnyPrompt | None = None
+        self.shown_up_to = 0
+        self.shown_prompt: AnyPrompt | None = None
 
-    async def watch(self) -> None:
+    async def follow_server(self) -> None:
         client = self.client
         while True:
             seen = client.head, client.connected
@@ -90,16 +91,17 @@ class Terminal:
     def catch_up(self, look: bool = False) -> None:
         client = self.client
         for entry in client.entries:
-            if entry.seq > self.told:
+            if entry.seq > self.shown_up_to:
                 show(*(f"#{entry.seq}  {line.text}" for line in entry.story))
-        self.told = client.seq
+        self.shown_up_to = client.seq
         if look:
             show("", *summary(self.rules, client.view), "Type `help` for what you can do.")
-        if look or self.asked is None or all(prompt.id != self.asked.id for prompt in client.prompts):
-            self.ask(next(iter(client.prompts), None))
+        still_open = self.shown_prompt and any(prompt.id == self.shown_prompt.id for prompt in client.prompts)
+        if look or not still_open:
+            self.show_prompt(next(iter(client.prompts), None))
 
-    def ask(self, prompt: AnyPrompt | None) -> None:
-        self.asked = prompt
+    def show_prompt(self, prompt: AnyPrompt | None) -> None:
+        self.shown_prompt = prompt
         if prompt is None:
             return
         show("", f"> {prompt.text}")
@@ -111,7 +113,7 @@ class Terminal:
                 if not faces[0].isdigit():
                     show(f"  {die}: {', '.join(f'{n}={face}' for n, face in enumerate(faces, 1))}")
 
-    async def listen(self) -> None:
+    async def read_lines(self) -> None:
         lines: asyncio.Queue[str | None] = asyncio.Queue()
         loop = asyncio.get_running_loop()
 
@@ -125,13 +127,13 @@ class Terminal:
         Thread(target=read, daemon=True).start()
         while (line := await lines.get()) not in (None, "quit", "exit"):
             try:
-                await self.obey(str(line))
+                await self.handle_line(str(line))
             except (Refused, Refusal, msgspec.DecodeError, RecursionError) as refusal:
                 show(f"No: {refusal}")
             self.catch_up()
 
-    async def obey(self, line: str) -> None:
-        client, prompt = self.client, self.asked
+    async def handle_line(self, line: str) -> None:
+        client, prompt = self.client, self.shown_prompt
         word, _, rest = line.partition(" ")
         if word in ("help", "?"):
             show(*_HELP)
@@ -145,18 +147,18 @@ class Terminal:
                 raise Refusal("no_such_commit", f"Type `why` and a line's number, from 1 to {client.seq}.")
             show(*lines_of(msgspec.convert(await client.ask(Explain(int(number))), Explanation)))
         elif line.startswith(("{", "!")):
-            document = msgspec.json.decode(line) if line.startswith("{") else self.spelled_out(line[1:])
+            document = msgspec.json.decode(line) if line.startswith("{") else self.command_fields(line[1:])
             command = convert(document, self.rules.seat_command_type)
             await client.send(command, prompt.id if prompt else None)
         elif prompt is None:
             show("You owe nothing just now. Type `help` for what you can do.")
         elif line == "next":
             ids = [each.id for each in client.prompts]
-            self.ask(client.prompts[(ids.index(prompt.id) + 1) % len(ids)])
+            self.show_prompt(client.prompts[(ids.index(prompt.id) + 1) % len(ids)])
         else:
             await client.send(self.answer(prompt, line), prompt.id)
 
-    def spelled_out(self, line: str) -> dict[str, str]:
+    def command_fields(self, line: str) -> dict[str, str]:
         """`rewind to=12 Wrong target` as fields. `combatant` goes without saying for a seat that plays only one."""
         client, (kind, *words) = self.client, line.split() or [""]
         fields = {"type": kind}

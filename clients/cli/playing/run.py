@@ -17,7 +17,7 @@ from typing import Any
 from tiltyard.clients.bots import play_table
 from tiltyard.clients.cli.console import show, warn
 from tiltyard.clients.cli.encounters import checked_encounter, seed_number
-from tiltyard.clients.cli.logs import RUN_MARK, log_in_the_way, run_mark, story_lines
+from tiltyard.clients.cli.logs import RUN_MARK, log_to_replace, run_mark, story_lines
 from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.remote import host_at, server_argument, talk
 from tiltyard.clients.client import Client
@@ -63,7 +63,7 @@ def _mark_of(args: Namespace) -> str:
 
 
 def _require_made_by(mark: str, output: Output) -> None:
-    if old := log_in_the_way(output):
+    if old := log_to_replace(output):
         with suppress(LogError):
             if run_mark(History(old)) == mark:
                 return

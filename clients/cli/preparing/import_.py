@@ -14,7 +14,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tiltyard.clients.cli.console import BadInput, show_json, warn
-from tiltyard.clients.cli.inputs import read_bytes
+from tiltyard.clients.cli.encounters import read_bytes
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.registry import rule_set
 from tiltyard.domain.files.importing.batch import import_files

@@ -12,8 +12,8 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import asdict
 
 from tiltyard.clients.cli.console import BadInput, show, show_json, warn
-from tiltyard.clients.cli.encounters import seed_number
-from tiltyard.clients.cli.inputs import blaming, read_document
+from tiltyard.clients.cli.encounters import read_document, seed_number
+from tiltyard.clients.cli.inputs import blaming
 from tiltyard.domain.simulation.fights import MAX_FIGHTS, MAX_ROUNDS, Result
 from tiltyard.domain.simulation.summary import Share, Summary, summarise
 from tiltyard.server.housekeeping.simulating import simulation
@@ -47,7 +47,7 @@ def _progress(done: int, total: int) -> None:
     line = f"{done:,} of {total:,} fights"
     if sys.stderr.isatty():
         print(f"\r{line}", end="\n" if done == total else "", file=sys.stderr, flush=True)
-    elif done * 10 // total > (done - 1) * 10 // total:
+    elif done * 10 // total > (done - 1) * 10 // total:  # Another tenth is done.
         warn(line)
 
 

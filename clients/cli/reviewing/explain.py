@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from tiltyard.clients.cli.console import show, show_json
-from tiltyard.clients.cli.logs import open_history, require_commit, telling
+from tiltyard.clients.cli.logs import open_history, refusing_untellable, require_commit
 from tiltyard.domain.engine.projection.explain import Explanation
 from tiltyard.domain.engine.projection.gate import Projection
 
@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
     history, latest = open_history(args.log)
     require_commit(latest, args.commit)
     rules, record = history.rules, history.records[args.commit - 1]
-    with telling(args.log):
+    with refusing_untellable(args.log):
         explanation = Projection(rules, latest, history.header.seat).explanation(rules.codec.read(record), record.hash)
     if args.json:
         show_json(explanation)

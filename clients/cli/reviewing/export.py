@@ -8,7 +8,7 @@ example:
 
 from argparse import ArgumentParser, Namespace
 
-from tiltyard.clients.cli.logs import log_in_the_way
+from tiltyard.clients.cli.logs import log_to_replace
 from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.remote import seat_at, talk
 from tiltyard.clients.client import Client
@@ -29,7 +29,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     output = Output(args.out, args.force)
-    old = log_in_the_way(output)
+    old = log_to_replace(output)
     log = talk(_fetch(seat_at(args.link), output, old))
     if old:
         _require_nothing_lost(output, old, log)

@@ -16,7 +16,7 @@ from typing import Any
 import msgspec
 
 from tiltyard.clients.cli.console import BadInput, show, show_json
-from tiltyard.clients.cli.logs import open_history, require_commit, run_mark, story_lines, telling
+from tiltyard.clients.cli.logs import open_history, refusing_untellable, require_commit, run_mark, story_lines
 from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.reviewing.replay_data import film
 from tiltyard.clients.cli.reviewing.viewer import Label, label_in, viewer_page
@@ -31,8 +31,6 @@ from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
 
-T = Table[Any]
-
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("log", metavar="LOG")
@@ -45,8 +43,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with telling(args.log):
-        (_show if args.html is None else _write_viewer)(args)
+    with refusing_untellable(args.log):
+        if args.html is None:
+            _show(args)
+        else:
+            _write_viewer(args)
 
 
 def _show(args: Namespace) -> None:
@@ -54,7 +55,7 @@ def _show(args: Namespace) -> None:
     at = latest.seq if args.at is None else args.at
     require_commit(latest, at)
     seat = args.seat or history.header.seat
-    _require_eyes(history, latest, seat, at)
+    _require_viewable(history, latest, seat, at)
     view = Projection(history.rules, latest if at == latest.seq else history.state_at(at), seat).view()
     if args.at is not None and args.json:
         show_json(view)
@@ -67,7 +68,7 @@ def _show(args: Namespace) -> None:
             show(line)
 
 
-def _show_entries(history: History, latest: T, seat: str, view: View[Any]) -> None:
+def _show_entries(history: History, latest: Table[Any], seat: str, view: View[Any]) -> None:
     """One JSON object, with its `entries` printed one by one."""
     start = _as_json({"seq": latest.seq, "head": latest.head, "view": view})
     print(start.removesuffix("\n}") + ',\n  "entries": [')
@@ -92,15 +93,15 @@ def _write_viewer(args: Namespace) -> None:
     if old:
         _require_nothing_lost(output, old, history, latest)
     if args.seat:
-        _require_eyes(history, latest, args.seat, at)
+        _require_viewable(history, latest, args.seat, at)
         seats = [args.seat]
     else:
         seats = [ALL_SEEING, *house.seats, SPECTATOR] if house.open else [SPECTATOR]
     # What came after the opening, such as a GM's note, is still secret. So other eyes stop there, unless asked for.
     private = args.seat == owner != SPECTATOR and latest.seq > house.opened
-    eyes = {seat: latest.seq if private or seat == SPECTATOR else house.opened for seat in seats}
+    viewers = {seat: latest.seq if private or seat == SPECTATOR else house.opened for seat in seats}
     label = Label(latest.seq, latest.head, owner if private else "", run_mark(history))
-    output.write(viewer_page(house, label, film(history, latest, eyes, at)), private)
+    output.write(viewer_page(house, label, film(history, latest, viewers, at)), private)
     output.tell(f"Wrote {args.html}. Open it in a browser.")
     if private:
         output.tell(f"It holds {owner}'s secrets. For one to share, leave out --seat.")
@@ -108,7 +109,7 @@ def _write_viewer(args: Namespace) -> None:
         output.tell(f"It holds only what a spectator saw. For your own eyes, add --seat {owner}.")
 
 
-def _require_nothing_lost(output: Output, old: Label, history: History, latest: T) -> None:
+def _require_nothing_lost(output: Output, old: Label, history: History, latest: Table[Any]) -> None:
     """A viewer may go if this log could make it again, or if the same `tiltyard run` has played its game anew."""
     if old.run and old.run == run_mark(history):
         return
@@ -118,7 +119,7 @@ def _require_nothing_lost(output: Output, old: Label, history: History, latest: 
         raise output.refusal(f"holds {old.secrets_of}'s secrets, which this log lacks")
 
 
-def _require_eyes(history: History, latest: T, seat: str, at: int) -> None:
+def _require_viewable(history: History, latest: Table[Any], seat: str, at: int) -> None:
     house, owner = latest.house, history.header.seat
     if seat not in (known := [*house.seats, SPECTATOR, ALL_SEEING]):
         raise BadInput(f"There is no seat {seat!r}. {suggest(seat, known)}")

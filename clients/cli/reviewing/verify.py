@@ -11,7 +11,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from tiltyard.clients.cli.console import show, show_json
-from tiltyard.clients.cli.logs import log_file
+from tiltyard.clients.cli.inputs import input_file
 from tiltyard.domain.audit.verify import verify_file
 
 
@@ -28,7 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    with log_file(args.log) as file:
+    with input_file(args.log) as file:
         report = verify_file(file, args.receipt)
     if args.json:
         show_json(report)

@@ -47,14 +47,14 @@ def convert(document: object, kind: object, code: str = ...) -> Any: ...
 def convert(document: object, kind: Any, code: str = "bad_command") -> Any:
     """Raises `Refusal` with this code, and with the field, its problem and the nearest valid spelling."""
     try:
-        return fit(document, kind)
+        return _converted(document, kind)
     except Misfit as misfit:
         place = place_of(document, misfit.path)
         raise Refusal(code, f"{place}: {misfit.problem}" if place else misfit.problem) from None
 
 
-def fit(document: object, kind: Any) -> Any:
-    """`convert`, for a caller that can mend a `Misfit`."""
+def _converted(document: object, kind: Any) -> Any:
+    """A clean document takes msgspec's fast path. Only one that fails there is tidied."""
     try:
         with suppress(msgspec.ValidationError):
             return msgspec.convert(document, kind)
@@ -98,6 +98,7 @@ def place_of(document: object, path: Path) -> str:
 
 
 def field_of(document: object, name: str) -> object:
+    """The value of a field, however its name is spelled, or None."""
     if not isinstance(document, dict):
         return None
     if name in document or len(document) > _MAX_WORD:
@@ -114,12 +115,17 @@ def shown(value: object) -> str:
     if isinstance(value, dict | list | tuple):
         return "A table" if isinstance(value, dict) else "A list"
     if value is None or isinstance(value, bool):
-        return {None: "An empty value", True: "true", False: "false"}[value]
-    if isinstance(value, int) and value.bit_length() > 128:
+        return "An empty value" if value is None else str(value).lower()
+    if _is_huge(value):
         return "A number that long"
     text = value if isinstance(value, str) else str(value)
     cut = text if len(text) <= 60 else f"{text[:57]}..."
     return repr(cut) if isinstance(value, str) else cut
+
+
+def _is_huge(value: object) -> bool:
+    """Python refuses to write out a number of thousands of digits."""
+    return isinstance(value, int) and value.bit_length() > 128
 
 
 class _Tidier:
@@ -135,9 +141,9 @@ class _Tidier:
             return value
         match shape:
             case mi.Metadata():
-                return self._described(value, shape, path)
+                return self._annotated(value, shape, path)
             case mi.UnionType():
-                return self._either(value, shape.types, path)
+                return self._union(value, shape.types, path)
             case mi.StructType():
                 return self._struct(value, shape, path)
             case mi.DictType():
@@ -153,7 +159,7 @@ class _Tidier:
                 return [self.tidy(item, shape.item_types[at], (*path, at)) for at, item in enumerate(value)]
         return _scalar(value, shape, path)
 
-    def _described(self, value: object, shape: mi.Metadata, path: Path) -> object:
+    def _annotated(self, value: object, shape: mi.Metadata, path: Path) -> object:
         try:
             return self.tidy(value, shape.type, path)
         except Misfit as misfit:
@@ -162,7 +168,7 @@ class _Tidier:
                 raise
             raise Misfit(path, f"{shown(value)} is not written like {' or '.join(map(repr, examples))}.") from None
 
-    def _either(self, value: object, shapes: Sequence[mi.Type], path: Path) -> object:
+    def _union(self, value: object, shapes: Sequence[mi.Type], path: Path) -> object:
         options = [shape for shape in shapes if not isinstance(shape, mi.NoneType)]
         if value is None and len(options) < len(shapes):
             return None
@@ -171,7 +177,7 @@ class _Tidier:
             return self._struct(value, _tagged(value, structs, path), path)
         takes_text = any(isinstance(_bare(shape), mi.StrType) for shape in options)
         misfits = []
-        for shape in sorted(options, key=lambda shape: _remoteness(value, _bare(shape), takes_text)):
+        for shape in sorted(options, key=lambda shape: _unlikeness(value, _bare(shape), takes_text)):
             # Where text is allowed too, "+2" means something that 2 does not.
             if takes_text and isinstance(_bare(shape), mi.IntType) and str(value).lstrip().startswith("+"):
                 continue
@@ -194,7 +200,7 @@ class _Tidier:
                 if shape.forbid_unknown_fields:
                     raise Misfit((*path, str(key)), f"There is no such field. {_nearest(key, known)}")
                 continue
-            _claim(given, name, key, path)
+            _refuse_repeat(given, name, key, path)
             if name == shape.tag_field:
                 tidied[name] = _one_of(item, (shape.tag,), (*path, name))
             elif fields[name].required or not _left_blank(item, fields[name].type):
@@ -212,7 +218,7 @@ class _Tidier:
         given: dict[Any, object] = {}
         for key, item in value.items():
             name = self.tidy(key, shape.key_type, (*path, str(key)))
-            _claim(given, name, key, path)
+            _refuse_repeat(given, name, key, path)
             tidied[name] = self.tidy(item, shape.value_type, (*path, str(key)))
         return tidied
 
@@ -227,12 +233,14 @@ def _spellings(known: tuple[str, ...]) -> Mapping[str, str]:
 
 
 def _nearest(word: object, known: Iterable[str]) -> str:
-    options = list(known)
-    near = get_close_matches(_word(word), _spellings(tuple(options)), n=1)
-    return suggest(_spellings(tuple(options))[near[0]] if near else str(word), options)
+    options = tuple(known)
+    spellings = _spellings(options)
+    near = get_close_matches(_word(word), spellings, n=1)
+    return suggest(spellings[near[0]] if near else str(word), options)
 
 
-def _claim(given: dict[Any, object], name: object, key: object, path: Path) -> None:
+def _refuse_repeat(given: dict[Any, object], name: object, key: object, path: Path) -> None:
+    """Notes that the file's `key` was read as `name`, unless an earlier key was."""
     if name in given:
         raise Misfit(path, f"{shown(given[name])} and {shown(key)} are both {name!r}. Keep one of them.")
     given[name] = key
@@ -255,7 +263,7 @@ def _tagged(value: dict[Any, object], structs: Sequence[mi.StructType], path: Pa
     return tags[_one_of(tag, tuple(tags), (*path, field))]
 
 
-def _remoteness(value: object, shape: mi.Type, takes_text: bool) -> int:
+def _unlikeness(value: object, shape: mi.Type, takes_text: bool) -> int:
     """Orders the members of a union, so that a value is read as, or blamed by, the one that it is most like."""
     if isinstance(value, dict):
         return 0 if isinstance(shape, mi.StructType | mi.DictType) else 2
@@ -297,7 +305,7 @@ def _number(value: object, shape: mi.IntType, path: Path) -> int:
 
 
 def _text(value: object, shape: mi.StrType, path: Path) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int) or shown(value) == "A number that long":
+    if isinstance(value, bool) or not isinstance(value, str | int) or _is_huge(value):
         raise Misfit(path, f"{shown(value)} is not text.")
     text = str(value)
     if shape.pattern and len(text) <= _MAX_WORD and not re.search(shape.pattern, text):

@@ -58,7 +58,7 @@ def spelled_alike(names: Iterable[str]) -> list[str]:
 
 
 def whole_number(value: object, signed: bool = True) -> int | None:
-    """Of 3, 3.0 or " 3 ". "+3" counts only if `signed`, since a plus can mean that it adds to something."""
+    """Reads 3, 3.0 or " 3 ". "+3" counts only if `signed`, since a plus can mean that it adds to something."""
     if isinstance(value, int) and not isinstance(value, bool):
         return value
     if isinstance(value, float):

@@ -120,13 +120,14 @@ def _combatants(
 
 
 def _seated(draft: Draft, document: Document, taken: set[str]) -> Document:
-    """With an id that no other has, a side, and who plays it."""
+    """The sheet with an id that no other has, a side, and who plays it. Its id is added to `taken`."""
     stated = str(document.get("id", ""))
-    plain = stated if re.fullmatch("[a-z0-9][a-z0-9_-]{0,39}", stated) else ""
-    stem = plain or id_from(stated or draft.name)
-    unique = unused_id(stem, taken)
+    is_valid = re.fullmatch("[a-z0-9][a-z0-9_-]{0,39}", stated)
+    wanted = stated if is_valid else id_from(stated or draft.name)
+    unique = unused_id(wanted, taken)
     taken.add(unique)
-    if stated and unique != stem:
-        draft.warn(f"The id {stem} is taken, so it is {unique}.")
+    if stated and unique != wanted:
+        draft.warn(f"The id {wanted} is taken, so it is {unique}.")
     seat = {"side": OPPOSITION, "control": "gm"} if draft.foe else {"side": PARTY}
+    # The id stands first, and replaces a stated one.
     return {"id": unique, "name": draft.name, **seat, **document} | {"id": unique}

@@ -51,8 +51,8 @@ class Figures:
     def __init__(self, actor: Node, ignored_items: Collection[str] = ()) -> None:
         self.system = system_of(actor)
         # Some systems copy an item's effects to the actor, and they count once.
-        copied = {_source(effect) for effect in actor["effects"]} - {""}
-        effects = [effect for effect in actor["effects"] if _source(effect) not in ignored_items]
+        copied = {_source_item_id(effect) for effect in actor["effects"]} - {""}
+        effects = [effect for effect in actor["effects"] if _source_item_id(effect) not in ignored_items]
         for item in actor["items"]:
             if item["_id"].text not in copied and item["_id"].text not in ignored_items:
                 effects += [effect for effect in item["effects"] if not effect["transfer"] or effect["transfer"].flag]
@@ -60,11 +60,14 @@ class Figures:
         """The paths of figures that an effect changes in a way that only Foundry can work out."""
         self.changes: dict[str, list[tuple[str, Node]]] = {}
         for effect in effects:
-            for change in () if effect["disabled"].flag else effect["changes"] or effect["system.changes"]:
+            if effect["disabled"].flag:
+                continue
+            for change in effect["changes"] or effect["system.changes"]:
                 key = change["key"].text.lower().removeprefix("system.").removeprefix("data.")
                 self.changes.setdefault(key, []).append((effect.name or effect["label"].text, change))
 
     def number(self, path: str, default: int | None = None) -> int:
+        """The figure at this path, with its effects. Those effects are then used up."""
         total = self.system[path].number(default)
         changes = self.changes.pop(path.lower(), [])
         amounts = [(_mode(change), whole_number(change["value"].value)) for _, change in changes]
@@ -75,12 +78,12 @@ class Figures:
             self.unsure.add(path.lower())
         return total
 
-    def warn_of_the_rest(self, draft: Draft) -> None:
+    def warn_of_unused_effects(self, draft: Draft) -> None:
         unused = (f"{name} ({change['key'].text})" for changes in self.changes.values() for name, change in changes)
         draft.left_out("Active effects", unused)
 
 
-def _source(effect: Node) -> str:
+def _source_item_id(effect: Node) -> str:
     return effect["origin"].text.partition("Item.")[2].partition(".")[0]
 
 

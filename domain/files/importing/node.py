@@ -20,6 +20,8 @@ class Unreadable(Exception):
 
 
 class Node:
+    """A value of a JSON or XML document, with the path to it."""
+
     def __init__(self, value: object, path: str = "") -> None:
         self.value = value
         self.path = path
@@ -43,7 +45,7 @@ class Node:
     def __iter__(self) -> Iterator["Node"]:
         """A list's entries. Anything else is a list of one, as XML cannot tell the two apart."""
         entries = self.value if isinstance(self.value, list) else [self.value]
-        return (node for entry in entries if (node := Node(entry, self.path)))
+        return filter(None, (Node(entry, self.path) for entry in entries))
 
     @property
     def is_table(self) -> bool:
@@ -54,7 +56,7 @@ class Node:
         return [(key, self._child(value, key)) for key, value in table.items()]
 
     def values(self) -> list["Node"]:
-        """Of a list, or of a table whose keys do not matter."""
+        """The entries of a list, or of a table whose keys do not matter."""
         return [node for _, node in self.pairs()] if self.is_table else list(self)
 
     @property
@@ -70,7 +72,7 @@ class Node:
 
     @property
     def name(self) -> str:
-        """Of a thing that is written either as its name or as a table."""
+        """The name of a thing that is written either as its name or as a table."""
         return self["name"].text if self.is_table else self.text
 
     @property
@@ -88,7 +90,7 @@ class Node:
         return number
 
     def points(self, key: str) -> int:
-        """Of a count that a tool may leave out when it is 0. One that is there and empty has been lost."""
+        """A count that a tool may leave out when it is 0. One that is there and empty has been lost."""
         return self[key].number() if key in self else 0
 
     @cached_property
@@ -120,7 +122,7 @@ def _plain(element: "Element", depth: int) -> object:
     children: dict[str, list[object]] = {}
     for child in element:
         children.setdefault(_tag(child), []).append(_plain(child, depth + 1))
-    return {tag: found if found[1:] else found[0] for tag, found in children.items()}
+    return {tag: found if len(found) > 1 else found[0] for tag, found in children.items()}
 
 
 def _tag(element: "Element") -> str:

@@ -35,7 +35,7 @@ class Row:
         return {column: cell for column in columns if not says_nothing(cell := self.take(column))}
 
     def take_needed(self, *columns: str) -> Document:
-        """Of figures that everyone has. One that is left empty under its title is asked for."""
+        """Takes figures that everyone has. One that is left empty under its title is asked for."""
         asked: Document = {column: UNKNOWN for column in columns if squashed(column) in self.titles}
         return asked | self.take_all(*columns)
 
@@ -43,20 +43,27 @@ class Row:
         return items_in(self.take(column))
 
     def take_weapons(self, parts: dict[str, str]) -> list[dict[str, str]]:
-        """From columns such as Weapon, Damage, Weapon 2 and Weapon 2 Damage. A part with no column has no key."""
-        found: dict[str, dict[str, str]] = {}
-        places = {}
-        for column in self.titles:
-            if match := _WEAPON_COLUMN.fullmatch(column):
-                named = column.startswith("weapon") and match[2] in ("", "name")
-                if part := "name" if named else parts.get(match[2]):
-                    places[column] = (match[1] or match[3] or "1", part)
-        for column, (number, part) in places.items():
-            if (number, "name") in places.values():
-                weapon, cell = found.setdefault(number, {}), self.cells.pop(column, "")
-                weapon[part] = cell or weapon.get(part, "")
-        weapons = [found[number] for number in sorted(found) if not all(map(says_nothing, found[number].values()))]
+        """From columns such as Weapon, Damage, Weapon 2 and Weapon 2 Damage. A part with no column has no key.
+
+        `parts` has the part of a weapon that each title means, such as "damage" for "dmg".
+        """
+        columns = {column: meaning for column in self.titles if (meaning := _weapon_column(column, parts))}
+        by_number: dict[str, dict[str, str]] = {number: {} for number, part in columns.values() if part == "name"}
+        for column, (number, part) in columns.items():
+            if number in by_number:
+                by_number[number][part] = self.cells.pop(column, "") or by_number[number].get(part, "")
+        weapons = [weapon for _, weapon in sorted(by_number.items()) if not all(map(says_nothing, weapon.values()))]
         return [weapon | {"name": "Weapon"} if says_nothing(weapon["name"]) else weapon for weapon in weapons]
 
     def titles_left(self) -> list[str]:
         return [self.titles[column] for column in self.cells]
+
+
+def _weapon_column(column: str, parts: dict[str, str]) -> tuple[str, str] | None:
+    """The number of the weapon that this column is about, and which part of it the column holds."""
+    match = _WEAPON_COLUMN.fullmatch(column)
+    if not match:
+        return None
+    number_before, word, number_after = match.groups()
+    part = "name" if column.startswith("weapon") and word in ("", "name") else parts.get(word)
+    return (number_before or number_after or "1", part) if part else None

@@ -61,7 +61,8 @@ class NarrativeDraft(Draft):
         """A minion's skill is a group skill, whatever its rank."""
         key = self.skill_key(name, characteristic)
         if self.tier == "minion":
-            self.group_skills += [] if key in self.group_skills else [key]
+            if key not in self.group_skills:
+                self.group_skills.append(key)
             if whole_number(rank):
                 self.warn(f"Minions have no ranks, so {key} {rank} is read as a group skill.")
         elif key in self.skills and str(self.skills[key]) != str(rank):
@@ -87,9 +88,10 @@ class NarrativeDraft(Draft):
             self.warn(f"{name}: The range {weapon.range!r} is read as {band}.")
         has_skill = not says_nothing(weapon.skill) and not is_question(weapon.skill)
         entry: Document = {"name": name, "skill": self.skill_key(weapon.skill) if has_skill else UNKNOWN}
-        # A dash says that a net or a bola does none.
-        does_none = weapon.damage in ("-", "--", "–", "—")
-        entry["damage"] = 0 if does_none else UNKNOWN if says_nothing(weapon.damage) else weapon.damage
+        if weapon.damage in ("-", "--", "–", "—"):
+            entry["damage"] = 0  # As a net or a bola is printed.
+        else:
+            entry["damage"] = UNKNOWN if says_nothing(weapon.damage) else weapon.damage
         if not says_nothing(weapon.critical):
             entry["critical"] = weapon.critical
         entry["range"] = band or UNKNOWN
@@ -99,10 +101,11 @@ class NarrativeDraft(Draft):
             self.notes.append(f"{name}: {weapon.notes}")
         return self._add_weapon(entry, equipped)
 
-    def listed_weapon(self, name: str, armory: Armory, where: str, equipped: bool = False) -> Document:
+    def listed_weapon(self, name: str, armory: Armory, advice: str, equipped: bool = False) -> Document:
+        """Adds a weapon that the file only names. If no list has it, `advice` says how else to give its figures."""
         if weapon := armory.get(squashed(name)):
             return self.weapon(weapon, equipped)
-        self.warn(f"The weapon {name[:80]} has no stats in the file, so they are asked for. {where}")
+        self.warn(f"The weapon {name[:80]} has no stats in the file, so they are asked for. {advice}")
         figures = dict.fromkeys(("skill", "damage", "critical", "range", "qualities"), UNKNOWN)
         return self._add_weapon({"name": name[:80] or "Weapon", **figures}, equipped)
 
@@ -122,8 +125,10 @@ class NarrativeDraft(Draft):
             if known != squashed(stem):
                 self.warn(f"The talent {line[:80]!r} is read as {known.title()} {stated}.")
                 line = f"{known.title()} {stated}"
-        elif known := known or next((word for word in words_of(line)[:1] if word in APPLIED_TALENTS), ""):
+        elif known:
             self.fields.setdefault(known, UNKNOWN)
+        elif (words := words_of(line)) and words[0] in APPLIED_TALENTS:
+            self.fields.setdefault(words[0], UNKNOWN)
         if line:
             self.talents.append(self._line(line))
 
@@ -131,7 +136,10 @@ class NarrativeDraft(Draft):
         """The soak, thresholds and defenses that these words may mean, as "stats.defence.melee" or "Armor" do."""
         words = words_of(text[:MAX_LINE])
         lacking = ["strain_threshold"] if self.tier in ("minion", "rival") else []
-        lacking += ["ranged_defense"] if "melee" in words else ["melee_defense"] if "ranged" in words else []
+        if "melee" in words:
+            lacking.append("ranged_defense")
+        elif "ranged" in words:
+            lacking.append("melee_defense")
         return [figure for word in words for figure in _FIGURES_BY_WORD.get(word, ()) if figure not in lacking]
 
     def doubt_what_is_named(self, text: str) -> None:
@@ -139,7 +147,6 @@ class NarrativeDraft(Draft):
         words, figures = words_of(text[:MAX_LINE]), self.figures_named(text)
         self.doubt(*figures)
         characteristics = self.fields["characteristics"]
-        assert isinstance(characteristics, dict)
         for name in set(words).intersection(characteristics):
             characteristics[name] = doubted(characteristics[name])
         skill = skill_named(" ".join(word for word in words if word not in ("skills", "rank"))).key
@@ -159,7 +166,7 @@ class NarrativeDraft(Draft):
             self.warn(f"Starts with {' and '.join(f'{key} {amount}' for key, amount in harm.items())}, as in the file.")
 
     def damage(self, weapon: str, base: int, adds: str, characteristics: Mapping[str, int]) -> str:
-        """Of a weapon that may add a characteristic. A sheet can only say so of Brawn."""
+        """The damage of a weapon that may add a characteristic. A sheet can only say so of Brawn."""
         if adds == "brawn":
             return f"{base:+}"
         if adds in characteristics:
@@ -221,7 +228,7 @@ class NarrativeDraft(Draft):
             if any(weapon is wielded for wielded in self._wielded()):
                 # As the rules number a second weapon of one name.
                 names.append(name if times[name.casefold()] == 1 else f"{name[:76]} {times[name.casefold()]}")
-        return names if names[1:] else []
+        return names if len(names) > 1 else []
 
     def _ask_whether_defense_counts_weapons(self) -> None:
         """The referee adds Defensive and Deflection itself, so a total that holds them already would count twice."""

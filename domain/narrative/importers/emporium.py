@@ -78,22 +78,22 @@ _TALENTS = {
 }
 _NIMBLE = ("elf", "feecitieself", "lowbornelf")
 """The built-in archetypes whose ability gives a defense of 1. No other changes a figure."""
-_RANK = ["1 Free Rank"]
-_KNOWING = dict.fromkeys(("KnowledgeSociety", "KnowledgeScience", "KnowledgeTheNet"), _RANK)
+_FREE_RANK = ["1 Free Rank"]
+_KNOWLEDGE_RANKS = dict.fromkeys(("KnowledgeSociety", "KnowledgeScience", "KnowledgeTheNet"), _FREE_RANK)
 # Each of the built-in cybernetics also takes 1 from the strain threshold. No other built-in gear changes a figure.
 _CYBERNETICS: dict[str, Mapping[str, object]] = {
     "bonelacing": {},
-    "cybereyes": {"Perception": _RANK},
+    "cybereyes": {"Perception": _FREE_RANK},
     "cyberheart": {"woundThreshold": 2},
-    "cyberlimbagility": {"Agility": _RANK},
-    "cyberlimbbrawn": {"Brawn": _RANK},
-    "cyberliver": {"Resilience": _RANK},
-    "cyberlungs": {"Athletics": _RANK},
-    "enhancedhearing": {"Vigilance": _RANK},
-    "enhancedreflexes": {"Coordination": _RANK, "Vigilance": _RANK},
+    "cyberlimbagility": {"Agility": _FREE_RANK},
+    "cyberlimbbrawn": {"Brawn": _FREE_RANK},
+    "cyberliver": {"Resilience": _FREE_RANK},
+    "cyberlungs": {"Athletics": _FREE_RANK},
+    "enhancedhearing": {"Vigilance": _FREE_RANK},
+    "enhancedreflexes": {"Coordination": _FREE_RANK, "Vigilance": _FREE_RANK},
     "paineditor": {},
-    "skulljack": _KNOWING,
-    "spinalmodem": _KNOWING,
+    "skulljack": _KNOWLEDGE_RANKS,
+    "spinalmodem": _KNOWLEDGE_RANKS,
     "subdermalarmor": {"soak": 1},
 }
 _CHOICES = ("choose", "any", "careerskills")
@@ -116,9 +116,8 @@ class _Custom:
 
 def read(root: Node) -> Contents | None:
     characters = list(root["characters"]) or [node["character"] for node in root if node["character"]]
-    if not root["customWeapons"] and not any(
-        "creationCharacteristics" in one or "archetype" in one for one in characters
-    ):
+    has_character = any("creationCharacteristics" in one or "archetype" in one for one in characters)
+    if not (has_character or root["customWeapons"]):
         return None
     custom = _Custom(root)
     weapons = {squashed(key): _weapon(node) for node in root["customWeapons"] for key in (node["id"].text, node.name)}
@@ -161,10 +160,11 @@ def _character(node: Node, custom: _Custom, armory: Armory) -> Draft:
     for skill, rank in (_ranks(node, archetype) + _free_ranks(modifiers)).items():
         draft.skill(skill, rank, custom.find("Skills", skill)["characteristic"].word)
     for key, rank in sorted(Counter(bought).items()):
-        draft.talent(key_of(key).replace("_", " ").title(), rank if rank > 1 or squashed(key) in draft.ranks else 0)
+        is_ranked = rank > 1 or squashed(key) in draft.ranks
+        draft.talent(key_of(key).replace("_", " ").title(), rank if is_ranked else 0)
     for weapon in sorted(node["equipmentWeapons"].values(), key=lambda weapon: not weapon["equipped"].flag):
-        where = "Or import it again, together with a weapon list."
-        entry = draft.listed_weapon(weapon["id"].text, armory, where, weapon["equipped"].flag)
+        advice = "Or import it again, together with a weapon list."
+        entry = draft.listed_weapon(weapon["id"].text, armory, advice, weapon["equipped"].flag)
         if _is_crafted(draft, weapon):
             entry |= {figure: doubted(entry.get(figure)) for figure in ("damage", "critical")}
     draft.left_out("Sections", (key for key in ("career", "masterMotivations", "description") if node[key]))
@@ -191,11 +191,11 @@ def _ranks(node: Node, archetype: Node) -> Counter[str]:
     ranks.update({skill.text: 1 for skill in node["careerSkillsRank"]})
     for skill, given in node["masterSkills"].pairs():
         ranks[skill] += given["rank"].number(0) + given["careerRank"].number(0)
-    return +ranks
+    return +ranks  # A counter's unary plus drops what is not above 0.
 
 
 def _free_ranks(modifiers: list[Node]) -> Counter[str]:
-    granted = (key for modifier in modifiers for key, value in modifier.pairs() if value.value == _RANK)
+    granted = (key for modifier in modifiers for key, value in modifier.pairs() if value.value == _FREE_RANK)
     return Counter(key for key in granted if key.lower() not in CHARACTERISTICS)
 
 

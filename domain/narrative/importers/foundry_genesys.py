@@ -13,14 +13,15 @@ _MAX_DEFENSE = 4
 
 
 def read(root: Node) -> Contents | None:
-    return actors(root, "wounds", _actor) if any(system_of(one)["characteristics"] for one in root) else None
+    has_characteristics = any(system_of(actor)["characteristics"] for actor in root)
+    return actors(root, "wounds", _actor) if has_characteristics else None
 
 
 def _actor(actor: Node, armory: Armory) -> Draft:
     draft = NarrativeDraft(actor.name, tier_of(actor["type"]))
     weapons = items_of(actor, "weapon")
     # Tables give a shield's qualities by an effect. Here the qualities work by themselves, and would count twice.
-    figures = Figures(actor, {weapon["_id"].text for weapon in weapons if _shields(weapon)} - {""})
+    figures = Figures(actor, {weapon["_id"].text for weapon in weapons if _is_shield(weapon)} - {""})
     characteristics: dict[str, int] = {key: figures.number(f"characteristics.{key}") for key in CHARACTERISTICS}
     draft.fields["characteristics"] = characteristics
     _thresholds(draft, figures)
@@ -49,7 +50,7 @@ def _actor(actor: Node, armory: Armory) -> Draft:
     warn_of_other_items(draft, actor, "skill", "weapon", "talent", "ability", "injury", *_GEAR)
     for path in figures.unsure:
         draft.doubt_what_is_named(path)
-    figures.warn_of_the_rest(draft)
+    figures.warn_of_unused_effects(draft)
     return draft
 
 
@@ -63,7 +64,7 @@ def _thresholds(draft: NarrativeDraft, figures: Figures) -> None:
     draft.harm(figures.number("wounds.value", 0), figures.number("strain.value", 0))
 
 
-def _shields(weapon: Node) -> bool:
+def _is_shield(weapon: Node) -> bool:
     return any(quality["name"].word in ("defensive", "deflection") for quality in system_of(weapon)["qualities"])
 
 
@@ -73,7 +74,7 @@ def _weapon(draft: NarrativeDraft, item: Node, characteristics: dict[str, int]) 
         draft.left_out("Weapon", [item.name], "as it was dropped")
         return
     skills = [skill.text for skill in weapon["skills"]]
-    if skills[1:]:
+    if len(skills) > 1:
         draft.warn(f"{item.name} lists {len(skills)} skills, and uses the first: {skills[0]}.")
     if weapon["damage"].word not in ("", "undamaged"):
         draft.warn(f"{item.name} is damaged ({weapon['damage'].text}), which is left out.")

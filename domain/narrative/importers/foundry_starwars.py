@@ -37,8 +37,10 @@ def _actor(actor: Node, armory: Armory) -> Draft:
     draft.defense(figures.number("stats.defence.melee", 0), figures.number("stats.defence.ranged", 0))
     for name, skill in figures.system["skills"].pairs():
         rank = figures.number(f"skills.{name}.rank", 0)
-        if skill["groupskill"].flag if draft.tier == "minion" else rank:
-            draft.skill(name, 0 if draft.tier == "minion" else rank, skill["characteristic"].word)
+        if draft.tier == "minion" and skill["groupskill"].flag:
+            draft.skill(name, 0, skill["characteristic"].word)
+        elif draft.tier != "minion" and rank:
+            draft.skill(name, rank, skill["characteristic"].word)
     for weapon in sorted(items_of(actor, "weapon"), key=lambda item: not system_of(item)["equippable.equipped"].flag):
         _weapon(draft, weapon, characteristics)
     _talents(draft, actor)
@@ -47,7 +49,7 @@ def _actor(actor: Node, armory: Armory) -> Draft:
     draft.criticals = [{"roll": _roll_of(injury)} for injury in items_of(actor, "criticalinjury")]
     used = ("weapon", "armor", "gear", "talent", "ability", "specialization", "criticalinjury")
     warn_of_other_items(draft, actor, *used)
-    figures.warn_of_the_rest(draft)
+    figures.warn_of_unused_effects(draft)
     for path in figures.unsure:
         draft.doubt_what_is_named(path)
     # Before the system used active effects, it added these when the sheet was drawn, and saved the sum only at times.

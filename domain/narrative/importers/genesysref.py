@@ -18,9 +18,8 @@ def read(root: Node) -> Contents | None:
         return None
     book = {key_of(skill.name): skill["characteristic"].word for skill in root["skill"]}
     others = listing(key for key, part in root.pairs() if isinstance(part.value, list) and part and key != "adversary")
-    left_out = (
-        f"Descriptions, motivations, power levels and tags are left out{others and ', as are the lists: '}{others}."
-    )
+    also = f", as are the lists: {others}" if others else ""
+    left_out = f"Descriptions, motivations, power levels and tags are left out{also}."
     return Contents(entries_of(root["adversary"], lambda node, _: _adversary(node, book)), warnings=[left_out])
 
 

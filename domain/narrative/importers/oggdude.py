@@ -115,8 +115,8 @@ def _equipment(draft: NarrativeDraft, node: Node, armory: Armory) -> None:
         if own := [part for tag, part in weapon.pairs() if tag.lower().startswith("custom") and part["SkillKey"]]:
             entry = draft.weapon(_weapon(own[0]), equipped)
         elif key or weapon["Key"].word != "unarmed":
-            where = "Or import it again, together with OggDude's Weapons.xml."
-            entry = draft.listed_weapon(key or weapon["Key"].text, armory, where, equipped)
+            advice = "Or import it again, together with OggDude's Weapons.xml."
+            entry = draft.listed_weapon(key or weapon["Key"].text, armory, advice, equipped)
         else:
             continue
         if weapon["PurchasedAttachments"]:

@@ -35,7 +35,7 @@ OTHER_TITLES = {
 }
 _OPTIONAL = (*EVERY_SHEET, "melee_defense", "ranged_defense", "adversary", "durable", "ready", "hidden")
 _TIERS = {"pc": "character", "player": "character", "playercharacter": "character", "minions": "minion"}
-_NARRATIVE_WEAPON = {
+_WEAPON_TITLES = {
     **{part: part for part in ("skill", "damage", "critical", "range", "qualities")},
     "dam": "damage",
     "dmg": "damage",
@@ -77,8 +77,8 @@ def read(row: Row, armory: Armory) -> Draft:
     if defense := row.take_all("defense"):
         melee, _, ranged = str(defense["defense"]).replace("|", "/").partition("/")
         draft.fields = {"melee_defense": melee, "ranged_defense": ranged or melee} | draft.fields
-    _narrative_skills(draft, row)
-    for parts in row.take_weapons(_NARRATIVE_WEAPON):
+    _skills(draft, row)
+    for parts in row.take_weapons(_WEAPON_TITLES):
         _weapon_in_columns(draft, parts, armory)
     for item in row.take_list("weapons"):
         _weapon_in_a_cell(draft, item, armory)
@@ -100,6 +100,7 @@ def _harm(draft: NarrativeDraft, row: Row, harm: str, threshold: str) -> None:
         draft.fields[harm] = taken[f"{harm}_taken"]
     cell = row.take(harm)
     amount = whole_number(cell)
+    least_threshold = 1 if draft.tier == "minion" else _LEAST_THRESHOLD
     if both := _TAKEN_OF_THRESHOLD.fullmatch(cell):
         first, second = int(both[1]), int(both[2])
         is_clear = first < second
@@ -112,7 +113,7 @@ def _harm(draft: NarrativeDraft, row: Row, harm: str, threshold: str) -> None:
         # A sheet that counts down shows the whole threshold for someone unhurt.
         is_full = amount is not None and amount == whole_number(draft.fields.get(threshold))
         draft.fields.setdefault(harm, one_of(0, amount) if is_full else cell)
-    elif amount is not None and not taken and amount < (1 if draft.tier == "minion" else _LEAST_THRESHOLD):
+    elif amount is not None and amount < least_threshold and not taken:
         if is_needed:
             draft.fields[threshold] = one_of(amount) if amount else UNKNOWN
             draft.fields[harm] = one_of(0, amount) if amount else 0
@@ -161,11 +162,12 @@ def _tier(row: Row) -> str:
     return _TIERS.get(squashed(stated)) or tier_of(Node(stated))
 
 
-def _narrative_skills(draft: NarrativeDraft, row: Row) -> None:
+def _skills(draft: NarrativeDraft, row: Row) -> None:
     listed: list[tuple[str, object]] = [ranked(item) for item in row.take_list("skills")]
     for column, title in row.titles.items():
         skill = skill_named(title)
         is_skill = skill.characteristic or usual_characteristic(skill.key)
+        # A title that only resembles a skill's name is taken for it only above a number.
         if column in row.cells and is_skill and (not skill.is_guess or whole_number(row.cells[column]) is not None):
             cell = row.take(column)
             if not says_nothing(cell) and truth(cell) is not False:
@@ -182,8 +184,8 @@ def _weapon_in_columns(draft: NarrativeDraft, parts: dict[str, str], armory: Arm
     entry = _add_weapon(draft, weapon)
     # A spreadsheet saves +3 as 3, so a small number cannot be told from one that adds to Brawn.
     damage = whole_number(parts.get("damage"), signed=False)
-    most_added = _MOST_ADDED.get(str(entry["range"]), _MOST_ADDED["engaged"] if entry["range"] == UNKNOWN else -1)
-    if damage is not None and 0 <= damage <= most_added:
+    band = "engaged" if entry["range"] == UNKNOWN else entry["range"]
+    if damage is not None and band in _MOST_ADDED and 0 <= damage <= _MOST_ADDED[band]:
         entry["damage"] = one_of(f"+{damage}", damage)
 
 
@@ -197,7 +199,7 @@ def _weapon_in_a_cell(draft: NarrativeDraft, cell: str, armory: Armory) -> None:
     parts, qualities = {"name": block[1], "skill": items[0]}, []
     for item in items[1:]:
         if part := _PART.fullmatch(item):
-            parts[_NARRATIVE_WEAPON[part[1].lower()]] = part[2].strip()
+            parts[_WEAPON_TITLES[part[1].lower()]] = part[2].strip()
         else:
             qualities.append(item)
     _add_weapon(draft, _listed(parts, qualities))
@@ -212,7 +214,8 @@ def _add_weapon(draft: NarrativeDraft, weapon: ListedWeapon) -> Document:
 
 def _ask_for_qualities(draft: NarrativeDraft, weapon: Document, why: str) -> None:
     stated = listing(quality.text for quality in Node(weapon)["qualities"] if quality.text != UNKNOWN)
-    draft.warn(f"{weapon['name']}: {why}, so its qualities are asked for.{stated and f' The file has: {stated}.'}")
+    reminder = f" The file has: {stated}." if stated else ""
+    draft.warn(f"{weapon['name']}: {why}, so its qualities are asked for.{reminder}")
     weapon["qualities"] = UNKNOWN
 
 
@@ -230,5 +233,6 @@ def _listed(parts: dict[str, str], qualities: list[str]) -> ListedWeapon:
 
 def _damage(cell: str) -> str:
     if added := _FROM_BRAWN.fullmatch(cell):
-        return f"{int((added[1] or added[2] or '0').replace(' ', '')):+}"
+        amount = (added[1] or added[2] or "0").replace(" ", "")
+        return f"{int(amount):+}"
     return flat[1] if (flat := _IN_ALL.fullmatch(cell)) else cell

@@ -11,8 +11,9 @@ from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDra
 
 def read(root: Node) -> Contents | None:
     if any("characteristics" in node and "derived" in node for node in root):
-        told = any(node["description"] or node["tags"] for node in root)
-        return Contents(entries_of(root, _adversary), warnings=["Descriptions and tags are left out."] * told)
+        has_prose = any(node["description"] or node["tags"] for node in root)
+        warnings = ["Descriptions and tags are left out."] if has_prose else []
+        return Contents(entries_of(root, _adversary), warnings=warnings)
     if any("name" in node and "skill" in node and "range" in node for node in root):
         return Contents(weapons={squashed(node.name): _weapon(node) for node in root})
     return None
@@ -23,8 +24,7 @@ def _adversary(node: Node, armory: Armory) -> Draft:
     if tier in ("minion", "rival", "nemesis"):
         draft = NarrativeDraft(node.name, tier)
     else:
-        listed = node["skills"] and not node["skills"].is_table
-        draft = NarrativeDraft(node.name, "nemesis" if node["derived.strain"] else "minion" if listed else "rival")
+        draft = NarrativeDraft(node.name, _likely_tier(node))
         draft.warn(f"The file gives no known type. By its strain threshold and skills it is taken as a {draft.tier}.")
     draft.stat_block(node)
     if node["skills"].is_table:
@@ -43,6 +43,13 @@ def _adversary(node: Node, armory: Armory) -> Draft:
     if node["notes"].text:
         draft.notes.append(node["notes"].text)
     return draft
+
+
+def _likely_tier(node: Node) -> str:
+    if node["derived.strain"]:
+        return "nemesis"
+    has_unranked_skills = node["skills"] and not node["skills"].is_table
+    return "minion" if has_unranked_skills else "rival"
 
 
 def _weapon(node: Node) -> ListedWeapon:

@@ -99,18 +99,20 @@ def _traits(node: Node) -> set[str]:
     """Those that were bought, those that a lifepath requires, and those that an orc's brutal life gave."""
     traits = {trait["name"].word for trait in node["traits"]}
     # A lifepath is its setting, its name, a die of fate and the trait that the die gave.
-    lifepaths = [path.value for path in node["lifepaths"] if isinstance(path.value, list) and path.value[1:]]
+    lifepaths = [path.value for path in node["lifepaths"] if isinstance(path.value, list) and len(path.value) > 1]
     walked = [squashed(str(path[1])) for path in lifepaths]
     for stock, lifepath, times, trait in _REQUIRED_TRAITS:
         if node["stock"].word == stock and walked.count(squashed(lifepath)) >= times:
             traits.add(trait)
-    return traits | {squashed(str(path[3])) for path in lifepaths if path[3:] and path[3]}
+    brutal_traits = [path[3] for path in lifepaths if len(path) > 3]
+    return traits | {squashed(str(trait)) for trait in brutal_traits if trait}
 
 
 def _gear(draft: Draft, node: Node) -> None:
     """Gear is only words, so a weapon, armor or a shield among it is asked for."""
     items = [item["desc"].text for item in node["gear"]]
-    draft.fields["notes"] = listing(items) and f"Gear: {listing(items)}"[:2000]
+    if any(items):
+        draft.fields["notes"] = f"Gear: {listing(items)}"[:2000]
     for field, words in _GEAR_WORDS.items():
         if named := listing(item for item in items if re.search(words, item, re.IGNORECASE)):
             draft.fields[field] = [UNKNOWN] if field == "weapons" else UNKNOWN
@@ -124,7 +126,10 @@ def _stats(node: Node, traits: set[str]) -> dict[str, _Rating]:
         points = sum(stat.points(pool) for pool in ("mentalPoints", "physicalPoints", "eitherPoints"))
         if shade not in ("B", "G"):
             raise Unreadable(f"The shade of {name} is {shade[:20]!r}, and not B or G.")
-        points -= _GRAY_COST * (shade == "G") + (name == "agility" and "missinghand" in traits)
+        if shade == "G":
+            points -= _GRAY_COST
+        if name == "agility" and "missinghand" in traits:
+            points -= 1
         stats[name] = _Rating(shade, points)
     if missing := listing(name for name in STATS if name not in stats or not 1 <= stats[name].exponent <= 99):
         raise Unreadable(f"No points are spent on: {missing}.")
@@ -186,6 +191,7 @@ def _skills(draft: Draft, node: Node, stats: dict[str, _Rating], traits: set[str
 
 
 def _mean(roots: list[_Rating]) -> _Rating:
+    """Gray only if every root is. Otherwise each gray root adds 2 to the sum."""
     gray = sum(root.shade == "G" for root in roots)
     total = sum(root.exponent for root in roots)
     return _Rating("G", total // gray) if gray == len(roots) else _Rating("B", (total + 2 * gray) // len(roots))

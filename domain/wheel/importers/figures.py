@@ -1,6 +1,7 @@
 """Figures and skill names, as every importer for Burning Wheel works them out."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from tiltyard.domain.files.ids import latin_key
 from tiltyard.domain.files.questions import UNKNOWN
@@ -12,7 +13,7 @@ RATING = r"[BGW][0-9]{1,2}"
 
 def average(ratings: Sequence[str], round_up: bool = False) -> tuple[str, int]:
     shade, total = mean(Options(), ratings, 1)
-    return shade, -(-total // len(ratings)) if round_up else total // len(ratings)
+    return shade, ceil(total / len(ratings)) if round_up else total // len(ratings)
 
 
 def mortal_wound(power: str, forte: str, round_up: bool = False) -> str:
@@ -25,7 +26,7 @@ def tolerances_up_to(mortal: str, forte: str) -> list[str]:
     if not mortal.startswith("B"):
         return [*[UNKNOWN] * 5, mortal]
     top, exponent = int(mortal[1:]), int(forte[1:])
-    superficial, gap = exponent // 2 + 1, -(-exponent // 2)
+    superficial, gap = exponent // 2 + 1, ceil(exponent / 2)
     between = [max(min(superficial + step * gap, top - 5 + step), superficial) for step in (1, 2, 3, 4)]
     # On the one scale of damage, B17 is G1.
     return [f"B{points}" if points <= 16 else f"G{points - 16}" for points in (superficial, *between, top)]

@@ -1,6 +1,7 @@
 """A character or NPC of Foundry's Burning Wheel system."""
 
 import re
+from collections.abc import Iterable
 
 from tiltyard.domain.engine.api import Document, squashed
 from tiltyard.domain.files.importing.draft import Draft
@@ -62,7 +63,7 @@ def _actor(actor: Node, armory: Armory) -> Draft:
         "Attributes", (name for name in ("circles", "resources", "custom1", "custom2") if system[name]["exp"].number(0))
     )
     warn_of_other_items(draft, actor, "skill", "meleeweapon", "armor")
-    figures.warn_of_the_rest(draft)
+    figures.warn_of_unused_effects(draft)
     return draft
 
 
@@ -154,9 +155,7 @@ def _weapons(draft: Draft, actor: Node) -> None:
         weapon = system_of(item)
         skill = skills.get(weapon["skillId"].text)
         if not skill:
-            name = skill_key(item.name)
-            named = [key for key in skills.values() if key and key in name]
-            skill = "brawling" if name == "bare_fist" else named[0] if len(named) == 1 else UNKNOWN
+            skill = _skill_in_name(item.name, skills.values())
             if skill != UNKNOWN:
                 draft.warn(f"{item.name} names no skill in the file, and is given {skill}.")
         attacks = weapon["attacks"].values()
@@ -172,11 +171,26 @@ def _weapons(draft: Draft, actor: Node) -> None:
                 "speed": attack["weaponSpeed"].text or UNKNOWN,
                 "length": attack["weaponLength"].text or UNKNOWN,
             }
-            entry |= {"hands": 2} if weapon["handedness"].word == "two" else {}
-            weapons.append(entry | ({} if _shade(weapon["shade"]) == "B" else {"shade": _shade(weapon["shade"])}))
+            if weapon["handedness"].word == "two":
+                entry["hands"] = 2
+            weapons.append(entry | _shade_unless_black(weapon))
         if weapon["quality"].word in ("poor", "superior"):
             draft.warn(f"The {weapon['quality'].word} quality of {item.name} is left out.")
     draft.fields["weapons"] = _told_apart(draft, weapons)
+
+
+def _skill_in_name(weapon: str, skills: Iterable[str]) -> str:
+    """The one skill that a weapon's name holds, as Longsword holds sword. Otherwise it is asked for."""
+    name = skill_key(weapon)
+    if name == "bare_fist":
+        return "brawling"
+    named = [skill for skill in skills if skill and skill in name]
+    return named[0] if len(named) == 1 else UNKNOWN
+
+
+def _shade_unless_black(item: Node) -> Document:
+    shade = _shade(item["shade"])
+    return {} if shade == "B" else {"shade": shade}
 
 
 def _told_apart(draft: Draft, weapons: list[Document]) -> list[Document]:
@@ -199,13 +213,15 @@ def _armor(draft: Draft, actor: Node) -> None:
             draft.left_out("Armor", [item.name], "as it is not worn")
             continue
         piece: Document = {"name": item.name, "dice": armor["dice"].number()}
-        piece |= {"quality": armor["quality"].word} if armor["quality"].word in ("poor", "superior") else {}
-        piece |= {} if _shade(armor["shade"]) == "B" else {"shade": _shade(armor["shade"])}
+        if armor["quality"].word in ("poor", "superior"):
+            piece["quality"] = armor["quality"].word
+        piece |= _shade_unless_black(armor)
         for place, part in _PLACES.items():
             if armor[f"has{part}"].flag and place in suit:
                 draft.warn(f"{item.name} is left out on the {place}, which {suit[place]['name']} covers.")
             elif armor[f"has{part}"].flag:
-                suit[place] = piece | ({"lost": lost} if (lost := armor[f"damage{part}"].number(0)) else {})
+                lost = armor[f"damage{part}"].number(0)
+                suit[place] = {**piece, "lost": lost} if lost else dict(piece)
         if armor["hasShield"].flag:
             draft.fields.setdefault("shield", max(armor["dice"].number() - armor["damageShield"].number(0), 0))
         if any(key.endswith("Penalty") and value.word not in ("", "0", "none") for key, value in armor.pairs()):

@@ -32,9 +32,9 @@ OTHER_TITLES = {
     "mortal": "mo mw mortalwound",
     "hesitation": "hes",
 }
-_FIGHTER = (*EVERY_SHEET, "hesitation", "stride", "two_weapons")
+_OPTIONAL = (*EVERY_SHEET, "hesitation", "stride", "two_weapons")
 _NOT_SKILLS = ("circles", "resources", "notes")
-_FIGHT_WEAPON = {
+_WEAPON_TITLES = {
     **{part: part for part in ("skill", "power", "add", "va", "speed", "length", "hands", "shade")},
     "ws": "speed",
     "vsarmor": "va",
@@ -51,10 +51,10 @@ def read(row: Row, armory: Armory) -> Draft:
     draft.fields |= {
         "stats": stats,
         **_ratings(draft, row.take_needed("steel") | row.take_all("health", "reflexes")),
-        **row.take_all(*_FIGHTER),
+        **row.take_all(*_OPTIONAL),
     }
     draft.foe = squashed(str(draft.fields.get("control"))) == "gm"
-    weapons = _fighters_gear(draft, row)
+    weapons = _gear(draft, row)
     tolerances = _tolerances(draft, row, stats)
     draft.fields |= {
         "skills": _skills(draft, row),
@@ -92,7 +92,8 @@ def _tolerances(draft: Draft, row: Row, stats: Document) -> list[object]:
         return list(listed)
     power, forte = str(stats.get("power")), str(stats.get("forte"))
     mortal = str(stated.get("mortal", ""))
-    if not all(re.fullmatch(RATING, rating) for rating in (power, forte, mortal or power)):
+    can_work_out = all(re.fullmatch(RATING, rating) for rating in (power, forte, mortal or power))
+    if not can_work_out:
         return [stated.get(severity, UNKNOWN) for severity in SEVERITIES] if stated else []
     usual = mortal_wound(power, forte)
     if not stated and usual.startswith("B"):
@@ -101,12 +102,13 @@ def _tolerances(draft: Draft, row: Row, stats: Document) -> list[object]:
     return [stated.get(severity, figure) for severity, figure in zip(SEVERITIES, worked_out, strict=True)]
 
 
-def _fighters_gear(draft: Draft, row: Row) -> list[object]:
+def _gear(draft: Draft, row: Row) -> list[object]:
     """Sets armor and shield, and returns the weapons."""
     names = row.take_list("weapons")
     weapons: list[object] = []
-    for cells in row.take_weapons(_FIGHT_WEAPON):
-        weapons.append(weapon := {part: cells[part] for part in _WEAPON_PARTS if not says_nothing(cells.get(part, ""))})
+    for cells in row.take_weapons(_WEAPON_TITLES):
+        weapon = {part: cells[part] for part in _WEAPON_PARTS if not says_nothing(cells.get(part, ""))}
+        weapons.append(weapon)
         if missing := listing(part for part in _WEAPON_FIGURES if part not in weapon):
             draft.warn(f"{weapon['name'][:80]} lacks these, so it must be a weapon that the rules know: {missing}.")
     weapons += names
