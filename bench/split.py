@@ -15,8 +15,9 @@ from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.log.referee import follow_up
 from tiltyard.domain.engine.log.writing import sent_in, write
 from tiltyard.events.base import REFEREE
-from tiltyard.server.archive.reading import batch_of
-from tiltyard.server.rooms.broadcaster import Broadcaster
+from tiltyard.server.archive.reading import Archive
+from tiltyard.server.archive.writing import batch_of
+from tiltyard.server.rooms.room import Room
 from tiltyard.server.stores import open_store
 from tiltyard.server.tokens import salt
 
@@ -34,11 +35,12 @@ class Timed:
 
     def __init__(self, work: str, seed: int) -> None:
         recorder = Recorder(encounter_for(RULES[0] if work == CHAT else work), seed)
-        self.rules, self.written = recorder.rules, recorder.journal.applied_commits()
+        self.rules, self.applied = recorder.rules, recorder.journal.applied_commits()
         self.before = recorder.journal.tables[0]
-        self.table, self.broadcaster = recorder.journal.table, Broadcaster(recorder.rules)
+        self.table, unused = recorder.journal.table, cast(Any, None)
+        self.room = Room(Archive(unused, self.table.house.encounter, self.rules), self.table, services=unused)
         for seat in recorder.seats:
-            self.broadcaster.admit(self.table, seat, cast(Any, Listener()))
+            self.room.add_client(seat, cast(Any, Listener()))
         while work != CHAT and recorder.answer():
             pass
         played = [each for each in recorder.journal.commits[self.table.seq :] if each.seat != REFEREE]
@@ -46,15 +48,14 @@ class Timed:
         self.commands = [sent_in(self.rules, commit, "") for commit in played] or chat
 
     def decide(self, turn: int) -> None:
-        given, self.before = Context(0, salt), self.table
-        first = write(self.rules, self.table, self.commands[turn], given)
-        self.written = (
-            [first] if self.commands[turn].command.text else [first, *follow_up(self.rules, first.table, given)]
-        )
+        context, self.before = Context(0, salt), self.table
+        first = write(self.rules, self.table, self.commands[turn], context)
+        is_chat = bool(self.commands[turn].command.text)
+        self.applied = [first] if is_chat else [first, *follow_up(self.rules, first.table, context)]
 
     def show(self) -> None:
-        old, self.table = self.table, self.written[-1].table
-        self.broadcaster.show(old, self.table, [each.commit for each in self.written], None, b"")
+        self.table = self.applied[-1].table
+        self.room.advance(self.applied)
 
 
 async def stages(work: str, count: int) -> Readings:
@@ -62,17 +63,17 @@ async def stages(work: str, count: int) -> Readings:
     with scratch() as folder:
         store = await open_store(str(folder / "log.db"))
 
-        async def keep(playing: list[Timed]) -> None:
-            batches = [batch_of(each.rules, each.table.house.encounter, each.before, each.written) for each in playing]
+        async def append(playing: list[Timed]) -> None:
+            batches = [batch_of(each.rules, each.table.house.encounter, each.before, each.applied) for each in playing]
             await asyncio.gather(*map(store.append, batches))
 
-        await keep(tables)
+        await append(tables)
         for turn in range(max(len(each.commands) for each in tables)):
             playing, began = [each for each in tables if turn < len(each.commands)], process_time()
             for each in playing:
                 each.decide(turn)
             decided = process_time()
-            await keep(playing)
+            await append(playing)
             stored = process_time()
             for each in playing:
                 each.show()

@@ -1,44 +1,37 @@
-"""Puts a node on a port: the browser table, `/ws`, `/healthz` and `/metrics`."""
+"""Starts a node on a port, and stops it again."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
-from http import HTTPStatus
 from random import Random, SystemRandom
 
 from msgspec import Struct
-from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.asyncio.server import Server, serve
 from websockets.frames import CloseCode
-from websockets.http11 import Request, Response
 
-from tiltyard.events.commit import LogError
-from tiltyard.server import metrics
-from tiltyard.server.handlers.connection import DRAINING, attend
+from tiltyard.server.handlers.connection import DRAINING, serve_connection
+from tiltyard.server.handlers.http import route
 from tiltyard.server.housekeeping.host_keys import HostKeys, keep_key, own_key
 from tiltyard.server.limits import Limits
 from tiltyard.server.node.deadlines import Deadlines
 from tiltyard.server.node.node import Node
 from tiltyard.server.node.webhooks import Pings
 from tiltyard.server.stores import open_store
-from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.stores.copying.marks import start_serving
 from tiltyard.server.tasks import stop_all
 from tiltyard.server.tokens import new_token
 from tiltyard.server.transport.addresses import EVERY_INTERFACE, reachable_at, unless_loopback, url_of
-from tiltyard.server.transport.pages import page, respond
 from tiltyard.server.transport.peer import CLOSE_WITHIN
 from tiltyard.server.transport.sockets import FairConnection
 
 DRAIN_WITHIN = 5.0
 
-log = logging.getLogger("tiltyard")
-
 # Below an error, the library logs every connection, and at its most verbose every frame with its tokens.
 _sockets_log = logging.getLogger("tiltyard.sockets")
 _sockets_log.setLevel(logging.ERROR)
-# That one is a client that sent something other than HTTP, and it has had its answer.
+# That error is a client that sent something other than HTTP, and it has had its answer.
 _sockets_log.addFilter(lambda record: record.msg != "opening handshake failed")
 
 
@@ -73,51 +66,48 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
     """Raises `Unavailable` for a store that cannot be opened, OSError for a port that cannot, and `BadKey`."""
     makes_key = settings.new_host_key and not settings.host_key
     key = new_token() if makes_key else own_key(settings.host_key)
-    store = await open_store(settings.store)
-    try:
+    async with AsyncExitStack() as on_exit:
+        store = await open_store(settings.store)
+        on_exit.push_async_callback(store.close)
         await start_serving(store)
         keys = HostKeys(store, key, is_given=bool(settings.host_key), replaces_others=settings.new_host_key)
         if not settings.new_host_key:
             await keys.refresh()
         node = Node(store, keys, settings.limits, settings.randomness)
+        on_exit.push_async_callback(node.stop)
         node.webhooks = settings.webhooks
-        try:
-            server = await serve(
-                partial(attend, node),
-                settings.host,
-                settings.port,
-                process_request=partial(_route, node, settings),
-                create_connection=FairConnection,
-                compression=None,
-                max_size=settings.limits.frame,
-                max_queue=4,
-                close_timeout=CLOSE_WITHIN,
-                server_header=None,
-                logger=_sockets_log,
-                backlog=1024,
-            )
-            try:
-                # The old keys end only now that it listens, so that a start which fails changes nothing.
-                if settings.new_host_key:
-                    await keys.refresh()
-                if makes_key:
-                    keep_key(key, replace=True)
-                port = server.sockets[0].getsockname()[1]
-                public = settings.public_url
-                node.addresses = unless_loopback(public) if public else reachable_at(settings.host, port)
-                node.metrics.connections.set_function(lambda: len(server.all_connections))
-                node.start()
-                node.spawn(Deadlines(node).run())
-                node.spawn(Pings(node).run())
-                yield Running(
-                    url_of("127.0.0.1" if settings.host in EVERY_INTERFACE else settings.host, port), key, node
-                )
-            finally:
-                await _drain(node, server)
-        finally:
-            await node.stop()
-    finally:
-        await store.close()
+        server = await _listen(node, settings)
+        on_exit.push_async_callback(_drain, node, server)
+        # The old keys end only now that it listens, so that a start which fails changes nothing.
+        if settings.new_host_key:
+            await keys.refresh()
+        if makes_key:
+            keep_key(key, replace=True)
+        port, public = server.sockets[0].getsockname()[1], settings.public_url
+        node.addresses = unless_loopback(public) if public else reachable_at(settings.host, port)
+        node.metrics.connections.set_function(lambda: len(server.all_connections))
+        node.start()
+        node.supervisor.spawn(Deadlines(node).run())
+        node.supervisor.spawn(Pings(node).run())
+        yield Running(url_of("127.0.0.1" if settings.host in EVERY_INTERFACE else settings.host, port), key, node)
+
+
+async def _listen(node: Node, settings: Settings) -> Server:
+    public_origin = [settings.public_url.rstrip("/")] if settings.public_url else []
+    return await serve(
+        partial(serve_connection, node),
+        settings.host,
+        settings.port,
+        process_request=partial(route, node, (*settings.origins, *public_origin)),
+        create_connection=FairConnection,
+        compression=None,
+        max_size=settings.limits.frame,
+        max_queue=4,
+        close_timeout=CLOSE_WITHIN,
+        server_header=None,
+        logger=_sockets_log,
+        backlog=1024,
+    )
 
 
 async def _drain(node: Node, server: Server) -> None:
@@ -126,7 +116,7 @@ async def _drain(node: Node, server: Server) -> None:
     server.server.close()
     with suppress(TimeoutError):
         async with asyncio.timeout(DRAIN_WITHIN):
-            while node.answering:
+            while node.in_flight:
                 await asyncio.sleep(0.01)
     with suppress(TimeoutError):
         async with asyncio.timeout(CLOSE_WITHIN):
@@ -135,45 +125,3 @@ async def _drain(node: Node, server: Server) -> None:
     for each in server.all_connections:
         each.transport.abort()
     await stop_all(server.handler_tasks)
-
-
-async def _route(node: Node, settings: Settings, socket: ServerConnection, request: Request) -> Response | None:
-    path = request.path.partition("?")[0]
-    if request.method not in ("GET", "HEAD"):
-        response = respond(request, HTTPStatus.METHOD_NOT_ALLOWED, b"Only GET and HEAD are served.\n")
-        response.headers["Allow"] = "GET, HEAD"
-        return response
-    if path == "/healthz":
-        return respond(request, *await _health(node))
-    if path == "/metrics":
-        node.metrics.store_up.set((await _health(node))[0] is HTTPStatus.OK)
-        return respond(request, HTTPStatus.OK, node.metrics.text(), metrics.CONTENT_TYPE)
-    if path != "/ws":
-        return page(request, path)
-    if not _origin_allowed(request, (*settings.origins, *filter(None, [settings.public_url.rstrip("/")]))):
-        return respond(request, HTTPStatus.FORBIDDEN, b"Pages of that origin may not connect. See serve --origin.\n")
-    if len(socket.server.all_connections) >= settings.limits.connections:
-        return respond(request, HTTPStatus.SERVICE_UNAVAILABLE, b"The server has as many connections as it takes.\n")
-    return None
-
-
-def _origin_allowed(request: Request, others: tuple[str, ...]) -> bool:
-    """Programs send no Origin. A browser's must be this server, or one that the host named."""
-    own = [f"{scheme}://{host}" for host in request.headers.get_all("Host") for scheme in ("http", "https")]
-    return all(origin in own or origin in others for origin in request.headers.get_all("Origin"))
-
-
-async def _health(node: Node) -> tuple[HTTPStatus, bytes]:
-    """A node that can only read is not well, but a proxy may keep it: the host needs it to delete something."""
-    try:
-        await node.store.next_deadline()
-    except (Unavailable, LogError):
-        return HTTPStatus.SERVICE_UNAVAILABLE, b"down: the store cannot be reached\n"
-    try:
-        await node.store.check()
-    except Unavailable as error:
-        node.store_failed(error)
-        return HTTPStatus.SERVICE_UNAVAILABLE, b"degraded: the store takes no writes, and the server's log says why\n"
-    except LogError:
-        return HTTPStatus.SERVICE_UNAVAILABLE, b"degraded: the store is damaged\n"
-    return HTTPStatus.OK, b"ok\n"

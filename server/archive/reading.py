@@ -1,8 +1,8 @@
-"""One encounter's stored past: its commits, and its state at any of them."""
+"""Reads one encounter's log from the store: its commits, and its state at any of them."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -10,30 +10,15 @@ from tiltyard.domain.engine.core.context import Lookback, Past
 from tiltyard.domain.engine.core.evolve import rewinds_to
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.journal import fold
-from tiltyard.domain.engine.log.referee import next_deadline
+from tiltyard.domain.engine.journal import fold, rules_of
 from tiltyard.domain.engine.log.writing import AppliedCommit
-from tiltyard.domain.engine.projection.project import status_of
 from tiltyard.domain.engine.rulings.rewind import rolls_of
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server.archive import snapshots
-from tiltyard.server.stores.base import Batch, Listing, Store, Unavailable
+from tiltyard.server.stores.base import Listing, Store, Unavailable
 from tiltyard.server.stores.chain import END, pages_of, require_intact
 
 T = Table[Any]
-
-
-def batch_of(rules: Rules, encounter: str, before: T, applied: Sequence[AppliedCommit]) -> Batch:
-    """The commits that follow the state `before`, as a store takes them."""
-    table = applied[-1].table
-    return Batch(
-        Listing(encounter, table.house.name, rules.name, status_of(table), table.seq, table.head, table.time),
-        before.head,
-        [each.record for each in applied],
-        [(each.commit.seat, each.commit.id, each.commit.seq) for each in applied if each.commit.id],
-        snapshot=snapshots.pack(rules, table) if snapshots.is_due(before, table) else None,
-        deadline=next_deadline(table),
-    )
 
 
 class _Stretch(Struct, frozen=True):
@@ -66,6 +51,14 @@ class _RewindTargets:
         return self._states.pop(to) if self._last_needed[to] == rewind else self._states[to]
 
 
+async def _record(store: Store, encounter: str, seq: int) -> Record:
+    found = await store.read(encounter, seq - 1, 1)
+    if not found:
+        raise LogError(f"Commit {seq} is missing.", seq)
+    require_intact(found[0], seq)
+    return found[0]
+
+
 class Archive:
     """Every read raises `LogError` for what has changed in the store. Other tables get to play between pages."""
 
@@ -74,18 +67,19 @@ class Archive:
     def __init__(self, store: Store, encounter: str, rules: Rules) -> None:
         self.store, self.encounter, self.rules = store, encounter, rules
 
+    @classmethod
+    async def open(cls, store: Store, encounter: str) -> Self:
+        return cls(store, encounter, rules_of(await _record(store, encounter, 1)))
+
     async def records(self, after: int, upto: int = END) -> AsyncIterator[Record]:
         async for page in pages_of(self.store, self.encounter, after, upto):
             for record in page:
-                require_intact(record, after := after + 1)
+                after += 1
+                require_intact(record, after)
                 yield record
 
     async def record(self, seq: int) -> Record:
-        found = await self.store.read(self.encounter, seq - 1, 1)
-        if not found:
-            raise LogError(f"Commit {seq} is missing.", seq)
-        require_intact(found[0], seq)
-        return found[0]
+        return await _record(self.store, self.encounter, seq)
 
     async def past(self, span: Lookback) -> Past:
         commits = (self.rules.codec.read(record) async for record in self.records(span.first - 1, span.last))
@@ -96,35 +90,30 @@ class Archive:
 
     async def state_at(self, seq: int) -> T:
         table = await self._snapshot(seq) or Table(self.rules.blank)
-        async for page in self.onward(table, seq):
+        async for page in self.replay_from(table, seq):
             table = page[-1].table
         return table
 
-    async def load(self) -> T:
-        """The latest state. Snapshots that it finds lacking, as after an upgrade, are made again on the way."""
-        table = await self._snapshot(END)
-        if table is None and await self.store.snapshot(self.encounter, END) is not None:
-            with suppress(Unavailable):
-                await self.store.drop_snapshots(self.encounter)
-        table, store_has_room = table or Table(self.rules.blank), True
-        async for page in self.onward(table):
-            for applied in page:
-                if store_has_room and snapshots.is_due(table, applied.table):
-                    store_has_room = await self._keep_snapshot(applied.table)
-                table = applied.table
+    async def latest_state(self, listing: Listing) -> T:
+        table = await self._fold_to_end()
+        if table.seq < listing.seq:
+            raise LogError(f"Commit {table.seq + 1} is missing.", table.seq + 1)
+        if table.seq == listing.seq and table.head != listing.head:
+            raise LogError("Its head in the store is not its last commit.")
         return table
 
-    async def onward(self, table: T, upto: int = END) -> AsyncIterator[list[AppliedCommit]]:
+    async def replay_from(self, table: T, upto: int = END) -> AsyncIterator[list[AppliedCommit]]:
         """Each stored commit after `table`, with the state that it leads to, a page at a time.
 
         A rewind needs the state of an earlier commit. So the rewinds are found first, with the earlier stretches of
         the log that they reach into. Then each stretch is folded once, however many rewinds there are.
         """
         targets = _RewindTargets()
-        wanted = await self._survey(table, upto, targets)
+        wanted = await self._find_rewinds(table, upto, targets)
         stretches = [wanted]
         while end := targets.latest_before(stretches[-1].start.seq):
-            stretches.append(await self._survey(await self._snapshot(end) or Table(self.rules.blank), end, targets))
+            start = await self._snapshot(end) or Table(self.rules.blank)
+            stretches.append(await self._find_rewinds(start, end, targets))
         for stretch in reversed(stretches):
             table = stretch.start
             targets.offer(table)
@@ -134,11 +123,25 @@ class Archive:
                 if stretch is wanted:
                     yield page
 
-    def follow(self, table: T, records: Sequence[Record]) -> list[AppliedCommit]:
-        """Folds commits that are at hand, with no read. Raises `LogError` unless they follow and hold no rewind."""
+    def fold_relayed(self, table: T, records: Sequence[Record]) -> list[AppliedCommit]:
+        """Folds commits that another node sent. Raises `LogError` unless they follow and hold no rewind."""
         return self._fold(table, records, _RewindTargets())
 
-    async def _survey(self, start: T, upto: int, targets: _RewindTargets) -> _Stretch:
+    async def _fold_to_end(self) -> T:
+        """Snapshots that are lacking, as after an upgrade, are made again on the way."""
+        table = await self._snapshot(END)
+        if table is None and await self.store.snapshot(self.encounter, END) is not None:
+            with suppress(Unavailable):
+                await self.store.drop_snapshots(self.encounter)
+        table, store_has_space = table or Table(self.rules.blank), True
+        async for page in self.replay_from(table):
+            for applied in page:
+                if store_has_space and snapshots.is_due(table, applied.table):
+                    store_has_space = await self._try_saving_snapshot(applied.table)
+                table = applied.table
+        return table
+
+    async def _find_rewinds(self, start: T, upto: int, targets: _RewindTargets) -> _Stretch:
         end = start.seq
         async for page in pages_of(self.store, self.encounter, start.seq, upto):
             end += len(page)
@@ -171,7 +174,7 @@ class Archive:
         found = await self.store.read(self.encounter, table.seq - 1, 1)
         return table if found and found[0].hash == table.head else None
 
-    async def _keep_snapshot(self, table: T) -> bool:
+    async def _try_saving_snapshot(self, table: T) -> bool:
         try:
             await self.store.keep_snapshot(self.encounter, table.seq, snapshots.pack(self.rules, table))
         except Unavailable:

@@ -1,1 +1,1 @@
-"""One function for each message: it takes the visit and the message, and returns the result or raises `Refusal`."""
+"""Answers requests. Each message has one function, which returns the result or raises `Refusal`."""

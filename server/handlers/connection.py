@@ -14,11 +14,12 @@ from websockets.frames import CloseCode
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
-from tiltyard.server.handlers import campaign, hosting, joining, playing, reviewing
+from tiltyard.server.handlers import campaign, hosting, joining, playing, preparing, reviewing
 from tiltyard.server.handlers.session import Session, TooFast
 from tiltyard.server.limits import MAX_NESTING, ORDINARY, SMALL_FRAME, too_deep, too_intricate
-from tiltyard.server.node.node import Node, damage_in_words
-from tiltyard.server.protocol import messages as m
+from tiltyard.server.node.node import Node
+from tiltyard.server.node.supervisor import damage_in_words
+from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Answer, Error, Rejected, Reply
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.transport.peer import Peer
@@ -28,65 +29,69 @@ log = logging.getLogger("tiltyard")
 DRAINING = "this node is stopping: join again"
 
 
-async def _ping(session: Session, message: m.Ping) -> dict[str, object]:
+async def _ping(session: Session, message: messages.Ping) -> dict[str, object]:
     return {}
 
 
-HANDLERS: dict[type[m.Message], Callable[[Session, Any], Awaitable[object]]] = {
-    m.Ping: _ping,
-    m.Join: joining.join,
-    m.Pick: joining.pick,
-    m.Submit: playing.submit,
-    m.Draft: playing.draft,
-    m.Weigh: playing.weigh,
-    m.Share: playing.share,
-    m.History: reviewing.history,
-    m.Replay: reviewing.replay,
-    m.Explain: reviewing.explain,
-    m.Preview: reviewing.preview,
-    m.Timeline: reviewing.plot,
-    m.Export: reviewing.export,
-    m.Party: campaign.party,
-    m.Fork: hosting.fork,
-    m.Create: hosting.create,
-    m.Examples: hosting.examples,
-    m.ListEncounters: hosting.list_encounters,
-    m.GmLink: hosting.gm_link,
-    m.Delete: hosting.delete,
-    m.Undelete: hosting.undelete,
-    m.Load: hosting.load,
-    m.Import: campaign.import_,
-    m.Read: campaign.read,
-    m.WorkOut: campaign.work_out,
-    m.Simulate: campaign.simulate,
-    m.Next: campaign.next_encounter,
-    m.Webhook: campaign.webhook,
+HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object]]] = {
+    messages.Ping: _ping,
+    messages.Join: joining.join,
+    messages.Pick: joining.pick,
+    messages.Submit: playing.submit,
+    messages.Draft: playing.draft,
+    messages.Weigh: playing.weigh,
+    messages.Share: playing.share,
+    messages.History: reviewing.history,
+    messages.Replay: reviewing.replay,
+    messages.Explain: reviewing.explain,
+    messages.Preview: reviewing.preview,
+    messages.Timeline: reviewing.timeline,
+    messages.Export: reviewing.export,
+    messages.Party: campaign.party,
+    messages.Fork: hosting.fork,
+    messages.Create: hosting.create,
+    messages.Examples: hosting.examples,
+    messages.ListEncounters: hosting.list_encounters,
+    messages.GmLink: hosting.gm_link,
+    messages.Delete: hosting.delete,
+    messages.Undelete: hosting.undelete,
+    messages.Load: hosting.load,
+    messages.Import: preparing.import_,
+    messages.Read: preparing.read,
+    messages.WorkOut: preparing.work_out,
+    messages.Simulate: preparing.simulate,
+    messages.Next: campaign.next_encounter,
+    messages.Webhook: campaign.webhook,
 }
 
-_ONLY_FOR_THE_ASKER = frozenset({m.History, m.Replay, m.Preview, m.Timeline, m.Export, m.Simulate})
+_CANCELLED_ON_LEAVING = frozenset(
+    {messages.History, messages.Replay, messages.Preview, messages.Timeline, messages.Export, messages.Simulate}
+)
 """Work that may be long and changes nothing. It stops when the asker leaves."""
+
+_FROM_A_SEAT = (messages.SeatMessage, messages.GmMessage)
 
 _decode = msgspec.json.Decoder(union_of(HANDLERS)).decode
 
 
-class _Keyed(msgspec.Struct):
-    id: m.MessageId = ""
-    key: m.Credential = ""
+class _IdAndKey(msgspec.Struct):
+    id: messages.MessageId = ""
+    key: messages.Credential = ""
 
 
-_skim = msgspec.json.Decoder(_Keyed).decode
+_decode_id_and_key = msgspec.json.Decoder(_IdAndKey).decode
 
 
-async def attend(node: Node, socket: ServerConnection) -> None:
+async def serve_connection(node: Node, socket: ServerConnection) -> None:
     session = Session(node, Peer(socket, node.limits.backlog))
-    timer = asyncio.get_running_loop().call_later(node.limits.join_within, close_if_not_joined, session)
+    timer = asyncio.get_running_loop().call_later(node.limits.join_within, _close_if_not_joined, session)
     try:
         while session.peer.open:
             frame = await socket.recv(decode=False)
             if node.draining:
                 session.peer.close(CloseCode.SERVICE_RESTART, DRAINING)
             elif not session.peer.dismissed:
-                await _take_turn(session, frame)
+                await _handle_frame(session, frame)
     except ConnectionClosed:
         pass
     finally:
@@ -97,16 +102,16 @@ async def attend(node: Node, socket: ServerConnection) -> None:
     await session.peer.gone()
 
 
-async def _take_turn(session: Session, frame: bytes) -> None:
+async def _handle_frame(session: Session, frame: bytes) -> None:
     node, began = session.node, monotonic()
-    node.answering += 1
+    node.in_flight += 1
     try:
         message = _read(session, frame)
         reply = message if isinstance(message, Error) else await _answer(session, message)
     finally:
-        node.answering -= 1
+        node.in_flight -= 1
     took = monotonic() - began
-    if reply is None and type(message) is m.Submit:
+    if reply is None and type(message) is messages.Submit:
         node.metrics.command_seconds.observe(took)
         if took < ORDINARY:
             return
@@ -115,56 +120,57 @@ async def _take_turn(session: Session, frame: bytes) -> None:
             node.metrics.refusals.labels(reply.code).inc()
         session.peer.send(reply)
         await session.peer.drain()
-    # Even with nothing owed: messages that are already buffered would otherwise keep every other table waiting.
-    await asyncio.sleep(session.time.overdraw(took))
+    # It yields even if it need not wait: messages that are buffered already would keep every other table waiting.
+    await asyncio.sleep(session.time_share.overdraw(took))
 
 
-def close_if_not_joined(session: Session) -> None:
-    if not session.known:
+def _close_if_not_joined(session: Session) -> None:
+    if not session.authenticated:
         seconds = session.node.limits.join_within
         session.peer.turn_away("join_timeout", f"A connection has {seconds:g} seconds to show a token or the host key.")
 
 
-def _read(session: Session, frame: bytes) -> m.Message | Error:
-    if len(frame) > SMALL_FRAME and (not session.is_gm or too_intricate(frame)):
-        keyed = _keyed(frame)
-        if keyed.key not in session.node.host_keys:
+def _read(session: Session, frame: bytes) -> messages.Message | Error:
+    needs_host_key = len(frame) > SMALL_FRAME and (not session.is_gm or too_intricate(frame))
+    if needs_host_key:
+        skimmed = _id_and_key(frame)
+        if skimmed.key not in session.node.host_keys:
             words = f"A message may be {SMALL_FRAME // 1024} KiB at most, but for a GM's files or with the host key."
-            return Error("bad_key" if keyed.key else "too_big", words, keyed.id)
+            return Error("bad_key" if skimmed.key else "too_big", words, skimmed.id)
     if too_deep(frame):
         return Error("too_deep", f"A message may nest {MAX_NESTING} levels at most.")
     try:
-        message: m.Message = _decode(frame)
+        message: messages.Message = _decode(frame)
     except UNREADABLE as error:
-        return Error("bad_message", f"That is not a valid message: {str(error)[:300]}", _keyed(frame).id)
+        return Error("bad_message", f"That is not a valid message: {str(error)[:300]}", _id_and_key(frame).id)
     return message
 
 
-def _keyed(frame: bytes) -> _Keyed:
+def _id_and_key(frame: bytes) -> _IdAndKey:
     """What can be had from a frame that will not be read whole, so that its sender is not left waiting."""
     try:
-        return _skim(frame)
+        return _decode_id_and_key(frame)
     except UNREADABLE:
-        return _Keyed()
+        return _IdAndKey()
 
 
-async def _answer(session: Session, message: m.Message) -> Reply | None:
+async def _answer(session: Session, message: messages.Message) -> Reply | None:
     try:
-        _admit(session, message)
-        # A command's link is checked when its turn comes.
-        if session.joined and type(message) is not m.Submit and isinstance(message, m.SeatMessage | m.GmMessage):
+        _require_permission(session, message)
+        # A command's link is checked later, once it has the room's lock.
+        if type(message) is not messages.Submit and session.joined and isinstance(message, _FROM_A_SEAT):
             await session.require_link()
         work = HANDLERS[type(message)](session, message)
-        result = await (_while_connected(session, work) if type(message) in _ONLY_FOR_THE_ASKER else work)
+        result = await (_while_connected(session, work) if type(message) in _CANCELLED_ON_LEAVING else work)
     except Refusal as refusal:
         retry = refusal.wait if isinstance(refusal, TooFast) else 0
         return _refuse(message, refusal.code, refusal.message, retry, refusal.waivable)
     except Unavailable as error:
-        session.node.store_failed(error)
+        session.node.supervisor.store_failed(error)
         return _refuse(message, "unavailable", "The server's store is down or full. Send the same again shortly.", 0.5)
     except LogError as error:
         if session.joined:
-            session.node.found_damage(session.joined.archive.encounter, error)
+            session.node.supervisor.found_damage(session.joined.encounter, error)
         return _refuse(message, "damaged", damage_in_words(error))
     except Exception:
         log.exception("a %s failed", type(message).__name__)
@@ -182,22 +188,24 @@ async def _while_connected(session: Session, work: Awaitable[object]) -> object:
         leaving.cancel()
 
 
-def _admit(session: Session, message: m.Message) -> None:
-    if type(message) is m.Submit:
+def _require_permission(session: Session, message: messages.Message) -> None:
+    if type(message) is messages.Submit:
         return
-    session.spend(session.allowance)
-    if isinstance(message, m.HostMessage) or (isinstance(message, m.GmMessage) and not session.is_gm):
+    session.spend(session.rate_limit)
+    if isinstance(message, messages.GmMessage) and session.is_gm:
+        return
+    if isinstance(message, messages.HostMessage | messages.GmMessage):
         if message.key not in session.node.host_keys:
             raise Refusal(
                 "bad_key",
                 "That is not this server's host key. It may have been replaced, or made since the server started.",
             )
-        session.known = True
-    elif isinstance(message, m.SeatMessage) and session.joined is None:
+        session.authenticated = True
+    elif isinstance(message, messages.SeatMessage) and session.joined is None:
         raise Refusal("not_joined", "Send a join with your token first.")
 
 
-def _refuse(message: m.Message, code: str, words: str, retry: float = 0, waivable: bool = False) -> Reply:
-    if type(message) is m.Submit and message.id:
+def _refuse(message: messages.Message, code: str, words: str, retry: float = 0, waivable: bool = False) -> Reply:
+    if type(message) is messages.Submit and message.id:
         return Rejected(message.id, code, words, retry, waivable)
     return Error(code, words, message.id, retry)

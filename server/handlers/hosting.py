@@ -1,29 +1,19 @@
 """Making, copying and removing whole encounters."""
 
-import asyncio
-from collections.abc import Iterator
 from importlib.resources import files
-from itertools import islice
 
-from tiltyard.domain.audit.verify import verified
 from tiltyard.domain.engine.core import commands
 from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.journal import Journal, creation
-from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.files.documents import document_of
-from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.base import GM
-from tiltyard.events.commit import LogError
-from tiltyard.server.archive.writing import Pages, Request, at_hand, keep
-from tiltyard.server.clock import now_ms
-from tiltyard.server.handlers.campaign import holder_of_link
-from tiltyard.server.handlers.reviewing import require_commit
+from tiltyard.server.archive import creating
+from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.node import forks
+from tiltyard.server.node.campaign import latest_room_of_link
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
-from tiltyard.server.stores.chain import PAGE
 
 MAX_LOG = 64 * 2**20
 
@@ -34,18 +24,10 @@ def shipped_examples() -> dict[str, object]:
 
 
 async def create(session: Session, message: messages.Create) -> Created:
-    node, given, request = session.node, message.encounter, Request.under_shared(message.key, message)
-
-    def first_commits() -> Journal:
-        rules, setup = read_encounter(document_of(given.encode()) if isinstance(given, str) else given)
-        journal = Journal(rules)
-        journal.play(creation(request.encounter, setup, message.seed), now_ms(), node.salt)
-        for seat in message.bots:
-            journal.play(CommandEnvelope(GM, commands.SeatBot(seat)), now_ms(), node.salt)
-        return journal
-
-    journal = await asyncio.to_thread(first_commits)
-    return await keep(node.store, request, journal.rules, at_hand(journal.applied_commits()))
+    node, request = session.node, Request.with_shared_credential(message.key, message)
+    return await creating.create(
+        node.store, request, message.encounter, node.salt, seed=message.seed, bots=message.bots
+    )
 
 
 async def examples(session: Session, message: messages.Examples) -> results.Examples:
@@ -58,8 +40,9 @@ async def list_encounters(session: Session, message: messages.ListEncounters) ->
 
 
 async def gm_link(session: Session, message: messages.GmLink) -> results.Token:
-    room = await holder_of_link(session.node, await session.node.room(message.encounter), GM)
-    return results.Token((await room.submit(CommandEnvelope(GM, commands.Reissue(GM)))).token)
+    room = await latest_room_of_link(session.node, await session.node.rooms.open(message.encounter), GM)
+    accepted = await room.submit(CommandEnvelope(GM, commands.Reissue(GM)))
+    return results.Token(accepted.token)
 
 
 async def delete(session: Session, message: messages.Delete) -> results.Deleted:
@@ -80,31 +63,15 @@ async def load(session: Session, message: messages.Load) -> Created | results.Re
     if message.more:
         return results.Received(len(session.upload))
     data, session.upload = bytes(session.upload), bytearray()
-    try:
-        log = await asyncio.to_thread(verified, data)
-    except LogError as error:
-        raise Refusal("bad_log", f"That log cannot be loaded. {error}") from None
-    if not log.table.house.open:
-        raise Refusal("sealed", "Only an opened encounter can be loaded: this log still has secrets missing.")
-    request = Request.under_shared(message.key, message)
-    request.encounter = log.table.house.encounter
-    created = await keep(session.node.store, request, log.history.rules, _in_pages(log.history.applied_commits()))
-    if not created.seats:
-        raise Refusal("already_here", "This server has that encounter already.")
-    return created
-
-
-async def _in_pages(commits: Iterator[AppliedCommit]) -> Pages:
-    while page := await asyncio.to_thread(list, islice(commits, PAGE)):
-        yield page
+    return await creating.load(session.node.store, Request.with_shared_credential(message.key, message), data)
 
 
 async def fork(session: Session, message: messages.Fork) -> Created:
-    require_commit(session, message.at)
-    house = session.room.table.house
-    if session.seat not in house.seats:
+    session.room.require_commit(message.at)
+    projection = session.projection
+    if session.seat not in projection.shared_view().seats:
         raise Refusal("spectator", "You are watching: only a seat can fork the encounter.")
-    if message.at >= house.opened:
+    if message.at >= projection.opened:
         raise Refusal("sealed", "An encounter can be forked once the GM has opened it, from a commit before that.")
-    name = message.name or f"What if: {house.name}"[:80]
+    name = message.name or f"What if: {projection.name}"[:80]
     return await forks.fork(session.node, session.room, Request(session.token, message), message.at, name)

@@ -1,10 +1,12 @@
 """What the server knows of one connection."""
 
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.base import GM
 from tiltyard.server.limits import SHARE, Allowance
 from tiltyard.server.node.node import Node
 from tiltyard.server.rooms.room import Room
+from tiltyard.server.tokens import token_hash
 from tiltyard.server.transport.peer import Peer
 
 
@@ -15,19 +17,22 @@ class TooFast(Refusal):
 
 
 class Session:
-    __slots__ = ("allowance", "joined", "known", "node", "peer", "seat", "time", "token", "upload")
+    __slots__ = ("authenticated", "joined", "node", "peer", "rate_limit", "seat", "time_share", "token", "upload")
 
     def __init__(self, node: Node, peer: Peer) -> None:
         self.node, self.peer = node, peer
         self.joined: Room | None = None
         self.seat = ""
         self.token = ""
-        """The one that it joined with."""
-        self.known = False
+        """The token that it joined with."""
+        self.authenticated = False
         """It has shown a token or the host key."""
-        self.allowance = Allowance(node.limits.rate)
-        self.time = Allowance(SHARE if node.limits.rate else 0)
+        self.rate_limit = Allowance(node.limits.rate)
+        """On all messages but commands, which have their seat's limit."""
+        self.time_share = Allowance(SHARE if node.limits.rate else 0)
+        """On the seconds that its messages take to answer."""
         self.upload = bytearray()
+        """The parts of a log that it has sent so far."""
 
     @property
     def room(self) -> Room:
@@ -39,9 +44,20 @@ class Session:
     def is_gm(self) -> bool:
         return self.joined is not None and self.seat == GM
 
+    @property
+    def gm_room(self) -> Room:
+        if not self.is_gm:
+            raise Refusal("gm_only", "Only the GM can do that.")
+        return self.room
+
+    @property
+    def projection(self) -> Projection:
+        """The encounter as its seat sees it now."""
+        return self.room.projection(self.seat)
+
     async def require_link(self) -> None:
         """Its link may have been replaced since it joined."""
-        await self.room.turn_away_dead_links(self.room.table)
+        await self.room.turn_away_dead_links()
         if self.peer.dismissed:
             raise Refusal("bad_token", "This connection's link no longer works.")
 
@@ -49,9 +65,14 @@ class Session:
         if wait := allowance.wait():
             raise TooFast(wait, self.node.limits.rate)
 
+    def enter(self, room: Room, seat: str, token: str) -> None:
+        room.add_client(seat, self.peer)
+        self.joined, self.seat, self.token = room, seat, token
+        self.peer.token_hash = token_hash(token)
+
     def leave(self) -> None:
         if room := self.joined:
-            room.broadcaster.remove(self.seat, self.peer)
+            room.remove_client(self.seat, self.peer)
             self.joined = None
             if self.seat not in room.broadcaster.seats:
-                self.node.presence_changed(room)
+                self.node.rooms.presence.on_change(room)

@@ -15,8 +15,7 @@ from urllib.parse import urlsplit
 from tiltyard import __version__
 from tiltyard.server.clock import now_ms
 from tiltyard.server.node.node import Node
-from tiltyard.server.rooms.news import WEBHOOK
-from tiltyard.server.stores.base import Ping
+from tiltyard.server.stores.base import WEBHOOK, Ping
 
 log = logging.getLogger("tiltyard")
 
@@ -99,7 +98,7 @@ class Pings:
         while True:
             node.ping_stored.clear()
             if node.webhooks and not node.draining:
-                await node.guarded("", self._claim)
+                await node.supervisor.guarded("", self._claim)
             with suppress(TimeoutError):
                 async with asyncio.timeout(SPACING):
                     await node.ping_stored.wait()
@@ -110,15 +109,15 @@ class Pings:
         for ping in await node.store.claim_pings(now_ms(), now_ms() + 1000 * CLAIM):
             if ping.encounter not in self._sending:
                 self._sending.add(ping.encounter)
-                node.spawn(node.guarded(ping.encounter, self._send, ping))
+                node.supervisor.spawn_guarded(ping.encounter, self._send, ping)
 
     async def _send(self, ping: Ping) -> None:
         # A node that is stopping waits a little for this, as for a command, so that the outcome is stored.
-        self._node.answering += 1
+        self._node.in_flight += 1
         try:
             await self._settle(ping)
         finally:
-            self._node.answering -= 1
+            self._node.in_flight -= 1
             self._sending.remove(ping.encounter)
         self._node.ping_stored.set()
 

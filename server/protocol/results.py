@@ -4,6 +4,10 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.core.ruleset import AnyPrompt
+from tiltyard.domain.engine.projection.shown import Point, View
+from tiltyard.events.export import Header
 from tiltyard.server.protocol.replies import Deletion, Listing
 
 
@@ -19,6 +23,33 @@ class Sharing(Struct, frozen=True):
 
 class Entries(Struct, frozen=True):
     entries: list[Raw]
+
+
+class Drafted(Struct, frozen=True):
+    command: Command
+    prompt: AnyPrompt
+
+
+class Moment(Struct, frozen=True):
+    at: int
+    head: str
+    view: View[Any]
+    disputes: list[str]
+
+
+class Undoing(Struct, frozen=True):
+    view: View[Any]
+    undone: list[Raw]
+
+
+class Plot(Struct, frozen=True):
+    points: list[Point]
+    upto: int
+
+
+class ExportPage(Struct, frozen=True):
+    header: Header
+    lines: list[str]
 
 
 class Examples(Struct, frozen=True):

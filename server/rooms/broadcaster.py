@@ -1,62 +1,42 @@
-"""Everyone who is looking at one encounter, and what each has been shown.
+"""The clients of one encounter, and what each has been shown.
 
 Views, changes and entries are worked out once for each audience that may see something different, not once a client.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable
 
-from msgspec.structs import replace
-
-from tiltyard.domain.engine.core.ruleset import Rules
-from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, looks_the_same
+from tiltyard.domain.engine.projection.caches import EntryCache
 from tiltyard.domain.engine.projection.gate import Projection
-from tiltyard.domain.engine.projection.shown import View
-from tiltyard.events.base import Event
 from tiltyard.events.codec import encode
-from tiltyard.events.commit import Commit
 from tiltyard.server.protocol.changes import Change, diff
 from tiltyard.server.protocol.replies import Presence, encoded_update
 from tiltyard.server.transport.peer import Peer, framed
 
-T = Table[Any]
-
-_NOTHING = b"[]"
+_NO_CHANGES = b"[]"
 
 
 class Audience:
-    """The clients of one seat."""
+    """The clients of one seat, and the parts of the last view and prompts that they were sent."""
 
     __slots__ = ("peers", "prompts", "shared", "you")
 
     def __init__(self, projection: Projection) -> None:
         self.peers: list[Peer] = []
-        self.shared, self.you, self.prompts = (
-            projection.shared_view(),
-            projection.own_view(),
-            projection.encoded_prompts(),
-        )
-
-    @property
-    def view(self) -> View[Any]:
-        return replace(self.shared, you=self.you)
+        self.shared = projection.shared_view()
+        self.you = projection.own_view()
+        self.prompts = projection.encoded_prompts()
 
 
 class Broadcaster:
-    __slots__ = ("_rules", "_views", "seats")
+    __slots__ = ("seats",)
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._views: ViewCache | None = None
+    def __init__(self) -> None:
         self.seats: dict[str, Audience] = {}
 
-    def admit(self, table: T, seat: str, peer: Peer) -> Audience:
-        if seat not in self.seats:
-            self._views = self._views or ViewCache(self._rules, table)
-            self.seats[seat] = Audience(Projection(self._rules, table, seat, self._views))
-        self.seats[seat].peers.append(peer)
-        return self.seats[seat]
+    def add(self, projection: Projection, peer: Peer) -> None:
+        if projection.viewer not in self.seats:
+            self.seats[projection.viewer] = Audience(projection)
+        self.seats[projection.viewer].peers.append(peer)
 
     def remove(self, seat: str, peer: Peer) -> None:
         audience = self.seats.get(seat)
@@ -64,45 +44,52 @@ class Broadcaster:
             audience.peers.remove(peer)
             if not audience.peers:
                 del self.seats[seat]
-        if not self.seats:
-            self._views = None
 
     def peers(self, seat: str | None = None) -> list[Peer]:
         return [peer for name, audience in self.seats.items() if seat in (None, name) for peer in audience.peers]
 
-    def announce(self, online: list[str]) -> None:
+    def send_presence(self, online: list[str]) -> None:
         frame = framed(encode(Presence(online)))
         for peer in self.peers():
             if peer.wants_presence:
                 peer.write(frame)
 
-    def show(self, old: T, new: T, commits: Sequence[Commit[Event]], sender: Peer | None, receipt: bytes) -> None:
-        """Sends everyone the update. The sender's `receipt` goes out in the same write."""
-        if not self.seats:
-            return
-        changes = {} if looks_the_same(old, new) else self._move_on(new)
-        entries = EntryCache(self._rules, new, commits)
+    def send_update(
+        self,
+        projection_for: Callable[[str], Projection],
+        new_commits: EntryCache,
+        *,
+        views_changed: bool,
+        sender: Peer | None,
+        receipt: bytes,
+    ) -> None:
+        """The sender's `receipt` goes out in the same write as its update."""
+        projections = list(map(projection_for, self.seats))
+        changes = self._update_views(projections) if views_changed else {}
         frames: dict[tuple[bytes, bytes, bytes], bytes] = {}
-        for seat, audience in self.seats.items():
-            parts = changes.get(seat, _NOTHING), audience.prompts, entries.encoded_entries(seat)
+        for projection in projections:
+            seat = projection.viewer
+            audience = self.seats[seat]
+            parts = changes.get(seat, _NO_CHANGES), audience.prompts, projection.encoded_entries(new_commits)
             if (frame := frames.get(parts)) is None:
-                frame = frames[parts] = framed(encoded_update(new.seq, new.head, *parts))
+                frame = frames[parts] = framed(encoded_update(projection.seq, projection.head, *parts))
             for peer in audience.peers:
                 peer.write(frame + receipt if peer is sender else frame)
 
-    def _move_on(self, table: T) -> dict[str, bytes]:
-        """Brings each audience to this state, and returns by seat what changed in its view."""
-        views = self._views = ViewCache(self._rules, table, self._views)
-        common: dict[tuple[int, int], tuple[list[Change], bytes]] = {}
+    def _update_views(self, projections: list[Projection]) -> dict[str, bytes]:
+        """Brings each audience up to its projection, and returns by seat what changed in its view."""
+        # Audiences that share a view hold the same object, so each pair of views is compared once.
+        diffs: dict[tuple[int, int], tuple[list[Change], bytes]] = {}
         changes = {}
-        for seat, audience in self.seats.items():
-            projection = Projection(self._rules, table, seat, views)
-            shared, you = projection.shared_view(), projection.own_view()
-            if (step := (id(audience.shared), id(shared))) not in common:
-                found = diff(audience.shared, shared)
-                common[step] = found, encode(found)
-            found, changes[seat] = common[step]
+        for projection in projections:
+            seat = projection.viewer
+            audience, shared, you = self.seats[seat], projection.shared_view(), projection.own_view()
+            pair = id(audience.shared), id(shared)
+            if pair not in diffs:
+                shared_changes = diff(audience.shared, shared)
+                diffs[pair] = shared_changes, encode(shared_changes)
+            shared_changes, changes[seat] = diffs[pair]
             if you != audience.you:
-                changes[seat] = encode(found + diff(audience.you, you, ("you",)))
+                changes[seat] = encode(shared_changes + diff(audience.you, you, ("you",)))
             audience.shared, audience.you, audience.prompts = shared, you, projection.encoded_prompts()
         return changes

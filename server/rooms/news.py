@@ -1,36 +1,24 @@
-"""What a group that plays by post is told between visits."""
+"""What a group that plays by post is told through its webhook."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from tiltyard.domain.engine.core.prompts import open_asks
-from tiltyard.domain.engine.core.ruleset import Ask, Rules
-from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.core.words import duration
-from tiltyard.domain.engine.log.writing import AppliedCommit
-from tiltyard.domain.engine.projection.story import seat_name
+from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.events.base import Event
+from tiltyard.events.commit import Commit
 from tiltyard.events.table import Nudged
 
-WEBHOOK = "webhook"
-"""The setting that says where an encounter's news goes."""
 
-
-def news(rules: Rules, before: Table[Any], applied: Sequence[AppliedCommit]) -> str | None:
-    """What is worth a ping. It uses only what a spectator sees."""
-    table, first = applied[-1].table, applied[0].commit
-    house, ending = table.house, table.scene.ending
-    if ending and not before.scene.ending:
-        return f"{house.name} is over: {f'{ending.winner} won' if ending.winner else 'nobody won'}."
-    if nudged := [event.seat for event in first.events if type(event) is Nudged]:
-        return f"{house.name}: the table is waiting for {seat_name(nudged[0], house.names)}."
-    # A turn that goes on is the same decision, and whoever has just played is at the table already.
-    known = {_decision(ask) for ask in open_asks(rules, before)} if before.house.slow else set()
-    fresh = [d for d in open_asks(rules, table) if not d.hidden and _decision(d) not in known and d.seat != first.seat]
-    if not fresh:
-        return None
-    seats = ", ".join(dict.fromkeys(seat_name(ask.seat, house.names) for ask in fresh))
-    return f"{house.name}: over to {seats}" + (f", within {duration(house.deadline)}." if house.deadline else ".")
-
-
-def _decision(ask: Ask) -> tuple[str, str, str, str]:
-    return ask.seat, ask.kind, ask.combatant, ask.mark
+def news(before: Projection, after: Projection, commit: Commit[Event]) -> str:
+    """What is worth telling of a commit and of those that followed from it. The projections must be a spectator's."""
+    was, now = before.shared_view(), after.shared_view()
+    if now.ending and not was.ending:
+        return f"{now.name} is over: {now.ending.winner or 'nobody'} won."
+    if nudged := [event.seat for event in after.commit(commit).events if type(event) is Nudged]:
+        return f"{now.name}: the table is waiting for {after.seat_name(nudged[0])}."
+    told_already = before.decisions() if was.slow else []
+    new_decisions = [decision for decision in after.decisions() if decision not in told_already]
+    # Whoever has just played is at the table already.
+    names = [after.seat_name(decision.seat) for decision in new_decisions if decision.seat != commit.seat]
+    if not names:
+        return ""
+    time_limit = f", within {duration(now.deadline)}" if now.deadline else ""
+    return f"{now.name}: over to {', '.join(dict.fromkeys(names))}{time_limit}."

@@ -3,39 +3,44 @@
 import asyncio
 from collections.abc import Sequence
 from time import monotonic
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from msgspec import Raw
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import ExtendDeadlines
+from tiltyard.domain.engine.core.commands import Command, ExtendDeadlines
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.decide import check_sender, looks_back
 from tiltyard.domain.engine.log.referee import following, next_deadline
 from tiltyard.domain.engine.log.writing import AppliedCommit, repeats, write
-from tiltyard.domain.engine.projection.caches import looks_the_same
+from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, looks_the_same
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
 from tiltyard.events import table as ev
-from tiltyard.events.base import REFEREE
+from tiltyard.events.base import REFEREE, SPECTATOR
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import LogError, Record
-from tiltyard.server.archive.reading import Archive, batch_of
+from tiltyard.server.archive.forks import Forks
+from tiltyard.server.archive.projected import ProjectedLog
+from tiltyard.server.archive.reading import Archive
+from tiltyard.server.archive.writing import batch_of
 from tiltyard.server.clock import now_ms
 from tiltyard.server.housekeeping.uptime import Uptime
 from tiltyard.server.limits import Allowance
 from tiltyard.server.protocol.replies import Accepted
 from tiltyard.server.rooms.broadcaster import Broadcaster
-from tiltyard.server.rooms.news import WEBHOOK, news
-from tiltyard.server.stores.base import Batch, Conflict, Repeated, Unavailable
+from tiltyard.server.rooms.commands import read_command
+from tiltyard.server.rooms.news import news
+from tiltyard.server.stores.base import WEBHOOK, Batch, Conflict, Listing, Repeated, Store, Unavailable
 from tiltyard.server.stores.chain import PAGE
 from tiltyard.server.tokens import new_token, token_hash
 from tiltyard.server.transport.peer import Peer, framed
 
 ATTEMPTS = 50
-AT_A_STRETCH = 5
+"""Times that a command is decided anew because another node appended first."""
+COMMITS_PER_TURN = 5
 """Commits that bots play before other tables get a turn. One command can set off hundreds."""
 
 _RELINKING = (ev.LinkReissued, ev.SeatTaken)
@@ -52,14 +57,14 @@ class Services(Protocol):
 
     def salt(self) -> str: ...
 
-    def wrote(self, batch: Batch) -> None: ...
+    def on_append(self, batch: Batch) -> None: ...
 
 
-class Lost(Unavailable):
+class HeadLost(Unavailable):
     """The store no longer has the room's last commit: the encounter was deleted, or a failover lost its end."""
 
 
-def relinked(applied: AppliedCommit) -> list[str]:
+def _relinked_seats(applied: AppliedCommit) -> list[str]:
     """The seats whose token this commit replaces."""
     return [event.seat for event in applied.commit.events if isinstance(event, _RELINKING)]
 
@@ -70,43 +75,95 @@ def _frees_a_seat(applied: AppliedCommit) -> bool:
 
 
 class Room:
+    """It keeps its state to itself, and gives out projections."""
+
     __slots__ = (
+        "_archive",
         "_services",
-        "allowances",
-        "archive",
+        "_table",
+        "_views",
         "broadcaster",
-        "creating",
-        "door",
+        "creation_lock",
+        "encounter",
+        "join_entries",
+        "last_used",
         "lock",
+        "rate_limits",
+        "reader_queue",
         "stale",
-        "table",
-        "told_on_joining",
-        "used",
     )
 
     def __init__(self, archive: Archive, table: Table[Any], services: Services) -> None:
-        self.archive = archive
-        self.table = table
-        self.broadcaster = Broadcaster(archive.rules)
+        self._archive, self._table, self._services = archive, table, services
+        self._views: ViewCache | None = None
+        """What the clients' projections share. A room with no clients has none."""
+        self.encounter = archive.encounter
+        self.broadcaster = Broadcaster()
         self.lock = asyncio.Lock()
-        """Held by whoever moves `table` on, or needs it to stand still."""
-        self.door = asyncio.Lock()
+        """Held by whoever moves the state on, or needs it to stand still."""
+        self.reader_queue = asyncio.Lock()
         """Joins and exports queue here for `lock`, so that a command waits for one of them and not for a crowd."""
-        self.creating = asyncio.Lock()
+        self.creation_lock = asyncio.Lock()
         """Held by whoever makes a fork or the next encounter from this one."""
-        self.told_on_joining: dict[str, dict[int, Raw]] = {}
+        self.join_entries: dict[str, dict[int, Raw]] = {}
         """By seat and commit, the entries that recent joins were sent. A crowd needs the same ones."""
         self.stale = False
-        """The store may hold commits that `table` lacks."""
-        self.allowances: dict[str, Allowance] = {}
-        self.used = monotonic()
-        self._services = services
+        """The store may hold commits that the state lacks."""
+        self.rate_limits: dict[str, Allowance] = {}
+        """On commands, by seat."""
+        self.last_used = monotonic()
+
+    @classmethod
+    async def load(cls, store: Store, listing: Listing, services: Services) -> Self:
+        archive = await Archive.open(store, listing.encounter)
+        return cls(archive, await archive.latest_state(listing), services)
+
+    @property
+    def seq(self) -> int:
+        return self._table.seq
+
+    @property
+    def head(self) -> str:
+        return self._table.head
+
+    @property
+    def log(self) -> ProjectedLog:
+        return ProjectedLog(self._archive)
+
+    @property
+    def forks(self) -> Forks:
+        return Forks(self._archive)
+
+    @property
+    def next_encounter(self) -> str:
+        """The one that the party has gone on to, if any."""
+        return self._table.house.next
+
+    def was_carried_in(self, seat: str) -> bool:
+        """Whether the seat's link came from the campaign's previous encounter."""
+        return seat in self._table.house.carried
 
     def projection(self, viewer: str) -> Projection:
-        return Projection(self.archive.rules, self.table, viewer)
+        return Projection(self._archive.rules, self._table, viewer, self._views)
+
+    def require_commit(self, seq: int) -> None:
+        if seq > self.seq:
+            raise Refusal("no_such_commit", f"The log ends at commit {self.seq}.")
+
+    def read_command(self, raw: Raw) -> Command:
+        return read_command(self._archive.rules, raw)
+
+    def add_client(self, seat: str, peer: Peer) -> None:
+        self._views = self._views or ViewCache(self._archive.rules, self._table)
+        self.broadcaster.add(self.projection(seat), peer)
+
+    def remove_client(self, seat: str, peer: Peer) -> None:
+        self.broadcaster.remove(seat, peer)
+        if not self.broadcaster.seats:
+            self._views = None
 
     def is_due(self, now: int) -> bool:
-        deadline = next_deadline(self.table)
+        deadline = next_deadline(self._table)
         return deadline is not None and deadline <= now
 
     async def submit(
@@ -121,44 +178,44 @@ class Room:
             for _ in range(ATTEMPTS):
                 if self.stale:
                     await self._catch_up()
-                await self.turn_away_dead_links(self.table)
+                await self.turn_away_dead_links()
                 if sender and sender.dismissed:
                     # Its link may have been replaced while the command waited, or by a commit that has only now come.
                     raise Refusal("link_replaced", "This connection was closed before its command was played.")
                 try:
-                    if self.table.house.deadlines:
+                    if self._table.house.deadlines:
                         await self._make_up_for_outages()
                     return await self._append(await self._decide(envelope), sender if acknowledge else None, token)
                 except Conflict:
                     self.stale = True
-                except (Refusal, Repeated, Unavailable) as trouble:
+                except (Refusal, Repeated, Unavailable) as failure:
                     # A repeat is looked for only now, so that a new command costs no read. It outranks any refusal.
-                    if accepted := await self._first_answer(envelope):
+                    if accepted := await self._earlier_answer(envelope):
                         if sender and acknowledge:
                             sender.send(accepted)
                         return accepted
                     # The sender may have seen a later state through another node.
-                    if isinstance(trouble, Unavailable) or not await self._catch_up():
+                    if isinstance(failure, Unavailable) or not await self._catch_up():
                         raise
             raise Unavailable("other nodes keep getting there first")
 
-    async def attend(self) -> None:
+    async def play_due(self) -> None:
         """Takes in what other nodes wrote, then plays whatever is due."""
         async with self.lock:
             await self._catch_up()
-            await self.turn_away_dead_links(self.table)
+            await self.turn_away_dead_links()
             try:
                 await self._make_up_for_outages()
-                if applied := await self._follow_up(self.table, now_ms()):
+                if applied := await self._follow_up(self._table, now_ms()):
                     await self._append(applied, None)
             except Conflict:
                 await self._catch_up()
 
-    async def refresh(self, heard: Sequence[Record] = ()) -> None:
-        """`heard` are commits that another node has stored. They save a read if they follow from the head."""
+    async def refresh(self, relayed: Sequence[Record] = ()) -> None:
+        """`relayed` are commits that another node has stored. They save a read if they follow from the head."""
         async with self.lock:
             try:
-                applied = self.archive.follow(self.table, heard)
+                applied = self._archive.fold_relayed(self._table, relayed)
             except LogError:
                 applied = []
             if applied:
@@ -166,33 +223,58 @@ class Room:
             else:
                 await self._catch_up()
 
-    async def turn_away_dead_links(self, table: Table[Any]) -> None:
+    async def turn_away_dead_links(self) -> None:
         """Links that have gone on with the party are replaced in a later encounter, of which this log says nothing."""
-        if not table.house.next:
+        if self._table.house.next:
+            await self._check_links()
+
+    def advance(self, applied: list[AppliedCommit], sender: Peer | None = None, receipt: bytes = b"") -> None:
+        """Moves on by commits that are durable, and tells the clients."""
+        rules, table = self._archive.rules, applied[-1].table
+        views_changed = not looks_the_same(self._table, table)
+        self._table, self.last_used = table, monotonic()
+        if views_changed or any(erased_by(each.commit) for each in applied):
+            self.join_entries = {}
+        if not self.broadcaster.seats:
             return
-        for link in {peer.link for peer in self.broadcaster.peers()}:
-            if await self.archive.store.holder(link) is None:
+        for each in applied:
+            for seat in _relinked_seats(each):
+                for peer in self.broadcaster.peers(seat):
+                    if peer is not sender:
+                        peer.turn_away("link_replaced", _SEAT_FREED if _frees_a_seat(each) else _LINK_REPLACED)
+        if views_changed:
+            self._views = ViewCache(rules, table, self._views)
+        entries = EntryCache(rules, table, [each.commit for each in applied])
+        self.broadcaster.send_update(
+            self.projection, entries, views_changed=views_changed, sender=sender, receipt=receipt
+        )
+
+    async def _check_links(self) -> None:
+        for link in {peer.token_hash for peer in self.broadcaster.peers()}:
+            if await self._archive.store.holder(link) is None:
                 for peer in self.broadcaster.peers():
-                    if peer.link == link:
+                    if peer.token_hash == link:
                         peer.turn_away("bad_token", _LINK_GONE)
 
     async def _take_in(self, applied: list[AppliedCommit]) -> None:
         """Moves on by commits that are in the store already."""
-        await self.turn_away_dead_links(applied[-1].table)
-        self._advance(applied, None, b"")
+        if applied[-1].table.house.next:
+            await self._check_links()
+        self.advance(applied)
 
     async def _make_up_for_outages(self) -> None:
-        """Comes before any other commit, since only the outages after a table's last commit are owed to it."""
-        if owed := await self._services.uptime.time_owed(self.table):
+        """Comes before any other commit, since only the outages after the last commit are made up for."""
+        deadline = next_deadline(self._table)
+        if deadline is not None and (lost := await self._services.uptime.extension(deadline, self._table.time)):
             context = Context(now_ms(), self._services.salt)
-            extension = write(self.archive.rules, self.table, CommandEnvelope(REFEREE, ExtendDeadlines(owed)), context)
-            await self._append([extension], None)
+            envelope = CommandEnvelope(REFEREE, ExtendDeadlines(lost))
+            await self._append([write(self._archive.rules, self._table, envelope, context)], None)
 
     async def _decide(self, envelope: CommandEnvelope) -> list[AppliedCommit]:
-        rules, table, past = self.archive.rules, self.table, None
+        rules, table, past = self._archive.rules, self._table, None
         if span := looks_back(table, envelope.command):
             check_sender(table, envelope)
-            past = await self.archive.past(span)
+            past = await self._archive.past(span)
         context = Context(now_ms(), self._services.salt, past)
         if past and len(past.commits) > PAGE:
             first = await asyncio.to_thread(write, rules, table, envelope, context)
@@ -204,43 +286,48 @@ class Room:
 
     async def _follow_up(self, table: Table[Any], now: int) -> list[AppliedCommit]:
         done = []
-        for applied in following(self.archive.rules, table, Context(now, self._services.salt)):
+        for applied in following(self._archive.rules, table, Context(now, self._services.salt)):
             done.append(applied)
-            if len(done) % AT_A_STRETCH == 0:
+            if len(done) % COMMITS_PER_TURN == 0:
                 await asyncio.sleep(0)
         return done
 
     async def _append(self, applied: list[AppliedCommit], sender: Peer | None, token: str = "") -> Accepted:
-        archive, first = self.archive, applied[0]
+        archive, first = self._archive, applied[0]
         tokens, erasures = {}, {}
-        for seat in relinked(first):
+        for seat in _relinked_seats(first):
             token = token or new_token()
             tokens[seat] = token_hash(token)
         for seq in erased_by(first.commit):
             erasures[seq] = without_words(archive.rules, await archive.record(seq)).openings
-        ping = await self._ping_for(applied) if applied[-1].table.house.slow else ""
-        batch = batch_of(archive.rules, archive.encounter, self.table, applied)
+        ping = await self._news_of(applied) if applied[-1].table.house.slow else ""
+        batch = batch_of(archive.rules, archive.encounter, self._table, applied)
         batch = replace(batch, tokens=tokens, erasures=erasures, ping=ping)
-        # Stays set if the store's answer is unclear.
-        stale, self.stale = self.stale, True
+        # If the append fails, the batch may be in the store all the same, and the room stays stale.
+        was_stale, self.stale = self.stale, True
         await archive.store.append(batch)
-        self.stale = stale
+        self.stale = was_stale
         if sender and first.commit.seat in tokens:
-            sender.link = tokens[first.commit.seat]
-        accepted = Accepted(first.commit.id, first.commit.seq, "" if not tokens or _frees_a_seat(first) else token)
-        self._advance(applied, sender, framed(encode(accepted)) if sender else b"")
-        self._services.wrote(batch)
+            sender.token_hash = tokens[first.commit.seat]
+        hands_out_token = bool(tokens) and not _frees_a_seat(first)
+        accepted = Accepted(first.commit.id, first.commit.seq, token if hands_out_token else "")
+        self.advance(applied, sender, framed(encode(accepted)) if sender else b"")
+        self._services.on_append(batch)
         return accepted
 
-    async def _ping_for(self, applied: list[AppliedCommit]) -> str:
-        archive = self.archive
-        text = self._services.webhooks and news(archive.rules, self.table, applied)
-        return text if text and await archive.store.setting(archive.encounter, WEBHOOK) else ""
+    async def _news_of(self, applied: list[AppliedCommit]) -> str:
+        """Empty if there is none, or no webhook to tell."""
+        if not self._services.webhooks:
+            return ""
+        after = Projection(self._archive.rules, applied[-1].table, SPECTATOR)
+        text = news(self.projection(SPECTATOR), after, applied[0].commit)
+        return text if text and await self._archive.store.setting(self.encounter, WEBHOOK) else ""
 
     async def _catch_up(self) -> bool:
+        """Takes in the store's later commits, and says whether there were any."""
         self.stale = True
         try:
-            applied = [each async for page in self.archive.onward(self.table) for each in page]
+            applied = [each async for page in self._archive.replay_from(self._table) for each in page]
         except LogError:
             await self._require_head()
             raise
@@ -252,24 +339,14 @@ class Room:
         return bool(applied)
 
     async def _require_head(self) -> None:
-        store, encounter = self.archive.store, self.archive.encounter
-        found = await store.read(encounter, self.table.seq - 1, 1)
-        if not found or found[0].hash != self.table.head or await store.listing(encounter) is None:
-            raise Lost(f"commit {self.table.seq} is gone")
+        store, encounter = self._archive.store, self._archive.encounter
+        found = await store.read(encounter, self._table.seq - 1, 1)
+        if not found or found[0].hash != self._table.head or await store.listing(encounter) is None:
+            raise HeadLost(f"commit {self._table.seq} is gone")
 
-    def _advance(self, applied: list[AppliedCommit], sender: Peer | None, receipt: bytes) -> None:
-        old, self.table, self.used = self.table, applied[-1].table, monotonic()
-        if not looks_the_same(old, self.table) or any(erased_by(each.commit) for each in applied):
-            self.told_on_joining = {}
-        for each in applied:
-            for seat in relinked(each):
-                for peer in self.broadcaster.peers(seat):
-                    if peer is not sender:
-                        peer.turn_away("link_replaced", _SEAT_FREED if _frees_a_seat(each) else _LINK_REPLACED)
-        self.broadcaster.show(old, self.table, [each.commit for each in applied], sender, receipt)
-
-    async def _first_answer(self, envelope: CommandEnvelope) -> Accepted | None:
-        archive = self.archive
+    async def _earlier_answer(self, envelope: CommandEnvelope) -> Accepted | None:
+        """The acceptance of the same command, if it has been played before."""
+        archive = self._archive
         seq = await archive.store.find(archive.encounter, envelope.seat, envelope.id) if envelope.id else None
         if seq is None:
             return None

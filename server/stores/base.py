@@ -21,6 +21,9 @@ PREVIOUS = "previous"
 ROOT = "root"
 """The setting of a fork that names the encounter from which its whole family comes."""
 
+WEBHOOK = "webhook"
+"""The setting that says where an encounter's news goes."""
+
 
 class Unavailable(Exception):
     """The store is down or full. A write that ends so may or may not have happened."""

@@ -47,6 +47,12 @@ async def pages_of(store: Store, encounter: str, after: int = 0, upto: int = END
         await asyncio.sleep(0)
 
 
+async def same_commit_in(store: Store, encounter: str, record: Record) -> Record | None:
+    """That encounter's copy of another's commit, if it has one. Their openings may differ."""
+    found = await store.read(encounter, record.seq - 1, 1)
+    return found[0] if found and found[0].hash == record.hash else None
+
+
 def erased_by(record: Record) -> list[int]:
     """The earlier commits whose words this one erases."""
     if b'"Erased"' not in record.body:

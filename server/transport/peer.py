@@ -27,12 +27,12 @@ def framed(payload: bytes) -> bytes:
 
 
 class Peer:
-    __slots__ = ("_backlog", "_closing", "_watching", "fell_behind", "link", "socket", "wants_presence")
+    __slots__ = ("_backlog", "_closing", "_watching", "fell_behind", "socket", "token_hash", "wants_presence")
 
     def __init__(self, socket: ServerConnection, backlog: int) -> None:
         self.socket = socket
-        self.link = ""
-        """The hash of the token by which it holds its seat."""
+        self.token_hash = ""
+        """Of the token by which it holds its seat."""
         self.wants_presence = False
         self.fell_behind = False
         self._backlog = backlog

@@ -166,11 +166,11 @@ async def test_a_client_that_stops_reading_at_a_quiet_table_is_dropped_too(tmp_p
         created = await venue.host.create(standoff())
         aldo = await venue.seat(created.seats["aldo"])
         await deaf_wire(venue, urlsplit(venue.url).port, created.seats["bren"])
-        [deaf] = venue.node.rooms[created.encounter].broadcaster.peers("bren")
+        [deaf] = venue.node.rooms.in_memory[created.encounter].broadcaster.peers("bren")
         while not deaf.socket.paused:
             await aldo.send(say("🗡" * 2000))
         await eventually(lambda: has_dropped(venue.url, 1))
-        assert list(venue.node.rooms[created.encounter].broadcaster.seats) == ["aldo"]
+        assert list(venue.node.rooms.in_memory[created.encounter].broadcaster.seats) == ["aldo"]
 
 
 async def has_dropped(url, clients):

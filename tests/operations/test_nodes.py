@@ -86,7 +86,7 @@ async def test_a_replaced_link_dies_on_every_node(address):
         assert (await nodes[1].wire(token)).latest["view"]["you"]["seat"] == "aldo"
 
 
-async def test_a_replaced_link_plays_nothing_on_a_node_that_has_not_heard_yet(own_redis):
+async def test_a_replaced_link_plays_nothing_on_a_node_that_has_not_relayed_yet(own_redis):
     async with nodes_on(own_redis.url, 2) as nodes:
         created = await nodes[0].host.create(standoff())
         gm, aldo = await spread(nodes, created, ["gm", "aldo"])
@@ -102,7 +102,7 @@ async def test_a_deletion_reaches_every_node(address):
         aldo = await nodes[1].wire(created.seats["aldo"])
         await nodes[0].host.delete(created.encounter)
         assert (await aldo.next())["code"] == "deleted"
-        assert nodes[1].node.rooms == {}
+        assert nodes[1].node.rooms.in_memory == {}
 
 
 @on_redis
@@ -217,7 +217,7 @@ async def test_commits_that_do_not_follow_from_the_head_send_a_node_to_the_store
     gm = await venue.wire(created.seats["gm"])
     await gm.command(say())
     records = await stored(tmp_path / "log.db", created.encounter)
-    room = venue.node.rooms[created.encounter]
-    for heard in (records[-1:], records[:1], [replace(records[-1], seq=len(records) + 1, body=b"{")]):
-        await room.refresh(heard)
-        assert (room.table.seq, room.table.head) == (len(records), records[-1].hash)
+    room = venue.node.rooms.in_memory[created.encounter]
+    for relayed in (records[-1:], records[:1], [replace(records[-1], seq=len(records) + 1, body=b"{")]):
+        await room.refresh(relayed)
+        assert (room.seq, room.head) == (len(records), records[-1].hash)

@@ -50,7 +50,7 @@ async def test_a_node_stops_though_its_store_fails_just_as_a_task_is_cancelled(v
             await asyncio.gather(*reads)
         await asyncio.Event().wait()
 
-    venue.node.spawn(outlasting_failures())
+    venue.node.supervisor.spawn(outlasting_failures())
     await asyncio.sleep(0)
     reads[0].set_exception(Unavailable("The store is down."))
     async with asyncio.timeout(20):
@@ -116,8 +116,8 @@ async def test_an_encounter_with_nobody_at_it_leaves_memory_and_comes_back_whole
         aldo = await venue.wire(left.seats["aldo"])
         await aldo.command(say())
         await aldo.socket.close()
-        await eventually(lambda: left.encounter not in venue.node.rooms)
-        assert list(venue.node.rooms) == [attended.encounter]
+        await eventually(lambda: left.encounter not in venue.node.rooms.in_memory)
+        assert list(venue.node.rooms.in_memory) == [attended.encounter]
         again = await venue.wire(left.seats["aldo"])
         assert (again.latest["head"], again.entries) == (aldo.latest["head"], aldo.entries)
 
@@ -126,7 +126,7 @@ async def test_an_encounter_with_nobody_at_it_leaves_memory_and_comes_back_whole
 async def test_a_closed_connection_is_freed_without_the_cycle_collector(venue, politely):
     created = await venue.host.create(standoff())
     aldo = await venue.wire(created.seats["aldo"])
-    [peer] = venue.node.rooms[created.encounter].broadcaster.peers()
+    [peer] = venue.node.rooms.in_memory[created.encounter].broadcaster.peers()
     parts = weakref.WeakSet([peer.socket, peer.socket.protocol])
     del peer
     gc.disable()

@@ -82,11 +82,11 @@ async def test_an_encounter_that_is_brought_back_has_its_time_again(venue, clock
     created, _ = [await venue.host.create(example("duel") | {"deadline": HOUR}, seed=1) for _ in range(2)]
     await venue.host.delete(created.encounter)
     clock(48 * HOUR)
-    await venue.node.uptime.look()
+    await venue.node.uptime.update()
     # As if the server had been up all the while.
     await venue.node.store.set_setting("", "uptime", f'{{"next":{2**50}}}')
     clock(2)
-    await venue.node.uptime.look()
+    await venue.node.uptime.update()
     await venue.host.undelete(created.encounter)
     assert defaults_played((await venue.wire(created.seats["aldo"])).entries) == []
 
@@ -114,4 +114,4 @@ async def test_a_live_table_s_deadline_goes_ahead_of_a_backlog_that_does_not_sta
 
         await eventually(all_played)
         async with asyncio.timeout(30):
-            await eventually(lambda: len(venue.node.rooms) == 1)
+            await eventually(lambda: len(venue.node.rooms.in_memory) == 1)

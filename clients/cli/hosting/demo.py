@@ -26,6 +26,7 @@ from tiltyard.clients.cli.hosting.serve import (
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.events.base import GM
 from tiltyard.events.commit import LogError
 from tiltyard.events.table import EntropyAdded
 from tiltyard.server.app import Running, Settings
@@ -70,7 +71,7 @@ async def _samples(store: str, server: Running) -> AsyncIterator[None]:
         document = examples[name]
         you, *others = [each for each in document["combatants"] if each.get("control", "player") == "player"]
         created = await host.create(document, bots=["gm", *(each["id"] for each in others)])
-        seq_at_start[created.encounter] = (await server.node.room(created.encounter)).table.seq
+        seq_at_start[created.encounter] = (await server.node.rooms.open(created.encounter)).seq
         lines += [f"  {document['name']}, as {you['name']}:", f"    {Link(address, created.seats[you['id']])}"]
     show("Open a link to play against bots:", "", *lines, "")
     show("Or be the GM, and create an encounter:", f"    {Link(address, host_key=server.host_key)}", "")
@@ -87,8 +88,8 @@ async def _samples(store: str, server: Running) -> AsyncIterator[None]:
 
 async def _was_played(node: Node, encounter: str, after: int) -> bool:
     """A page adds a random value as it opens, so that alone is only a look."""
-    archive = (await node.room(encounter)).archive
-    async for record in archive.records(after):
-        if any(type(event) is not EntropyAdded for event in archive.rules.codec.read(record).events):
+    room = await node.rooms.open(encounter)
+    async for entry in room.log.entries(room.projection(GM), after, room.seq):
+        if any(type(event) is not EntropyAdded for event in entry.events):
             return True
     return False

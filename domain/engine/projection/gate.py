@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -25,6 +25,15 @@ from tiltyard.events.base import GM, SPECTATOR, Event
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
 from tiltyard.events.commit import Commit, Record
 from tiltyard.events.export import Header
+
+
+class Decision(NamedTuple):
+    """What tells one decision from another. Unlike a prompt's id, it stays the same while a turn goes on."""
+
+    seat: str
+    kind: str
+    combatant: str
+    mark: str
 
 
 class Projection:
@@ -77,9 +86,9 @@ class Projection:
             if seat != GM and seat in in_sight
         ]
 
-    def decisions(self) -> list[tuple[str, str, str, str]]:
-        """The seat, kind, combatant and mark of each public ask. Unlike its id, these last for a whole turn."""
-        return [(ask.seat, ask.kind, ask.combatant, ask.mark) for ask in self._cache().asks if not ask.hidden]
+    def decisions(self) -> list[Decision]:
+        """Those that play is known to wait for."""
+        return [Decision(ask.seat, ask.kind, ask.combatant, ask.mark) for ask in self._cache().asks if not ask.hidden]
 
     def extend_timeline(self, points: list[Point]) -> None:
         """Adds this state's point, unless it is the same as the last."""
@@ -105,6 +114,10 @@ class Projection:
         if self.viewer not in (GM, ALL_SEEING):
             raise Refusal("gm_only", "Only the GM can do that.")
         return msgspec.json.decode(encode(self._rules.party(self._table.game)), type=list[dict[str, Any]])
+
+    def players(self) -> list[dict[str, Any]]:
+        """Those of the `party` who have a seat of their own."""
+        return [sheet for sheet in self.party() if sheet["id"] in self._table.house.seats]
 
     # Prompts
 

@@ -2,33 +2,31 @@
 
 from tiltyard.events.commit import Record
 from tiltyard.server.stores.base import ROOT, Store
-from tiltyard.server.stores.chain import erased_by, pages_of
+from tiltyard.server.stores.chain import erased_by, pages_of, same_commit_in
 
 
 async def has_erased_words(source: Store, target: Store, fork: str) -> bool:
     """Whether the source's fork has words that an encounter which it descends from has lost in the target."""
     if not (root := await source.setting(fork, ROOT)):
         return False
-
-    async def copy_of(record: Record) -> Record | None:
-        return next((each for each in await source.read(fork, record.seq - 1, 1) if each.hash == record.hash), None)
-
     for relative in {root, *await target.family(root)} - {fork}:
-        birth, erased = await _birth_and_erasures(target, relative)
-        if birth and await copy_of(birth):
+        first_own, erased = await _first_own_commit_and_erasures(target, relative)
+        if first_own and await same_commit_in(source, fork, first_own):
             for seq in erased:
                 [wordless] = await target.read(relative, seq - 1, 1)
-                if (copy := await copy_of(wordless)) and len(copy.openings) > len(wordless.openings):
+                if (copy := await same_commit_in(source, fork, wordless)) and len(copy.openings) > len(
+                    wordless.openings
+                ):
                     return True
     return False
 
 
-async def _birth_and_erasures(store: Store, encounter: str) -> tuple[Record | None, list[int]]:
+async def _first_own_commit_and_erasures(store: Store, encounter: str) -> tuple[Record | None, list[int]]:
     """The first commit that is the encounter's own, which all its descendants have, and the commits that it erased."""
-    birth, erased = None, []
+    first_own, erased = None, []
     async for page in pages_of(store, encounter):
         for record in page:
             if record.seq == 1 or b'"EncounterForked"' in record.body:
-                birth = record
+                first_own = record
             erased += erased_by(record)
-    return birth, erased
+    return first_own, erased

@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from tiltyard.server.archive import reading, writing
-from tiltyard.server.node import node
+from tiltyard.server.archive import reading, requests
 from tiltyard.server.stores.copying import marks
 from tiltyard.server.stores.redis import scripts, shards
 from tiltyard.server.stores.redis.guard import Guard
@@ -39,12 +38,12 @@ def unfinished_mark():
 
 
 def known_requests():
-    begin = writing.Request.__init__
-    writing.Request.__init__ = lambda self, credential, message: begin(self, "", message)
+    begin = requests.Request.__init__
+    requests.Request.__init__ = lambda self, credential, message: begin(self, "", message)
 
 
 def checks_on_reading():
-    reading.require_intact = node.require_intact = lambda record, seq: None
+    reading.require_intact = lambda record, seq: None
 
 
 def wait_for_replicas():

@@ -1,0 +1,99 @@
+"""Forks in the store. A fork copies an opened encounter up to some commit, and goes its own way from there.
+
+An encounter, its forks, their forks and the encounters that follow any of them are a family. The first is its root.
+"""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from tiltyard.domain.engine.core.commands import Fork
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.log.referee import follow_up
+from tiltyard.domain.engine.log.writing import write
+from tiltyard.domain.engine.rulings.erasing import erased_by, without_words, wordless
+from tiltyard.events.base import REFEREE
+from tiltyard.events.commit import LogError, Record
+from tiltyard.events.table import EncounterForked
+from tiltyard.server.archive.creating import Salt
+from tiltyard.server.archive.reading import Archive
+from tiltyard.server.archive.requests import Request
+from tiltyard.server.archive.writing import Pages, store_new_log
+from tiltyard.server.clock import now_ms
+from tiltyard.server.protocol.replies import Created
+from tiltyard.server.stores.base import ROOT, Store
+from tiltyard.server.stores.chain import same_commit_in
+
+MAX_FORKS = 20
+"""In one family. Any seat may fork, so their number is bounded."""
+
+
+async def require_space_in_family(store: Store, root: str, newcomer: str) -> None:
+    others = set(await store.family(root)) - {newcomer}
+    if len(others) >= MAX_FORKS:
+        others -= {deletion.encounter for deletion in await store.deletions()}
+    if len(others) >= MAX_FORKS:
+        raise Refusal(
+            "too_many_forks",
+            f"An encounter may have {MAX_FORKS} forks, counting those that follow them. Ask the host to delete some.",
+        )
+
+
+class Forks:
+    """The forks of one encounter, their parent."""
+
+    def __init__(self, parent: Archive) -> None:
+        self._parent, self._store = parent, parent.store
+
+    async def root(self) -> str:
+        return await self._store.setting(self._parent.encounter, ROOT) or self._parent.encounter
+
+    async def create(self, request: Request, at: int, name: str, salt: Salt) -> Created:
+        root = await self.root()
+        admit = partial(require_space_in_family, self._store, root, request.encounter)
+        await admit()
+        pages = self._forked_log(at, request.encounter, name, salt)
+        return await store_new_log(self._store, request, self._parent.rules, pages, settings={ROOT: root}, admit=admit)
+
+    async def erased_since(self, seq: int) -> AsyncIterator[int]:
+        """The parent's commits whose words were erased by a commit after `seq`."""
+        async for record in self._parent.records(seq):
+            for erased in erased_by(self._parent.rules.codec.read(record)):
+                yield erased
+
+    async def test_for_words_of(self, seq: int) -> Callable[[str], Awaitable[bool]]:
+        """Gives a test of whether a member of the family copied the parent's commit, and still has its words."""
+        original, first_own = await self._parent.record(seq), await self._first_own_commit()
+
+        async def has_words(relative: str) -> bool:
+            is_descendant = await same_commit_in(self._store, relative, first_own) is not None
+            copy = await same_commit_in(self._store, relative, original) if is_descendant else None
+            return copy is not None and len(without_words(self._parent.rules, copy).openings) < len(copy.openings)
+
+        return has_words
+
+    async def _forked_log(self, at: int, encounter: str, name: str, salt: Salt) -> Pages:
+        rules = self._parent.rules
+        table: Table[Any] = Table(rules.blank)
+        erased: list[int] = []
+        async for page in self._parent.replay_from(table, at):
+            erased += wordless(applied.commit for applied in page)
+            table = page[-1].table
+            yield page
+        if table.seq != at:
+            raise LogError(f"Commit {table.seq + 1} is missing.", table.seq + 1)
+        context = Context(now_ms(), salt)
+        first = write(rules, table, CommandEnvelope(REFEREE, Fork(encounter, name, tuple(erased))), context)
+        yield [first, *follow_up(rules, first.table, context)]
+
+    async def _first_own_commit(self) -> Record:
+        """The first commit that the parent did not copy from another. Each of its descendants has that one too."""
+        parent = self._parent
+        if parent.encounter != await self.root():
+            async for record in parent.records(0):
+                events = parent.rules.codec.read(record).events if b'"EncounterForked"' in record.body else ()
+                if any(type(event) is EncounterForked and event.encounter == parent.encounter for event in events):
+                    return record
+        return await parent.record(1)

@@ -1,0 +1,86 @@
+"""An encounter's stored log for those who send it to a client. Whatever it reads passes through a projection."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from msgspec import Raw
+
+from tiltyard.domain.engine.core.commands import Create
+from tiltyard.domain.engine.log.writing import sent_in
+from tiltyard.domain.engine.projection.explain import Explanation
+from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.shown import Entry, Point
+from tiltyard.events.codec import encode
+from tiltyard.events.export import line_of
+from tiltyard.server.archive.reading import Archive
+
+PAGE_BYTES = 768 * 1024
+"""Keeps a frame under the 1 MiB that many websocket libraries accept by default."""
+
+
+class ProjectedLog:
+    """A `reader` is a projection of the latest state, since that state says which secrets may be read by now."""
+
+    __slots__ = ("_archive",)
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+
+    async def hash_of(self, seq: int) -> str:
+        return (await self._archive.record(seq)).hash
+
+    async def projection_at(self, seq: int, viewer: str) -> Projection:
+        return Projection(self._archive.rules, await self._archive.state_at(seq), viewer)
+
+    async def entries(self, reader: Projection, after: int, upto: int) -> AsyncIterator[Entry]:
+        async for record in self._archive.records(after, upto):
+            yield reader.entry(self._archive.rules.codec.read(record))
+
+    async def page_of_entries(
+        self, reader: Projection, after: int, upto: int, cache: dict[int, Raw] | None = None
+    ) -> list[Raw]:
+        """As many entries as fit in one frame. `cache` holds this reader's by commit, and gains those that are made."""
+        cache = {} if cache is None else cache
+        page: list[Raw] = []
+        size = 0
+        while after < upto and after + 1 in cache and size <= PAGE_BYTES:
+            after += 1
+            page.append(cache[after])
+            size += len(page[-1])
+        if size <= PAGE_BYTES:
+            async for entry in self.entries(reader, after, upto):
+                cache[entry.seq] = Raw(encode(entry))
+                page.append(cache[entry.seq])
+                size += len(page[-1])
+                if size > PAGE_BYTES:
+                    break
+        return page
+
+    async def page_of_export(self, reader: Projection, after: int) -> list[str]:
+        """As many lines as fit in one frame, even if escaping them doubles their size."""
+        lines, size = [], 0
+        async for record in self._archive.records(after, reader.seq):
+            lines.append(line_of(reader.exported(record)).decode())
+            size += len(lines[-1])
+            if size > PAGE_BYTES // 2:
+                break
+        return lines
+
+    async def explanation(self, reader: Projection, seq: int) -> Explanation:
+        record = await self._archive.record(seq)
+        return reader.explanation(self._archive.rules.codec.read(record), record.hash)
+
+    async def timeline(self, viewer: str, after: int, upto: int) -> list[Point]:
+        archive = self._archive
+        points: list[Point] = []
+        async for page in archive.replay_from(await archive.state_at(min(after, upto)), upto):
+            for applied in page:
+                Projection(archive.rules, applied.table, viewer).extend_timeline(points)
+        return points
+
+    async def encounter_file(self, gm: Projection) -> dict[str, Any]:
+        """The file that created the encounter, with everyone as they stand now. Raises `Refusal` for another viewer."""
+        rules, combatants = self._archive.rules, gm.party()
+        created = sent_in(rules, rules.codec.read(await self._archive.record(1)), erased="").command
+        assert isinstance(created, Create)
+        return {**created.setup, "combatants": combatants}

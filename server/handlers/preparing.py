@@ -1,0 +1,46 @@
+"""Help with writing an encounter: importing characters, reading a file, and trying it out. Nothing is stored."""
+
+import asyncio
+from math import ceil
+
+from tiltyard.domain.files.documents import document_of
+from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
+from tiltyard.domain.files.importing.batch import Imported, import_files
+from tiltyard.domain.simulation.summary import Summary, summarise
+from tiltyard.server.archive.creating import try_out
+from tiltyard.server.handlers.session import Session
+from tiltyard.server.protocol import messages, results
+from tiltyard.server.protocol.replies import Progress
+
+_PROGRESS_FRAMES = 100
+
+
+async def import_(session: Session, message: messages.Import) -> Imported:
+    return await asyncio.to_thread(import_files, [(file.name, file.data) for file in message.files])
+
+
+async def read(session: Session, message: messages.Read) -> results.FileRead:
+    warnings: list[str] = []
+    encounter = await asyncio.to_thread(lambda: tidy_encounter(document_of(message.file.data, warnings)))
+    return results.FileRead(encounter, warnings)
+
+
+async def work_out(session: Session, message: messages.WorkOut) -> results.WorkedOut:
+    """Lets a form show what the rules make of a sheet."""
+    projection = await try_out(message.encounter, session.node.salt)
+    return results.WorkedOut((await asyncio.to_thread(projection.shared_view)).game)
+
+
+async def simulate(session: Session, message: messages.Simulate) -> Summary:
+    node, fights = session.node, message.fights
+    document = message.encounter or await session.gm_room.log.encounter_file(session.projection)
+    await asyncio.to_thread(read_encounter, document)
+    seed = node.randomness.getrandbits(63) if message.seed is None else message.seed
+    step = ceil(fights / _PROGRESS_FRAMES)
+
+    def progress(done: int) -> None:
+        if done % step == 0 or done == fights:
+            session.peer.send(Progress(message.id, done, fights))
+
+    asker = session.room.encounter if session.is_gm else "the host"
+    return summarise(await node.simulator.run(asker, document, fights, seed, progress))
