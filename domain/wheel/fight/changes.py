@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Case, Change, Decide, Event, Replaced, edited
+from tiltyard.domain.wheel.character.notes import WITH_PROFILE
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.rules.notes import WITH_PROFILE
 from tiltyard.events.commit import Commit
 from tiltyard.events.table import NotesSealed
 from tiltyard.events.wheel import events as wheel_ev

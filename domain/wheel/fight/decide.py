@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from tiltyard.domain.engine.api import Command
+from tiltyard.domain.wheel import checks, choices
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.rules import checks, choices, forfeits, roster, rulings, scripts
+from tiltyard.domain.wheel.fight.rules import forfeits, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.events.wheel.events import ChoicesWithdrawn
 

@@ -1,6 +1,7 @@
 """Fight!, as the table asks for it."""
 
 from tiltyard.domain.engine.api import RuleSet
+from tiltyard.domain.wheel.character import notes
 from tiltyard.domain.wheel.fight import view
 from tiltyard.domain.wheel.fight.book import BOOK
 from tiltyard.domain.wheel.fight.bot import tactics
@@ -10,14 +11,14 @@ from tiltyard.domain.wheel.fight.decide import decide
 from tiltyard.domain.wheel.fight.evolve import evolve
 from tiltyard.domain.wheel.fight.prompts import asks, drafts
 from tiltyard.domain.wheel.fight.prompts.details import ChoiceDetail, ForfeitDetail, ScriptDetail
-from tiltyard.domain.wheel.fight.rules import exchange, notes, roster
-from tiltyard.domain.wheel.fight.rules.rolling import DICE
+from tiltyard.domain.wheel.fight.rules import exchange, roster
 from tiltyard.domain.wheel.fight.setup import FightSetup
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.fight.text import terminal
 from tiltyard.domain.wheel.fight.text.explain import explain
 from tiltyard.domain.wheel.fight.text.story import tell
 from tiltyard.domain.wheel.sheets.rules import SHEETS
+from tiltyard.domain.wheel.rolling import DICE
 from tiltyard.events.wheel.fight import FIGHT_EVENTS
 
 RULES: RuleSet[Fight, view.FightView] = RuleSet(

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Tally
 from tiltyard.domain.wheel.character import gear
+from tiltyard.domain.wheel.character.notes import profiles_shown
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, STANCE_COUNTS_AS, Action
 from tiltyard.domain.wheel.fight.rules.cells import cell_at
-from tiltyard.domain.wheel.fight.rules.notes import profiles_shown
 from tiltyard.domain.wheel.fight.state import Fight, Pair, Phase
 from tiltyard.events.codec import encode
 from tiltyard.events.wheel.characters import Fighter, Profile

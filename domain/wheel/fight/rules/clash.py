@@ -4,14 +4,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Pick, Reason
-from tiltyard.domain.wheel.dice import readings
+from tiltyard.domain.wheel import rolling
+from tiltyard.domain.wheel.choices import OpenStep
+from tiltyard.domain.wheel.dice import pools, readings
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA, Reading
-from tiltyard.domain.wheel.fight.rules import effects, matrix, pools, position, rolling
+from tiltyard.domain.wheel.fight.rules import effects, matrix, position
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, STANCE_COUNTS_AS, title
 from tiltyard.domain.wheel.fight.rules.cells import Cell, cell_at
-from tiltyard.domain.wheel.fight.rules.choices import OpenStep
-from tiltyard.domain.wheel.fight.rules.rolling import key_of
 from tiltyard.domain.wheel.fight.state import Fight, P
+from tiltyard.domain.wheel.rolling import key_of
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.moves import Move
 from tiltyard.events.wheel.rolls import Pool

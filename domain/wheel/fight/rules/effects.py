@@ -6,10 +6,10 @@ from itertools import combinations
 from tiltyard.domain.engine.api import Pick, Reason
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
+from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA
 from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.rules.harm import LEVELS
 from tiltyard.domain.wheel.fight.state import Fight, P, SlotStart, pair_key
 from tiltyard.events.wheel import events as wheel_ev

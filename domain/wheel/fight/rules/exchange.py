@@ -5,9 +5,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Pick, Reason
-from tiltyard.domain.wheel.fight.rules import checks, clash, effects, forfeits, harm, position, scripts
+from tiltyard.domain.wheel import checks
+from tiltyard.domain.wheel.choices import OpenStep
+from tiltyard.domain.wheel.fight.rules import clash, effects, forfeits, harm, position, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, title
-from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.state import VOLLEYS, Fight, P
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev

@@ -6,13 +6,14 @@ from typing import cast
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Pick, Reason, count
+from tiltyard.domain.wheel import rolling
 from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
-from tiltyard.domain.wheel.dice import readings
+from tiltyard.domain.wheel.choices import OpenStep
+from tiltyard.domain.wheel.dice import pools, readings
 from tiltyard.domain.wheel.dice.readings import EACH_SHORT, Reading
-from tiltyard.domain.wheel.fight.rules import pools, position, rolling
+from tiltyard.domain.wheel.fight.rules import position
 from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from tiltyard.domain.engine.api import Pick, Reason
+from tiltyard.domain.wheel import rolling
 from tiltyard.domain.wheel.character.ratings import LENGTHS
+from tiltyard.domain.wheel.choices import OpenStep
+from tiltyard.domain.wheel.dice import pools
 from tiltyard.domain.wheel.dice.readings import Reading
-from tiltyard.domain.wheel.fight.rules import pools, rolling
-from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.state import Fight, P, Pair, pair_key
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev

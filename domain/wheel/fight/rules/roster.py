@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, spelled_alike, suggest, wrong
+from tiltyard.domain.wheel.character.notes import public
 from tiltyard.domain.wheel.character.profiles import fighter_of, profile_of, sheet_of
 from tiltyard.domain.wheel.character.sheet import Sheet
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import cells, harm, matrix, position
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
-from tiltyard.domain.wheel.fight.rules.notes import public
 from tiltyard.domain.wheel.fight.setup import FightSetup
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.events.table import NotesSealed

@@ -9,12 +9,12 @@ from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, suggest
 from tiltyard.domain.wheel.character import gear, ratings
+from tiltyard.domain.wheel.character.notes import public
 from tiltyard.domain.wheel.character.profiles import armor_of, profile_of, sheet_of
 from tiltyard.domain.wheel.character.sheet import Sheet
+from tiltyard.domain.wheel.checks import known_ability
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import harm, position
-from tiltyard.domain.wheel.fight.rules.checks import known_ability
-from tiltyard.domain.wheel.fight.rules.notes import public
 from tiltyard.domain.wheel.fight.rules.roster import known_fighter, side_spelled
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
 from tiltyard.events.table import Enrolled, NotesSealed

@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, suggest
+from tiltyard.domain.wheel import rolling
 from tiltyard.domain.wheel.character import gear, ratings
+from tiltyard.domain.wheel.choices import OpenStep
+from tiltyard.domain.wheel.dice import pools
 from tiltyard.domain.wheel.dice.readings import Reading
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.rules import harm, pools, position, rolling
+from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.rules.roster import known_fighter
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.events.wheel import events as wheel_ev

@@ -6,11 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import MAX_DICE, Pick, Reason, count
-from tiltyard.domain.wheel.dice import readings
+from tiltyard.domain.wheel.choices import OpenStep
+from tiltyard.domain.wheel.dice import pools, readings
 from tiltyard.domain.wheel.dice.readings import Reading
-from tiltyard.domain.wheel.fight.rules import pools
 from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.rules.choices import OpenStep
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel.characters import Artha
