@@ -1,17 +1,16 @@
-"""In a Fight!, players spend artha with the dice in sight, so what a step has emitted stands while it waits."""
+"""In Burning Wheel, players spend artha with the dice in sight, so what a step has emitted stands while it waits."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from tiltyard.domain.engine.api import Offer, Pick, Step, Suspended, pick_named
-from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.events.wheel import events as wheel_ev
+from tiltyard.domain.engine.api import Choose, Offer, Pick, Play, Step, Suspended, pick_named
+from tiltyard.domain.wheel.state import C
+from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.rolls import Pool, Roll
 
 
-class OpenStep(Step[Fight]):
+class OpenStep(Step[C]):
     """Before its last `wait`, it may emit only what it will not emit again when it is replayed.
 
     Its offers, picks and rolls are events of the game's own, and stay in the game's state under their paths.
@@ -19,7 +18,7 @@ class OpenStep(Step[Fight]):
 
     __slots__ = ("_pool", "rolls")
 
-    def __init__(self, play: P, name: str) -> None:
+    def __init__(self, play: Play[C], name: str) -> None:
         super().__init__(play, name)
         self.rolls: dict[str, Roll] = {}
         self._pool: Pool | None = None
@@ -42,7 +41,7 @@ class OpenStep(Step[Fight]):
 
     def offer(self, offer: Offer) -> None:
         super().offer(offer)
-        self.play.emit(wheel_ev.ChoiceOffered(**asdict(offer), pool=self._pool))
+        self.play.emit(ev.ChoiceOffered(**asdict(offer), pool=self._pool))
 
     def stored_roll(self, key: str) -> Roll | None:
         """The roll that an earlier play of this step left on the table."""
@@ -53,12 +52,12 @@ class OpenStep(Step[Fight]):
             return
         for key, roll in self.rolls.items():
             if roll != self.stored_roll(key):
-                self.play.emit(wheel_ev.RollShown(f"{self.name}/{key}", roll))
+                self.play.emit(ev.RollShown(f"{self.name}/{key}", roll))
         raise Suspended
 
 
-def choose(play: P, command: cmd.Choose) -> None:
+def choose(play: Play[C], command: Choose) -> None:
     assert play.ask is not None
     choice = play.game.choice(play.ask.mark)
     pick = pick_named(choice.picks, command.pick)
-    play.emit(wheel_ev.ChoiceMade(choice.combatant, choice.kind, choice.about, pick))
+    play.emit(ev.ChoiceMade(choice.combatant, choice.kind, choice.about, pick))

@@ -1,4 +1,4 @@
-"""A fighter: the sheet as it was worked out, and what the fight has done since.
+"""A character: the sheet as it was worked out (`Profile`), and what play has done to them since (`Fighter`).
 
 These are in views too, so they store every field. A rating is a shade and an exponent, as "B4".
 """

@@ -76,7 +76,7 @@ class VolleyScripted(Secret, frozen=True):
 class ScriptLocked(WheelEvent, frozen=True):
     combatant: str
     actions: int
-    """As many as Reflexes give. If the GM allowed the script more or fewer, that is part of its secret."""
+    """As many as the rules give. If the GM allowed the script more or fewer, that is part of its secret."""
 
 
 class ScriptUnlocked(WheelEvent, frozen=True):
@@ -140,7 +140,7 @@ class ChoicesWithdrawn(WheelEvent, frozen=True):
 
 
 class RollShown(WheelEvent, frozen=True):
-    """A roll lies on the table while someone thinks about artha."""
+    """A roll is shown before it is read, while someone decides whether to spend artha on it."""
 
     key: str
     roll: Roll
@@ -163,11 +163,11 @@ class ModifiersEnded(WheelEvent, frozen=True):
     names: tuple[str, ...]
     left: tuple[Modifier, ...]
     removed: bool = False
-    """By the GM, and not by use."""
+    """Whether the GM took them away, as against their being used up."""
 
 
 class ActionLost(WheelEvent, frozen=True):
-    """The fighter's next action."""
+    """The character loses their next action."""
 
     combatant: str
     why: Reason
@@ -200,7 +200,7 @@ class SteelTested(WheelEvent, frozen=True):
     combatant: str
     outcome: Outcome
     hesitation: int
-    """All the actions that the fighter now owes."""
+    """How many coming actions now turn into hesitation, with any from before."""
 
 
 class HesitationBegan(WheelEvent, frozen=True):

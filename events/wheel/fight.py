@@ -136,7 +136,7 @@ class LockChanged(FightEvent, frozen=True):
     dice: int
     """All that the holder now takes away."""
     why: Reason
-    """With the change as its amount."""
+    """Its amount is the change."""
 
 
 class HitLanded(FightEvent, frozen=True):

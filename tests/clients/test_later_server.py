@@ -13,7 +13,7 @@ from tests.live import tiltyard
 from tiltyard.clients.bots import play_seat
 from tiltyard.clients.client import Client
 from tiltyard.domain.narrative.structured.commands import Maneuver
-from tiltyard.domain.wheel.fight.commands import Script
+from tiltyard.domain.wheel.commands import Script
 from tiltyard.domain.wheel.fight.prompts.details import ScriptDetail
 from tiltyard.domain.wheel.fight.view import FightView
 

@@ -34,15 +34,17 @@ def _unknown(field: str, what: str, name: str, names: Iterable[str], otherwise: 
 
 
 def profile_of(options: Options, sheet: Sheet, where: str) -> Profile:
-    stats = {stat: _rating(f"{where}.stats.{stat}", rating) for stat, rating in asdict(sheet.stats).items()}
-    skills = {skill: _rating(f"{where}.skills.{skill}", rating) for skill, rating in sheet.skills.items()}
+    """`where` is the sheet's place in its file, if it has one, for a refusal to name."""
+    prefix = f"{where}." if where else ""
+    stats = {stat: _rating(f"{prefix}stats.{stat}", rating) for stat, rating in asdict(sheet.stats).items()}
+    skills = {skill: _rating(f"{prefix}skills.{skill}", rating) for skill, rating in sheet.skills.items()}
     for skill in skills:
         if skill in stats or skill in ("steel", "health"):
-            wrong(f"{where}.skills.{skill}", "this is a stat or an attribute, and not a skill.")
+            wrong(f"{prefix}skills.{skill}", "this is a stat or an attribute, and not a skill.")
     for skill, others in sheet.related.items():
         for other in others:
             if other not in skills or other == skill:
-                wrong(f"{where}.related.{skill}", f"{other!r} is not another of this sheet's skills.")
+                wrong(f"{prefix}related.{skill}", f"{other!r} is not another of this sheet's skills.")
     stated = sheet.reflexes
     return Profile(
         name=sheet.name,
@@ -51,18 +53,18 @@ def profile_of(options: Options, sheet: Sheet, where: str) -> Profile:
         stats=stats,
         skills=skills,
         related={skill: tuple(dict.fromkeys(others)) for skill, others in sheet.related.items()},
-        steel=_rating(f"{where}.steel", sheet.steel),
-        health=sheet.health and _rating(f"{where}.health", sheet.health),
-        reflexes=_rating(f"{where}.reflexes", stated) if stated else ratings.reflexes(options, stats),
+        steel=_rating(f"{prefix}steel", sheet.steel),
+        health=sheet.health and _rating(f"{prefix}health", sheet.health),
+        reflexes=_rating(f"{prefix}reflexes", stated) if stated else ratings.reflexes(options, stats),
         hesitation=(
             max(options.hesitation_base - ratings.exponent(stats["will"]), 0)
             if sheet.hesitation is None
             else sheet.hesitation
         ),
         stride=sheet.stride,
-        tolerances=_tolerances(options, sheet, f"{where}.tolerances"),
-        weapons=_weapons(options, sheet, f"{where}.weapons"),
-        shield=_shield(options, sheet.shield, f"{where}.shield"),
+        tolerances=_tolerances(options, sheet, f"{prefix}tolerances"),
+        weapons=_weapons(options, sheet, f"{prefix}weapons"),
+        shield=_shield(options, sheet.shield, f"{prefix}shield"),
         two_weapons=sheet.two_weapons,
         stated=tuple(name for name in _DERIVED if getattr(sheet, name) is not None),
         notes=sheet.notes,
@@ -136,7 +138,7 @@ def armor_of(options: Options, suit: Suit | None, field: str) -> dict[Location, 
                 where, "armor", name, gear.ARMOR | options.armor, "Or give its dice."
             )
         for location in locations:
-            whole = dice + options.torso_dice * (location == "torso" and dice > 0)
+            whole = dice + options.torso_dice if location == "torso" and dice else dice
             lost = min(piece.lost, whole)
             worn[location] = Armor(name, dice, piece.quality, piece.shade, lost, whole - lost)
     return {location: worn[location] for location in LOCATIONS if location in worn}

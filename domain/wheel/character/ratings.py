@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
+from math import ceil
 from typing import get_args
 
 from tiltyard.events.wheel.characters import Toll
@@ -48,18 +48,12 @@ def reflexes(options: Options, stats: dict[str, str]) -> str:
     return f"{shade}{min(max(value, 1), MAX_EXPONENT)}"
 
 
-@lru_cache(maxsize=128)
-def spreads(actions: int) -> tuple[tuple[int, ...], ...]:
-    """Every way to lay the actions over three volleys whose counts differ by 1 at most."""
-    least = actions // 3
-    return tuple(counts for counts in product((least + 1, least), repeat=3) if sum(counts) == actions)
-
-
 def ims(options: Options, power: str, weapon_power: int) -> tuple[int, int, int]:
+    """The Incidental, the Mark and the Superb."""
     shade, value = read(power)
     total = value + weapon_power + (0, *options.power_shade_bonus)[SHADES.index(shade)]
     incidental, mark, superb = options.ims_percent
-    return -(-total * incidental // 100), total * mark // 100, total * superb // 100
+    return ceil(total * incidental / 100), total * mark // 100, total * superb // 100
 
 
 def tolerances(options: Options, power: str, forte: str) -> tuple[str, ...] | None:
@@ -70,7 +64,7 @@ def tolerances(options: Options, power: str, forte: str) -> tuple[str, ...] | No
         return None
     mortal = body + options.mortal_base
     superficial = exponent(forte) // divisor + options.superficial_base
-    gap = -(-exponent(forte) // divisor)
+    gap = ceil(exponent(forte) / divisor)
     between = [min(superficial + k * gap, mortal - options.mortal_gap + k) for k in (1, 2, 3, 4)]
     return tuple(on_scale(options, max(value, 1)) for value in (superficial, *between, mortal))
 
@@ -93,6 +87,6 @@ def wound_from(options: Options, damage: str, limits: Sequence[str]) -> Severity
 
 
 def toll_of(options: Options, wounds: Sequence[Severity], unwounded_reflexes: str) -> Toll:
-    dice, odd = divmod(wounds.count("superficial"), options.superficials_per_die)
+    dice, left_over = divmod(wounds.count("superficial"), options.superficials_per_die)
     dice += sum(wounds.count(wound) * cost for wound, cost in zip(SEVERITIES[1:5], options.wound_dice, strict=True))
-    return Toll(dice, options.superficial_ob if odd else 0, max(exponent(unwounded_reflexes) - dice, 1))
+    return Toll(dice, options.superficial_ob if left_over else 0, max(exponent(unwounded_reflexes) - dice, 1))

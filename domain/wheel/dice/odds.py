@@ -71,4 +71,5 @@ def _totals(size: int, needs: int, opens: int, penalty: int, divisor: int) -> li
 def _percent(chance: float) -> int:
     """Rounding never makes a thing certain or impossible. Logs hold this, so a float's last bits must not sway it."""
     chance = round(chance, 10)
-    return min(max(int(chance * 100 + 0.5 + 1e-9), int(chance > 0)), 99 + (chance >= 1))
+    least, most = 1 if chance > 0 else 0, 100 if chance >= 1 else 99
+    return min(max(int(chance * 100 + 0.5 + 1e-9), least), most)

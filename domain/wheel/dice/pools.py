@@ -1,64 +1,36 @@
-"""The dice that a fighter rolls for an ability, and the penalties that come with them."""
+"""The dice that a character rolls for an ability, and the penalties that come with them."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import MAX_DICE, Reason
-from tiltyard.domain.wheel.character import gear, ratings
-from tiltyard.domain.wheel.fight.rules.actions import title
-from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.events.wheel import events as wheel_ev
-from tiltyard.events.wheel.characters import Modifier, Profile
+from tiltyard.domain.engine.api import MAX_DICE, Play, Reason
+from tiltyard.domain.wheel.character import ratings
+from tiltyard.domain.wheel.character.abilities import is_physical, rating_of, suffers_from_locks, title
+from tiltyard.domain.wheel.state import C, Conflict
+from tiltyard.events.wheel import events as ev
+from tiltyard.events.wheel.characters import Modifier
 from tiltyard.events.wheel.options import Options, Shade
 from tiltyard.events.wheel.rolls import Pool
 
-Kind = Literal["skill", "stat", "unskilled", "plain"]
 
-BODY = ("agility", "speed", "power", "forte")
-
-
-def _rating(fight: Fight, who: str, ability: str) -> tuple[Kind, str]:
-    profile = fight.profiles[who]
-    if rating := profile.skills.get(ability):
-        return "skill", rating
-    if rating := profile.stats.get(ability):
-        return "stat", rating
-    if rating := {"steel": profile.steel, "health": profile.health}.get(ability):
-        return "plain", rating
-    roots = [profile.stats[root] for root in gear.roots_of(fight.options, ability) or ("agility",)]
-    return "unskilled", "{}{}".format(*ratings.mean(fight.options, roots, len(roots)))
-
-
-def _lockable(profile: Profile, ability: str) -> bool:
-    fighting = ability in ("brawling", "boxing") or any(each.skill == ability for each in profile.weapons.values())
-    return fighting or ability in BODY
-
-
-def _physical(fight: Fight, who: str, ability: str) -> bool:
-    return _lockable(fight.profiles[who], ability) or any(
-        root in BODY for root in gear.roots_of(fight.options, ability)
-    )
-
-
-def _losses(fight: Fight, who: str, ability: str) -> list[Reason]:
-    fighter, losses = fight.fighters[who], []
+def _losses(conflict: Conflict, who: str, ability: str) -> list[Reason]:
+    fighter, losses = conflict.fighters[who], []
     if fighter.toll.dice and ability != "health":
         losses.append(Reason("wound_dice", -fighter.toll.dice))
-    if fighter.locks and _lockable(fight.profiles[who], ability):
+    if fighter.locks and suffers_from_locks(conflict.profiles[who], ability):
         losses.append(Reason("lock", -sum(fighter.locks.values())))
     return losses
 
 
-def exponent_now(fight: Fight, who: str, ability: str) -> int:
+def exponent_now(conflict: Conflict, who: str, ability: str) -> int:
     """After wounds and Locks. A skill that the fighter lacks is 0."""
-    kind, rating = _rating(fight, who, ability)
-    lost = sum([reason.amount for reason in _losses(fight, who, ability)])
+    kind, rating = rating_of(conflict.options, conflict.profiles[who], ability)
+    lost = sum([reason.amount for reason in _losses(conflict, who, ability)])
     return 0 if kind == "unskilled" else max(ratings.exponent(rating) + lost, 0)
 
 
-def needs(options: Options, shade: Shade) -> int:
+def lowest_success(options: Options, shade: Shade) -> int:
     return options.success_on[ratings.SHADES.index(shade)]
 
 
@@ -68,7 +40,7 @@ def _touches(modifier: Modifier, ability: str, acting: bool) -> bool:
 
 
 def pool_of(
-    fight: Fight,
+    conflict: Conflict,
     who: str,
     ability: str,
     dice: Iterable[Reason] = (),
@@ -76,25 +48,25 @@ def pool_of(
     acting: bool = False,
 ) -> Pool:
     """`dice` and `penalties` are the test's own. `acting` says that it is the roll of a scripted action."""
-    options, fighter = fight.options, fight.fighters[who]
-    kind, rating = _rating(fight, who, ability)
+    options, fighter = conflict.options, conflict.fighters[who]
+    kind, rating = rating_of(conflict.options, conflict.profiles[who], ability)
     shade, exponent = ratings.read(rating)
     first = Reason("unskilled" if kind == "unskilled" else "exponent", exponent, note=f"{title(ability)} {rating}")
-    added, against = [first, *_losses(fight, who, ability), *dice], list(penalties)
+    added, against = [first, *_losses(conflict, who, ability), *dice], list(penalties)
     if kind == "skill":
-        added += [related_die(fight, who, skill) for skill in fight.profiles[who].related.get(ability, ())]
+        added += [related_die(conflict, who, skill) for skill in conflict.profiles[who].related.get(ability, ())]
     if fighter.toll.ob and ability != "health":
         against.append(Reason("superficial", fighter.toll.ob))
-    if fighter.down and _physical(fight, who, ability):
+    if fighter.down and is_physical(options, conflict.profiles[who], ability):
         against.append(Reason("down", options.down_ob))
     for modifier in fighter.modifiers:
         if _touches(modifier, ability, acting):
             added.append(Reason(modifier.rule, modifier.dice, note=modifier.name))
             against.append(Reason(modifier.rule, modifier.ob, note=modifier.name))
     added = [reason for reason in added if reason.amount or reason is first]
-    opens = options.open_on if ability == "steel" else 0
     against = [reason for reason in against if reason.amount]
-    return Pool(who, ability, kind, shade, needs(options, shade), _size(added), tuple(added), tuple(against), opens)
+    needs, opens = lowest_success(options, shade), options.open_on if ability == "steel" else 0
+    return Pool(who, ability, kind, shade, needs, _size(added), tuple(added), tuple(against), opens)
 
 
 def _size(dice: Sequence[Reason]) -> int:
@@ -112,18 +84,22 @@ def own_dice(pool: Pool) -> int:
     return min(max(own, 0), pool.size)
 
 
-def helping_die(fight: Fight, helper: str, ability: str) -> Reason:
-    """Of no dice, if the helper lacks the ability."""
-    exponent, options = exponent_now(fight, helper, ability), fight.options
-    return Reason("help", exponent and options.help_dice[exponent >= options.expert_help], note=fight.name(helper))
+def helping_die(conflict: Conflict, helper: str, ability: str) -> Reason:
+    """Its amount is 0 if the helper lacks the ability."""
+    exponent, options = exponent_now(conflict, helper, ability), conflict.options
+    usual, expert = options.help_dice
+    dice = expert if exponent >= options.expert_help else usual
+    return Reason("help", dice if exponent else 0, note=conflict.name(helper))
 
 
-def related_die(fight: Fight, who: str, skill: str) -> Reason:
-    exponent, options = exponent_now(fight, who, skill), fight.options
-    return Reason("related", exponent and options.related_dice[exponent >= options.expert_related], note=title(skill))
+def related_die(conflict: Conflict, who: str, skill: str) -> Reason:
+    exponent, options = exponent_now(conflict, who, skill), conflict.options
+    usual, expert = options.related_dice
+    dice = expert if exponent >= options.expert_related else usual
+    return Reason("related", dice if exponent else 0, note=title(skill))
 
 
-def use_up_modifiers(play: P, who: str, tested: Sequence[str], acted: bool = False) -> None:
+def use_up_modifiers(play: Play[C], who: str, tested: Sequence[str], acted: bool = False) -> None:
     """Ends those that were for the next test, if they bore on an ability in `tested`, and those for the next action."""
     modifiers = play.game.fighters[who].modifiers
     if not modifiers:
@@ -136,4 +112,4 @@ def use_up_modifiers(play: P, who: str, tested: Sequence[str], acted: bool = Fal
     ]
     if used:
         left = tuple(each for each in modifiers if each not in used)
-        play.emit(wheel_ev.ModifiersEnded(who, tuple(each.name for each in used), left))
+        play.emit(ev.ModifiersEnded(who, tuple(each.name for each in used), left))

@@ -11,6 +11,7 @@ from tiltyard.events.wheel.rolls import Outcome, Pool, Roll
 
 EACH_EXTRA = range(1, 40)
 EACH_SHORT = range(-40, 0)
+"""The `worth` of a test in which every extra success counts, and of one in which every missing success does."""
 
 
 class Reading(Struct, frozen=True):
@@ -18,8 +19,9 @@ class Reading(Struct, frozen=True):
 
     key: str
     against: str = ""
+    """The other roll of a versus test."""
     reasons: tuple[Reason, ...] = ()
-    """Of a standard test, they add up to the base obstacle."""
+    """In a standard test, they add up to the base obstacle."""
     needs: int = 1
     """The margin that wins a versus test."""
     slack: int = 0
@@ -42,7 +44,7 @@ def _obstacle(options: Options, reading: Reading, pool: Pool) -> tuple[int, tupl
 
 
 def chance(options: Options, reading: Reading, pools: Mapping[str, Pool]) -> int:
-    """Of passing, in percent."""
+    """The chance of passing, in percent."""
     pool = pools[reading.key]
     if not reading.against:
         return odds.standard(pool, _obstacle(options, reading, pool)[0])
@@ -56,9 +58,8 @@ def read(options: Options, reading: Reading, rolls: Mapping[str, Roll]) -> Outco
     if not reading.against:
         obstacle, reasons = _obstacle(options, reading, pool)
         over = roll.successes - obstacle
-        return Outcome(
-            roll, roll.successes, obstacle, over >= 0, odds.standard(pool, obstacle), max(over, 0), None, reasons
-        )
+        likely = odds.standard(pool, obstacle)
+        return Outcome(roll, roll.successes, obstacle, over >= 0, likely, max(over, 0), None, reasons)
     other = rolls[reading.against]
     divisors = _divisor(options, pool, other.pool), _divisor(options, other.pool, pool)
     total = odds.total_of(roll.successes, odds.penalty_of(pool), divisors[0])

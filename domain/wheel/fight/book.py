@@ -1,29 +1,13 @@
-"""Every rule that a result can cite, with where it comes from. Logs hold these ids, so each keeps its meaning."""
+"""Fight!'s own rules, by where they come from. Logs hold these ids, so each keeps its meaning."""
 
-from tiltyard.domain.engine.api import Rule
+from tiltyard.domain.wheel import book
 
 _SOURCE = {
-    "reflexes": "Reflexes is the average of Perception, Agility and Speed, and gives the actions in an exchange.",
     "matrix": "The action matrix says what each action tests against each other.",
     "cell_ob": "The cell gives a fixed obstacle.",
     "cell_half": "The obstacle is half the foe's ability.",
-    "ims": "Power plus weapon power is the Mark. Half, rounded up, is the Incidental, and half again the Superb.",
 }
 _PUBLISHED = {
-    "exponent": "A test rolls as many dice as the exponent. Black succeeds on 4 or more, gray on 3 and white on 2.",
-    "standard": "A standard test passes when its successes reach the obstacle. Those above it are extra.",
-    "versus": "In a versus test, penalties come off the successes and the higher total wins. A defender wins a tie.",
-    "unskilled": "Without the skill, its root stat is rolled.",
-    "unskilled_ob": "An unskilled test doubles the base obstacle.",
-    "halved": "In a versus test, an unskilled roll is halved, and so is a stat against a skill. Avoid never is.",
-    "open_ended": "In an open-ended roll, every 6 adds a die.",
-    "help": "A helper gives a die, or two from exponent 5.",
-    "related": "A related skill gives a die, or two from exponent 7.",
-    "persona": "Each Persona point adds a die before the roll, up to three.",
-    "deeds": "A Deeds point doubles the exponent before the roll, or rerolls every failure after it.",
-    "fate_open": "A Fate point makes a roll open-ended after it is thrown.",
-    "fate_reroll": "A Fate point rerolls one failure of a roll that is open-ended already.",
-    "scripts": "Scripts are secret and simultaneous, and are revealed one volley at a time.",
     "slots": "First actions meet, then second, then third, each against the state at the start of its slot.",
     "long_move": "A move of several actions resolves on its last. The earlier ones count as a Physical Action.",
     "forfeit": "Before volley 2 or 3, one unrevealed action can be forfeited to change another.",
@@ -69,13 +53,6 @@ _PUBLISHED = {
     "va": "A weapon's VA adds to the armor's obstacle.",
     "armor_wear": "A 1 wears armor. Poor loses a die for each, ordinary one, and superior one if a reroll is 1 again.",
     "armor_shade": "A weapon of a lighter shade ignores darker armor.",
-    "tolerances": "Damage gives the highest wound whose tolerance it reaches.",
-    "superficial": "One or two superficial wounds add 1 to obstacles. Three cost a die instead.",
-    "wound_dice": "Wounds take dice from stats, skills, Steel and Reflexes: light 1, midi 2, severe 3, traumatic 4.",
-    "mortal": "A mortal wound leaves a fighter down and dying.",
-    "incapacitated": "Any stat at 0 incapacitates.",
-    "steel": "A light wound or worse forces a Steel test, at 10 less Will.",
-    "hesitation": "Each point of failed Steel turns a coming action into hesitation: stand, fall, run or swoon.",
     "hesitation_lock": "Hesitating ends a Lock that one holds.",
     "hesitation_cedes": "Hesitating for a whole volley cedes the advantage.",
 }
@@ -87,7 +64,6 @@ _RULINGS = {
     "broken_move": "A move of several actions is lost if one of them is.",
     "escape_unopposed": "If the holder's action does not oppose it, each of an Avoid's successes frees a die.",
     "lock_ends": "A Lock ends when its holder leaves the fight, or the two part.",
-    "locked_out": "A stat locked to 0 is out of the fight.",
     "assess_ob": "An Assess is Ob 1 unless the GM sets another.",
     "command": "Each success of a Command ends one action of an ally's hesitation.",
     "gm_pairs": "The GM pairs fighters off.",
@@ -96,17 +72,25 @@ _RULINGS = {
     "length_dice": "The longer weapon when engaging, or the holder when vying, adds a die, or two from two steps.",
     "break_away_fails": "Failing to disengage in place of vying cedes the advantage.",
     "both_take": "When each takes the advantage from the other in one slot, neither holds it.",
-    "down": "A fighter who is down adds 2 to the obstacle of physical actions.",
     "location": "The defender offers a location. One extra moves the hit to a neighbour, and two anywhere.",
     "flight": "A fighter who is fleeing is gone as soon as no foe is engaged with them.",
     "end": "The fight ends when one side is left, by wounds, surrender or flight.",
-    "improvised": "The GM sets the ability, the obstacle and the effect.",
-    "gm_modifier": "The GM adds dice or an obstacle.",
-    "gm_sets": "The GM sets the value.",
 }
 
-BOOK = {
-    **{key: Rule("source", text) for key, text in _SOURCE.items()},
-    **{key: Rule("published", text) for key, text in _PUBLISHED.items()},
-    **{key: Rule("ruling", text) for key, text in _RULINGS.items()},
+BOOK = book.book_of(_SOURCE, _PUBLISHED, _RULINGS)
+LABELS = book.LABELS | {
+    "cell_ob": "the cell",
+    "defensive": "defensive stance",
+    "aggressive": "aggressive stance",
+    "split": "the other half",
+    "length_dice": "weapon length",
+    "armor_wear": "wear",
+    "assess_ob": "Assess",
+    "escape_unopposed": "no opposition",
+}
+PREFIXES = book.PREFIXES | {
+    "cell_half": "half",
+    "advantage": "the advantage of",
+    "va": "the VA of",
+    "shield_va": "the VA of",
 }

@@ -3,11 +3,14 @@
 from random import Random
 
 from tiltyard.domain.engine.api import AnyPrompt, Command
+from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.prompts.details import ChoiceDetail, ForfeitDetail, Limits, ScriptDetail
-from tiltyard.domain.wheel.fight.rules.scripts import laid_out, strikes_after
+from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, Limits, ScriptDetail
+from tiltyard.domain.wheel.fight.rules.scripts import strikes_after
 from tiltyard.domain.wheel.fight.view import FightView
+from tiltyard.domain.wheel.prompts import ChoiceDetail
+from tiltyard.domain.wheel.scripting import laid_out
 from tiltyard.events.wheel.moves import Move
 
 _WEIGHTS = {
@@ -31,8 +34,11 @@ _WEIGHTS = {
     "command": 0,
     "wait": 0.01,
 }
+_REACTION_WEIGHTS = (16, 1, 6, 0.3)
+"""Stand, fall, run and swoon."""
+_AT_RANDOM = ("split", "artha", "boost", "help", "offer")
 _GRAPPLING = ("lock", "throw")
-_TIRED = 12
+_ALL_OUT_FROM = 12
 """From this exchange a bot stops defending, or two in good armor would never finish."""
 
 
@@ -40,14 +46,14 @@ def tactics(view: FightView, prompt: AnyPrompt, rng: Random) -> Command:
     who, detail = prompt.combatant, prompt.detail
     if isinstance(detail, ScriptDetail):
         spread = rng.choice(detail.spreads)
-        return cmd.Script(combatant=who, volleys=laid_out(_moves(view, who, detail.limits, spread, rng), spread))
+        return wheel_cmd.Script(combatant=who, volleys=laid_out(_moves(view, who, detail.limits, spread, rng), spread))
     if isinstance(detail, ForfeitDetail):
         return _forfeit(view, who, detail, rng) or prompt.default
     assert isinstance(detail, ChoiceDetail)
     ids = [pick.id for pick in detail.picks]
     if prompt.kind == "hesitate":
-        return cmd.Choose(combatant=who, pick=rng.choices(ids, (16, 1, 6, 0.3))[0])
-    if prompt.kind in ("split", "artha", "boost", "help", "offer") or (prompt.kind == "spend" and rng.random() < 0.5):
+        return cmd.Choose(combatant=who, pick=rng.choices(ids, _REACTION_WEIGHTS)[0])
+    if prompt.kind in _AT_RANDOM or (prompt.kind == "spend" and rng.random() < 0.5):
         return cmd.Choose(combatant=who, pick=rng.choice(ids))
     if prompt.kind == "position" and view.fighters[who].toll.dice and rng.random() < 0.2:
         return cmd.Choose(combatant=who, pick="disengage")
@@ -64,7 +70,7 @@ def _weights(view: FightView, who: str, limits: Limits, foe: str) -> dict[str, f
         factors |= {"lock": 8 if pinned else 3 if armored else 1, "throw": 6 if "boxing" in skills else 1}
         if any(pair.advantage == foe and who in (pair.combatant, pair.foe) for pair in view.pairs.values()):
             factors |= {"beat": 3, "charge": 3}
-    if view.exchange >= _TIRED:
+    if view.exchange >= _ALL_OUT_FROM:
         factors |= {"block": 0.2, "counterstrike": 0.2, "great_strike": 3, "lock": 10}
     if "command" in skills and any(view.fighters[ally].hesitation > 1 for ally in limits.allies):
         weights["command"] = 30
@@ -75,13 +81,17 @@ def _moves(view: FightView, who: str, limits: Limits, spread: tuple[int, ...], r
     fighter, weapons, actions = view.fighters[who], view.profiles[who].weapons, view.reference.actions
     foe = rng.choice(limits.engaged or limits.targets or ("",))
     weights, speed = _weights(view, who, limits, foe), limits.speed
-    moves = [*limits.finish, *[Move("wait")] * limits.lost * (actions["wait"].cost == 1)]
+    moves = list(limits.finish)
+    if actions["wait"].cost == 1:
+        moves += [Move("wait")] * limits.lost
     if fighter.down and not any(move.action == "get_up" for move in moves):
         moves += [Move("get_up")] * actions["get_up"].cost
     weapon = next((move.weapon for move in moves if move.weapon), "")
-    if not weapon and fighter.weapon == gear.FIST != (weapon := next(iter(weapons))):
+    favourite = next(iter(weapons))
+    if not weapon and fighter.weapon == gear.FIST and favourite != gear.FIST:
+        weapon = favourite
         moves += [Move("draw_weapon", weapon=weapon)] * limits.draws[weapon]
-    if any(move.weapon for move in moves):
+    if weapon:
         speed = drawn.speed if (drawn := weapons.get(weapon)) and drawn.speed != "X" else speed
         weights = {action: weight for action, weight in weights.items() if action not in _GRAPPLING}
     run = limits.strikes

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Case, Change, Decide, Event, Replaced, edited
+from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.character.notes import WITH_PROFILE
-from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.events.commit import Commit
 from tiltyard.events.table import NotesSealed
 from tiltyard.events.wheel import events as wheel_ev
@@ -20,7 +20,7 @@ def _notes_in_profiles(case: Case, decide: Decide) -> Commit[Event]:
         return [] if type(event) is NotesSealed else [event]
 
     commit = edited(commit, unsealed)
-    return replace(commit, sealed=None) if type(case.envelope.command) is cmd.AddCombatant else commit
+    return replace(commit, sealed=None) if type(case.envelope.command) is wheel_cmd.AddCombatant else commit
 
 
 def _actions_counted(case: Case, decide: Decide) -> Commit[Event]:

@@ -4,33 +4,35 @@ from collections.abc import Callable
 from typing import Any
 
 from tiltyard.domain.engine.api import Command
-from tiltyard.domain.wheel import checks, choices
+from tiltyard.domain.wheel import choices, scripting
+from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import forfeits, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P
+from tiltyard.domain.wheel.rulings import add_modifier, recover, remove_modifier
 from tiltyard.events.wheel.events import ChoicesWithdrawn
 
 Handlers = dict[type[Command], Callable[[P, Any], None]]
 
 _IN_TURN: Handlers = {
-    cmd.Script: scripts.script,
-    cmd.Unlock: scripts.unlock,
-    cmd.StandingScript: scripts.set_standing,
+    wheel_cmd.Script: scripts.script,
+    wheel_cmd.Unlock: scripting.unlock,
+    wheel_cmd.StandingScript: scripts.set_standing,
     cmd.Forfeit: forfeits.forfeit,
     cmd.KeepScript: forfeits.keep_script,
     cmd.Choose: choices.choose,
 }
 _INTERRUPTING: Handlers = {
-    cmd.Surrender: roster.surrender,
+    wheel_cmd.Surrender: roster.surrender,
     cmd.Flee: roster.flee,
-    cmd.AddCombatant: roster.add,
-    cmd.RemoveCombatant: roster.remove,
+    wheel_cmd.AddCombatant: roster.add,
+    wheel_cmd.RemoveCombatant: roster.remove,
     cmd.Pair: roster.pair,
     cmd.Adjust: rulings.adjust,
-    cmd.AddModifier: rulings.add_modifier,
-    cmd.RemoveModifier: rulings.remove_modifier,
-    cmd.Recover: rulings.recover,
-    cmd.Improvise: checks.call,
+    wheel_cmd.AddModifier: add_modifier,
+    wheel_cmd.RemoveModifier: remove_modifier,
+    wheel_cmd.Recover: recover,
+    wheel_cmd.Improvise: rulings.improvise,
 }
 """These can change what an open choice is about."""
 

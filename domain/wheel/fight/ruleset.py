@@ -1,7 +1,9 @@
 """Fight!, as the table asks for it."""
 
 from tiltyard.domain.engine.api import RuleSet
+from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.character import notes
+from tiltyard.domain.wheel.dice.throws import DICE
 from tiltyard.domain.wheel.fight import view
 from tiltyard.domain.wheel.fight.book import BOOK
 from tiltyard.domain.wheel.fight.bot import tactics
@@ -10,7 +12,7 @@ from tiltyard.domain.wheel.fight.commands import COMMANDS
 from tiltyard.domain.wheel.fight.decide import decide
 from tiltyard.domain.wheel.fight.evolve import evolve
 from tiltyard.domain.wheel.fight.prompts import asks, drafts
-from tiltyard.domain.wheel.fight.prompts.details import ChoiceDetail, ForfeitDetail, ScriptDetail
+from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, ScriptDetail
 from tiltyard.domain.wheel.fight.rules import exchange, roster
 from tiltyard.domain.wheel.fight.setup import FightSetup
 from tiltyard.domain.wheel.fight.state import Fight
@@ -18,7 +20,8 @@ from tiltyard.domain.wheel.fight.text import terminal
 from tiltyard.domain.wheel.fight.text.explain import explain
 from tiltyard.domain.wheel.fight.text.story import tell
 from tiltyard.domain.wheel.sheets.rules import SHEETS
-from tiltyard.domain.wheel.rolling import DICE
+from tiltyard.domain.wheel.prompts import ChoiceDetail
+from tiltyard.domain.wheel.roster import party, tally
 from tiltyard.events.wheel.fight import FIGHT_EVENTS
 
 RULES: RuleSet[Fight, view.FightView] = RuleSet(
@@ -46,11 +49,11 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     prompt=asks.prompt,
     round=lambda fight: fight.exchange,
     act=lambda fight: f"{fight.exchange}.{fight.volley}.{fight.slot}",
-    tally=view.tally,
+    tally=tally,
     hides=notes.has_gm_notes,
     view=view.view,
-    own=view.own,
-    party=roster.party,
+    own=scripting.secrets_of,
+    party=party,
     tell=tell,
     explain=explain,
     describe=terminal.describe,
@@ -59,6 +62,6 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     sheets=SHEETS,
     tactics=tactics,
     weigh=drafts.check,
-    blind=view.blind,
+    blind=scripting.without_scripts,
     without_notes=notes.without_notes,
 )

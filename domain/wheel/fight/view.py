@@ -1,23 +1,22 @@
-"""What a client is given to draw, so that it needs no rules of its own."""
+"""What a client is given to draw."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Tally
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.character.notes import profiles_shown
+from tiltyard.domain.wheel.fight.book import LABELS
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, STANCE_COUNTS_AS, Action
 from tiltyard.domain.wheel.fight.rules.cells import cell_at
 from tiltyard.domain.wheel.fight.state import Fight, Pair, Phase
+from tiltyard.domain.wheel.state import Progress
 from tiltyard.events.codec import encode
 from tiltyard.events.wheel.characters import Fighter, Profile
 from tiltyard.events.wheel.fight import Act
-from tiltyard.events.wheel.moves import Volley
 from tiltyard.events.wheel.options import Options
 
 
@@ -32,15 +31,10 @@ class Reference(Struct, frozen=True):
     legend: dict[str, str]
     options: Options
     """With all known gear."""
-
-
-class Progress(Struct, frozen=True):
-    """What the table has seen of a fighter's scripts."""
-
-    ready: bool
-    revealed: tuple[Volley, ...]
-    last: tuple[Volley, ...]
-    """What the exchange before revealed."""
+    sources: dict[str, str]
+    """What a rule is called as a source of dice or obstacle, where its id does not say it."""
+    unarmed: str
+    """The name of the weapon that stands for none."""
 
 
 class FightView(Struct, frozen=True):
@@ -58,12 +52,6 @@ class FightView(Struct, frozen=True):
     reference: Reference
 
 
-class Secrets(Struct, frozen=True):
-    volleys: dict[int, Volley]
-    """Those not revealed yet, by number. After an unlock they are the draft."""
-    standing: tuple[Volley, ...]
-
-
 def view(fight: Fight, screen: bool) -> FightView:
     return FightView(
         fight.phase,
@@ -72,7 +60,7 @@ def view(fight: Fight, screen: bool) -> FightView:
         fight.slot,
         profiles_shown(fight, screen),
         fight.fighters,
-        {who: Progress(tempo.ready, tempo.revealed, tempo.last) for who, tempo in fight.tempos.items()},
+        fight.progress,
         fight.pairs,
         fight.apart,
         fight.acts,
@@ -82,6 +70,7 @@ def view(fight: Fight, screen: bool) -> FightView:
 
 @lru_cache(maxsize=64)
 def _reference(stored: bytes) -> Reference:
+    """Takes the options encoded, since they hold dictionaries and so cannot key a cache themselves."""
     options = msgspec.json.decode(stored, type=Options)
     cells = {row: {column: cell_at(options, row, column).text for column in matrix.COLUMNS} for row in matrix.ROWS}
     return Reference(
@@ -95,22 +84,6 @@ def _reference(stored: bytes) -> Reference:
             armor=gear.ARMOR | options.armor,
             shields=gear.SHIELDS | options.shields,
         ),
+        LABELS,
+        gear.FIST,
     )
-
-
-def own(fight: Fight, who: str) -> Secrets | None:
-    volleys, standing = fight.unrevealed(who), fight.standing.get(who)
-    return Secrets(volleys, standing or ()) if volleys or standing else None
-
-
-def blind(fight: Fight) -> Fight:
-    return replace(fight, scripts={}, standing={})
-
-
-def tally(fight: Fight) -> Mapping[str, Tally]:
-    """Wounds are counted in dice lost. There is no strain."""
-    profiles = fight.profiles
-    return {
-        who: Tally(profiles[who].side, fighter.toll.dice, 0, fighter.out != "")
-        for who, fighter in fight.fighters.items()
-    }

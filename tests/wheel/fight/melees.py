@@ -54,8 +54,8 @@ def melee(seed):
 
 
 def _break_in(game, rng):
-    tempos = game.table.game.tempos
-    who = rng.choice([who for who in tempos if tempos[who].ready] or list(tempos))
+    progress = game.table.game.progress
+    who = rng.choice([who for who in progress if progress[who].ready] or list(progress))
     kind = rng.choice(["unlock", "unlock", "standing_script", "flee", "remove_combatant", "adjust", "improvise"])
     if kind in ("unlock", "standing_script", "flee"):
         game.do(who, kind)

@@ -2,13 +2,12 @@
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.api import Detail, Pick
+from tiltyard.domain.engine.api import Detail
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.rules.moves import NEED_GEAR, draw_cost, gear_refusal
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.events.wheel.moves import Move, Volley
-from tiltyard.events.wheel.rolls import Pool
 
 
 class Limits(Struct, frozen=True):
@@ -43,11 +42,6 @@ class ScriptDetail(Detail, frozen=True, tag="script"):
 class ForfeitDetail(Detail, frozen=True, tag="forfeit"):
     volleys: dict[int, Volley]
     limits: Limits
-
-
-class ChoiceDetail(Detail, frozen=True, tag="choice"):
-    picks: tuple[Pick, ...]
-    pool: Pool | None
 
 
 def limits(fight: Fight, who: str) -> Limits:

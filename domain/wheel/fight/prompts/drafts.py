@@ -11,13 +11,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Ask, Command, Refusal
-from tiltyard.domain.wheel.character import ratings
+from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.prompts.details import limits
 from tiltyard.domain.wheel.fight.rules import forfeits, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.rules.scripts import Flow
 from tiltyard.domain.wheel.fight.state import Fight
+from tiltyard.domain.wheel.scripting import spreads
 from tiltyard.events.wheel.moves import Move, Volley
 
 _EMPTY = Move("")
@@ -44,7 +45,7 @@ class DraftCheck(Struct, frozen=True):
 
 
 def check(fight: Fight, ask: Ask, command: Command) -> DraftCheck | None:
-    if isinstance(command, cmd.Script):
+    if isinstance(command, wheel_cmd.Script):
         return _check_script(fight, ask.combatant, command.volleys)
     if isinstance(command, cmd.Forfeit):
         return _check_forfeit(fight, ask.combatant, command)
@@ -83,7 +84,7 @@ def _check_forfeit(fight: Fight, who: str, command: cmd.Forfeit) -> DraftCheck:
 
 
 def _check_script(fight: Fight, who: str, volleys: Sequence[Volley]) -> DraftCheck:
-    scripts.check_shape(fight, who, volleys)
+    scripts.check_length(fight, who, volleys)
     slots = [move for volley in volleys for move in volley]
     draft, moves = _Draft(fight, who, slots, [len(volley) for volley in volleys]), _likeliest_moves(fight, who)
     return DraftCheck(
@@ -91,7 +92,7 @@ def _check_script(fight: Fight, who: str, volleys: Sequence[Volley]) -> DraftChe
         barred=tuple(
             {move.action: bar for move in moves if (bar := draft.bar_to(place, move))} for place in range(len(slots))
         ),
-        spreads=tuple(draft.bar_to_spread(spread) for spread in ratings.spreads(len(slots))),
+        spreads=tuple(draft.bar_to_spread(spread) for spread in spreads(len(slots))),
     )
 
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.events.wheel.moves import Move
 
 
@@ -52,10 +53,10 @@ STANCE_COUNTS_AS = {"defensive": "block", "neutral": "feint", "aggressive": "phy
 DEFENCES = frozenset({"avoid", "block", "counterstrike"})
 
 
-def title(word: str) -> str:
-    """An action, a column or an ability as the table says it."""
-    action = ACTIONS.get(word)
-    return action.name if action else word.replace("_", " ").title()
+def name_of(key: str) -> str:
+    """An action or a column of the matrix, as the table says it."""
+    action = ACTIONS.get(key)
+    return action.name if action else title(key)
 
 
 def needs_foe(move: Move) -> bool:

@@ -1,18 +1,21 @@
 """One slot: each action finds its cell of the matrix, each fighter rolls once, and each reads their own row."""
 
+from math import ceil
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Pick, Reason
 from tiltyard.domain.wheel import rolling
+from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice import pools, readings
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA, Reading
+from tiltyard.domain.wheel.dice.throws import roll_key
 from tiltyard.domain.wheel.fight.rules import effects, matrix, position
-from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, STANCE_COUNTS_AS, title
+from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, STANCE_COUNTS_AS, name_of
 from tiltyard.domain.wheel.fight.rules.cells import Cell, cell_at
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.domain.wheel.rolling import key_of
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.moves import Move
 from tiltyard.events.wheel.rolls import Pool
@@ -39,14 +42,18 @@ def resolve(play: P) -> None:
     resolved = [replace(line.event, outcome=next(outcomes)) if line.reading else line.event for line in lines]
     # Parting comes last, since it undoes a Lock or an advantage from the same slot.
     resolved.sort(key=lambda event: event.row == "disengage")
-    play.emit(*[replace(event, follows=True) if effects.follow(play.game, event) else event for event in resolved])
+    play.emit(*[replace(each, follows=True) if effects.has_effect(play.game, each) else each for each in resolved])
     play.emit(ev.SlotResolved())
+    tested: dict[str, list[str]] = {}
+    for pool in slot.pools.values():
+        tested.setdefault(pool.combatant, []).append(pool.ability)
     for who, act in slot.acts.items():
-        tested = [pool.ability for pool in slot.pools.values() if pool.combatant == who]
-        pools.use_up_modifiers(play, who, tested, acted=bool(act.instead) or act.move.part == act.move.cost)
+        finished = bool(act.instead) or act.move.part == act.move.cost
+        pools.use_up_modifiers(play, who, tested.pop(who, ()), acted=finished)
         effects.at_once(play, who, act)
-    for who in dict.fromkeys(pool.combatant for pool in slot.pools.values() if pool.combatant not in slot.acts):
-        pools.use_up_modifiers(play, who, [pool.ability for pool in slot.pools.values() if pool.combatant == who])
+    # These had no action in the slot, and rolled only to resist one.
+    for who, abilities in tested.items():
+        pools.use_up_modifiers(play, who, abilities)
 
 
 def _counts_as(move: Move) -> str:
@@ -57,16 +64,17 @@ class _Slot:
     def __init__(self, play: P) -> None:
         self.step = OpenStep(play, "slot")
         self.fight = fight = play.game
-        self.acts = {who: act for who, act in fight.acts.items() if fight.fights(who)}
+        self.acts = {who: act for who, act in fight.acts.items() if fight.takes_part(who)}
         self.moves = {
             who: act.move
             for who, act in self.acts.items()
             if not act.instead
             and act.move.part == act.move.cost
-            and (not act.move.target or fight.fights(act.move.target))
+            and (not act.move.target or fight.takes_part(act.move.target))
         }
         """Those that resolve now."""
         self.halves: dict[str, Pool] = {}
+        """Both parts of each split pool, by key."""
         self.pools: dict[str, Pool] = {}
         """Those that will be rolled."""
 
@@ -85,14 +93,11 @@ class _Slot:
         if move.part < move.cost:
             return "physical_action"
         if move.action == "block_and_strike":
-            defence = self.halves.get(key_of(foe, "block"))
+            defence = self.halves.get(roll_key(foe, "block"))
             return "block" if defence is None or defence.size else "strike"
         action = _counts_as(move)
-        return (
-            "nothing"
-            if action in matrix.ROWS and action != "avoid" and not move.target
-            else matrix.COUNTS_AS.get(action, action)
-        )
+        lacks_its_target = action in matrix.ROWS and action != "avoid" and not move.target
+        return "nothing" if lacks_its_target else matrix.COUNTS_AS.get(action, action)
 
     def cell(self, who: str, row: str, foe: str) -> Cell:
         return cell_at(self.fight.options, row, self.column(foe, who))
@@ -109,20 +114,21 @@ class _Slot:
         pool = pools.pool_of(fight, who, ability, dice, penalties, acting=True)
         return replace(pool, kind="plain") if row == "avoid" else pool
 
-    def rolls(self, who: str, row: str) -> str:
-        key = key_of(who, row)
+    def action_roll(self, who: str, row: str) -> str:
+        """Adds the action's pool to those that will be rolled, and returns its key."""
+        key = roll_key(who, row)
         if key not in self.pools:
             self.pools[key] = self.halves.get(key) or self.pool(who, row)
         return key
 
-    def opposes(self, foe: str, who: str, ability: str) -> str:
+    def opposing_roll(self, foe: str, who: str, ability: str) -> str:
         """The key of the foe's side of a versus test: its action's one roll, or else a roll of the ability named."""
         if (column := self.column(foe, who)) in matrix.ROWS:
-            return self.rolls(foe, column)
-        return self.bare_roll(foe, ability)
+            return self.action_roll(foe, column)
+        return self.ability_roll(foe, ability)
 
-    def bare_roll(self, who: str, ability: str) -> str:
-        key = key_of(who, ability)
+    def ability_roll(self, who: str, ability: str) -> str:
+        key = roll_key(who, ability)
         if key not in self.pools:
             self.pools[key] = pools.pool_of(self.fight, who, ability)
         return key
@@ -132,9 +138,10 @@ class _Slot:
         for action in ("block_and_strike", "counterstrike"):
             halves: dict[str, Pool] = {}
             for who, move in self.moves.items():
-                if move.action == action and (
-                    action != "counterstrike" or self.cell(who, action, move.target).kind != "none"
-                ):
+                if move.action != action:
+                    continue
+                meets_nothing = action == "counterstrike" and self.cell(who, action, move.target).kind == "none"
+                if not meets_nothing:
                     halves |= self._split(who, move)
             self.halves |= halves
             self.step.wait()
@@ -147,19 +154,21 @@ class _Slot:
         shared = defence.size if counter else pools.pool_of(fight, who, defence.ability, acting=True).size
         ways = {
             str(dice): {
-                key_of(who, row): pools.with_dice(defence, Reason("split", dice - shared)),
-                key_of(who, "strike"): pools.with_dice(attack, Reason("split", -dice)),
+                roll_key(who, row): pools.with_dice(defence, Reason("split", dice - shared)),
+                roll_key(who, "strike"): pools.with_dice(attack, Reason("split", -dice)),
             }
             for dice in range(shared + 1)
         }
-        picks = [self._split_pick(name, way, who, move.target) for name, way in ways.items()]
-        text = f"Split {fight.name(who)}'s {shared} dice for {title(move.action)} against {fight.name(move.target)}."
+        picks = [self._split_pick(name, way, who, row) for name, way in ways.items()]
+        text = f"Split {fight.name(who)}'s {shared} dice for {name_of(move.action)} against {fight.name(move.target)}."
         return ways[self.step.choose_for_pool(defence, "split", who, text, picks, str((shared + 1) // 2))]
 
-    def _split_pick(self, name: str, way: dict[str, Pool], who: str, foe: str) -> Pick:
+    def _split_pick(self, name: str, way: dict[str, Pool], who: str, row: str) -> Pick:
+        """With the odds that the defence holds, where the attack that it meets is known already."""
         (key, defence), (_, attack) = way.items()
         label, odds = f"{defence.size}D to defend, {attack.size}D to strike", None
-        column, row = self.column(foe, who), key.rpartition("/")[2]
+        foe = self.moves[who].target
+        column = self.column(foe, who)
         cell, plain_attack = self.cell(who, row, foe), column in matrix.ROWS and column not in DEFENCES
         if cell.kind == "versus" and plain_attack and self.moves[foe].action != "block_and_strike":
             reading = replace(self._versus(who, row, foe, cell, key), against="foe")
@@ -184,15 +193,17 @@ class _Slot:
         if row == "avoid":
             return self._avoid(who)
         if row == "disengage":
-            return [self._disengage(who, foe) for foe in self.fight.engaged(who) if self.fight.fights(foe)]
+            return [self._disengage(who, foe) for foe in self.fight.engaged(who) if self.fight.takes_part(foe)]
         if row in ("assess", "command", "intimidate"):
             return [self._standard(who, move)]
         if move.action == "physical_action":
             return [_Line(ev.ActionResolved(who, row, row, rule=row))]
-        if key_of(who, "strike") in self.halves:
+        if roll_key(who, "strike") in self.halves:
             rows = ("counterstrike" if row == "counterstrike" else "block", "strike")
             return [
-                self._meeting(who, half, target) for half in rows if self.halves[key_of(who, half)].size or half == row
+                self._meeting(who, half, target)
+                for half in rows
+                if self.halves[roll_key(who, half)].size or half == row
             ]
         return [self._meeting(who, row, target)] if row in matrix.ROWS and target else []
 
@@ -202,9 +213,9 @@ class _Slot:
         event = ev.ActionResolved(who, self.moves[who].action, row, foe, column, cell.text, cell.rule)
         if cell.kind == "none":
             return _Line(event)
-        key, ability = self.rolls(who, row), self._ability(foe, cell)
+        key, ability = self.action_roll(who, row), self._ability(foe, cell)
         if cell.kind == "versus":
-            reading = replace(self._versus(who, row, foe, cell, key), against=self.opposes(foe, who, ability))
+            reading = replace(self._versus(who, row, foe, cell, key), against=self.opposing_roll(foe, who, ability))
         else:
             reading = Reading(key, reasons=(self._obstacle(foe, ability, cell),))
         return _Line(event, replace(reading, worth=effects.worth(fight, who, row, foe)))
@@ -216,7 +227,7 @@ class _Slot:
         if cell.kind == "fixed":
             return Reason("cell_ob", cell.ob)
         exponent = pools.exponent_now(self.fight, foe, ability)
-        ob = -(-exponent // self.fight.options.cell_divisor) if cell.kind == "half" else exponent
+        ob = ceil(exponent / self.fight.options.cell_divisor) if cell.kind == "half" else exponent
         return Reason(f"cell_{cell.kind}", max(ob, 1), note=f"{self.fight.name(foe)}'s {title(ability)} {exponent}")
 
     def _versus(self, who: str, row: str, foe: str, cell: Cell, key: str) -> Reading:
@@ -233,13 +244,14 @@ class _Slot:
     def _avoid(self, who: str) -> list[_Line]:
         fight = self.fight
         aimed = [foe for foe, move in self.moves.items() if move.target == who and move.action != "command"]
-        lines = {
-            foe: self._meeting(who, "avoid", foe)
-            for foe in aimed or [each for each in fight.engaged(who) if fight.fights(each)][:1]
-        }
+        # With no attacker, the story still needs one foe to say that it met nothing from.
+        foes = aimed or [each for each in fight.engaged(who) if fight.takes_part(each)][:1]
+        lines = {foe: self._meeting(who, "avoid", foe) for foe in foes}
         for holder in fight.fighters[who].locks:
             if holder not in lines or lines[holder].reading is None:
-                reading = Reading(self.rolls(who, "avoid"), reasons=(Reason("escape_unopposed", 1),), worth=EACH_EXTRA)
+                reading = Reading(
+                    self.action_roll(who, "avoid"), reasons=(Reason("escape_unopposed", 1),), worth=EACH_EXTRA
+                )
                 lines[holder] = _Line(
                     ev.ActionResolved(who, "avoid", "avoid", holder, rule="escape_unopposed"), reading
                 )
@@ -247,8 +259,8 @@ class _Slot:
 
     def _disengage(self, who: str, foe: str) -> _Line:
         theirs = self.moves[foe].action if foe in self.moves else ""
-        against = self.rolls(foe, theirs) if theirs in ("avoid", "disengage") else self.bare_roll(foe, "speed")
-        reading = Reading(self.rolls(who, "disengage"), against, needs=int(theirs != "disengage"))
+        against = self.action_roll(foe, theirs) if theirs in ("avoid", "disengage") else self.ability_roll(foe, "speed")
+        reading = Reading(self.action_roll(who, "disengage"), against, needs=int(theirs != "disengage"))
         return _Line(ev.ActionResolved(who, "disengage", "disengage", foe, rule="disengage"), reading)
 
     def _standard(self, who: str, move: Move) -> _Line:
@@ -264,7 +276,7 @@ class _Slot:
             will = pools.exponent_now(fight, move.target, "will")
             ability, obstacle = "intimidation", Reason("intimidate", will, note=f"{fight.name(move.target)}'s Will")
             penalties.append(position.disadvantage(fight, who, move.target))
-        key = key_of(who, action)
+        key = roll_key(who, action)
         self.pools[key] = pools.pool_of(fight, who, ability, dice, penalties, acting=True)
         reading = Reading(key, reasons=(obstacle,), worth=effects.worth(fight, who, action, move.target))
         return _Line(ev.ActionResolved(who, action, action, move.target, rule=action), reading)
@@ -277,13 +289,13 @@ class _Slot:
 
 
 def _stance_and_gear(fight: Fight, who: str, row: str, move: Move) -> tuple[list[Reason], list[Reason]]:
-    """The dice and the penalties that they give a row."""
+    """The dice and the penalties that stance and gear give to this row of the matrix."""
     options, stance, shield = fight.options, fight.fighters[who].stance, fight.profiles[who].shield
     dice, penalties = [], []
     if stance != "neutral":
         helped, hindered = (DEFENCES, _STRIKES) if stance == "defensive" else (_STRIKES, DEFENCES)
-        dice.append(Reason(stance, options.stance_dice * (row in helped)))
-        penalties.append(Reason(stance, options.stance_ob * (row in hindered)))
+        dice.append(Reason(stance, options.stance_dice if row in helped else 0))
+        penalties.append(Reason(stance, options.stance_ob if row in hindered else 0))
     if row == "block" and shield:
         dice.append(Reason("shield", shield))
         if move.action == "block_and_strike":

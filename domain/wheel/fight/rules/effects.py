@@ -4,27 +4,35 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
 from tiltyard.domain.engine.api import Pick, Reason
+from tiltyard.domain.wheel import steel, wounds
 from tiltyard.domain.wheel.character import gear
+from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
 from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA
 from tiltyard.domain.wheel.fight.rules import harm, position
-from tiltyard.domain.wheel.fight.rules.actions import title
+from tiltyard.domain.wheel.fight.rules.actions import name_of
 from tiltyard.domain.wheel.fight.rules.harm import LEVELS
 from tiltyard.domain.wheel.fight.state import Fight, P, SlotStart, pair_key
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.characters import Lasts, Location, Modifier, Weapon
 from tiltyard.events.wheel.fight import Act
+from tiltyard.events.wheel.options import Options
 
 _HITS = ("strike", "great_strike", "feint")
+
+
+def _level_costs(options: Options, weapon: Weapon) -> tuple[int, ...]:
+    """The extra successes that an Incidental, a Mark and a Superb hit take."""
+    return 0, *[weapon.add * adds for adds in options.adds]
 
 
 def worth(fight: Fight, who: str, row: str, target: str) -> Sequence[int]:
     """The numbers of extra successes that buy something."""
     options = fight.options
     if row in _HITS:
-        levels = (0, *[fight.weapon(who).add * adds for adds in options.adds])
+        levels = _level_costs(options, fight.weapon(who))
         aims = (0, *options.aim_costs) if fight.fighters[target].armor else (0,)
         return [level + aim for level in levels for aim in aims]
     if row == "avoid":
@@ -40,7 +48,7 @@ def worth(fight: Fight, who: str, row: str, target: str) -> Sequence[int]:
     }.get(row, ())
 
 
-def follow(fight: Fight, event: ev.ActionResolved) -> bool:
+def has_effect(fight: Fight, event: ev.ActionResolved) -> bool:
     """Whether anything comes of the action."""
     outcome, row = event.outcome, event.row
     if outcome is None:
@@ -70,18 +78,21 @@ def at_once(play: P, who: str, act: Act) -> None:
 
 
 def settle(play: P) -> None:
+    """Plays the first effect that waits. Casualties are counted after the slot's last."""
     fight, event = play.game, play.game.effects[0]
-    assert fight.before is not None
-    _EFFECTS[event.row](_Effect(play, event, fight.before))
+    assert fight.slot_start is not None
+    _EFFECTS[event.row](_Effect(play, event, fight.slot_start))
     play.emit(ev.ActionSettled())
     if not play.game.effects:
-        was = fight.before.fighters
+        was = fight.slot_start.fighters
         harm.count_casualties(play, [who for who, now in play.game.fighters.items() if who in was and now != was[who]])
 
 
 class _Effect:
-    def __init__(self, play: P, event: ev.ActionResolved, before: SlotStart) -> None:
-        self.play, self.event, self.before = play, event, before
+    """One action's effect while it is being settled."""
+
+    def __init__(self, play: P, event: ev.ActionResolved, slot_start: SlotStart) -> None:
+        self.play, self.event, self.slot_start = play, event, slot_start
         self.options = play.game.options
         self.who, self.foe = event.combatant, event.target
         self.extra = event.outcome.extra if event.outcome else 0
@@ -90,13 +101,12 @@ class _Effect:
 
     def weapon(self, who: str) -> Weapon:
         weapons = self.play.game.profiles[who].weapons
-        return weapons.get(self.before.fighters[who].weapon, weapons[gear.FIST])
+        return weapons.get(self.slot_start.fighters[who].weapon, weapons[gear.FIST])
 
     def spend(self, ways: Mapping[str, str], default: str = "") -> str:
-        name = self.play.game.name(self.who)
-        text = (
-            f"{name}'s {title(self.event.action)} wins{f' with {self.extra} to spend' if self.extra else ''}. Choose."
-        )
+        """Asks which of these ways to take. Each is a pick's id with its words."""
+        extra = f" with {self.extra} to spend" if self.extra else ""
+        text = f"{self.play.game.name(self.who)}'s {name_of(self.event.action)} wins{extra}. Choose."
         pick = self.step.choose(self.who, "spend", self.who, text, [Pick(*way) for way in ways.items()], default)
         self.step.wait()
         return pick
@@ -108,12 +118,12 @@ class _Effect:
             "ob": f"+{self.options.edge_ob} Ob on {self.play.game.name(self.foe)}'s next action",
         }
 
-    def edge(self) -> None:
-        modifier = Modifier(title(self.event.row), self.options.edge_dice, 0, "action", self.event.row)
+    def gain_edge(self) -> None:
+        modifier = Modifier(name_of(self.event.row), self.options.edge_dice, 0, "action", self.event.row)
         self.play.emit(wheel_ev.ModifierAdded(self.who, modifier))
 
     def hinder(self, lasts: Lasts) -> None:
-        name = f"{self.play.game.name(self.who)}'s {title(self.event.row)}"
+        name = f"{self.play.game.name(self.who)}'s {name_of(self.event.row)}"
         self.play.emit(wheel_ev.ModifierAdded(self.foe, Modifier(name, 0, self.options.edge_ob, lasts, self.event.row)))
 
     def take_advantage(self) -> None:
@@ -139,34 +149,41 @@ class _Effect:
             self.extra,
             tuple(reasons),
         )
-        harm.land(self.play, hit, weapon, va, self.before.fighters[self.foe].armor.get(location))
+        harm.land(self.play, hit, weapon, va, self.slot_start.fighters[self.foe].armor.get(location))
+
+
+def _aim_cost(options: Options, offered: Location, place: Location) -> int:
+    """The torso lies next to every other location, and they lie next to it alone."""
+    to_neighbour, to_anywhere = options.aim_costs
+    if place == offered:
+        return 0
+    return to_neighbour if "torso" in (place, offered) else to_anywhere
 
 
 def _hit(effect: _Effect) -> None:
     options, weapon = effect.options, effect.weapon(effect.who)
-    armor, offer = effect.before.fighters[effect.foe].armor, harm.offered(effect.step, effect.foe)
-    costs = (0, *[weapon.add * adds for adds in options.adds])
-    # The torso lies next to every other location, and they lie next to it alone.
-    aims = {place: 0 if place == offer else options.aim_costs["torso" not in (place, offer)] for place in LOCATIONS}
-    best = {
+    armor, offered = effect.slot_start.fighters[effect.foe].armor, harm.offered_location(effect.step, effect.foe)
+    costs = _level_costs(options, weapon)
+    offered_first = sorted(LOCATIONS, key=lambda place: place != offered)
+    aims = {place: _aim_cost(options, offered, place) for place in offered_first}
+    best_level = {
         place: max(level for level, cost in enumerate(costs) if cost + aim <= effect.extra)
-        for place, aim in sorted(aims.items(), key=lambda item: item[0] != offer)
+        for place, aim in aims.items()
         if aim <= effect.extra
     }
-    cover = {place: harm.armor_dice(armor.get(place), weapon) for place in best}
-    place = offer
-    if min(cover.values()) < cover[offer]:
-        places = {f"{LEVELS[level]}-{each}": each for each, level in best.items()}
+    cover = {place: harm.armor_dice(armor.get(place), weapon) for place in best_level}
+    place = offered
+    if min(cover.values()) < cover[offered]:
+        places = {f"{LEVELS[level]}-{each}": each for each, level in best_level.items()}
         ways = {
-            name: f"{LEVELS[best[each]].title()} to the {title(each).lower()} ({cover[each] or 'no'} armor dice)"
-            for name, each in places.items()
+            pick: f"{LEVELS[best_level[each]].title()} to the {title(each).lower()} ({cover[each] or 'no'} armor dice)"
+            for pick, each in places.items()
         }
-        place = places[effect.spend(ways, max(places, key=lambda n: (best[places[n]], -cover[places[n]])))]
-    reasons = [
-        Reason("add", costs[best[place]], "extra", f"Add {weapon.add}"),
-        Reason("location", aims[place], "extra"),
-    ]
-    effect.land(weapon, best[place], place, reasons)
+        hardest = max(places, key=lambda pick: (best_level[places[pick]], -cover[places[pick]]))
+        place = places[effect.spend(ways, hardest)]
+    level = best_level[place]
+    reasons = [Reason("add", costs[level], "extra", f"Add {weapon.add}"), Reason("location", aims[place], "extra")]
+    effect.land(weapon, level, place, reasons)
 
 
 def _bundles(prices: Mapping[str, int], budget: int) -> list[tuple[str, ...]]:
@@ -181,9 +198,10 @@ def _bundles(prices: Mapping[str, int], budget: int) -> list[tuple[str, ...]]:
 def _block(effect: _Effect) -> None:
     words = {**effect.edges(), "lose": f"{effect.play.game.name(effect.foe)} loses the next action"}
     bundles = _bundles(dict(zip(words, effect.options.block_costs, strict=True)), effect.extra)
-    bought = effect.spend({"-".join(each): ", and ".join(map(words.__getitem__, each)) for each in bundles}).split("-")
+    ways = {"-".join(bundle): ", and ".join(words[thing] for thing in bundle) for bundle in bundles}
+    bought = effect.spend(ways).split("-")
     if "die" in bought:
-        effect.edge()
+        effect.gain_edge()
     if "ob" in bought:
         effect.hinder("action")
     if "lose" in bought:
@@ -192,16 +210,18 @@ def _block(effect: _Effect) -> None:
 
 def _escape(effect: _Effect) -> None:
     held = effect.play.game.fighters[effect.who].locks.get(effect.foe, 0)
-    if freed := min(effect.extra + (effect.event.rule == "escape_unopposed"), held):
+    # Unopposed, the success that met Ob 1 frees a die too.
+    margin = effect.extra + 1 if effect.event.rule == "escape_unopposed" else effect.extra
+    if freed := min(margin, held):
         effect.play.emit(ev.LockChanged(effect.who, effect.foe, held - freed, Reason("escape", -freed)))
 
 
 def _beat(effect: _Effect) -> None:
-    pair = effect.before.pairs.get(pair_key(effect.who, effect.foe))
+    pair = effect.slot_start.pairs.get(pair_key(effect.who, effect.foe))
     if not (pair and pair.advantage == effect.who):
         effect.take_advantage()
     elif effect.spend(effect.edges()) == "die":
-        effect.edge()
+        effect.gain_edge()
     else:
         effect.hinder("action")
 
@@ -209,9 +229,8 @@ def _beat(effect: _Effect) -> None:
 def _disarm(effect: _Effect) -> None:
     weapon, fighter = effect.weapon(effect.foe).name, effect.play.game.fighters[effect.foe]
     if weapon not in (gear.FIST, *fighter.dropped):
-        effect.play.emit(
-            ev.WeaponDropped(effect.foe, weapon, gear.FIST if fighter.weapon == weapon else fighter.weapon)
-        )
+        in_hand = gear.FIST if fighter.weapon == weapon else fighter.weapon
+        effect.play.emit(ev.WeaponDropped(effect.foe, weapon, in_hand))
     effect.take_advantage()
 
 
@@ -221,7 +240,7 @@ def _push(effect: _Effect) -> None:
     if effect.extra >= for_advantage:
         effect.take_advantage()
     if effect.extra >= for_fall:
-        position.knock_down(effect.play, effect.foe, effect.why)
+        wounds.knock_down(effect.play, effect.foe, effect.why)
 
 
 def _lock(effect: _Effect) -> None:
@@ -239,31 +258,41 @@ def _charge(effect: _Effect) -> None:
     effect.take_advantage()
     effect.hinder("test")
     if effect.extra >= effect.options.charge_down_cost:
-        position.knock_down(play, effect.foe, effect.why)
+        wounds.knock_down(play, effect.foe, effect.why)
         if play.game.acts[effect.who].move.tackle:
-            position.knock_down(play, effect.who, Reason("charge", note="tackling"))
+            wounds.knock_down(play, effect.who, Reason("charge", note="tackling"))
+
+
+def _throw_ways(effect: _Effect) -> dict[str, str]:
+    """What a Throw's extras can buy, in words: the most damage, or a Steel test and the most damage that is left."""
+    options = effect.options
+
+    def best_level(budget: int) -> str:
+        return next((LEVELS[n] for n in (2, 1, 0) if options.throw_costs[n] <= budget), "")
+
+    ways, level = {}, best_level(effect.extra)
+    affords_steel = effect.extra >= options.throw_steel_cost
+    beside_steel = best_level(effect.extra - options.throw_steel_cost)
+    if level and level != beside_steel:
+        ways[level] = f"{level.title()} damage"
+    if beside_steel:
+        ways[f"{beside_steel}-steel"] = f"{beside_steel.title()} damage and a Steel test"
+    elif affords_steel:
+        ways["steel"] = "a Steel test"
+    return ways
 
 
 def _throw(effect: _Effect) -> None:
-    play, costs = effect.play, effect.options.throw_costs
-    ways: dict[str, str] = {}
-    for steel in (False, True):
-        budget = effect.extra - steel * effect.options.throw_steel_cost
-        hurt = [level for level, cost in zip(LEVELS, costs, strict=True) if cost <= budget][-1:]
-        if budget >= 0 and (hurt or steel):
-            if steel:
-                ways.pop("".join(hurt), None)
-            words = [*(f"{level.title()} damage" for level in hurt), *["a Steel test"] * steel]
-            ways["-".join([*hurt, *["steel"] * steel])] = " and ".join(words)
+    play, ways = effect.play, _throw_ways(effect)
     bought = effect.spend(ways).split("-") if ways else []
     level = next((n for n, name in enumerate(LEVELS) if name in bought), None)
-    location = None if level is None else harm.offered(effect.step, effect.foe)
-    position.knock_down(play, effect.foe, effect.why)
+    location = None if level is None else harm.offered_location(effect.step, effect.foe)
+    wounds.knock_down(play, effect.foe, effect.why)
     if level is not None and location:
         fist = play.game.profiles[effect.who].weapons[gear.FIST]
-        effect.land(fist, level, location, [Reason("throw", costs[level], "extra")])
+        effect.land(fist, level, location, [Reason("throw", effect.options.throw_costs[level], "extra")])
     if "steel" in bought:
-        harm.shake(play, effect.foe, effect.why)
+        steel.force(play, effect.foe, effect.why)
 
 
 def _disengage(effect: _Effect) -> None:
@@ -271,19 +300,19 @@ def _disengage(effect: _Effect) -> None:
 
 
 def _command(effect: _Effect) -> None:
-    if owed := effect.play.game.fighters[effect.foe].hesitation:
-        effect.play.emit(ev.Rallied(effect.foe, effect.who, max(owed - effect.extra - 1, 0)))
+    if hesitation := effect.play.game.fighters[effect.foe].hesitation:
+        effect.play.emit(ev.Rallied(effect.foe, effect.who, max(hesitation - effect.extra - 1, 0)))
 
 
 def _intimidate(effect: _Effect) -> None:
-    harm.shake(effect.play, effect.foe, effect.why)
+    steel.force(effect.play, effect.foe, effect.why)
 
 
 def _adjudicate(effect: _Effect) -> None:
     fight, who = effect.play.game, effect.who
     what = fight.acts[who].move.what
     task = "Answer" if effect.event.row == "assess" else "Rule on"
-    text = f"{task} {fight.name(who)}'s {title(effect.event.row)}{f': {what}' if what else '.'}"
+    text = f"{task} {fight.name(who)}'s {name_of(effect.event.row)}{f': {what}' if what else '.'}"
     effect.step.choose(who, "adjudicate", who, text, [Pick("done", "Play on")], gm=True)
     effect.step.wait()
 

@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Refusal
+from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import scripts
-from tiltyard.domain.wheel.fight.rules.moves import Forbid
 from tiltyard.domain.wheel.fight.state import Fight, P
+from tiltyard.domain.wheel.scripting import Forbid
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.moves import Volley
 
@@ -14,7 +15,7 @@ from tiltyard.events.wheel.moves import Volley
 def who_may(play: P) -> tuple[str, ...]:
     """Those who have two actions left, and who want to be asked."""
     fight = play.game
-    able = [who for who in fight.active() if fight.tempos[who].ready and fight.actions_left(who) > 1]
+    able = [who for who in fight.active() if fight.progress[who].ready and fight.actions_left(who) > 1]
     return tuple([who for who in able if fight.options.forfeits and play.keeps(who, "forfeit")])
 
 
@@ -25,7 +26,7 @@ def keep_script(play: P, command: cmd.KeepScript) -> None:
 def forfeit(play: P, command: cmd.Forfeit) -> None:
     script = script_after(play.game, command.combatant, command, play.forbid)
     play.emit(ev.ActionForfeited(command.combatant))
-    scripts.seal(play, command.combatant, script)
+    scripting.seal(play, command.combatant, script)
 
 
 def script_after(fight: Fight, who: str, command: cmd.Forfeit, forbid: Forbid) -> tuple[Volley, ...]:

@@ -1,18 +1,14 @@
 """One move of a script: what it costs, what gear it needs, whom it is aimed at, and its particulars."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Refusal, key_of, suggest
 from tiltyard.domain.wheel.character import gear, ratings
-from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, needs_foe, title
+from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, name_of, needs_foe
 from tiltyard.domain.wheel.fight.state import Fight
+from tiltyard.domain.wheel.scripting import Forbid
 from tiltyard.events.wheel.characters import Profile, Weapon
 from tiltyard.events.wheel.moves import Move
-
-Forbid = Callable[[str, str], None]
-"""Takes the code and the message of a rule that is broken, and that the GM may waive."""
 
 NEED_GEAR = ("great_strike", "block_and_strike", "lock", "throw")
 
@@ -24,7 +20,7 @@ def gear_refusal(profile: Profile, weapon: Weapon, action: str) -> tuple[str, st
     if action == "block_and_strike" and not (profile.shield or profile.two_weapons):
         return "shield_needed", "Block and Strike needs a shield or two-weapon training."
     if action in ("lock", "throw") and weapon.name != gear.FIST and (profile.shield or weapon.hands == 2):
-        return "free_hand", f"{title(action)} needs a free hand, and {profile.name} has none."
+        return "free_hand", f"{name_of(action)} needs a free hand, and {profile.name} has none."
     return None
 
 
@@ -80,7 +76,7 @@ def later_action(fight: Fight, who: str, begun: Move, written: Move) -> Move:
     """A move's next action. It can change nothing about the move, but for a target who has gone."""
     if begun.target and written.target not in ("", begun.target):
         if fight.reaches(who, begun.target) or begun.target in fight.allies(who):
-            raise Refusal("one_move", f"The actions of one {title(begun.action)} have one target.")
+            raise Refusal("one_move", f"The actions of one {name_of(begun.action)} have one target.")
         begun = replace(begun, target=_target(fight, who, replace(begun, target=written.target)))
     if begun.bonus and written.bonus not in (None, begun.bonus):
         raise Refusal("one_move", "A Great Strike's bonus is chosen on its first action.")
@@ -102,7 +98,7 @@ def _target(fight: Fight, who: str, move: Move) -> str:
         return ""
     if not friendly and fight.reaches(who, move.target):
         return move.target
-    name, among = title(move.action), fight.allies(who) if friendly else fight.foes(who)
+    name, among = name_of(move.action), fight.allies(who) if friendly else fight.foes(who)
     if move.target in among:
         return move.target
     if not move.target:
@@ -117,7 +113,7 @@ def _target(fight: Fight, who: str, move: Move) -> str:
     if move.target not in fight.fighters:
         raise Refusal("no_target", f"There is no fighter {move.target!r}. {suggest(move.target, among)}")
     whom = fight.name(move.target)
-    if not fight.fights(move.target):
+    if not fight.takes_part(move.target):
         raise Refusal("no_target", f"{whom} is not in the fight.")
     if friendly or fight.profiles[move.target].side == fight.profiles[who].side:
         raise Refusal("no_target", f"{name} is aimed at {'an ally' if friendly else 'a foe'}, and {whom} is not one.")

@@ -8,8 +8,8 @@ from tiltyard.domain.wheel.character.ratings import LENGTHS
 from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice import pools
 from tiltyard.domain.wheel.dice.readings import Reading
+from tiltyard.domain.wheel.dice.throws import DIE
 from tiltyard.domain.wheel.fight.state import Fight, P, Pair, pair_key
-from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.characters import Stance
 from tiltyard.events.wheel.rolls import Outcome, Pool
@@ -31,6 +31,7 @@ def part(play: P, who: str, foe: str, rule: str, out_of_reach: bool = False) -> 
 
 
 def let_go(play: P, holder: str, why: Reason) -> None:
+    """Ends every Lock that the fighter holds."""
     for who, fighter in play.game.fighters.items():
         if dice := fighter.locks.get(holder):
             play.emit(ev.LockChanged(who, holder, 0, Reason(why.rule, -dice)))
@@ -40,7 +41,7 @@ def take_advantage(play: P, who: str, foe: str, why: Reason) -> None:
     fight = play.game
     if pair_key(who, foe) not in fight.pairs:
         return
-    if fight.before and (foe, who) in fight.before.claims:
+    if fight.slot_start and (foe, who) in fight.slot_start.claims:
         play.emit(ev.AdvantageTaken(who, foe, Reason("both_take"), held=False))
     else:
         play.emit(ev.AdvantageTaken(who, foe, why))
@@ -49,11 +50,6 @@ def take_advantage(play: P, who: str, foe: str, why: Reason) -> None:
 def set_stance(play: P, who: str, stance: Stance, why: Reason) -> None:
     if play.game.fighters[who].stance != stance:
         play.emit(ev.StanceChanged(who, stance, why))
-
-
-def knock_down(play: P, who: str, why: Reason) -> None:
-    if not play.game.fighters[who].down:
-        play.emit(wheel_ev.KnockedDown(who, why))
 
 
 def _reach(fight: Fight, who: str) -> int:
@@ -69,28 +65,30 @@ def disadvantage(fight: Fight, who: str, foe: str) -> Reason:
 
 
 def stride_dice(fight: Fight, who: str, foe: str) -> Reason:
-    return Reason("stride", fight.options.stride_dice * (fight.profiles[who].stride > fight.profiles[foe].stride))
+    is_faster = fight.profiles[who].stride > fight.profiles[foe].stride
+    return Reason("stride", fight.options.stride_dice if is_faster else 0)
 
 
 def pair_off(play: P, fighters: Iterable[str]) -> None:
     """Each of them who has no foe takes the least engaged. Dice settle every tie, so the file's order has no say."""
-    free = [who for who in fighters if play.game.fights(who)]
+    free = [who for who in fighters if play.game.takes_part(who)]
     while free := [who for who in free if not play.game.engaged(who)]:
         fight = play.game
         active = fight.active()
         who = _by_dice(play, free) if len(active) > 2 else free[0]
         side = fight.profiles[who].side
-        load = {foe: len(fight.engaged(foe)) for foe in active if fight.profiles[foe].side != side}
-        if not load:
+        foes_of = {foe: len(fight.engaged(foe)) for foe in active if fight.profiles[foe].side != side}
+        if not foes_of:
             return
-        least = min(load.values())
-        engage(play, who, _by_dice(play, [foe for foe in load if load[foe] == least]), "least_engaged")
+        least = min(foes_of.values())
+        engage(play, who, _by_dice(play, [foe for foe in foes_of if foes_of[foe] == least]), "least_engaged")
 
 
 def _by_dice(play: P, among: Sequence[str]) -> str:
+    """Reads the dice as a number in base 6, and rolls again on a number that would favour the first few."""
     dice = next(count for count in range(4) if 6**count >= len(among))
     while True:
-        faces = play.roll("", (rolling.DIE,) * dice, "pairing").faces
+        faces = play.roll("", (DIE,) * dice, "pairing").faces
         number: int = sum((face - 1) * 6**place for place, face in enumerate(faces))
         if number < 6**dice - 6**dice % len(among):
             return among[number % len(among)]
@@ -98,7 +96,7 @@ def _by_dice(play: P, among: Sequence[str]) -> str:
 
 def next_due(fight: Fight) -> Pair | None:
     for pair in fight.pairs.values():
-        if pair.due and fight.fights(pair.combatant) and fight.fights(pair.foe):
+        if pair.due and fight.takes_part(pair.combatant) and fight.takes_part(pair.foe):
             return pair
     return None
 
@@ -133,9 +131,8 @@ def _leavers(play: P) -> list[str]:
     fight, step, leaving = play.game, OpenStep(play, "exchange"), []
     if fight.exchange < fight.options.disengage_from:
         return []
-    for who in dict.fromkeys(
-        w for pair in fight.pairs.values() if pair.due == "vie" for w in (pair.combatant, pair.foe)
-    ):
+    vying = [who for pair in fight.pairs.values() if pair.due == "vie" for who in (pair.combatant, pair.foe)]
+    for who in dict.fromkeys(vying):
         text = f"Does {fight.name(who)} stay in the fight, or break away?"
         if fight.fighters[who].fleeing or step.choose(who, "position", who, text, _POSITIONS) == "disengage":
             leaving.append(who)
@@ -155,14 +152,14 @@ def _disengage(play: P, who: str, foe: str, opposed: bool) -> None:
 
 
 def _versus(play: P, one: str, other: str, favoured: str) -> Outcome:
+    """Speed against Speed, as `one` reads it. The `favoured` fighter adds dice for weapon length."""
     fight = play.game
-    length = Reason("length_dice", fight.options.length_dice[abs(_reach(fight, one) - _reach(fight, other)) > 1])
-    wanted: dict[str, Pool] = {
-        f"{who}/{foe}/position": pools.pool_of(
-            fight, who, "speed", [stride_dice(fight, who, foe), *[length] * (who == favoured)]
-        )
-        for who, foe in ((one, other), (other, one))
-    }
+    for_one_step, for_more = fight.options.length_dice
+    length_dice = for_more if abs(_reach(fight, one) - _reach(fight, other)) > 1 else for_one_step
+    wanted: dict[str, Pool] = {}
+    for who, foe in ((one, other), (other, one)):
+        dice = [stride_dice(fight, who, foe), Reason("length_dice", length_dice if who == favoured else 0)]
+        wanted[f"{who}/{foe}/position"] = pools.pool_of(fight, who, "speed", dice)
     ours, theirs = wanted
     outcome = rolling.test(OpenStep(play, "pair"), wanted, [Reading(ours, theirs), Reading(theirs, ours)])[0]
     for who in (one, other):

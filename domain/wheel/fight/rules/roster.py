@@ -1,39 +1,21 @@
-"""Who fights: the first sheets, late entries, those who leave, and the party that goes on."""
+"""Who fights: the first sheets, late entries, pairing by the GM, and those who leave."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Reason, Refusal, spelled_alike, suggest, wrong
-from tiltyard.domain.wheel.character.notes import public
-from tiltyard.domain.wheel.character.profiles import fighter_of, profile_of, sheet_of
+from tiltyard.domain.engine.api import Reason, Refusal, suggest, wrong
+from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.character.sheet import Sheet
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import cells, harm, matrix, position
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.setup import FightSetup
-from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.events.table import NotesSealed
+from tiltyard.domain.wheel.fight.state import P
+from tiltyard.domain.wheel.roster import enter, known_fighter, side_spelled, still_fighting
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.options import Options
-
-
-def known_fighter(fight: Fight, who: str) -> str:
-    if who not in fight.fighters:
-        raise Refusal("no_such_combatant", f"There is no fighter {who!r}. {suggest(who, fight.fighters)}")
-    return who
-
-
-def still_fighting(fight: Fight, who: str) -> str:
-    if fight.fighters[known_fighter(fight, who)].out:
-        raise Refusal("out_of_fight", f"{fight.name(who)} is out of the fight.")
-    return who
-
-
-def side_spelled(fight: Fight, side: str) -> str:
-    """As the fight already spells it, or "Crew" would fight "crew"."""
-    return spelled_alike([*(profile.side for profile in fight.profiles.values()), side])[-1]
 
 
 def create(play: P, setup: FightSetup) -> None:
@@ -58,20 +40,9 @@ def _check_options(options: Options) -> None:
 
 
 def _enter(play: P, sheet: Sheet, exchange: int, where: str) -> list[str]:
-    options = play.game.options
-    profile = profile_of(options, sheet, where)
-    fighter = fighter_of(options, sheet, profile, exchange, where)
-    copies = {f"{sheet.id[:37]}-{n}": f"{sheet.name[:77]} {n}" for n in range(1, sheet.count + 1)}
-    names = copies if sheet.count > 1 else {sheet.id: sheet.name}
-    for who, name in names.items():
-        if who in play.game.fighters:
-            wrong(f"{where}.id", f"{who!r} is taken.")
-        play.enrol(who, name, profile.player)
-        play.emit(wheel_ev.FighterEntered(who, public(replace(profile, name=name)), fighter))
-        if not profile.player:
-            play.emit(NotesSealed(who, profile.notes))
-    harm.count_casualties(play, names)
-    return list(names)
+    entered = enter(play, sheet, exchange, where)
+    harm.count_casualties(play, entered)
+    return entered
 
 
 def _pair(play: P, fighters: Sequence[str], foes: Sequence[str], where: str) -> None:
@@ -86,21 +57,20 @@ def _pair(play: P, fighters: Sequence[str], foes: Sequence[str], where: str) -> 
                 position.engage(play, who, foe, "gm_pairs")
 
 
-def add(play: P, command: cmd.AddCombatant) -> None:
+def add(play: P, command: wheel_cmd.AddCombatant) -> None:
     # The sheet may hold the GM's notes.
     play.seals_command = True
     fight = play.game
-    at_once = fight.phase == "waiting" or (command.now and fight.phase in ("position", "script"))
-    if command.now and not at_once:
+    if command.now and fight.volley:
         raise Refusal("scripts_revealed", "The volleys have begun, so a newcomer enters at the next exchange.")
     sheet = replace(command.sheet, side=side_spelled(fight, command.sheet.side))
-    entered = _enter(play, sheet, max(fight.exchange, 1) if at_once else fight.exchange + 1, "sheet")
+    entered = _enter(play, sheet, fight.entry_exchange() if command.now else fight.exchange + 1, "sheet")
     _pair(play, entered, sheet.engages, "sheet")
-    if at_once and fight.phase != "waiting":
+    if command.now and fight.phase != "waiting":
         position.pair_off(play, entered)
 
 
-def remove(play: P, command: cmd.RemoveCombatant) -> None:
+def remove(play: P, command: wheel_cmd.RemoveCombatant) -> None:
     position.let_go(play, known_fighter(play.game, command.combatant), Reason("lock_ends"))
     play.emit(wheel_ev.FighterRemoved(command.combatant))
 
@@ -118,16 +88,9 @@ def pair(play: P, command: cmd.Pair) -> None:
         raise Refusal("no_change", f"{fight.name(who)} is paired that way already.")
 
 
-def surrender(play: P, command: cmd.Surrender) -> None:
+def surrender(play: P, command: wheel_cmd.Surrender) -> None:
     harm.put_out(play, still_fighting(play.game, command.combatant), "surrendered", Reason("end"))
 
 
 def flee(play: P, command: cmd.Flee) -> None:
     play.emit(ev.FlightDeclared(still_fighting(play.game, command.combatant), command.fleeing))
-
-
-def party(fight: Fight) -> list[Sheet]:
-    return [
-        replace(sheet_of(who, profile, fight.fighters[who]), notes=fight.notes_on(who))
-        for who, profile in fight.profiles.items()
-    ]

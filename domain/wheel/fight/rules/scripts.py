@@ -1,23 +1,21 @@
 """The order that a script's actions must keep, and the scripts that stand in when none is written."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Refusal
-from tiltyard.domain.wheel.character import ratings
-from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, title
-from tiltyard.domain.wheel.fight.rules.moves import Forbid, action_of, cost_of, first_action, later_action
-from tiltyard.domain.wheel.fight.rules.roster import still_fighting
-from tiltyard.domain.wheel.fight.state import VOLLEYS, Fight, P
+from tiltyard.domain.wheel import commands as wheel_cmd
+from tiltyard.domain.wheel import scripting
+from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, name_of
+from tiltyard.domain.wheel.fight.rules.moves import action_of, cost_of, first_action, later_action
+from tiltyard.domain.wheel.fight.state import Fight, P
+from tiltyard.domain.wheel.roster import still_fighting
+from tiltyard.domain.wheel.scripting import Forbid, Script, laid_out, refuse, spreads
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel.characters import Weapon
 from tiltyard.events.wheel.moves import Move, Volley
-
-Script = tuple[Volley, ...]
 
 
 class Flow(Struct, frozen=True, gc=False):
@@ -28,10 +26,6 @@ class Flow(Struct, frozen=True, gc=False):
     """The run of Strikes."""
     begun: Move | None = None
     """The latest action of a move that is not finished."""
-
-
-def refuse(code: str, message: str) -> None:
-    raise Refusal(code, message)
 
 
 def actions_lost(fight: Fight, who: str) -> int:
@@ -65,7 +59,7 @@ def read_action(
         move = later_action(fight, who, begun, written)
     else:
         if begun:
-            name = title(begun.action)
+            name = name_of(begun.action)
             forbid("unfinished_move", f"{name} takes {begun.cost} actions in a row, and has only {begun.part}.")
         move = replace(written, part=1) if sealed else first_action(fight, who, written, weapon, forbid)
         if ACTIONS[move.action].first and not opens_volley:
@@ -93,26 +87,14 @@ def read_volleys(
     return tuple(script)
 
 
-def check_shape(fight: Fight, who: str, volleys: Sequence[Volley], forbid: Forbid = refuse) -> None:
-    name, actions, counts = fight.name(who), fight.fighters[who].toll.reflexes, [len(volley) for volley in volleys]
-    if len(volleys) != VOLLEYS:
-        raise Refusal("three_volleys", f"An exchange has 3 volleys, and this script has {len(volleys)}.")
-    if sum(counts) != actions:
-        advice = " Fill a spare action with wait." if sum(counts) < actions else ""
-        forbid("action_count", f"{name}'s Reflexes give {actions} actions, and this script has {sum(counts)}.{advice}")
-    if max(counts) - min(counts) > 1:
-        legal = " or ".join("/".join(map(str, spread)) for spread in ratings.spreads(sum(counts)))
-        forbid("uneven_volleys", f"Actions are spread evenly, as {legal}, and not {'/'.join(map(str, counts))}.")
+def check_length(fight: Fight, who: str, volleys: Sequence[Volley], forbid: Forbid = refuse) -> None:
+    scripting.check_shape(volleys, fight.fighters[who].toll.reflexes, f"{fight.name(who)}'s Reflexes", forbid)
 
 
 def checked(fight: Fight, who: str, volleys: Sequence[Volley], forbid: Forbid = refuse) -> Script:
     """The script as it is sealed, or a refusal that names the rule."""
-    check_shape(fight, who, volleys, forbid)
+    check_length(fight, who, volleys, forbid)
     return read_volleys(fight, who, flow_now(fight, who), volleys, forbid)
-
-
-def laid_out(moves: Sequence[Move], spread: Sequence[int]) -> Script:
-    return tuple(tuple(moves[start:end]) for start, end in pairwise(accumulate(spread, initial=0)))
 
 
 def reusable(fight: Fight, who: str, volleys: Sequence[Volley]) -> Script:
@@ -143,36 +125,15 @@ def default_script(fight: Fight, who: str) -> Script:
     moves = list(rest_of(flow_now(fight, who).begun))
     if fighter.down and not actions_lost(fight, who):
         moves += [Move("get_up")] * cost_of(fight, "get_up")
-    return laid_out(moves + [guard] * actions, ratings.spreads(actions)[0])
+    return laid_out(moves + [guard] * actions, spreads(actions)[0])
 
 
-def seal(play: P, who: str, script: Script) -> None:
-    """Every volley still to come is sealed, changed or not, so that the log does not show which one changed."""
-    play.emit(
-        *[wheel_ev.VolleyScripted(who, number, moves) for number, moves in enumerate(script, play.game.volley + 1)]
-    )
+def script(play: P, command: wheel_cmd.Script) -> None:
+    fight, who = play.game, command.combatant
+    scripting.lock(play, who, checked(fight, who, command.volleys, play.forbid), fight.fighters[who].toll.reflexes)
 
 
-def script(play: P, command: cmd.Script) -> None:
-    volleys = checked(play.game, command.combatant, command.volleys, play.forbid)
-    seal(play, command.combatant, volleys)
-    play.emit(wheel_ev.ScriptLocked(command.combatant, play.game.fighters[command.combatant].toll.reflexes))
-
-
-def unready(fight: Fight) -> list[str]:
-    return [who for who in fight.active() if not fight.tempos[who].ready] if fight.phase == "script" else []
-
-
-def unlock(play: P, command: cmd.Unlock) -> None:
-    fight, who = play.game, still_fighting(play.game, command.combatant)
-    if not fight.tempos[who].ready:
-        raise Refusal("not_locked", f"{fight.name(who)} has no locked script.")
-    if not unready(fight):
-        raise Refusal("scripts_revealed", "The last script is in, so none can be unlocked.")
-    play.emit(wheel_ev.ScriptUnlocked(who))
-
-
-def set_standing(play: P, command: cmd.StandingScript) -> None:
+def set_standing(play: P, command: wheel_cmd.StandingScript) -> None:
     fight, who = play.game, still_fighting(play.game, command.combatant)
     # It is for exchanges to come, so what this one has left half done does not bear on it.
     rested = replace(fight, tempos={**fight.tempos, who: replace(fight.tempos[who], begun=None, strikes=0)})

@@ -5,11 +5,14 @@ from typing import Any
 import msgspec
 
 from tiltyard.domain.engine.api import AnyPrompt, Command, Names, Refusal, count, key_of, suggest
+from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, Limits, ScriptDetail
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
-from tiltyard.domain.wheel.fight.text.story import modifier_words, toll_words, volley_words
-from tiltyard.domain.wheel.fight.view import FightView, Secrets
+from tiltyard.domain.wheel.fight.text.story import volley_words
+from tiltyard.domain.wheel.fight.view import FightView
+from tiltyard.domain.wheel.scripting import Secrets
+from tiltyard.domain.wheel.text.story import modifier_words, toll_words
 from tiltyard.events.wheel.moves import Move
 
 _WORDS: dict[str, dict[str, object]] = {
@@ -26,7 +29,7 @@ _FORFEIT_HELP = "Type the action to give up, the one to change and what to, each
 def describe(view: FightView) -> list[str]:
     lines = []
     for who, fighter in view.fighters.items():
-        profile, tempo = view.profiles[who], view.tempos[who]
+        profile = view.profiles[who]
         pairs = [pair for pair in view.pairs.values() if who in (pair.combatant, pair.foe)]
         facing = [view.profiles[pair.other(who)].name for pair in pairs]
         bested = [view.profiles[pair.other(who)].name for pair in pairs if pair.advantage == who]
@@ -42,7 +45,7 @@ def describe(view: FightView) -> list[str]:
             fighter.locks and f"locked −{sum(fighter.locks.values())}D",
             fighter.hesitation and f"hesitating for {fighter.hesitation}",
             *map(modifier_words, fighter.modifiers),
-            view.phase == "script" and tempo.ready and "ready",
+            view.phase == "script" and view.tempos[who].ready and "ready",
         ]
         lines.append(f"{profile.name} [{who}], {profile.side}: {'; '.join(str(note) for note in notes if note)}")
     if view.phase == "script":
@@ -60,14 +63,16 @@ def describe_own(secret: object, names: Names) -> list[str]:
 def parse(prompt: AnyPrompt, line: str) -> Command:
     who, detail = prompt.combatant, prompt.detail
     if line in ("surrender", "flee"):
-        return cmd.Surrender(combatant=who) if line == "surrender" else cmd.Flee(combatant=who)
+        return wheel_cmd.Surrender(combatant=who) if line == "surrender" else cmd.Flee(combatant=who)
     if isinstance(detail, ScriptDetail):
         if line == "again" and detail.last:
-            return cmd.Script(combatant=who, volleys=detail.last)
+            return wheel_cmd.Script(combatant=who, volleys=detail.last)
         if line.count("/") != 2:
             raise Refusal("bad_command", f"{_SCRIPT_HELP}.")
         parts = [[text for text in volley.split(",") if text.strip(" -–")] for volley in line.split("/")]
-        return cmd.Script(combatant=who, volleys=tuple(tuple(_move(t, detail.limits) for t in part) for part in parts))
+        return wheel_cmd.Script(
+            combatant=who, volleys=tuple(tuple(_move(t, detail.limits) for t in part) for part in parts)
+        )
     if isinstance(detail, ForfeitDetail):
         give_up, change, to, *_ = (*line.split(None, 2), "", "", "")
         return cmd.Forfeit(combatant=who, give_up=_spot(give_up), change=_spot(change), to=_move(to, detail.limits))
@@ -84,6 +89,7 @@ def _spot(text: str) -> cmd.Spot:
 def _move(text: str, limits: Limits) -> Move:
     """An action in one word or several, and then in any order its target, its particulars and any free words."""
     words = text.split()
+    # An action's name is up to three words long.
     size = next((n for n in (3, 2, 1) if n <= len(words) and key_of(" ".join(words[:n])) in ACTIONS), 0)
     if not size:
         word = words[0] if words else ""

@@ -1,0 +1,150 @@
+"""What a seat can declare in any conflict of Burning Wheel."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from tiltyard.domain.engine.api import MAX_COMBATANTS, Declaration, GmCommand, Id, Key, Label, Name, Ruling, commands_in
+from tiltyard.domain.wheel.character.sheet import (
+    Entry,
+    Rating,
+    Related,
+    Sheet,
+    Skills,
+    Suit,
+    Tolerances,
+    Weapons,
+    Wounds,
+)
+from tiltyard.events.wheel.characters import Artha, Location
+from tiltyard.events.wheel.moves import Move
+from tiltyard.events.wheel.options import Count, Positive, Stat
+
+Volleys = Annotated[tuple[Annotated[tuple[Move, ...], Meta(max_length=20)], ...], Meta(max_length=6)]
+Shift = Annotated[int, Meta(ge=-20, le=20)]
+Ids = Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)]
+
+CHOICES = {
+    "help": "you do not help",
+    "boost": "you spend no artha before a roll",
+    "artha": "you spend no artha after a roll",
+    "hesitate": "you stand when you hesitate",
+}
+"""The kinds of choice that every conflict offers, each with what leaving it to standing orders does."""
+
+
+class Script(Declaration, frozen=True, tag="script"):
+    answers = ("script",)
+    secret = True
+
+    volleys: Volleys
+
+
+class Unlock(Declaration, frozen=True, tag="unlock"):
+    pass
+
+
+class StandingScript(Declaration, frozen=True, tag="standing_script"):
+    """The default of every later script prompt for which it is legal. With no volleys, there is none again."""
+
+    secret = True
+
+    volleys: Volleys = ()
+
+
+class Surrender(Declaration, frozen=True, tag="surrender"):
+    pass
+
+
+# The GM
+
+
+class AddCombatant(GmCommand, frozen=True, tag="add_combatant"):
+    sheet: Sheet
+    now: bool = False
+    """While scripts are being written, enter this exchange and not the next."""
+
+
+class RemoveCombatant(GmCommand, frozen=True, tag="remove_combatant"):
+    combatant: Id
+
+
+class AdjustCharacter(Ruling, frozen=True):
+    """Sets what is given and leaves the rest. Stats, skills and pieces of armor are laid over those there.
+
+    A conflict extends it with its own fields, and gives it a tag.
+    """
+
+    combatant: Id
+    name: Name | None = None
+    side: Name | None = None
+    stats: dict[Stat, Rating] | None = None
+    skills: Skills | None = None
+    related: Related | None = None
+    steel: Rating | None = None
+    health: Rating | None = None
+    reflexes: Rating | None = None
+    hesitation: Count | None = None
+    tolerances: Tolerances | None = None
+    stride: Count | None = None
+    weapons: Weapons | None = None
+    armor: Suit | None = None
+    shield: Name | Count | None = None
+    two_weapons: bool | None = None
+    wounds: Wounds | None = None
+    artha: Artha | None = None
+    weapon: Name | None = None
+    """The one in hand."""
+
+
+class AddModifier(Ruling, frozen=True, tag="add_modifier"):
+    combatant: Id
+    name: Name
+    dice: Shift = 0
+    ob: Shift = 0
+    lasting: bool = False
+    ability: Key | None = None
+
+
+class RemoveModifier(Ruling, frozen=True, tag="remove_modifier"):
+    combatant: Id
+    name: Label
+
+
+class Consequence(Entry, frozen=True):
+    """Falls on `target`, or with none on the one who tests. `dice` and `ob` are for the next test."""
+
+    target: Id | None = None
+    damage: Rating | None = None
+    down: bool = False
+    steel: bool = False
+    lose_action: bool = False
+    dice: Shift = 0
+    ob: Shift = 0
+
+
+class Improvise(Ruling, frozen=True, tag="improvise"):
+    combatant: Id
+    ability: Key
+    obstacle: Positive
+    label: Label = ""
+    dice: Shift = 0
+    open_ended: bool = False
+    helpers: Ids = ()
+    related: Annotated[tuple[Key, ...], Meta(max_length=10)] = ()
+    success: Consequence | None = None
+    failure: Consequence | None = None
+
+
+class Recover(Ruling, frozen=True, tag="recover"):
+    """Between fights. With neither `wounds` nor `repair`, every wound heals and all armor is mended."""
+
+    combatant: Id
+    wounds: Wounds | None = None
+    """Those that heal."""
+    repair: Annotated[tuple[Location, ...], Meta(max_length=6)] | None = None
+    artha: Artha = Artha()
+    """Earned, and added to what is held."""
+
+
+COMMANDS = commands_in(globals())

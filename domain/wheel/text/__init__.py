@@ -1,0 +1,1 @@
+"""The story and the explanations of what every conflict has."""

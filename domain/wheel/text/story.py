@@ -1,0 +1,99 @@
+"""Each event in the words that a player would use."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tiltyard.domain.engine.api import Event, Names, count
+from tiltyard.domain.wheel.character.abilities import title
+from tiltyard.domain.wheel.dice.throws import label_of
+from tiltyard.events.wheel import events as ev
+from tiltyard.events.wheel.characters import Modifier, Toll
+from tiltyard.events.wheel.rolls import Outcome, Roll
+
+_OUT = {
+    "incapacitated": "is incapacitated",
+    "dying": "is down and dying",
+    "locked": "is held fast, and out of the fight",
+    "swooned": "swoons",
+    "surrendered": "surrenders",
+    "fled": "flees the fight",
+}
+_REACTIONS = {"stand": "stands frozen", "fall": "falls prone", "run": "runs", "swoon": ""}
+
+
+def faces_words(roll: Roll) -> str:
+    throws = roll.faces, *[throw.faces for throw in roll.more]
+    return " + ".join([" ".join(map(str, faces)) or "no dice" for faces in throws])
+
+
+def score_words(outcome: Outcome) -> str:
+    return f"{outcome.total} against {'' if outcome.against else 'Ob '}{outcome.obstacle}"
+
+
+def _both(first: str, second: str) -> str:
+    return f"{first} and {second}" if first and second else first or second
+
+
+def modifier_words(modifier: Modifier) -> str:
+    amount = _both(f"{modifier.dice:+}D" if modifier.dice else "", f"{modifier.ob:+} Ob" if modifier.ob else "")
+    what = f"{title(modifier.ability)} " if modifier.ability else ""
+    when = f"on {what}tests" if modifier.lasts == "lasting" else f"on the next {what}{modifier.lasts}"
+    return f"{amount or 'nothing'} {when}"
+
+
+def toll_words(toll: Toll) -> str:
+    return _both(f"−{toll.dice}D" if toll.dice else "", f"+{toll.ob} Ob" if toll.ob else "")
+
+
+def _roll_shown(event: ev.RollShown, names: Names) -> str:
+    roll = event.roll
+    name, successes = names[roll.pool.combatant], count(roll.successes, "success", "successes")
+    return f"{name} rolls {faces_words(roll)} for {label_of(event.key)}: {successes}."
+
+
+def _damage_applied(event: ev.DamageApplied, names: Names) -> str:
+    name = names[event.combatant]
+    if event.wound is None:
+        return f"{name} shrugs off {event.damage}."
+    toll = toll_words(event.toll)
+    return f"{name} takes a {event.wound} wound{f', and is at {toll}' if toll and event.wound != 'mortal' else ''}."
+
+
+def _steel_tested(event: ev.SteelTested, names: Names) -> str:
+    name, outcome = names[event.combatant], event.outcome
+    if outcome.passed:
+        return f"{name}'s Steel holds: {score_words(outcome)}."
+    actions = count(outcome.obstacle - outcome.total, "action")
+    return f"{name}'s Steel fails: {score_words(outcome)}, for {actions} of hesitation."
+
+
+def _adjusted(event: ev.FighterAdjusted, names: Names) -> str:
+    changes = "; ".join(f"{change.what} from {change.was} to {change.now}" for change in event.changes)
+    lead = f"{names[event.combatant]} recovers" if event.recovery else f"The GM changes {names[event.combatant]}"
+    return f"{lead}: {changes}." if changes else f"{lead}."
+
+
+LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
+    ev.FighterRemoved: lambda e, n: f"The GM takes {n[e.combatant]} out of the encounter.",
+    ev.FighterOut: lambda e, n: f"{n[e.combatant]} {_OUT[e.how]}.",
+    ev.ExchangeBegan: lambda e, n: f"Exchange {e.exchange}.",
+    ev.ScriptLocked: lambda e, n: f"{n[e.combatant]} locks a script.",
+    ev.ScriptUnlocked: lambda e, n: f"{n[e.combatant]} unlocks the script.",
+    ev.StandingScriptSet: lambda e, n: f"{n[e.combatant]} changes their standing script.",
+    ev.VolleyBegan: lambda e, n: f"Volley {e.volley}.",
+    ev.RollShown: _roll_shown,
+    ev.ArthaSpent: lambda e, n: f"{n[e.combatant]} spends {e.points} {e.kind.title()}.",
+    ev.ModifierAdded: lambda e, n: f"{n[e.combatant]} has {modifier_words(e.modifier)}, from {e.modifier.name}.",
+    ev.ModifiersEnded: lambda e, n: f"{e.names[0]} no longer bears on {n[e.combatant]}." if e.removed else None,
+    ev.ActionLost: lambda e, n: f"{n[e.combatant]} will lose the next action.",
+    ev.KnockedDown: lambda e, n: f"{n[e.combatant]} is down.",
+    ev.DamageApplied: _damage_applied,
+    ev.SteelTested: _steel_tested,
+    ev.HesitationBegan: lambda e, n: _REACTIONS[e.reaction] and f"{n[e.combatant]} {_REACTIONS[e.reaction]}.",
+    ev.FighterAdjusted: _adjusted,
+    ev.CheckCalled: lambda e, n: f"The GM calls for {n[e.combatant]}'s {title(e.ability)} at Ob {e.obstacle}.",
+    ev.CheckResolved: lambda e, n: (
+        f"{e.label}: {n[e.combatant]} {'passes' if e.outcome.passed else 'fails'}, {score_words(e.outcome)}."
+    ),
+}
+"""A conflict adds its own, and those that name its actions."""
