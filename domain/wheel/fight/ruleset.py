@@ -19,9 +19,9 @@ from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.fight.text import terminal
 from tiltyard.domain.wheel.fight.text.explain import explain
 from tiltyard.domain.wheel.fight.text.story import tell
-from tiltyard.domain.wheel.sheets.rules import SHEETS
 from tiltyard.domain.wheel.prompts import ChoiceDetail
 from tiltyard.domain.wheel.roster import party, tally
+from tiltyard.domain.wheel.sheets.rules import SHEETS
 from tiltyard.events.wheel.fight import FIGHT_EVENTS
 
 RULES: RuleSet[Fight, view.FightView] = RuleSet(

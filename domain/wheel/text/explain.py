@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.api import Event, Names, Reason, Rule, count
+from tiltyard.domain.engine.api import Citation, Event, Names, Reason, Rule, count
 from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.dice.odds import penalty_of

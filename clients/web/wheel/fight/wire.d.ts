@@ -113,7 +113,7 @@ export type Consequence = {
   ob?: number;
 };
 export interface Details {
-  choice: { type: "choice"; picks: Pick[]; pool: Pool | null };
+  choice: { type: "choice"; picks: Pick[]; pool: Pool | null; roll?: Roll | null };
   forfeit: { type: "forfeit"; volleys: Record<string, Move[]>; limits: Limits };
   script: { type: "script"; actions: number; spreads: number[][]; limits: Limits; last: Move[][] };
 }
@@ -446,6 +446,8 @@ export type Reference = {
   counts_as: Record<string, string>;
   legend: Record<string, string>;
   options: Options;
+  sources: Record<string, string>;
+  unarmed: string;
 };
 export type Roll = { pool: Pool; faces: number[]; successes: number; more?: Throw[]; failures?: number; typed?: boolean };
 export interface RuleSet {
