@@ -6,6 +6,7 @@ Events and states are trees, which reference counts free. `gc=False` keeps the c
 of them again and again.
 """
 
+from inspect import get_annotations
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
@@ -31,8 +32,8 @@ class Event(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=True,
 class Secret(Event, frozen=True, kw_only=True):
     """An event with one field that the hashed bytes hold only as a salted digest.
 
-    That field defaults to None, which is what it reads as for anyone who may not open it. The rules fill in the
-    field alone; `seal`, `to` and `salt` are added when the commit is written.
+    That `field` is the last unless it is named. It defaults to None, which is what it reads as for anyone who may not
+    open it. The rules fill in the field alone; `seal`, `to` and `salt` are added when the commit is written.
     """
 
     field: ClassVar[str]
@@ -42,13 +43,16 @@ class Secret(Event, frozen=True, kw_only=True):
     to: tuple[str, ...] = ()
     salt: str = ""
 
+    def __init_subclass__(cls) -> None:
+        _name_last_field(cls)
+
     def owner(self) -> str:
         """The combatant whose seat may read an "owner" secret, or the seat of a "seat_and_gm" one."""
-        return ""
+        return getattr(self, "combatant", "")
 
     def topic(self) -> str:
         """The name by which a `Reveal` finds this secret. A later secret with the same topic takes its place."""
-        return ""
+        return f"{self.field}:{self.owner()}" if self.shown_to == "owner" else ""
 
 
 class Proof(Value, frozen=True):
@@ -65,8 +69,16 @@ class Reveal(Event, frozen=True, kw_only=True):
 
     proof: Proof | None = None
 
+    def __init_subclass__(cls) -> None:
+        _name_last_field(cls)
+
     def topic(self) -> str:
-        raise NotImplementedError
+        return f"{self.field}:{getattr(self, 'combatant', '')}"
+
+
+def _name_last_field(kind: type[Secret | Reveal]) -> None:
+    if not hasattr(kind, "field"):
+        kind.field = list(get_annotations(kind))[-1]
 
 
 class Reason(Value, frozen=True):

@@ -92,6 +92,13 @@ class Enrolled(TableEvent, frozen=True):
     plural: bool = False
 
 
+class Entered(Event, frozen=True):
+    """For a rule set with no `create` of its own, which folds it."""
+
+    combatant: str
+    side: str
+
+
 class SeatTaken(TableEvent, frozen=True):
     seat: str
 

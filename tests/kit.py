@@ -9,20 +9,18 @@ import msgspec
 import pytest
 
 from tests.seeding import salt
+from tiltyard.domain.conformance.sandbox import Sandbox
+from tiltyard.domain.conformance.secrecy import no_seat_sees_more_than_its_export
 from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.context import CommandEnvelope
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.journal import Journal, creation, rules_of
-from tiltyard.domain.engine.log.referee import bot_answer
+from tiltyard.domain.engine.journal import Journal, rules_of
 from tiltyard.domain.engine.projection import project
-from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.codec import encode
-from tiltyard.events.commit import flatten
 from tiltyard.events.export import read_log
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+ALL_EXAMPLES = sorted(path.stem for path in EXAMPLES.glob("*.toml"))
 
 
 def example(name):
@@ -34,33 +32,27 @@ def plain(value):
     return msgspec.json.decode(encode(value))
 
 
-class Game:
+class Game(Sandbox):
     """With `loaded=True` every seat throws real dice, and `load` says what they will show.
 
     A roll with nothing loaded is the server's. Rolls made by creating or starting the encounter always are.
     """
 
     def __init__(self, document, seed=1, loaded=False):
-        self.rules, setup = read_encounter({**document, "typed_dice": True} if loaded else document)
-        self.journal = Journal(self.rules)
-        self.now = 1_800_000_000_000
+        rules, setup = read_encounter({**document, "typed_dice": True} if loaded else document)
+        super().__init__(rules, salt)
         self.loaded = loaded
         self.faces = defaultdict(deque)
-        self.journal.play(creation("test", setup, seed), self.now, salt)
+        self.create(setup, seed)
         for seat in self.table.house.seats if loaded else ():
             self.keep(seat, "roll")
 
     @classmethod
     def from_log(cls, text):
         game, records = cls.__new__(cls), read_log(text).records
-        game.rules = rules_of(records[0])
-        game.journal = Journal(game.rules, records)
-        game.now, game.loaded = game.table.time, False
+        Sandbox.__init__(game, rules_of(records[0]), salt, records)
+        game.loaded = False
         return game
-
-    @property
-    def table(self):
-        return self.journal.table
 
     def load(self, **faces):
         """Queues faces by combatant, for their next dice in order: numbers from 1, or what the face shows."""
@@ -74,11 +66,7 @@ class Game:
 
     def send(self, seat, command, prompt=None):
         """Returns the events of the command and of all that follows from it. The prompt is found if left out."""
-        try:
-            command = self.rules.decode_command(encode(command))
-        except msgspec.ValidationError as error:
-            raise Refusal("bad_command", str(error)) from None
-        before = self.table.seq
+        command, before = self.decoded(command), self.table.seq
         self._play(seat, command, self._prompt_for(command) if prompt is None else prompt)
         while self.loaded and (held := self.table.scene.held) and held.dice and not self.table.house.paused:
             self._throw(held)
@@ -87,9 +75,6 @@ class Game:
     def do(self, combatant, kind, **fields):
         """A declaration from the seat that plays the combatant."""
         return self.send(self.table.seat_of(combatant), {"type": kind, "combatant": combatant, **fields})
-
-    def gm(self, kind, **fields):
-        return self.send("gm", {"type": kind, "text": "Because.", **fields})
 
     def refusal(self, send, *args, **fields):
         """The refusal that `send(*args, **fields)` meets. It must append nothing."""
@@ -105,35 +90,17 @@ class Game:
         self.journal.tick(self.now, salt)
         return self.events(after=before)
 
-    def events(self, kind=object, after=0):
-        return [e for commit in self.journal.commits[after:] for e in flatten(commit.events) if isinstance(e, kind)]
-
-    def open_asks(self):
-        return open_asks(self.rules, self.table)
-
     def prompts(self, seat):
         return project.prompts(self.rules, self.table, seat)
 
     def view(self, seat="spectator"):
         return self.projection(seat).view()
 
-    def projection(self, seat):
-        return Projection(self.rules, self.table, seat)
-
     def entries(self, seat, after=0):
         return [self.projection(seat).entry(commit) for commit in self.journal.commits[after:]]
 
     def story(self, seat="spectator", after=0):
         return [line.text for entry in self.entries(seat, after) for line in entry.story]
-
-    def play_default(self):
-        ask = self.open_asks()[0]
-        return self.send(ask.seat, prompt_of(self.rules, self.table, ask).default, ask.id)
-
-    def play_bot(self, rng):
-        ask = rng.choice(self.open_asks())
-        prompt = prompt_of(self.rules, self.table, ask)
-        return self.send(ask.seat, bot_answer(self.rules, self.view(ask.seat).game, prompt, rng), ask.id)
 
     def play_out(self, seed=0, rounds=100):
         """Bots play to the end, or for so many rounds. A bot's command must never be refused."""
@@ -145,15 +112,10 @@ class Game:
     def check_log(self):
         """The stored bytes fold to the live state at every commit, and each seat's export to that seat's view."""
         assert Journal(self.rules, self.journal.records).tables == self.journal.tables
-        for seat in [*self.table.house.seats, "spectator"]:
-            copy = Journal(self.rules, read_log(self.journal.export(seat).decode()).records)
-            for ours, theirs in zip(self.journal.tables[1:], copy.tables[1:], strict=True):
-                if seat in ours.house.seats or seat == "spectator":
-                    assert project.view(self.rules, theirs, seat) == project.view(self.rules, ours, seat)
+        no_seat_sees_more_than_its_export(self, Random(0))
 
     def _play(self, seat, command, prompt):
-        self.now += 1
-        self.journal.play(CommandEnvelope(seat, command, prompt, f"c{self.table.seq}"), self.now, salt)
+        super().send(seat, command, prompt)
 
     def _prompt_for(self, command: Command):
         combatant = getattr(command, "combatant", None)

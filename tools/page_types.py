@@ -60,7 +60,7 @@ def rule_set_types(rules: Rules) -> str:
         "RuleSet",
         {
             "view": file.type_of(rules.view_type),
-            "secrets": file.type_of(_returned_by(rules.own)),
+            "secrets": file.type_of(_returned_by(rules.own) if rules.own else Any),
             "weighed": file.type_of(_returned_by(rules.weigh)),
             "setup": file.type_of(rules.setup),
             "command": "Commands[keyof Commands]",

@@ -36,6 +36,7 @@ COMMANDS = {
     "simulate": ("preparing.simulate", "have bots play an encounter many times, and say who wins"),
     "odds": ("games.odds", "the exact odds of a pool of dice"),
     "schema": ("preparing.schema", "print the JSON Schema of an encounter file"),
+    "conform": ("preparing.conform", "check a rule set against the engine's promises"),
     "lookup": ("games.lookup", "what two Fight! actions do against each other"),
     "ims": ("games.ims", "the damage of a Fight! weapon"),
 }

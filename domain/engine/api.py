@@ -35,7 +35,7 @@ from tiltyard.domain.engine.reading.spelling import (
     words_of,
 )
 from tiltyard.events.base import Event, Reason, Reveal, Secret, Value
-from tiltyard.events.table import Offer, Pick
+from tiltyard.events.table import Entered, Offer, Pick
 
 __all__ = [
     "MAX_COMBATANTS",
@@ -53,6 +53,7 @@ __all__ = [
     "Declaration",
     "Detail",
     "Document",
+    "Entered",
     "Event",
     "GmCommand",
     "Id",

@@ -35,7 +35,6 @@ CHOICES = {
 
 class Script(Declaration, frozen=True, tag="script"):
     answers = ("script",)
-    secret = True
 
     volleys: Volleys
 
@@ -46,8 +45,6 @@ class Unlock(Declaration, frozen=True, tag="unlock"):
 
 class StandingScript(Declaration, frozen=True, tag="standing_script"):
     """The default of every later script prompt for which it is legal. With no volleys, there is none again."""
-
-    secret = True
 
     volleys: Volleys = ()
 

@@ -99,6 +99,7 @@ def set_character(play: Play[C], who: str, profile: Profile, fighter: Fighter, r
     play.emit(ev.FighterAdjusted(who, differences(before, (profile, fighter)), public(profile), fighter, recovery))
     # Only a character who entered under version 1 of the rules has the GM's notes in their profile.
     if public(profile) != profile:
+        play.seals_command = False
         play.emit(NotesSealed(who, profile.notes))
 
 

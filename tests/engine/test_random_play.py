@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from tests.kit import Game, example, plain
-from tests.mischief import ALL_EXAMPLES, Mischief
+from tests.kit import ALL_EXAMPLES, Game, example, plain
 from tiltyard.domain.audit.verify import verify_text
+from tiltyard.domain.conformance.random_play import RandomPlayer
 from tiltyard.domain.engine.projection.explain import explain_commit
 from tiltyard.domain.engine.projection.project import view
 from tiltyard.server.protocol.changes import diff, patch
@@ -15,7 +15,7 @@ from tiltyard.server.protocol.changes import diff, patch
 
 def mischief(name, seed, steps, **options):
     game = Game(example(name) | {"typed_dice": seed % 2 == 1}, seed)
-    player = Mischief(game, Random(seed), **options)
+    player = RandomPlayer(game, Random(seed), **options)
     for _ in range(steps):
         player.step()
     return game, player

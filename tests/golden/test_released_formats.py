@@ -7,9 +7,8 @@ from contextlib import closing
 import pytest
 
 from tests.golden.make import HERE, LOGS, golden, outcome, shapes
-from tests.kit import Game
+from tests.kit import ALL_EXAMPLES, Game
 from tests.live import serving
-from tests.mischief import ALL_EXAMPLES
 from tiltyard.domain.audit.verify import verify_text
 from tiltyard.domain.engine.journal import Journal
 from tiltyard.domain.engine.projection.explain import explain_commit

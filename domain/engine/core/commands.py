@@ -31,8 +31,6 @@ Nested = dict[str, Any]
 class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
     answers: ClassVar[tuple[str, ...]] = ()
     """The kinds of prompt that this answers. With none, it can be sent at any time."""
-    secret: ClassVar[bool] = False
-    """Whether the log seals it for its sender."""
     needs_text: ClassVar[bool] = False
     after_end: ClassVar[bool] = False
     """Whether a player may send it once the encounter has ended, as for recovery."""
@@ -110,8 +108,6 @@ class Challenge(Command, frozen=True, tag="challenge"):
 
 
 class ChallengeRefusal(Command, frozen=True, tag="challenge_refusal"):
-    secret = True
-
     command: Nested
     prompt: Label = ""
 
@@ -155,8 +151,6 @@ class MoveOn(GmCommand, frozen=True, tag="move_on"):
 
 
 class ActFor(GmCommand, frozen=True, tag="act_for"):
-    secret = True
-
     prompt: Label
     command: Nested
 
@@ -219,8 +213,6 @@ class GiveVerdict(Ruling, frozen=True, tag="verdict"):
 
 
 class Create(RefereeCommand, frozen=True, tag="create"):
-    secret = True
-
     encounter: Label
     setup: Nested
     seed: Seed | None = None
@@ -285,3 +277,5 @@ def tag_of(command: Command) -> str:
 
 
 TABLE_COMMANDS = commands_in(globals())
+SECRET_TABLE_COMMANDS = (ActFor, ChallengeRefusal, Create)
+"""Each holds another command or a whole encounter, so the log seals it for its sender."""

@@ -10,6 +10,7 @@ from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import STREAMS, Dispute, Held, Leave, Move, Refused, Sealed, Seat, Table
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event, Reveal, Secret
+from tiltyard.events.codec import encode, mask
 from tiltyard.events.commit import Commit, declared
 
 T = Table[Any]
@@ -52,7 +53,10 @@ def evolve(rules: Rules, table: T, event: Event, seq: int) -> T:
             table = evolve(rules, table, inner, seq)
         return table
     if type(event) not in rules.plain_events and isinstance(event, Secret | Reveal):
-        table = _track_secret(table, event, seq)
+        engine_holds_secrets = rules.own is None
+        table = _track_secret(table, event, seq, engine_holds_secrets)
+        if engine_holds_secrets and isinstance(event, Secret):
+            event = mask(event)
     return replace(table, game=rules.evolve(table.game, event))
 
 
@@ -131,13 +135,15 @@ def _confide(table: T, seat: str, seals: Iterable[str]) -> T:
     return _house(table, confided={**confided, seat: (*confided.get(seat, ()), *seals)})
 
 
-def _track_secret(table: T, event: Secret | Reveal, seq: int) -> T:
+def _track_secret(table: T, event: Secret | Reveal, seq: int, holds_value: bool) -> T:
     topic = event.topic()
     if not topic:
         return table
     sealed = table.scene.sealed.copy()
     if isinstance(event, Secret):
-        sealed[topic] = Sealed(seq, event.seal, event.salt, event.owner())
+        value = getattr(event, event.field) if holds_value else None
+        written = "" if value is None else encode({event.field: value}).decode()
+        sealed[topic] = Sealed(seq, event.seal, event.salt, event.owner(), written)
     else:
         sealed.pop(topic, None)
     return replace(table, scene=replace(table.scene, sealed=sealed))

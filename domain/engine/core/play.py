@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from tiltyard.domain.engine.core import rolls
@@ -11,11 +12,11 @@ from tiltyard.domain.engine.core.commands import MAX_COMBATANTS, MAX_DICE
 from tiltyard.domain.engine.core.context import Context
 from tiltyard.domain.engine.core.dice import face_of
 from tiltyard.domain.engine.core.evolve import evolve
-from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.refusal import BrokenRule, Refusal
 from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.events import table as ev
-from tiltyard.events.base import GM, REFEREE, SPECTATOR, Event
+from tiltyard.events.base import GM, REFEREE, SPECTATOR, Event, Reveal
 
 G = TypeVar("G")
 
@@ -76,8 +77,8 @@ class Play(Generic[G]):
         """
         self.secret = False
         """Whether the rule set is deciding a secret command, such as a script."""
-        self.seals_command = False
-        """Whether the log must seal a command that is usually public, because this one would tell a secret."""
+        self.seals_command: bool | None = None
+        """Whether the log seals the command. Left at None, it does if a command of the rule set's emits a secret."""
         self.may_wait = True
         """Whether play may be suspended. That writes the command down in public."""
         self.picks: dict[str, str] = {}
@@ -92,9 +93,24 @@ class Play(Generic[G]):
         return self.table.game
 
     def emit(self, *events: Event) -> None:
+        rules = self.rules
         for event in events:
-            self.table = evolve(self.rules, self.table, event, self.table.seq + 1)
+            if type(event) not in rules.known_events:
+                raise BrokenRule(f"{rules.name} emits {type(event).__name__}, which is not among its `events`.")
+            if self.hidden and rules.shows_whole_state and type(event) in rules.events:
+                raise BrokenRule(f"{rules.name} plays behind the screen, so it needs a `view` that leaves that out.")
+            self.table = evolve(rules, self.table, event, self.table.seq + 1)
         self.events += events
+
+    def reveal(self, kind: type[Reveal], combatant: str) -> Any:
+        """Emits `kind` with the secret of the same field that the engine holds for the combatant, and returns it."""
+        sealed = self.table.scene.sealed.get(f"{kind.field}:{combatant}")
+        if sealed is None or not sealed.value:
+            raise BrokenRule(f"{self.rules.name} reveals a {kind.field} that {combatant} has not sealed.")
+        fields = {"combatant": combatant, **msgspec.json.decode(sealed.value)}
+        event = msgspec.convert(fields, kind)
+        self.emit(event)
+        return getattr(event, kind.field)
 
     def forbid(self, code: str, message: str) -> None:
         """Refuses by a rule that the GM may waive, and returns if they have. For the impossible, raise `Refusal`."""

@@ -16,6 +16,13 @@ class Refusal(Exception):
         """Whether the GM can allow the command all the same. `Play.forbid` raises these."""
 
 
+class BrokenRule(Refusal):
+    """A fault in a rule set, caught before it could reach the log."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("broken_rule_set", message)
+
+
 def wrong(field: str, problem: str) -> NoReturn:
     raise Refusal("bad_encounter", f"{field}: {problem}")
 

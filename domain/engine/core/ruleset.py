@@ -1,20 +1,31 @@
 """All that the table asks of a rule set, and the values that pass between them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, Command, Name, RefereeCommand, Seconds
+from tiltyard.domain.engine.core.commands import (
+    MAX_COMBATANTS,
+    SECRET_TABLE_COMMANDS,
+    TABLE_COMMANDS,
+    Command,
+    Id,
+    Name,
+    RefereeCommand,
+    Seconds,
+)
+from tiltyard.domain.engine.core.refusal import Refusal, wrong
 from tiltyard.domain.engine.core.sheet_rules import SheetRules
-from tiltyard.domain.engine.core.versions import Change
+from tiltyard.domain.engine.core.versions import TABLE_VERSION, Change
 from tiltyard.events.base import Event, Reveal, Secret
-from tiltyard.events.codec import Codec, union_of
+from tiltyard.events.codec import Codec, encode, union_of
 from tiltyard.events.commit import Commit
+from tiltyard.events.table import TABLE_EVENTS, Entered
 
 if TYPE_CHECKING:
     from tiltyard.domain.engine.core.play import Play
@@ -121,9 +132,50 @@ class Tally(Struct, frozen=True):
     """How one combatant is faring, for plots and simulations."""
 
     side: str
-    wounds: int
-    strain: int
-    out: bool
+    wounds: int = 0
+    strain: int = 0
+    out: bool = False
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    id: Id
+    name: Name
+    side: Name
+    control: Literal["player", "gm"] = "player"
+
+
+class PlainSetup(Setup, frozen=True, kw_only=True):
+    """The encounter file of a rule set whose combatants have no sheet."""
+
+    combatants: Annotated[tuple[Entrant, ...], Meta(max_length=MAX_COMBATANTS)] = ()
+
+
+def enter_everyone(play: "Play[Any]", setup: PlainSetup) -> None:
+    for place, entrant in enumerate(setup.combatants):
+        if entrant.id in play.table.house.names:
+            wrong(f"combatants[{place}].id", f"two combatants have the id {entrant.id!r}.")
+        play.enrol(entrant.id, entrant.name, player=entrant.control == "player")
+        play.emit(Entered(entrant.id, entrant.side))
+
+
+def _whole_state(game: Any, behind_screen: bool) -> Any:
+    return game
+
+
+def _fields_as_lines(value: object) -> list[str]:
+    fields = msgspec.to_builtins(value)
+    return [f"{name}: {each if isinstance(each, str) else encode(each).decode()}" for name, each in fields.items()]
+
+
+def _only_numbers(prompt: AnyPrompt, typed: str) -> Command:
+    raise Refusal("bad_command", "Type the number of a choice, or press Enter for the default.")
+
+
+def _any_choice(view: object, prompt: AnyPrompt, rng: Random) -> Command:
+    return rng.choice(prompt.choices).command if prompt.choices else prompt.default
+
+
+_NUMBERED_DICE = {f"d{sides}": tuple(map(str, range(1, sides + 1))) for sides in (4, 6, 8, 10, 12, 20, 100)}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -131,80 +183,125 @@ class RuleSet(Generic[G, V]):
     """G is the game's state and V its view. Both are trees of frozen structs that msgspec can encode and decode."""
 
     name: str
-    version: int
-    """Goes up whenever the same command in the same state could decide differently."""
-    changes: tuple[Change, ...] = ()
-    """What each version changed in this rule set's own rules. The table's are in `changes.py`."""
-    round_name: str
-    setup: type[Setup]
-    events: tuple[type[Event], ...]
-    commands: tuple[type[Command], ...]
-    details: tuple[type[Detail], ...]
-    view_type: type[V]
-    dice: Mapping[str, tuple[str, ...]]
-    """What is printed on each face of each kind of die."""
-    book: Mapping[str, Rule]
-    kinds: Mapping[str, str]
-    """Every kind of prompt, with what leaving it to standing orders does."""
-    orders: tuple[str, ...]
-    """The kinds that a new seat leaves to standing orders."""
     blank: G
-
-    # Deciding. These emit through the `Play`, and raise `Refusal`.
-    create: Callable[["Play[G]", Any], None]
-    """Takes this rule set's `setup`."""
-    start: Callable[["Play[G]"], None]
-    decide: Callable[["Play[G]", Command], None]
-    due: Callable[[G], bool]
-    """Whether the game can go on with no one's answer."""
-    step: Callable[["Play[G]"], bool]
-    """Plays one small thing that is due. True ends the commit there; otherwise steps share one."""
-
+    """The state before any event."""
+    commands: tuple[type[Command], ...]
+    events: tuple[type[Event], ...]
+    decide: Callable[["Play[G]", Any], None]
+    """Emits the events of one of its `commands`, or raises `Refusal`."""
     evolve: Callable[[G, Event], G]
-    """Holds no rules, and copes with a secret that reads as None and with hidden events that never come."""
-
-    # Reading the state
+    """Applies no rule. It copes with a secret that reads as None, and with hidden events that never come."""
     asks: Callable[[G], Sequence[Ask]]
     prompt: Callable[[G, Ask], AnyPrompt]
-    round: Callable[[G], int]
     tally: Callable[[G], Mapping[str, Tally]]
     """Of every combatant that is not hidden."""
-    hides: Callable[[G], bool]
-    """Whether the GM's view differs from the public one."""
-    view: Callable[[G, bool], V]
-    """For everyone, or with True for those behind the GM's screen. Neither holds a combatant's own secrets."""
-    own: Callable[[G, str], Struct | None]
-    """A combatant's secrets, for whoever may read them."""
-    party: Callable[[G], Sequence[Struct]]
+    tell: Callable[[Any, Names], str | None]
+    """The event's line in the story, if it has one."""
+
+    # Setting up
+    setup: type[Setup] = PlainSetup
+    create: Callable[["Play[G]", Any], None] = enter_everyone
+    """Takes this rule set's `setup`."""
+    start: Callable[["Play[G]"], None] = lambda play: None
+    party: Callable[[G], Sequence[Struct]] = lambda game: ()
     """The combatants as they stand now, as entries for the next encounter file."""
 
-    # Words
-    tell: Callable[[Event, Names], str | None]
-    """The event's line in the story, if it has one."""
-    explain: Callable[[Event, Names], Sequence[str]]
-    """Why it came out so, from the event alone. A line that quotes the `book` should be a `Citation`."""
-    describe: Callable[[V], Sequence[str]]
-    """The view as lines for a terminal."""
-    describe_own: Callable[[object, Names], Sequence[str]]
-    """What `own` gave, or its JSON, as lines for a terminal."""
-    parse: Callable[[AnyPrompt, str], Command]
-    """An answer typed in a terminal."""
+    # Time
+    round: Callable[[G], int] = lambda game: getattr(game, "round", 1)
+    round_name: str = "round"
+    due: Callable[[G], bool] = lambda game: False
+    """Whether the game can go on with no one's answer."""
+    step: Callable[["Play[G]"], bool | None] = lambda play: True
+    """Plays one small thing that is due. True ends the commit there; otherwise steps share one."""
 
-    tactics: Callable[[V, AnyPrompt, Random], Command]
-    """A bot's answer."""
+    # Dice
+    dice: Mapping[str, tuple[str, ...]] = field(default_factory=_NUMBERED_DICE.copy)
+    """What is printed on each face of each kind of die."""
+    act: Callable[[G], str] = lambda game: str(getattr(game, "round", ""))
+    """Where play stands. After a rewind, a roll gets its faces back only in the same act. No mark may come twice."""
     weigh: Callable[[G, Ask, Command], Struct | None] = lambda game, ask, command: None
     """The dice that this answer would roll, if any, from no more than its sender may know."""
 
-    act: Callable[[G], str] = lambda game: str(getattr(game, "round", ""))
-    """Where play stands. After a rewind, a roll gets its faces back only in the same act. No mark may come twice."""
+    # Prompts
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    """What leaving each kind of prompt to standing orders does. Any other kind that a command answers is added."""
+    orders: tuple[str, ...] = ()
+    """The kinds that a new seat leaves to standing orders."""
+    details: tuple[type[Detail], ...] = ()
+    tactics: Callable[[V, AnyPrompt, Random], Command] = _any_choice
+    """A bot's answer."""
 
+    # What each seat sees. By default the engine holds every secret, so the whole state is safe to show.
+    view: Callable[[G, bool], V] = _whole_state
+    """For everyone, or with True for those behind the GM's screen. Neither holds a combatant's own secrets."""
+    view_type: Any = None
+    """What `view` gives, if that is not the state's own type."""
+    hides: Callable[[G], bool] = lambda game: False
+    """Whether the GM's view differs from the public one."""
+    own: Callable[[G, str], Struct | None] | None = None
+    """A combatant's secrets, for whoever may read them. Only a rule set that has this is given secrets to fold."""
     blind: Callable[[G], G] = lambda game: game
     """The state less the combatants' own secrets, if any bears on a prompt that is not `private`."""
+    secret_commands: tuple[type[Command], ...] | None = None
+    """Those that are secret even when they emit no secret, or are refused. See `may_hold_secret`."""
 
+    # Words
+    book: Mapping[str, Rule] = field(default_factory=dict)
+    explain: Callable[[Event, Names], Sequence[str]] = lambda event, names: ()
+    """Why it came out so, from the event alone. A line that quotes the `book` should be a `Citation`."""
+    describe: Callable[[V], Sequence[str]] = _fields_as_lines
+    """The view as lines for a terminal."""
+    describe_own: Callable[[object, Names], Sequence[str]] = lambda secrets, names: _fields_as_lines(secrets)
+    """A combatant's secrets, or their JSON, as lines for a terminal."""
+    parse: Callable[[AnyPrompt, str], Command] = _only_numbers
+    """An answer typed in a terminal."""
+
+    # Old logs
+    version: int = TABLE_VERSION
+    """Goes up whenever the same command in the same state could decide differently."""
+    changes: tuple[Change, ...] = ()
+    """What each version changed in this rule set's own rules. The table's are in `log/changes.py`."""
     without_notes: Callable[[Commit[Event]], Commit[Event]] = lambda commit: commit
     """A commit of version 1 less the notes on the GM's combatants, which that version did not seal."""
 
     sheets: SheetRules = SheetRules()  # noqa: RUF009  (it is frozen)
+
+    def __post_init__(self) -> None:
+        if self.own is not None and self.shows_whole_state:
+            raise TypeError(f"{self.name} keeps secrets in its state, so it needs a `view` that leaves them out.")
+        answered = [kind for command in self.commands for kind in command.answers if kind not in self.kinds]
+        filled_in = {
+            "kinds": {**self.kinds, **dict.fromkeys(answered, "the default is played")},
+            "view_type": self.view_type or type(self.blank),
+            "events": tuple(dict.fromkeys((*self.events, Entered))) if self.create is enter_everyone else self.events,
+        }
+        for name, value in filled_in.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def shows_whole_state(self) -> bool:
+        """If so, it can hide nothing and nobody."""
+        return self.view is _whole_state
+
+    @cached_property
+    def always_sealed(self) -> frozenset[type[Command]]:
+        """Any other command is sealed when it emits a secret."""
+        return frozenset((*SECRET_TABLE_COMMANDS, *(self.secret_commands or ())))
+
+    @cached_property
+    def may_hold_secret(self) -> frozenset[type[Command]]:
+        """The commands that nothing may tell of before they are decided: not a challenged refusal, nor a wait for dice.
+
+        Where a rule set has secret events and does not list its `secret_commands`, that is all of them.
+        """
+        has_secrets = any(issubclass(kind, Secret) for kind in self.events)
+        if self.secret_commands is None and has_secrets:
+            return self.always_sealed.union(self.commands)
+        return self.always_sealed
+
+    @cached_property
+    def known_events(self) -> frozenset[type[Event]]:
+        return frozenset((*TABLE_EVENTS, *self.events))
 
     @cached_property
     def codec(self) -> Codec:

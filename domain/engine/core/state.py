@@ -20,6 +20,8 @@ class Sealed(Struct, frozen=True, gc=False):
     seal: str
     salt: str
     owner: str = ""
+    value: str = ""
+    """The secret's field and value as a JSON object, where the engine holds it and this reader may open it."""
 
 
 class Held(Struct, frozen=True, gc=False):

@@ -20,6 +20,9 @@ from tiltyard.events.table import Hidden
 if TYPE_CHECKING:
     from tiltyard.domain.engine.core.ruleset import Rules
 
+TABLE_VERSION = 2
+"""The latest version that changed a rule of the table's. No rule set's version is below it."""
+
 
 class Case(Struct, frozen=True):
     """A logged command, with all that deciding it takes. Its stored events are not here, since they may be forged."""

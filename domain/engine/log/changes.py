@@ -83,7 +83,7 @@ def _allow(play: P, command: cmd.Allow) -> None:
 def _challenge_refusal(play: P, command: cmd.ChallengeRefusal) -> None:
     refused, found = try_again(play, command)
     refusal = disputes.require_refused(play, found)
-    shown = () if refused.secret else (encode(refused).decode(), refusal.message)
+    shown = () if type(refused) in play.rules.may_hold_secret else (encode(refused).decode(), refusal.message)
     play.emit(ev.RefusalChallenged(play.seat, refusal.code, *shown))
 
 

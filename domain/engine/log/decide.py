@@ -16,7 +16,7 @@ from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.rulings import disputes, erasing, rewind
 from tiltyard.domain.engine.table import answers, leaves, lifecycle, seating
 from tiltyard.events import table as ev
-from tiltyard.events.base import GM, REFEREE, Event
+from tiltyard.events.base import GM, REFEREE, Event, Secret
 
 P = Play[Any]
 Handler = Callable[[P, Any], None]
@@ -48,7 +48,17 @@ def decide(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: 
         play.emit(ev.Said(envelope.seat, command.text))
     if play.table.house.deadline and not play.hidden and type(command) is not cmd.Say:
         _set_deadlines(play)
-    return Decision(tuple(play.events), play.prompt, play.hidden, play.seals_command or command.secret, play.table)
+    return Decision(tuple(play.events), play.prompt, play.hidden, _must_be_sealed(play, command), play.table)
+
+
+def _must_be_sealed(play: P, command: cmd.Command) -> bool:
+    """A command of the rule set's that emits a secret may spell it out. Words have a seal of their own."""
+    if type(command) in play.rules.always_sealed:
+        return True
+    if play.seals_command is not None:
+        return play.seals_command
+    emits_secret = any(isinstance(event, Secret) and type(event) is not ev.Said for event in play.events)
+    return emits_secret and type(command) in play.rules.commands
 
 
 def looks_back(table: Table[Any], command: cmd.Command) -> Lookback | None:
@@ -94,6 +104,8 @@ def _declare(play: P, envelope: CommandEnvelope) -> None:
     else:
         if isinstance(command, cmd.Declaration) and play.table.seat_of(command.combatant) != envelope.seat:
             raise Refusal("not_yours", f"This seat does not play {command.combatant!r}.")
+        if isinstance(command, cmd.Declaration) and play.rules.shows_whole_state:
+            seating.require_in_sight(play, command.combatant)
         answers.play_game(play, command)
     if play.table.house.paused == "unattended" and not play.hidden:
         play.emit(ev.PlayResumed())

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec.json import decode
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
@@ -88,13 +89,23 @@ def own_view(rules: Rules, table: T, viewer: str) -> You:
     readable = [combatant for combatant, seat in house.control.items() if sees_all or seat == viewer]
     if viewer in house.shown and not sees_all:
         readable += _peeked(table, house.shown[viewer])
-    secrets = {combatant: own for combatant in readable if (own := rules.own(table.game, combatant)) is not None}
+    secrets = {combatant: own for combatant in readable if (own := _secrets_of(rules, table, combatant)) is not None}
     refusals = {
         seq: refused.code
         for seq, refused in house.refused.items()
         if not house.disputes[seq].code and may_open(table, viewer, seq, "", (GM, house.disputes[seq].seat))
     }
     return You(viewer, secrets, _own_leaves(rules, table, viewer), refusals)
+
+
+def _secrets_of(rules: Rules, table: T, combatant: str) -> object:
+    if rules.own is not None:
+        return rules.own(table.game, combatant)
+    secrets: dict[str, object] = {}
+    for sealed in table.scene.sealed.values():
+        if sealed.owner == combatant and sealed.value:
+            secrets |= decode(sealed.value)
+    return secrets or None
 
 
 def _own_leaves(rules: Rules, table: T, seat: str) -> tuple[Leave, ...]:

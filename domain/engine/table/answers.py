@@ -59,8 +59,8 @@ def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
             raise Refusal("not_started", "The GM has not started the encounter.")
         if table.scene.ending and not command.after_end:
             raise Refusal("ended", "The encounter is over.")
-    play.may_wait = not command.secret
-    play.secret = command.secret
+    play.secret = type(command) in play.rules.may_hold_secret
+    play.may_wait = not play.secret
     play.leaves = leaves.usable(play, command, prompt)
     suspension.attempt(play, lambda play: play.rules.decide(play, command), command)
     if held and play.hidden:

@@ -61,7 +61,7 @@ def _asked(play: P, seat: str, prompt: str) -> list[Ask]:
 
 
 def _answered_in_secret(rules: Rules, asks: Sequence[Ask]) -> bool:
-    return any(kind.secret and ask.kind in kind.answers for kind in rules.commands for ask in asks)
+    return any(ask.kind in command.answers for command in rules.may_hold_secret for ask in asks)
 
 
 def _give(play: P, seat: str, code: str, asks: Sequence[Ask]) -> None:

@@ -83,14 +83,14 @@ def free_seat(play: P, command: cmd.FreeSeat) -> None:
 
 
 def hand_over(play: P, command: cmd.HandOver) -> None:
-    _require_in_sight(play, command.combatant)
+    require_in_sight(play, command.combatant)
     seat_named(play, command.seat)
     play.emit(ev.HandedOver(command.combatant, command.seat))
     show_secrets(play, command.combatant, command.seat)
 
 
 def peek(play: P, command: cmd.Peek) -> None:
-    _require_in_sight(play, command.combatant)
+    require_in_sight(play, command.combatant)
     show_secrets(play, command.combatant, GM)
 
 
@@ -99,7 +99,7 @@ def show_secrets(play: P, combatant: str, seat: str) -> None:
     play.emit(ev.SealsShown(seat, combatant, seals))
 
 
-def _require_in_sight(play: P, combatant: str) -> None:
+def require_in_sight(play: P, combatant: str) -> None:
     known = play.rules.tally(play.game)
     if combatant not in known:
         raise Refusal("unknown_combatant", f"Nobody called {combatant!r} is in sight. {suggest(combatant, known)}")

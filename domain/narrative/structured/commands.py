@@ -165,9 +165,6 @@ class Recover(Declaration, frozen=True, tag="recover"):
 
 
 class AddCombatant(GmCommand, frozen=True, tag="add_combatant"):
-    # The sheet may hold motivations, and the GM's notes.
-    secret = True
-
     sheet: Sheet
 
 

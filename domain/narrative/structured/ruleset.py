@@ -7,7 +7,7 @@ from tiltyard.domain.narrative.structured import decide, view
 from tiltyard.domain.narrative.structured.book import BOOK
 from tiltyard.domain.narrative.structured.bot import tactics
 from tiltyard.domain.narrative.structured.changes import CHANGES
-from tiltyard.domain.narrative.structured.commands import COMMANDS
+from tiltyard.domain.narrative.structured.commands import COMMANDS, AddCombatant
 from tiltyard.domain.narrative.structured.evolve import EVENTS, evolve
 from tiltyard.domain.narrative.structured.prompts import asks
 from tiltyard.domain.narrative.structured.prompts.details import SpendDetail, TurnDetail
@@ -46,6 +46,8 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     tally=view.tally,
     hides=lambda game: bool(game.hidden) or notes.has_gm_notes(game),
     view=view.view,
+    # A sheet may hold motivations, and the GM's notes.
+    secret_commands=(AddCombatant,),
     own=view.own,
     party=roster.party,
     tell=tell,

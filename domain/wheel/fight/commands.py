@@ -43,7 +43,6 @@ class Spot(Entry, frozen=True):
 
 class Forfeit(Declaration, frozen=True, tag="forfeit"):
     answers = ("forfeit",)
-    secret = True
 
     give_up: Spot
     change: Spot

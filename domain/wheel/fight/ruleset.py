@@ -3,12 +3,13 @@
 from tiltyard.domain.engine.api import RuleSet
 from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.character import notes
+from tiltyard.domain.wheel.commands import Script, StandingScript
 from tiltyard.domain.wheel.dice.throws import DICE
 from tiltyard.domain.wheel.fight import view
 from tiltyard.domain.wheel.fight.book import BOOK
 from tiltyard.domain.wheel.fight.bot import tactics
 from tiltyard.domain.wheel.fight.changes import CHANGES
-from tiltyard.domain.wheel.fight.commands import COMMANDS
+from tiltyard.domain.wheel.fight.commands import COMMANDS, Forfeit
 from tiltyard.domain.wheel.fight.decide import decide
 from tiltyard.domain.wheel.fight.evolve import evolve
 from tiltyard.domain.wheel.fight.prompts import asks, drafts
@@ -52,6 +53,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     tally=tally,
     hides=notes.has_gm_notes,
     view=view.view,
+    secret_commands=(Script, StandingScript, Forfeit),
     own=scripting.secrets_of,
     party=party,
     tell=tell,

@@ -172,6 +172,8 @@ def reveal(play: P, combatant: str) -> None:
     who = game.hidden[combatant]
     # Waiting for real dice would write the command down before anyone may know who gave it.
     play.hidden = play.may_wait = False
+    # The secrets below come from the state, and the command holds none of them.
+    play.seals_command = False
     play.enrol(combatant, who.profile.name, player=False, plural=the(who.profile).plural)
     play.emit(CombatantRevealed(combatant, public(who)), NotesSealed(combatant, notes_on(game, who.profile)))
     play.emit(*[MotivationSealed(combatant, f, words) for f, words in game.secrets.get(combatant, {}).items()])

@@ -1,65 +1,64 @@
 """Random play: bots' answers, mixed with every kind of command made up from its type, legal or not."""
 
-from contextlib import suppress
+import re
+from collections.abc import Collection
+from random import Random
+from typing import Any
 
 from msgspec import inspect as types
+from msgspec import to_builtins
 
-from tests.kit import EXAMPLES, plain
+from tiltyard.domain.conformance.sandbox import Nonconformity, Sandbox
 from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, GmCommand
-from tiltyard.domain.engine.core.prompts import prompt_of
-from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.log.referee import bot_answer
-
-ALL_EXAMPLES = sorted(path.stem for path in EXAMPLES.glob("*.toml"))
+from tiltyard.domain.engine.core.refusal import BrokenRule, Refusal
+from tiltyard.events.base import GM, SPECTATOR
 
 
-def _words(value):
+def _words_in(value: object) -> list[str]:
     if isinstance(value, dict):
-        return [word for pair in value.items() for part in pair for word in _words(part)]
-    if isinstance(value, list):
-        return [word for item in value for word in _words(item)]
+        return _words_in([*value, *value.values()])
+    if isinstance(value, list | tuple):
+        return [word for item in value for word in _words_in(item)]
     return [value] if isinstance(value, str) else []
 
 
-class Mischief:
-    def __init__(self, game, rng, leave_out=()):
+class RandomPlayer:
+    def __init__(self, game: Sandbox, rng: Random, leave_out: Collection[str] = ()) -> None:
+        """`leave_out` names the commands that it never makes up."""
         self.game, self.rng = game, rng
-        self.kinds = [
-            k for k in (*TABLE_COMMANDS, *game.rules.commands * 3) if k.__struct_config__.tag not in leave_out
-        ]
-        self.vocabulary = sorted({word for word in _words(plain(game.view("gm").game)) if len(word) < 30})
+        mostly_the_game_s = (*TABLE_COMMANDS, *game.rules.commands * 3)
+        self.kinds = [kind for kind in mostly_the_game_s if kind.__struct_config__.tag not in leave_out]
+        in_view = _words_in(to_builtins(game.projection(GM).view().game))
+        self.vocabulary = sorted({word for word in in_view if len(word) < 30}) or ["nothing"]
         self.refused = self.accepted = 0
 
-    def step(self):
-        game, before = self.game, self.game.table
+    def step(self) -> None:
         try:
-            if game.open_asks() and self.rng.random() < 0.45:
+            if self.game.open_asks() and self.rng.random() < 0.45:
                 self._answer()
             else:
                 self._invent()
             self.accepted += 1
-        except Refusal as refusal:
-            assert game.table is before, "a refusal changed the state"
-            assert refusal.message
+        except BrokenRule:
+            raise
+        except Refusal:
             self.refused += 1
 
-    def _answer(self):
+    def _answer(self) -> None:
         game, rng = self.game, self.rng
         ask = rng.choice(game.open_asks())
-        prompt = prompt_of(game.rules, game.table, ask)
+        prompt = game.prompt_for(ask)
         if prompt.choices and rng.random() < 0.3:
-            with suppress(Refusal):
-                game.send(ask.seat, rng.choice(prompt.choices).command, ask.id)
+            game.send(ask.seat, rng.choice(prompt.choices).command, ask.id)
         elif rng.random() < 0.7:
-            with suppress(Refusal):
-                game.send(ask.seat, bot_answer(game.rules, game.view(ask.seat).game, prompt, rng), ask.id)
+            game.send(ask.seat, game.projection(ask.seat).draft(prompt, rng), ask.id)
         else:
             try:
                 game.send(ask.seat, prompt.default, ask.id)
             except Refusal as refusal:
-                raise AssertionError(f"the default of {prompt} was refused: {refusal}") from None
+                raise Nonconformity(f"The default of prompt {ask.id} is refused: {refusal}") from None
 
-    def _invent(self):
+    def _invent(self) -> None:
         game, rng = self.game, self.rng
         kind = rng.choice(self.kinds)
         command = self._value(types.type_info(kind), "")
@@ -67,15 +66,16 @@ class Mischief:
             command["text"] = "Because."
         asks = [ask for ask in game.open_asks() if ask.kind in kind.answers] or game.open_asks()
         ask = rng.choice(asks) if asks else None
-        seat = "gm" if issubclass(kind, GmCommand) else game.table.seat_of(str(command.get("combatant")))
+        seat = GM if issubclass(kind, GmCommand) else game.table.seat_of(str(command.get("combatant")))
         if ask and kind.answers:
             seat = ask.seat
             command |= {"combatant": ask.combatant} if "combatant" in command else {}
         elif rng.random() < 0.3:
-            seat = rng.choice([*game.table.house.seats, "spectator"])
+            seat = rng.choice([*game.table.house.seats, SPECTATOR])
         game.send(seat, command, ask.id if ask else "")
 
-    def _value(self, kind, name):
+    def _value(self, kind: types.Type, name: str) -> Any:
+        """A value of this type, for a field of this name. Most are plausible, and some are at the type's limits."""
         rng, table = self.rng, self.game.table
         match kind:
             case types.Metadata():
@@ -88,6 +88,8 @@ class Mischief:
                 return tag | {field.encode_name: self._value(field.type, field.name) for field in wanted}
             case types.LiteralType():
                 return rng.choice(kind.values)
+            case types.EnumType():
+                return rng.choice(list(kind.cls)).value
             case types.BoolType():
                 return rng.random() < 0.5
             case types.IntType() if name in ("to", "commit", "challenge"):
@@ -107,7 +109,7 @@ class Mischief:
                 return {self._value(kind.key_type, name): self._value(kind.value_type, name) for _ in range(2)}
         return None
 
-    def _text(self, kind, name):
+    def _text(self, kind: types.StrType, name: str) -> str:
         rng, game = self.rng, self.game
         if name == "prompt" and game.open_asks():
             return rng.choice(game.open_asks()).id
@@ -117,6 +119,5 @@ class Mischief:
             return rng.choice([*game.table.house.names, *game.table.house.names, "nobody"])
         if name in ("orders", "value"):
             return rng.choice([*game.rules.kinds, "roll", "0123456789abcdef"])
-        if kind.pattern and "BGW" in kind.pattern:
-            return rng.choice(["B1", "B4", "G6", "W9"])
-        return rng.choice(self.vocabulary)
+        fitting = [word for word in self.vocabulary if re.search(kind.pattern or "", word)]
+        return rng.choice(fitting or self.vocabulary)

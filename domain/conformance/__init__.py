@@ -1,0 +1,1 @@
+"""Plays an encounter in many ways, to check that its rule set keeps the engine's promises."""

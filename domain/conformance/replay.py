@@ -1,0 +1,85 @@
+"""The log is the whole truth: it gives back every state, says what happened, and can be played again."""
+
+from random import Random
+
+import msgspec
+
+from tiltyard.domain.audit.verify import verify_text
+from tiltyard.domain.conformance.sandbox import Nonconformity, Sandbox, require
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.journal import Journal
+from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.summary import summary
+from tiltyard.events.base import GM, SPECTATOR
+from tiltyard.events.codec import encode
+from tiltyard.events.table import DiceRolled
+
+CORRECTIONS = 8
+
+
+def the_log_gives_back_every_state(game: Sandbox, rng: Random) -> None:
+    """From the stored bytes, from a snapshot, and for a client that decodes its view."""
+    rules = game.rules
+    for _ in range(CORRECTIONS):
+        if game.open_asks():
+            game.play_bot(rng)
+    require(Journal(rules, game.journal.records).tables == game.journal.tables, "The log folds to other states.")
+    snapshot = msgspec.json.Decoder(Table[type(rules.blank)])  # type: ignore[misc]
+    for table in game.journal.tables:
+        view = rules.view(table.game, True)
+        try:
+            require(snapshot.decode(encode(table)) == table, f"State {table.seq} changes when it is saved and read.")
+            msgspec.json.decode(encode(view), type=rules.view_type)
+        except msgspec.ValidationError as error:
+            raise Nonconformity(f"State {table.seq} or its view does not fit its own type: {error}") from None
+
+
+def every_commit_is_told(game: Sandbox, rng: Random) -> None:
+    """The story, "Why?" and the terminal cope with every commit, also for those who cannot read its secrets."""
+    for seat in (GM, SPECTATOR):
+        reader = game.projection(seat)
+        for commit, table in zip(game.journal.commits, game.journal.tables[1:], strict=True):
+            for line in reader.entry(commit).story:
+                require(isinstance(line.text, str), f"`tell` gives {line.text!r} in commit {commit.seq}, and no text.")
+            reader.explanation(commit, "")
+            summary(game.rules, Projection(game.rules, table, seat).view())
+
+
+def the_log_verifies(game: Sandbox, rng: Random) -> None:
+    """Deciding each command again gives the same events, so the rules use no clock or randomness of their own."""
+    if game.table.scene.ending:
+        game.gm("reopen")
+    if not game.table.scene.ending:
+        game.gm("end")
+    game.gm("open")
+    report = verify_text(game.journal.export(SPECTATOR).decode())
+    require(not report.reasons, f"The opened log does not verify: {' '.join(report.reasons.values())}")
+
+
+def an_answer_played_again_comes_out_the_same(game: Sandbox, rng: Random) -> None:
+    """A rewind restores the game exactly, and the same answer then has the same result with no new die."""
+    game.gm("rewind", to=rng.randrange(1, game.table.seq), reroll=True)
+    for _ in range(CORRECTIONS):
+        _resume(game)
+        asks = [ask for ask in game.open_asks() if ask.kind in game.rules.kinds]
+        if not asks:
+            return
+        ask, before = rng.choice(asks), game.table
+        answer = game.projection(ask.seat).draft(game.prompt_for(ask), rng)
+        game.send(ask.seat, answer, ask.id)
+        stood = game.table
+
+        game.gm("rewind", to=before.seq)
+        restored = game.journal.tables[stood.seq + 1]
+        require(restored.game == before.game, f"A rewind to commit {before.seq} does not restore its game.")
+        _resume(game)
+        [again] = [each for each in game.open_asks() if (each.kind, each.combatant) == (ask.kind, ask.combatant)]
+        events = game.send(again.seat, answer, again.id)
+        has_new_dice = any(type(event) is DiceRolled for event in events)
+        require(not has_new_dice, f"The same answer to {ask.id} rolls new dice after a rewind. Is `act` stable?")
+        require(game.table.game == stood.game, f"The same answer to {ask.id} comes out differently after a rewind.")
+
+
+def _resume(game: Sandbox) -> None:
+    if game.table.house.paused:
+        game.send(GM, {"type": "resume"})
