@@ -7,10 +7,10 @@ from tiltyard.events.base import REFEREE
 from tiltyard.server.archive.campaign import create_next
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.node import webhooks
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.stores.base import WEBHOOK
+from tiltyard.server.transport import webhooks
 
 
 async def party(session: Session, message: messages.Party) -> dict[str, object]:

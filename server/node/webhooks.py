@@ -1,86 +1,28 @@
 """Tells a group's chat whose move it is, in slow play, through a Discord or Slack webhook."""
 
 import asyncio
-import json
 import logging
-import re
-import urllib.request
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from http.client import HTTPException
-from urllib.error import HTTPError
-from urllib.parse import urlsplit
 
-from tiltyard import __version__
 from tiltyard.server.clock import now_ms
 from tiltyard.server.node.node import Node
 from tiltyard.server.stores.base import WEBHOOK, Ping
+from tiltyard.server.transport.webhooks import ANSWER_WITHIN, Outcome, allowed, post
 
 log = logging.getLogger("tiltyard")
 
-MAX_CONTENT = 2000
-"""Discord's limit. Slack's is higher."""
 SPACING = 1.0
 """Slack takes one message a second on a webhook."""
 ATTEMPTS = 16
 """With waits that double up to `LONGEST_WAIT`, they span more than two hours."""
 LONGEST_WAIT = 1800
-ANSWER_WITHIN = 10
+TOGETHER = 32
+"""Webhooks that are called at once."""
 CLAIM = ANSWER_WITHIN + 5
 """Seconds after which a ping is taken from a node that has said nothing of it."""
 OUTDATED_AFTER = 200
 """Commits after which an unsent ping is no longer news. It also bounds the queue that a flood of nudges can build."""
 _GONE = (401, 403, 404, 410)
-_SUPPRESS_EMBEDS = 1 << 2
-
-
-def allowed(url: str, prefixes: Sequence[str]) -> bool:
-    """The same scheme and host as a prefix, and a path under its path."""
-    if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w-]+)*/?(\?[\w=&-]*)?", url, re.ASCII):
-        return False
-    origin, path = _split(url)
-    return any(origin == start and path.startswith(under) for start, under in map(_split, prefixes))
-
-
-def _split(url: str) -> tuple[str, str]:
-    scheme, _, rest = url.partition("://")
-    host, _, path = rest.partition("?")[0].partition("/")
-    return f"{scheme}://{host}".lower(), f"/{path}".rstrip("/") + "/"
-
-
-def payload(url: str, text: str) -> dict[str, object]:
-    """Names stay text: no mention, link or markup can ride in on one."""
-    text = " ".join(text.split()).replace("@", "@\u200b").replace("://", ":\u200b//")
-    parts = urlsplit(url)
-    if (parts.hostname or "").endswith("slack.com") or parts.path.rstrip("/").endswith("/slack"):
-        escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-        return {"text": escaped, "mrkdwn": False, "unfurl_links": False}
-    escaped = re.sub(r"[\\*_~`|<>\[\]#]|^-", r"\\\g<0>", text)
-    fitted = escaped.encode("utf-16-le")[: 2 * MAX_CONTENT].decode("utf-16-le", "ignore")
-    return {"content": fitted, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
-
-
-class _StayPut(urllib.request.HTTPRedirectHandler):
-    """A redirect could lead to an address that the host did not allow."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
-
-
-def _post(url: str, text: str) -> tuple[int, float]:
-    """The status, 0 for no answer, and the seconds that the receiver asks us to wait."""
-    headers = {"Content-Type": "application/json", "User-Agent": f"Tiltyard/{__version__}"}
-    request = urllib.request.Request(url, json.dumps(payload(url, text)).encode(), headers)
-    try:
-        with urllib.request.build_opener(_StayPut).open(request, timeout=ANSWER_WITHIN) as response:
-            return response.status, 0
-    except HTTPError as error:
-        with error:
-            wait = error.headers.get("Retry-After", "")
-            return error.code, float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else 0
-    except (OSError, HTTPException, ValueError):
-        return 0, 0
 
 
 class Pings:
@@ -88,7 +30,7 @@ class Pings:
 
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._threads = ThreadPoolExecutor(32)
+        self._slots = asyncio.Semaphore(TOGETHER)
         self._sending: set[str] = set()
         """The encounters that have a ping on its way."""
         self._sent_at: dict[str, float] = {}
@@ -138,11 +80,12 @@ class Pings:
                 log.warning("a ping for encounter %s failed with status %d", encounter, status)
         await store.drop_ping(ping)
 
-    async def _deliver(self, url: str, ping: Ping) -> tuple[int, float]:
+    async def _deliver(self, url: str, ping: Ping) -> Outcome:
         loop = asyncio.get_running_loop()
         if ping.encounter in self._sent_at:
             await asyncio.sleep(self._sent_at[ping.encounter] + SPACING - loop.time())
         try:
-            return await loop.run_in_executor(self._threads, _post, url, ping.text)
+            async with self._slots:
+                return await post(url, ping.text)
         finally:
             self._sent_at[ping.encounter] = loop.time()

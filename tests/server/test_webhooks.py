@@ -1,5 +1,8 @@
 import asyncio
 import json
+import logging
+import subprocess
+import sys
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
@@ -7,10 +10,10 @@ import pytest
 
 from tests.duelling import AVOID, script
 from tests.kit import example
-from tests.live import serving
+from tests.live import ENVIRONMENT, serving
 from tiltyard.clients.client import Refused
-from tiltyard.server.node import webhooks
 from tiltyard.server.protocol.messages import Webhook
+from tiltyard.server.transport import webhooks
 
 
 class Receiver(ThreadingHTTPServer):
@@ -45,7 +48,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def receiver(monkeypatch):
-    monkeypatch.setattr(webhooks, "SPACING", 0.01)
+    monkeypatch.setattr("tiltyard.server.node.webhooks.SPACING", 0.01)
     with Receiver() as receiver:
         Thread(target=receiver.serve_forever, args=[0.01]).start()
         yield receiver
@@ -127,6 +130,51 @@ async def test_a_webhook_that_is_gone_is_removed(venue, receiver):
         while (await gm.ask(Webhook()))["set"]:
             await asyncio.sleep(0.01)
     assert len(receiver.heard) == 1
+
+
+async def test_no_log_has_a_webhook_s_address_at_any_level(receiver, caplog):
+    caplog.set_level(logging.DEBUG)
+    assert await webhooks.post(receiver.url + "1/s3cret", "Hello.") == (204, 0.05)
+    assert caplog.records
+    assert "s3cret" not in caplog.text
+
+
+async def test_a_webhook_is_called_through_the_proxy_unless_its_host_is_exempt(receiver, monkeypatch):
+    """The receiver plays both parts. A proxy is asked for the whole address, and a webhook only for the path."""
+    monkeypatch.setenv("http_proxy", f"127.0.0.1:{receiver.server_port}")
+    for exempt in ("localhost", "127.0.0.1"):
+        monkeypatch.setenv("no_proxy", exempt)
+        await webhooks.post(receiver.url + "1", "Hello.")
+    assert [path for path, _ in receiver.heard] == [receiver.url + "1", "/hooks/1"]
+
+
+@pytest.mark.parametrize(
+    ("start", "more", "status"),
+    [
+        (b"HTTP/1.1 200 OK\r\nContent-Length: 999999999\r\n\r\n", b"x", 200),
+        (b"HTTP/1.1 200 OK\r\nSlow: ", b"x", 0),
+        (b"Not HTTP at all\r\n\r\n", b"", 0),
+    ],
+    ids=["endless body", "endless header", "garbage"],
+)
+async def test_an_answer_that_never_ends_is_not_waited_for(monkeypatch, start, more, status):
+    async def trickle(reader, writer):
+        await reader.readuntil(b"}")
+        writer.write(start)
+        while not writer.is_closing() and more:
+            writer.write(more)
+            await asyncio.sleep(0.02)
+        writer.close()
+
+    monkeypatch.setattr(webhooks, "ANSWER_WITHIN", 2)
+    async with await asyncio.start_server(trickle, "127.0.0.1", 0) as server, asyncio.timeout(30):
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/hooks/1"
+        assert await webhooks.post(url, "Hello.") == (status, 0)
+
+
+def test_a_node_that_calls_no_webhook_does_not_load_the_http_library():
+    code = "import sys, tiltyard.server.app; print('httpx' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], env=ENVIRONMENT, text=True) == "False\n"
 
 
 async def test_only_the_host_allows_destinations(venue, receiver):
