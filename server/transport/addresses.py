@@ -1,14 +1,9 @@
 """Where phones on the same network can reach this machine."""
 
-import socket
-import struct
-import sys
-from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
-_SIOCGIFADDR = 0x8915
 
 
 def url_of(host: str, port: int) -> str:
@@ -32,17 +27,14 @@ def _is_loopback(host: str) -> bool:
 
 
 def _own_addresses() -> list[str]:
-    found: list[str] = []
-    if sys.platform == "linux":
-        # Here the host's name usually resolves to a loopback address, so each interface is asked.
-        import fcntl
+    """The IPv4 addresses of every interface, which are short enough to type."""
+    # Loading it looks for the C library, which a server on one address need not wait for.
+    import ifaddr
 
-        with socket.socket() as probe:
-            for _, name in socket.if_nameindex():
-                with suppress(OSError):
-                    reply = fcntl.ioctl(probe, _SIOCGIFADDR, struct.pack("256s", name.encode()[:15]))
-                    found.append(socket.inet_ntoa(reply[20:24]))
-    else:
-        with suppress(OSError):
-            found += socket.gethostbyname_ex(socket.gethostname())[2]
-    return found
+    try:
+        found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    except OSError:
+        return []
+    outward = [address for address in found if not _is_loopback(address)]
+    # An interface with no network gives itself a link-local address, which is worth showing only if it is all there is.
+    return [address for address in outward if not ip_address(address).is_link_local] or outward
