@@ -1,4 +1,4 @@
-"""The small files in `files/`, which are written for these tests in each tool's shape."""
+"""The small files in `samples/`, which are written for these tests in each tool's shape."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.files.importing.batch import import_files
 
 FILES = Path(__file__).parent / "samples"
+HEADER = "Name,Brawn,Agility,Intellect,Cunning,Willpower,Presence"
 
 
 def text(name):
@@ -21,6 +22,10 @@ def imported(*names, search=""):
 def typed(content):
     """Imports text or bytes, under a name that gives nothing away."""
     return import_files([("file", content.encode() if isinstance(content, str) else content)])
+
+
+def one_row(titles, cells):
+    return typed(f"{HEADER},{titles}\nAda,3,2,2,2,2,2,{cells}\n")
 
 
 def answered(value):

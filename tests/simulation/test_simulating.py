@@ -156,3 +156,15 @@ async def test_the_server_reports_progress_and_then_the_same_answer(venue):
     progress = [await wire.next() for _ in range(3)]
     assert [(frame["type"], frame["done"]) for frame in progress] == [("progress", n) for n in (1, 2, 3)]
     assert (await wire.next())["result"] == plain(simulated(example("alley"), 3, seed=7))
+
+
+def test_a_simulation_counts_only_those_who_fall_in_it():
+    average = {"brawn": 2, "agility": 2, "intellect": 2, "cunning": 2, "willpower": 2, "presence": 2}
+    giant = {"id": "giant", "name": "Giant", "side": "crew", "characteristics": average, "soak": 99}
+    corpse = {"id": "corpse", "name": "Corpse", "side": "crew", "characteristics": average, "dead": True}
+    gun = {"name": "Gun", "skill": "ranged_light", "damage": 30, "range": "long"}
+    toughs = example("alley")["combatants"][1]
+    document = {"rules": "structured", "combatants": [giant | {"weapons": [gun]}, corpse, toughs]}
+    summary = summarise(list(play_fights(document, seeds_for(1, 5))))
+    assert [side.loses_someone.count for side in summary.sides] == [0, 5]
+    assert [one.falls.count for one in summary.combatants] == [0, 0, 5]

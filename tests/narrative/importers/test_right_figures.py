@@ -1,66 +1,14 @@
 """A file gives the right figure, or its sheet is kept from play. Each goes through `tiltyard import`."""
 
-# ruff: noqa: RUF001  (names in other scripts)
-
 import json
-import tomllib
 
 import pytest
 
 from tests.files.reading import fields, text
-from tests.kit import Game, example, plain
-from tiltyard.clients.cli.main import main
-from tiltyard.domain.simulation.fights import play_fights, seeds_for
-from tiltyard.domain.simulation.summary import summarise
+from tests.files.terminal import FOE, HEADER
+from tests.kit import Game, plain
 
-HEADER = "Name,Type,Brawn,Agility,Intellect,Cunning,Willpower,Presence"
-FIGHTER = "Name,Will,Perception,Agility,Speed,Power,Forte"
 AVERAGE = {"brawn": 2, "agility": 2, "intellect": 2, "cunning": 2, "willpower": 2, "presence": 2}
-FOE = """
-[[combatants]]
-id = "foe"
-name = "Foe"
-side = "foes"
-characteristics = { brawn = 2, agility = 2, intellect = 2, cunning = 2, willpower = 2, presence = 2 }
-"""
-
-
-class Terminal:
-    def __init__(self, folder, capsys):
-        self.folder, self.capsys = folder, capsys
-
-    def run(self, command, *contents, flags=()):
-        """Saves each content as a file, and returns the exit code with what was printed."""
-        paths = [self.folder / f"file-{number}" for number in range(len(contents))]
-        for path, content in zip(paths, contents, strict=True):
-            written = json.dumps(content) if isinstance(content, dict | list) else content
-            path.write_bytes(written.encode() if isinstance(written, str) else written)
-        status = main([command, *map(str, paths), *flags])
-        return status, *self.capsys.readouterr()
-
-    def toml(self, *contents):
-        status, printed, self.warnings = self.run("import", *contents)
-        assert status == 0, self.warnings
-        return printed
-
-    def sheets(self, *contents):
-        return tomllib.loads(self.toml(*contents))["combatants"]
-
-    def sheet(self, *contents):
-        return self.sheets(*contents)[0]
-
-    def refusal(self, content, command="run"):
-        status, _, message = self.run(command, content, flags=("--seed", "1"))
-        assert status == 2
-        return message
-
-    def plays(self, content):
-        return self.run("run", content, flags=("--seed", "1"))[0] == 0
-
-
-@pytest.fixture
-def cli(tmp_path, capsys):
-    return Terminal(tmp_path, capsys)
 
 
 def row(titles, cells, tier="PC"):
@@ -71,12 +19,8 @@ def armed(damage, band="Engaged"):
     return row("Weapon,Skill,Damage,Crit,Range", f"Sword,Melee,{damage},2,{band}")
 
 
-def table_of(sheet, rules="structured"):
-    return Game({"rules": rules, "start": False, "combatants": [sheet]})
-
-
-def profile_of(sheet):
-    return plain(table_of(sheet, "fight").view().game)["profiles"][sheet["id"]]
+def table_of(sheet):
+    return Game({"rules": "structured", "start": False, "combatants": [sheet]})
 
 
 @pytest.mark.parametrize("command", ["run", "new", "simulate"])
@@ -130,11 +74,6 @@ def test_a_figure_that_a_row_may_hold_but_does_not_give_is_asked(cli, titles, ce
     assert cli.plays(cli.toml(row(titles, cells)) + FOE) == (not asked)
 
 
-def test_a_fighters_figure_that_cannot_be_read_is_asked(cli):
-    sheet = cli.sheet(f"{FIGHTER},Steel,Fate\nHob,B4,#REF!,B4,B4,B4,B4,lots,some\n")
-    assert (sheet["stats"]["perception"], sheet["steel"], sheet["artha"]["fate"]) == ("?", "?", "?")
-
-
 def test_a_bare_plus_in_toml_adds_brawn_and_text_stays_as_it_is(cli):
     weapon = 'weapons = [{ name = "Axe", skill = "melee", damage = +3, range = "engaged" }]'
     sheet = cli.sheet(f'rules = "structured"\n{FOE}notes = "damage = +3" # it\'s so\n{weapon}')
@@ -173,53 +112,8 @@ def test_an_empty_cell_is_asked_about_and_its_row_is_listed(cli):
     assert [cli.sheet(armed(cell))["weapons"][0]["damage"] for cell in ("", "n/a", "-")] == ["?", "?", 0]
 
 
-def test_points_that_a_file_has_lost_are_not_read_as_none(cli):
-    status, _, message = cli.run("import", text("charred.json").replace('"mentalPoints": 4', '"mentalPoints": null'))
-    assert (status, "mentalPoints is missing" in message) == (2, True)
-
-
 def test_a_question_mark_in_text_is_no_question(cli):
     assert cli.plays(f'rules = "structured"{FOE.replace("foe", "who").replace("Foe", "?")}{FOE}notes = "?"')
-
-
-def foundry_orm(settings=None, **ratings):
-    actor = json.loads(text("foundry-wheel.json"))
-    actor["system"] |= {stat: {"shade": rating[0], "exp": int(rating[1])} for stat, rating in ratings.items()}
-    actor["system"] |= {"settings": settings or {}, "steel": {"shade": "B", "exp": 4}}
-    return actor
-
-
-def test_gray_power_and_forte_give_a_gray_mortal_wound(cli):
-    # (4 + 4) / 2 + 6. The file's track has no shades, and the rules do not place the other five.
-    orm = cli.sheet(foundry_orm(power="G4", forte="G4"))
-    assert orm["tolerances"] == ["B3 or G3?", "B5 or G5?", "B7 or G7?", "B8 or G8?", "B9 or G9?", "G10"]
-
-
-def test_mixed_shade_reflexes_round_up_where_the_file_says_so(cli):
-    # (4 + 2 for gray + 4 + 4) / 3 is 4.67.
-    actor = foundry_orm({"roundUpReflexes": True}, perception="G4", agility="B4", speed="B4")
-    assert profile_of(cli.sheet(actor))["reflexes"] == "B5"
-
-
-def test_an_active_effect_changes_a_fighters_stat(cli):
-    actor = foundry_orm(power="B4") | {"effects": [{"changes": [{"key": "system.power.exp", "mode": 4, "value": "6"}]}]}
-    assert cli.sheet(actor)["stats"]["power"] == "B6"
-
-
-def test_a_charred_trolls_mortal_wound_rounds_up(cli):
-    troll = json.loads(text("charred.json")) | {"stock": "troll", "gear": []}
-    # Power 5 and Forte 6: Mortal is 5.5 rounded up and 6 more. Superficial is 4, and the steps are 3 at most.
-    assert profile_of(cli.sheet(troll))["tolerances"] == ["B4", "B7", "B9", "B10", "B11", "B12"]
-
-
-def test_charred_counts_the_trait_that_a_lifepath_requires(cli):
-    beggar = json.loads(text("charred.json")) | {"stock": "man", "lifepaths": [["City Dweller Setting", "Beggar", 0]]}
-    assert cli.sheet(beggar)["stride"] == 7 - 1
-
-
-def test_a_fighters_stated_mortal_wound_holds(cli):
-    hob = cli.sheet(f"{FIGHTER},MW\nHob,B4,B4,B4,B4,B5,B4,B11\n")
-    assert profile_of(hob)["tolerances"] == ["B3", "B5", "B7", "B9", "B10", "B11"]
 
 
 def test_skills_read_as_sheets_spell_them(cli):
@@ -237,36 +131,6 @@ def test_a_skill_that_lacks_its_rank_or_its_characteristic_is_asked_about(cli):
 def test_a_quality_of_the_tables_own_is_not_taken_for_a_known_one(cli):
     ada = cli.sheet(row("Weapon,Skill,Damage,Crit,Range,Qualities", 'Pike,Melee,8,3,Engaged,"Reach 1, Peirce 3"'))
     assert ada["weapons"][0]["qualities"] == ["Reach 1", "Pierce 3"]
-
-
-def test_names_in_any_script_get_ids_of_their_own_and_latin_ones_keep_theirs(cli):
-    names = ["Вера", "Vera", "Νίκος", "さくら", "Aroo'Meh", "Søren Weiß", "Zoë 🗡", "🗡"]
-    sheets = cli.sheets(HEADER + "".join(f"\n{name},PC,2,2,2,2,2,2" for name in names))
-    ids = ["vera", "vera-2", "nikos", "sakura", "aroomeh", "soren-weiss", "zoe", "combatant"]
-    assert [fields(sheet, "id", "name") for sheet in sheets] == list(zip(ids, names, strict=True))
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names", "told"),
-    [
-        ("cp1250", ["Łukasz", "Jiří Dvořák"], "Windows-1250"),
-        ("cp1251", ["Ян", "Вера"], "Windows-1251"),
-        ("cp1252", ["Hélène", "Muñoz"], "Windows-1252"),
-        ("cp1253", ["Νίκος", "Ελένη"], "Windows-1253"),
-        ("cp932", ["さくら", "武蔵"], "Shift JIS"),
-    ],
-)
-def test_a_code_page_is_read_and_the_guess_is_shown(cli, encoding, names, told):
-    sheets = cli.sheets((HEADER + "".join(f"\n{name},PC,2,2,2,2,2,2" for name in names)).encode(encoding))
-    assert [sheet["name"] for sheet in sheets] == names
-    assert told in cli.warnings
-    assert repr(names[0]) in cli.warnings
-
-
-def test_the_guess_is_shown_for_an_encounter_file_too(cli):
-    content = f'rules = "structured"{FOE.replace("foe", "oleg").replace("Foe", "Олег Бандит")}{FOE}'
-    status, story, warnings = cli.run("run", content.encode("cp1251"), flags=("--seed", "1"))
-    assert (status, "Олег Бандит" in story, "read as Windows-1251" in warnings) == (0, True, True)
 
 
 def genesys_actor(tier="character", defense=0):
@@ -318,14 +182,3 @@ def test_emporiums_nimble_elves_cybernetics_and_injuries_count(cli):
 def test_emporiums_armor_from_a_book_is_asked_about(cli):
     ada = cli.sheet(emporium(equipmentArmor={"a": {"id": "plate", "equipped": True}}))
     assert fields(ada, "soak", "melee_defense") == ("?", "?")
-
-
-def test_a_simulation_counts_only_those_who_fall_in_it():
-    giant = {"id": "giant", "name": "Giant", "side": "crew", "characteristics": AVERAGE, "soak": 99}
-    corpse = {"id": "corpse", "name": "Corpse", "side": "crew", "characteristics": AVERAGE, "dead": True}
-    gun = {"name": "Gun", "skill": "ranged_light", "damage": 30, "range": "long"}
-    toughs = example("alley")["combatants"][1]
-    document = {"rules": "structured", "combatants": [giant | {"weapons": [gun]}, corpse, toughs]}
-    summary = summarise(list(play_fights(document, seeds_for(1, 5))))
-    assert [side.loses_someone.count for side in summary.sides] == [0, 5]
-    assert [one.falls.count for one in summary.combatants] == [0, 0, 5]

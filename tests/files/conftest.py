@@ -1,0 +1,3 @@
+from tests.files.terminal import cli
+
+__all__ = ["cli"]
