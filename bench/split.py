@@ -13,7 +13,7 @@ from bench.recording import RULES, Recorder, encounter_for
 from tiltyard.domain.engine.core.commands import Say
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.log.referee import follow_up
-from tiltyard.domain.engine.log.writing import sent_in, write
+from tiltyard.domain.engine.log.writing import envelope_of, write
 from tiltyard.events.base import REFEREE
 from tiltyard.server.archive.reading import Archive
 from tiltyard.server.archive.writing import batch_of
@@ -45,7 +45,7 @@ class Timed:
             pass
         played = [each for each in recorder.journal.commits[self.table.seq :] if each.seat != REFEREE]
         chat = [CommandEnvelope("gm", Say(text="Have at you!"), id=str(line)) for line in range(LINES)]
-        self.commands = [sent_in(self.rules, commit, "") for commit in played] or chat
+        self.commands = [envelope_of(self.rules, commit, "") for commit in played] or chat
 
     def decide(self, turn: int) -> None:
         context, self.before = Context(0, salt), self.table

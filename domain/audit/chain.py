@@ -34,13 +34,13 @@ _unparsed = msgspec.json.Decoder(_Unparsed).decode
 def latest_state(history: History) -> Table[Any]:
     """The state after the last commit, once the hashes and seals hold and no secret is found missing."""
     erased: set[int] = set()
-    for step in history.folded(linked(history.rules, history.records)):
-        erased.update(erased_by(step.commit))
-    check_whole(history, step.after, erased)
-    return step.after
+    for folded in history.folded(checked_records(history.rules, history.records)):
+        erased.update(erased_by(folded.commit))
+    check_whole(history, folded.after, erased)
+    return folded.after
 
 
-def linked(rules: Rules, records: Iterable[Record]) -> Iterator[Record]:
+def checked_records(rules: Rules, records: Iterable[Record]) -> Iterator[Record]:
     """Each record, once its hash, its link to the last and its openings have been checked."""
     head = GENESIS
     for record in records:
@@ -83,30 +83,30 @@ def _check_openings(record: Record, public: Commit[Event]) -> None:
     except UNREADABLE as error:
         raise LogError(f"Commit {seq}'s openings cannot be read: {error}", seq) from None
     for opening in openings:
-        if opening.seal not in unopened or not _opens(opening):
+        if opening.seal not in unopened or not _matches_its_seal(opening):
             raise LogError(f"Commit {seq} has a secret that does not match its seal.", seq)
         unopened.remove(opening.seal)
 
 
-def _opens(opening: Opening) -> bool:
+def _matches_its_seal(opening: Opening) -> bool:
     # With a salt of any length, the start of the value could be passed off as the end of the salt.
     return len(opening.salt) == 32 and seal_of(opening.salt, opening.value) == opening.seal
 
 
-def revealed(step: Folded) -> Iterator[tuple[int, Opening]]:
+def checked_reveals(folded: Folded) -> Iterator[tuple[int, Opening]]:
     """Checks each reveal against its seal. For a secret that was not open, gives its commit and what now opens it."""
-    commit = step.commit
+    commit = folded.commit
     fresh: dict[str, Sealed] = {}
     for place, event in enumerate(commit.events):
         if isinstance(event, Secret):
             fresh[event.topic()] = Sealed(commit.seq, event.seal, event.salt)
         elif isinstance(event, Reveal):
-            sealed = fresh.get(event.topic()) or sealed_for(step.before, event) or Sealed(0, "", "")
+            sealed = fresh.get(event.topic()) or sealed_for(folded.before, event) or Sealed(0, "", "")
             if not sealed.seal and event.proof is None:
                 continue
-            value = _unparsed(step.record.body).events[place].get(event.field, Raw(b"null"))
+            value = _unparsed(folded.record.body).events[place].get(event.field, Raw(b"null"))
             opening = Opening(sealed.seal, event.proof.salt if event.proof else "", value)
-            if event.proof is None or event.proof.seq != sealed.seq or not _opens(opening):
+            if event.proof is None or event.proof.seq != sealed.seq or not _matches_its_seal(opening):
                 raise LogError(f"Commit {commit.seq} reveals something other than what was sealed.", commit.seq)
             if not sealed.salt:
                 yield sealed.seq, opening
@@ -121,15 +121,15 @@ def check_whole(history: History, table: Table[Any], erased: set[int]) -> None:
         raise LogError(f"The header names a seat, {header.seat!r}, that the encounter does not have.", 1)
     for record in history.records:
         commit = history.rules.codec.read(record)
-        due = set(readable_seals(table, header.seat, commit))
+        readable = set(readable_seals(table, header.seat, commit))
         held = {opening.seal for opening in decode_openings(record.openings)}
         excused = seals_of_words(commit) if commit.seq in erased else set()
         if any(type(event) is EncounterOpened for event in commit.events):
             # These seeds roll no die, and a log that was loaded into another server went there without them.
             excused |= {event.seal for event in commit.events if type(event) is SeedCommitted}
-        if due - held - excused:
+        if readable - held - excused:
             raise LogError(f"Commit {commit.seq} lacks a secret that {header.seat} may read.", commit.seq)
-        if held - due:
+        if held - readable:
             raise LogError(f"Commit {commit.seq} has a secret that {header.seat} may not read.", commit.seq)
 
 

@@ -53,15 +53,15 @@ def _differs_only_by(lost: list[Lost], stored: Commit[Event], case: Case, decide
 
 
 def _difference(stored: Commit[Event], fresh: Commit[Event]) -> str | None:
-    for said, due in zip(stored.events, fresh.events, strict=False):
-        if type(said) is type(due) and isinstance(said, Secret):
+    for logged, decided in zip(stored.events, fresh.events, strict=False):
+        if type(logged) is type(decided) and isinstance(logged, Secret):
             # Seals come from random salts, and `chain` has checked them. What is unopened cannot be compared.
-            unknown = {} if said.salt else {said.field: None}
-            due = replace(due, seal=said.seal, salt=said.salt, **unknown)
-        elif type(said) is type(due) and isinstance(said, Reveal):
-            due = replace(due, proof=said.proof)
-        if encode(said) != encode(due):
-            return _contrast(encode(said).decode(), encode(due).decode())
+            unknown = {} if logged.salt else {logged.field: None}
+            decided = replace(decided, seal=logged.seal, salt=logged.salt, **unknown)
+        elif type(logged) is type(decided) and isinstance(logged, Reveal):
+            decided = replace(decided, proof=logged.proof)
+        if encode(logged) != encode(decided):
+            return _contrast(encode(logged).decode(), encode(decided).decode())
     if len(stored.events) != len(fresh.events):
         return f"it has {len(stored.events)} events where they give {len(fresh.events)}"
     if _declaration(stored) != _declaration(fresh):
@@ -73,12 +73,12 @@ def _declaration(commit: Commit[Event]) -> object:
     return commit.prompt, bytes(commit.command), commit.sealed.to if commit.sealed else None
 
 
-def _contrast(said: str, due: str) -> str:
+def _contrast(logged: str, decided: str) -> str:
     """Two events as JSON. Long ones are cut down to the part where they first differ."""
-    alike = next((place for place, (a, b) in enumerate(zip(said, due, strict=False)) if a != b), 0)
+    alike = next((place for place, (a, b) in enumerate(zip(logged, decided, strict=False)) if a != b), 0)
     start = max(alike - _SHOWN // 2, 0)
 
     def part(text: str) -> str:
         return f"{'...' if start else ''}{text[start : start + _SHOWN]}{'...' if text[start + _SHOWN :] else ''}"
 
-    return f"it has {part(said)} where they give {part(due)}"
+    return f"it has {part(logged)} where they give {part(decided)}"

@@ -14,8 +14,8 @@ from tiltyard.domain.engine.core.context import Context, Past
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.versions import Case
 from tiltyard.domain.engine.journal import FOLD_FAULTS
-from tiltyard.domain.engine.log.decide import looks_back
-from tiltyard.domain.engine.log.writing import sent_in
+from tiltyard.domain.engine.log.decide import past_needed_by
+from tiltyard.domain.engine.log.writing import envelope_of
 from tiltyard.domain.engine.rulings.erasing import is_unopened_old_note
 from tiltyard.events import table as ev
 from tiltyard.events.base import Event, Secret
@@ -36,23 +36,23 @@ class RulesCheck:
         self._version = 1
         self._state_known = True
 
-    def failure(self, step: Folded) -> Finding | None:
+    def failure(self, folded: Folded) -> Finding | None:
         """Takes each commit in turn."""
-        seq = step.commit.seq
-        if fault := self._version_fault(step.commit):
+        seq = folded.commit.seq
+        if fault := self._version_fault(folded.commit):
             return failed(seq, fault)
-        self._version = step.commit.rules
-        if _holds_more(self._rules, step):
+        self._version = folded.commit.rules
+        if _has_unknown_field(self._rules, folded):
             return failed(seq, f"Commit {seq} holds a field that version {self._version} of the rules never wrote.")
-        if seq in self._erased and is_unopened_old_note(step.commit):
+        if seq in self._erased and is_unopened_old_note(folded.commit):
             # It folds as nothing, so any play that it held would fail a later commit.
             return None
-        if lacking := self._lacking(step):
-            return self._pass_over(step, lacking)
+        if reason := self._why_undecidable(folded):
+            return self._skip(folded, reason)
         try:
-            found = judge(self._case_of(step), step.commit)
+            found = judge(self._case_of(folded), folded.commit)
         except SeedMissing:
-            return self._pass_over(step, _SEED_SEALED)
+            return self._skip(folded, _SEED_SEALED)
         except FOLD_FAULTS as error:
             return failed(seq, f"Commit {seq}'s command cannot be decided: {error}")
         if found.status == "sealed":
@@ -69,22 +69,22 @@ class RulesCheck:
             return f"{claim}, after a commit of version {self._version}."
         return None
 
-    def _lacking(self, step: Folded) -> str | None:
+    def _why_undecidable(self, folded: Folded) -> str | None:
         """Why the commit cannot be decided from this copy of the log, if it cannot."""
-        commit = step.commit
+        commit = folded.commit
         unopened = {type(event) for event in commit.events if isinstance(event, Secret) and not event.salt}
         self._state_known = self._state_known and unopened <= {ev.Said, ev.NotesSealed, ev.SeedCommitted}
         if not self._state_known:
             return "the state holds a secret that is not opened"
-        if commit.sealed and commit.sealed.seal.encode() not in step.record.openings:
+        if commit.sealed and commit.sealed.seal.encode() not in folded.record.openings:
             return "the command is sealed"
         if ev.SeedCommitted in unopened and commit.seq == 1:
             return _SEED_SEALED
         return None
 
-    def _pass_over(self, step: Folded, reason: str) -> Finding | None:
+    def _skip(self, folded: Folded, reason: str) -> Finding | None:
         """A forger could add a secret to a commit so that it goes unchecked. An opened log leaves no room for that."""
-        seq, before, after = step.commit.seq, step.before, step.after
+        seq, before, after = folded.commit.seq, folded.before, folded.after
         if seq <= self._opened:
             return failed(seq, f"Commit {seq} cannot be decided though the encounter was opened: {reason}.")
         if after.house.open and (after.game, after.scene) != (before.game, before.scene):
@@ -92,15 +92,15 @@ class RulesCheck:
         self.skipped.add(reason, seq)
         return None
 
-    def _case_of(self, step: Folded) -> Case:
-        commit, past = step.commit, None
-        sent = sent_in(self._rules, commit, erased="erased")
-        if span := looks_back(step.before, sent.command):
+    def _case_of(self, folded: Folded) -> Case:
+        commit, past = folded.commit, None
+        envelope = envelope_of(self._rules, commit, erased="erased")
+        if span := past_needed_by(folded.before, envelope.command):
             # Only the state that the commit says it restores was kept. A command that needs another is refused.
-            then = step.restored if step.restored and step.restored.seq == span.first - 1 else None
+            then = folded.restored if folded.restored and folded.restored.seq == span.first - 1 else None
             past = Past(_Commits(self._commit_at, range(span.first, span.last + 1)), then)
         seeds = {str(e.stream): e.seed for e in commit.events if type(e) is ev.SeedCommitted and e.seed}
-        return Case(self._rules, step.before, sent, Context(commit.time, lambda: "0" * 32, past, seeds))
+        return Case(self._rules, folded.before, envelope, Context(commit.time, lambda: "0" * 32, past, seeds))
 
 
 class _Commits(Sequence[Commit[Event]]):
@@ -121,18 +121,18 @@ class _Commits(Sequence[Commit[Event]]):
         return _Commits(self._commit_at, found) if isinstance(found, range) else self._commit_at(found)
 
 
-def _holds_more(rules: Rules, step: Folded) -> bool:
+def _has_unknown_field(rules: Rules, folded: Folded) -> bool:
     """Reading skips an unknown field. Under a version that we know, only a forger writes one."""
-    record, commit = step.record, step.commit
+    record, commit = folded.record, folded.commit
     if record.openings == NO_OPENINGS:
-        return _has_more(record.body, commit)
+        return _is_more_than(record.body, commit)
     secrets = {event.seal: getattr(event, event.field) for event in commit.events if isinstance(event, Secret)}
     openings = [opening for opening in decode_openings(record.openings) if opening.seal in secrets]
     public = rules.codec.read(replace(record, openings=NO_OPENINGS))
-    return _has_more(record.body, public) or any(_has_more(bytes(o.value), secrets[o.seal]) for o in openings)
+    return _is_more_than(record.body, public) or any(_is_more_than(bytes(o.value), secrets[o.seal]) for o in openings)
 
 
-def _has_more(stored: bytes, read: object) -> bool:
+def _is_more_than(stored: bytes, read: object) -> bool:
     known = encode(read)
     return known != stored and not _within(decode(stored), decode(known))
 

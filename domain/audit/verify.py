@@ -94,8 +94,8 @@ class _Audit:
 
     def _check_chain(self) -> None:
         history, erased = self.history, self._erased
-        for step in history.folded(chain.linked(history.rules, history.records)):
-            for seq, opening in chain.revealed(step):
+        for step in history.folded(chain.checked_records(history.rules, history.records)):
+            for seq, opening in chain.checked_reveals(step):
                 known = self._proven.get(seq, NO_OPENINGS)
                 if opening.seal.encode() not in known:
                     self._proven[seq] = encode([*decode_openings(known), opening])

@@ -10,7 +10,7 @@ from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Past
 from tiltyard.domain.engine.core.evolve import apply, rewinds_to
 from tiltyard.domain.engine.core.ruleset import Rules, Setup
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.log.decide import looks_back
+from tiltyard.domain.engine.log.decide import past_needed_by
 from tiltyard.domain.engine.log.referee import follow_up
 from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.projection.gate import Projection
@@ -75,7 +75,7 @@ class Journal:
 
     def past_for(self, command: cmd.Command, at: int) -> Past | None:
         """What deciding the command needs of the log, just after commit `at`."""
-        span = looks_back(self.tables[at], command)
+        span = past_needed_by(self.tables[at], command)
         if span is None:
             return None
         return Past(self.commits[span.first - 1 : span.last], self.tables[span.first - 1] if span.state else None)

@@ -13,7 +13,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.referee import follow_up
 from tiltyard.domain.engine.log.writing import write
-from tiltyard.domain.engine.rulings.erasing import erased_by, without_words, wordless
+from tiltyard.domain.engine.rulings.erasing import commits_without_words, erased_by, without_words
 from tiltyard.events.base import REFEREE
 from tiltyard.events.commit import LogError, Record
 from tiltyard.events.table import EncounterForked
@@ -79,7 +79,7 @@ class Forks:
         table: Table[Any] = Table(rules.blank)
         erased: list[int] = []
         async for page in self._parent.replay_from(table, at):
-            erased += wordless(applied.commit for applied in page)
+            erased += commits_without_words(applied.commit for applied in page)
             table = page[-1].table
             yield page
         if table.seq != at:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Raw
 
 from tiltyard.domain.engine.core.commands import Create
-from tiltyard.domain.engine.log.writing import sent_in
+from tiltyard.domain.engine.log.writing import envelope_of
 from tiltyard.domain.engine.projection.explain import Explanation
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.projection.shown import Entry, Point
@@ -81,6 +81,6 @@ class ProjectedLog:
     async def encounter_file(self, gm: Projection) -> dict[str, Any]:
         """The file that created the encounter, with everyone as they stand now. Raises `Refusal` for another viewer."""
         rules, combatants = self._archive.rules, gm.party()
-        created = sent_in(rules, rules.codec.read(await self._archive.record(1)), erased="").command
+        created = envelope_of(rules, rules.codec.read(await self._archive.record(1)), erased="").command
         assert isinstance(created, Create)
         return {**created.setup, "combatants": combatants}

@@ -12,7 +12,7 @@ from tiltyard.domain.engine.core.commands import Command, ExtendDeadlines
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.log.decide import check_sender, looks_back
+from tiltyard.domain.engine.log.decide import check_sender, past_needed_by
 from tiltyard.domain.engine.log.referee import following, next_deadline
 from tiltyard.domain.engine.log.writing import AppliedCommit, repeats, write
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, looks_the_same
@@ -272,7 +272,7 @@ class Room:
 
     async def _decide(self, envelope: CommandEnvelope) -> list[AppliedCommit]:
         rules, table, past = self._archive.rules, self._table, None
-        if span := looks_back(table, envelope.command):
+        if span := past_needed_by(table, envelope.command):
             check_sender(table, envelope)
             past = await self._archive.past(span)
         context = Context(now_ms(), self._services.salt, past)

@@ -21,12 +21,15 @@ class RollDetail(Detail, frozen=True, tag="roll"):
 
 
 def open_asks(rules: Rules, table: Table[Any]) -> list[Ask]:
-    """Every decision that is open. An id holds the commit that last answered its like, so no id comes twice."""
+    """Every decision that is open.
+
+    An id ends with the last commit that answered this kind of prompt for this combatant, so no id comes twice.
+    """
     house, answered = table.house, table.answered
     found = []
     for ask in _asks(rules, table):
-        like = f"{ask.kind}:{ask.combatant}"
-        prompt_id = f"{like}:{ask.mark}:{max(answered.get(like, 0), house.rewound)}"
+        asked = f"{ask.kind}:{ask.combatant}"
+        prompt_id = f"{asked}:{ask.mark}:{max(answered.get(asked, 0), house.rewound)}"
         seat = GM if ask.gm else table.seat_of(ask.combatant)
         found.append(replace(ask, id=prompt_id, seat=seat, deadline=house.deadlines.get(prompt_id)))
     return found

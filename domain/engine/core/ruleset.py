@@ -105,6 +105,9 @@ class Ask(Struct, frozen=True):
     seat: str = ""
     deadline: int | None = None
 
+    def is_overdue(self, now: int) -> bool:
+        return self.deadline is not None and self.deadline <= now
+
     def prompt(
         self,
         text: str,

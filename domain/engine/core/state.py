@@ -57,6 +57,8 @@ def mark_of(offer: Offer) -> str:
 
 
 class Scene(Struct, frozen=True, gc=False):
+    """The table's part of the state that a rewind restores."""
+
     started: bool = False
     ending: EncounterEnded | None = None
     sealed: dict[str, Sealed] = {}
@@ -107,12 +109,15 @@ class Plural(str):
 
 
 class House(Struct, frozen=True, gc=False):
+    """The part that a rewind leaves alone: who is at the table, how they play, and what they have disputed."""
+
     encounter: str = ""
     name: str = ""
     rules: str = ""
     seeded: bool = False
     typed_dice: bool = False
     first_orders: tuple[str, ...] = ()
+    """The standing orders that a new seat starts with."""
     names: dict[str, str] = {}
     plural: tuple[str, ...] = ()
     control: dict[str, str] = {}
@@ -133,12 +138,13 @@ class House(Struct, frozen=True, gc=False):
     handed: tuple[str, ...] = ()
     """The seats that were handed another's combatant."""
     leaves: tuple[Leave, ...] = ()
-    """Those that have lapsed too."""
+    """Every leave that has not been used, including those that have lapsed."""
     disputes: dict[int, Dispute] = {}
     """By the commit that made the challenge."""
     refused: dict[int, Refused] = {}
-    """The same, for those disputes that are about a refusal and that this reader may open."""
+    """By the same commit, each challenged refusal that this reader may open."""
     rewound: int = 0
+    """The last commit that went back, reopened or forked. Every prompt gets a new id there."""
     previous: str = ""
     """The campaign's encounter before this one, which the `carried` seats' links also open."""
     carried: tuple[str, ...] = ()
@@ -151,6 +157,8 @@ class House(Struct, frozen=True, gc=False):
 
 
 class Stream(Struct, frozen=True, gc=False):
+    """The dice of one seed. Hidden rolls have a stream of their own, so that no gap in the counter tells of them."""
+
     seed: str | None = None
     sealed: Sealed | None = None
     counter: int = 0
@@ -179,6 +187,11 @@ class Dice(Struct, frozen=True, gc=False):
 class Move(Struct, frozen=True, gc=False):
     seq: int
     seat: str
+
+
+def asked_of(prompt_id: str) -> str:
+    """The "kind:combatant" that starts a prompt's id. Ids are stored as text, so their form cannot change."""
+    return prompt_id.rsplit(":", 2)[0]
 
 
 class Table(Struct, Generic[G], frozen=True, gc=False):

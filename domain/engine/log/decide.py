@@ -12,7 +12,7 @@ from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
-from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.core.state import Table, asked_of
 from tiltyard.domain.engine.rulings import disputes, erasing, rewind
 from tiltyard.domain.engine.table import answers, leaves, lifecycle, seating
 from tiltyard.events import table as ev
@@ -61,7 +61,7 @@ def _must_be_sealed(play: P, command: cmd.Command) -> bool:
     return emits_secret and type(command) in play.rules.commands
 
 
-def looks_back(table: Table[Any], command: cmd.Command) -> Lookback | None:
+def past_needed_by(table: Table[Any], command: cmd.Command) -> Lookback | None:
     """What `Context.past` must hold for this command."""
     if type(command) is cmd.Erase:
         return Lookback(command.commit, command.commit, state=False) if command.commit <= table.seq else None
@@ -77,13 +77,13 @@ def looks_back(table: Table[Any], command: cmd.Command) -> Lookback | None:
 
 
 def check_sender(table: Table[Any], envelope: CommandEnvelope) -> None:
-    """Refuses what this seat may not send at all. It needs none of the log, so ask it before reading `looks_back`."""
+    """Refuses what this seat may not send at all. It needs none of the log, so call it before `past_needed_by`."""
     command = envelope.command
     if isinstance(command, cmd.RefereeCommand) != (envelope.seat == REFEREE):
         raise Refusal("referee_only", f"Only the server sends {cmd.tag_of(command)}.")
     if envelope.seat != REFEREE and envelope.seat not in table.house.seats:
         raise Refusal("spectator", "You are watching: only a seat can do that.")
-    if envelope.bot and not (envelope.seat != REFEREE and table.house.seats[envelope.seat].bot):
+    if envelope.bot and (envelope.seat == REFEREE or not table.house.seats[envelope.seat].bot):
         raise Refusal("no_bot", "No bot plays that seat.")
     if isinstance(command, cmd.GmCommand) and envelope.seat != GM:
         raise Refusal("gm_only", f"Only the GM can send {cmd.tag_of(command)}.")
@@ -135,9 +135,11 @@ def try_again(play: P, challenge: cmd.ChallengeRefusal) -> tuple[cmd.Command, Re
 
 
 def _set_deadlines(play: P) -> None:
+    """Starts a deadline for each prompt that this commit opens, and drops those of the prompts that it closes."""
     table = play.table
     if play.prompt:
-        table = replace(table, answered={**table.answered, play.prompt.rsplit(":", 2)[0]: table.seq + 1})
+        # The fold marks the prompt as answered only once the commit is whole.
+        table = replace(table, answered={**table.answered, asked_of(play.prompt): table.seq + 1})
     running, due = table.house.deadlines, play.context.now + 1000 * table.house.deadline
     timed = open_asks(play.rules, table) if table.under_way and not table.house.paused else []
     deadlines = {ask.id: running.get(ask.id, due) for ask in timed if not ask.hidden}
@@ -168,7 +170,7 @@ _HANDLERS: dict[type[cmd.Command], Handler] = {
     cmd.Resume: lifecycle.resume,
     cmd.End: lifecycle.end,
     cmd.Reopen: lifecycle.reopen,
-    cmd.Open: lifecycle.open_up,
+    cmd.Open: lifecycle.open_encounter,
     cmd.Fork: lifecycle.fork,
     cmd.LinkEncounters: lifecycle.link_encounters,
     cmd.RevealSeed: lifecycle.reveal_seed,

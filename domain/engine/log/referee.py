@@ -61,7 +61,7 @@ def _next_automatic(rules: Rules, table: Table[Any], now: int) -> list[CommandEn
     for ask in open_asks(rules, table) if table.scene.started else ():
         seat = house.seats[ask.seat]
         ordered = ask.kind in seat.orders and not ask.hidden
-        if not (ordered or seat.bot or house.deadlines.get(ask.id, now + 1) <= now):
+        if not (ordered or seat.bot or ask.is_overdue(now)):
             continue
         if rules.round(table.game) - max(table.attended, 1) >= UNATTENDED_ROUNDS:
             return [_PAUSE]

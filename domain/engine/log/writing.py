@@ -11,7 +11,7 @@ from tiltyard.domain.engine.core.evolve import apply, conclude
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Sealed, Table
 from tiltyard.domain.engine.log.decide import Decision, decide
-from tiltyard.domain.engine.rulings.erasing import is_unopened_old_note, with_words_gathered
+from tiltyard.domain.engine.rulings.erasing import is_unopened_old_note, with_inner_text_moved_out
 from tiltyard.events import table as ev
 from tiltyard.events.base import EVERYONE, GM, REFEREE, Event, Proof, Reveal, Secret
 from tiltyard.events.codec import encode, mask, record_of, seal
@@ -28,7 +28,7 @@ class AppliedCommit(Struct, frozen=True):
 
 def write(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: Context) -> AppliedCommit:
     """Decides a command and returns its commit, or raises `Refusal`."""
-    if not context.handler and (command := with_words_gathered(rules, envelope.command)) is not envelope.command:
+    if not context.handler and (command := with_inner_text_moved_out(rules, envelope.command)) is not envelope.command:
         envelope = replace(envelope, command=command)
     return write_decision(rules, table, envelope, decide(rules, table, envelope, context), context)
 
@@ -82,16 +82,16 @@ def _behind_screen(events: tuple[Event, ...], prompt: str, command: Raw) -> tupl
 
 def repeats(rules: Rules, commit: Commit[Event], envelope: CommandEnvelope) -> bool:
     """Whether `envelope` is the command that made this opened commit. Words that were erased since match any."""
-    again = with_words_gathered(rules, envelope.command)
+    again = with_inner_text_moved_out(rules, envelope.command)
     if is_unopened_old_note(commit):
         return type(again) is Note
-    first = sent_in(rules, commit, erased=again.text)
+    first = envelope_of(rules, commit, erased=again.text)
     said = again.text if again.text.strip() else ""
-    same_command = with_words_gathered(rules, first.command) == replace(again, text=said)
+    same_command = with_inner_text_moved_out(rules, first.command) == replace(again, text=said)
     return same_command and (not again.answers or first.prompt == envelope.prompt)
 
 
-def sent_in(rules: Rules, commit: Commit[Event], erased: str) -> CommandEnvelope:
+def envelope_of(rules: Rules, commit: Commit[Event], erased: str) -> CommandEnvelope:
     """The command that made an opened commit. `erased` stands in for words that are gone."""
     prompt, stored = declared(commit)
     command = rules.decode_command(stored)

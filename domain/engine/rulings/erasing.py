@@ -26,7 +26,7 @@ _NESTING: dict[type[cmd.Command], str] = {
 """The commands that hold another, each with the field that it is in."""
 
 
-def with_words_gathered(rules: Rules, command: cmd.Command) -> cmd.Command:
+def with_inner_text_moved_out(rules: Rules, command: cmd.Command) -> cmd.Command:
     """Moves the text of a command inside this one to this one's own, which is the only text that can be erased."""
     field = _NESTING.get(type(command))
     if field is None or (document := getattr(command, field)) is None:
@@ -72,7 +72,7 @@ def is_unopened_old_note(commit: Commit[Event]) -> bool:
     return note is not None and note.inside is None and commit.seat == GM and not (commit.prompt or commit.sealed)
 
 
-def wordless(commits: Iterable[Commit[Event]]) -> tuple[int, ...]:
+def commits_without_words(commits: Iterable[Commit[Event]]) -> tuple[int, ...]:
     """The commits whose words are missing, from a log that is otherwise whole."""
     return tuple(commit.seq for commit in commits if _lacks_words(commit))
 
@@ -114,7 +114,7 @@ def _has_nested_words(rules: Rules, commit: Commit[Event]) -> bool:
     except msgspec.ValidationError:
         # A sealed command shows only its type to a reader who may not open it.
         return False
-    return with_words_gathered(rules, stored) != stored
+    return with_inner_text_moved_out(rules, stored) != stored
 
 
 def _nothing_in(seq: int) -> Refusal:

@@ -91,9 +91,11 @@ def proceed(play: P, _: cmd.Proceed) -> None:
 
 
 def _play_held(play: P, held: Held) -> None:
-    like = held.prompt.rpartition(":")[0]
+    # The command answered its prompt when it was first sent, so the same ask now has an id with a later ending.
+    unnumbered = held.prompt.rpartition(":")[0]
+    asks = open_asks(play.rules, play.table)
     play.seat = held.seat
-    play.ask = next((d for d in open_asks(play.rules, play.table) if d.id.rpartition(":")[0] == like), None)
+    play.ask = next((ask for ask in asks if ask.id.rpartition(":")[0] == unnumbered), None)
     play_game(play, play.rules.decode_command(held.command), held.prompt)
 
 
@@ -131,7 +133,7 @@ def play_default(play: P, command: cmd.PlayDefault) -> None:
     house = play.table.house
     if ask.kind in house.seats[ask.seat].orders:
         play.emit(ev.ActedFor(ask.seat, "orders"))
-    elif house.deadlines.get(ask.id, play.context.now + 1) <= play.context.now:
+    elif ask.is_overdue(play.context.now):
         play.emit(ev.ActedFor(ask.seat, "deadline"))
     else:
         raise Refusal("not_due", "That prompt has no standing order, and no deadline of its own has passed.")

@@ -1,4 +1,4 @@
-"""The GM's leave to break a rule. It is for one answer to one prompt, and as secret or hidden as that answer is."""
+"""A leave is the GM's permission to break a rule in one answer. It is as secret or hidden as that answer is."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -17,7 +17,7 @@ P = Play[Any]
 
 
 def standing(table: Table[Any], open_prompts: Iterable[str]) -> list[Leave]:
-    """The leaves that have not lapsed. A prompt's id dies with its first answer, and takes its leaves with it."""
+    """The leaves that have not lapsed. A leave lapses when any of its prompts is answered."""
     still_open = set(open_prompts)
     return [leave for leave in table.house.leaves if still_open.issuperset(leave.prompts)]
 
@@ -65,8 +65,9 @@ def _answered_in_secret(rules: Rules, asks: Sequence[Ask]) -> bool:
 
 
 def _give(play: P, seat: str, code: str, asks: Sequence[Ask]) -> None:
-    # The GM may need a leave for a ruling while owing nothing. That one lasts until anyone plays on.
-    prompts = tuple([ask.id for ask in asks or open_asks(play.rules, play.table) if asks or not ask.hidden])
+    # The GM may need a leave for a ruling while no prompt is theirs. That one lasts until anyone plays on.
+    lasts_while = asks or [ask for ask in open_asks(play.rules, play.table) if not ask.hidden]
+    prompts = tuple([ask.id for ask in lasts_while])
     if _answered_in_secret(play.rules, asks):
         play.emit(ev.AllowedInSecret(seat, prompts, code))
     else:

@@ -74,14 +74,10 @@ def pause_for_ruling(play: P) -> None:
     """Keeps the referee, standing orders and bots from playing on before the GM has finished."""
     table = play.table
     seats = table.house.seats
-    by_itself = (
-        table.scene.held
-        or (table.under_way and play.rules.due(table.game))
-        or any(
-            seats[d.seat].bot or d.kind in seats[d.seat].orders for d in open_asks(play.rules, table) if not d.hidden
-        )
-    )
-    if by_itself:
+    asks = [ask for ask in open_asks(play.rules, table) if not ask.hidden]
+    step_is_due = table.under_way and play.rules.due(table.game)
+    needs_no_person = any(seats[ask.seat].bot or ask.kind in seats[ask.seat].orders for ask in asks)
+    if table.scene.held or step_is_due or needs_no_person:
         play.emit(ev.PlayPaused("ruling"))
     elif table.house.paused:
         play.emit(ev.PlayResumed())
@@ -108,21 +104,21 @@ def reopen(play: P, command: cmd.Reopen) -> None:
     pause_for_ruling(play)
 
 
-def open_up(play: P, command: cmd.Open) -> None:
+def open_encounter(play: P, command: cmd.Open) -> None:
     if not play.table.scene.ending or play.table.scene.held:
         raise Refusal("not_ended", "An encounter can be opened once it has ended.")
     if play.table.house.open:
         raise Refusal("opened", "The encounter is open already.")
     play.emit(ev.EncounterOpened())
     for name in STREAMS:
-        _turn_seed_over(play, name)
+        _reveal_and_replace_seed(play, name)
 
 
 def fork(play: P, command: cmd.Fork) -> None:
     play.emit(ev.EncounterForked(command.encounter, play.table.house.encounter, command.name))
     play.emit(*map(ev.Erased, command.erased))
     for name in STREAMS:
-        _turn_seed_over(play, name)
+        _reveal_and_replace_seed(play, name)
         play.emit(ev.FacesKept({}, name))
     pause_for_ruling(play)
 
@@ -134,7 +130,7 @@ def link_encounters(play: P, command: cmd.LinkEncounters) -> None:
 def reveal_seed(play: P, command: cmd.RevealSeed) -> None:
     if play.table.house.open:
         raise Refusal("opened", "The encounter is open: every seed that rolled a die is public.")
-    _turn_seed_over(play, "public")
+    _reveal_and_replace_seed(play, "public")
 
 
 def add_entropy(play: P, command: cmd.AddEntropy) -> None:
@@ -153,7 +149,7 @@ def renew_seeds_if_open(play: P) -> None:
             _commit_seed(play, name, None)
 
 
-def _turn_seed_over(play: P, name: ev.StreamName) -> None:
+def _reveal_and_replace_seed(play: P, name: ev.StreamName) -> None:
     stream = play.table.dice.stream(name)
     if stream.seed is not None:
         play.emit(ev.SeedRevealed(name, stream.seed))
