@@ -50,6 +50,8 @@ def _open_questions(rules: Rules, document: Document) -> list[str]:
 def _with_sides_joined(setup: Setup) -> Setup:
     """Left as typed, "Crew" and "crew" would fight each other."""
     sheets = getattr(setup, "combatants", ())
+    if not all(isinstance(getattr(sheet, "side", None), str) for sheet in sheets):
+        return setup
     sides = spelled_alike(sheet.side for sheet in sheets)
     if sides == [sheet.side for sheet in sheets]:
         return setup

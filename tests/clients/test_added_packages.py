@@ -1,12 +1,16 @@
 """What a separate package can add. It is built as a wheel here, and installed with pip."""
 
+import json
+import re
 import subprocess
 import sys
 from zipfile import ZipFile
 
+import jsonschema
 import pytest
 
-from tests.live import ENVIRONMENT, ROOT, tiltyard
+from tests.conformance.guide import ENCOUNTER, GUIDE
+from tests.live import ENVIRONMENT, ROOT, ServerProcess, tiltyard
 
 TOSS = '''"""tosses a coin that is 100% heads
 
@@ -26,7 +30,55 @@ def run(args):
         raise BadInput("Toss it at least once.")
     show(*["heads"] * args.times)
 '''
+JOUST = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)[0]
+# The guide's joust has every default. This one has sheets and importers, and still no `party`.
+TOURNEY = """
+from dataclasses import replace
+
+import joust
+from tiltyard.domain.engine.api import Setup, SheetRules, Value
+from tiltyard.domain.files.importing.draft import Draft
+from tiltyard.domain.files.importing.formats import Columns, Contents, Importers, entries_of
+
+
+class Knight(Value, frozen=True):
+    id: str
+    name: str
+    side: str
+    lance: int
+    control: str = "player"
+
+
+class Lists(Setup, frozen=True, kw_only=True):
+    combatants: tuple[Knight, ...] = ()
+
+
+def knight(name, lance):
+    draft = Draft(name)
+    draft.fields["lance"] = lance
+    return draft
+
+
+def read_roll(root):
+    if "knights" in root:
+        return Contents(entries_of(root["knights"], lambda node, armory: knight(node.name, node["lance"].text)))
+
+
+RULES = replace(joust.RULES, name="tourney", setup=Lists, sheets=SheetRules(questions={"lance": "How long a lance?"}))
+IMPORTERS = Importers(
+    json={"a herald's roll (JSON)": read_roll},
+    columns=Columns(stats=("lance",), read=lambda row, armory: knight(row.take("name"), row.take("lance"))),
+    figures=("lance",),
+)
+"""
 ENTRY_POINTS = """
+[tiltyard.rule_sets]
+joust = joust:RULES
+tourney = tourney:RULES
+
+[tiltyard.importers]
+tourney = tourney:IMPORTERS
+
 [tiltyard.commands]
 toss = coins.toss
 lookup = coins.toss
@@ -35,14 +87,14 @@ blank = coins
 """
 
 
-def install(folder, files, entry_points):
+def install(folder, files):
     """Returns an environment in which the package is installed."""
     about = "coins-1.0.dist-info"
     files = {
         **files,
         f"{about}/METADATA": "Metadata-Version: 2.1\nName: coins\nVersion: 1.0\n",
         f"{about}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        f"{about}/entry_points.txt": entry_points,
+        f"{about}/entry_points.txt": ENTRY_POINTS,
         f"{about}/RECORD": "",
     }
     wheel, site = folder / "coins-1.0-py3-none-any.whl", folder / "site"
@@ -55,7 +107,35 @@ def install(folder, files, entry_points):
 
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
-    return install(tmp_path_factory.mktemp("coins"), {"coins/__init__.py": "", "coins/toss.py": TOSS}, ENTRY_POINTS)
+    files = {"coins/__init__.py": "", "coins/toss.py": TOSS, "joust.py": JOUST, "tourney.py": TOURNEY}
+    return install(tmp_path_factory.mktemp("coins"), files)
+
+
+@pytest.fixture(scope="module")
+def server(environment, tmp_path_factory):
+    server = ServerProcess(tmp_path_factory.mktemp("server") / "log.db")
+    server.environment = environment
+    with server:
+        yield server
+
+
+@pytest.fixture
+def printed(environment, tmp_path):
+    """Runs a command that must succeed. A table among its words is saved as a file."""
+
+    def run(*words, **options):
+        done = tiltyard(*(saved(tmp_path, word) for word in words), env=environment, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+def saved(folder, word):
+    if not isinstance(word, dict):
+        return word
+    (folder / "file.json").write_text(json.dumps(word))
+    return folder / "file.json"
 
 
 def test_an_added_command_runs_and_fails_as_a_built_in_one_does(environment):
@@ -81,6 +161,42 @@ def test_a_broken_command_says_why_and_spares_the_help(environment, command, cau
     done = tiltyard(command, env=environment)
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (1, 1, True)
     assert cause in tiltyard("--help", env=environment).stdout
+
+
+def test_a_rule_set_with_every_default_runs_simulates_and_imports(printed):
+    assert "The winner is" in printed("run", ENCOUNTER, "--seed", 1)
+    summary = json.loads(printed("simulate", ENCOUNTER, "--fights", 4, "--json"))
+    assert sum(side["wins"]["count"] for side in summary["sides"]) == 4
+    assert json.loads(printed("import", ENCOUNTER, "--json"))["combatants"] == ENCOUNTER["combatants"]
+    jsonschema.validate(ENCOUNTER, json.loads(printed("schema")))
+
+
+def test_a_rule_set_with_every_default_is_played_and_carries_its_party_on(printed, server):
+    links = json.loads(printed("new", ENCOUNTER, "--server", server.url, "--bot", "kay", "--json"))["links"]
+    assert "2. The helm" in printed("play", links["enid"], input="2\nquit\n")
+    assert "Enid aims at the helm." in printed("play", links["spectator"], input="quit\n")
+    assert json.loads(printed("party", links["gm"])) == {"rules": "joust", "combatants": ENCOUNTER["combatants"]}
+    foe = {"id": "mab", "name": "Mab", "side": "black", "control": "gm"}
+    printed("next", links["gm"], {"combatants": [foe]})
+    assert "Where do you aim?" in printed("play", links["enid"], input="quit\n")
+    assert json.loads(printed("party", links["gm"]))["combatants"] == ENCOUNTER["combatants"]
+
+
+def test_sheets_that_cannot_be_carried_on_are_not_dropped_in_silence(printed, server, environment, tmp_path):
+    knights = [knight | {"lance": 9} for knight in ENCOUNTER["combatants"]]
+    encounter = {"rules": "tourney", "combatants": knights}
+    gm = json.loads(printed("new", encounter, "--server", server.url, "--json"))["links"]["gm"]
+    for words in (["party", gm], ["next", gm, saved(tmp_path, encounter)]):
+        done = tiltyard(*words, env=environment)
+        assert (done.returncode, "'tourney' cannot carry its characters" in done.stderr) == (1, True)
+
+
+def test_a_rule_set_brings_its_own_formats_columns_and_questions(printed, environment):
+    roll = printed("import", {"knights": [{"name": "Sir Kay", "lance": 9}]})
+    assert roll == 'rules = "tourney"\n\n[[combatants]]\nid = "sir-kay"\nname = "Sir Kay"\nside = "party"\nlance = 9\n'
+    assert printed("import", "-", input="Name;Lance\nSir Kay;9\n") == roll
+    assert '# How long a lance?\nlance = "?"' in printed("import", "-", input="Name,Lance\nSir Kay,long\n")
+    assert "a herald's roll (JSON)" in tiltyard("import", "-", input="Dear diary", env=environment).stderr
 
 
 def modules_after(code):

@@ -206,8 +206,8 @@ class RuleSet(Generic[G, V]):
     create: Callable[["Play[G]", Any], None] = enter_everyone
     """Takes this rule set's `setup`."""
     start: Callable[["Play[G]"], None] = lambda play: None
-    party: Callable[[G], Sequence[Struct]] = lambda game: ()
-    """The combatants as they stand now, as entries for the next encounter file."""
+    party: Callable[[G], Sequence[Struct]] | None = None
+    """The combatants as they stand now, as entries for the next encounter file. A `PlainSetup` needs none."""
 
     # Time
     round: Callable[[G], int] = lambda game: getattr(game, "round", 1)

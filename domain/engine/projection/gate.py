@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core.commands import Command
 from tiltyard.domain.engine.core.prompts import prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
+from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import project
@@ -113,7 +113,18 @@ class Projection:
         """Everyone as they stand now, as entries of an encounter file. It has the hidden too, so it is the GM's."""
         if self.viewer not in (GM, ALL_SEEING):
             raise Refusal("gm_only", "Only the GM can do that.")
-        return msgspec.json.decode(encode(self._rules.party(self._table.game)), type=list[dict[str, Any]])
+        sheets = self._rules.party(self._table.game) if self._rules.party else self._entrants()
+        return msgspec.json.decode(encode(sheets), type=list[dict[str, Any]])
+
+    def _entrants(self) -> list[Entrant]:
+        """Those who have no sheet go on as they entered."""
+        rules, house = self._rules, self._table.house
+        if rules.setup is not PlainSetup:
+            raise Refusal("no_party", f"The rule set {rules.name!r} cannot carry its characters out of an encounter.")
+        return [
+            Entrant(who, house.names[who], tally.side, "player" if who in house.seats else "gm")
+            for who, tally in rules.tally(self._table.game).items()
+        ]
 
     def players(self) -> list[dict[str, Any]]:
         """Those of the `party` who have a seat of their own."""
