@@ -1,14 +1,12 @@
 """Starts a node on a port, and stops it again."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from random import Random, SystemRandom
 
 from msgspec import Struct
-from websockets.asyncio.server import Server, serve
 from websockets.frames import CloseCode
 
 from tiltyard.server.handlers.connection import DRAINING, serve_connection
@@ -20,19 +18,11 @@ from tiltyard.server.node.node import Node
 from tiltyard.server.node.webhooks import Pings
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.copying.marks import start_serving
-from tiltyard.server.tasks import stop_all
 from tiltyard.server.tokens import new_token
 from tiltyard.server.transport.addresses import EVERY_INTERFACE, reachable_at, unless_loopback, url_of
-from tiltyard.server.transport.peer import CLOSE_WITHIN
-from tiltyard.server.transport.sockets import FairConnection
+from tiltyard.server.transport.listener import Listener
 
 DRAIN_WITHIN = 5.0
-
-# Below an error, the library logs every connection, and at its most verbose every frame with its tokens.
-_sockets_log = logging.getLogger("tiltyard.sockets")
-_sockets_log.setLevel(logging.ERROR)
-# That error is a client that sent something other than HTTP, and it has had its answer.
-_sockets_log.addFilter(lambda record: record.msg != "opening handshake failed")
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -76,52 +66,29 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
         node = Node(store, keys, settings.limits, settings.randomness)
         on_exit.push_async_callback(node.stop)
         node.webhooks = settings.webhooks
-        server = await _listen(node, settings)
-        on_exit.push_async_callback(_drain, node, server)
+        public = settings.public_url
+        origins = (*settings.origins, public.rstrip("/")) if public else settings.origins
+        listener = Listener(partial(route, node, origins), partial(serve_connection, node))
+        port = await listener.open(settings.host, settings.port, max_message=settings.limits.frame)
+        on_exit.push_async_callback(_drain, node, listener)
         # The old keys end only now that it listens, so that a start which fails changes nothing.
         if settings.new_host_key:
             await keys.refresh()
         if makes_key:
             keep_key(key, replace=True)
-        port, public = server.sockets[0].getsockname()[1], settings.public_url
         node.addresses = unless_loopback(public) if public else reachable_at(settings.host, port)
-        node.metrics.connections.set_function(lambda: len(server.all_connections))
         node.start()
         node.supervisor.spawn(Deadlines(node).run())
         node.supervisor.spawn(Pings(node).run())
         yield Running(url_of("127.0.0.1" if settings.host in EVERY_INTERFACE else settings.host, port), key, node)
 
 
-async def _listen(node: Node, settings: Settings) -> Server:
-    public_origin = [settings.public_url.rstrip("/")] if settings.public_url else []
-    return await serve(
-        partial(serve_connection, node),
-        settings.host,
-        settings.port,
-        process_request=partial(route, node, (*settings.origins, *public_origin)),
-        create_connection=FairConnection,
-        compression=None,
-        max_size=settings.limits.frame,
-        max_queue=4,
-        close_timeout=CLOSE_WITHIN,
-        server_header=None,
-        logger=_sockets_log,
-        backlog=1024,
-    )
-
-
-async def _drain(node: Node, server: Server) -> None:
+async def _drain(node: Node, listener: Listener) -> None:
     """Takes nothing new, answers what it has taken, and then sends every client on to another node."""
     node.draining = True
-    server.server.close()
+    listener.stop_accepting()
     with suppress(TimeoutError):
         async with asyncio.timeout(DRAIN_WITHIN):
             while node.in_flight:
                 await asyncio.sleep(0.01)
-    with suppress(TimeoutError):
-        async with asyncio.timeout(CLOSE_WITHIN):
-            await asyncio.gather(*(each.close(CloseCode.SERVICE_RESTART, DRAINING) for each in server.connections))
-    # What is left is a client that does not read, or a browser's spare socket that never asked for anything.
-    for each in server.all_connections:
-        each.transport.abort()
-    await stop_all(server.handler_tasks)
+    await listener.close(CloseCode.SERVICE_RESTART, DRAINING)

@@ -7,7 +7,6 @@ from time import monotonic
 from typing import Any
 
 import msgspec
-from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
@@ -23,6 +22,7 @@ from tiltyard.server.protocol import messages
 from tiltyard.server.protocol.replies import Answer, Error, Rejected, Reply
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.transport.peer import Peer
+from tiltyard.server.transport.sockets import Socket
 
 log = logging.getLogger("tiltyard")
 
@@ -82,9 +82,10 @@ class _IdAndKey(msgspec.Struct):
 _decode_id_and_key = msgspec.json.Decoder(_IdAndKey).decode
 
 
-async def serve_connection(node: Node, socket: ServerConnection) -> None:
+async def serve_connection(node: Node, socket: Socket) -> None:
     session = Session(node, Peer(socket, node.limits.backlog))
     timer = asyncio.get_running_loop().call_later(node.limits.join_within, _close_if_not_joined, session)
+    node.connections += 1
     try:
         while session.peer.open:
             frame = await socket.recv(decode=False)
@@ -95,11 +96,12 @@ async def serve_connection(node: Node, socket: ServerConnection) -> None:
     except ConnectionClosed:
         pass
     finally:
+        node.connections -= 1
         timer.cancel()
         session.leave()
         if session.peer.fell_behind:
             node.metrics.dropped.inc()
-    await session.peer.gone()
+    await session.peer.finish_closing()
 
 
 async def _handle_frame(session: Session, frame: bytes) -> None:

@@ -2,7 +2,6 @@
 
 from http import HTTPStatus
 
-from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
 from tiltyard.events.commit import LogError
@@ -12,7 +11,7 @@ from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.transport.pages import page, respond
 
 
-async def route(node: Node, origins: tuple[str, ...], socket: ServerConnection, request: Request) -> Response | None:
+async def route(node: Node, origins: tuple[str, ...], request: Request) -> Response | None:
     """None lets the request go on to open a websocket. `origins` are the other sites whose pages may do so."""
     path = request.path.partition("?")[0]
     if request.method not in ("GET", "HEAD"):
@@ -29,7 +28,7 @@ async def route(node: Node, origins: tuple[str, ...], socket: ServerConnection, 
         return page(request, path)
     if not _origin_allowed(request, origins):
         return respond(request, HTTPStatus.FORBIDDEN, b"Pages of that origin may not connect. See serve --origin.\n")
-    if len(socket.server.all_connections) >= node.limits.connections:
+    if node.connections >= node.limits.connections:
         return respond(request, HTTPStatus.SERVICE_UNAVAILABLE, b"The server has as many connections as it takes.\n")
     return None
 

@@ -35,6 +35,9 @@ class Node:
         """Where other devices can reach this server."""
         self.webhooks: tuple[str, ...] = ()
         """What a webhook's address must start with."""
+        self.connections = 0
+        """Open websockets."""
+        self.metrics.connections.set_function(lambda: self.connections)
         self.draining = False
         """It is about to stop, and takes no new message."""
         self.in_flight = 0

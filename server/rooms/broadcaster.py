@@ -10,7 +10,8 @@ from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.codec import encode
 from tiltyard.server.protocol.changes import Change, diff
 from tiltyard.server.protocol.replies import Presence, encoded_update
-from tiltyard.server.transport.peer import Peer, framed
+from tiltyard.server.transport.peer import Peer
+from tiltyard.server.transport.sockets import framed
 
 _NO_CHANGES = b"[]"
 

@@ -36,7 +36,8 @@ from tiltyard.server.rooms.news import news
 from tiltyard.server.stores.base import WEBHOOK, Batch, Conflict, Listing, Repeated, Store, Unavailable
 from tiltyard.server.stores.chain import PAGE
 from tiltyard.server.tokens import new_token, token_hash
-from tiltyard.server.transport.peer import Peer, framed
+from tiltyard.server.transport.peer import Peer
+from tiltyard.server.transport.sockets import framed
 
 ATTEMPTS = 50
 """Times that a command is decided anew because another node appended first."""

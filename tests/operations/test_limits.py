@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 
 from tests.live import Venue, Wire, serving
 from tests.operations.kit import NodeProcess, metrics_of, say, skirmish, standoff
@@ -167,10 +168,25 @@ async def test_a_client_that_stops_reading_at_a_quiet_table_is_dropped_too(tmp_p
         aldo = await venue.seat(created.seats["aldo"])
         await deaf_wire(venue, urlsplit(venue.url).port, created.seats["bren"])
         [deaf] = venue.node.rooms.in_memory[created.encounter].broadcaster.peers("bren")
-        while not deaf.socket.paused:
+        while not deaf.socket.congestion:
             await aldo.send(say("🗡" * 2000))
         await eventually(lambda: has_dropped(venue.url, 1))
         assert list(venue.node.rooms.in_memory[created.encounter].broadcaster.seats) == ["aldo"]
+
+
+async def test_a_client_that_pings_and_reads_no_pong_is_cut_off(tmp_path):
+    async with serving(tmp_path / "log.db", backlog=2**30) as venue:
+        created = await venue.host.create(standoff())
+        aldo = await venue.seat(created.seats["aldo"])
+        bren = await deaf_wire(venue, urlsplit(venue.url).port, created.seats["bren"])
+        broadcaster = venue.node.rooms.in_memory[created.encounter].broadcaster
+        while not broadcaster.peers("bren")[0].socket.congestion:
+            await aldo.send(say("🗡" * 2000))
+        for _ in range(40):
+            bren.socket.transport.write(Frame(Opcode.PING, b"x" * 100).serialize(mask=True))
+        async with asyncio.timeout(peer.STALLED_AFTER / 2):
+            await eventually(lambda: list(broadcaster.seats) == ["aldo"])
+        assert await has_dropped(venue.url, 0)
 
 
 async def has_dropped(url, clients):

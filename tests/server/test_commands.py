@@ -9,7 +9,7 @@ from websockets.frames import Frame, Opcode
 from tests.duelling import AVOID, script
 from tests.kit import example
 from tests.live import KEY, serving
-from tiltyard.server.transport.peer import framed
+from tiltyard.server.transport.sockets import framed
 
 HELLO = {"type": "say", "text": "Hello."}
 
