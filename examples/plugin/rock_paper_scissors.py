@@ -3,32 +3,31 @@
 from itertools import product
 from typing import Literal
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, structs
 
-from tiltyard.domain.engine.api import Ask, Choice, Declaration, Entered, Event, Reveal, RuleSet, Secret, Tally
+from tiltyard.domain.engine import api
 
 Throw = Literal["rock", "paper", "scissors"]
 Script = tuple[Throw, Throw, Throw]
-BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
+BEATS: dict[Throw, Throw] = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
 
 
-class Write(Declaration, tag="write"):
+class Write(api.Declaration, frozen=True, tag="write"):
     answers = ("script",)
     script: Script
 
 
-class Written(Secret):
+class Written(api.Secret, frozen=True):
     combatant: str
     script: Script | None = None
 
 
-class Shown(Reveal):
+class Shown(api.Reveal, frozen=True):
     combatant: str
     script: Script
 
 
-class RoundEnded(Event):
+class RoundEnded(api.Event, frozen=True):
     pass
 
 
@@ -38,23 +37,23 @@ class Game(Struct, frozen=True):
     ready: tuple[str, ...] = ()
 
 
-def evolve(game: Game, event: Event) -> Game:
+def evolve(game: Game, event: api.Event) -> Game:
     match event:
-        case Entered(combatant, side):
-            return replace(game, sides={**game.sides, combatant: side})
+        case api.Entered(combatant, side):
+            return structs.replace(game, sides={**game.sides, combatant: side})
         case Written(combatant):
-            return replace(game, ready=(*game.ready, combatant))
+            return structs.replace(game, ready=(*game.ready, combatant))
         case RoundEnded():
-            return replace(game, round=game.round + 1, ready=())
+            return structs.replace(game, round=game.round + 1, ready=())
     return game
 
 
-def prompt(game: Game, ask: Ask):
-    choices = [Choice(", ".join(script), Write(ask.combatant, script)) for script in product(BEATS, repeat=3)]
+def prompt(game: Game, ask: api.Ask) -> api.AnyPrompt:
+    choices = [api.Choice(", ".join(each), Write(ask.combatant, each)) for each in product(BEATS, BEATS, BEATS)]
     return ask.prompt("Write your three throws.", choices[0].command, choices)
 
 
-def compare(play) -> None:
+def compare(play: api.Play[Game]) -> None:
     first, second = play.game.sides
     throws = zip(play.reveal(Shown, first), play.reveal(Shown, second), strict=True)
     lead = sum((BEATS[ours] == theirs) - (BEATS[theirs] == ours) for ours, theirs in throws)
@@ -63,17 +62,18 @@ def compare(play) -> None:
         play.end(play.game.sides[first if lead > 0 else second], "more throws won")
 
 
-RULES = RuleSet(
+RULES: api.RuleSet[Game, Game] = api.RuleSet(
     name="rps",
     blank=Game(),
     commands=(Write,),
     events=(Written, Shown, RoundEnded),
     decide=lambda play, command: play.emit(Written(command.combatant, command.script)),
     evolve=evolve,
-    asks=lambda game: [Ask("script", player) for player in game.sides if player not in game.ready],
+    asks=lambda game: [api.Ask("script", player) for player in game.sides if player not in game.ready],
     prompt=prompt,
-    tally=lambda game: {player: Tally(side) for player, side in game.sides.items()},
+    tally=lambda game: {player: api.Tally(side) for player, side in game.sides.items()},
     tell=lambda e, names: f"{names[e.combatant]} throws {', '.join(e.script)}." if isinstance(e, Shown) else None,
     due=lambda game: len(game.ready) == len(game.sides),
     step=compare,
+    most_combatants=2,
 )

@@ -137,8 +137,9 @@ class Play(Generic[G]):
         names = self.table.house.names
         if combatant in RESERVED:
             raise Refusal("reserved_id", f"{combatant!r} is the name of a seat: give {name} another id.")
-        if combatant not in names and len(names) >= MAX_COMBATANTS:
-            raise Refusal("too_many_combatants", f"An encounter holds {MAX_COMBATANTS} combatants at most.")
+        most = min(self.rules.most_combatants, MAX_COMBATANTS)
+        if combatant not in names and len(names) >= most:
+            raise Refusal("too_many_combatants", f"An encounter holds {most} combatants at most.")
         self.emit(ev.Enrolled(combatant, name, combatant if player else GM, plural))
 
     def end(self, winner: str | None, how: str) -> None:

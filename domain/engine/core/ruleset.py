@@ -205,6 +205,7 @@ class RuleSet(Generic[G, V]):
     setup: type[Setup] = PlainSetup
     create: Callable[["Play[G]", Any], None] = enter_everyone
     """Takes this rule set's `setup`."""
+    most_combatants: int = MAX_COMBATANTS
     start: Callable[["Play[G]"], None] = lambda play: None
     party: Callable[[G], Sequence[Struct]] | None = None
     """The combatants as they stand now, as entries for the next encounter file. A `PlainSetup` needs none."""
