@@ -1,6 +1,6 @@
 // The dice and their symbols, which are our own. Good dice are pale and bad ones dark, and each size has its shape.
-/** @import { Child, Dice, GameEvent } from "./structured/types.js" */
-import { h, percent, plural } from "../kit.js";
+/** @import { Child, Dice } from "./structured/types.js" */
+import { h, percent, plural, words } from "../kit.js";
 
 const HEXAGON = "M20 1.5l17 9.3v18.4l-17 9.3-17-9.3V10.8z";
 const DIAMOND = "M20 .8L39.2 20 20 39.2.8 20z";
@@ -23,12 +23,21 @@ const SYMBOLS = {
   triumph: "M0-6.5l1.9 4.2 4.6.5-3.4 3.1.9 4.5L0 3.5l-4 2.3.9-4.5-3.4-3.1 4.6-.5z",
   despair: "M0-6a6 6 0 1 0 0 12A6 6 0 0 0 0-6zM-4-1.2h8v2.4h-8z",
 };
-/** @type {Record<string, string>} */
-const PRINTED = { S: "success", F: "failure", A: "advantage", T: "threat" };
-
-/** @param {string} face "SA", "Triumph" or "blank". */
-const symbolsOn = (face) =>
-  face === "blank" ? [] : face.length > 2 ? [face.toLowerCase()] : [...face].map((letter) => PRINTED[letter]);
+/** The symbols on each face, by the face's id. @type {Record<string, string[]>} */
+const FACES = {
+  S: ["success"],
+  A: ["advantage"],
+  F: ["failure"],
+  T: ["threat"],
+  SS: ["success", "success"],
+  SA: ["success", "advantage"],
+  AA: ["advantage", "advantage"],
+  FF: ["failure", "failure"],
+  FT: ["failure", "threat"],
+  TT: ["threat", "threat"],
+  Triumph: ["triumph"],
+  Despair: ["despair"],
+};
 
 /** @param {string} name */
 export const letterOf = (name) => Object.keys(DICE).find((letter) => DICE[letter][0] === name);
@@ -36,7 +45,7 @@ export const letterOf = (name) => Object.keys(DICE).find((letter) => DICE[letter
 /** @param {string} letter @param {string} [face] Left out before it is thrown. */
 export function die(letter, face) {
   const [name, shape] = DICE[letter];
-  const marks = face ? symbolsOn(face) : [];
+  const marks = FACES[face ?? "blank"] ?? [];
   const at = marks.length > 1 ? ["translate(14 20)", "translate(26 20)"] : ["translate(20 20) scale(1.45)"];
   const label = face ? `${name}: ${marks.join(" and ") || "blank"}` : name;
   return h(
@@ -69,17 +78,15 @@ export function tally(name, count) {
   return count > 0 && h("span.chip", { class: tone }, symbol(name), rare ? plural(count, rare) : `${count} ${name}`);
 }
 
-/** A check in the story: its words less the pool's letters, and then its dice. @param {GameEvent} check @param {string} text */
-export function thrown(check, text) {
-  return [h("p", text.replace(` (${check.pool})`, "")), pool(check.pool, check.faces)];
-}
+/** A check in the story, with its dice. @param {{ pool: string, faces: string[] }} check @param {string} text */
+export const thrown = (check, text) => [h("p", text), pool(check.pool, check.faces)];
 
 /** @param {number} amount @param {string} of */
 function contribution(amount, of) {
   const letter = letterOf(of);
   if (letter && amount > 0) return pool(letter.repeat(amount));
-  const what = of.replace("_", " ");
-  return h("b", /^(up|down)grade|^remove/.test(of) ? `${what} ${amount}` : `${amount > 0 ? "+" : ""}${amount} ${what}`);
+  const isAdded = letter || of in SYMBOLS;
+  return h("b", isAdded ? `${amount > 0 ? "+" : ""}${amount} ${of}` : `${words(of).toLowerCase()} ${amount}`);
 }
 
 /** A pool that is about to be rolled: its dice, their odds, and where each comes from. @param {Dice} dice */

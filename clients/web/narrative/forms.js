@@ -11,6 +11,9 @@ export const KINDS = [
   ["debate", "Debate"],
   ["plain", "Other"],
 ];
+/** Whether a scene of this kind has a range between the sides to ask for. @param {string} kind */
+export const hasRange = (kind) => kind === "combat" || kind === "driving";
+
 /** The usual ones come first. @type {[field: string, label: string, least: number][]} */
 const CHANGES = [
   ["boost", "Boost", 0],
@@ -28,6 +31,10 @@ const CHANGES = [
   ["melee_defense", "Melee defense", -10],
   ["ranged_defense", "Ranged defense", -10],
 ];
+
+/** A form's values, less those that were left empty or off, for which the server has its defaults.
+ * @param {Doc} values @returns {Doc} */
+export const filledIn = (values) => Object.fromEntries(Object.entries(values).filter(([, to]) => to || to === 0));
 
 /** @param {...Child} children */
 export const steppers = (...children) => h("div.st-steppers", children);
@@ -156,4 +163,12 @@ export function vehicleList(holder, people, taken = []) {
       ),
     ];
   });
+}
+
+/** A key of a table that is only made once something is put in it. An empty value takes the key out.
+ * @param {Doc} holder @param {string} table @param {string} key @param {any} [fallback] */
+export function within(holder, table, key, fallback) {
+  /** @param {any} value */
+  const set = (value) => (holder[table] = { ...holder[table], [key]: value === "" ? undefined : value });
+  return { value: holder[table]?.[key] ?? fallback, set };
 }

@@ -10,13 +10,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Tally
-from tiltyard.domain.narrative.character.figures import Training, strain_track, threshold, training
+from tiltyard.domain.narrative.character.figures import Training, has, strain_track, threshold, training
 from tiltyard.domain.narrative.defense import defense_of, soak_of
 from tiltyard.domain.narrative.dice.faces import assemble
 from tiltyard.domain.narrative.dice.pools import dice_of
 from tiltyard.domain.narrative.effects import effects_on
+from tiltyard.domain.narrative.gear import UNARMED, arms_of
 from tiltyard.domain.narrative.structured.rules.budget import Budget, budget_of
 from tiltyard.domain.narrative.structured.rules.checks import may_recover
+from tiltyard.domain.narrative.structured.rules.maneuvers import drawable, reloadable, unprepared
 from tiltyard.domain.narrative.structured.rules.notes import sheet_shown
 from tiltyard.domain.narrative.structured.rules.order import open_slot
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_between
@@ -24,7 +26,7 @@ from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text.reference import REFERENCE, Reference
 from tiltyard.domain.narrative.wording import effect_does, effect_lasts
 from tiltyard.events.narrative.sheets import Band, Facet, Kind, Modifier, Options, Profile, Vehicle
-from tiltyard.events.narrative.standing import Combatant, Injury, Out, Square, Use, VehicleOut
+from tiltyard.events.narrative.standing import Combatant, Injury, Out, Square, Track, Use, VehicleOut
 
 GAPS = ("caught", *BANDS[1:], "away")
 
@@ -71,6 +73,12 @@ class Card(Struct, frozen=True):
     """None until it is uncovered."""
     compromising: bool
     may_recover: bool
+    strain_track: Track
+    """The track on which they pay strain."""
+    may_buy_actions: bool
+    may_get_second_slot: bool
+    items: dict[str, list[str]]
+    """What can be named as the weapon of an "attack", and as the `item` of each maneuver that takes one from a list."""
 
 
 class SlotCard(Struct, frozen=True):
@@ -209,12 +217,18 @@ def _make(last: _Made, game: Game, screen: bool) -> _Made:
         was = last.everyone[combatant]
         # A card shows nothing of the turn, and most commands change no more than that.
         if who is not was and replace(was, turn=who.turn) != who:
-            changed[combatant] = _card(game, who, screen)
+            changed[combatant] = _card(game, who, screen, last.cards[combatant] if _same_kit(was, who) else None)
             moved = moved or (who.at, who.engaged, who.profile.side) != (was.at, was.engaged, was.profile.side)
         elif last.cards[combatant].acted != _has_acted(game, who):
             changed[combatant] = replace(last.cards[combatant], acted=_has_acted(game, who))
     cards = {**last.cards, **changed} if changed else last.cards
     return _Made(order, slots, setting, everyone, cards, _ranges(game, everyone) if moved else last.ranges)
+
+
+def _same_kit(was: Combatant, who: Combatant) -> bool:
+    """Whether their sheet, pools and items are sure to be as they were."""
+    same = (who.profile, who.standing, who.held, who.uses) == (was.profile, was.standing, was.held, was.uses)
+    return same and not has(who, "weakened") and not has(was, "weakened")
 
 
 def _has_acted(game: Game, who: Combatant) -> bool:
@@ -226,10 +240,11 @@ def _letters(trained: Training) -> str:
     return assemble(dice_of(trained)).letters
 
 
-def _card(game: Game, who: Combatant, screen: bool) -> Card:
+def _card(game: Game, who: Combatant, screen: bool, earlier: Card | None = None) -> Card:
+    """The `earlier` card, if there is one, has the same sheet, pools and items."""
     profile, effects = who.profile, effects_on(game, who)
     return Card(
-        sheet=sheet_shown(game, who, screen),
+        sheet=earlier.sheet if earlier else sheet_shown(game, who, screen),
         hidden=profile.id in game.hidden,
         wounds=who.wounds,
         wound_threshold=threshold(profile, "wounds"),
@@ -241,7 +256,7 @@ def _card(game: Game, who: Combatant, screen: bool) -> Card:
         soak=soak_of(who, effects),
         melee_defense=sum([reason.amount for reason in defense_of(game, who, effects, melee=True)]),
         ranged_defense=sum([reason.amount for reason in defense_of(game, who, effects, melee=False)]),
-        pools={skill: _letters(training(who, skill)) for skill in (*profile.skills, *profile.group_skills)},
+        pools=earlier.pools if earlier else _pools(who),
         prone=who.prone,
         at=who.at if game.grid else None,
         engaged=who.engaged,
@@ -256,7 +271,27 @@ def _card(game: Game, who: Combatant, screen: bool) -> Card:
         motivations=who.motivations,
         compromising=who.compromising,
         may_recover=may_recover(who),
+        strain_track=strain_track(profile),
+        may_buy_actions=game.options.extra_actions and profile.tier != "minion",
+        may_get_second_slot=profile.tier == "nemesis" and not who.second_slot and profile.id in game.people,
+        items=earlier.items if earlier else _items(game, who),
     )
+
+
+def _pools(who: Combatant) -> dict[str, str]:
+    return {skill: _letters(training(who, skill)) for skill in (*who.profile.skills, *who.profile.group_skills)}
+
+
+def _items(game: Game, who: Combatant) -> dict[str, list[str]]:
+    arms = arms_of(game, who)
+    weapons = [arm.weapon.name for arm in arms if arm.weapon is not UNARMED] or [UNARMED.name]
+    return {
+        "attack": sorted(weapons, key=who.held.__contains__, reverse=True),
+        "draw": drawable(who),
+        "stow": list(who.held),
+        "reload": reloadable(arms),
+        "prepare": list(unprepared(who, arms)),
+    }
 
 
 def _ranges(game: Game, everyone: Mapping[str, Combatant]) -> dict[str, dict[str, Band]]:

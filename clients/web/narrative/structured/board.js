@@ -1,5 +1,5 @@
 // The board: the order of the round, the ground, and everyone by side.
-/** @import { Child, Scene, SlotCard } from "./types.js" */
+/** @import { CheckRolled, Child, GameEvent, Scene, SlotCard } from "./types.js" */
 import { card, chip, crest, h, icon, plural, spoken, words } from "../../kit.js";
 import { thrown } from "../dice.js";
 import { modifierDoes } from "../forms.js";
@@ -51,16 +51,21 @@ function order(scene) {
   );
 }
 
+/** Initiative is rolled by everyone at once, so its dice are not drawn.
+ * @param {GameEvent} event @returns {event is CheckRolled} */
+const showsDice = (event) => event.type === "CheckRolled" && event.purpose !== "initiative";
+
 /** The last check that still stands, with all that its commit told. @param {Scene} scene @param {string} [combatant] */
 export function latestCheck(scene, combatant) {
   for (const entry of scene.entries.slice(-40).reverse()) {
-    const checks = entry.events.filter(({ type, purpose }) => type === "CheckRolled" && purpose !== "initiative");
-    if (!checks.length || scene.undone(entry.seq) || (combatant && checks[0].combatant !== combatant)) continue;
-    const told = entry.story.slice(entry.story.findIndex(([place]) => entry.events[place] === checks[0]));
-    return h(
-      "div.stack.tight",
-      told.map(([at, text]) => (checks.includes(entry.events[at]) ? thrown(entry.events[at], text) : h("p", text))),
-    );
+    const first = entry.events.find(showsDice);
+    if (!first || scene.undone(entry.seq) || (combatant && first.combatant !== combatant)) continue;
+    const told = entry.story.slice(entry.story.findIndex(([place]) => entry.events[place] === first));
+    const lines = told.map(([place, text]) => {
+      const event = entry.events[place];
+      return showsDice(event) ? thrown(event, text) : h("p", text);
+    });
+    return h("div.stack.tight", lines);
   }
   return null;
 }

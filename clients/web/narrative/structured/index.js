@@ -1,5 +1,5 @@
 // The panels of a structured encounter.
-/** @import { Child, Panels, Table } from "./types.js" */
+/** @import { Child, Panels, Sheet, SpendPrompt, Table, TurnPrompt } from "./types.js" */
 import { button, card, h } from "../../kit.js";
 import { board } from "./board.js";
 import { die, letterOf, thrown } from "../dice.js";
@@ -8,7 +8,13 @@ import { spendCard } from "./spend.js";
 import { changeKind, retarget, tools } from "./tools.js";
 import { claimCard, turnCard } from "./turn.js";
 
-const GRAVE = new Set(["Incapacitated", "CriticalSuffered", "CombatantRevealed", "KindChanged", "MotivationUncovered"]);
+const IN_BOLD = new Set([
+  "Incapacitated",
+  "CriticalSuffered",
+  "CombatantRevealed",
+  "KindChanged",
+  "MotivationUncovered",
+]);
 
 /** Once it is over: catching one's breath, and for the GM what it turns into. @param {Table} table @returns {Child} */
 function afterwards(table) {
@@ -49,7 +55,7 @@ export default {
   sides: ({ game }) => Object.fromEntries(Object.entries(game.combatants).map(([id, { sheet }]) => [id, sheet.side])),
   board,
   tools,
-  enter: (sheet) => ({ type: "add_combatant", sheet }),
+  enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
 
   prompts(table, prompts) {
     const claims = prompts.filter(({ kind }) => kind === "claim");
@@ -57,7 +63,11 @@ export default {
     const mend = wrongTarget(table);
     return [
       claimCard(table, claims),
-      rest.map((prompt) => (prompt.detail.type === "spend" ? spendCard(table, prompt) : turnCard(table, prompt))),
+      rest.map((prompt) =>
+        prompt.detail?.type === "spend"
+          ? spendCard(table, /** @type {SpendPrompt} */ (prompt))
+          : turnCard(table, /** @type {TurnPrompt} */ (prompt)),
+      ),
       mend && h("div", mend),
       table.view.status === "ended" && !table.view.next && afterwards(table),
     ];
@@ -65,10 +75,10 @@ export default {
 
   event(event, text, _entry, scene) {
     if (event.type === "CheckRolled" && event.purpose !== "initiative") return thrown(event, text);
-    if (event.type === "CheckRolled") return h("p.hint", text.replace(` (${event.pool})`, ""));
+    if (event.type === "CheckRolled") return h("p.hint", text);
     if (event.type === "RoundStarted") return h("p.st-round.eyebrow", `Round ${event.round}`);
     if (event.type === "TurnStarted") return h("p.row.st-next", scene.crest(event.combatant), text);
-    return GRAVE.has(event.type) ? h("p", h("b", text)) : undefined;
+    return IN_BOLD.has(event.type) ? h("p", h("b", text)) : undefined;
   },
 
   face(name, _value, printed) {

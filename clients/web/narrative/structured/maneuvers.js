@@ -1,8 +1,8 @@
 // Maneuvers: the usual ones at a tap, and a form for each of the rest.
-/** @import { Budget, Child, Command, Doc, Table, TurnPrompt } from "./types.js" */
+/** @import { Budget, Child, Doc, Table, TurnPrompt } from "./types.js" */
 import { bind, button, form, h, menuItem, numberField, openSheet, segmented, selectField, stepper } from "../../kit.js";
 import { submitButton, textField, toggle } from "../../kit.js";
-import { BANDS } from "../forms.js";
+import { BANDS, filledIn } from "../forms.js";
 import { map } from "./ground.js";
 import { named, sideOf, standing } from "./people.js";
 
@@ -33,24 +33,12 @@ const ITEM_LABELS = { aim: "Called shot at (optional)", mount: "The animal" };
 
 /** "2 strain", or for a rival "2 wounds". @param {Table} table @param {string} combatant @param {number} amount */
 export function strainPrice(table, combatant, amount) {
-  return `${amount} ${table.view.game.combatants[combatant].strain_threshold === null ? "wounds" : "strain"}`;
+  return `${amount} ${table.view.game.combatants[combatant].strain_track}`;
 }
 
-/** What `item` can name, or null where it is free text. @param {Table} table @param {string} combatant @param {string} name */
-function itemsFor(table, combatant, name) {
-  const { sheet, held } = table.view.game.combatants[combatant];
-  /** @param {Doc[]} list @returns {string[]} */
-  const names = (list) => list.map((each) => each.name);
-  const carried = names(sheet.weapons.filter((/** @type {Doc} */ weapon) => weapon.hands));
-  /** @type {Record<string, string[]>} */
-  const items = {
-    draw: [...carried, ...sheet.gear].filter((each) => !held.includes(each)),
-    stow: held,
-    reload: names(sheet.weapons),
-    prepare: names([...sheet.weapons, ...sheet.abilities]),
-  };
-  return items[name] ?? null;
-}
+/** What `item` can name, or nothing where it is free text.
+ * @param {Table} table @param {string} combatant @param {string} name @returns {string[] | undefined} */
+const itemsFor = (table, combatant, name) => table.view.game.combatants[combatant].items[name];
 
 /** @param {Table} table @param {string} combatant @param {string} name @returns {[string, string][]} */
 function targetsFor(table, combatant, name) {
@@ -132,10 +120,8 @@ export function maneuverPanel(table, prompt) {
 
   /** @param {Doc} fields */
   const make = (fields) => {
-    const { target, band } = fields;
-    /** @type {Command} */
-    const command = { ...fields, type: "maneuver", combatant, pay, target: target || null, band: band || null };
-    return table.send(command, { prompt: prompt.id });
+    const { maneuver, ...rest } = fields;
+    return table.send({ ...filledIn(rest), type: "maneuver", combatant, maneuver, pay }, { prompt: prompt.id });
   };
   const openAll = () =>
     openSheet("Maneuvers", (close) => {
@@ -145,9 +131,9 @@ export function maneuverPanel(table, prompt) {
         if (!forms[name].fields.length) return make({ maneuver: name });
         draft.form = blankManeuver(table, combatant, name);
       };
-      const items = Object.entries(forms).map(([name, { label, does }]) =>
-        menuItem(ICONS[name], label, does, () => choose(name)),
-      );
+      const items = Object.entries(forms)
+        .filter(([name]) => itemsFor(table, combatant, name)?.length !== 0)
+        .map(([name, { label, does }]) => menuItem(ICONS[name], label, does, () => choose(name)));
       return h("div.menu", items);
     });
 
@@ -170,7 +156,7 @@ export function maneuverPanel(table, prompt) {
       ),
     );
   }
-  const ready = choices.filter(({ command }) => command.type === "maneuver");
+  const ready = choices.flatMap(({ label, command }) => (command.type === "maneuver" ? { label, command } : []));
   return [
     paying,
     h(

@@ -2,7 +2,7 @@
 /** @import { Card, Child, Doc, Scene, Table } from "./types.js" */
 import { bind, button, chip, h, iconButton, meter, openSheet, selectField, textField, words } from "../../kit.js";
 import { pool } from "../dice.js";
-import { CHARACTERISTICS, modifierDoes } from "../forms.js";
+import { CHARACTERISTICS, filledIn, modifierDoes } from "../forms.js";
 
 /** @type {Record<string, string>} */
 const OUT = { wounds: "Down", strain: "Collapsed", gave_in: "Gave in", dead: "Dead" };
@@ -32,7 +32,7 @@ function meters({ wounds, wound_threshold, strain, strain_threshold }, debate) {
 }
 
 /** @param {Card} card */
-function heads({ sheet, standing }) {
+function minionCount({ sheet, standing }) {
   const each = Array.from({ length: sheet.count }, (_, place) => h("i", { class: place >= standing && "st-fallen" }));
   return h("span.st-heads", sheet.count <= 10 && each, `${standing} of ${sheet.count} stand`);
 }
@@ -92,7 +92,7 @@ export function combatantCard(scene, id) {
         iconButton("scales", `Rule on ${sheet.name}`, () => scene.live?.manage(id), { kind: "quiet small" }),
     ),
     h("div.st-meters", meters(card, debate)),
-    h("div.wrap.st-marks", sheet.tier === "minion" && heads(card), marks(scene, id)),
+    h("div.wrap.st-marks", sheet.tier === "minion" && minionCount(card), marks(scene, id)),
     debate && motivations(scene, id),
   );
 }
@@ -118,7 +118,7 @@ function weaponLine(card, { name, skill, damage, critical, range, qualities = []
 }
 
 /** What a seat can do for or against this combatant at any time. @param {Table} table @param {string} id */
-function unasked(table, id) {
+function freeActs(table, id) {
   const { view } = table;
   const mine = own(table);
   const spender = mine.includes(id) ? id : mine.find((each) => sideOf(table, each) !== sideOf(table, id));
@@ -153,7 +153,7 @@ export function incidental(table, combatant) {
       textField("What you do", bind(draft, "text"), { maxlength: 2000 }),
       held.length > 0 && selectField("Drop", bind(draft, "drop"), [["", "Nothing"], ...held]),
     ],
-    command: (draft) => ({ type: "incidental", combatant, ...draft }),
+    command: (draft) => ({ type: "incidental", combatant, ...filledIn(draft) }),
   };
 }
 
@@ -179,7 +179,7 @@ function openCombatant(scene, id) {
         "p.muted",
         `${words(sheet.tier)} · soak ${card.soak} · defense ${card.melee_defense} melee, ${card.ranged_defense} ranged`,
       ),
-      scene.live && unasked(scene.live, id),
+      scene.live && freeActs(scene.live, id),
       section(
         "In effect",
         Object.values(card.effects).map(({ name, does, lasts }) => [name, [does, lasts].filter(Boolean).join(" · ")]),
@@ -190,11 +190,11 @@ function openCombatant(scene, id) {
       ),
       section(
         "Weapons",
-        sheet.weapons.map((/** @type {Doc} */ weapon) => weaponLine(card, weapon)),
+        sheet.weapons.map((weapon) => weaponLine(card, weapon)),
       ),
       section(
         "Abilities",
-        sheet.abilities.map((/** @type {Doc} */ ability) => [ability.name, abilityDoes(card, ability)]),
+        sheet.abilities.map((ability) => [ability.name, abilityDoes(card, ability)]),
       ),
       skills.length > 0 && h("section", h("h3.eyebrow", "Skills"), h("ul.rows", skills)),
       motivations(scene, id),

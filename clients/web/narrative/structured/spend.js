@@ -16,27 +16,31 @@ const FOR_SOMEONE = {
 
 /** @param {Table} table @param {SpendPrompt} prompt @returns {Child} */
 export function spendCard(table, prompt) {
-  const { id, combatant, choices = [] } = prompt;
-  const { symbol: common = "advantage", left = 0, special = 0, prices = [] } = prompt.detail ?? {};
-  const [rare, Rare] = common === "advantage" ? ["triumph", "Triumph"] : ["despair", "Despair"];
+  const { id, combatant, choices } = prompt;
+  const { symbol: common = "advantage", left = 0, special = 0, prices = [], purchases = [] } = prompt.detail ?? {};
+  const [rare, rareName] = common === "advantage" ? ["triumph", "Triumph"] : ["despair", "Despair"];
   const disabled = table.busy(id);
   /** @param {Command} command */
   const send = (command) => table.send(command, { prompt: id });
-  const lines = prices.map(([cost, most], place) => {
-    const { label, command } = choices[place];
-    const text = label.slice(label.indexOf(": ") + 2);
-    const affordable = cost > 0 && cost <= left;
-    const times = affordable ? Math.min(most, Math.floor(left / cost)) : 1;
-    return { command, label, text: text[0].toUpperCase() + text.slice(1), cost: affordable ? cost : 0, times };
-  });
+  const lines = purchases.map(([what, times], place) => ({
+    ...choices[place],
+    text: what[0].toUpperCase() + what.slice(1),
+    cost: times > 0 ? prices[place][0] : 0,
+    times,
+  }));
 
   /** @param {(typeof lines)[number]} line */
   function row({ command, text, cost, times }) {
-    const price = h("span.st-price", cost || "", symbol(cost ? common : rare), spoken(` ${cost ? common : Rare}: `));
+    const price = h(
+      "span.st-price",
+      cost || "",
+      symbol(cost ? common : rare),
+      spoken(` ${cost ? common : rareName}: `),
+    );
     const alike = lines.filter((line) => line.command.option === command.option);
     if (command.option in FOR_SOMEONE && alike.length > 1) {
       const people = alike.map((line) =>
-        button(table.name(line.command.target), () => send(line.command), {
+        button(table.name(line.command.target ?? ""), () => send(line.command), {
           kind: "small",
           "aria-label": line.label,
           disabled,
@@ -56,10 +60,10 @@ export function spendCard(table, prompt) {
   const draft = table.draft(id, () => ({ text: "", times: Math.min(left, 1) }));
   /** @type {[number, string][]} */
   const costs = Array.from({ length: left }, (_, less) => [less + 1, `${less + 1} ${common}`]);
-  if (special) costs.push([0, `A ${Rare}`]);
+  if (special) costs.push([0, `A ${rareName}`]);
   const { type } = prompt.default;
-  const inWords = () =>
-    send({ type, combatant, option: "words", text: draft.text, times: draft.times || 1, special: !draft.times });
+  const paid = () => (draft.times ? { times: draft.times } : { special: true });
+  const inWords = () => send({ type, combatant, option: "words", text: draft.text, ...paid() });
   return steadyCard(
     table,
     prompt,

@@ -13,7 +13,7 @@ import {
   words,
 } from "../../kit.js";
 import { skillCheck } from "./checks.js";
-import { BANDS, KINDS, blankVehicle, modifierFields, vehicleList } from "../forms.js";
+import { BANDS, KINDS, blankVehicle, hasRange, modifierFields, vehicleList } from "../forms.js";
 import { named, sideOf, standing, talentsOf } from "./people.js";
 
 /** @param {Table} table */
@@ -79,7 +79,8 @@ function picking(tool, field, options, { type, ...fields }) {
 /** @param {Table} table */
 export function retarget(table) {
   const { may_retarget, vehicles } = table.view.game;
-  const check = table.entries.flatMap(({ events }) => events).findLast(({ purpose }) => purpose === "attack");
+  const checks = table.entries.flatMap(({ events }) => events.filter((event) => event.type === "CheckRolled"));
+  const check = checks.findLast(({ purpose }) => purpose === "attack");
   const foe = (/** @type {string} */ id) => Number(sideOf(table, id) !== sideOf(table, may_retarget));
   const people = standing(table, may_retarget).sort((one, other) => foe(other) - foe(one));
   const others = may_retarget ? [...people, ...Object.keys(vehicles)].filter((id) => id !== check?.target) : [];
@@ -117,8 +118,7 @@ export function changeKind(table) {
     initial: () => ({ kind: likely[table.view.game.kind], range: "", fleeing: sides[0], vehicles: vehicles() }),
     form: (draft) => [
       segmented("It turns into", bind(draft, "kind"), KINDS),
-      /combat|driving/.test(draft.kind) &&
-        selectField("Between the sides", bind(draft, "range"), [["", "As it is"], ...BANDS]),
+      hasRange(draft.kind) && selectField("Between the sides", bind(draft, "range"), [["", "As it is"], ...BANDS]),
       draft.kind === "driving" && [
         selectField("In front", bind(draft, "fleeing"), sides),
         vehicleList(draft, people, takenIds(table)),
@@ -127,7 +127,7 @@ export function changeKind(table) {
     command: ({ kind, range, fleeing, vehicles }) => ({
       type: "change_kind",
       kind,
-      range: (/combat|driving/.test(kind) && range) || null,
+      ...(hasRange(kind) && range && { range }),
       ...(kind === "driving" && { fleeing, vehicles }),
     }),
   };
@@ -167,7 +167,9 @@ function sceneTools(table) {
     },
     {
       ...adjust(chase ? "Story points and gap" : "Story points", undefined, values, (value) => figures[value]),
-      hint: chase ? "A gap of 0 is caught, and 5 is away." : "Set either pool.",
+      hint: chase
+        ? `A gap of 0 is ${chase.track[0]}, and ${chase.track.length - 1} is ${chase.track.at(-1)}.`
+        : "Set either pool.",
     },
   ];
 }
@@ -222,7 +224,7 @@ function addModifier(table, combatant) {
 
 /** @param {Table} table @param {string} combatant @returns {(Tool | false)[]} */
 function combatantTools(table, combatant) {
-  const { combatants, reference, slots, turn } = table.view.game;
+  const { combatants, reference, turn } = table.view.game;
   const card = combatants[combatant];
   if (!card) return [];
   const { sheet, at } = card;
@@ -244,9 +246,9 @@ function combatantTools(table, combatant) {
   );
   /** @param {Record<string, { name: string }>} parts @returns {[string, string][]} */
   const byKey = (parts) => Object.entries(parts).map(([key, { name }]) => [key, name]);
-  /** @param {string} label @param {string} icon @param {string} hint @param {string} type @returns {Tool} */
+  /** @param {string} label @param {string} icon @param {string} hint
+   * @param {"reveal" | "second_slot" | "remove_combatant"} type @returns {Tool} */
   const plain = (label, icon, hint, type) => ({ label, icon, hint, command: () => ({ type, combatant }) });
-  const second = Object.values(slots).some((slot) => slot.second && slot.rolled_by === combatant);
   const reason = "The GM's ruling.";
   return [
     card.hidden && plain("Reveal", "eye", "Everyone sees them, and they roll for a slot.", "reveal"),
@@ -282,10 +284,7 @@ function combatantTools(table, combatant) {
       },
     ),
     missingDie(table, combatant),
-    sheet.tier === "nemesis" &&
-      !second &&
-      !card.hidden &&
-      plain("Give a second slot", "bolt", "From the next round.", "second_slot"),
+    card.may_get_second_slot && plain("Give a second slot", "bolt", "From the next round.", "second_slot"),
     plain("Remove", "trash", "They leave. Nobody else loses a turn.", "remove_combatant"),
   ];
 }

@@ -1,5 +1,5 @@
 // The prompts of a turn: claiming a slot, what is left, and what can be done with it.
-/** @import { Budget, Child, Doc, Prompt, Table, TurnPrompt } from "./types.js" */
+/** @import { Budget, Child, Prompt, Table, TurnPrompt } from "./types.js" */
 import { button, h, promptCard, toast } from "../../kit.js";
 import { checkPanel } from "./checks.js";
 import { maneuverPanel, strainPrice } from "./maneuvers.js";
@@ -75,9 +75,10 @@ function maneuvers(table, prompt, budget) {
 /** @param {Table} table @param {TurnPrompt} prompt */
 function abilities(table, { id, combatant, choices = [] }) {
   const card = table.view.game.combatants[combatant];
-  const blocks = card.sheet.abilities.flatMap((/** @type {Doc} */ ability) => {
-    const uses = choices.filter(({ command }) => command.ability === ability.name);
-    const buttons = uses.map(({ command }) =>
+  const activations = choices.map(({ command }) => command).filter((command) => command.type === "activate");
+  const blocks = card.sheet.abilities.flatMap((ability) => {
+    const uses = activations.filter((command) => command.ability === ability.name);
+    const buttons = uses.map((command) =>
       button(
         command.target ? `On ${table.name(command.target)}` : "Use it",
         () => table.send(command, { prompt: id }),
@@ -98,11 +99,10 @@ function abilities(table, { id, combatant, choices = [] }) {
 /** @param {Table} table @param {TurnPrompt} prompt @param {Budget} budget */
 function actions(table, prompt, { actions, more_actions, action_strain }) {
   const { combatant, id } = prompt;
-  const { options, combatants } = table.view.game;
   const price = strainPrice(table, combatant, action_strain);
   const words = `${actions || "None"} left.${more_actions ? ` Another costs ${price}.` : ""}`;
   const buy = () => table.send({ type: "buy_action", combatant }, { prompt: id });
-  const sold = options.extra_actions && combatants[combatant].sheet.tier !== "minion";
+  const sold = table.view.game.combatants[combatant].may_buy_actions;
   return h(
     "section.stack.st-actions",
     { "aria-label": "Actions" },

@@ -49,6 +49,10 @@ export type Card = {
   motivations: Record<string, string | null>;
   compromising: boolean;
   may_recover: boolean;
+  strain_track: "strain" | "wounds";
+  may_buy_actions: boolean;
+  may_get_second_slot: boolean;
+  items: Record<string, string[]>;
 };
 export type Characteristics = { brawn: number; agility: number; intellect: number; cunning: number; willpower: number; presence: number };
 export type ChaseCard = { fleeing: string; gap: number; track: string[] };
@@ -197,8 +201,8 @@ export interface Commands {
 }
 export type Critical = { roll: number; characteristic?: "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower" | null };
 export interface Details {
-  spend: { type: "spend"; symbol: "advantage" | "threat"; left: number; special: number; prices: Price[] };
-  turn: { type: "turn"; budget: Budget | null; checks: ReadyDice[] };
+  spend: { type: "spend"; symbol: "advantage" | "threat"; left: number; special: number; prices: Price[]; purchases: Purchase[] };
+  turn: { type: "turn"; budget: Budget | null; checks: ReadyDice[]; story_point: boolean };
 }
 export type Dice = { pool: string; sources: Source[]; odds: Odds };
 export type Effect = {
@@ -466,6 +470,7 @@ export type Profile = {
   strain_threshold: number;
 };
 export type Proof = { seq: number; salt: string };
+export type Purchase = [words: string, times: number];
 export type ReadyDice = { pool: string; sources: Source[]; odds: Odds; choice: number };
 export type Reason = { rule: string; amount?: number; of?: string; note?: string };
 export type Reference = {
@@ -474,6 +479,8 @@ export type Reference = {
   dice: Record<string, string>;
   maneuvers: Record<string, ManeuverForm>;
   adjustable: Record<string, string[]>;
+  difficulties: string[];
+  against_a_foe: Record<string, "argue" | "attack">;
 };
 export type Roll = {
   combatant: string;

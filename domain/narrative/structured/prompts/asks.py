@@ -11,8 +11,17 @@ from tiltyard.domain.narrative.dice.odds import Odds, odds_of
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.prompts import choices
-from tiltyard.domain.narrative.structured.prompts.details import Dice, Price, ReadyDice, Source, SpendDetail, TurnDetail
+from tiltyard.domain.narrative.structured.prompts.details import (
+    Dice,
+    Price,
+    Purchase,
+    ReadyDice,
+    Source,
+    SpendDetail,
+    TurnDetail,
+)
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, order, spending
+from tiltyard.domain.narrative.structured.rules.abilities import may_upgrade_own_check
 from tiltyard.domain.narrative.structured.rules.budget import budget_of, immobilized_objection
 from tiltyard.domain.narrative.structured.rules.menu import menu, symbols_left
 from tiltyard.domain.narrative.structured.state import Game
@@ -122,7 +131,9 @@ def _turn(game: Game, ask: Ask) -> AnyPrompt:
     end = cmd.EndTurn(ask.combatant)
     heading = f"{the(who.profile):'s} {'hidden turn' if ask.hidden else 'turn'}."
     ready.append(Choice("End the turn", end))
-    return ask.prompt(f"{heading} {budget.text}", end, ready, TurnDetail(budget, offers), heading)
+    return ask.prompt(
+        f"{heading} {budget.text}", end, ready, TurnDetail(budget, offers, may_upgrade_own_check(game, who)), heading
+    )
 
 
 def _chance(game: Game, ask: Ask) -> AnyPrompt:
@@ -132,7 +143,12 @@ def _chance(game: Game, ask: Ask) -> AnyPrompt:
     if not attack and not immobilized_objection(who):
         ready += choices.ready_maneuvers(game, who, near, "free")
     text = f"{who.profile.name} may {'attack again' if attack else 'make a maneuver'} at once, at no cost."
-    return ask.prompt(text, decline, (*ready, Choice("Let it go", decline)), TurnDetail(None, offers))
+    return ask.prompt(
+        text,
+        decline,
+        (*ready, Choice("Let it go", decline)),
+        TurnDetail(None, offers, may_upgrade_own_check(game, who)),
+    )
 
 
 def _spending(game: Game, ask: Ask, half: Half) -> AnyPrompt:
@@ -142,13 +158,17 @@ def _spending(game: Game, ask: Ask, half: Half) -> AnyPrompt:
     lines, spend = menu(game, roll, half), spending.COMMAND[half]
     ready: list[Choice[Command]] = []
     for line in lines:
-        price = f"{line.cost} {half}" if 0 < line.cost <= left else rare
+        price = f"{line.cost} {half}" if line.times_for(left) else rare
         ready.append(Choice(f"{price}: {line.label}", spend(roll.combatant, line.option, line.target)))
     ready.append(Choice("Leave the rest", spend(roll.combatant, "done")))
-    held = " and ".join([words for n, words in ((left, f"{left} {half}"), (special, count(special, rare))) if n])
+    held = [f"{left} {half}"] if left else []
+    if special:
+        held.append(count(special, rare))
+    prices = tuple([Price(line.cost, line.most) for line in lines])
+    purchases = tuple([Purchase(line.label, min(line.times_for(left), line.most)) for line in lines])
     return ask.prompt(
-        f"Spend {the(game.people[roll.combatant].profile):'s} {held}.",
+        f"Spend {the(game.people[roll.combatant].profile):'s} {' and '.join(held)}.",
         spending.default_spend(game, roll, half, lines),
         tuple(ready),
-        SpendDetail(half, left, special, tuple([Price(line.cost, line.most) for line in lines])),
+        SpendDetail(half, left, special, prices, purchases),
     )

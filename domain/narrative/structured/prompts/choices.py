@@ -121,12 +121,12 @@ def _beneficiaries(game: Game, who: Combatant, ability: Ability) -> list[Combata
 
 
 def ready_maneuvers(game: Game, who: Combatant, near: list[Combatant], pay: Pay) -> list[Choice[Command]]:
-    own = who.profile.id
+    own, arms = who.profile.id, arms_of(game, who)
     found: list[Choice[Command]] = []
     if game.kind in ("combat", "driving"):
         found += _fighting(game, who, pay)
         found += _footwork(game, who, near, pay)
-        for arm in arms_of(game, who) if who.uses or game.rides else ():
+        for arm in arms:
             if arm.use.empty:
                 found.append(
                     Choice(f"Reload {arm.weapon.name}", cmd.Maneuver(own, "reload", pay, item=arm.weapon.name))
@@ -137,7 +137,7 @@ def ready_maneuvers(game: Game, who: Combatant, near: list[Combatant], pay: Pay)
                 found.append(Choice(f"Assist {ally.profile.name}", cmd.Maneuver(own, "assist", pay, ally.profile.id)))
     if who.prone:
         found.append(Choice("Stand up", cmd.Maneuver(own, "stand", pay)))
-    for item in unprepared(game, who):
+    for item in unprepared(who, arms):
         found.append(Choice(f"Prepare {item}", cmd.Maneuver(own, "prepare", pay, item=item)))
     if game.rides and game.kind != "debate":
         found += _at_the_wheel(game, who, pay)

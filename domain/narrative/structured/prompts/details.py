@@ -38,6 +38,8 @@ class TurnDetail(Detail, frozen=True, tag="turn"):
 
     budget: Budget | None
     checks: tuple[ReadyDice, ...]
+    story_point: bool = False
+    """Whether a story point can upgrade their next check."""
 
 
 class Price(Struct, frozen=True, array_like=True):
@@ -47,6 +49,13 @@ class Price(Struct, frozen=True, array_like=True):
     """The largest `times`."""
 
 
+class Purchase(Struct, frozen=True, array_like=True):
+    words: str
+    """The choice's label, without its price."""
+    times: int
+    """How often the advantage or threat that is left pays for it. 0 where it takes a Triumph or Despair."""
+
+
 class SpendDetail(Detail, frozen=True, tag="spend"):
     symbol: Literal["advantage", "threat"]
     left: int
@@ -54,3 +63,5 @@ class SpendDetail(Detail, frozen=True, tag="spend"):
     """Triumphs or Despairs left."""
     prices: tuple[Price, ...]
     """Of the choices, in order. The last choice, "done", has none."""
+    purchases: tuple[Purchase, ...] = ()
+    """In the order of `prices`."""

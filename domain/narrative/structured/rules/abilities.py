@@ -12,7 +12,7 @@ from tiltyard.domain.narrative.harm import heal, pass_story_point, spend_strain,
 from tiltyard.domain.narrative.scene import Objection, enforce
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import budget
-from tiltyard.domain.narrative.structured.state import P, in_sight
+from tiltyard.domain.narrative.structured.state import Game, P, in_sight
 from tiltyard.events.narrative.effects import UseMarked
 from tiltyard.events.narrative.sheets import Ability, Modifier
 from tiltyard.events.narrative.standing import Combatant, Effect, Use
@@ -94,6 +94,11 @@ def _effect(bearer: Combatant, ability: Ability, modifier: Modifier) -> Effect:
         return replace(effect, once=True)
     this_turn = ability.lasts == "turn" and bearer.turn is not None
     return replace(effect, until="turn_end", ends=bearer.turns + (not this_turn))
+
+
+def may_upgrade_own_check(game: Game, who: Combatant) -> bool:
+    points = game.story_players if who.profile.control == "player" else game.story_gm
+    return points > 0 and who.profile.id in game.people and "story_point" not in who.effects
 
 
 def story_point(play: P, who: Combatant, command: cmd.SpendStoryPoint) -> None:

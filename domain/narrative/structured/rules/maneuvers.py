@@ -103,11 +103,16 @@ def stowed(who: Combatant) -> list[str]:
     return [weapon.name for weapon in who.profile.weapons if hands_for(weapon) and weapon.name not in who.held]
 
 
+def drawable(who: Combatant) -> list[str]:
+    return stowed(who) + [item for item in who.profile.gear if item not in who.held]
+
+
 def _draw(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     if len(who.held) >= MOST_HELD:
         raise Refusal("hands_full", f"{the(who.profile):holds} {MOST_HELD} things already.")
-    gear = [item for item in who.profile.gear if item not in who.held] if command.item else []
-    item = _item(command.item, [*stowed(who), *gear], f"{the(who.profile):has} not put away any")
+    item = _item(
+        command.item, drawable(who) if command.item else stowed(who), f"{the(who.profile):has} not put away any"
+    )
     play.emit(ItemDrawn(command.combatant, item))
 
 
@@ -127,15 +132,20 @@ def _reload(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     play.emit(UseMarked(arm.owner, arm.weapon.name, replace(arm.use, times=0, empty=False)))
 
 
-def unprepared(game: Game, who: Combatant) -> dict[str, tuple[str, Use]]:
+def unprepared(who: Combatant, arms: Iterable[Arm]) -> dict[str, tuple[str, Use]]:
     """The weapons and abilities that still need a Prepare, with their owners."""
-    needs = [(a.weapon.name, a.owner, a.use, a.qualities.get("prepare", 0)) for a in arms_of(game, who)]
-    needs += [(a.name, who.profile.id, who.uses.get(a.name, UNUSED), a.prepare) for a in who.profile.abilities]
-    return {name: (owner, use) for name, owner, use, needed in needs if use.prepared < needed}
+    waiting = {}
+    for arm in arms:
+        if arm.weapon.qualities and arm.use.prepared < arm.qualities.get("prepare", 0):
+            waiting[arm.weapon.name] = arm.owner, arm.use
+    for ability in who.profile.abilities:
+        if (use := who.uses.get(ability.name, UNUSED)).prepared < ability.prepare:
+            waiting[ability.name] = who.profile.id, use
+    return waiting
 
 
 def _prepare(play: P, who: Combatant, command: cmd.Maneuver) -> None:
-    waiting = unprepared(play.game, who)
+    waiting = unprepared(who, arms_of(play.game, who))
     item = _item(command.item, waiting, "There is no need to prepare")
     owner, use = waiting[item]
     play.emit(UseMarked(owner, item, replace(use, prepared=use.prepared + 1)))

@@ -1,9 +1,12 @@
 """What never changes, for a client's forms."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS
 from tiltyard.domain.narrative.dice.faces import LETTERS
+from tiltyard.domain.narrative.structured.rules.checks import DIFFICULTIES
 from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES, SCENE_VALUES, VEHICLE_VALUES
 from tiltyard.events.narrative.sheets import Characteristic
 
@@ -25,6 +28,10 @@ class Reference(Struct, frozen=True):
     maneuvers: dict[str, ManeuverForm]
     adjustable: dict[str, tuple[str, ...]]
     """The values that `adjust` sets on a "combatant" (and any skill), a "vehicle" and the "scene"."""
+    difficulties: tuple[str, ...]
+    """The name of each number of difficulty dice, from 0."""
+    against_a_foe: dict[str, Literal["attack", "argue"]]
+    """For each kind of scene in which a foe can be acted against, the command that does so."""
 
 
 REFERENCE = Reference(
@@ -55,4 +62,6 @@ REFERENCE = Reference(
         "other": ManeuverForm("Something else", "Say what. The GM gives its effect.", ("item",)),
     },
     adjustable={"combatant": tuple(COMBATANT_VALUES), "vehicle": tuple(VEHICLE_VALUES), "scene": tuple(SCENE_VALUES)},
+    difficulties=DIFFICULTIES,
+    against_a_foe={"combat": "attack", "driving": "attack", "debate": "argue"},
 )
