@@ -13,7 +13,7 @@ from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.files.questions import UNKNOWN, doubted, is_question, one_of
 from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
 from tiltyard.domain.narrative.importers.skills import skill_named, usual_characteristic
-from tiltyard.domain.narrative.sheets.traits import APPLIED_TALENTS, MAX_LINE, QUALITIES, ranked
+from tiltyard.domain.narrative.traits import APPLIED_TALENTS, MAX_LINE, QUALITIES, ranked
 
 BANDS = ("engaged", "short", "medium", "long", "extreme")
 MAX_NOTES = 4000

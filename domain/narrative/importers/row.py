@@ -12,7 +12,7 @@ from tiltyard.domain.files.questions import UNKNOWN, one_of
 from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
 from tiltyard.domain.narrative.importers.draft import ListedWeapon, NarrativeDraft, tier_of
 from tiltyard.domain.narrative.importers.skills import skill_named, usual_characteristic
-from tiltyard.domain.narrative.sheets.traits import APPLIED_QUALITIES, RANKED_QUALITIES, ranked
+from tiltyard.domain.narrative.traits import APPLIED_QUALITIES, RANKED_QUALITIES, ranked
 
 OTHER_TITLES = {
     "brawn": "br",

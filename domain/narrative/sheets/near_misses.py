@@ -7,7 +7,7 @@ from typing import Any
 from tiltyard.domain.engine.api import Command, NearMiss, squashed, words_of
 from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.narrative.character.skills import SKILLS
-from tiltyard.domain.narrative.sheets.traits import APPLIED_QUALITIES, APPLIED_TALENTS, QUALITIES
+from tiltyard.domain.narrative.traits import APPLIED_QUALITIES, APPLIED_TALENTS, QUALITIES
 from tiltyard.events.narrative.sheets import Modifier, Traits, Vehicle, Weapon
 
 # A name and then a rank, as the referee reads them.

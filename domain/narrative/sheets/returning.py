@@ -1,7 +1,7 @@
 """A returning character whom the next encounter's file describes again. The file holds, but their harm stays."""
 
 from tiltyard.domain.engine.api import Document, squashed
-from tiltyard.domain.narrative.sheets.traits import APPLIED_TALENTS, ranked
+from tiltyard.domain.narrative.traits import APPLIED_TALENTS, ranked
 
 _FROM_PLAY = ("wounds", "strain", "criticals", "dead")
 
