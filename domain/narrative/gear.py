@@ -7,10 +7,11 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Reason, Refusal, suggest
+from tiltyard.domain.engine.api import Reason, Refusal, key_of, suggest
 from tiltyard.domain.narrative.character.figures import rating
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.scene import Scene, ride_of
+from tiltyard.domain.narrative.traits import APPLIED_QUALITIES
 from tiltyard.events.narrative.sheets import Weapon
 from tiltyard.events.narrative.standing import Combatant, Use
 
@@ -21,11 +22,7 @@ UNUSED = Use()
 SCALE = 10
 """Personal points to one vehicle point."""
 
-_QUALITIES = (
-    "accurate inaccurate pierce breach vicious defensive deflection cumbersome unwieldy superior inferior stun_damage "
-    "prepare limited_ammo slow_firing auto_fire linked blast burn concussive ensnare disorient knockdown stun"
-)
-_BY_LETTERS = {quality.replace("_", ""): quality for quality in _QUALITIES.split()}
+_BY_LETTERS = {letters: key_of(name) for letters, name in APPLIED_QUALITIES.items()}
 _RATED = re.compile(r"([^0-9]*)([0-9]{0,2})\W*")
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import get_args
 
 from tiltyard.domain.engine.api import Document, squashed, whole_number, words_of
 from tiltyard.domain.files.importing.cells import says_nothing
@@ -11,14 +12,14 @@ from tiltyard.domain.files.importing.formats import Armory
 from tiltyard.domain.files.importing.node import Node, Unreadable
 from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.files.questions import UNKNOWN, doubted, is_question, one_of
+from tiltyard.domain.narrative.character.sheet import MOST_HELD
 from tiltyard.domain.narrative.character.skills import CHARACTERISTICS
 from tiltyard.domain.narrative.importers.skills import skill_named, usual_characteristic
 from tiltyard.domain.narrative.traits import APPLIED_TALENTS, MAX_LINE, QUALITIES, ranked
+from tiltyard.events.narrative.sheets import Band
 
-BANDS = ("engaged", "short", "medium", "long", "extreme")
 MAX_NOTES = 4000
 
-_MOST_HELD = 8
 _FIGURES_BY_WORD = {
     **dict.fromkeys(("soak", "armor", "armour"), ("soak",)),
     **dict.fromkeys(("wound", "wounds", "hp", "health"), ("wound_threshold",)),
@@ -83,7 +84,7 @@ class NarrativeDraft(Draft):
     def weapon(self, weapon: ListedWeapon, equipped: bool = False) -> Document:
         """Adds it, and returns its entry. A skill, damage or range that it lacks is asked for."""
         name = weapon.name[:80] or "Weapon"
-        band = meant_by(squashed(weapon.range), BANDS)
+        band = meant_by(squashed(weapon.range), get_args(Band))
         if band and band != squashed(weapon.range):
             self.warn(f"{name}: The range {weapon.range!r} is read as {band}.")
         has_skill = not says_nothing(weapon.skill) and not is_question(weapon.skill)
@@ -217,7 +218,7 @@ class NarrativeDraft(Draft):
 
     def _wielded(self) -> list[Document]:
         """The equipped weapons that take a hand."""
-        return [weapon for weapon in self.equipped if weapon["skill"] != "brawl"][:_MOST_HELD]
+        return [weapon for weapon in self.equipped if weapon["skill"] != "brawl"][:MOST_HELD]
 
     def _held(self) -> list[str]:
         """Empty where the rules' own choice, the first weapon, is right."""

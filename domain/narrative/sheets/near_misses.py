@@ -7,11 +7,10 @@ from typing import Any
 from tiltyard.domain.engine.api import Command, NearMiss, squashed, words_of
 from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.narrative.character.skills import SKILLS
+from tiltyard.domain.narrative.gear import rated
 from tiltyard.domain.narrative.traits import APPLIED_QUALITIES, APPLIED_TALENTS, QUALITIES
 from tiltyard.events.narrative.sheets import Modifier, Traits, Vehicle, Weapon
 
-# A name and then a rank, as the referee reads them.
-_READABLE = re.compile(r"([^0-9]*)[0-9]{0,2}\W*")
 _RANK = re.compile(r"x?[0-9]+|i{1,3}|iv|v|one|two|three|four|five")
 
 
@@ -70,8 +69,8 @@ def _in_skills(place: str, skills: Iterable[str], own_skills: Collection[str]) -
 
 def _misread(text: str, known: dict[str, str]) -> str:
     """The known name that this text means, if the referee would not take it so: "Peirce 3", "Pierce III"."""
-    readable = _READABLE.fullmatch(text)
-    if readable and re.sub("[^a-z]", "", readable[1].lower()) in known:
+    as_refereed, _ = rated(text)
+    if as_refereed in known:
         return ""
     name = [word for word in words_of(text) if not _RANK.fullmatch(word)]
     before_rank = re.split("[0-9]", text, maxsplit=1)[0]

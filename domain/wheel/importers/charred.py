@@ -10,7 +10,13 @@ from tiltyard.domain.files.importing.node import Node, Unreadable
 from tiltyard.domain.files.questions import UNKNOWN
 from tiltyard.domain.wheel.character.ratings import STATS
 from tiltyard.domain.wheel.character.skills import ROOTS
-from tiltyard.domain.wheel.importers.figures import mortal_wound, skill_key, tolerances_up_to, trains_two_weapons
+from tiltyard.domain.wheel.importers.figures import (
+    average,
+    mortal_wound,
+    skill_key,
+    tolerances_up_to,
+    trains_two_weapons,
+)
 
 _GRAY_COST = 5
 _STRIDES = {"dwarf": 6, "elf": 8, "roden": 8, "wolf": 11}
@@ -191,7 +197,4 @@ def _skills(draft: Draft, node: Node, stats: dict[str, _Rating], traits: set[str
 
 
 def _mean(roots: list[_Rating]) -> _Rating:
-    """Gray only if every root is. Otherwise each gray root adds 2 to the sum."""
-    gray = sum(root.shade == "G" for root in roots)
-    total = sum(root.exponent for root in roots)
-    return _Rating("G", total // gray) if gray == len(roots) else _Rating("B", (total + 2 * gray) // len(roots))
+    return _Rating(*average([str(root) for root in roots]))

@@ -5,7 +5,7 @@ from math import ceil
 
 from tiltyard.domain.files.ids import latin_key
 from tiltyard.domain.files.questions import UNKNOWN
-from tiltyard.domain.wheel.character.ratings import mean
+from tiltyard.domain.wheel.character.ratings import mean, on_scale
 from tiltyard.events.wheel.options import Options
 
 RATING = r"[BGW][0-9]{1,2}"
@@ -28,8 +28,7 @@ def tolerances_up_to(mortal: str, forte: str) -> list[str]:
     top, exponent = int(mortal[1:]), int(forte[1:])
     superficial, gap = exponent // 2 + 1, ceil(exponent / 2)
     between = [max(min(superficial + step * gap, top - 5 + step), superficial) for step in (1, 2, 3, 4)]
-    # On the one scale of damage, B17 is G1.
-    return [f"B{points}" if points <= 16 else f"G{points - 16}" for points in (superficial, *between, top)]
+    return [on_scale(Options(), points) for points in (superficial, *between, top)]
 
 
 def skill_key(name: str) -> str:

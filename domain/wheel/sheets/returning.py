@@ -1,6 +1,7 @@
 """A returning character whom the next encounter's file describes again. The file holds, but their harm stays."""
 
 from tiltyard.domain.engine.api import Document, squashed
+from tiltyard.domain.wheel.character.ratings import spelled
 
 _FROM_PLAY = ("wounds", "artha")
 _WORKED_OUT_FROM = {
@@ -22,7 +23,7 @@ def returning(carried: Document, stated: Document) -> Document:
 
 def _what_still_holds(carried: Document, stated: Document) -> Document:
     """The carried sheet, without whatever was worked out from a stat or a skill that the file changes."""
-    changed = {stat for stat, rating in stated["stats"].items() if _shaded(rating) != carried["stats"][stat]}
+    changed = {stat for stat, rating in stated["stats"].items() if spelled(rating) != carried["stats"][stat]}
     for figure, roots in _WORKED_OUT_FROM.items():
         if changed.intersection(roots):
             carried.pop(figure, None)
@@ -32,10 +33,6 @@ def _what_still_holds(carried: Document, stated: Document) -> Document:
             for skill, others in carried["related"].items()
         }
     return carried
-
-
-def _shaded(rating: str) -> str:
-    return f"B{rating}" if rating.isdigit() else rating.upper()
 
 
 def _with_its_damage(suit: str | Document, worn: dict[str, Document]) -> Document:
