@@ -1,7 +1,8 @@
 """The one way in for files that other tools made: from several files to one list of combatants."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -37,6 +38,14 @@ class Imported(Struct, frozen=True):
     """By a combatant's id, the places in `warnings` of those that are about it."""
 
 
+class _Outcome(NamedTuple):
+    """What came of one entry. If it could not be read, it has no sheet, and its one warning says why."""
+
+    sheet: Document | None
+    warnings: list[str]
+    is_sideless: bool = False
+
+
 def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Imported:
     """Takes each file's name and bytes. With `search`, only those whose names hold its words. Raises `Refusal`."""
     if not 1 <= len(files) <= MAX_FILES:
@@ -54,12 +63,10 @@ def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Import
     if not entries:
         warnings.append(f"{names[0]}: This is a weapon list, with no combatants. Import it and their file at once.")
     game = games.get(rules.name, Importers())
-    combatants, sideless, warned, problems = _combatants(rules, game, _matching(entries, search), armory, warnings)
-    if problems and not combatants:
-        raise Refusal("bad_file", f"{listing(names)}: {' '.join(problems[:3])}")
-    if len(warnings) > MAX_WARNINGS:
-        warnings[MAX_WARNINGS:] = [f"Import: There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
-    return Imported(rules.name, tuple(combatants), tuple(warnings), tuple(sideless), warned)
+    outcomes = list(_read_each(rules, game, _matching(entries, search), armory))
+    if outcomes and not any(outcome.sheet for outcome in outcomes):
+        raise Refusal("bad_file", f"{listing(names)}: {' '.join(outcome.warnings[0] for outcome in outcomes[:3])}")
+    return _gathered(rules.name, warnings, outcomes)
 
 
 def _read_all(
@@ -90,33 +97,35 @@ def _matching(entries: list[Entry], search: str) -> list[Entry]:
     return found
 
 
-def _combatants(
-    rules: Rules, game: Importers, entries: list[Entry], armory: Armory, warnings: list[str]
-) -> tuple[list[Document], list[str], dict[str, list[int]], list[str]]:
-    """Those that could be read, `sideless` and `warned` for them, and why the others could not be read."""
-    combatants, sideless, problems = [], [], []
-    warned: dict[str, list[int]] = {}
+def _read_each(rules: Rules, game: Importers, entries: list[Entry], armory: Armory) -> Iterator[_Outcome]:
     ids: set[str] = set()
     for entry in entries:
         try:
             draft = entry.read(armory)
             document = draft.document()
-            combatants.append(mended(rules, game, draft, _seated(draft, document, ids)))
+            sheet = mended(rules, game, draft, _seated(draft, document, ids))
         except Unreadable as problem:
-            problems.append(f"{entry.name[:80] or 'Unnamed'}: Cannot be imported. {problem}")
-            warnings.append(problems[-1])
+            yield _Outcome(None, [f"{entry.name[:80] or 'Unnamed'}: Cannot be imported. {problem}"])
         else:
-            if "side" not in document:
-                sideless.append(str(combatants[-1]["id"]))
-            first = len(warnings)
-            warnings += [f"{draft.name}: {warning}" for warning in draft.warnings]
-            if places := list(range(first, min(len(warnings), MAX_WARNINGS))):
-                warned[str(combatants[-1]["id"])] = places
-    for combatant, side in zip(combatants, spelled_alike(str(one["side"]) for one in combatants), strict=True):
-        combatant["side"] = side
+            yield _Outcome(sheet, [f"{draft.name}: {warning}" for warning in draft.warnings], "side" not in document)
+
+
+def _gathered(rules: str, file_warnings: list[str], outcomes: list[_Outcome]) -> Imported:
+    warnings, warned = list(file_warnings), {}
+    for sheet, own_warnings, _ in outcomes:
+        first = len(warnings)
+        warnings += own_warnings
+        if sheet and (places := list(range(first, min(len(warnings), MAX_WARNINGS)))):
+            warned[sheet["id"]] = places
+    sideless = tuple(sheet["id"] for sheet, _, is_sideless in outcomes if sheet and is_sideless)
     if sideless:
         warnings.append(f"Import: Where no side is given, characters are {PARTY!r}, and the GM's are {OPPOSITION!r}.")
-    return combatants, sideless, warned, problems
+    if len(warnings) > MAX_WARNINGS:
+        warnings[MAX_WARNINGS:] = [f"Import: There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
+    sheets = [outcome.sheet for outcome in outcomes if outcome.sheet]
+    sides = spelled_alike(sheet["side"] for sheet in sheets)
+    combatants = tuple(sheet | {"side": side} for sheet, side in zip(sheets, sides, strict=True))
+    return Imported(rules, combatants, tuple(warnings), sideless, warned)
 
 
 def _seated(draft: Draft, document: Document, taken: set[str]) -> Document:
