@@ -120,7 +120,7 @@ export interface Messages {
   undelete: { type: "undelete"; encounter: string; id?: string; key?: string };
   webhook: { type: "webhook"; url?: string | null; id?: string };
   weigh: { type: "weigh"; prompt: string; command: any; id?: string };
-  work_out: { type: "work_out"; encounter: Record<string, any>; id?: string; key?: string };
+  work_out: { type: "work_out"; encounter: Record<string, any>; alone?: boolean; id?: string; key?: string };
 }
 export type Moment = { at: number; head: string; view: View<any>; disputes: string[] };
 export type Move = { seq: number; seat: string };

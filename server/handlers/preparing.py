@@ -1,8 +1,10 @@
 """Help with writing an encounter: importing characters, reading a file, and trying it out. Nothing is stored."""
 
 import asyncio
+import re
 from math import ceil
 
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.files.documents import document_of
 from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
 from tiltyard.domain.files.importing.batch import Imported, import_files
@@ -13,6 +15,7 @@ from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Progress
 
 _PROGRESS_FRAMES = 100
+_COMBATANT = re.compile(r"^combatants\[.*?\]\.")
 
 
 async def import_(session: Session, message: messages.Import) -> Imported:
@@ -27,7 +30,12 @@ async def read(session: Session, message: messages.Read) -> results.FileRead:
 
 async def work_out(session: Session, message: messages.WorkOut) -> results.WorkedOut:
     """Lets a form show what the rules make of a sheet."""
-    projection = await try_out(message.encounter, session.node.salt)
+    try:
+        projection = await try_out(message.encounter, session.node.salt)
+    except Refusal as refusal:
+        if message.alone:
+            refusal.message = _COMBATANT.sub("", refusal.message)
+        raise
     return results.WorkedOut((await asyncio.to_thread(projection.shared_view)).game)
 
 

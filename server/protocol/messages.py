@@ -176,6 +176,8 @@ class Read(GmMessage, frozen=True, tag="read"):
 
 class WorkOut(GmMessage, frozen=True, tag="work_out"):
     encounter: dict[str, Any]
+    alone: bool = False
+    """The form shows one combatant at most, so a refusal need not say which it is about."""
 
 
 class Simulate(GmMessage, frozen=True, tag="simulate"):
