@@ -5,32 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.web.kit import PHONE, example
-from tests.web.wheel.fight import act, fighter, lock, row, rule, slots
+from tests.web.wheel.fight import act, answer, duel, fighter, lock, row, rule, script, sealed, slots
 from tiltyard.domain.wheel.fight.prompts.asks import KINDS
-
-MOVES = ("action", "target", "stance", "weapon", "bonus", "what")
-
-
-def sealed(club, token, who):
-    """The locked script, as the referee holds it."""
-    volleys = club.state(token)["view"]["you"]["secrets"][who]["volleys"].values()
-    return [[" ".join(move[key] for key in MOVES if move.get(key)) for move in volley] for volley in volleys]
-
-
-def answer(club, token, **command):
-    """The seat's first prompt, past the page."""
-    prompt = club.state(token)["prompts"][0]
-    club.command(token, prompt["default"] | command, prompt["id"])
-
-
-def script(club, token, text):
-    answer(club, token, volleys=[[{"action": each} for each in volley.split()] for volley in text.split("/")])
-
-
-def duel(**aldo):
-    encounter = example("duel")
-    encounter["combatants"][0] |= aldo
-    return encounter
 
 
 def test_six_taps_and_a_small_load_lead_from_the_invitation_to_a_locked_script(club):
@@ -63,7 +39,7 @@ def test_a_script_is_written_and_locked_by_keyboard(club):
 def test_what_the_rules_forbid_is_barred_with_its_reason(club):
     aldo = club.phone(club.create(duel(weapons=["Spear"]), seed=1)["aldo"])
     act(aldo, "Strike", "Charge (barred)")
-    aldo.sees("A Charge must open its volley.")
+    aldo.sees("A Charge must be the first action of its volley.")
     aldo.look("fight-barred-phone")
     act(aldo, "Lock (barred)")
     aldo.sees("Lock needs a free hand")
@@ -71,7 +47,7 @@ def test_what_the_rules_forbid_is_barred_with_its_reason(club):
     aldo.sees("Spear has speed 2")
     act(aldo, "Charge")
     aldo.tap("Spread 1·2·1")
-    aldo.sees("A Charge must open its volley.")
+    aldo.sees("A Charge must be the first action of its volley.")
     assert slots(aldo) == [["Strike", "Strike"], ["Charge"], []]
 
 
@@ -204,7 +180,7 @@ def test_the_grid_copies_to_the_group_each_at_its_own_foe_and_a_bot_drafts_the_r
     gm = club.laptop(seats["gm"])
     gm.tap(re.compile("^Volley 1, action 1"), within=row(gm, "Guard 1"))
     act(gm, "Strike", "Block", "Push", "Avoid")
-    gm.tap("Next spread for Guard 1", "Copy Guard 1 to every Guard")
+    gm.tap("Next spread for Guard 1", "Copy Guard 1 to the 4 alike")
     assert slots(gm, row(gm, "Guard 5")) == [["Strike"], ["Block", "Push"], ["Avoid"]]
     assert slots(gm, row(gm, "Captain Orrin")) == [[], [], []]
     gm.field("Target of Guard 5").select_option(index=1)

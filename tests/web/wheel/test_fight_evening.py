@@ -134,7 +134,7 @@ def test_five_players_against_a_captain_and_five_guards(club, tmp_path):
 
     # The GM's grid.
     act(gm, "Avoid", "Avoid", "Block", "Block", "Wait", "Avoid", "Block", "Avoid")
-    gm.tap("Copy Guard 1 to every Guard")
+    gm.tap("Copy Guard 1 to the 4 alike")
     gm.tap(re.compile("Volley 1, action 1"), within=row(gm, "Guard 1"))
     act(gm, "Strike")
     gm.look("fight-grid-laptop")

@@ -1,10 +1,12 @@
 // Who faces whom, and how each of them stands.
 /** @import { Child, Pair, Scene } from "./types.js" */
 import { h, icon, iconButton, spoken, words } from "../../kit.js";
+import { woundTrack } from "../character.js";
+import { secretsOf, VOLLEYS } from "../volleys.js";
 import { clashCard } from "./clash.js";
-import { conditions, figure, woundTrack } from "./figure.js";
-import { glyph, moveWords, secretsOf, tint, VOLLEYS } from "./moves.js";
-import { openFighter } from "./sheet.js";
+import { openFighter } from "./fighter.js";
+import { conditions, figure } from "./figure.js";
+import { glyph, moveWords, tint } from "./moves.js";
 
 /** Three small cards: blank, face down, or turned over. @param {Scene} scene @param {string} who */
 function hand(scene, who) {
@@ -12,7 +14,7 @@ function hand(scene, who) {
   const { ready, revealed } = tempos[who];
   const small = (/** @type {number} */ n) => {
     const shown = revealed[n - 1];
-    const moves = shown ?? (ready ? secretsOf(scene, who).volleys?.[n] : undefined);
+    const moves = shown ?? (ready ? secretsOf(scene, who).volleys[n] : undefined);
     const told = moves && `Volley ${n}: ${moves.map((move) => moveWords(scene, move)).join("; ") || "nothing"}`;
     return h(
       "span",
@@ -53,7 +55,7 @@ function tile(scene, who) {
       ),
       gm && iconButton("scales", `Rule on ${name}`, () => gm.manage(who), { kind: "small quiet" }),
     ),
-    figure(profile, fighter),
+    figure(scene, who),
     h(
       "p.gear",
       h("b", fighter.weapon),
@@ -67,7 +69,7 @@ function tile(scene, who) {
 }
 
 /** The marker slides to whoever holds the advantage. @param {Scene} scene @param {Pair} pair */
-function tug(scene, { combatant, foe, advantage }) {
+function advantageBar(scene, { combatant, foe, advantage }) {
   const [left, right] = [combatant, foe].sort((one, other) => scene.side(one) - scene.side(other));
   const marker = {
     class: advantage && `held side-${scene.side(advantage) % 4}`,
@@ -138,19 +140,19 @@ export function board(scene) {
       foot,
     );
   }
-  const over = !scene.view.game.volley;
+  const betweenExchanges = !scene.view.game.volley;
   return [
-    !over && clashCard(scene),
+    !betweenExchanges && clashCard(scene),
     h(
       "div.bouts",
       groups.map((group) =>
         bout(
           group,
-          pairs.filter(({ foe }) => group.includes(foe)).map((pair) => tug(scene, pair)),
+          pairs.filter(({ foe }) => group.includes(foe)).map((pair) => advantageBar(scene, pair)),
         ),
       ),
       rest.length > 0 && bout(rest, groups.length > 0 && h("p.eyebrow", "Not engaged")),
     ),
-    over && clashCard(scene),
+    betweenExchanges && clashCard(scene),
   ];
 }

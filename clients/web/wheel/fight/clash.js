@@ -1,8 +1,7 @@
 // The latest actions to meet: who did what to whom, the cell, both pools, the dice, and what came of it.
-/** @import { GameEvent } from "./types.js" */
-/** @import { Act, Child, Roll, Scene } from "./types.js" */
+/** @import { Act, Child, EventOf, GameEvent, Roll, Scene } from "./types.js" */
 import { card, chip, h } from "../../kit.js";
-import { poolWords, rollDice, testLine } from "./dice.js";
+import { poolWords, rollDice, testLine } from "../dice.js";
 import { moveFace, tint, title } from "./moves.js";
 
 /** @typedef {{ event: GameEvent, text: string }} Told */
@@ -22,8 +21,11 @@ const INSTEAD = {
   no_target: "No target",
 };
 
+/** @template {GameEvent["type"]} K @param {GameEvent[]} events @param {K} type */
+const ofType = (events, type) => /** @type {EventOf<K>[]} */ (events.filter((event) => event.type === type));
+
 /** The events that still count, from the last of this type on. @param {Scene} scene @param {string} type */
-export function since(scene, type) {
+function since(scene, type) {
   /** @type {Told[]} */
   const found = [];
   for (const { seq, events, story } of scene.entries.toReversed()) {
@@ -36,7 +38,7 @@ export function since(scene, type) {
   return [];
 }
 
-/** Each two who meet, once. @param {Record<string, Act>} acts @param {GameEvent[]} results */
+/** Each two who meet, once. @param {Record<string, Act>} acts @param {EventOf<"ActionResolved">[]} results */
 function meetings(acts, results) {
   const aimed = [
     ...Object.entries(acts).map(([who, { move, instead }]) => [who, instead ? "" : (move.target ?? "")]),
@@ -47,7 +49,7 @@ function meetings(acts, results) {
   return [...new Map(real.map((two) => [String(two.toSorted()), two])).values()];
 }
 
-/** @param {Scene} scene @param {GameEvent} result @param {boolean} several */
+/** @param {Scene} scene @param {EventOf<"ActionResolved">} result @param {boolean} several */
 function reading(scene, { row, cell, outcome, follows }, several) {
   const score = outcome && `${outcome.total} against ${outcome.against ? "" : "Ob "}${outcome.obstacle}`;
   return h(
@@ -59,24 +61,23 @@ function reading(scene, { row, cell, outcome, follows }, several) {
       outcome ? h("span.hint", `${outcome.odds}% chance`) : h("span.hint", follows ? "The GM rules" : "No effect"),
     ),
     outcome && [
-      rolled(outcome.roll),
+      rolled(scene, outcome.roll),
       chip(score, outcome.passed ? "good" : "", outcome.passed ? "check" : "close"),
       h("span.spoken", outcome.passed ? "passes" : "fails"),
     ],
   );
 }
 
-/** @param {Roll} roll */
-const rolled = (roll) => [h("p.hint", poolWords(roll.pool)), rollDice(roll)];
+/** @param {Scene} scene @param {Roll} roll */
+const rolled = (scene, roll) => [h("p.hint", poolWords(scene, roll.pool)), rollDice(roll)];
 
 /** @param {Scene} scene @param {string} who @param {string} foe @param {Act | undefined} act @param {GameEvent[]} events */
 function corner(scene, who, foe, act, events) {
-  const results = events.filter(({ type }) => type === "ActionResolved");
+  const results = ofType(events, "ActionResolved");
   const own = results.filter(({ combatant, target = "" }) => combatant === who && (target === foe || !target));
   const resisting = results.find(({ combatant, target }) => combatant === foe && target === who)?.outcome?.against;
-  const lying = new Map(
-    events.filter((e) => e.type === "RollShown" && e.roll.pool.combatant === who).map((e) => [e.key, e.roll]),
-  );
+  const shown = ofType(events, "RollShown").filter(({ roll }) => roll.pool.combatant === who);
+  const unread = new Map(shown.map(({ key, roll }) => [key, roll]));
   const elsewhere = act?.move.target && foe && act.move.target !== foe;
   const played = act && !act.instead && !elsewhere;
   return h(
@@ -89,49 +90,50 @@ function corner(scene, who, foe, act, events) {
           INSTEAD[act?.instead ?? ""] ?? (elsewhere ? `Busy with ${scene.name(act.move.target ?? "")}` : "No action"),
         ),
     own.map((result) => reading(scene, result, own.length > 1)),
-    resisting && !own.some(({ outcome }) => outcome) && h("div.reading", rolled(resisting)),
-    !results.length && !elsewhere && [...lying.values()].map((roll) => h("div.reading", rolled(roll))),
+    resisting && !own.some(({ outcome }) => outcome) && h("div.reading", rolled(scene, resisting)),
+    !results.length && !elsewhere && [...unread.values()].map((roll) => h("div.reading", rolled(scene, roll))),
   );
 }
 
-/** A volley that has only been turned over shows its first actions. @param {Told[]} volley */
-function firstActions(volley) {
-  const revealed = volley.filter(({ event }) => event.type === "VolleyRevealed" && event.moves?.length);
-  return {
-    slot: 1,
-    acts: Object.fromEntries(revealed.map(({ event }) => [event.combatant, { move: event.moves[0] }])),
-  };
+/** A volley that has only been turned over shows its first actions. @param {GameEvent[]} events */
+function firstActions(events) {
+  const revealed = ofType(events, "VolleyRevealed").filter(({ moves }) => moves.length);
+  return { slot: 1, acts: Object.fromEntries(revealed.map(({ combatant, moves }) => [combatant, { move: moves[0] }])) };
+}
+
+/** The meeting that each event of the aftermath belongs to. @param {Told[]} aftermath @param {string[][]} all */
+function meetingsOf(aftermath, all) {
+  let latest = all[0];
+  return aftermath.map(({ event }) => {
+    const { combatant, target, foe, source, holder } = /** @type {Record<string, any>} */ (event);
+    // An event that names one fighter alone, as an armor roll does, follows from the one before it.
+    const own = [latest, ...all].filter((two) => two?.includes(combatant));
+    latest = own.find((two) => two.includes(target ?? foe ?? source ?? holder)) ?? own[0] ?? latest;
+    return latest;
+  });
 }
 
 /** @param {Scene} scene @returns {Child} */
 export function clashCard(scene) {
   const [began, ...volley] = since(scene, "VolleyBegan");
+  if (began?.event.type !== "VolleyBegan") return null;
+  const number = began.event.volley;
   const start = volley.findLastIndex(({ event }) => event.type === "ActionsMet");
-  if (!began) return null;
   const end = volley.findIndex(({ event }) => event.type === "ExchangeBegan");
   const told = volley.slice(Math.max(start, 0), end < 0 ? undefined : end);
   const events = told.map(({ event }) => event);
-  const { acts = {}, slot } = start < 0 ? firstActions(volley) : events[0];
-  const all = meetings(
-    acts,
-    events.filter(({ type }) => type === "ActionResolved"),
-  );
+  const { acts, slot } = ofType(events, "ActionsMet")[0] ?? firstActions(events);
+  const all = meetings(acts, ofType(events, "ActionResolved"));
   const mine = (/** @type {string[]} */ two) => Number(two.some((who) => scene.view.control[who] === scene.seat));
   const aftermath = told.filter(({ event, text }) => text && AFTERMATH.has(event.type));
-
-  let latest = all[0];
-  // A line that names one fighter alone, as an armor roll does, follows from the line before it.
-  const homes = aftermath.map(({ event: { combatant, target, foe, source, holder } }) => {
-    const own = [latest, ...all].filter((two) => two?.includes(combatant));
-    return (latest = own.find((two) => two.includes(target ?? foe ?? source ?? holder)) ?? own[0] ?? latest);
-  });
+  const homes = meetingsOf(aftermath, all);
   /** @param {string[]} two */
   function meeting(two) {
     const [left, right] = two.filter(Boolean).sort((one, other) => scene.side(one) - scene.side(other));
     const lines = aftermath.filter((_, n) => homes[n] === two);
     return h(
       "li.meeting",
-      { key: `${began.event.volley}/${slot}/${two}`, class: !right && "lone" },
+      { key: `${number}/${slot}/${two}`, class: !right && "lone" },
       corner(scene, left, right ?? "", acts[left], events),
       right && corner(scene, right, left, acts[right], events),
       lines.length > 0 &&
@@ -141,7 +143,7 @@ export function clashCard(scene) {
         ),
     );
   }
-  const heading = `${end < 0 ? "Volley" : "Last exchange, volley"} ${began.event.volley}, action ${slot}`;
+  const heading = `${end < 0 ? "Volley" : "Last exchange, volley"} ${number}, action ${slot}`;
   return (
     all.length > 0 &&
     card(
@@ -153,9 +155,10 @@ export function clashCard(scene) {
 
 /** An event's words with its dice. Undefined where words are enough. @param {GameEvent} event @param {string} text */
 export function storyLine(event, text) {
-  if (event.outcome) return h("div", h("p", text), testLine(event.outcome, event.cell));
+  const cell = event.type === "ActionResolved" ? event.cell : undefined;
+  if ("outcome" in event && event.outcome) return h("div", h("p", text), testLine(event.outcome, cell));
   if (event.type === "ActionResolved" && !event.follows) return h("p.hint", text);
-  if (/^Script(Locked|Unlocked|Kept)$/.test(event.type)) return h("p.hint", text);
+  if (["ScriptLocked", "ScriptUnlocked", "ScriptKept"].includes(event.type)) return h("p.hint", text);
   if (event.type === "ExchangeBegan") return h("h3.chapter", text);
   if (event.type === "VolleyBegan") return h("p.eyebrow", text);
   if (event.type === "FighterOut" || (event.type === "DamageApplied" && event.wound)) return h("p.harm", text);

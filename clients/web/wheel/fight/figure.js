@@ -1,8 +1,8 @@
-// A fighter drawn: the body in its stance and armor, the track of wounds, and the rest as badges.
-/** @import { Fighter, Profile, Scene } from "./types.js" */
+// A fighter drawn: the body in its stance and armor, and the rest as badges.
+/** @import { Fighter, Scene } from "./types.js" */
 import { chip, h, plural, spoken, words } from "../../kit.js";
-import { signed } from "./dice.js";
-import { CHAIN, SEVERITIES } from "./moves.js";
+import { signed } from "../dice.js";
+import { CHAIN } from "./moves.js";
 
 /** Each part's outline, and where its dice are written. The figure faces the reader.
  * @type {Record<string, [string, number, number]>} */
@@ -34,8 +34,10 @@ function armorWords({ armor }) {
   return pieces.length ? `Armor: ${pieces.join("; ")}` : "No armor";
 }
 
-/** @param {Profile} profile @param {Fighter} fighter */
-export function figure(profile, fighter) {
+/** @param {Scene} scene @param {string} who */
+export function figure(scene, who) {
+  const { profiles, fighters, reference } = scene.view.game;
+  const [profile, fighter] = [profiles[who], fighters[who]];
   const fallen = fighter.down || ["incapacitated", "dying", "swooned"].includes(fighter.out);
   const parts = Object.entries(BODY).map(([place, [d, x, y]]) => {
     const piece = fighter.armor[place];
@@ -55,28 +57,13 @@ export function figure(profile, fighter) {
       { class: fallen && "fallen" },
       parts,
       profile.shield > 0 && h("path.shield", { d: "M55 49h15v8q0 7-7.5 10Q55 64 55 57z" }),
-      fighter.weapon !== "Bare fist" &&
+      fighter.weapon !== reference.unarmed &&
         h("path.blade", {
           d: BLADES[profile.weapons[fighter.weapon].length],
           style: { "--guard": GUARDS[fighter.stance] },
         }),
     ),
   );
-}
-
-/** Each severity, the damage that reaches it, and a drop for each wound. @param {Profile} profile @param {Fighter} fighter */
-export function woundTrack(profile, { wounds }) {
-  const counts = SEVERITIES.map((severity) => wounds.filter((wound) => wound === severity).length);
-  const told = SEVERITIES.flatMap((severity, n) => (counts[n] ? plural(counts[n], `${severity} wound`) : []));
-  const box = (/** @type {string} */ severity, /** @type {number} */ n) =>
-    h(
-      "span",
-      { class: counts[n] && "hurt", title: `${words(severity)} at ${profile.tolerances[n]}` },
-      h("i"),
-      words(severity).slice(0, 2),
-      counts[n] > 1 && `×${counts[n]}`,
-    );
-  return h("div.wounds", { role: "img", "aria-label": told.join(", ") || "No wounds" }, SEVERITIES.map(box));
 }
 
 /** All that bears on a fighter's dice and actions. @param {Scene} scene @param {string} who */

@@ -1,13 +1,13 @@
 // Fight! at the browser table.
-/** @import { Panels } from "./types.js" */
-/** @import { Asked, Table } from "./types.js" */
-import { Awaited, button, card, h } from "../../kit.js";
+/** @import { ChoicePrompt, ForfeitPrompt, Panels, ScriptPrompt, Sheet } from "./types.js" */
+import { Awaited } from "../../kit.js";
+import { die } from "../dice.js";
 import { board } from "./board.js";
-import { choiceCard, forfeitCard } from "./choices.js";
+import { fightChoiceCard } from "./choices.js";
 import { storyLine } from "./clash.js";
-import { die } from "./dice.js";
-import { scriptGrid } from "./grid.js";
-import { lockedCard, scriptCard, unlock } from "./scripting.js";
+import { lockedScripts, scriptCard } from "./script/card.js";
+import { forfeitCard } from "./script/forfeit.js";
+import { scriptGrid } from "./script/grid.js";
 
 /** In milliseconds: a volley's cards turn over, and then each slot's dice are read. */
 const DWELL = { reveal: 1400, slot: 2000, perTest: 500, most: 6000 };
@@ -33,21 +33,6 @@ const ORDERS = {
 let gmPart;
 const gmTools = () => (gmPart ??= new Awaited(import("./tools.js"))).value;
 
-/** Scripts that can still be unlocked. @param {Table} table */
-function locked(table) {
-  const { game, control, waiting } = table.view;
-  const own = Object.keys(game.tempos).filter((who) => control[who] === table.seat && game.tempos[who].ready);
-  if (!own.length || !Object.values(waiting).some(({ kind }) => kind === "script")) return null;
-  if (own.length === 1) return lockedCard(table, own[0]);
-  const one = (/** @type {string} */ who) =>
-    button(table.name(who), () => unlock(table, who), {
-      kind: "small",
-      icon: "unlock",
-      "aria-label": `Unlock ${table.name(who)}`,
-    });
-  return card({ title: "Locked in" }, h("div.wrap", own.map(one)));
-}
-
 /** @type {Panels} */
 export default {
   roundName: "Exchange",
@@ -58,29 +43,26 @@ export default {
   board,
   event: storyLine,
   face: (_die, value) => die(value),
-  enter: (sheet) => ({ type: "add_combatant", sheet }),
+  enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
   tools: (table, combatant) => gmTools()?.tools(table, combatant) ?? [],
 
   prompts(table, prompts) {
     if (table.gm) gmTools();
-    const asked = /** @type {Asked<any>[]} */ (prompts);
-    const scripts = asked.filter(({ kind }) => kind === "script");
+    const about = (/** @type {string} */ type) => prompts.filter(({ detail }) => detail?.type === type);
+    const scripts = /** @type {ScriptPrompt[]} */ (about("script"));
     return [
       gmPart?.problem(),
-      asked.map(
-        (prompt) =>
-          prompt.kind !== "script" &&
-          (prompt.kind === "forfeit" ? forfeitCard(table, prompt) : choiceCard(table, prompt)),
-      ),
+      about("choice").map((prompt) => fightChoiceCard(table, /** @type {ChoicePrompt} */ (prompt))),
+      about("forfeit").map((prompt) => forfeitCard(table, /** @type {ForfeitPrompt} */ (prompt))),
       scripts.length > 1 ? scriptGrid(table, scripts) : scripts.map((prompt) => scriptCard(table, prompt)),
-      locked(table),
+      lockedScripts(table),
       table.gm && gmTools()?.pairingButton(table),
     ];
   },
 
   dwell({ events }) {
     const has = (/** @type {string} */ type) => events.some((event) => event.type === type);
-    const tests = events.filter(({ outcome }) => outcome).length;
+    const tests = events.filter((event) => "outcome" in event).length;
     if (has("SlotResolved") || has("HitLanded")) return Math.min(DWELL.slot + DWELL.perTest * tests, DWELL.most);
     return has("VolleyBegan") ? DWELL.reveal : 0;
   },

@@ -1,10 +1,10 @@
 // How an action is named and drawn.
-/** @import { Move, Scene, Secrets } from "./types.js" */
+/** @import { Move, Scene } from "./types.js" */
 import { h, icon, words } from "../../kit.js";
+import { volleyCards } from "../volleys.js";
 
-export const SEVERITIES = ["superficial", "light", "midi", "severe", "traumatic", "mortal"];
+/** @type {NonNullable<Move["stance"]>[]} */
 export const STANCES = ["defensive", "neutral", "aggressive"];
-export const VOLLEYS = [1, 2, 3];
 export const CHAIN = "M8 8a4 4 0 0 0 0 8h2a4 4 0 0 0 0-8zM14 8a4 4 0 0 0 0 8h2a4 4 0 0 0 0-8z";
 
 /** @type {Record<string, string>} */
@@ -39,20 +39,14 @@ export const glyph = (action) => icon(GLYPHS[action] ?? "star");
 /** An action, or a column of the matrix. @param {Scene} scene @param {string} key */
 export const title = (scene, key) => scene.view.game.reference.actions[key]?.name ?? words(key);
 
-/** As the options of a field. @param {Scene} scene @param {string[]} ids @returns {[string, string][]} */
-export const named = (scene, ids) => ids.map((id) => [id, scene.name(id)]);
-
 /** The class that colours an action by its category. @param {Scene} scene @param {string} action */
 export const tint = (scene, action) => `as-${scene.view.game.reference.actions[action]?.category}`;
 
-/** @param {Scene} scene @param {string} who @returns {Partial<Secrets>} */
-export const secretsOf = (scene, who) => scene.view.you.secrets[who] ?? {};
-
 /** @param {Scene} scene @param {Move} move */
-export const nameOf = (scene, move) => (move.tackle ? "Tackle" : title(scene, move.action));
+const nameOf = (scene, move) => (move.tackle ? "Tackle" : title(scene, move.action));
 
 /** All but its name. In a duel the target goes without saying. @param {Scene} scene @param {Move} move */
-export function notesOf(scene, { target, stance, weapon, what, cost = 1, part = 1 }) {
+function notesOf(scene, { target, stance, weapon, what, cost = 1, part = 1 }) {
   const crowded = Object.keys(scene.view.game.fighters).length > 2;
   const notes = [stance, weapon, what, cost > 1 && `${part} of ${cost}`, crowded && target && scene.name(target)];
   return notes.filter(Boolean).join(", ");
@@ -64,14 +58,6 @@ export const moveWords = (scene, move) => [nameOf(scene, move), notesOf(scene, m
 /** @param {Scene} scene @param {Move} move @param {string} [notes] */
 export function moveFace(scene, move, notes = notesOf(scene, move)) {
   return [glyph(move.action), h("span", h("b", nameOf(scene, move)), notes && h("small", notes))];
-}
-
-/** Three cards, side by side.
- * @param {(volley: number) => import("./types.js").Child} content */
-export function volleyCards(content) {
-  const volleyCard = (/** @type {number} */ n) =>
-    h("div.volley", { role: "group", "aria-label": `Volley ${n}` }, h("p.eyebrow", `Volley ${n}`), content(n));
-  return h("div.volleys", VOLLEYS.map(volleyCard));
 }
 
 /** A script that is only to be read. @param {Scene} scene @param {Move[][]} volleys */

@@ -1,13 +1,12 @@
 // An encounter's house rules. The list of numbers, and what each usually is, come from the referee.
-/** @import { Doc } from "../../types.js" */
-/** @import { Ask, Child, Game } from "./types.js" */
+/** @import { Bound } from "../types.js" */
+/** @import { Ask, Child, Doc, Game } from "./types.js" */
 import {
   bind,
   button,
   fold,
   h,
   iconButton,
-  notice,
   numberField,
   segmented,
   selectField,
@@ -15,12 +14,13 @@ import {
   toggle,
   words,
 } from "../../kit.js";
-import { line } from "./fields.js";
-import { SEVERITIES } from "./moves.js";
-import { faultOf, workedOut } from "./worked.js";
+import { line } from "../fields.js";
+import { workedOut } from "../setup/worked.js";
+import { SEVERITIES } from "../terms.js";
 
-/** Keeps the answer for a file with no options. */
-const PLAIN = {};
+/** A file with no house rules, whose answer gives the usual values. */
+const PLAIN = { rules: "fight" };
+/** The cell of the matrix that is chosen to be changed. */
 const cell = { row: "strike", column: "block" };
 
 /** @param {string} key */
@@ -29,63 +29,83 @@ const label = (key) =>
     .replace(/\bob\b/, "Ob")
     .replace(/\b(va|ims)\b/i, (short) => short.toUpperCase());
 
-/** @param {string} name @param {Child} field @param {() => unknown} reset */
-const changed = (name, field, reset) =>
-  h("div.wrap.fields", { key: name }, field, iconButton("undo", `Reset ${name}`, reset));
+/** @typedef {{ value: Doc, set(value: Doc): unknown }} Section The options, or one of their tables. */
 
-/** @param {Doc} options @param {Doc} usual */
+/** One key of a section. Setting undefined takes the key out.
+ * @param {Section} section @param {string} key @param {any} [usual] Shown while the key is absent. */
+function entry(section, key, usual) {
+  const { [key]: value = usual, ...others } = section.value;
+  return {
+    value,
+    set: (/** @type {any} */ to) => section.set(to === undefined ? others : { ...section.value, [key]: to }),
+  };
+}
+
+/** A house rule's field, with the button that drops the rule. @param {string} name @param {Child} field @param {Bound<any>} bound */
+const houseRule = (name, field, bound) =>
+  h(
+    "div.wrap.fields",
+    { key: name },
+    field,
+    iconButton("undo", `Reset ${name}`, () => bound.set(undefined)),
+  );
+
+/** @param {string} name @param {[string, string][]} all @param {(key: string) => unknown} add */
+const adder = (name, all, add) =>
+  selectField(name, { value: "", set: (key) => key && add(key) }, [["", "Choose one"], ...all]);
+
+/** @param {Section} options @param {Doc} usual */
 function numbers(options, usual) {
   const all = Object.keys(usual).filter((key) => [usual[key]].flat().every((each) => typeof each === "number"));
+  /** An emptied input is kept as null, so that its row stays. @param {string} text @param {Bound<any>} bound */
+  const input = (text, { value, set }) =>
+    numberField(text, { value, set: (to) => set(to ?? null) }, { bare: true, min: 0 });
   /** @param {string} key */
   function field(key) {
+    const bound = entry(options, key);
     const name = `${label(key)}, usually ${[usual[key]].flat().join(", ")}`;
-    const one = (/** @type {Doc} */ holder, /** @type {string | number} */ at, /** @type {string} */ text) =>
-      numberField(text, { value: holder[at], set: (value) => (holder[at] = value ?? null) }, { bare: true, min: 0 });
+    const part = (/** @type {number} */ n) => ({
+      value: bound.value[n],
+      set: (/** @type {number} */ to) => bound.set(Object.assign([...bound.value], { [n]: to })),
+    });
     const inputs = Array.isArray(usual[key])
-      ? usual[key].map((_, n) => one(options[key], n, `${label(key)} ${n + 1}`))
-      : one(options, key, label(key));
-    return changed(
-      label(key),
-      h("div.field.grow", h("span.label", name), h("div.row", inputs)),
-      () => delete options[key],
-    );
+      ? usual[key].map((_, n) => input(`${label(key)} ${n + 1}`, part(n)))
+      : input(label(key), bound);
+    return houseRule(label(key), h("div.field.grow", h("span.label", name), h("div.row", inputs)), bound);
   }
   /** @type {[string, string][]} */
-  const rest = all.filter((key) => !(key in options)).map((key) => [key, label(key)]);
-  const add = (/** @type {string} */ key) => key && (options[key] = structuredClone(usual[key]));
+  const rest = all.filter((key) => !(key in options.value)).map((key) => [key, label(key)]);
   return [
-    all.filter((key) => key in options).map(field),
-    selectField("Change a number", { value: "", set: add }, [["", "Choose one"], ...rest]),
+    all.filter((key) => key in options.value).map(field),
+    adder("Change a number", rest, (key) => entry(options, key).set(usual[key])),
   ];
 }
 
-/** @param {Doc} options @param {Game["reference"]} reference */
-function costs(options, { actions }) {
-  const field = (/** @type {string} */ key) => `Cost of ${actions[key]?.name ?? key}`;
+/** @param {Section} section @param {Game["reference"]} reference */
+function costs(section, { actions }) {
+  /** @param {string} key */
+  function field(key) {
+    const [name, bound] = [`Cost of ${actions[key]?.name ?? key}`, entry(section, key)];
+    return houseRule(name, selectField(name, bound, [1, 2, 3, 4, 5, 6]), bound);
+  }
   /** @type {[string, string][]} */
   const all = Object.entries(actions).map(([key, { name }]) => [key, name]);
-  const add = (/** @type {string} */ key) => key && (options.costs = { [key]: actions[key].cost, ...options.costs });
   return [
-    Object.keys(options.costs ?? {}).map((key) =>
-      changed(
-        field(key),
-        selectField(field(key), bind(options.costs, key), [1, 2, 3, 4, 5, 6]),
-        () => delete options.costs[key],
-      ),
-    ),
-    selectField("Change an action's cost", { value: "", set: add }, [["", "Choose one"], ...all]),
+    Object.keys(section.value).map(field),
+    adder("Change an action's cost", all, (key) => section.set({ [key]: actions[key].cost, ...section.value })),
   ];
 }
 
-/** @param {Doc} options @param {Game["reference"]} reference */
-function cells(options, { matrix }) {
-  const name = (/** @type {string} */ key) => key.split("/").map(words).join(" against ");
-  const add = () =>
-    (options.cells = { [`${cell.row}/${cell.column}`]: matrix[cell.row][cell.column], ...options.cells });
+/** @param {Section} section @param {Game["reference"]} reference */
+function cells(section, { matrix }) {
+  /** @param {string} key As a file has it: "strike/block". */
+  function field(key) {
+    const [name, bound] = [key.split("/").map(words).join(" against "), entry(section, key)];
+    return houseRule(name, textField(name, bound), bound);
+  }
+  const add = () => section.set({ [`${cell.row}/${cell.column}`]: matrix[cell.row][cell.column], ...section.value });
   return [
-    Object.keys(options.cells ?? {}).map((key) =>
-      changed(name(key), textField(name(key), bind(options.cells, key)), () => delete options.cells[key]),
-    ),
+    Object.keys(section.value).map(field),
     line(
       selectField("Action", bind(cell, "row"), Object.keys(matrix)),
       selectField("Against", bind(cell, "column"), Object.keys(matrix[cell.row])),
@@ -96,10 +116,10 @@ function cells(options, { matrix }) {
 
 /** @param {Doc} encounter @param {Ask} ask @returns {Child} */
 export function optionsForm(encounter, ask) {
-  const options = (encounter.options ??= {});
-  const fault = faultOf(workedOut(encounter, { options }, ask));
-  return workedOut(PLAIN, {}, ask).show(({ reference }) => {
-    const field = (/** @type {string} */ key) => bind(options, key, /** @type {Doc} */ (reference.options)[key]);
+  const options = bind(encounter, "options", {});
+  const worked = workedOut(encounter, { ...PLAIN, options: encounter.options }, ask);
+  return workedOut(PLAIN, PLAIN, ask).show(({ reference }) => {
+    const field = (/** @type {string} */ key) => entry(options, key, reference.options[key]);
     return [
       h(
         "div",
@@ -111,8 +131,13 @@ export function optionsForm(encounter, ask) {
         ["source", "vs Skill"],
         ["published", "Skill, as published"],
       ]),
-      fold("House rules", numbers(options, reference.options), costs(options, reference), cells(options, reference)),
-      fault && notice("bad", fault),
+      fold(
+        "House rules",
+        numbers(options, reference.options),
+        costs(entry(options, "costs", {}), reference),
+        cells(entry(options, "cells", {}), reference),
+      ),
+      worked.problem(),
     ];
   });
 }

@@ -1,7 +1,12 @@
 // Fields that the GM's rulings and the set-up forms share.
-/** @import { Bound, Child, Props } from "../../types.js" */
-import { button, h, stepper, textField, words } from "../../kit.js";
-import { SEVERITIES } from "./moves.js";
+/** @import { Bound, Child, Props, Scene } from "./types.js" */
+import { button, h, stepper, textField, words } from "../kit.js";
+import { SEVERITIES } from "./terms.js";
+
+export const RATING = { pattern: "[BGWbgw]?[0-9]{1,2}", title: "As B4, G5 or just 4" };
+
+/** Combatants as the options of a field. @param {Scene} scene @param {string[]} ids @returns {[string, string][]} */
+export const named = (scene, ids) => ids.map((id) => [id, scene.name(id)]);
 
 /** A shade and an exponent. Empty sets undefined.
  * @param {string} label @param {Bound<string | undefined>} bound @param {Props} [options] */
@@ -10,23 +15,8 @@ export function ratingField(label, { value, set }, options = {}) {
     value: value ?? "",
     set: (/** @type {string} */ text) => set(text.trim().toUpperCase() || undefined),
   };
-  /** @type {Props} */
-  const rating = {
-    pattern: "[BGWbgw]?[0-9]{1,2}",
-    title: "As B4, G5 or just 4",
-    onfocus: (event) => event.target.select(),
-  };
-  return textField(label, typed, { ...rating, maxlength: 3, ...options });
+  return textField(label, typed, { ...RATING, maxlength: 3, onfocus: (event) => event.target.select(), ...options });
 }
-
-/** "Two-Fisted Fighting" is two_fisted_fighting. @param {string} name */
-export const keyOf = (name) =>
-  name
-    .normalize("NFD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .match(/[a-z0-9]+/g)
-    ?.join("_") ?? "";
 
 /** @param {...Child} fields */
 export const line = (...fields) => h("div.wrap.fields", fields);

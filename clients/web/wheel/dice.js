@@ -1,7 +1,8 @@
 // Six-sided dice, pools and rolls.
-/** @import { Outcome, Pool, Roll } from "./types.js" */
-import { chip, h, plural, words } from "../../kit.js";
+/** @import { Outcome, Pool, Reason, Roll, Scene } from "./types.js" */
+import { chip, h, plural, words } from "../kit.js";
 
+/** For each face, the cells of a 3 by 3 grid that hold a pip, as an SVG path. */
 const PIPS = ["", "4", "08", "048", "0268", "02468", "023568"].map((spots) =>
   [...spots].map((spot) => `M${6 + 4 * (+spot % 3)} ${6 + 4 * Math.floor(+spot / 3)}h0`).join(""),
 );
@@ -19,17 +20,16 @@ export function die(face, won = false) {
 /** "+2", "−1". @param {number} amount */
 export const signed = (amount) => `${amount < 0 ? "−" : "+"}${Math.abs(amount)}`;
 
-/** Where the dice come from, and what stands against them. @param {Pool} pool */
-export function poolWords({ dice: [own, ...more], penalties = [], kind }) {
-  /** @param {string} unit @returns {(reason: import("./types.js").Reason) => string} */
-  const part =
-    (unit) =>
-    ({ rule, amount = 0, note }) => {
-      const source = rule.replace(/_(dice|ob)$/, "").replaceAll("_", " ");
-      return `${signed(amount)}${unit} ${note && rule === "gm_modifier" ? note : source}`.replaceAll(" ", "\u00a0");
-    };
+/** Where the dice come from, and what stands against them. @param {Scene} scene @param {Pool} pool */
+export function poolWords(scene, { dice: [own, ...more], penalties = [], kind }) {
+  /** @param {Reason} reason @param {string} unit */
+  function part({ rule, amount = 0, note }, unit) {
+    const named = rule === "gm_modifier" && note;
+    const source = named || scene.view.game.reference.sources[rule] || words(rule).toLowerCase();
+    return `${signed(amount)}${unit} ${source}`.replaceAll(" ", "\u00a0");
+  }
   const first = `${own.note ?? words(own.rule)}${kind === "unskilled" ? " unskilled" : ""}`;
-  return [first, ...more.map(part("D")), ...penalties.map(part(" Ob"))].join(", ");
+  return [first, ...more.map((each) => part(each, "D")), ...penalties.map((each) => part(each, " Ob"))].join(", ");
 }
 
 /** @param {Pool} pool */

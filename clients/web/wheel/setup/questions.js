@@ -1,11 +1,12 @@
 // How to ask for a figure of a sheet that its file did not give.
-/** @import { Doc } from "../../types.js" */
+/** @import { Doc } from "../types.js" */
 /** @import { Path, Wording } from "../../host/questions.js" */
 import { words } from "../../kit.js";
-import { SEVERITIES } from "./moves.js";
+import { RATING } from "../fields.js";
+import { LENGTHS, SEVERITIES } from "../terms.js";
 
-const RATING = { pattern: "[BGWbgw]?[0-9]{1,2}", title: "As B4, G5 or just 4", placeholder: "As B4 or G5" };
-const LENGTHS = ["shortest", "short", "long", "longer", "longest"];
+const RATING_INPUT = { ...RATING, placeholder: "As B4 or G5" };
+
 /** @type {Record<string, string>} */
 const FIGURES = { power: "Power", add: "Add", va: "VA", speed: "weapon speed" };
 
@@ -30,7 +31,7 @@ export function question(sheet, [field, key, figure], known) {
   if (field === "armor") return pick("Which armor do they wear?", known.armor);
   if (field === "shield") return pick("Which shield do they carry?", known.shields);
   if (field === "tolerances")
-    return { text: `What is their tolerance for a ${words(SEVERITIES[Number(key)])} wound?`, input: RATING };
+    return { text: `What is their tolerance for a ${words(SEVERITIES[Number(key)])} wound?`, input: RATING_INPUT };
   if (["stats", "skills", "steel", "health", "reflexes"].includes(String(field)))
-    return { text: `What is their ${words(String(key ?? field))}?`, input: RATING };
+    return { text: `What is their ${words(String(key ?? field))}?`, input: RATING_INPUT };
 }

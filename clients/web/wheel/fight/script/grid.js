@@ -1,22 +1,29 @@
 // Several fighters' scripts on one grid.
-/** @import { Child, ScriptPrompt, Table } from "./types.js" */
+/** @import { Child, Move, ScriptPrompt, Table } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
-import { button, countdown, h, iconButton, plural, selectField, toast } from "../../kit.js";
+import { button, countdown, h, iconButton, plural, selectField, toast } from "../../../kit.js";
+import { VOLLEYS } from "../../volleys.js";
+import { moveFace } from "../moves.js";
 import { Desk } from "./desk.js";
-import { moveFace, VOLLEYS } from "./moves.js";
 import { foesOf } from "./palette.js";
 
-/** "Guard 3" is a Guard. @param {Draft} draft */
-const kindOf = ({ table, who }) => table.name(who).replace(/ \d+$/, "");
+/** The same for every copy of one sheet. @param {Draft} draft */
+function kindOf({ table, who }) {
+  const { side, stats, skills } = table.view.game.profiles[who];
+  return JSON.stringify([side, stats, skills]);
+}
 
-/** @param {Draft} draft */
-function nextSpread(draft) {
+/** Takes the next spread that is not barred. @param {Draft} draft */
+async function nextSpread(draft) {
   const { spreads } = draft.prompt.detail;
   const at = spreads.indexOf(draft.spread);
-  const others = [...spreads.slice(at + 1), ...spreads.slice(0, at)];
-  const legal = others.find((spread) => !draft.fault(draft.slots, spread));
-  if (legal) draft.kept.spread = String(legal);
-  else toast(draft.fault(draft.slots, others[0]));
+  const reasons = [];
+  for (const spread of [...spreads.slice(at + 1), ...spreads.slice(0, at)]) {
+    const bar = await draft.attemptSpread(spread);
+    if (!bar) return;
+    reasons.push(bar.message);
+  }
+  toast(reasons[0]);
 }
 
 /** @param {Desk} desk @param {Draft} draft */
@@ -25,15 +32,16 @@ function row(desk, draft) {
   const name = table.name(who);
   const others = desk.drafts.filter((other) => other !== draft);
   const alike = others.filter((other) => kindOf(other) === kindOf(draft));
-  const copy = () => desk.fill(alike.length ? alike : others, (other) => other.copy(draft));
-  /** @param {import("./types.js").Move} move */
-  const face = (move) =>
-    moveFace(
-      table,
-      move,
-      limits.targets.includes(move.target ?? "") && move.target !== draft.kept.target ? undefined : (move.stance ?? ""),
-    );
-  const target = { value: draft.kept.target, set: (/** @type {string} */ foe) => draft.aim(foe) };
+  function copy() {
+    desk.moveCursor();
+    return Promise.all((alike.length ? alike : others).map((other) => other.copy(draft)));
+  }
+  /** A slot is narrow, so it names its target only where that is not the row's. @param {Move} move */
+  function face(move) {
+    const isAimedElsewhere = draft.isAimedAtAFoe(move) && move.target !== draft.target;
+    return isAimedElsewhere ? moveFace(table, move) : moveFace(table, move, move.stance ?? "");
+  }
+  const target = { value: draft.target, set: (/** @type {string} */ foe) => draft.aimedAt(foe).save() };
   const small = { kind: "small quiet" };
   return h(
     "li",
@@ -57,11 +65,11 @@ function row(desk, draft) {
           ...small,
           disabled: prompt.detail.spreads.length < 2,
         }),
-        iconButton("copy", `Copy ${name} to ${alike.length ? `every ${kindOf(draft)}` : "all"}`, copy, {
+        iconButton("copy", `Copy ${name} to ${alike.length ? `the ${alike.length} alike` : "all"}`, copy, {
           ...small,
           disabled: !draft.slots.some(Boolean),
         }),
-        iconButton("bot", `Let a bot draft ${name}`, () => desk.fill([draft], () => draft.askBot()), small),
+        iconButton("bot", `Let a bot draft ${name}`, () => desk.rewrite([draft], () => draft.suggested()), small),
       ),
     ),
     table.refusal(prompt.id),
@@ -75,22 +83,25 @@ export function scriptGrid(table, prompts) {
   const whole = drafts.filter(({ gap }) => gap < 0);
   const unfinished = drafts.filter(({ gap }) => gap >= 0);
   const repeatable = drafts.filter(({ prompt }) => prompt.detail.last.length);
-  /** @param {string} label @param {string} icon @param {Draft[]} some @param {(draft: Draft) => unknown} fill */
-  const shortcut = (label, icon, some, fill) =>
-    button(label, () => desk.fill(some, fill), { kind: "small quiet", icon, disabled: !some.length });
-  const lock = () => (desk.hold(), Promise.all(whole.map((draft) => draft.lock())));
+  /** @param {string} label @param {string} icon @param {Draft[]} some @param {Parameters<Desk["rewrite"]>[1]} rewritten */
+  const shortcut = (label, icon, some, rewritten) =>
+    button(label, () => desk.rewrite(some, rewritten), { kind: "small quiet", icon, disabled: !some.length });
+  function lock() {
+    desk.moveCursor();
+    return Promise.all(whole.map((draft) => draft.lock()));
+  }
   return h(
     "section.card.prompt.script-grid",
-    { key: "grid", "data-kind": "script" },
+    { key: "grid", "data-kind": "script", updated: () => desk.check.ask() },
     h(
       "header.wrap",
       h("h2.grow", `Script ${drafts.length} fighters`),
       countdown(prompts[0].deadline),
       h(
         "div.wrap.shortcuts",
-        shortcut("Same again", "undo", repeatable, (draft) => draft.load(draft.prompt.detail.last)),
-        shortcut("Draft the rest", "bot", unfinished, (draft) => draft.askBot()),
-        shortcut("Clear", "trash", drafts, (draft) => draft.clear()),
+        shortcut("Same again", "undo", repeatable, (draft) => draft.withScript(draft.prompt.detail.last)),
+        shortcut("Draft the rest", "bot", unfinished, (draft) => draft.suggested()),
+        shortcut("Clear", "trash", drafts, (draft) => draft.cleared()),
       ),
       button(`Lock ${whole.length ? plural(whole.length, "script") : "scripts"}`, lock, {
         kind: "primary",

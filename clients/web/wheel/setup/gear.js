@@ -1,12 +1,11 @@
 // A sheet's weapons, armor and shield. Each may be a known name alone, or an entry with values of its own.
-/** @import { Doc } from "../../types.js" */
-/** @import { Armor, Child, Profile } from "./types.js" */
+/** @import { Armor, Child, Doc, Profile } from "../types.js" */
 import { bind, button, fold, h, iconButton, numberField, selectField, textField, toggle, words } from "../../kit.js";
-import { line } from "./fields.js";
+import { line } from "../fields.js";
+import { LENGTHS } from "../terms.js";
 
-const LENGTHS = ["shortest", "short", "long", "longer", "longest"];
 const PLACES = ["all", "torso", "head", "arms", "legs", "right_arm", "left_arm", "right_leg", "left_leg"];
-/** @type {Record<string, string[]>} */
+/** The places that cover several locations. @type {Record<string, string[]>} */
 const WIDE = {
   all: ["torso", "head", "right_arm", "left_arm", "right_leg", "left_leg"],
   arms: ["right_arm", "left_arm"],
@@ -29,11 +28,19 @@ export function suitOf(worn) {
   return suit;
 }
 
+/** The piece at each location. The narrower place wins. @param {Doc} suit @returns {Doc} */
+function byLocation(suit) {
+  const widestFirst = [...Object.keys(WIDE), ...WIDE.all].filter((place) => place in suit);
+  return Object.fromEntries(
+    widestFirst.flatMap((place) => (WIDE[place] ?? [place]).map((each) => [each, suit[place]])),
+  );
+}
+
 /** A ruling lays armor over what is worn, so a piece taken off is sent as no dice. @param {Doc} was @param {Doc} now */
-export function redressed(was, now) {
-  const covered = (/** @type {Doc} */ suit) => Object.keys(suit).flatMap((place) => WIDE[place] ?? place);
-  const bare = covered(was).filter((place) => !covered(now).includes(place));
-  return { ...now, ...Object.fromEntries(bare.map((place) => [place, { name: "none", dice: 0 }])) };
+export function armorChanges(was, now) {
+  const [before, after] = [was, now].map(byLocation);
+  const differing = WIDE.all.filter((place) => JSON.stringify(before[place]) !== JSON.stringify(after[place]));
+  return Object.fromEntries(differing.map((place) => [place, after[place] ?? { name: "none", dice: 0 }]));
 }
 
 /** The known names, and this one if it is not among them. @param {Doc} known @param {string} name @returns {[string, string][]} */

@@ -1,27 +1,44 @@
 // The actions to choose from, what each does against what, and the particulars of one that is chosen.
-/** @import { Child, Limits, Move, Scene, Table } from "./types.js" */
-import { bind, button, h, openSheet, segmented, selectField, spoken, stepper, textField, toggle } from "../../kit.js";
-import { glyph, named, STANCES, tint, title } from "./moves.js";
+/** @import { Child, Limits, Move, Scene, Table } from "../types.js" */
+import {
+  bind,
+  button,
+  h,
+  openSheet,
+  segmented,
+  selectField,
+  spoken,
+  stepper,
+  textField,
+  toggle,
+} from "../../../kit.js";
+import { named } from "../../fields.js";
+import { glyph, STANCES, tint, title } from "../moves.js";
 
 const CATEGORIES = ["defensive", "aggressive", "special"];
 
 /** The action under the pointer or the focus. */
 let considered = "strike";
 
-/** @param {Scene} scene @param {(action: string) => string} bar @param {(action: string) => unknown} choose */
-export function palette(scene, bar, choose) {
+/** @param {Scene} scene @param {(action: string) => string | undefined} whyBarred @param {(action: string) => unknown} choose */
+export function palette(scene, whyBarred, choose) {
   const all = Object.entries(scene.view.game.reference.actions);
   /** @param {typeof all[0]} entry */
   function key([action, { name, cost, hint }]) {
-    const barred = bar(action);
+    const barred = whyBarred(action);
     const consider = () => (considered = action);
-    const props = { onclick: () => (consider(), choose(action)), onfocus: consider, onmouseenter: consider };
+    function onclick() {
+      consider();
+      return choose(action);
+    }
     // A barred action still takes a tap, to give its reason.
     return h(
       "button.action",
       {
         type: "button",
-        ...props,
+        onclick,
+        onfocus: consider,
+        onmouseenter: consider,
         class: barred && "barred",
         "data-cost": cost > 1 && cost,
         title: barred || `${hint}${cost > 1 ? ` It takes ${cost} actions.` : ""}`,

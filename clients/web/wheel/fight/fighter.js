@@ -1,0 +1,34 @@
+// All that is known of one fighter.
+/** @import { Scene } from "./types.js" */
+import { button, h, openSheet } from "../../kit.js";
+import { characterSheet, part } from "../character.js";
+import { secretsOf, VOLLEYS } from "../volleys.js";
+import { conditions } from "./figure.js";
+import { scriptCards } from "./moves.js";
+import { openMore } from "./script/more.js";
+
+/** @param {Scene} scene @param {string} who */
+export function openFighter(scene, who) {
+  openSheet(scene.name(who), () => {
+    const { profiles, fighters, tempos } = scene.view.game;
+    if (!profiles[who]) return h("p", "They have left the encounter.");
+    const { notes, player } = profiles[who];
+    const sealed = Object.values(secretsOf(scene, who).volleys);
+    const whole = sealed.length === VOLLEYS.length;
+    return [
+      h("div.wrap", conditions(scene, who)),
+      whole && part("This exchange, still secret", scriptCards(scene, sealed)),
+      characterSheet(profiles[who], fighters[who]),
+      tempos[who].last.length > 0 && part("Last exchange", scriptCards(scene, tempos[who].last)),
+      notes && part(player ? "Notes" : "The GM's notes", h("p", notes)),
+      scene.live &&
+        scene.view.control[who] === scene.seat &&
+        !fighters[who].out &&
+        button(
+          "Flee, surrender and standing script",
+          () => scene.live && openMore(scene.live, who, whole ? sealed : null),
+          { icon: "more" },
+        ),
+    ];
+  });
+}

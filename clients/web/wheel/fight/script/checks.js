@@ -1,0 +1,60 @@
+// What the referee says of a draft. It is asked after every change, and nothing is played by asking.
+/** @import { Command, DraftCheck, ForfeitPrompt, ScriptPrompt, Table } from "../types.js" */
+import { redraw } from "../../../kit.js";
+
+/**
+ * @typedef {object} Inquiry
+ * @property {string} prompt
+ * @property {string} question All that the answer depends on.
+ * @property {Promise<DraftCheck | undefined>} answer Undefined if none could be had.
+ * @property {DraftCheck} [latest] The answer, or until it comes the one before it.
+ * @property {boolean} answered
+ */
+
+/** The last for each fighter. @type {Map<string, Inquiry>} */
+const inquiries = new Map();
+
+export class Check {
+  /** @param {Table} table @param {ScriptPrompt | ForfeitPrompt} prompt @param {Command} command */
+  constructor(table, prompt, command) {
+    this.table = table;
+    this.prompt = prompt;
+    this.command = command;
+    const { encounter, game } = table.view;
+    this.question = JSON.stringify([encounter, prompt.id, prompt.detail, game.profiles[prompt.combatant], command]);
+  }
+
+  get #inquiry() {
+    const inquiry = inquiries.get(this.prompt.combatant);
+    return inquiry?.prompt === this.prompt.id ? inquiry : undefined;
+  }
+
+  /** The answer about this very draft, if it has come. */
+  get answer() {
+    const inquiry = this.#inquiry;
+    return inquiry?.question === this.question && inquiry.answered ? inquiry.latest : undefined;
+  }
+
+  /** Why the palette shows an action as barred. It may be one change behind, so that it does not flicker.
+   * @param {number} place @param {string} action */
+  whyBarred(place, action) {
+    const barred = this.#inquiry?.latest?.barred[place];
+    return barred ? barred[action]?.message : this.prompt.detail.limits.barred[action];
+  }
+
+  /** Asks, unless this has been asked already. Call it from a handler or after drawing. */
+  ask() {
+    const before = this.#inquiry;
+    if (before?.question === this.question) return before.answer;
+    const { table, prompt, command, question } = this;
+    // Without an answer nothing is barred, and the referee still has the last word when the script is sent.
+    const answer = table.ask({ type: "weigh", prompt: prompt.id, command }).catch(() => undefined);
+    const inquiry = { prompt: prompt.id, question, answer, latest: before?.latest, answered: false };
+    inquiries.set(prompt.combatant, inquiry);
+    answer.then((latest) => {
+      Object.assign(inquiry, { latest, answered: true });
+      redraw();
+    });
+    return answer;
+  }
+}
