@@ -40,6 +40,10 @@ class Game(Sandbox):
 
     def __init__(self, document, seed=1, loaded=False):
         rules, setup = read_encounter({**document, "typed_dice": True} if loaded else document)
+        self.set_up(rules, setup, seed, loaded)
+
+    def set_up(self, rules, setup, seed, loaded):
+        """For a rule set that is not installed, a subclass calls this in place of `__init__`."""
         super().__init__(rules, salt)
         self.loaded = loaded
         self.faces = defaultdict(deque)

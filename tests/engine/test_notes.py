@@ -5,7 +5,7 @@ import pytest
 from tests.engine.looking import checks, known_to, opened, released, shown_to
 from tests.kit import Game, plain
 from tests.narrative.structured.kit import crew, gang
-from tests.wheel.fight.kit import sheet
+from tests.wheel.kit import sheet
 
 SECRET = "Will turn coat for ten crowns."
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 
 from tests.kit import Game, plain
-from tests.wheel.fight.kit import STATS, sheet
+from tests.wheel.kit import STATS, sheet
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import Journal
 from tiltyard.domain.wheel.character.gear import ARMOR, SHIELDS, WEAPONS

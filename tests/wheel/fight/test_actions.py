@@ -1,6 +1,6 @@
 import pytest
 
-from tests.wheel.fight.kit import UNHURTABLE, Bout, sheet, won
+from tests.wheel.kit import UNHURTABLE, Bout, sheet, won
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.kit import plain
-from tests.wheel.fight.kit import Bout, moves
+from tests.wheel.kit import Bout, moves
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import encode
 

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from tests.wheel.fight.kit import HIT, MISS, UNHURTABLE, Bout, sheet, won
+from tests.wheel.kit import HIT, MISS, UNHURTABLE, Bout, sheet, won
 from tiltyard.clients.cli.main import main
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from tests.kit import plain
-from tests.wheel.fight.kit import Bout, won
 from tests.wheel.fight.melees import mirror_wins, survey
+from tests.wheel.kit import Bout, won
 
 
 def test_bot_melees_end_replay_exactly_and_produce_every_event():

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from tests.kit import Game, example
-from tests.wheel.fight.kit import Bout, sheet, won
+from tests.wheel.kit import Bout, sheet, won
 from tiltyard.events.wheel import fight as ev
 
 LENGTHS = ("shortest", "short", "long", "longer", "longest")

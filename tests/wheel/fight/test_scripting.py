@@ -1,7 +1,7 @@
 import pytest
 
 from tests.kit import plain
-from tests.wheel.fight.kit import UNHURTABLE, Bout, moves, sheet, won
+from tests.wheel.kit import UNHURTABLE, Bout, moves, sheet, won
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 

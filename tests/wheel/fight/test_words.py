@@ -1,6 +1,9 @@
 import pytest
 
-from tests.wheel.fight.kit import Bout, sheet, won
+from tests.kit import EXAMPLES, plain
+from tests.wheel.kit import Bout, sheet, won
+from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.options import Options
 
 
 def test_a_fighter_who_strikes_someone_else_is_not_said_to_do_nothing():
@@ -37,3 +40,44 @@ def test_a_failure_to_break_away_is_told():
     bout = Bout().begin()
     bout.do("aldo", "flee")
     assert "Aldo tries to disengage from Bren, and fails: 0 against 0." in bout.play().story()
+
+
+def test_every_reason_cites_a_rule_with_its_origin():
+    bout = Bout({"wounds": ["superficial"]}, {"shield": "Buckler"})
+    event = bout.play({"aldo": won(4), "bren": won(1, 5)}, aldo="strike", bren="block").since(ev.ActionResolved)[0]
+    assert list(bout.rules.explain(event, bout.table.house.names))[:7] == [
+        "The cell for Strike against Block is vs Skill: a versus test against the foe's weapon skill.",
+        "Aldo rolls 4D (4D from Sword B4): 4 4 4 4, real dice. On 4 or more, that is 4 successes.",
+        "Aldo counts 4, less 1 (1 Ob from superficial wounds): 3.",
+        "Bren rolls 5D (4D from Sword B4, +1D from Shield): 4 2 2 2 2, real dice. On 4 or more, that is 1 success.",
+        "The margin is 2, and it needs 1 or more.",
+        "It passes with 2 extra. Its chance was 9%.",
+        "In a versus test, penalties come off the successes and the higher total wins. A defender wins a tie. "
+        "[published]",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ("block, strike / avoid / strike", {"action": "block"}),
+        (
+            "Great Strike va bren, great strike / wait / wait",
+            {"action": "great_strike", "target": "bren", "bonus": "va"},
+        ),
+        ("change_stance aggressive, wait / wait / wait", {"action": "change_stance", "stance": "aggressive"}),
+        ("assess the rope, wait / wait / wait", {"action": "assess", "what": "the rope"}),
+    ],
+)
+def test_a_script_typed_in_a_terminal(line, first):
+    bout = Bout().begin()
+    command = bout.rules.parse(bout.prompt("script", "aldo"), line)
+    assert plain(command.volleys[0][0]) == first
+    bout.send("aldo", command)
+
+
+def test_the_manual_names_every_option_command_and_prompt():
+    manual = (EXAMPLES.parent / "docs/rules/fight.md").read_text("utf-8")
+    rules = Bout().rules
+    names = [*Options.__struct_fields__, *rules.kinds, *(kind.__struct_config__.tag for kind in rules.commands)]
+    assert [name for name in names if f"`{name}`" not in manual] == []

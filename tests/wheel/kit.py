@@ -4,6 +4,7 @@ So each fighter has 4 actions, IMS 3/6/9, tolerances 3, 5, 7, 8, 9, 10 and Hesit
 """
 
 from tests.kit import Game
+from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 
 STATS = ("will", "perception", "agility", "speed", "power", "forte")
@@ -124,3 +125,17 @@ class Bout(Game):
     def set(self, who, **fields):
         self.begin().gm("adjust", combatant=who, **fields)
         return self
+
+
+def check(bout, faces, ability="sword", obstacle=1, **fields):
+    bout.begin(aldo=faces).gm("improvise", combatant="aldo", ability=ability, obstacle=obstacle, **fields)
+    return bout.finish().events(wheel_ev.CheckResolved)[-1].outcome
+
+
+def dealing(damage, **weapon):
+    return {"weapons": [{"name": "Arming sword", "ims": [damage] * 3, **weapon}]}
+
+
+def struck(damage, steel=(), **bren):
+    """Bren takes one hit. With no dice loaded for it, her Steel fails by 6."""
+    return Bout(dealing(damage), bren).begin(aldo=won(1), bren=steel).open_with(aldo="strike", bren="wait, feint")
