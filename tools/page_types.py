@@ -14,10 +14,10 @@ from tiltyard.events.base import Event
 from tiltyard.events.table import TABLE_EVENTS
 from tiltyard.server.handlers.connection import HANDLERS
 from tiltyard.server.protocol.replies import AnyReply
+from tiltyard.server.transport.web_files import panel_folders
 from tools.typescript import Declarations
 
 WEB = Path(__file__).parent.parent / "clients" / "web"
-FOLDERS = {"fight": "wheel/fight", "structured": "narrative/structured"}
 HEADING = "// Generated from the server's types by `make types`. Do not edit.\n"
 
 
@@ -76,7 +76,8 @@ def _returned_by(function: Callable[..., object]) -> Any:
 
 
 def generated() -> dict[Path, str]:
-    files = {WEB / folder / "wire.d.ts": rule_set_types(rule_set(name)) for name, folder in FOLDERS.items()}
+    built_in = {name: WEB / folder for name, folder in panel_folders().items() if (WEB / folder).is_dir()}
+    files = {folder / "wire.d.ts": rule_set_types(rule_set(name)) for name, folder in built_in.items()}
     return {WEB / "wire.d.ts": shared_types(), **files}
 
 

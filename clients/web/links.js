@@ -4,7 +4,7 @@ import { recall, remember } from "./kit/storage.js";
 
 const MAX_SEATS = 60;
 
-/** @typedef {{ token: string, host: string, encounter: string, at: number, eyes: string }} Route */
+/** @typedef {{ token: string, host: string, encounter: string, at: number, viewer: string }} Route */
 /** @typedef {{ token: string, encounter: string, name: string, seat: string, who: string }} HeldSeat */
 
 /** Reads `#TOKEN`, `#host=KEY`, `#TOKEN&e=ID` and a line's `#e=ID&at=N&as=SEAT`.
@@ -18,7 +18,7 @@ export function routeOf(fragment) {
     host: fields.get("host") ?? "",
     encounter: fields.get("e") ?? "",
     at: Math.max(0, Math.trunc(Number(fields.get("at")))) || 0,
-    eyes: fields.get("as") ?? "",
+    viewer: fields.get("as") ?? "",
   };
 }
 

@@ -9,20 +9,21 @@ import { welcomeScreen } from "./welcome.js";
 
 /** @type {Screen | null} */
 let screen = null;
-let visits = 0;
+let navigations = 0;
 
-async function follow() {
-  const visit = ++visits;
+async function showRoute() {
+  const navigation = ++navigations;
   const route = routeOf(location.hash);
   const host = route.host ? await import("./host/home.js") : null;
-  if (visit !== visits) return;
+  if (navigation !== navigations) return;
   screen?.close?.();
   closeSheets();
   setTitle("Tiltyard");
   route.token ||= heldSeats().find((held) => held.encounter === route.encounter)?.token ?? "";
-  const shown = (screen = host ? new host.Home(route.host) : route.token ? seatScreen(route) : welcomeScreen(route));
-  mount(() => [h("div", { key: visit }, shown.draw()), overlays()]);
+  const shown = host ? new host.Home(route.host) : route.token ? seatScreen(route) : welcomeScreen(route);
+  screen = shown;
+  mount(() => [h("div", { key: navigation }, shown.draw()), overlays()]);
 }
 
-addEventListener("hashchange", follow);
-follow();
+addEventListener("hashchange", showRoute);
+showRoute();

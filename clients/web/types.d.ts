@@ -1,14 +1,14 @@
 // What the table and a rule set's panels ask of each other. The server's own types are in wire.d.ts.
 //
-// A rule set's folder has the name that `view.rules` gives, and holds:
+// A rule set names its folder in the entry point group `tiltyard.panels`. The folder may hold any of:
 //   index.js   whose default export is `Panels`: the board, the forms for prompts, and the GM's tools
 //   setup.js   whose default export is `SetupPanels`: the forms for an encounter file. Only a GM loads it
 //   style.css  loaded with either. Colours come from the variables in styles/base.css, so dark needs no rules
-// They import only `../kit.js` and each other, by `import ... from "./x.js"`: the offline viewer bundles by that form.
+// They import only `../../kit.js` and each other, by relative paths. The offline viewer packs only static imports.
 //
 // Drawing: a panel is a function from values to `h(...)` trees, called on every draw. The page is drawn again after
 // each frame from the server, each `on...` handler, and each promise that a handler returns. So a panel keeps no
-// elements: what is being chosen goes in `table.draft`, and is changed in place.
+// elements and changes nothing: what is being chosen goes in `table.draft`, and only handlers change that.
 //
 //   prompts: (table, prompts) => prompts.map((prompt) => {
 //     const draft = table.draft(prompt.id, () => ({ dice: 0 }));
@@ -115,7 +115,7 @@ export type Ask<R extends RuleSet = SomeRuleSet> = <K extends keyof wire.Message
   progress?: (frame: Frames["progress"]) => void,
 ) => Promise<Results<R>[K]>;
 
-/** One moment of an encounter through one seat's eyes: all that a board or the story draws from. */
+/** One moment of an encounter as one seat sees it: all that a board or the story draws from. */
 export interface Scene<R extends RuleSet = SomeRuleSet> {
   view: View<R>;
   seat: string;
@@ -144,7 +144,7 @@ export interface Sending {
 
 export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
   gm: boolean;
-  /** All that this seat owes, with any that the GM is answering for another. `send` tells them apart. */
+  /** All that this seat must answer, with any that the GM is answering for another. `send` tells them apart. */
   prompts: Prompt<R>[];
   /** Plays a command exactly once. True when it is accepted and the view holds its result. Never throws. */
   send(command: Command<R>, how?: Sending): Promise<boolean>;
@@ -154,7 +154,7 @@ export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
   busy(at: string): boolean;
   /** Any other message, such as `{ type: "draft", prompt }` for a bot's `command`. */
   ask: Ask<R>;
-  /** An object to change in place, which survives a reload. One named by a prompt's id goes when that is answered. */
+  /** An object for handlers to change in place. It survives a reload. One named by a prompt's id goes with the answer. */
   draft<T extends object>(name: string, initial: () => T): T;
   forget(name: string): void;
   /** Opens a tool's sheet. */
@@ -177,22 +177,18 @@ export interface Tool<D extends object = any, R extends RuleSet = SomeRuleSet> {
   command(draft: D): Command<R>;
 }
 
-/** The default export of `RULES/index.js`. What it leaves out comes from table/panels/plain.js. */
+/** The default export of `RULES/index.js`. It may leave out any member: see table/panels/plain.js. */
 export interface Panels<R extends RuleSet = SomeRuleSet> {
-  /** "Exchange", "Round". */
-  roundName: string;
   /** What the replay's two lines measure, if not wounds and strain. */
   plotted?: [harm: string, stress: string];
-  /** For each kind of prompt that can be left to standing orders: what they then do. */
-  orders: Record<string, string>;
-  /** Each combatant's side, by id. For the GM, the hidden too. */
+  /** Each combatant's side, by id. Needed only to add those whom the GM has hidden to `view.sides`. */
   sides(view: View<R>): Record<string, string>;
   /** Stands below the prompts. Where `scene.live?.gm`, a combatant should offer `scene.live.manage(id)`. */
   board(scene: Scene<R>): Child;
-  /** The kinds that `prompts` draws. The table draws the rest from their choices. */
-  kinds: string[];
+  /** The kinds that `prompts` draws, if not all of `view.kinds`. The table draws the rest from their choices. */
+  kinds?: string[];
   /** All of the seat's prompts of those kinds. Called with none too, for what a seat can do unasked. */
-  prompts(table: Table<R>, prompts: Prompt<R>[]): Child;
+  prompts?(table: Table<R>, prompts: Prompt<R>[]): Child;
   /** Stands in the story in place of the event's words. Undefined leaves the words. */
   event?(event: GameEvent<R>, text: string, entry: Entry<R>, scene: Scene<R>): Child;
   /** Milliseconds for which live play dwells on this entry before it shows the next. The scene is then that entry's. */
@@ -202,10 +198,10 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
    * as a challenge's correction. The table adds rewind, end, note, peek, hand over and new combatants.
    */
   tools(table: Table<R>, combatant?: string): Tool<any, R>[];
-  /** One face, from 1, of a die, for the picker of real dice. */
-  face(die: string, value: number, printed: string): Child;
+  /** One face, from 1, of a die, for the picker of real dice and for explanations. */
+  face?(die: string, value: number, printed: string): Child;
   /** The GM's command that brings a combatant into a running encounter. */
-  enter(combatant: Doc): Command<R>;
+  enter?(combatant: Doc): Command<R>;
 }
 
 /** The default export of `RULES/setup.js`. Each form changes its document in place, and may `ask` to `work_out` one. */

@@ -2,36 +2,36 @@
 /** @import { Route } from "./links.js" */
 import { h } from "./kit/dom.js";
 import { bind, form, submitButton, textField } from "./kit/fields.js";
-import { doorway } from "./kit/layout.js";
+import { messagePage } from "./kit/layout.js";
 import { icon } from "./kit/icons.js";
 import { card, notice } from "./kit/parts.js";
 import { recall } from "./kit/storage.js";
 import { go, heldSeats, routeOf } from "./links.js";
 
 /** @param {string} fragment @param {string} name @param {string} title @param {string} hint */
-function way(fragment, name, title, hint) {
+function linkItem(fragment, name, title, hint) {
   const words = h("span.grow", h("strong", title), h("span.hint", hint));
   return h("a.menu-item.pick", { href: `#${fragment}` }, icon(name), words, icon("next"));
 }
 
 /** @param {Route} route */
-export function welcomeScreen({ encounter, at, eyes }) {
+export function welcomeScreen({ encounter, at, viewer }) {
   const typed = { link: "" };
   const open = () => {
     const fragment = typed.link.trim().replace(/^.*#/, "");
     const { token } = routeOf(fragment);
-    go(token && at ? `${token}&${new URLSearchParams({ e: encounter, at: String(at), as: eyes })}` : fragment);
+    go(token && at ? `${token}&${new URLSearchParams({ e: encounter, at: String(at), as: viewer })}` : fragment);
   };
   const hostKey = recall("host", "");
   const draw = () =>
-    doorway(
+    messagePage(
       "Tiltyard",
       "A referee for tabletop encounters.",
       at > 0 && notice("accent", "This link points to a moment in an encounter. Paste your own link to see it."),
-      hostKey && way(`host=${encodeURIComponent(hostKey)}`, "home", "Your encounters", "As the host"),
+      hostKey && linkItem(`host=${encodeURIComponent(hostKey)}`, "home", "Your encounters", "As the host"),
       heldSeats()
         .slice(0, 8)
-        .map((held) => way(`${held.token}&e=${held.encounter}`, "shield", held.name, `As ${held.who}`)),
+        .map((held) => linkItem(`${held.token}&e=${held.encounter}`, "shield", held.name, `As ${held.who}`)),
       card(
         {},
         form(

@@ -1,16 +1,16 @@
 """The browser table's files over HTTP."""
 
 import gzip
-from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from http import HTTPStatus
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 
 from msgspec import Struct
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
+
+from tiltyard.events.codec import encode
+from tiltyard.server.transport.web_files import panel_folders, panels_of, web_files
 
 _TYPES = {
     "html": "text/html; charset=utf-8",
@@ -27,23 +27,23 @@ _POLICY = (
 class Page(Struct, frozen=True):
     type: str
     body: bytes
-    packed: bytes
-    tag: str
+    gzipped: bytes
+    etag: str
 
 
-def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Page]]:
-    for item in folder.iterdir():
-        if item.is_dir():
-            yield from _walk(item, f"{prefix}{item.name}/")
-        elif kind := _TYPES.get(item.name.rpartition(".")[2]):
-            body = item.read_bytes()
-            yield prefix + item.name, Page(kind, body, gzip.compress(body), f'W/"{sha256(body).hexdigest()[:20]}"')
+def _page_of(kind: str, body: bytes) -> Page:
+    return Page(kind, body, gzip.compress(body), f'W/"{sha256(body).hexdigest()[:20]}"')
 
 
 @cache
 def _pages() -> dict[str, Page]:
     """Read once. A request's path is only ever a key here, so none can leave the folder."""
-    return dict(_walk(files("tiltyard.clients") / "web", "/"))
+    panels = {rules: panels_of(rules) for rules in panel_folders()}
+    pages = {"/panels.json": _page_of("application/json", encode(panels))}
+    for path, file in web_files().items():
+        if kind := _TYPES.get(path.rpartition(".")[2]):
+            pages[f"/{path}"] = _page_of(kind, file.read_bytes())
+    return pages
 
 
 def respond(request: Request, status: HTTPStatus, body: bytes, kind: str = "text/plain; charset=utf-8") -> Response:
@@ -66,10 +66,10 @@ def page(request: Request, path: str) -> Response:
     found = _pages().get("/index.html" if path == "/" else path)
     if found is None:
         return respond(request, HTTPStatus.NOT_FOUND, b"There is no such page.\n")
-    packed = "gzip" in ",".join(request.headers.get_all("Accept-Encoding"))
-    status = HTTPStatus.NOT_MODIFIED if found.tag in request.headers.get_all("If-None-Match") else HTTPStatus.OK
-    response = respond(request, status, found.packed if packed else found.body, found.type)
-    response.headers.update({"ETag": found.tag, "Vary": "Accept-Encoding"})
-    if packed:
+    takes_gzip = "gzip" in ",".join(request.headers.get_all("Accept-Encoding"))
+    status = HTTPStatus.NOT_MODIFIED if found.etag in request.headers.get_all("If-None-Match") else HTTPStatus.OK
+    response = respond(request, status, found.gzipped if takes_gzip else found.body, found.type)
+    response.headers.update({"ETag": found.etag, "Vary": "Accept-Encoding"})
+    if takes_gzip:
         response.headers["Content-Encoding"] = "gzip"
     return response

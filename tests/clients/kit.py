@@ -16,6 +16,6 @@ def new(cli, server, *flags, file=DUEL):
     return json.loads(cli("new", file, "--server", server.url, "--json", *flags))
 
 
-def film_in(page):
+def replay_data_in(page):
     """All that a viewer's file holds of its encounter, as JSON text."""
-    return gzip.decompress(base64.b64decode(re.search('id="film">([^<]+)', page.read_text())[1])).decode()
+    return gzip.decompress(base64.b64decode(re.search('id="replay-data">([^<]+)', page.read_text())[1])).decode()

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from tests.audit.forging import Forgery
-from tests.clients.kit import OPENED, film_in
+from tests.clients.kit import OPENED, replay_data_in
 from tests.duelling import AVOID, Duel
 from tests.golden.make import golden
 from tests.kit import Game, example, plain
@@ -118,12 +118,12 @@ def test_a_player_s_export_with_a_note_after_the_opening_does_not_fail(cli, log)
 
 @pytest.fixture
 def viewer(cli, log, tmp_path):
-    """The film of the GM's export."""
+    """The replay data of the GM's export."""
 
     def make(game, *flags):
         log.write_bytes(game.journal.export("gm"))
         cli("replay", log, "--html", tmp_path / "page", *flags)
-        return film_in(tmp_path / "page")
+        return replay_data_in(tmp_path / "page")
 
     return make
 
@@ -132,7 +132,7 @@ def test_the_viewer_of_an_unopened_log_holds_a_spectator_s_eyes_unless_asked(vie
     game = Game(example("firefight"))
     game.send("gm", {"type": "note", "text": NOTE})
     shared = viewer(game)
-    assert (NOTE in shared, "sniper" in shared, json.loads(shared)["eyes"]) == (False, False, ["spectator"])
+    assert (NOTE in shared, "sniper" in shared, json.loads(shared)["viewers"]) == (False, False, ["spectator"])
     own = viewer(game, "--seat", "gm")
     assert (NOTE in own, "sniper" in own) == (True, True)
 
@@ -145,7 +145,7 @@ def test_the_viewer_holds_no_secret_that_came_after_the_opening(viewer):
     assert (NOTE in shared, "sniper" in shared) == (False, True)
     game.gm("reopen")
     shared = viewer(game)
-    assert (NOTE in shared, json.loads(shared)["eyes"]) == (False, ["spectator"])
+    assert (NOTE in shared, json.loads(shared)["viewers"]) == (False, ["spectator"])
     assert NOTE not in viewer(game, "--seat", "*")
     assert NOTE in viewer(game, "--seat", "gm")
 
@@ -153,10 +153,10 @@ def test_the_viewer_holds_no_secret_that_came_after_the_opening(viewer):
 @pytest.mark.parametrize("name", ["duel", "firefight"])
 def test_the_viewer_shows_each_seat_what_it_saw_at_every_commit(viewer, name):
     game = Game.from_log(opened(Game(example(name)).play_out(rounds=2)).decode())
-    film = json.loads(viewer(game))
-    for seat in film["eyes"]:
-        view = film["commits"][0][seat]["view"]
-        for commit, seen in zip(game.journal.commits, film["commits"], strict=True):
+    replay_data = json.loads(viewer(game))
+    for seat in replay_data["viewers"]:
+        view = replay_data["commits"][0][seat]["view"]
+        for commit, seen in zip(game.journal.commits, replay_data["commits"], strict=True):
             patch(view, seen[seat]["changes"])
             assert view == plain(project.view(game.rules, game.journal.tables[commit.seq], seat))
             assert seen[seat]["entry"] == plain(game.projection(seat).in_play().entry(commit))
@@ -167,7 +167,7 @@ def test_the_viewer_of_a_released_log_keeps_the_gm_s_notes_from_the_players_eyes
     released.find("CombatantJoined", combatant="toughs")[1]["state"]["profile"]["notes"] = NOTE
     log.write_text(released.rehash().text)
     cli("replay", log, "--html", tmp_path / "page")
-    first = json.loads(film_in(tmp_path / "page"))["commits"][0]
+    first = json.loads(replay_data_in(tmp_path / "page"))["commits"][0]
     assert [seat for seat, seen in first.items() if NOTE in json.dumps(seen)] == ["*", "gm"]
 
 

@@ -13,7 +13,7 @@ from contextlib import closing
 import pytest
 
 from tests.audit.forging import Forgery
-from tests.clients.kit import DUEL, OPENED, film_in, new
+from tests.clients.kit import DUEL, OPENED, new, replay_data_in
 from tests.duelling import AVOID, script
 from tests.golden.make import HERE
 from tests.kit import Game, example
@@ -125,7 +125,7 @@ def test_a_run_and_its_viewer_can_be_made_again_with_no_seed_and_an_edited_encou
         encounter.write_text(DUEL.read_text().replace("at the ford", f"at the {name}"))
         cli("run", encounter, "--out", log)
         cli("replay", log, "--html", page)
-    assert "Duel at the bridge" in film_in(page)
+    assert "Duel at the bridge" in replay_data_in(page)
 
 
 def test_a_run_does_not_replace_another_run_or_a_copy_that_was_kept(cli, refused, file, tmp_path):

@@ -18,7 +18,7 @@ import msgspec
 from tiltyard.clients.cli.console import BadInput, show, show_json
 from tiltyard.clients.cli.logs import open_history, refusing_untellable, require_commit, run_mark, story_lines
 from tiltyard.clients.cli.output import Output, force_argument
-from tiltyard.clients.cli.reviewing.replay_data import film
+from tiltyard.clients.cli.reviewing.replay_data import replay_data
 from tiltyard.clients.cli.reviewing.viewer import Label, label_in, viewer_page
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.refusal import suggest
@@ -101,7 +101,7 @@ def _write_viewer(args: Namespace) -> None:
     private = args.seat == owner != SPECTATOR and latest.seq > house.opened
     viewers = {seat: latest.seq if private or seat == SPECTATOR else house.opened for seat in seats}
     label = Label(latest.seq, latest.head, owner if private else "", run_mark(history))
-    output.write(viewer_page(house, label, film(history, latest, viewers, at)), private)
+    output.write(viewer_page(house, label, replay_data(history, latest, viewers, at)), private)
     output.tell(f"Wrote {args.html}. Open it in a browser.")
     if private:
         output.tell(f"It holds {owner}'s secrets. For one to share, leave out --seat.")

@@ -1,4 +1,4 @@
-"""Every moment of a log through some pairs of eyes, as the gzipped JSON that `web/replay/offline.js` shows."""
+"""Every moment of a log as some viewers saw it: the gzipped JSON that `web/replay/offline.js` shows."""
 
 import zlib
 from collections.abc import Iterator, Mapping
@@ -21,8 +21,8 @@ from tiltyard.server.protocol.changes import Change, diff
 _GZIP = 16 + zlib.MAX_WBITS
 
 
-class Seen(Struct, omit_defaults=True):
-    """One commit through one pair of eyes. The first has the `view`, and the rest its `changes`."""
+class SeenCommit(Struct, omit_defaults=True):
+    """One commit as one viewer saw it. The first has the `view`, and the rest its `changes`."""
 
     entry: Raw
     why: Raw
@@ -30,54 +30,62 @@ class Seen(Struct, omit_defaults=True):
     view: View[Any] | None = None
 
 
-def film(history: History, latest: Table[Any], eyes: Mapping[str, int], at: int) -> Iterator[bytes]:
-    """`eyes` has each viewer, with the last commit that it is shown. The viewer opens on commit `at`."""
+def replay_data(history: History, latest: Table[Any], viewers: Mapping[str, int], at: int) -> Iterator[bytes]:
+    """`viewers` gives the last commit that each is shown. The replay opens on commit `at`."""
     packer = zlib.compressobj(wbits=_GZIP)
-    yield from map(packer.compress, _json_of(history, latest, eyes, at))
+    yield from map(packer.compress, _json_of(history, latest, viewers, at))
     yield packer.flush()
 
 
-def _json_of(history: History, latest: Table[Any], eyes: Mapping[str, int], at: int) -> Iterator[bytes]:
-    """What each pair of eyes saw of a commit stands together, where gzip finds that it is mostly the same."""
-    names = {seat: latest.house.names[seat] for seat in eyes if seat in latest.house.names}
-    yield b'{"eyes":%b,"at":%d,"names":%b,"commits":[' % (encode(list(eyes)), at, encode(names))
-    camera = _Camera(history.rules, latest)
+def _json_of(history: History, latest: Table[Any], viewers: Mapping[str, int], at: int) -> Iterator[bytes]:
+    """All viewers' copies of a commit stand together, where gzip finds that they are mostly the same."""
+    names = {seat: latest.house.names[seat] for seat in viewers if seat in latest.house.names}
+    yield b'{"viewers":%b,"at":%d,"names":%b,"commits":[' % (encode(list(viewers)), at, encode(names))
+    recorder = _Recorder(history.rules, latest, viewers)
     points: list[Point] = []
     for applied in history.applied_commits():
-        seq = applied.commit.seq
         Projection(history.rules, applied.table, SPECTATOR).extend_timeline(points)
-        yield b"," * (seq > 1) + encode(camera.seen(applied, [seat for seat, last in eyes.items() if seq <= last]))
+        separator = b"," if applied.commit.seq > 1 else b""
+        yield separator + encode(recorder.record(applied))
     yield b'],"points":%b}' % encode(points)
 
 
-class _Camera:
-    """Most seats see the same of most commits, so each different sight is worked out once."""
+class _Recorder:
+    """Takes each commit in turn. Most viewers see the same of it, so what they share is worked out once."""
 
-    def __init__(self, rules: Rules, latest: Table[Any]) -> None:
-        self._rules, self._latest = rules, latest
-        self._in_play: dict[str, Projection] = {}
-        self._last: dict[str, tuple[View[Any], You]] = {}
-        """By seat, its shared view and its own part at the last commit."""
+    def __init__(self, rules: Rules, latest: Table[Any], viewers: Mapping[str, int]) -> None:
+        self._rules, self._last_shown = rules, viewers
+        self._log_readers = {viewer: Projection(rules, latest, viewer).in_play() for viewer in viewers}
+        self._views: dict[str, tuple[View[Any], You]] = {}
+        """By viewer, the shared view and the viewer's own part of it, after the last commit."""
 
-    def seen(self, applied: AppliedCommit, seats: list[str]) -> dict[str, Seen]:
-        views, last = ViewCache(self._rules, applied.table), self._last.copy()
-        told: dict[bytes, tuple[Raw, Raw]] = {}
-        changes: dict[tuple[int, int], list[Change]] = {}
-        found = {}
-        for seat in seats:
-            if seat not in self._in_play:
-                self._in_play[seat] = Projection(self._rules, self._latest, seat).in_play()
-            reader, then = self._in_play[seat], Projection(self._rules, applied.table, seat, views)
+    def record(self, applied: AppliedCommit) -> dict[str, SeenCommit]:
+        view_cache = ViewCache(self._rules, applied.table)
+        # This copy keeps the old views alive, so that their ids can be the keys of `shared_changes`.
+        views_before = self._views.copy()
+        shared_changes: dict[tuple[int, int], list[Change]] = {}
+        worded: dict[bytes, tuple[Raw, Raw]] = {}
+        seen = {}
+        for viewer, reader in self._log_readers.items():
+            if applied.commit.seq > self._last_shown[viewer]:
+                continue
             readable = encode(reader.commit(applied.commit))
-            if readable not in told:
-                why = reader.explanation(applied.commit, applied.record.hash)
-                told[readable] = Raw(encode(reader.entry(applied.commit))), Raw(encode(why))
-            shared, you = self._last[seat] = then.shared_view(), then.own_view()
-            if seat in last:
-                last_shared, last_you = last[seat]
-                if (step := (id(last_shared), id(shared))) not in changes:
-                    changes[step] = diff(last_shared, shared)
-                found[seat] = Seen(*told[readable], changes[step] + diff(last_you, you, ("you",)))
-            else:
-                found[seat] = Seen(*told[readable], [], replace(shared, you=you))
-        return found
+            if readable not in worded:
+                worded[readable] = _entry_and_explanation(reader, applied)
+            projection = Projection(self._rules, applied.table, viewer, view_cache)
+            shared, you = self._views[viewer] = projection.shared_view(), projection.own_view()
+            if viewer not in views_before:
+                seen[viewer] = SeenCommit(*worded[readable], [], replace(shared, you=you))
+                continue
+            shared_before, you_before = views_before[viewer]
+            pair = id(shared_before), id(shared)
+            if pair not in shared_changes:
+                shared_changes[pair] = diff(shared_before, shared)
+            seen[viewer] = SeenCommit(*worded[readable], shared_changes[pair] + diff(you_before, you, ("you",)))
+        return seen
+
+
+def _entry_and_explanation(reader: Projection, applied: AppliedCommit) -> tuple[Raw, Raw]:
+    """The page draws an explanation's `lines`, so its `steps` are left out."""
+    explanation = replace(reader.explanation(applied.commit, applied.record.hash), steps=[])
+    return Raw(encode(reader.entry(applied.commit))), Raw(encode(explanation))

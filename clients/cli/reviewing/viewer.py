@@ -7,18 +7,19 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from html import escape, unescape
-from importlib.resources import files
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from tiltyard.clients.cli.console import BadInput
 from tiltyard.domain.engine.core.state import House
 from tiltyard.events.codec import UNREADABLE, encode
+from tiltyard.server.transport.web_files import panels_of, web_files
 
-_WEB = files("tiltyard.clients") / "web"
 _STYLES = ("base", "kit", "table", "replay")
-_IMPORT = re.compile(r'^((?:import|export)\b[^";]*?)"(\.\.?/[^"]+\.js)";', re.MULTILINE)
+_IMPORT = re.compile(r"""^(import\s*|(?:import|export)\b[^"';]*?\bfrom\s*)["'](\.\.?/[^"']+\.js)["']""", re.MULTILINE)
+"""A static import by a relative path: all that comes before the path, and the path."""
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -36,7 +37,7 @@ _PAGE = """<!doctype html>
 <body>
 <div id="app"></div>
 <noscript>This replay needs JavaScript.</noscript>
-<script type="text/plain" id="film">"""
+<script type="text/plain" id="replay-data">"""
 _PAGE_END = b"</script>\n</body>\n</html>\n"
 _LABEL = re.compile(rb'<meta name="tiltyard-replay" content="([^"]*)">')
 
@@ -61,28 +62,33 @@ def label_in(path: str) -> Label | None:
         return None
 
 
-def viewer_page(house: House, label: Label, film: Iterable[bytes]) -> Iterator[bytes]:
-    folder = {"fight": "wheel/fight", "structured": "narrative/structured"}.get(house.rules)
-    panels, style = f"{folder}/index.js", f"{folder}/style.css"
-    has_panels = (_WEB / panels).is_file()
+def viewer_page(house: House, label: Label, replay_data: Iterable[bytes]) -> Iterator[bytes]:
+    scripts, sheets = ["replay/offline.js"], [f"styles/{name}.css" for name in _STYLES]
     start = 'import { show } from "web/replay/offline.js";'
-    start += f'import panels from "web/{panels}";show(panels);' if has_panels else "show({});"
-    modules = json.dumps({"imports": _modules(["replay/offline.js", *[panels] * has_panels])})
-    styles = "".join(map(_text, [*(f"styles/{name}.css" for name in _STYLES), *[style] * has_panels]))
+    panels = panels_of(house.rules)
+    if "index" in panels:
+        scripts.append(panels["index"])
+        start += f'import panels from "web/{panels["index"]}";show(panels);'
+    else:
+        start += "show({});"
+    if "style" in panels:
+        sheets.append(panels["style"])
+    modules = json.dumps({"imports": _import_map(scripts)})
+    styles = "".join(map(_text, sheets))
     policy = (
-        f"default-src 'none'; script-src data: {_source(modules)} {_source(start)}; style-src {_source(styles)}; "
-        "img-src data:; base-uri 'none'; form-action 'none'"
+        f"default-src 'none'; script-src data: {_policy_hash(modules)} {_policy_hash(start)}; "
+        f"style-src {_policy_hash(styles)}; img-src data:; base-uri 'none'; form-action 'none'"
     )
     yield _PAGE.format(
         label=escape(encode(label).decode()),
         policy=policy,
         title=escape(house.name),
-        icon=_data("image/svg+xml", _text("icon.svg")),
+        icon=_data_url("image/svg+xml", _text("icon.svg")),
         style=styles,
         modules=modules,
         start=start,
     ).encode()
-    yield from _in_base64(film)
+    yield from _in_base64(replay_data)
     yield _PAGE_END
 
 
@@ -97,7 +103,7 @@ def _in_base64(parts: Iterable[bytes]) -> Iterator[bytes]:
     yield b64encode(rest)
 
 
-def _modules(wanted: list[str]) -> dict[str, str]:
+def _import_map(wanted: list[str]) -> dict[str, str]:
     """An import map of these modules and all that they import. A data URL has no folder, so imports become names."""
     found: dict[str, str] = {}
     while wanted:
@@ -105,21 +111,23 @@ def _modules(wanted: list[str]) -> dict[str, str]:
         if f"web/{path}" in found:
             continue
 
-        def named(match: re.Match[str], folder: str = posixpath.dirname(path)) -> str:
+        def by_name(match: re.Match[str], folder: str = posixpath.dirname(path)) -> str:
             wanted.append(posixpath.normpath(posixpath.join(folder, match[2])))
-            return f'{match[1]}"web/{wanted[-1]}";'
+            return f'{match[1]}"web/{wanted[-1]}"'
 
-        found[f"web/{path}"] = _data("text/javascript", _IMPORT.sub(named, _text(path)))
+        found[f"web/{path}"] = _data_url("text/javascript", _IMPORT.sub(by_name, _text(path)))
     return found
 
 
 def _text(path: str) -> str:
-    return (_WEB / path).read_text(encoding="utf-8")
+    if path not in web_files():
+        raise BadInput(f"The rule set's panels import {path}, which is not installed.")
+    return web_files()[path].read_text(encoding="utf-8")
 
 
-def _data(kind: str, text: str) -> str:
+def _data_url(kind: str, text: str) -> str:
     return f"data:{kind};base64,{b64encode(text.encode()).decode()}"
 
 
-def _source(inline: str) -> str:
+def _policy_hash(inline: str) -> str:
     return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"

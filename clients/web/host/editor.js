@@ -1,6 +1,6 @@
 // An encounter file, as forms.
 /** @import { Child, Doc } from "../types.js" */
-/** @import { Plan, Workshop } from "./roster.js" */
+/** @import { Plan, Editor } from "./roster.js" */
 /** @import { Simulator } from "./simulate.js" */
 import { Awaited } from "../kit/awaited.js";
 import { download } from "../kit/exporting.js";
@@ -9,11 +9,11 @@ import { bind, textField, toggle } from "../kit/fields.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, card } from "../kit/parts.js";
 import { unanswered } from "./questions.js";
-import { roster } from "./roster.js";
+import { roster, unnumbered } from "./roster.js";
 import { openSimulation } from "./simulate.js";
 
 /**
- * @typedef {object} Purpose
+ * @typedef {object} EditorUse
  * @property {string} title
  * @property {string} verb
  * @property {Child} [lead]
@@ -25,31 +25,32 @@ import { openSimulation } from "./simulate.js";
 /** @type {WeakMap<Plan, Awaited<void>>} */
 const creations = new WeakMap();
 
-/** @param {Workshop} shop @param {Purpose} purpose @returns {Child} */
-export function editorPage(shop, { title, verb, lead, simulator, leave, create }) {
-  const { encounter } = shop.plan;
-  const creating = creations.get(shop.plan) ?? new Awaited();
-  creations.set(shop.plan, creating);
+/** @param {Editor} editor @param {EditorUse} purpose @returns {Child} */
+export function editorPage(editor, { title, verb, lead, simulator, leave, create }) {
+  const { encounter } = editor.plan;
+  const creating = creations.get(editor.plan) ?? new Awaited();
+  creations.set(editor.plan, creating);
   const empty = !encounter.combatants.length;
-  const owed = unanswered(encounter.combatants);
-  const unready = empty || owed !== "";
+  const stillAsked = unanswered(encounter.combatants);
+  const unready = empty || stillAsked !== "";
+
+  const options = editor.setup.options(encounter, editor.ask);
 
   async function submit() {
     /** @type {Doc[]} */
     const combatants = encounter.combatants;
     await create(JSON.parse(JSON.stringify(encounter)));
     const names = new Set(combatants.map(({ name }) => name));
-    const originals = combatants.filter(({ name }) => !(/ \d+$/.test(name) && names.has(name.replace(/ \d+$/, ""))));
-    shop.library.keep(originals.map((sheet) => ({ sheet, warnings: [] })));
+    const originals = combatants.filter(({ name }) => name === unnumbered(name) || !names.has(unnumbered(name)));
+    editor.library.keep(originals.map((sheet) => ({ sheet, warnings: [] })));
   }
 
-  setTitle(`${title} · Tiltyard`);
   return h(
     "div.table.editor",
-    { key: "editor" },
+    { key: "editor", updated: () => setTitle(`${title} · Tiltyard`) },
     banner(
       title,
-      shop.setup.title,
+      editor.setup.title,
       bannerButton("download", "Save as a file", () =>
         download(encounter.name ?? "", "json", `${JSON.stringify(encounter, null, 2)}\n`),
       ),
@@ -67,11 +68,11 @@ export function editorPage(shop, { title, verb, lead, simulator, leave, create }
             textField("Name of the encounter", bind(encounter, "name", ""), { maxlength: 80, class: "title" }),
             h("h2", "Combatants"),
             empty && h("p.muted", "Nobody yet. Each character gets a seat, which a player picks from the invitation."),
-            roster(shop),
+            roster(editor),
           ),
           h(
             "div.stack",
-            card({ title: "Scene and rules" }, shop.setup.options(encounter, shop.ask)),
+            options && card({ title: "Scene and rules" }, options),
             card(
               { title: "The table" },
               h(
@@ -92,7 +93,7 @@ export function editorPage(shop, { title, verb, lead, simulator, leave, create }
     h(
       "footer.actions.stack",
       creating.problem(),
-      owed && h("p.hint", owed),
+      stillAsked && h("p.hint", stillAsked),
       h(
         "div.row",
         button("Simulate", () => openSimulation(simulator, encounter), { icon: "chart", disabled: unready }),

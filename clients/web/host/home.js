@@ -4,7 +4,7 @@
 /** @import { Deletion, Encounters, Listing } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
-import { banner, doorway, setTitle } from "../kit/layout.js";
+import { banner, messagePage, setTitle } from "../kit/layout.js";
 import { crest, icon } from "../kit/icons.js";
 import { button, iconButton, plural } from "../kit/parts.js";
 import { Drafts, remember } from "../kit/storage.js";
@@ -22,12 +22,14 @@ export class Home {
   listings = null;
   /** @type {Deletion[]} */
   deleted = [];
-  /** @type {Awaited<{ samples: Doc[], setups: Record<string, SetupPanels> }>} */
-  shelf = new Awaited();
+  /** The server's example encounters. It has its value once `#setups` is ready too. @type {Awaited<Doc[]>} */
+  #samples = new Awaited();
+  /** The forms of each rule set that a sample, a draft or an opened file is for. @type {Record<string, SetupPanels>} */
+  #setups = {};
   opening = new Awaited();
   #drafts = new Drafts("plans");
   /** The encounters being written, and which of them is open. @type {{ open: string, plans: Record<string, Plan> }} */
-  #desk = this.#drafts.get("desk", () => ({ open: "", plans: {} }));
+  #writing = this.#drafts.get("desk", () => ({ open: "", plans: {} }));
   /** A sample or a blank, as it was opened. Left so, it is not worth keeping. */
   #untouched = "";
 
@@ -40,7 +42,7 @@ export class Home {
       if (frame.type === "answer") this.#takeList(frame.result);
       remember("host", key);
     });
-    this.shelf.run(this.#stock());
+    this.#samples.run(this.#loadSamples());
   }
 
   /** @type {Ask} */
@@ -55,12 +57,17 @@ export class Home {
     [this.listings, this.deleted] = [encounters, deleted];
   }
 
-  async #stock() {
+  async #loadSamples() {
     /** @type {Doc[]} */
     const samples = Object.values((await this.ask({ type: "examples" })).examples);
-    const names = [...new Set(samples.map(({ rules }) => rules))].sort();
-    const setups = await Promise.all(names.map(async (name) => [name, await loadSetup(name)]));
-    return { samples, setups: Object.fromEntries(setups) };
+    await this.#loadSetups([...samples, ...Object.values(this.#writing.plans).map((plan) => plan.encounter)]);
+    return samples;
+  }
+
+  /** @param {Doc[]} encounters */
+  async #loadSetups(encounters) {
+    const names = [...new Set(encounters.map(({ rules }) => rules))];
+    await Promise.all(names.map(async (name) => (this.#setups[name] = await loadSetup(name))));
   }
 
   close() {
@@ -71,7 +78,7 @@ export class Home {
   /** @param {Doc} encounter @param {string[]} [warnings] */
   #begin(encounter, warnings = []) {
     const plan = { encounter: { combatants: [], ...structuredClone(encounter) }, warnings };
-    this.#desk.plans[(this.#desk.open = randomHex(4))] = plan;
+    this.#writing.plans[(this.#writing.open = randomHex(4))] = plan;
     this.#untouched = JSON.stringify(plan);
     return plan;
   }
@@ -81,33 +88,33 @@ export class Home {
     const loaded = await loadLog(this.ask, files);
     if (loaded) return openAsGm(loaded);
     const read = await readEncounter(this.ask, files);
+    await this.#loadSetups(["encounter" in read ? read.encounter : read]);
     if ("encounter" in read) return void this.#begin(read.encounter, read.warnings);
     const plan = this.#begin({ name: "New encounter", rules: read.rules });
-    takeImport(this.#workshop(plan), read);
+    takeImport(this.#editorOf(plan), read);
   }
 
   /** @param {Plan} plan */
-  #workshop(plan) {
-    const { samples = [], setups = {} } = this.shelf.value ?? {};
+  #editorOf(plan) {
     const { rules } = plan.encounter;
-    return { plan, ask: this.ask, setup: setups[rules], library: Library.of(rules, samples) };
+    return { plan, ask: this.ask, setup: this.#setups[rules], library: new Library(rules, this.#samples.value ?? []) };
   }
 
   /** @param {Plan} plan */
-  #editor(plan) {
-    const desk = this.#desk;
-    return editorPage(this.#workshop(plan), {
+  #editorPage(plan) {
+    const writing = this.#writing;
+    return editorPage(this.#editorOf(plan), {
       title: "New encounter",
       verb: "Create",
       simulator: { greeting: this.greeting, key: this.key },
       leave: () => {
-        if (JSON.stringify(plan) === this.#untouched) delete desk.plans[desk.open];
-        desk.open = "";
+        if (JSON.stringify(plan) === this.#untouched) delete writing.plans[writing.open];
+        writing.open = "";
       },
       create: async (encounter) => {
         const created = await this.ask({ type: "create", encounter });
-        delete desk.plans[desk.open];
-        desk.open = "";
+        delete writing.plans[writing.open];
+        writing.open = "";
         openAsGm(created);
       },
     });
@@ -118,7 +125,7 @@ export class Home {
     const { failure, down } = this.connection;
     if (failure) {
       const advice = h("p", "The host's link is printed by ", h("code", "tiltyard link"), ".");
-      return doorway(
+      return messagePage(
         "This is not the host's link",
         failure.message,
         h(
@@ -129,29 +136,28 @@ export class Home {
         button("Try again", () => go(location.hash.slice(1)), { kind: "primary" }),
       );
     }
-    const shelf = this.shelf.value;
-    if (!shelf)
-      return doorway(
+    const samples = this.#samples.value;
+    if (!samples)
+      return messagePage(
         "Tiltyard",
-        this.shelf.error || (down ? "The server cannot be reached. Still trying…" : "One moment…"),
+        this.#samples.error || (down ? "The server cannot be reached. Still trying…" : "One moment…"),
       );
-    const plan = this.#desk.plans[this.#desk.open];
-    if (plan) return this.#editor(plan);
-    setTitle("Your encounters · Tiltyard");
+    const plan = this.#writing.plans[this.#writing.open];
+    if (plan) return this.#editorPage(plan);
     return h(
       "div",
-      { key: "home" },
+      { key: "home", updated: () => setTitle("Your encounters · Tiltyard") },
       banner("Tiltyard", down ? "Connection lost. Trying again…" : "Your encounters"),
       h(
         "main.page.stack",
         this.#unfinished(),
-        listingCard(this, shelf.setups),
+        listingCard(this, this.#setups),
         deletedCard(this),
         h("h2", "Start an encounter"),
         h(
           "div.grid",
           { style: { "--least": "380px" } },
-          Object.entries(shelf.setups).map(([rules, setup]) => this.#ruleSet(rules, setup, shelf.samples)),
+          [...new Set(samples.map(({ rules }) => rules))].sort().map((rules) => this.#ruleSet(rules, samples)),
         ),
         this.opening.problem(),
         dropZone(
@@ -165,14 +171,14 @@ export class Home {
   }
 
   #unfinished() {
-    const desk = this.#desk;
-    const rows = Object.entries(desk.plans).map(([id, { encounter }]) =>
+    const writing = this.#writing;
+    const rows = Object.entries(writing.plans).map(([id, { encounter }]) =>
       h(
         "li.row",
         { key: id },
         h(
           "button.menu-item",
-          { onclick: () => (desk.open = id) },
+          { onclick: () => (writing.open = id) },
           icon("edit"),
           h(
             "span.grow",
@@ -180,14 +186,15 @@ export class Home {
             h("span.hint", plural(encounter.combatants.length, "combatant")),
           ),
         ),
-        iconButton("trash", `Discard ${encounter.name}`, () => delete desk.plans[id]),
+        iconButton("trash", `Discard ${encounter.name}`, () => delete writing.plans[id]),
       ),
     );
     return rows.length > 0 && h("section.stack", h("h2", "Drafts"), h("ul.card.list", rows));
   }
 
-  /** @param {string} rules @param {SetupPanels} setup @param {Doc[]} samples */
-  #ruleSet(rules, setup, samples) {
+  /** @param {string} rules @param {Doc[]} samples */
+  #ruleSet(rules, samples) {
+    const setup = this.#setups[rules];
     /** @param {Doc} sample */
     const sampleItem = (sample) => {
       /** @type {Doc[]} */

@@ -2,21 +2,25 @@
 /** @import { Doc } from "../types.js" */
 import { recall, remember } from "../kit/storage.js";
 
-/** @typedef {{ sheet: Doc, warnings: string[] }} Shelved */
+/** @typedef {{ sheet: Doc, warnings: string[] }} LibraryItem */
 
-const MOST = 2500;
+const MAX_ITEMS = 2500;
 
 /** @param {string} text */
-export const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+export const withoutAccents = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** Whether the text holds every word of the search. @param {string} text @param {string} search */
 export const matches = (text, search) =>
-  folded(search)
+  withoutAccents(search)
     .split(/\s+/)
-    .every((word) => folded(text).includes(word));
+    .every((word) => withoutAccents(text).includes(word));
 
-/** The first release shelved what it did not know as one minion, or as gear, and said so in a warning. @param {Shelved} shelved */
-function withItsQuestions({ sheet, warnings }) {
+/**
+ * Upgrades an item that the first release stored. That release guessed at a group's size or left out a weapon, where
+ * this one asks. Its warning, whose words can no longer change, is the only record of the guess.
+ * @param {LibraryItem} item
+ */
+function upgraded({ sheet, warnings }) {
   const asked = { ...sheet };
   const others = warnings.filter((warning) => {
     const name = /: The weapon (.+) has no stats in the file, and is only listed as gear\./.exec(warning)?.[1];
@@ -31,43 +35,40 @@ function withItsQuestions({ sheet, warnings }) {
   return { sheet: asked, warnings: others };
 }
 
-export class Library {
-  /** @type {Map<string, Library>} */
-  static #all = new Map();
+/** By storage key. It outlasts a screen, since storage may be full or off. @type {Map<string, LibraryItem[]>} */
+const keptItems = new Map();
 
-  /** @param {string} rules @param {Doc[]} [samples] Encounters whose opposition is listed too. */
-  static of(rules, samples = []) {
-    const library = Library.#all.get(rules) ?? new Library(rules);
-    Library.#all.set(rules, library);
-    const foes = samples.filter((each) => each.rules === rules).flatMap((each) => each.combatants);
-    library.stock = foes.filter(({ control }) => control === "gm").map((sheet) => ({ sheet, warnings: [] }));
-    return library;
+export class Library {
+  /** @param {string} rules @param {Doc[]} samples Encounters whose opposition is listed too. */
+  constructor(rules, samples) {
+    this.key = `library:${rules}`;
+    const combatants = samples.filter((each) => each.rules === rules).flatMap((each) => each.combatants);
+    /** @type {LibraryItem[]} */
+    this.sampleFoes = combatants.filter(({ control }) => control === "gm").map((sheet) => ({ sheet, warnings: [] }));
   }
 
-  /** @type {Shelved[]} */
-  stock = [];
-
-  /** @param {string} rules */
-  constructor(rules) {
-    this.name = `library:${rules}`;
-    /** The latest first. @type {Shelved[]} */
-    this.kept = recall(this.name, []).map(withItsQuestions);
+  /** The latest first. */
+  get kept() {
+    const items = keptItems.get(this.key) ?? recall(this.key, []).map(upgraded);
+    keptItems.set(this.key, items);
+    return items;
   }
 
   get all() {
     const names = new Set(this.kept.map(({ sheet }) => sheet.name));
-    return [...this.kept, ...this.stock.filter(({ sheet }) => !names.has(sheet.name) && names.add(sheet.name))];
+    return [...this.kept, ...this.sampleFoes.filter(({ sheet }) => !names.has(sheet.name) && names.add(sheet.name))];
   }
 
-  /** Each takes the place of any older one of its name. False if they will not outlast the page. @param {Shelved[]} fresh */
+  /** Each takes the place of any older one of its name. False if they will not outlast the page. @param {LibraryItem[]} fresh */
   keep(fresh) {
     const names = new Set(fresh.map(({ sheet }) => sheet.name));
-    this.kept = [...structuredClone(fresh), ...this.kept.filter(({ sheet }) => !names.has(sheet.name))].slice(0, MOST);
-    return remember(this.name, this.kept);
+    const others = this.kept.filter(({ sheet }) => !names.has(sheet.name));
+    keptItems.set(this.key, [...structuredClone(fresh), ...others].slice(0, MAX_ITEMS));
+    return remember(this.key, this.kept);
   }
 
   clear() {
-    this.kept = [];
-    remember(this.name, null);
+    keptItems.set(this.key, []);
+    remember(this.key, null);
   }
 }

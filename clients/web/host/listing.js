@@ -13,8 +13,8 @@ import { dropSeats, go, heldSeats } from "../links.js";
 import { ago, dated } from "../kit/time.js";
 import { matches } from "./library.js";
 
-const AT_A_GLANCE = 5;
-const MOST_FOUND = 50;
+const FIRST_SHOWN = 5;
+const MAX_SHOWN = 50;
 
 /** @type {Record<string, [string, Tone]>} */
 const STATUS = {
@@ -25,13 +25,13 @@ const STATUS = {
   damaged: ["Damaged", "bad"],
 };
 
-const shown = { search: "", rows: AT_A_GLANCE };
+const shown = { search: "", rows: FIRST_SHOWN };
 
 /** @param {Home} home @param {Record<string, SetupPanels>} setups */
 export function listingCard(home, setups) {
   const all = home.listings ?? [];
   if (!all.length) return null;
-  const searchable = all.length > AT_A_GLANCE;
+  const searchable = all.length > FIRST_SHOWN;
   const found = all.filter(({ name }) => !searchable || matches(name, shown.search));
   /** @param {Listing} listing */
   const row = (listing) =>
@@ -61,7 +61,7 @@ export function listingCard(home, setups) {
     ),
     found.length ? h("ul.card.list", found.slice(0, shown.rows).map(row)) : h("p.muted", "No encounter has that name."),
     found.length > shown.rows &&
-      button(`Show more (${found.length - shown.rows})`, () => (shown.rows += MOST_FOUND), { kind: "quiet small" }),
+      button(`Show more (${found.length - shown.rows})`, () => (shown.rows += MAX_SHOWN), { kind: "quiet small" }),
   );
 }
 
@@ -79,7 +79,7 @@ export function deletedCard(home) {
     );
   };
   const { deleted } = home;
-  return deleted.length > 0 && fold(`Deleted (${deleted.length})`, h("ul.list", deleted.slice(0, MOST_FOUND).map(row)));
+  return deleted.length > 0 && fold(`Deleted (${deleted.length})`, h("ul.list", deleted.slice(0, MAX_SHOWN).map(row)));
 }
 
 /** @param {string} title @param {string} warning @param {string} verb @param {string} kind @param {(close: () => void) => Promise<void>} act */

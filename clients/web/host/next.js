@@ -32,9 +32,9 @@ export async function openNext(table) {
     const others = plan.encounter.combatants.filter(({ id }) => !party.some((each) => each.id === id));
     plan.encounter.combatants = [...party, ...others];
   }
-  const shop = { plan, setup, library: Library.of(rules, [past]), ask: table.ask };
+  const editor = { plan, setup, library: new Library(rules, [past]), ask: table.ask };
   const draw = () =>
-    editorPage(shop, {
+    editorPage(editor, {
       title: "Next encounter",
       verb: "Lead them on",
       lead: notice(

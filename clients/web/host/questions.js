@@ -1,6 +1,6 @@
 // What an imported file did not say. It stands in the sheet as "?" or "+3 or 3?", and is asked beside the combatant.
 /** @import { Ask, Child, Doc } from "../types.js" */
-/** @import { Workshop } from "./roster.js" */
+/** @import { Editor } from "./roster.js" */
 import { h } from "../kit/dom.js";
 import { form, selectField, submitButton, textField } from "../kit/fields.js";
 import { button, notice, words } from "../kit/parts.js";
@@ -15,7 +15,7 @@ import { button, notice, words } from "../kit/parts.js";
  * @property {boolean} [isList] The answer is a list, typed with commas, and may be empty.
  * @property {boolean} [mayBeNone]
  */
-/** @typedef {(sheet: Doc, path: Path, encounter: Doc, ask: Ask<any>) => Wording | undefined} Asker */
+/** @typedef {(sheet: Doc, path: Path, encounter: Doc, ask: Ask<any>) => Wording | undefined} QuestionWording */
 
 const QUESTION = /^([+-]?[BGW]?\d{1,3}( or [+-]?[BGW]?\d{1,3})*)?\?$/;
 const FREE_TEXT = ["name", "side", "notes", "talents", "gear", "motivations"];
@@ -64,7 +64,7 @@ function leaveOutWeapon(sheet, place) {
   typing.delete(sheet);
 }
 
-/** @param {Workshop} shop @param {Doc} sheet @returns {Child} */
+/** @param {Editor} editor @param {Doc} sheet @returns {Child} */
 export function questionsFor({ setup, plan, ask }, sheet) {
   const typed = typing.get(sheet) ?? {};
   typing.set(sheet, typed);

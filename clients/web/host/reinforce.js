@@ -26,12 +26,13 @@ export async function openReinforcements(table) {
   const plan = table.draft(AT, () => ({ encounter: { rules, combatants: /** @type {Doc[]} */ ([]) }, warnings: [] }));
   /** @type {Doc[]} */
   const present = [...now.combatants, ...departed(table, now.combatants)];
-  const shop = { plan, setup, present, library: Library.of(rules, [now]), ask: table.ask };
+  const editor = { plan, setup, present, library: new Library(rules, [now]), ask: table.ask };
   const { combatants } = plan.encounter;
 
   async function enter() {
     while (combatants.length) {
-      if (!(await table.send(table.rules.enter(combatants[0]), { at: AT }))) return;
+      const command = table.rules.enter?.(combatants[0]);
+      if (!command || !(await table.send(command, { at: AT }))) return;
       present.push(...combatants.splice(0, 1));
     }
     table.forget(AT);
@@ -40,7 +41,7 @@ export async function openReinforcements(table) {
 
   openSheet("Add combatants", () => [
     h("p.muted", "A latecomer picks their new character from the invitation."),
-    roster(shop),
+    roster(editor),
     table.refusal(AT),
     unanswered(combatants) && h("p.hint", unanswered(combatants)),
     button("Bring them in", enter, {

@@ -1,7 +1,7 @@
 // Who is in an encounter that is being written: typed, copied, imported or found in the library.
 /** @import { Ask, Child, Doc } from "../types.js" */
 /** @import { Imported } from "../wire.js" */
-/** @import { Library, Shelved } from "./library.js" */
+/** @import { Library, LibraryItem } from "./library.js" */
 /** @import { Setup } from "./panels.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
@@ -10,12 +10,12 @@ import { crest } from "../kit/icons.js";
 import { button, chip, fold, iconButton, notice, plural, words } from "../kit/parts.js";
 import { openSheet, toast } from "../kit/sheets.js";
 import { dropZone, importFiles } from "./files.js";
-import { folded, matches } from "./library.js";
+import { withoutAccents, matches } from "./library.js";
 import { openQuestions, questionsFor } from "./questions.js";
 
 /** @typedef {{ encounter: Doc, warnings: string[] }} Plan */
 /**
- * @typedef {object} Workshop
+ * @typedef {object} Editor
  * @property {Plan} plan Changed in place.
  * @property {Setup} setup
  * @property {Library} library
@@ -24,26 +24,26 @@ import { openQuestions, questionsFor } from "./questions.js";
  */
 
 /** More than this is a list to pick from, and not a party. */
-const A_PARTY = 8;
-const MOST_FOUND = 40;
+const LARGEST_PARTY = 8;
+const MAX_SHOWN = 40;
 const RESERVED = ["gm", "spectator", "referee", "everyone", "invitation"];
 
-/** @param {Workshop} shop @returns {Doc[]} */
+/** @param {Editor} editor @returns {Doc[]} */
 const everyone = ({ plan, present = [] }) => [...present, ...plan.encounter.combatants];
 
-/** @param {Workshop} shop */
-const sidesOf = (shop) => [...new Set(everyone(shop).flatMap(({ side }) => /** @type {string[]} */ (side ?? [])))];
+/** @param {Editor} editor */
+const sidesOf = (editor) => [...new Set(everyone(editor).flatMap(({ side }) => /** @type {string[]} */ (side ?? [])))];
 
-/** An id that nobody else has. @param {Workshop} shop @param {string} name @param {Doc} [self] */
-function idFor(shop, name, self) {
-  const others = [...everyone(shop), ...(shop.plan.encounter.vehicles ?? [])].filter((each) => each !== self);
+/** An id that nobody else has. @param {Editor} editor @param {string} name @param {Doc} [self] */
+function idFor(editor, name, self) {
+  const others = [...everyone(editor), ...(editor.plan.encounter.vehicles ?? [])].filter((each) => each !== self);
   // A sheet with a count may enter as numbered copies.
   const copies = others.flatMap(({ id, count = 0 }) =>
     Array.from({ length: Math.min(count, 100) }, (_, n) => `${id}-${n + 1}`),
   );
   const taken = new Set([...RESERVED, ...others.map(({ id }) => id), ...copies]);
   const stem =
-    folded(name)
+    withoutAccents(name)
       .match(/[a-z0-9]+/g)
       ?.join("-")
       .slice(0, 32) ?? "combatant";
@@ -52,101 +52,104 @@ function idFor(shop, name, self) {
   return id;
 }
 
-/** "Guard" again is "Guard 2". @param {Workshop} shop @param {string} wanted */
-function nameFor(shop, wanted) {
-  const taken = new Set(everyone(shop).map(({ name }) => name));
+/** A copy's name without its number. @param {string} name */
+export const unnumbered = (name) => name.replace(/ \d+$/, "");
+
+/** "Guard" again is "Guard 2". @param {Editor} editor @param {string} wanted */
+function nameFor(editor, wanted) {
+  const taken = new Set(everyone(editor).map(({ name }) => name));
   let name = wanted;
-  for (let number = 2; taken.has(name); number++) name = `${wanted.replace(/ \d+$/, "").slice(0, 76)} ${number}`;
+  for (let number = 2; taken.has(name); number++) name = `${unnumbered(wanted).slice(0, 76)} ${number}`;
   return name;
 }
 
-/** The side of the last one played in the same way, or else a new side. @param {Workshop} shop @param {boolean} foe @param {Doc[]} [coming] */
-function sideFor(shop, foe, coming = []) {
-  const alike = [...everyone(shop), ...coming].findLast(({ side, control }) => side && (control === "gm") === foe);
+/** The side of the last one played in the same way, or else a new side. @param {Editor} editor @param {boolean} foe @param {Doc[]} [coming] */
+function sideFor(editor, foe, coming = []) {
+  const alike = [...everyone(editor), ...coming].findLast(({ side, control }) => side && (control === "gm") === foe);
   return alike?.side ?? (foe ? "opposition" : "party");
 }
 
-/** @param {Workshop} shop @param {Doc} source @param {string} [side] @returns {Doc} */
-function enlist(shop, source, side = sideFor(shop, source.control === "gm")) {
-  const name = nameFor(shop, source.name);
+/** @param {Editor} editor @param {Doc} source @param {string} [side] @returns {Doc} */
+function addCombatant(editor, source, side = sideFor(editor, source.control === "gm")) {
+  const name = nameFor(editor, source.name);
   const sheet = {
     ...structuredClone(source),
     name,
     side,
-    id: idFor(shop, (name === source.name && source.id) || name),
+    id: idFor(editor, (name === source.name && source.id) || name),
   };
-  shop.plan.encounter.combatants.push(sheet);
+  editor.plan.encounter.combatants.push(sheet);
   return sheet;
 }
 
-/** @param {Workshop} shop @param {Imported} imported */
-export function takeImport(shop, { rules, combatants, warnings, sideless, warned }) {
-  const { plan, library } = shop;
+/** @param {Editor} editor @param {Imported} imported */
+export function takeImport(editor, { rules, combatants, warnings, sideless, warned }) {
+  const { plan, library } = editor;
   if (rules !== plan.encounter.rules)
-    throw new Error(`That is for another rule set (${rules}), and this is ${shop.setup.title}.`);
+    throw new Error(`That is for another rule set (${rules}), and this is ${editor.setup.title}.`);
   const warnedOf = new Map(Object.entries(warned));
-  const shelved = combatants.map((sheet) => ({
+  const items = combatants.map((sheet) => ({
     sheet,
     warnings: (warnedOf.get(sheet.id) ?? []).map((place) => warnings[place]),
   }));
-  const lasts = library.keep(shelved);
+  const isStored = library.keep(items);
   const sided = combatants.filter(({ id }) => !sideless.includes(id));
-  if (combatants.length <= A_PARTY) {
+  if (combatants.length <= LARGEST_PARTY) {
     // Someone with no side joins the last who is played in the same way, be that one further down the file.
     const sideOf = (/** @type {Doc} */ sheet) =>
-      sided.includes(sheet) ? sheet.side : sideFor(shop, sheet.control === "gm", sided);
-    for (const sheet of combatants) enlist(shop, sheet, sideOf(sheet));
+      sided.includes(sheet) ? sheet.side : sideFor(editor, sheet.control === "gm", sided);
+    for (const sheet of combatants) addCombatant(editor, sheet, sideOf(sheet));
     plan.warnings.push(...warnings);
     return;
   }
-  const theirOwn = new Set(shelved.flatMap((each) => each.warnings));
-  plan.warnings.push(...warnings.filter((each) => !theirOwn.has(each)).slice(0, 200));
-  if (!lasts) plan.warnings.push("This browser has no room to keep the list, so it lasts until the page is closed.");
-  openLibrary(shop, sided);
+  const inLibrary = new Set(items.flatMap((each) => each.warnings));
+  plan.warnings.push(...warnings.filter((each) => !inLibrary.has(each)).slice(0, 200));
+  if (!isStored) plan.warnings.push("This browser has no room to keep the list, so it lasts until the page is closed.");
+  openLibrary(editor, sided);
 }
 
-/** @param {Workshop} shop @param {Doc[]} [sided] Those just imported from a file that gives their side. */
-function openLibrary(shop, sided = []) {
+/** @param {Editor} editor @param {Doc[]} [sided] Those just imported from a file that gives their side. */
+function openLibrary(editor, sided = []) {
   const typed = { search: "" };
-  /** @param {Shelved} shelved */
+  /** @param {LibraryItem} item */
   const add = ({ sheet, warnings }) => {
     const stated = sided.find(({ id, name }) => id === sheet.id && name === sheet.name)?.side;
-    const added = enlist(shop, sheet, stated);
+    const added = addCombatant(editor, sheet, stated);
     toast(`${added.name} is added.`);
-    if (openQuestions(added).length) openQuestionsSheet(shop, added);
-    shop.plan.warnings.push(...warnings.filter((each) => !shop.plan.warnings.includes(each)));
+    if (openQuestions(added).length) openQuestionsSheet(editor, added);
+    editor.plan.warnings.push(...warnings.filter((each) => !editor.plan.warnings.includes(each)));
   };
-  /** @param {Shelved} shelved */
-  const row = (shelved) =>
+  /** @param {LibraryItem} item */
+  const row = (item) =>
     h(
       "li.row",
-      h("div.grow", h("strong", shelved.sheet.name), h("span.hint", shop.setup.summary(shelved.sheet))),
-      openQuestions(shelved.sheet).length > 0 && chip("Will ask"),
-      shelved.warnings.length > 0 && chip(plural(shelved.warnings.length, "warning"), "warn"),
-      button("Add", () => add(shelved), { kind: "small", icon: "plus", "aria-label": `Add ${shelved.sheet.name}` }),
+      h("div.grow", h("strong", item.sheet.name), h("span.hint", editor.setup.summary(item.sheet))),
+      openQuestions(item.sheet).length > 0 && chip("Will ask"),
+      item.warnings.length > 0 && chip(plural(item.warnings.length, "warning"), "warn"),
+      button("Add", () => add(item), { kind: "small", icon: "plus", "aria-label": `Add ${item.sheet.name}` }),
     );
   openSheet("Library", () => {
-    const { all, kept } = shop.library;
+    const { all, kept } = editor.library;
     const found = all.filter(({ sheet }) => matches(`${sheet.name} ${sheet.tier ?? ""}`, typed.search));
     const count =
-      found.length > MOST_FOUND ? `The first ${MOST_FOUND} of ${found.length}` : `${found.length} of ${all.length}`;
+      found.length > MAX_SHOWN ? `The first ${MAX_SHOWN} of ${found.length}` : `${found.length} of ${all.length}`;
     return [
       textField("Search", bind(typed, "search"), {
         type: "search",
         hint: all.length ? count : "Whoever you import or play is kept here.",
       }),
-      h("ul.rows.found", found.slice(0, MOST_FOUND).map(row)),
-      kept.length > 0 && button("Empty the library", () => shop.library.clear(), { kind: "quiet small" }),
+      h("ul.rows.found", found.slice(0, MAX_SHOWN).map(row)),
+      kept.length > 0 && button("Empty the library", () => editor.library.clear(), { kind: "quiet small" }),
     ];
   });
 }
 
-/** @param {Workshop} shop @param {Doc} sheet @param {boolean} [fresh] Nothing refers to its id yet, so that follows its name. */
-function openSheetForm(shop, sheet, fresh = false) {
+/** @param {Editor} editor @param {Doc} sheet @param {boolean} [fresh] Nothing refers to its id yet, so that follows its name. */
+function openSheetForm(editor, sheet, fresh = false) {
   /** @param {string} name */
   const rename = (name) => {
     sheet.name = name;
-    if (fresh) sheet.id = idFor(shop, name, sheet);
+    if (fresh) sheet.id = idFor(editor, name, sheet);
   };
   const selected = (/** @type {HTMLInputElement} */ node) =>
     fresh && queueMicrotask(() => (node.focus(), node.select()));
@@ -165,38 +168,44 @@ function openSheetForm(shop, sheet, fresh = false) {
       h(
         "datalist",
         { id: "sides" },
-        sidesOf(shop).map((side) => h("option", side)),
+        sidesOf(editor).map((side) => h("option", side)),
       ),
-      shop.setup.combatant(sheet, shop.plan.encounter, shop.ask),
+      editor.setup.combatant(sheet, editor.plan.encounter, editor.ask),
       h("div.foot", submitButton("Done", { kind: "primary wide" })),
     );
   // The form takes only figures, so any questions come first.
-  openSheet(fresh ? "New combatant" : sheet.name, (close) => questionsFor(shop, sheet) || body(close), { wide: true });
+  openSheet(fresh ? "New combatant" : sheet.name, (close) => questionsFor(editor, sheet) || body(close), {
+    wide: true,
+  });
 }
 
-/** Closes by itself at the last answer. @param {Workshop} shop @param {Doc} sheet */
-function openQuestionsSheet(shop, sheet) {
-  openSheet(sheet.name, (close) => questionsFor(shop, sheet) || h("span", { mounted: () => queueMicrotask(close) }));
+/** Closes by itself at the last answer. @param {Editor} editor @param {Doc} sheet */
+function openQuestionsSheet(editor, sheet) {
+  openSheet(sheet.name, (close) => questionsFor(editor, sheet) || h("span", { mounted: () => queueMicrotask(close) }));
 }
 
-/** @param {Workshop} shop @param {boolean} foe */
-function addBlank(shop, foe) {
-  const sheet = enlist(shop, { ...shop.setup.blank(), name: foe ? "Foe" : "Hero", control: foe ? "gm" : "player" });
-  openSheetForm(shop, sheet, true);
+/** @param {Editor} editor @param {boolean} foe */
+function addBlank(editor, foe) {
+  const sheet = addCombatant(editor, {
+    ...editor.setup.blank(),
+    name: foe ? "Foe" : "Hero",
+    control: foe ? "gm" : "player",
+  });
+  openSheetForm(editor, sheet, true);
 }
 
 /** @type {WeakMap<Plan, { importing: Awaited<void>, removed: { sheet: Doc, place: number } | null }>} */
-const passing = new WeakMap();
+const rosterStates = new WeakMap();
 
-/** @param {Workshop} shop @returns {Child} */
-export function roster(shop) {
-  const { plan, setup } = shop;
+/** @param {Editor} editor @returns {Child} */
+export function roster(editor) {
+  const { plan, setup } = editor;
   /** @type {Doc[]} */
   const combatants = plan.encounter.combatants;
-  const state = passing.get(plan) ?? { importing: new Awaited(), removed: null };
-  passing.set(plan, state);
+  const state = rosterStates.get(plan) ?? { importing: new Awaited(), removed: null };
+  rosterStates.set(plan, state);
   const { importing, removed } = state;
-  const sides = sidesOf(shop);
+  const sides = sidesOf(editor);
 
   /** @param {Doc} sheet */
   const remove = (sheet) => {
@@ -204,7 +213,7 @@ export function roster(shop) {
     combatants.splice(state.removed.place, 1);
   };
   const restore = () => {
-    if (removed) combatants.splice(removed.place, 0, { ...removed.sheet, id: idFor(shop, removed.sheet.id) });
+    if (removed) combatants.splice(removed.place, 0, { ...removed.sheet, id: idFor(editor, removed.sheet.id) });
     state.removed = null;
   };
   /** @param {Doc} sheet */
@@ -217,7 +226,7 @@ export function roster(shop) {
         { style: { gap: "0" } },
         h(
           "button.menu-item",
-          { type: "button", onclick: () => openSheetForm(shop, sheet) },
+          { type: "button", onclick: () => openSheetForm(editor, sheet) },
           crest(sheet.name, sides.indexOf(sheet.side)),
           h(
             "span.grow",
@@ -228,10 +237,10 @@ export function roster(shop) {
             ),
           ),
         ),
-        iconButton("copy", `Copy ${sheet.name}`, () => enlist(shop, sheet, sheet.side)),
+        iconButton("copy", `Copy ${sheet.name}`, () => addCombatant(editor, sheet, sheet.side)),
         iconButton("trash", `Remove ${sheet.name}`, () => remove(sheet)),
       ),
-      questionsFor(shop, sheet),
+      questionsFor(editor, sheet),
     );
   /** @param {string} side */
   const sideList = (side) => {
@@ -242,14 +251,15 @@ export function roster(shop) {
     );
   };
   /** @param {File[]} files */
-  const take = (files) => importing.run(importFiles(shop.ask, files).then((imported) => takeImport(shop, imported)));
+  const take = (files) =>
+    importing.run(importFiles(editor.ask, files).then((imported) => takeImport(editor, imported)));
 
   return [
     h(
       "div.choices",
-      button("Character", () => addBlank(shop, false), { icon: "plus", "aria-label": "Add a character" }),
-      button("Opposition", () => addBlank(shop, true), { icon: "plus", "aria-label": "Add opposition" }),
-      button("Library", () => openLibrary(shop), { icon: "book" }),
+      button("Character", () => addBlank(editor, false), { icon: "plus", "aria-label": "Add a character" }),
+      button("Opposition", () => addBlank(editor, true), { icon: "plus", "aria-label": "Add opposition" }),
+      button("Library", () => openLibrary(editor), { icon: "book" }),
     ),
     sides.map(sideList),
     removed &&

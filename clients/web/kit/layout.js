@@ -19,8 +19,8 @@ export function bannerButton(name, label, onclick) {
   return h("button.button.quiet", props, icon(name), h("span.laptop-only", label));
 }
 
-/** A narrow page under the emblem. @param {string} title @param {Child} lead @param {...Child} children */
-export function doorway(title, lead, ...children) {
+/** A narrow page under the emblem, for a message or a few choices. @param {string} title @param {Child} lead @param {...Child} children */
+export function messagePage(title, lead, ...children) {
   return h(
     "main.page.narrow.stack",
     { key: title },

@@ -1,4 +1,4 @@
-// What lies over the page: sheets (a dialog on a laptop, a drawer on a phone) and passing notes.
+// What lies over the page: sheets (a dialog on a laptop, a drawer on a phone) and toasts.
 /** @import { Child } from "../types.js" */
 import { h, orElse, redraw } from "./dom.js";
 import { iconButton, notice } from "./parts.js";
@@ -7,9 +7,9 @@ import { iconButton, notice } from "./parts.js";
 
 /** @type {Sheet[]} */
 const sheets = [];
-let opened = 0;
-let note = "";
-let noteTimer = 0;
+let openedCount = 0;
+let toastText = "";
+let toastTimer = 0;
 
 /**
  * @param {string} title
@@ -18,7 +18,7 @@ let noteTimer = 0;
  * @returns {() => void} Closes it.
  */
 export function openSheet(title, body, { wide = false, onclose } = {}) {
-  const sheet = { key: ++opened, title, body, wide, onclose, opener: document.activeElement };
+  const sheet = { key: ++openedCount, title, body, wide, onclose, opener: document.activeElement };
   sheets.push(sheet);
   redraw();
   return () => close(sheet);
@@ -32,24 +32,28 @@ export function closeSheets() {
 function close(sheet) {
   if (!sheets.includes(sheet)) return;
   for (const each of sheets.splice(sheets.indexOf(sheet))) each.onclose?.();
-  const left = opened;
+  const countAtClosing = openedCount;
   redraw();
   queueMicrotask(() => {
-    if (left === opened && sheet.opener instanceof HTMLElement) sheet.opener.focus({ preventScroll: true });
+    if (countAtClosing === openedCount && sheet.opener instanceof HTMLElement)
+      sheet.opener.focus({ preventScroll: true });
   });
 }
 
-/** Says something in passing. @param {string} text */
+/** Shows a message for a few seconds. @param {string} text */
 export function toast(text) {
-  note = text;
-  clearTimeout(noteTimer);
-  noteTimer = setTimeout(() => ((note = ""), redraw()), 4000);
+  toastText = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => {
+    toastText = "";
+    redraw();
+  }, 4000);
   redraw();
 }
 
 /** @param {Sheet} sheet */
 function dialog(sheet) {
-  const shut = () => close(sheet);
+  const closeThis = () => close(sheet);
   return h(
     "dialog.sheet",
     {
@@ -57,19 +61,27 @@ function dialog(sheet) {
       class: sheet.wide && "wide",
       "aria-label": sheet.title,
       mounted: (/** @type {HTMLDialogElement} */ node) => node.showModal(),
-      onclose: shut,
-      onmousedown: (event) => event.target === event.currentTarget && shut(),
+      onclose: closeThis,
+      onmousedown: (event) => event.target === event.currentTarget && closeThis(),
     },
-    h("header.spread", h("h2", { tabindex: -1, autofocus: true }, sheet.title), iconButton("close", "Close", shut)),
-    h("div.sheet-body.stack", { tabindex: 0 }, orElse(sheet.body, () => notice("bad", "This cannot be shown."))(shut)),
-    sheet === sheets.at(-1) && passingNote(),
+    h(
+      "header.spread",
+      h("h2", { tabindex: -1, autofocus: true }, sheet.title),
+      iconButton("close", "Close", closeThis),
+    ),
+    h(
+      "div.sheet-body.stack",
+      { tabindex: 0 },
+      orElse(sheet.body, () => notice("bad", "This cannot be shown."))(closeThis),
+    ),
+    sheet === sheets.at(-1) && toastArea(),
   );
 }
 
-function passingNote() {
-  return h("div.toast", { role: "status" }, note && h("span", note));
+function toastArea() {
+  return h("div.toast", { role: "status" }, toastText && h("span", toastText));
 }
 
 export function overlays() {
-  return [sheets.map(dialog), !sheets.length && passingNote()];
+  return [sheets.map(dialog), !sheets.length && toastArea()];
 }

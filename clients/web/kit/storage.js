@@ -24,37 +24,53 @@ export function remember(name, value) {
   }
 }
 
-/** Objects that forms change in place, saved after every draw. */
+/** Objects that forms change in place. Reading one stores nothing: it is saved once it has been changed. */
 export class Drafts {
-  /** @param {string} name */
-  constructor(name) {
-    /** @type {Map<string, any>} */
-    this.all = new Map(recall(name, []));
-    let saved = JSON.stringify([...this.all]);
-    const save = () => {
-      const latest = [...this.all].slice(-MAX_DRAFTS);
-      const text = JSON.stringify(latest);
-      if (text !== saved) remember(name, latest);
-      saved = text;
-    };
-    const stopSaving = afterEachDraw(save);
-    this.close = () => {
-      save();
-      stopSaving();
-    };
+  /** Each draft, with its JSON when it was last looked at. @type {Map<string, { value: any, json: string }>} */
+  #inUse = new Map();
+  /** What storage holds, with the latest changed last. @type {Map<string, any>} */
+  #saved;
+  #key;
+  #stopWatching = afterEachDraw(() => this.#saveChanged());
+
+  /** @param {string} key */
+  constructor(key) {
+    this.#key = key;
+    this.#saved = new Map(recall(key, []));
   }
 
   /** @template {object} T @param {string} name @param {() => T} initial @returns {T} */
   get(name, initial) {
-    const draft = this.all.get(name) ?? initial();
-    // The ones in use stay at the end, where the limit spares them.
-    this.all.delete(name);
-    this.all.set(name, draft);
-    return draft;
+    if (!this.#inUse.has(name)) {
+      const value = this.#saved.get(name) ?? initial();
+      this.#inUse.set(name, { value, json: JSON.stringify(value) });
+    }
+    return this.#inUse.get(name)?.value;
   }
 
   /** @param {string} name */
   forget(name) {
-    this.all.delete(name);
+    this.#inUse.delete(name);
+    if (this.#saved.delete(name)) this.#write();
+  }
+
+  close() {
+    this.#saveChanged();
+    this.#stopWatching();
+  }
+
+  #saveChanged() {
+    for (const [name, draft] of this.#inUse) {
+      const json = JSON.stringify(draft.value);
+      if (json === draft.json) continue;
+      draft.json = json;
+      this.#saved.delete(name);
+      this.#saved.set(name, draft.value);
+      this.#write();
+    }
+  }
+
+  #write() {
+    remember(this.#key, [...this.#saved].slice(-MAX_DRAFTS));
   }
 }

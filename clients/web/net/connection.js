@@ -2,18 +2,20 @@
 /** @import { Ask, Frame, Frames, Message } from "../types.js" */
 import { redraw } from "../kit/dom.js";
 
-const QUIET = 10_000;
-const PATIENCE = 6_000;
-const LONGEST_PAUSE = 3_000;
+/** In milliseconds: the silence after which the server is pinged, and the wait for its answer. */
+const PING_AFTER = 10_000;
+const ANSWER_TIMEOUT = 6_000;
+const MAX_RECONNECT_DELAY = 3_000;
 /** The server would do these twice, so a lost answer is reported instead. */
 const ONLY_ONCE = new Set(["create", "pick", "fork", "load", "next", "simulate"]);
 const SLOW = new Set([...ONLY_ONCE, "import", "read", "timeline"]);
 
 export class Refused extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
+  /** @param {string} code @param {string} message @param {boolean} [waivable] Whether the GM can allow it. */
+  constructor(code, message, waivable = false) {
     super(message);
     this.code = code;
+    this.waivable = waivable;
   }
 }
 
@@ -22,7 +24,7 @@ export function randomHex(bytes) {
   return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (n) => n.toString(16).padStart(2, "0")).join("");
 }
 
-/** @typedef {{ message: Message & { id: string }, sent: boolean, resolve(result: any): void, reject(error: Refused): void, progress?(frame: Frames["progress"]): void }} Asked */
+/** @typedef {{ message: Message & { id: string }, sent: boolean, resolve(result: any): void, reject(error: Refused): void, progress?(frame: Frames["progress"]): void }} Request */
 
 export class Connection {
   /** Whether the greeting has been answered in full. */
@@ -31,24 +33,28 @@ export class Connection {
   down = false;
   /** Why the server turned the greeting away for good. @type {Refused | null} */
   failure = null;
-  /** @type {Map<string, Asked>} */
-  #asked = new Map();
+  /** @type {Map<string, Request>} */
+  #requests = new Map();
   /** @type {WebSocket | null} */
   #socket = null;
-  #pause = 100;
+  #reconnectDelay = 100;
   #timer = 0;
   #stopped = new AbortController();
 
   /**
    * @param {() => Message} greeting The first message on each new socket.
-   * @param {(frame: Frame) => void} hear Gets every frame that answers no `ask`.
+   * @param {(frame: Frame) => void} onframe Gets every frame that answers no `ask`.
    */
-  constructor(greeting, hear) {
+  constructor(greeting, onframe) {
     this.greeting = greeting;
-    this.hear = hear;
+    this.onframe = onframe;
     const { signal } = this.#stopped;
     // A phone that wakes has a socket that looks open and is not.
-    const wake = () => document.hidden || (this.#socket ? this.#probe() : this.#open());
+    const wake = () => {
+      if (document.hidden) return;
+      if (this.#socket) this.#ping();
+      else this.#open();
+    };
     document.addEventListener("visibilitychange", wake, { signal });
     addEventListener("online", wake, { signal });
     this.#open();
@@ -58,15 +64,15 @@ export class Connection {
   ask = (message, progress) => {
     if (this.failure) return Promise.reject(this.failure);
     return new Promise((resolve, reject) => {
-      const asked = {
+      const request = {
         message: { .../** @type {Message} */ (message), id: randomHex(8) },
         sent: false,
         resolve,
         reject,
         progress,
       };
-      this.#asked.set(asked.message.id, asked);
-      this.#send(asked);
+      this.#requests.set(request.message.id, request);
+      this.#send(request);
     });
   };
 
@@ -75,12 +81,12 @@ export class Connection {
     this.#hangUp();
   }
 
-  /** @param {Asked} asked */
-  #send(asked) {
-    if (!this.ready || asked.sent) return;
-    asked.sent = true;
-    this.#socket?.send(JSON.stringify(asked.message));
-    this.#after(PATIENCE / 3, () => this.#probe());
+  /** @param {Request} request */
+  #send(request) {
+    if (!this.ready || request.sent) return;
+    request.sent = true;
+    this.#socket?.send(JSON.stringify(request.message));
+    this.#setTimer(ANSWER_TIMEOUT / 3, () => this.#ping());
   }
 
   #open() {
@@ -90,21 +96,21 @@ export class Connection {
     socket.onopen = () => socket.send(JSON.stringify(this.greeting()));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#lost();
-    this.#after(QUIET + PATIENCE, () => this.#lost());
+    this.#setTimer(PING_AFTER + ANSWER_TIMEOUT, () => this.#lost());
   }
 
   /** @param {number} delay @param {() => void} action */
-  #after(delay, action) {
+  #setTimer(delay, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, delay);
   }
 
-  #probe() {
+  #ping() {
     if (!this.ready) return;
     this.#socket?.send('{"type":"ping","id":"ping"}');
     // The server answers in turn, so a pong waits behind slow work.
-    const slow = [...this.#asked.values()].some(({ message }) => SLOW.has(message.type));
-    this.#after(slow ? 20 * PATIENCE : PATIENCE, () => this.#lost());
+    const slow = [...this.#requests.values()].some(({ message }) => SLOW.has(message.type));
+    this.#setTimer(slow ? 20 * ANSWER_TIMEOUT : ANSWER_TIMEOUT, () => this.#lost());
   }
 
   #hangUp() {
@@ -118,28 +124,28 @@ export class Connection {
   #lost() {
     this.#hangUp();
     this.down = true;
-    for (const [id, asked] of this.#asked) {
-      if (asked.sent && ONLY_ONCE.has(asked.message.type)) {
-        this.#asked.delete(id);
-        asked.reject(new Refused("connection_lost", "The connection dropped before the server answered."));
+    for (const [id, request] of this.#requests) {
+      if (request.sent && ONLY_ONCE.has(request.message.type)) {
+        this.#requests.delete(id);
+        request.reject(new Refused("connection_lost", "The connection dropped before the server answered."));
       }
-      asked.sent = false;
+      request.sent = false;
     }
-    this.#after(this.#pause * (1 + Math.random() / 2), () => this.#open());
-    this.#pause = Math.min(this.#pause * 2, LONGEST_PAUSE);
+    this.#setTimer(this.#reconnectDelay * (1 + Math.random() / 2), () => this.#open());
+    this.#reconnectDelay = Math.min(this.#reconnectDelay * 2, MAX_RECONNECT_DELAY);
     redraw();
   }
 
   /** @param {Frame} frame */
   #receive(frame) {
-    this.#after(QUIET, () => (this.ready ? this.#probe() : this.#lost()));
+    this.#setTimer(PING_AFTER, () => (this.ready ? this.#ping() : this.#lost()));
     const id = ("id" in frame && frame.id) || "";
     if (id === "ping") return;
-    const asked = this.#asked.get(id);
-    if (asked) this.#settle(asked, frame);
-    else if (frame.type === "error") this.#turnedAway(frame);
+    const request = this.#requests.get(id);
+    if (request) this.#settle(request, frame);
+    else if (frame.type === "error") this.#failOrRetry(frame);
     else {
-      this.hear(frame);
+      this.onframe(frame);
       const moreToCome = frame.type === "presence" || ("behind" in frame && frame.behind);
       if (!this.ready && !moreToCome) this.#greeted();
     }
@@ -149,34 +155,35 @@ export class Connection {
   #greeted() {
     this.ready = true;
     this.down = false;
-    this.#pause = 100;
-    for (const asked of this.#asked.values()) this.#send(asked);
+    this.#reconnectDelay = 100;
+    for (const request of this.#requests.values()) this.#send(request);
   }
 
-  /** @param {Asked} asked @param {Frame} frame */
-  #settle(asked, frame) {
-    if (frame.type === "progress") return asked.progress?.(frame);
+  /** @param {Request} request @param {Frame} frame */
+  #settle(request, frame) {
+    if (frame.type === "progress") return request.progress?.(frame);
     if ("retry" in frame && frame.retry) {
-      asked.sent = false;
-      return void setTimeout(() => this.#send(asked), frame.retry * 1000);
+      request.sent = false;
+      return void setTimeout(() => this.#send(request), frame.retry * 1000);
     }
-    this.#asked.delete(asked.message.id);
-    if (frame.type === "rejected" || frame.type === "error") asked.reject(new Refused(frame.code, frame.message));
-    else asked.resolve(frame.type === "answer" ? frame.result : frame);
+    this.#requests.delete(request.message.id);
+    if (frame.type === "rejected") request.reject(new Refused(frame.code, frame.message, frame.waivable));
+    else if (frame.type === "error") request.reject(new Refused(frame.code, frame.message));
+    else request.resolve(frame.type === "answer" ? frame.result : frame);
   }
 
   /** @param {Frames["error"]} frame */
-  #turnedAway({ code, message, retry }) {
+  #failOrRetry({ code, message, retry }) {
     if (retry) return this.#lost();
     const refused = new Refused(code, message);
     if (this.ready && ["bad_message", "too_deep"].includes(code)) {
       // An unreadable message has no id to answer with, but answers come in the order asked.
-      const [oldest] = this.#asked.values();
+      const [oldest] = this.#requests.values();
       if (oldest) this.#settle(oldest, { type: "error", id: oldest.message.id, code, message });
       return;
     }
     this.failure = refused;
     this.close();
-    for (const asked of this.#asked.values()) asked.reject(refused);
+    for (const request of this.#requests.values()) request.reject(refused);
   }
 }

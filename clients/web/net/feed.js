@@ -1,4 +1,4 @@
-// A seat's copy of the encounter, kept level with the server's.
+// A seat's copy of the encounter, kept in step with the server's.
 /** @import { Entry, Frame, Frames, Message, Prompt, View } from "../types.js" */
 /** @import { Lobby } from "../wire.js" */
 import { redraw } from "../kit/dom.js";
@@ -41,7 +41,7 @@ export class Feed {
       encounter: this.view.encounter ?? encounter,
       ...(this.seq ? { after: this.seq, head: this.head } : { recent: PAGE }),
     });
-    this.connection = new Connection(greeting, (frame) => this.#hear(frame));
+    this.connection = new Connection(greeting, (frame) => this.#receive(frame));
   }
 
   /** Whether there are entries before the first one held. */
@@ -50,7 +50,7 @@ export class Feed {
   }
 
   /** Fetches earlier entries, by default one page of them. */
-  async reachBack(from = this.entries[0].seq - PAGE) {
+  async fetchEarlier(from = this.entries[0].seq - PAGE) {
     await this.#fetch(Math.max(from, 1), this.entries[0].seq - 1);
   }
 
@@ -71,7 +71,7 @@ export class Feed {
   }
 
   /** @param {Frame} frame */
-  #hear(frame) {
+  #receive(frame) {
     if (frame.type === "lobby") this.lobby = frame;
     else if (frame.type === "presence") this.online = frame.online;
     else if (frame.type === "state" || frame.type === "update") this.#advance(frame);

@@ -1,4 +1,4 @@
-// A replay that needs no server: `tiltyard replay --html` puts every moment in the page. See clients/cli/reviewing/film.py.
+// A replay that needs no server: `tiltyard replay --html` puts every moment in the page.
 /** @import { Change, Entry, Panels, View } from "../types.js" */
 /** @import { Explanation } from "../wire.js" */
 /** @import { Point } from "../wire.js" */
@@ -7,48 +7,51 @@ import { overlays } from "../kit/sheets.js";
 import { routeOf } from "../links.js";
 import { patched } from "../net/changes.js";
 import { withDefaults } from "../table/panels/plain.js";
-import { eyesLabel, Viewer } from "./playback.js";
+import { Playback, viewerLabel } from "./playback.js";
 
-/** One commit through one pair of eyes. The first has a `view`, and the rest have `changes`.
- * @typedef {{ entry: Entry, why: Explanation, view?: View, changes: Change[] }} Seen */
-/** @typedef {{ eyes: string[], at: number, names: Record<string, string>, points: Point[], commits: Record<string, Seen>[] }} Film */
+/** One commit as one viewer saw it. The first has a `view`, and the rest have `changes`.
+ * @typedef {{ entry: Entry, why: Explanation, view?: View, changes: Change[] }} SeenCommit */
+/** Written by clients/cli/reviewing/replay_data.py.
+ * @typedef {{ viewers: string[], at: number, names: Record<string, string>, points: Point[], commits: Record<string, SeenCommit>[] }} ReplayData */
 
-/** @returns {Promise<Film>} */
+/** @returns {Promise<ReplayData>} */
 function unpack() {
-  const bytes = Uint8Array.from(atob(document.getElementById("film")?.textContent ?? ""), (each) => each.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(document.getElementById("replay-data")?.textContent ?? ""), (each) =>
+    each.charCodeAt(0),
+  );
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 /** @param {Partial<Panels>} panels */
 export async function show(panels) {
-  const film = await unpack();
-  const seenBy = (/** @type {string} */ eyes) => film.commits.flatMap((commit) => commit[eyes] ?? []);
+  const data = await unpack();
+  const seenBy = (/** @type {string} */ viewer) => data.commits.flatMap((commit) => commit[viewer] ?? []);
   /** @type {Map<string, View[]>} */
   const views = new Map();
 
-  /** @param {number} at @param {string} eyes */
-  async function view(at, eyes) {
-    const known = views.get(eyes) ?? [];
-    views.set(eyes, known);
+  /** @param {number} at @param {string} viewer */
+  async function view(at, viewer) {
+    const known = views.get(viewer) ?? [];
+    views.set(viewer, known);
     while (known.length < at) {
-      const seen = film.commits[known.length][eyes];
+      const seen = data.commits[known.length][viewer];
       known.push(seen.view ?? patched(known[known.length - 1], seen.changes));
     }
     return known[at - 1];
   }
 
   const route = routeOf(location.hash);
-  const viewer = new Viewer(
+  const playback = new Playback(
     {
       rules: withDefaults(panels),
-      eyes: film.eyes.map((seat) => [seat, eyesLabel(seat, (id) => film.names[id] ?? id)]),
-      points: film.points,
-      entries: async (eyes) => seenBy(eyes).map(({ entry }) => entry),
+      viewers: data.viewers.map((seat) => [seat, viewerLabel(seat, (id) => data.names[id] ?? id)]),
+      points: data.points,
+      entries: async (viewer) => seenBy(viewer).map(({ entry }) => entry),
       view,
-      explain: async (at, eyes) => film.commits[at - 1][eyes].why,
+      explain: async (at, viewer) => data.commits[at - 1][viewer].why,
     },
-    route.at || film.at,
-    film.eyes.includes(route.eyes) ? route.eyes : film.eyes[0],
+    route.at || data.at,
+    data.viewers.includes(route.viewer) ? route.viewer : data.viewers[0],
   );
-  mount(() => [viewer.draw(), overlays()]);
+  mount(() => [playback.draw(), overlays()]);
 }

@@ -10,7 +10,7 @@ import { openSheet } from "../kit/sheets.js";
 import { go, holdSeat, keepLinks } from "../links.js";
 import { Connection } from "../net/connection.js";
 import { lineActions } from "../table/story/why.js";
-import { eyesLabel, Viewer } from "./playback.js";
+import { Playback, viewerLabel } from "./playback.js";
 
 /** @param {Session} table @param {string} seat @param {number} last */
 async function history(table, seat, last) {
@@ -35,7 +35,7 @@ async function timeline(table, last) {
   return points;
 }
 
-/** @param {Session} table @param {number} at @param {string} wanted Whose eyes, if that is allowed. */
+/** @param {Session} table @param {number} at @param {string} wanted The viewer to open with, if that is allowed. */
 export async function replayOf(table, at, wanted) {
   const { seq: last, view } = table.feed;
   const [own, points] = await Promise.all([history(table, table.seat, last), timeline(table, last)]);
@@ -43,14 +43,14 @@ export async function replayOf(table, at, wanted) {
   const always = [table.seat, "spectator"];
   const seats = [...new Set(opened ? ["*", ...Object.keys(view.seats), "spectator"] : always)];
   const allowed = (/** @type {string} */ seat) => always.includes(seat) || (seats.includes(seat) && at <= opened);
-  const eyes = [wanted, "*", table.seat].find(allowed) ?? table.seat;
+  const viewer = [wanted, "*", table.seat].find(allowed) ?? table.seat;
   const forkButton = (/** @type {Entry} */ { seq }) =>
     table.live && seq < opened && button("What if?", () => openFork(table, seq), { kind: "small", icon: "fork" });
 
-  const viewer = new Viewer(
+  const playback = new Playback(
     {
       rules: table.rules,
-      eyes: seats.map((seat) => [seat, eyesLabel(seat, (id) => table.name(id))]),
+      viewers: seats.map((seat) => [seat, viewerLabel(seat, (id) => table.name(id))]),
       points,
       entries: async (seat) =>
         seat === table.seat ? own : history(table, seat, always.includes(seat) ? last : opened),
@@ -60,16 +60,16 @@ export async function replayOf(table, at, wanted) {
       leave: () => table.uncover(),
     },
     at,
-    eyes,
+    viewer,
   );
-  await viewer.ready;
-  // A line's link names its eyes, and whoever follows it has come for the reasons.
-  if (wanted && matchMedia("(max-width: 899px)").matches) viewer.tab = "why";
-  if (wanted && wanted !== eyes) {
-    viewer.note =
+  await playback.ready;
+  // A line's link names its viewer, and whoever follows it has come for the reasons.
+  if (wanted && matchMedia("(max-width: 899px)").matches) playback.tab = "why";
+  if (wanted && wanted !== viewer) {
+    playback.note =
       "This is the moment as you saw it. Another seat's view stays sealed until the GM opens the encounter.";
   }
-  return viewer;
+  return playback;
 }
 
 /** @param {Session} table @param {number} at */
@@ -86,14 +86,14 @@ function openFork(table, at) {
     go(seats[seat] ?? seats.gm);
   }
 
-  const way = (/** @type {string} */ seat) => () => work.busy || work.run(fork(seat));
+  const forkAs = (/** @type {string} */ seat) => () => work.busy || work.run(fork(seat));
   openSheet("What if?", () => [
     h("p.muted", `A new encounter goes on from #${at}, with fresh dice. This one stays as it is.`),
     work.problem(),
     h(
       "div.menu",
-      !table.gm && menuItem("bot", `Play ${table.name(table.seat)}`, "Bots play everyone else.", way(table.seat)),
-      menuItem("scales", "Run it as the GM", "Invite others, or seat bots.", way("gm")),
+      !table.gm && menuItem("bot", `Play ${table.name(table.seat)}`, "Bots play everyone else.", forkAs(table.seat)),
+      menuItem("scales", "Run it as the GM", "Invite others, or seat bots.", forkAs("gm")),
     ),
   ]);
 }

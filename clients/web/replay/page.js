@@ -1,68 +1,72 @@
 // The replay's screen: the board or the plots, the moment's reasons, the story, and the controls.
 /** @import { Child, Entry } from "../types.js" */
-/** @import { Frame, Viewer } from "./playback.js" */
+/** @import { Playback, Shown } from "./playback.js" */
 import { h } from "../kit/dom.js";
 import { selectField } from "../kit/fields.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, iconButton, notice } from "../kit/parts.js";
 import { explained } from "../table/story/explanation.js";
-import { board, standing } from "../table/scene.js";
+import { board, stageOf } from "../table/scene.js";
 import { entryItem, summaryOf } from "../table/story/entries.js";
 import { plots } from "./plots.js";
 
 const NEARBY = 60;
 
-/** @param {Viewer} viewer @param {Frame} frame @returns {Child} */
-export function replayPage(viewer, frame) {
-  const { reel, tab } = viewer;
-  const { now, whole, why, eyes } = frame;
-  const entry = whole.entries[now.seq - 1];
-  setTitle(`Replay · ${whole.view.name} · Tiltyard`);
+/** @param {Playback} playback @param {Shown} shown @returns {Child} */
+export function replayPage(playback, shown) {
+  const { recording, tab } = playback;
+  const { now, end, why, viewer } = shown;
+  const entry = end.entries[now.seq - 1];
+  const updated = () => setTitle(`Replay · ${end.view.name} · Tiltyard`);
   return h(
     "div.table.replay",
-    { key: "replay", "data-tab": tab, "data-seq": now.seq, "data-eyes": eyes },
+    { key: "replay", "data-tab": tab, "data-seq": now.seq, "data-viewer": viewer, updated },
     banner(
-      whole.view.name,
-      `Replay · ${standing(now)}`,
-      reel.leave && bannerButton("close", "Back to the table", reel.leave),
+      end.view.name,
+      `Replay · ${stageOf(now)}`,
+      recording.leave && bannerButton("close", "Back to the table", recording.leave),
     ),
-    tabs(viewer),
+    tabs(playback),
     h(
       "main",
       h(
         "section.play.stack",
         { tabindex: 0, "aria-label": "Table" },
-        viewer.frame.problem(),
-        tab === "plots" ? plots(whole, reel.points, now.seq, (at) => viewer.seek(at)) : board(now),
+        playback.shown.problem(),
+        tab === "plots" ? plots(end, recording.points, now.seq, (at) => playback.seek(at)) : board(now),
       ),
       h(
         "div.story",
         h(
           "section.moment.stack",
           { tabindex: 0, "aria-label": "Why" },
-          viewer.note && notice("accent", viewer.note),
+          playback.note && notice("accent", playback.note),
           h("h2", `Why? #${now.seq}`),
-          explained(whole, entry, why),
-          reel.actions?.(entry, eyes),
+          explained(end, entry, why),
+          recording.actions?.(entry, viewer),
         ),
-        story(viewer, frame),
+        story(playback, shown),
       ),
     ),
-    h("button.latest.phone-only", { onclick: () => (viewer.tab = "why") }, h("span", summaryOf(entry) || why.declared)),
+    h(
+      "button.latest.phone-only",
+      { onclick: () => (playback.tab = "why") },
+      h("span", summaryOf(entry) || why.declared),
+    ),
     h("p.spoken", { role: "status" }, summaryOf(entry)),
-    controls(viewer, whole.seq),
+    controls(playback, end.seq),
   );
 }
 
-/** A laptop shows the reasons and the story beside either of the others. @param {Viewer} viewer */
-function tabs(viewer) {
-  /** @param {Viewer["tab"]} tab @param {string} label @param {string} icon @param {string} [only] */
+/** A laptop shows the reasons and the story beside either of the others. @param {Playback} playback */
+function tabs(playback) {
+  /** @param {Playback["tab"]} tab @param {string} label @param {string} icon @param {string} [only] */
   const tabButton = (tab, label, icon, only) =>
-    button(label, () => (viewer.tab = tab), {
+    button(label, () => (playback.tab = tab), {
       kind: "quiet",
       icon,
       class: only,
-      "aria-current": viewer.tab === tab ? "page" : null,
+      "aria-current": playback.tab === tab ? "page" : null,
     });
   return h(
     "nav.tabs",
@@ -74,9 +78,9 @@ function tabs(viewer) {
   );
 }
 
-/** @param {Viewer} viewer @param {Frame} frame */
-function story(viewer, { whole, now }) {
-  const told = whole.entries.filter((entry) => entry.story.length);
+/** @param {Playback} playback @param {Shown} shown */
+function story(playback, { end, now }) {
+  const told = end.entries.filter((entry) => entry.story.length);
   const place = Math.max(
     0,
     told.findLastIndex(({ seq }) => seq <= now.seq),
@@ -84,14 +88,14 @@ function story(viewer, { whole, now }) {
   /** @param {HTMLElement} node */
   const updated = (node) => {
     const current = /** @type {HTMLElement | null} */ (node.querySelector(".current"));
-    const shown = `${now.seq} ${viewer.tab}`;
+    const shown = `${now.seq} ${playback.tab}`;
     if (current && node.dataset.shown !== shown) node.scrollTop = current.offsetTop - node.clientHeight / 3;
     node.dataset.shown = shown;
   };
   /** @param {Entry} entry */
   const why = (entry) => {
-    if (viewer.tab === "story") viewer.tab = "why";
-    viewer.seek(entry.seq);
+    if (playback.tab === "story") playback.tab = "why";
+    playback.seek(entry.seq);
   };
   const lines = told.slice(Math.max(0, place - NEARBY), place + NEARBY);
   return h(
@@ -99,33 +103,36 @@ function story(viewer, { whole, now }) {
     { tabindex: 0, "aria-label": "Story", updated },
     h(
       "ol",
-      lines.map((entry) => entryItem(whole, entry, { why, current: entry === told[place] })),
+      lines.map((entry) => entryItem(end, entry, { why, current: entry === told[place] })),
     ),
   );
 }
 
-/** @param {Viewer} viewer @param {number} last */
-function controls(viewer, last) {
-  const at = Math.min(viewer.at, last);
+/** @param {Playback} playback @param {number} last */
+function controls(playback, last) {
+  const at = Math.min(playback.at, last);
   /** @param {{ target: HTMLInputElement }} event */
-  const oninput = ({ target }) => viewer.seek(Number(target.value));
+  const oninput = ({ target }) => playback.seek(Number(target.value));
   return h(
     "footer.actions.transport",
     h(
       "div.row",
-      iconButton("back", "Step back", () => viewer.step(-1), { kind: "" }),
-      iconButton(viewer.playing ? "pause" : "play", viewer.playing ? "Pause" : "Play", () => viewer.toggle(), {
+      iconButton("back", "Step back", () => playback.step(-1), { kind: "" }),
+      iconButton(playback.playing ? "pause" : "play", playback.playing ? "Pause" : "Play", () => playback.toggle(), {
         kind: "primary",
       }),
-      iconButton("next", "Step on", () => viewer.step(1), { kind: "" }),
+      iconButton("next", "Step on", () => playback.step(1), { kind: "" }),
     ),
     h(
       "div.row.scrubber",
       h("input", { type: "range", min: 1, max: last, value: at, "aria-label": "Moment", oninput }),
       h("span.hint", `#${at} of ${last}`),
     ),
-    selectField("Whose eyes", { value: viewer.eyes, set: (eyes) => viewer.lookThrough(eyes) }, viewer.reel.eyes, {
-      bare: true,
-    }),
+    selectField(
+      "Whose eyes",
+      { value: playback.viewer, set: (viewer) => playback.switchViewer(viewer) },
+      playback.recording.viewers,
+      { bare: true },
+    ),
   );
 }

@@ -1,30 +1,30 @@
-// The replay: any moment through any allowed eyes, from a server or from a file.
+// The replay: any moment as any allowed viewer saw it, from a server or from a file.
 /** @import { Child, Entry, Panels, View } from "../types.js" */
 /** @import { Explanation } from "../wire.js" */
 /** @import { Point } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { redraw } from "../kit/dom.js";
 import { Moment } from "../table/scene.js";
-import { isAside } from "../table/story/entries.js";
+import { isPlay } from "../table/story/entries.js";
 import { replayPage } from "./page.js";
 
 /**
- * @typedef {object} Reel What there is to replay.
+ * @typedef {object} Recording What there is to replay.
  * @property {Panels} rules
- * @property {[seat: string, label: string][]} eyes
+ * @property {[seat: string, label: string][]} viewers
  * @property {Point[]} points
- * @property {(eyes: string) => Promise<Entry[]>} entries From the first commit to the last that these eyes may see.
- * @property {(at: number, eyes: string) => Promise<View>} view
- * @property {(at: number, eyes: string) => Promise<Explanation>} explain
- * @property {(entry: Entry, eyes: string) => Child} [actions]
+ * @property {(viewer: string) => Promise<Entry[]>} entries From the first commit to the last that the viewer may see.
+ * @property {(at: number, viewer: string) => Promise<View>} view
+ * @property {(at: number, viewer: string) => Promise<Explanation>} explain
+ * @property {(entry: Entry, viewer: string) => Child} [actions]
  * @property {() => void} [leave]
  */
-/** @typedef {{ eyes: string, whole: Moment, now: Moment, why: Explanation }} Frame */
+/** @typedef {{ viewer: string, end: Moment, now: Moment, why: Explanation }} Shown */
 
-const BEAT = 1400;
+const STEP_TIME = 1400;
 
 /** @param {string} seat @param {(id: string) => string} name */
-export function eyesLabel(seat, name) {
+export function viewerLabel(seat, name) {
   const known = new Map([
     ["*", "Everything"],
     ["gm", "The GM's eyes"],
@@ -33,25 +33,25 @@ export function eyesLabel(seat, name) {
   return known.get(seat) ?? `${name(seat)}'s eyes`;
 }
 
-export class Viewer {
+export class Playback {
   playing = false;
   /** @type {"board" | "plots" | "why" | "story"} */
   tab = "board";
   /** Said above the reasons until the reader moves on. */
   note = "";
-  /** @type {Awaited<Frame>} */
-  frame = new Awaited();
-  /** The end of the encounter through each pair of eyes. @type {Map<string, Promise<Moment>>} */
-  #wholes = new Map();
+  /** @type {Awaited<Shown>} */
+  shown = new Awaited();
+  /** The end of the encounter for each viewer. @type {Map<string, Promise<Moment>>} */
+  #ends = new Map();
   #timer = 0;
   #closed = new AbortController();
 
-  /** @param {Reel} reel @param {number} at @param {string} eyes */
-  constructor(reel, at, eyes) {
-    this.reel = reel;
+  /** @param {Recording} recording @param {number} at @param {string} viewer */
+  constructor(recording, at, viewer) {
+    this.recording = recording;
     this.at = at;
-    this.eyes = eyes;
-    this.ready = this.frame.run(this.#fetch());
+    this.viewer = viewer;
+    this.ready = this.shown.run(this.#fetch());
     addEventListener("keydown", (event) => this.#pressed(event), { signal: this.#closed.signal });
   }
 
@@ -60,24 +60,24 @@ export class Viewer {
     this.#stop();
   }
 
-  /** @param {string} eyes */
-  async #whole(eyes) {
-    const entries = await this.reel.entries(eyes);
-    return new Moment(this.reel.rules, await this.reel.view(entries.length, eyes), entries.length, entries);
+  /** @param {string} viewer */
+  async #fetchEnd(viewer) {
+    const entries = await this.recording.entries(viewer);
+    return new Moment(this.recording.rules, await this.recording.view(entries.length, viewer), entries.length, entries);
   }
 
   /** One request at a time, so a dragged scrubber fetches where it is now and not everywhere that it has been.
-   * @returns {Promise<Frame>} */
+   * @returns {Promise<Shown>} */
   async #fetch() {
-    const { reel, eyes } = this;
-    const fetching = this.#wholes.get(eyes) ?? this.#whole(eyes);
-    const whole = await fetching;
-    this.#wholes.set(eyes, fetching);
-    const at = (this.at = Math.max(1, Math.min(this.at, whole.seq)));
-    const [view, why] = await Promise.all([reel.view(at, eyes), reel.explain(at, eyes)]);
-    const frame = { eyes, whole, why, now: new Moment(reel.rules, view, at, whole.entries.slice(0, at)) };
-    if (at === this.at && eyes === this.eyes) return frame;
-    this.frame.value = frame;
+    const { recording, viewer } = this;
+    const fetching = this.#ends.get(viewer) ?? this.#fetchEnd(viewer);
+    const end = await fetching;
+    this.#ends.set(viewer, fetching);
+    const at = (this.at = Math.max(1, Math.min(this.at, end.seq)));
+    const [view, why] = await Promise.all([recording.view(at, viewer), recording.explain(at, viewer)]);
+    const shown = { viewer, end, why, now: new Moment(recording.rules, view, at, end.entries.slice(0, at)) };
+    if (at === this.at && viewer === this.viewer) return shown;
+    this.shown.value = shown;
     redraw();
     return this.#fetch();
   }
@@ -86,7 +86,7 @@ export class Viewer {
   #show(at) {
     this.at = at;
     this.note = "";
-    if (!this.frame.busy) this.frame.run(this.#fetch());
+    if (!this.shown.busy) this.shown.run(this.#fetch());
     redraw();
   }
 
@@ -96,21 +96,21 @@ export class Viewer {
     this.#show(at);
   }
 
-  /** @param {string} eyes */
-  lookThrough(eyes) {
-    this.eyes = eyes;
+  /** @param {string} viewer */
+  switchViewer(viewer) {
+    this.viewer = viewer;
     this.#show(this.at);
   }
 
-  /** The nearest entry that way which says something about the game. @param {1 | -1} way */
-  #neighbour(way) {
-    const told = (this.frame.value?.whole.entries ?? []).filter((entry) => entry.story.length && !isAside(entry));
-    return way > 0 ? told.find(({ seq }) => seq > this.at) : told.findLast(({ seq }) => seq < this.at);
+  /** The nearest entry in that direction that says something about the game. @param {1 | -1} direction */
+  #nextInPlay(direction) {
+    const told = (this.shown.value?.end.entries ?? []).filter(isPlay);
+    return direction > 0 ? told.find(({ seq }) => seq > this.at) : told.findLast(({ seq }) => seq < this.at);
   }
 
-  /** @param {1 | -1} way */
-  step(way) {
-    this.seek(this.#neighbour(way)?.seq ?? this.at);
+  /** @param {1 | -1} direction */
+  step(direction) {
+    this.seek(this.#nextInPlay(direction)?.seq ?? this.at);
   }
 
   #stop() {
@@ -121,15 +121,15 @@ export class Viewer {
   toggle() {
     if (this.playing) return this.#stop();
     this.playing = true;
-    if (!this.#neighbour(1)) this.at = 0;
-    this.#beat();
+    if (!this.#nextInPlay(1)) this.at = 0;
+    this.#playNext();
   }
 
-  #beat() {
-    const next = this.#neighbour(1);
+  #playNext() {
+    const next = this.#nextInPlay(1);
     if (next) {
       this.#show(next.seq);
-      this.#timer = setTimeout(() => this.#beat(), Math.max(BEAT, this.reel.rules.dwell?.(next) ?? 0));
+      this.#timer = setTimeout(() => this.#playNext(), Math.max(STEP_TIME, this.recording.rules.dwell?.(next) ?? 0));
     } else this.#stop();
     redraw();
   }
@@ -154,6 +154,6 @@ export class Viewer {
 
   /** @returns {Child} */
   draw() {
-    return this.frame.value ? replayPage(this, this.frame.value) : this.frame.show(() => null);
+    return this.shown.value ? replayPage(this, this.shown.value) : this.shown.show(() => null);
   }
 }

@@ -1,7 +1,8 @@
-// One moment through one seat's eyes.
+// One moment of an encounter, as one seat sees it.
 /** @import { Entry, Panels, Scene, Table, View } from "../types.js" */
 import { h } from "../kit/dom.js";
 import { crest } from "../kit/icons.js";
+import { words } from "../kit/parts.js";
 
 /** The commits that no longer count. A rewind to before another rewind brings back what that one undid.
  * @param {Entry[]} entries */
@@ -72,8 +73,15 @@ export function board(scene, label = "Board") {
   return h("section.board.stack", { "aria-label": label }, scene.rules.board(scene));
 }
 
+/** One face of a die, drawn by the rule set if it can.
+ * @param {Scene} scene @param {string} die @param {number} value @param {string} printed */
+export function dieFace(scene, die, value, printed) {
+  return scene.rules.face?.(die, value, printed) ?? (printed || "blank");
+}
+
 /** Where the encounter stands, in a word or two. @param {Scene} scene */
-export function standing({ view, rules }) {
-  if (view.status === "waiting" || (!view.round && !view.ending)) return "Not started";
-  return view.ending ? "Over" : `${rules.roundName} ${view.round}`;
+export function stageOf({ view }) {
+  if (view.ending) return "Over";
+  if (view.status === "waiting") return "Not started";
+  return view.round ? `${words(view.round_name)} ${view.round}` : "In play";
 }

@@ -2,7 +2,8 @@
 /** @import { Child } from "../types.js" */
 /** @import { Route } from "../links.js" */
 import { Awaited } from "../kit/awaited.js";
-import { doorway } from "../kit/layout.js";
+import { h } from "../kit/dom.js";
+import { messagePage } from "../kit/layout.js";
 import { button } from "../kit/parts.js";
 import { closeSheets } from "../kit/sheets.js";
 import { Feed } from "../net/feed.js";
@@ -22,26 +23,23 @@ export function seatScreen(route) {
 
   async function sit() {
     const session = new Session(feed, await loadPanels(feed.view.rules));
-    if (route.at) await session.replay(route.at, route.eyes);
+    if (route.at) await session.replay(route.at, route.viewer);
     return session;
   }
 
   /** @returns {Child} */
   function draw() {
     const { failure, down } = feed.connection;
-    if (failure) {
-      closeSheets();
-      return turnedAway(route, failure);
-    }
+    if (failure) return h("div", { key: "failed", mounted: closeSheets }, turnedAway(route, failure));
     if (seated.error)
-      return doorway(
+      return messagePage(
         "The table did not load",
         seated.error,
         button("Try again", () => location.reload()),
       );
     if (seated.value) return seated.value.covered?.draw() ?? tablePage(seated.value);
     if (feed.lobby) return lobbyPage(feed, feed.lobby, picking);
-    return doorway("Tiltyard", down ? "The server cannot be reached. Still trying…" : "Finding your seat…");
+    return messagePage("Tiltyard", down ? "The server cannot be reached. Still trying…" : "Finding your seat…");
   }
 
   function close() {

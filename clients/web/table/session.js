@@ -1,5 +1,6 @@
 // A seat at a live table: what it shows now, and everything that it sends.
 /** @import { Ask, Child, Command, Entry, Panels, Prompt, Screen, Sending, Table, Tool } from "../types.js" */
+/** @import { Refused } from "../net/connection.js" */
 /** @import { Feed } from "../net/feed.js" */
 /** @import { Refusal } from "./prompts/refusal.js" */
 import { redraw } from "../kit/dom.js";
@@ -30,7 +31,8 @@ export class Session extends Moment {
   /** @type {Set<string>} */
   #busy = new Set();
   #dwellTimer = 0;
-  #turns = 0;
+  /** Goes up whenever the page moves on, so that a late answer for an earlier moment is dropped. */
+  #dwellCount = 0;
   #closed = new AbortController();
 
   /** @param {Feed} feed @param {Panels} rules */
@@ -42,15 +44,15 @@ export class Session extends Moment {
     /** @type {Table | null} */
     this.live = this.seat in seats ? this : null;
     this.receipts = new Receipts(feed);
-    this.place = `${encounter}:${this.seat}`;
-    this.drafts = new Drafts(`drafts:${this.place}`);
+    this.storageKey = `${encounter}:${this.seat}`;
+    this.drafts = new Drafts(`drafts:${this.storageKey}`);
     /** What was missed while away: the entries after `from`, up to `to`. */
-    this.missed = { from: recall(`seen:${this.place}`, feed.seq), to: feed.seq };
+    this.missed = { from: recall(`seen:${this.storageKey}`, feed.seq), to: feed.seq };
     /** The last entry that was in sight in the story. */
-    this.read = this.missed.from;
+    this.lastRead = this.missed.from;
     feed.onchange = (fresh, live) => this.#changed(fresh, live);
     this.catchUp();
-    document.addEventListener("visibilitychange", () => this.#returned(), { signal: this.#closed.signal });
+    document.addEventListener("visibilitychange", () => this.#tabShownOrHidden(), { signal: this.#closed.signal });
     if (!this.live) addEventListener("resize", redraw, { signal: this.#closed.signal });
     holdSeat({ token: feed.token, encounter, name, seat: this.seat, who: this.name(this.seat) });
     if (this.live && !seeded && !ending && !seats[this.seat].added_entropy) {
@@ -65,8 +67,8 @@ export class Session extends Moment {
     clearTimeout(this.#dwellTimer);
   }
 
-  #returned() {
-    const from = recall(`seen:${this.place}`, this.seq);
+  #tabShownOrHidden() {
+    const from = recall(`seen:${this.storageKey}`, this.seq);
     if (!document.hidden && from < this.feed.seq) this.missed = { from, to: this.feed.seq };
     this.catchUp();
   }
@@ -80,45 +82,38 @@ export class Session extends Moment {
       if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
     }
     // Nobody stands at a shared screen to tap "Follow them".
-    if (
-      live &&
-      !this.live &&
-      !this.covered &&
-      events.some(({ type }) => type === "EncountersLinked") &&
-      this.feed.view.next
-    ) {
-      return this.moveTo();
-    }
+    const partyMovedOn = live && this.feed.view.next && events.some(({ type }) => type === "EncountersLinked");
+    if (partyMovedOn && !this.live && !this.covered) return this.moveTo();
     if (this.dwelling) this.#showPrompts();
-    else if (live && !document.hidden && recall("dwell", true)) this.#turnOver();
+    else if (live && !document.hidden && recall("dwell", true)) this.#dwellOnNext();
     else this.catchUp();
   }
 
   /** Shows the next entry that the rule set dwells on, as things stood then. */
-  async #turnOver() {
+  async #dwellOnNext() {
     const { feed, rules } = this;
     const next = feed.entries.find((entry) => entry.seq > this.seq && rules.dwell?.(entry));
     if (!next || next.seq === feed.seq) return this.catchUp();
-    const turn = ++this.#turns;
+    const count = ++this.#dwellCount;
     this.dwelling = true;
     this.#showPrompts();
     const then = await this.ask({ type: "replay", at: next.seq }).catch(() => null);
-    if (turn !== this.#turns) return;
+    if (count !== this.#dwellCount) return;
     if (!then) return this.catchUp();
     this.view = then.view;
     this.seq = next.seq;
     this.entries = feed.entries.filter(({ seq }) => seq <= next.seq);
-    this.#dwellTimer = setTimeout(() => this.#turnOver(), rules.dwell?.(next));
+    this.#dwellTimer = setTimeout(() => this.#dwellOnNext(), rules.dwell?.(next));
     redraw();
   }
 
   catchUp() {
     clearTimeout(this.#dwellTimer);
-    this.#turns++;
+    this.#dwellCount++;
     this.dwelling = false;
     ({ view: this.view, seq: this.seq, entries: this.entries } = this.feed);
     this.#showPrompts();
-    if (!document.hidden) remember(`seen:${this.place}`, this.seq);
+    if (!document.hidden) remember(`seen:${this.storageKey}`, this.seq);
     redraw();
   }
 
@@ -139,9 +134,9 @@ export class Session extends Moment {
   async submit(command, { prompt, at = prompt ?? "" } = {}) {
     if (at && this.#busy.has(at)) return null;
     const forAnother = this.borrowed.some(({ id }) => id === prompt);
-    const { text, ...wordless } = command;
+    const { text, ...withoutText } = command;
     const message = forAnother
-      ? { command: { type: "act_for", prompt, command: wordless, text } }
+      ? { command: { type: "act_for", prompt, command: withoutText, text } }
       : { command, prompt };
     this.#busy.add(at);
     this.refusals.delete(at);
@@ -152,10 +147,10 @@ export class Session extends Moment {
       if (prompt) this.forget(prompt);
       return accepted;
     } catch (error) {
-      const { code, message } = /** @type {Refusal} */ (error);
-      const placeGone = at === prompt && !this.prompts.some(({ id }) => id === prompt);
-      if (!at || placeGone) toast(message);
-      else this.refusals.set(at, { code, message, command, prompt, at });
+      const { code, message, waivable } = /** @type {Refused} */ (error);
+      const promptIsGone = at === prompt && !this.prompts.some(({ id }) => id === prompt);
+      if (!at || promptIsGone) toast(message);
+      else this.refusals.set(at, { code, message, waivable, command, prompt, at });
       return null;
     } finally {
       this.#busy.delete(at);
@@ -202,10 +197,10 @@ export class Session extends Moment {
     go(encounter ? `${this.feed.token}&e=${encounter}` : this.feed.token);
   }
 
-  /** @param {number} at @param {string} [eyes] */
-  async replay(at, eyes = "") {
+  /** @param {number} at @param {string} [viewer] */
+  async replay(at, viewer = "") {
     const { replayOf } = await import("../replay/online.js");
-    this.cover(await replayOf(this, at, eyes));
+    this.cover(await replayOf(this, at, viewer));
   }
 
   /** @param {Screen} screen */

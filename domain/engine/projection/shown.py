@@ -62,7 +62,7 @@ class View(Struct, Generic[V], frozen=True):
     sides: dict[str, str] = {}
     round_name: str = ""
     kinds: Mapping[str, str] = {}
-    """The rule set's kinds of prompt, each with what standing orders then do."""
+    """The rule set's kinds of prompt, each with what standing orders then do, or "" if nothing."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

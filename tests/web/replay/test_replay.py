@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.kit import film_in
+from tests.clients.kit import replay_data_in
 from tests.live import ROOT, tiltyard
 from tests.web.kit import example
 
@@ -69,14 +69,14 @@ def test_the_single_file_holds_only_what_its_eyes_saw(club, tmp_path):
     log, page = tmp_path / "gm.jsonl", tmp_path / "replay.html"
     assert tiltyard("export", f"{club.server.url}#{seats['gm']}", "--out", log).returncode == 0
 
-    def film(*flags):
+    def replay_data(*flags):
         said = tiltyard("replay", log, "--html", page, *flags).stdout
-        return said, film_in(page)
+        return said, replay_data_in(page)
 
-    said, text = film()
+    said, text = replay_data()
     assert "only what a spectator saw" in said and NOTE not in text and "sniper" not in text
     at(club.laptop(page.as_uri(), offline=True), 1)
-    said, text = film("--seat", "gm")
+    said, text = replay_data("--seat", "gm")
     assert "holds gm's secrets" in said and NOTE in text and "sniper" in text
     assert tiltyard("replay", log, "--html", page, "--seat", "vex").returncode == 2
     assert tiltyard("replay", log, "--html", log).returncode == 2
@@ -97,7 +97,7 @@ def test_other_eyes_are_offered_once_the_gm_opens_it(club):
     vex.fill("Moment", noted)
     for eyes, seat, knows in (("Everything", "*", True), ("Juno's eyes", "juno", False), ("The GM's eyes", "gm", True)):
         vex.choose("Whose eyes", eyes)
-        expect(vex.page.locator(f".replay[data-seq='{noted}']")).to_have_attribute("data-eyes", seat)
+        expect(vex.page.locator(f".replay[data-seq='{noted}']")).to_have_attribute("data-viewer", seat)
         shown = vex.page.locator(".replay").inner_text()
         assert (NOTE in shown, "The sniper" in shown) == (knows, knows), eyes
 

@@ -84,7 +84,7 @@ def test_a_lines_link_holds_no_token_and_opens_that_moment(club, shot):
     assert link == f"{club.url}#e={club.state(seats['vex'])['view']['encounter']}&at={seq}&as=vex"
 
     vex.page.goto(link)
-    expect(vex.page.locator(f".replay[data-seq='{seq}'][data-eyes=vex]")).to_be_visible()
+    expect(vex.page.locator(f".replay[data-seq='{seq}'][data-viewer=vex]")).to_be_visible()
     vex.sees("Dice for Vex")
     vex.look("moment-laptop")
     gm.reach(seq)

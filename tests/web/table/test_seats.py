@@ -9,7 +9,7 @@ from tests.web.kit import WHO_IS_HERE, example
 END_TURN = re.compile("^End (the )?turn", re.IGNORECASE)
 
 
-def test_a_rule_set_with_no_panels_is_played_from_its_prompts(club):
+def test_a_rule_set_whose_panels_do_not_load_is_played_from_its_prompts(club):
     seats = club.create(example("alley"), seed=1, bots=["gm"])
     vex = club.phone("")
     vex.page.route("**/structured/*", lambda route: route.abort())

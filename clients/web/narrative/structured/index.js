@@ -42,16 +42,6 @@ function wrongTarget(table) {
 
 /** @type {Panels} */
 export default {
-  roundName: "Round",
-  orders: {
-    claim: "take your side's first open slot",
-    turn: "let your turn pass with nothing done",
-    spend: "buy a critical or more hits, then heal strain, then boost the next ally",
-    threat: "for the GM: threat becomes strain, and a Despair upgrades the next difficulty",
-    free_maneuver: "decline a maneuver outside your turn",
-    free_attack: "decline an attack that a critical grants",
-  },
-  kinds: ["claim", "turn", "hidden_turn", "spend", "threat", "free_maneuver", "free_attack"],
   sides: ({ game }) => Object.fromEntries(Object.entries(game.combatants).map(([id, { sheet }]) => [id, sheet.side])),
   board,
   tools,

@@ -11,7 +11,7 @@ export type Game = GameView;
 export type Command = table.Command<RuleSet>;
 export type Entry = table.Entry<RuleSet>;
 export type GameEvent = table.GameEvent<RuleSet>;
-export type Panels = table.Panels<RuleSet>;
+export type Panels = Partial<table.Panels<RuleSet>>;
 export type Scene = table.Scene<RuleSet>;
 export type Table = table.Table<RuleSet>;
 export type Tool<D extends object = any> = table.Tool<D, RuleSet>;

@@ -21,7 +21,7 @@ function qrCode(rows) {
 }
 
 /** A token as a link that works from another device. @param {Session} table @param {string} token @returns {() => Child} */
-function sharing(table, token) {
+function linkPanel(table, token) {
   /** @type {Awaited<{ link: string, server: string, addresses: string[], qr: string[] }>} */
   const shared = new Awaited(share());
 
@@ -63,15 +63,15 @@ function sharing(table, token) {
 }
 
 /** A seat's link, made anew on request. @param {Session} table @param {string} seat @param {string} [token] */
-function reissuable(table, seat, token) {
+function replaceableLink(table, seat, token) {
   const at = `link-${seat}`;
-  let draw = token ? sharing(table, token) : null;
+  let draw = token ? linkPanel(table, token) : null;
 
   async function reissue() {
     const accepted = await table.submit({ type: "reissue", seat }, { at });
     if (!accepted?.token) return;
     if (!(seat in table.view.seats)) keepLinks(table.feed.token, { [seat]: accepted.token });
-    draw = sharing(table, accepted.token);
+    draw = linkPanel(table, accepted.token);
   }
 
   return () => [
@@ -89,8 +89,8 @@ function reissuable(table, seat, token) {
 export function openInvitation(table) {
   const kept = keptLinks(table.feed.token);
   const shown = { seat: "invitation" };
-  const players = reissuable(table, "invitation", kept.invitation);
-  const watchers = reissuable(table, "spectator", kept.spectator);
+  const players = replaceableLink(table, "invitation", kept.invitation);
+  const watchers = replaceableLink(table, "spectator", kept.spectator);
   openSheet("Invite", () => [
     segmented(
       "Who",
@@ -109,7 +109,7 @@ export function openInvitation(table) {
 
 /** @param {Session} table @param {string} seat */
 export function openSeatLink(table, seat) {
-  const link = reissuable(table, seat);
+  const link = replaceableLink(table, seat);
   openSheet(`New link for ${table.name(seat)}`, () => [
     h(
       "p.muted",
@@ -121,7 +121,7 @@ export function openSeatLink(table, seat) {
 
 /** @param {Session} table */
 export function openOwnLink(table) {
-  const link = sharing(table, table.feed.token);
+  const link = linkPanel(table, table.feed.token);
   openSheet("Your link", () => [
     h("p.muted", "It opens your seat on another device. Whoever has it can play as you."),
     link(),

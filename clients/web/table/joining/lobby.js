@@ -3,7 +3,7 @@
 /** @import { Feed } from "../../net/feed.js" */
 /** @import { Character, Lobby } from "../../wire.js" */
 import { h } from "../../kit/dom.js";
-import { doorway } from "../../kit/layout.js";
+import { messagePage } from "../../kit/layout.js";
 import { crest, icon } from "../../kit/icons.js";
 import { chip, words } from "../../kit/parts.js";
 import { go, heldSeats } from "../../links.js";
@@ -39,7 +39,7 @@ export function lobbyPage(feed, lobby, picking) {
     );
   }
 
-  return doorway(
+  return messagePage(
     lobby.name,
     lobby.characters.length ? "Pick your character." : "The GM has added no player's character yet.",
     picking.problem(),

@@ -1,8 +1,8 @@
 // The server will not open a link. That may pass, so the browser keeps the seat unless it is known to be gone.
-/** @import { Route } from "../../links.js" */
+/** @import { HeldSeat, Route } from "../../links.js" */
 /** @import { Refused } from "../../net/connection.js" */
 import { h } from "../../kit/dom.js";
-import { doorway } from "../../kit/layout.js";
+import { messagePage } from "../../kit/layout.js";
 import { button } from "../../kit/parts.js";
 import { dropSeats, forgetSeat, go, heldSeats } from "../../links.js";
 
@@ -13,12 +13,15 @@ const MAY_RETURN =
 
 /** @param {Route} route @param {Refused} failure */
 export function turnedAway({ token, encounter }, { code, message }) {
-  /** @param {import("../../links.js").HeldSeat} held */
+  /** @param {HeldSeat} held */
   const isThisSeat = (held) => held.token === token && (!encounter || held.encounter === encounter);
   const another = h("a.button", { href: "#" }, "Open another link");
   if (code === "link_replaced") {
-    dropSeats(isThisSeat);
-    return doorway("This link no longer works", message, another);
+    return h(
+      "div",
+      { mounted: () => dropSeats(isThisSeat) },
+      messagePage("This link no longer works", message, another),
+    );
   }
   const held = heldSeats().filter(isThisSeat);
   const forget = () => {
@@ -26,7 +29,7 @@ export function turnedAway({ token, encounter }, { code, message }) {
     go("");
   };
   const isUnknown = code === "bad_token";
-  return doorway(
+  return messagePage(
     isUnknown || code === "deleted" ? "This link no longer works here" : "The table cannot be opened",
     isUnknown ? "This server does not know it." : message,
     isUnknown && h("p", MAY_RETURN),

@@ -1,6 +1,7 @@
 // A seat's standing orders, and the GM's pace, deadlines and pings.
 /** @import { Session } from "../session.js" */
-/** @import { TableCommands, WebhookState } from "../../wire.js" */
+/** @import { Command } from "../../types.js" */
+/** @import { WebhookState } from "../../wire.js" */
 import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
 import { bind, form, numberField, segmented, selectField, submitButton, textField, toggle } from "../../kit/fields.js";
@@ -38,9 +39,11 @@ export function openOrders(table) {
       h("p.muted", "Tick what you would rather not be asked. The referee then answers for you at once."),
       h(
         "div",
-        Object.entries(table.rules.orders).map(([kind, does]) =>
-          toggle(words(kind), { value: orders.includes(kind), set: (on) => order(kind, on) }, { hint: words(does) }),
-        ),
+        Object.entries(view.kinds)
+          .filter(([, does]) => does)
+          .map(([kind, does]) =>
+            toggle(words(kind), { value: orders.includes(kind), set: (on) => order(kind, on) }, { hint: words(does) }),
+          ),
       ),
       h("h3", "Your seat"),
       h(
@@ -86,16 +89,19 @@ export function openPace(table) {
       await webhook.run(table.ask({ type: "webhook", url: draft.url }));
       if (webhook.error) return;
     }
-    /** @type {TableCommands["set_pace"]} */
-    const pace = { type: "set_pace", slow: draft.slow, deadline: (draft.amount ?? 0) * draft.unit };
-    const paced =
-      (pace.slow === table.view.slow && pace.deadline === table.view.deadline) || (await table.send(pace, { at }));
-    if (!paced) return;
-    if (
-      draft.typed === table.view.typed_dice ||
-      (await table.send({ type: "allow_typed_dice", allowed: draft.typed }, { at }))
-    )
-      closeSheets();
+    for (const command of changes()) if (!(await table.send(command, { at }))) return;
+    closeSheets();
+  }
+
+  /** A command for each setting that was changed in this form, so that it undoes nothing done elsewhere. */
+  function changes() {
+    const seconds = (draft.amount ?? 0) * draft.unit;
+    /** @type {Command[]} */
+    const commands = [];
+    if (draft.slow !== slow || seconds !== deadline)
+      commands.push({ type: "set_pace", slow: draft.slow, deadline: seconds });
+    if (draft.typed !== typed_dice) commands.push({ type: "allow_typed_dice", allowed: draft.typed });
+    return commands;
   }
 
   function pings() {

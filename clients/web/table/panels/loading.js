@@ -1,29 +1,39 @@
-// Fetches a rule set's part of the page.
+// Fetches a rule set's part of the page. The server's `panels.json` says which files each rule set has.
 /** @import { Panels } from "../../types.js" */
 import { notice } from "../../kit/parts.js";
-import { PLAIN, withDefaults } from "./plain.js";
+import { combatantsCard, PLAIN, withDefaults } from "./plain.js";
 
-/** @type {Record<string, string>} */
-const FOLDERS = { fight: "wheel/fight", structured: "narrative/structured" };
+/** @typedef {Record<string, { index?: string, setup?: string, style?: string }>} Installed Paths, by rule set. */
+
+/** @returns {Promise<Installed>} */
+const fetchInstalled = () => fetch("panels.json").then((response) => response.json());
+
+/** Fetched while the websocket connects. If that fails, each use tries again. */
+const installed = fetchInstalled().catch(() => null);
 
 /** @type {Map<string, Promise<unknown>>} */
 const styles = new Map();
 
-/** The default export of `RULES/PART.js`, once its styles are in. Null if it cannot be had.
- * @param {string} rules @param {"index" | "setup"} part */
-export async function loadPart(rules, part) {
-  if (!/^\w+$/.test(rules)) return null;
-  if (!styles.has(rules)) {
-    const link = Object.assign(document.createElement("link"), {
-      rel: "stylesheet",
-      href: `${FOLDERS[rules]}/style.css`,
-    });
-    styles.set(rules, new Promise((done) => (link.onload = link.onerror = done)));
+/** @param {string} href */
+function loadStyle(href) {
+  if (!styles.has(href)) {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+    styles.set(href, new Promise((done) => (link.onload = link.onerror = done)));
     document.head.append(link);
   }
+  return styles.get(href);
+}
+
+/**
+ * The default export of the rule set's `index.js` or `setup.js`, once its styles are in.
+ * It is `{}` if the rule set has no such file, and null if the file cannot be loaded.
+ * @param {string} rules @param {"index" | "setup"} part
+ */
+export async function loadPart(rules, part) {
   try {
-    const [module] = await Promise.all([import(`../../${FOLDERS[rules]}/${part}.js`), styles.get(rules)]);
-    return module.default;
+    const { [part]: script, style } = ((await installed) ?? (await fetchInstalled()))[rules] ?? {};
+    const [module] = await Promise.all([script && import(`../../${script}`), style && loadStyle(style)]);
+    return module?.default ?? {};
   } catch (error) {
     console.warn(error);
     return null;
@@ -35,5 +45,5 @@ export async function loadPanels(rules) {
   const panels = await loadPart(rules, "index");
   if (panels) return withDefaults(panels);
   const warning = notice("warn", "The full board did not load. Reload the page to try again.");
-  return { ...PLAIN, board: (scene) => [warning, PLAIN.board(scene)] };
+  return { ...PLAIN, board: (scene) => [warning, combatantsCard(scene)] };
 }

@@ -3,6 +3,7 @@
 /** @import { TableDetails } from "../../wire.js" */
 import { h } from "../../kit/dom.js";
 import { button, words } from "../../kit/parts.js";
+import { dieFace } from "../scene.js";
 import { promptCard } from "./card.js";
 
 /** @param {Table} table @param {Prompt} prompt @param {TableDetails["roll"]} detail */
@@ -16,7 +17,7 @@ export function rollCard(table, prompt, { dice, faces }) {
       const options = { "aria-pressed": draft.thrown[place] === index + 1, "aria-label": printed || "blank" };
       const repeated = faces[die].indexOf(printed) < index;
       return (
-        !repeated && button(table.rules.face(die, index + 1, printed), () => (draft.thrown[place] = index + 1), options)
+        !repeated && button(dieFace(table, die, index + 1, printed), () => (draft.thrown[place] = index + 1), options)
       );
     });
     return h(

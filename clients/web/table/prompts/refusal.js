@@ -4,18 +4,13 @@
 import { h } from "../../kit/dom.js";
 import { button, notice } from "../../kit/parts.js";
 
-/** @typedef {{ code: string, message: string, command: Command, prompt?: string, at: string }} Refusal */
-
-/** These say that the command was out of place, not that a rule forbids it. */
-const NO_RULE =
-  /^(bad_|unknown_|wrong_|not_yours|not_started|stale_prompt|waiting_for_dice|ended|opened|connection_lost)/;
+/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, at: string }} Refusal */
 
 /** @param {Session} table @param {Refusal} refusal */
 export function refusalNotice(table, refusal) {
-  const byRule = "combatant" in refusal.command && refusal.prompt && !NO_RULE.test(refusal.code);
-  const recourse = table.gm ? allowButton(table, refusal) : challengeButton(table, refusal);
-  const inSight = (/** @type {Element} */ node) => node.scrollIntoView({ block: "nearest" });
-  return h("div", { mounted: inSight }, notice("bad", refusal.message, byRule && h("div.wrap", recourse)));
+  const recourse = refusal.waivable && refusal.prompt && (table.gm ? allowButton : challengeButton)(table, refusal);
+  const scrollTo = (/** @type {Element} */ node) => node.scrollIntoView({ block: "nearest" });
+  return h("div", { mounted: scrollTo }, notice("bad", refusal.message, recourse && h("div.wrap", recourse)));
 }
 
 /** @param {Session} table @param {Refusal} refusal */

@@ -13,7 +13,7 @@ import { toolItem } from "./tool.js";
 import { openWhy } from "../story/why.js";
 
 /** @param {Session} table */
-export function openChallenges(table) {
+export function challengeCards(table) {
   const open = Object.entries(table.view.disputes).filter(([, { verdict }]) => !verdict);
   return table.gm && open.map(([seq, dispute]) => challengeCard(table, Number(seq), dispute));
 }
@@ -27,7 +27,7 @@ function challengeCard(table, challenge, { seat, commit }) {
     button(label, () => table.use({ label, reason, command: () => ({ type: "verdict", challenge, verdict }) }));
   return card(
     { key: challenge, class: "prompt", title: `${table.name(seat)} asks for a verdict`, aside: icon("scales") },
-    lines[0]?.seq !== first && button("Show the line", () => table.feed.reachBack(first), { kind: "small" }),
+    lines[0]?.seq !== first && button("Show the line", () => table.feed.fetchEarlier(first), { kind: "small" }),
     h(
       "ol",
       lines.map((entry) => entryItem(table, entry, { why: () => openWhy(table, entry) })),

@@ -7,7 +7,7 @@ import { bind, toggle } from "../../kit/fields.js";
 import { button } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { board, Moment } from "../scene.js";
-import { excerpt, isAside, summaryOf } from "../story/entries.js";
+import { excerpt, isPlay, summaryOf } from "../story/entries.js";
 import { openTool } from "./tool.js";
 
 /** @param {Session} table */
@@ -21,12 +21,12 @@ export function openRewindList(table) {
       h("span.grow", summaryOf(entry)),
     );
   openSheet("Rewind", () => {
-    const played = table.entries.filter((each) => each.seq > 1 && each.story.length && !isAside(each));
-    const standing = played.filter(({ seq }) => !table.undone(seq));
+    const played = table.entries.filter((each) => each.seq > 1 && isPlay(each));
+    const stillCounting = played.filter(({ seq }) => !table.undone(seq));
     return [
-      h("p.muted", standing.length ? "Pick the first line to undo." : "Nothing has been played yet."),
-      h("div", standing.toReversed().map(choice)),
-      table.feed.partial && button("Earlier lines", () => table.feed.reachBack()),
+      h("p.muted", stillCounting.length ? "Pick the first line to undo." : "Nothing has been played yet."),
+      h("div", stillCounting.toReversed().map(choice)),
+      table.feed.partial && button("Earlier lines", () => table.feed.fetchEarlier()),
     ];
   });
 }
@@ -43,11 +43,7 @@ export function openRewind(table, to, challenge) {
     form: (draft) => [
       preview.show(({ view, undone }) => [
         h("h3", "This is undone"),
-        excerpt(
-          table,
-          undone.filter((entry) => !isAside(entry)),
-          "What is undone",
-        ),
+        excerpt(table, undone.filter(isPlay), "What is undone"),
         h("h3", "The table will stand like this"),
         board(
           new Moment(

@@ -18,7 +18,7 @@ export function openRulings(table) {
       h(
         "div.menu",
         table.rules.tools(table).map((tool) => toolItem(table, tool)),
-        menuItem("plus", "Add combatants", "Reinforcements, or a latecomer.", addCombatants),
+        table.rules.enter && menuItem("plus", "Add combatants", "Reinforcements, or a latecomer.", addCombatants),
         menuItem("undo", "Rewind", "Go back to an earlier line.", () => openRewindList(table)),
         toolItem(table, NOTE),
         ending ? toolItem(table, REOPEN) : toolItem(table, endTool(table)),
@@ -93,8 +93,7 @@ export function freeSeatTool(table, seat) {
 
 /** @param {Session} table @returns {Tool<{ winner: string }>} */
 function endTool(table) {
-  const sides = table.rules.sides(table.view);
-  const inSight = new Set(Object.keys(table.view.names).flatMap((id) => sides[id] ?? []));
+  const inSight = new Set(Object.values(table.view.sides));
   /** @type {[string, string][]} */
   const winners = [...inSight].map((side) => [side, words(side)]);
   return {

@@ -74,10 +74,9 @@ function recap(table) {
 
 /** @param {Session} table */
 function outcome(table) {
-  const { ending, status, next } = table.view;
+  const { ending, status, next, sides } = table.view;
   if (!ending) return null;
-  const sides = table.rules.sides(table.view);
-  const winners = Object.keys(table.view.names).filter((id) => sides[id] === ending.winner);
+  const winners = Object.keys(sides).filter((id) => sides[id] === ending.winner);
   return card(
     { class: "outcome" },
     winners.length > 0 &&

@@ -1,5 +1,5 @@
 // Who is here, and what to do when the table waits for someone who is not.
-/** @import { Child } from "../../types.js" */
+/** @import { Child, Command } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
 import { button, card, chip, menuItem, words } from "../../kit/parts.js";
@@ -8,16 +8,14 @@ import { openSeatLink } from "../joining/invite.js";
 import { freeSeatTool, handOverTool } from "../rulings/rulings.js";
 import { countdown } from "../../kit/time.js";
 
-const GM_OWN = ["start", "resume"];
-
 /** @param {Session} table @param {string} seat */
-export function face(table, seat) {
+export function seatCrest(table, seat) {
   const here = table.feed.online.includes(seat) || table.view.seats[seat].bot;
   return h("span.face", { class: here && "online" }, table.crest(seat));
 }
 
 /** @param {Session} table @param {string} seat */
-const owedBy = (table, seat) => Object.entries(table.view.waiting).filter(([, owed]) => owed.seat === seat);
+const waitingOn = (table, seat) => Object.entries(table.view.waiting).filter(([, waiting]) => waiting.seat === seat);
 
 /** @param {Session} table @param {string} seat */
 function presence(table, seat) {
@@ -29,23 +27,23 @@ function presence(table, seat) {
 
 /** @param {Session} table @param {string} seat */
 function seatRow(table, seat) {
-  const owed = owedBy(table, seat);
+  const prompts = waitingOn(table, seat);
   const other = seat !== table.seat;
-  const kinds = [...new Set(owed.map(([, { kind }]) => kind.replaceAll("_", " ")))];
+  const kinds = [...new Set(prompts.map(([, { kind }]) => kind.replaceAll("_", " ")))];
   const nudge = async () => (await table.send({ type: "nudge", seat })) && toast(`${table.name(seat)} is nudged.`);
   return h(
     "li.wrap",
     { key: seat, "data-seat": seat },
-    face(table, seat),
+    seatCrest(table, seat),
     h(
       "div.grow.seat-name",
       h("strong", table.name(seat)),
       h("span.hint", presence(table, seat), kinds.length > 0 && ` · to answer: ${kinds.join(", ")}`),
     ),
-    countdown(owed[0]?.[1].deadline),
+    countdown(prompts[0]?.[1].deadline),
     table.live &&
       other &&
-      owed.length > 0 &&
+      prompts.length > 0 &&
       !table.view.seats[seat].bot &&
       button("Nudge", nudge, { kind: "small", icon: "bell" }),
     table.gm &&
@@ -71,7 +69,7 @@ export function openPeople(table) {
 
 /** Shown to a seat with nothing to do but wait. @param {Session} table @returns {Child} */
 export function waitingCard(table) {
-  const seats = Object.keys(table.view.seats).filter((seat) => seat !== table.seat && owedBy(table, seat).length);
+  const seats = Object.keys(table.view.seats).filter((seat) => seat !== table.seat && waitingOn(table, seat).length);
   return (
     seats.length > 0 &&
     card(
@@ -88,18 +86,18 @@ export function waitingCard(table) {
 /** @param {Session} table @param {string} seat */
 function openSeat(table, seat) {
   const at = `seat-${seat}`;
-  /** @param {import("../../types.js").Command} command */
+  /** @param {Command} command */
   const play = async (command) => (await table.send(command, { at })) && closeSheets();
   table.refusals.delete(at);
   openSheet(`${table.name(seat)}'s seat`, () => {
     const { bot } = table.view.seats[seat];
-    const owed = owedBy(table, seat).filter(([, { kind }]) => !GM_OWN.includes(kind));
+    const prompts = waitingOn(table, seat);
     const played = Object.keys(table.view.control).filter((id) => table.view.control[id] === seat || id === seat);
     return [
       table.refusal(at),
       h(
         "div.menu",
-        owed.map(([prompt, { kind, combatant }]) => {
+        prompts.map(([prompt, { kind, combatant }]) => {
           const what = `${words(kind)} for ${table.name(combatant)}`;
           return [
             menuItem("skip", "Move on", `${what}: play the default.`, () => play({ type: "move_on", prompt })),

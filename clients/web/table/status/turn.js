@@ -4,7 +4,7 @@
 import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
 import { button, spoken } from "../../kit/parts.js";
-import { face, openPeople } from "./people.js";
+import { seatCrest, openPeople } from "./people.js";
 
 const LIST = new Intl.ListFormat("en");
 
@@ -20,7 +20,7 @@ function waitingFor(table) {
   return names.length ? `Waiting for ${LIST.format(names)}` : "";
 }
 
-/** @param {Session} table @returns {[name: string, words: Child]} */
+/** @param {Session} table @returns {[icon: string, words: Child]} */
 function state(table) {
   const { view } = table;
   if (table.feed.connection.down) return ["warning", [h("strong", "Connection lost."), " Trying again…"]];
@@ -38,14 +38,14 @@ function state(table) {
 
 /** @param {Session} table */
 export function turnStrip(table) {
-  const [name, words] = state(table);
+  const [iconName, words] = state(table);
   const { down } = table.feed.connection;
   const canTakeBack = table.view.last_move?.seat === table.seat && table.view.status !== "opened";
   const seats = Object.keys(table.view.seats);
   return h(
     "section.turn",
     { class: down ? "down" : myMove(table) && "mine", "aria-label": "Whose move" },
-    icon(name),
+    icon(iconName),
     h("p.grow.clipped", { role: "status" }, words),
     table.dwelling
       ? button("Skip", () => table.catchUp(), { kind: "small quiet", icon: "skip" })
@@ -62,7 +62,7 @@ export function turnStrip(table) {
           spoken("Who is here"),
           h(
             "span.faces.laptop-only",
-            seats.slice(0, 10).map((seat) => face(table, seat)),
+            seats.slice(0, 10).map((seat) => seatCrest(table, seat)),
           ),
           h("span.row.phone-only", icon("people"), seats.filter((seat) => table.feed.online.includes(seat)).length),
         ],

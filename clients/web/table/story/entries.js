@@ -3,34 +3,27 @@
 import { h } from "../../kit/dom.js";
 import { chip, iconButton } from "../../kit/parts.js";
 
-/** Entries with only these are about the table, not the game. */
-const ASIDES = new Set(
-  `Said SeatTaken LinkReissued BotSeated Nudged PaceSet TypedDiceSet Erased SeedRevealed EncountersLinked PlayPaused
-  PlayResumed Challenged RefusalChallenged RefusalChallengedInSecret`.split(/\s+/),
-);
-
 /** @type {Record<string, string>} */
-export const VERDICTS = { upheld: "Result stands", corrected: "Corrected", rewound: "Rewound", allowed: "Allowed" };
+const VERDICTS = { upheld: "Result stands", corrected: "Corrected", rewound: "Rewound", allowed: "Allowed" };
+
+/** Whether its story says anything about the game, and not only about the table. @param {Entry} entry */
+export const isPlay = (entry) => entry.story.length > 0 && !entry.aside;
 
 /** @param {Entry} entry */
-export const isAside = (entry) => entry.story.every(([place]) => ASIDES.has(entry.events[place].type));
-
-/** Its words, less the letters that stand for drawn dice. @param {Entry} entry */
-export const summaryOf = (entry) =>
-  entry.story.map(([place, text]) => text.replace(` (${/** @type {any} */ (entry.events[place]).pool})`, "")).join(" ");
+export const summaryOf = (entry) => entry.story.map(([, text]) => text).join(" ");
 
 /** @param {Scene} scene @param {Entry} entry @param {GameEvent} event @param {string} text @returns {Child} */
-export function line(scene, entry, event, text) {
+export function storyLine(scene, entry, event, text) {
   if (event.type === "Said") return h("p.said", h("b", `${scene.name(event.seat)}: `), event.text ?? h("i", "erased"));
   const drawn = scene.rules.event?.(event, text, entry, scene);
   return drawn === undefined ? h("p", text) : drawn;
 }
 
-/** @param {Scene} scene @param {Entry} entry @param {Scene["view"]["disputes"]} disputes */
-function marks(scene, entry, disputes) {
-  const about = Object.values(disputes).filter(({ commit }) => commit === entry.seq);
+/** @param {Scene} scene @param {Entry} entry */
+function marks(scene, entry) {
+  const about = Object.values(scene.view.disputes).filter(({ commit }) => commit === entry.seq);
   const found = [
-    scene.undone(entry.seq) && !isAside(entry) && chip("Undone", "", "undo"),
+    scene.undone(entry.seq) && !entry.aside && chip("Undone", "", "undo"),
     entry.hidden && entry.events[0]?.type !== "Hidden" && chip("Behind the screen", "", "hidden"),
     ...about.map(({ verdict }) =>
       verdict ? chip(VERDICTS[verdict], "good", "scales") : chip("Challenged", "warn", "flag"),
@@ -41,11 +34,11 @@ function marks(scene, entry, disputes) {
 
 /**
  * @param {Scene} scene @param {Entry} entry
- * @param {{ why?: (entry: Entry) => unknown, current?: boolean, disputes?: Scene["view"]["disputes"] }} [options]
+ * @param {{ why?: (entry: Entry) => unknown, current?: boolean }} [options]
  */
-export function entryItem(scene, entry, { why, current, disputes = scene.view.disputes } = {}) {
+export function entryItem(scene, entry, { why, current } = {}) {
   if (!entry.story.length) return null;
-  const aside = isAside(entry);
+  const { aside } = entry;
   const ruling = entry.events.some(({ type }) => type === "Ruled");
   const undone = !aside && scene.undone(entry.seq);
   return h(
@@ -57,8 +50,8 @@ export function entryItem(scene, entry, { why, current, disputes = scene.view.di
     },
     h(
       "div.grow",
-      entry.story.map(([place, text]) => line(scene, entry, entry.events[place], text)),
-      marks(scene, entry, disputes),
+      entry.story.map(([place, text]) => storyLine(scene, entry, entry.events[place], text)),
+      marks(scene, entry),
     ),
     why &&
       iconButton("why", `Why? Line ${entry.seq}`, () => why(entry), {
@@ -81,10 +74,10 @@ export function excerpt(scene, entries, label) {
 const readingBack = new WeakSet();
 
 /** @param {HTMLElement} node */
-const follow = (node) => readingBack.has(node) || (node.scrollTop = node.scrollHeight);
+const keepToEnd = (node) => readingBack.has(node) || (node.scrollTop = node.scrollHeight);
 
 /** Keeps to the latest line, unless the reader has scrolled back. @param {...Child} children */
-export function storyLines(...children) {
+export function scrollingStory(...children) {
   /** @param {{ target: HTMLElement }} event */
   const onscroll = ({ target }) => {
     const atEnd = target.scrollHeight - target.scrollTop - target.clientHeight < 60;
@@ -101,9 +94,9 @@ export function storyLines(...children) {
         // A handler would redraw the page on every pixel.
         node.addEventListener("scroll", onscroll, { passive: true });
         // A tablet turned on its side shows the story with no redraw.
-        new ResizeObserver(() => follow(node)).observe(node);
+        new ResizeObserver(() => keepToEnd(node)).observe(node);
       },
-      updated: follow,
+      updated: keepToEnd,
     },
     children,
   );

@@ -1,43 +1,49 @@
 // Why a line came out as it did.
 /** @import { Entry, Scene } from "../../types.js" */
-/** @import { Explanation } from "../../wire.js" */
+/** @import { Die, ExplainedLine, Explanation } from "../../wire.js" */
 import { h } from "../../kit/dom.js";
 import { notice } from "../../kit/parts.js";
-import { line } from "./entries.js";
 import { dated } from "../../kit/time.js";
+import { dieFace } from "../scene.js";
+import { storyLine } from "./entries.js";
 
-/** "What: the rule's words [its id, its origin]", with the part that is about this roll first to the eye.
- * @param {string} text */
-function cited(text) {
-  const [, what, rule, origin] = text.match(/^(?:(.+?): )?(.+) \[([^\][]+)\]$/s) ?? [];
-  return rule ? [what && h("b", `${what}: `), rule, " ", h("span.origin", origin)] : text;
+/** @param {Scene} scene @param {Die} die */
+function rolled(scene, [die, value, printed]) {
+  return h("span", { role: "img", "aria-label": `${die} ${printed || "blank"}` }, dieFace(scene, die, value, printed));
+}
+
+/** @param {Scene} scene @param {Entry} entry @param {ExplainedLine} line */
+function drawn(scene, entry, { text = "", event, quote, dice = [] }) {
+  if (typeof event === "number") return storyLine(scene, entry, entry.events[event], text);
+  if (!quote) {
+    const faces = dice.map((die) => rolled(scene, die));
+    return h("p", { class: faces.length > 0 && "wrap rolled" }, text, faces);
+  }
+  const source = h("span.origin", `${quote.rule}, ${quote.origin}`);
+  return h("p", text && h("b", `${text} `), quote.text, " ", source);
+}
+
+/** Each line of depth 0, with the deeper ones that follow it. @param {ExplainedLine[]} lines */
+function stepsOf(lines) {
+  /** @type {{ heading: ExplainedLine, reasons: ExplainedLine[] }[]} */
+  const steps = [];
+  for (const line of lines) {
+    if (line.depth) steps[steps.length - 1].reasons.push(line);
+    else steps.push({ heading: line, reasons: [] });
+  }
+  return steps;
 }
 
 /** @param {Scene} scene @param {Entry} entry @param {Explanation} explanation */
-export function explained(scene, entry, { declared, steps, disputes, time, hash }) {
-  const untold = [...entry.story];
-  /** A step that is a line of the story is drawn as the story draws it. @param {string} text */
-  const heading = (text) => {
-    const found = untold.findIndex(([, told]) => told === text);
-    return found < 0 ? h("p", cited(text)) : line(scene, entry, entry.events[untold.splice(found, 1)[0][0]], text);
-  };
+export function explained(scene, entry, { declared, lines, disputes, time, hash }) {
+  const steps = stepsOf(lines).map(({ heading, reasons }) => {
+    const items = reasons.map((reason) => h("li", drawn(scene, entry, reason)));
+    return h("li", drawn(scene, entry, heading), items.length > 0 && h("ul.reasons", items));
+  });
   return [
     disputes.map((dispute) => notice("warn", dispute)),
     h("p.muted", declared),
-    h(
-      "ol.steps.stack",
-      steps.map(({ text, because = [] }) =>
-        h(
-          "li",
-          heading(text),
-          because.length > 0 &&
-            h(
-              "ul.reasons",
-              because.map((reason) => h("li", cited(reason))),
-            ),
-        ),
-      ),
-    ),
+    h("ol.steps.stack", steps),
     h("p.hint", `${dated(time)} · `, h("code", { title: hash }, hash.slice(0, 12))),
   ];
 }

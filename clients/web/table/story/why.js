@@ -11,7 +11,7 @@ import { openSheet } from "../../kit/sheets.js";
 import { lineLink } from "../../links.js";
 import { explained } from "./explanation.js";
 import { openRewind } from "../rulings/rewind.js";
-import { isAside, summaryOf } from "./entries.js";
+import { isPlay, summaryOf } from "./entries.js";
 
 /** @param {Session} table @param {Entry} entry */
 export function openWhy(table, entry) {
@@ -24,11 +24,11 @@ export function openWhy(table, entry) {
   ]);
 }
 
-/** @param {Session} table @param {Entry} entry @param {string} [eyes] */
-export function lineActions(table, entry, eyes = table.seat) {
+/** @param {Session} table @param {Entry} entry @param {string} [viewer] */
+export function lineActions(table, entry, viewer = table.seat) {
   const { seq } = entry;
   const said = entry.events.filter((event) => event.type === "Said").find(({ text }) => text);
-  const played = !isAside(entry);
+  const played = isPlay(entry);
   /** @param {string} label @param {string} icon @param {() => unknown} act */
   const action = (label, icon, act) => button(label, act, { kind: "small", icon });
   const rewind = () => {
@@ -36,7 +36,7 @@ export function lineActions(table, entry, eyes = table.seat) {
     openRewind(table, seq - 1);
   };
   return [
-    action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, eyes))),
+    action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, viewer))),
     !table.covered && action("See the moment", "eye", () => table.replay(seq)),
     table.live && played && action("Challenge", "flag", () => table.use(challengeTool(entry))),
     table.gm && played && seq > 1 && action("Rewind to before", "undo", rewind),

@@ -12,34 +12,13 @@ import { scriptGrid } from "./script/grid.js";
 /** In milliseconds: a volley's cards turn over, and then each slot's dice are read. */
 const DWELL = { reveal: 1400, slot: 2000, perTest: 500, most: 6000 };
 
-/** @type {Record<string, string>} */
-const ORDERS = {
-  script: "your standing script is played, or else you only defend",
-  forfeit: "you keep your script as it is",
-  position: "you vie for the advantage, and do not disengage in its place",
-  retarget: "an action whose target has gone turns on the first foe in reach",
-  split: "a split pool is halved",
-  help: "you do not help",
-  boost: "you spend no artha before a roll",
-  artha: "you spend no artha after a roll",
-  offer: "you offer the torso",
-  spend: "extra successes buy the most that they can",
-  hesitate: "you stand when you hesitate",
-  obstacle: "an Assess has the usual obstacle",
-  adjudicate: "play does not wait for the GM after an Assess or a Physical Action",
-};
-
 /** Players' phones never fetch these. @type {Awaited<typeof import("./tools.js")> | undefined} */
 let gmPart;
 const gmTools = () => (gmPart ??= new Awaited(import("./tools.js"))).value;
 
 /** @type {Panels} */
 export default {
-  roundName: "Exchange",
   plotted: ["Dice lost", "hesitation"],
-  orders: ORDERS,
-  kinds: Object.keys(ORDERS),
-  sides: ({ game }) => Object.fromEntries(Object.entries(game.profiles).map(([id, { side }]) => [id, side])),
   board,
   event: storyLine,
   face: (_die, value) => die(value),

@@ -10,7 +10,7 @@ export type Ask = table.Ask<any>;
 export type Command = table.Command<RuleSet>;
 export type GameEvent = table.GameEvent<RuleSet>;
 export type EventOf<K extends string> = table.EventOf<K, RuleSet>;
-export type Panels = table.Panels<RuleSet>;
+export type Panels = Partial<table.Panels<RuleSet>>;
 export type Scene = table.Scene<RuleSet>;
 export type Table = table.Table<RuleSet>;
 

@@ -31,7 +31,7 @@ from tiltyard.events.narrative.standing import Combatant
 KINDS = {
     "claim": "you take your side's first open slot",
     "turn": "your turn passes with nothing done",
-    "hidden_turn": "nothing: a hidden turn never holds up play",
+    "hidden_turn": "",  # It never holds up play, so standing orders have nothing to do.
     "spend": "advantage buys a critical or more hits, then heals strain, then boosts the next ally",
     "threat": "threat becomes strain, and a Despair upgrades the roller's next difficulty",
     "free_maneuver": "a maneuver outside your turn is declined",
