@@ -16,11 +16,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Step
-from tiltyard.domain.narrative.character.figures import Training, training
+from tiltyard.domain.narrative.character.figures import Training, rating, training
 from tiltyard.domain.narrative.defense import soak_of
 from tiltyard.domain.narrative.dice.pools import Manner, Plan, plan_check, record, symbols_of, throw
 from tiltyard.domain.narrative.effects import effects_on
-from tiltyard.domain.narrative.gear import Arm, damage_of
+from tiltyard.domain.narrative.gear import Arm
 from tiltyard.domain.narrative.scene import Ride, S
 from tiltyard.domain.narrative.talents.table import TRIGGERS
 from tiltyard.domain.narrative.talents.triggers import Attack, Hit
@@ -92,3 +92,19 @@ def work_out_hit(step: Step[S], who: Combatant, arm: Arm, struck: str, damage: S
     TRIGGERS.run("hit", hit, step)
     TRIGGERS.run("damage", hit, step)
     return hit
+
+
+def damage_of(who: Combatant, arm: Arm, successes: int = 0, bonus: int = 0) -> list[Reason]:
+    """The damage of one hit, before soak."""
+    weapon = arm.weapon
+    if str(weapon.damage).startswith(("+", "-")):
+        brawn = rating(who, "brawn")
+        own = max(int(weapon.damage), -brawn)
+        reasons = [Reason("damage", own, note=weapon.name), Reason("damage", brawn, note="Brawn")]
+    else:
+        reasons = [Reason("damage", int(weapon.damage), note=weapon.name)]
+    if successes:
+        reasons.append(Reason("damage", successes, note="successes"))
+    if bonus:
+        reasons.append(Reason("named_modifier", bonus, note="modifiers"))
+    return reasons

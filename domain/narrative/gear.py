@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, key_of, suggest
-from tiltyard.domain.narrative.character.figures import rating
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.scene import Scene, ride_of
 from tiltyard.domain.narrative.traits import APPLIED_QUALITIES
@@ -45,7 +44,7 @@ class Arm(Struct, frozen=True):
 
 
 def rated(text: str) -> tuple[str, int]:
-    """ "Slow-Firing 2" is ("slowfiring", 2). No number counts as 1."""
+    """The letters and the ranks: "Slow-Firing 2" is ("slowfiring", 2). No number counts as 1."""
     found = _RATED.fullmatch(text.lower())
     return (re.sub("[^a-z]", "", found[1]), int(found[2] or 1)) if found else ("", 0)
 
@@ -94,22 +93,6 @@ def arm_named(scene: Scene, who: Combatant, name: str) -> Arm:
             return arm
     known = [arm.weapon.name for arm in arms]
     raise Refusal("unknown_weapon", f"{the(who.profile):has} no weapon {name!r}. {suggest(name, known)}")
-
-
-def damage_of(who: Combatant, arm: Arm, successes: int = 0, bonus: int = 0) -> list[Reason]:
-    """The damage of one hit, before soak."""
-    weapon = arm.weapon
-    if str(weapon.damage).startswith(("+", "-")):
-        brawn = rating(who, "brawn")
-        own = max(int(weapon.damage), -brawn)
-        reasons = [Reason("damage", own, note=weapon.name), Reason("damage", brawn, note="Brawn")]
-    else:
-        reasons = [Reason("damage", int(weapon.damage), note=weapon.name)]
-    if successes:
-        reasons.append(Reason("damage", successes, note="successes"))
-    if bonus:
-        reasons.append(Reason("named_modifier", bonus, note="modifiers"))
-    return reasons
 
 
 def viciousness(arm: Arm) -> list[Reason]:

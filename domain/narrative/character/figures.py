@@ -28,7 +28,7 @@ def has(who: Combatant, condition: Condition) -> bool:
 
 
 def rating(who: Combatant, characteristic: Characteristic) -> int:
-    """A characteristic, less what injuries take from it. They leave 1."""
+    """A characteristic, less what injuries take from it. They never take it below 1."""
     value: int = getattr(who.profile.characteristics, characteristic)
     for effect in who.effects.values():
         if effect.condition == "weakened" and characteristic in effect.modifier.characteristics and value > 1:

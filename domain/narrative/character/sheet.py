@@ -1,5 +1,7 @@
 """A character as a file gives one, and the way from a sheet to a profile and back."""
 
+# ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
+
 from collections.abc import Iterable
 from typing import Annotated, TypeVar
 
@@ -22,8 +24,6 @@ from tiltyard.events.narrative.sheets import (
     Weapon,
 )
 from tiltyard.events.narrative.standing import Combatant
-
-# ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
 
 MAX_CRITICALS = 100
 MOST_HELD = 8

@@ -150,6 +150,6 @@ def symbols_of(check: CheckRolled) -> Roll:
 
 
 def open_spending(play: Play[S], roll: Roll) -> None:
-    # Spending is public business, so a hidden roll's symbols are the GM's to narrate.
+    # Everyone sees what is spent, so a hidden roll's symbols are left for the GM to narrate.
     if not play.hidden and (roll.advantage or roll.triumph or roll.threat or roll.despair):
         play.emit(SpendingOpened(roll))

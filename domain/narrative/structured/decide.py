@@ -104,11 +104,8 @@ def _half_left_to_orders(play: P) -> Half | None:
     return "threat" if any(symbols_left(roll, "threat")) and not play.keeps("", "threat") else None
 
 
-def start(play: P) -> None:
-    """Initiative is a step that falls due, so that real dice can be thrown for it."""
-
-
 def due(game: Game) -> bool:
+    """Initiative falls due like any other step, so that real dice can be thrown for it."""
     return order.next_step(game) is not None
 
 

@@ -16,6 +16,7 @@ from tiltyard.domain.narrative.dice.faces import assemble
 from tiltyard.domain.narrative.dice.pools import dice_of
 from tiltyard.domain.narrative.effects import effects_on
 from tiltyard.domain.narrative.gear import UNARMED, arms_of
+from tiltyard.domain.narrative.structured.prompts.reference import REFERENCE, Reference
 from tiltyard.domain.narrative.structured.rules.budget import Budget, budget_of
 from tiltyard.domain.narrative.structured.rules.checks import may_recover
 from tiltyard.domain.narrative.structured.rules.maneuvers import drawable, reloadable, unprepared
@@ -23,7 +24,6 @@ from tiltyard.domain.narrative.structured.rules.notes import sheet_shown
 from tiltyard.domain.narrative.structured.rules.order import open_slot
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_between
 from tiltyard.domain.narrative.structured.state import Game
-from tiltyard.domain.narrative.structured.text.reference import REFERENCE, Reference
 from tiltyard.domain.narrative.wording import effect_does, effect_lasts
 from tiltyard.events.narrative.sheets import Band, Facet, Kind, Modifier, Options, Profile, Vehicle
 from tiltyard.events.narrative.standing import Combatant, Injury, Out, Square, Track, Use, VehicleOut
@@ -200,15 +200,7 @@ def _make(last: _Made, game: Game, screen: bool) -> _Made:
     order = game.slots, game.claims, game.acting, game.round, game.round_over
     slots = last.slots if order == last.order else _slots(game)
     # All that cards and ranges depend on, but for the options, the round and each combatant's own state.
-    setting = (
-        game.kind,
-        game.grid,
-        game.rides,
-        game.chase,
-        game.notes,
-        game.people.keys(),
-        game.hidden.keys(),
-    )
+    setting = (game.kind, game.grid, game.rides, game.chase, game.notes, game.people.keys(), game.hidden.keys())
     if setting != last.setting:
         cards = {combatant: _card(game, who, screen) for combatant, who in everyone.items()}
         return _Made(order, slots, setting, everyone, cards, _ranges(game, everyone))

@@ -1,4 +1,4 @@
-"""Every trigger, in the order in which they run. That order is the order of the reasons in the log."""
+"""Every trigger. They run in the order of the table at the end, and the log holds their reasons in that order."""
 
 from collections.abc import Callable
 from operator import attrgetter

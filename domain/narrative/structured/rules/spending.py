@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
 from tiltyard.domain.narrative import harm
+from tiltyard.domain.narrative.attack import damage_of
 from tiltyard.domain.narrative.effects import afflict, end_effect, on_next_check, start_effect, through_next_turn
-from tiltyard.domain.narrative.gear import SCALE, Arm, arm_named, damage_of, viciousness
+from tiltyard.domain.narrative.gear import SCALE, Arm, arm_named, viciousness
 from tiltyard.domain.narrative.grammar import named_after
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.attacks import land_hit

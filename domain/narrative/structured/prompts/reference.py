@@ -1,4 +1,4 @@
-"""What never changes, for a client's forms."""
+"""What a client's forms need to know that never changes. Every view holds it."""
 
 from typing import Literal
 
@@ -19,8 +19,6 @@ class ManeuverForm(Struct, frozen=True):
 
 
 class Reference(Struct, frozen=True):
-    """What never changes, for forms."""
-
     skills: dict[str, Characteristic]
     opposed_by: dict[str, str]
     dice: dict[str, str]
