@@ -15,7 +15,7 @@ from tiltyard.server.housekeeping.host_keys import HostKeys, keep_key, own_key
 from tiltyard.server.limits import Limits
 from tiltyard.server.node.deadlines import Deadlines
 from tiltyard.server.node.node import Node
-from tiltyard.server.node.webhooks import Pings
+from tiltyard.server.node.notifier import Pings
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.copying.marks import start_serving
 from tiltyard.server.tokens import new_token

@@ -48,7 +48,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def receiver(monkeypatch):
-    monkeypatch.setattr("tiltyard.server.node.webhooks.SPACING", 0.01)
+    monkeypatch.setattr("tiltyard.server.node.notifier.SPACING", 0.01)
     with Receiver() as receiver:
         Thread(target=receiver.serve_forever, args=[0.01]).start()
         yield receiver
