@@ -25,7 +25,7 @@ from tiltyard.domain.engine.journal import Journal
 from tiltyard.events.export import read_log
 
 DEEP_TABLES = 8
-VISITS = 40
+REPEATS = 40
 
 
 def grown(rules: str, commits: int, seed: int = 0) -> Recorder:
@@ -69,7 +69,7 @@ def offline(journal: Journal, text: str) -> Readings:
     return {"Replay": 1000 * (replayed - began), "Verify": 1000 * (perf_counter() - replayed)}
 
 
-def visits(file: Path, token: str, commits: int) -> Readings:
+def joins_and_jumps(file: Path, token: str, commits: int) -> Readings:
     def timed(socket: ClientConnection, **message: object) -> float:
         began = perf_counter()
         socket.send(json.dumps(message))
@@ -78,8 +78,8 @@ def visits(file: Path, token: str, commits: int) -> Readings:
 
     rng = Random(0)
     with node(file) as server, connect(f"ws://127.0.0.1:{server.port}/ws", max_size=None) as socket:
-        joins = [timed(socket, type="join", token=token) for _ in range(VISITS)]
-        jumps = [timed(socket, type="replay", at=rng.randint(1, commits)) for _ in range(VISITS)]
+        joins = [timed(socket, type="join", token=token) for _ in range(REPEATS)]
+        jumps = [timed(socket, type="replay", at=rng.randint(1, commits)) for _ in range(REPEATS)]
     return {"First join": joins[0], "Join": fmean(joins[1:]), "Jump to a commit": fmean(jumps)}
 
 
@@ -108,7 +108,7 @@ def _log_length(scale: Scale, folder: Path, rules: str) -> Iterator[Figure]:
     for commits in (scale.long_log // 10, scale.long_log):
         file, journal = folder / f"{rules}-{commits}-alone.db", grown(rules, commits).journal
         works[f"offline {commits}"] = partial(offline, journal, opened_export(journal))
-        works[f"online {commits}"] = partial(visits, file, stock(file, [journal])[0]["gm"], commits)
+        works[f"online {commits}"] = partial(joins_and_jumps, file, stock(file, [journal])[0]["gm"], commits)
     short_offline, short_online, long_offline, long_online = side_by_side(scale.runs, works).values()
     for short, long, target in [(short_offline, long_offline, 12), (short_online, long_online, 2)]:
         for name in short:

@@ -60,8 +60,8 @@ async def play_table(gm: Client, players: Sequence[Client], rng: Random) -> None
     while not is_over(gm):
         if _is_drawn(gm):
             await gm.send(_DRAW)
-        elif owing := next((seat for seat in seats if seat.prompts), None):
-            await answer_one(owing, rng)
+        elif prompted := next((seat for seat in seats if seat.prompts), None):
+            await answer_one(prompted, rng)
         else:
             raise Refused("one_side", "There is nothing to play: an encounter needs two sides in sight.")
         latest = max(seat.seq for seat in seats)

@@ -34,7 +34,8 @@ __all__ = ["Client", "Refused"]
 
 log = logging.getLogger("tiltyard.client")
 
-LONGEST_PAUSE = 2.0
+FIRST_PAUSE, LONGEST_PAUSE = 0.02, 2.0
+"""Seconds between attempts to connect."""
 
 
 class Client:
@@ -140,31 +141,31 @@ class Client:
 
         It starts again from 0 if an erasure or an opening changes what earlier lines hold.
         """
-        after = mark = 0
+        after = entries_seen = 0
         while True:
             page = await self.ask(messages.Export(after))
-            if after and any(_changes_the_past(entry) for entry in self.entries[mark:]):
+            if after and any(_changes_the_past(entry) for entry in self.entries[entries_seen:]):
                 after = 0
                 continue
-            mark, header = len(self.entries), read_header(page["header"])
+            entries_seen, header = len(self.entries), read_header(page["header"])
             yield header, after, page["lines"]
             after += len(page["lines"])
             if after >= header.commits:
                 return
 
     async def _stay_connected(self) -> None:
-        pause, attempt, last_seen = 0.02, 0, monotonic()
+        pause, attempt, last_seen = FIRST_PAUSE, 0, monotonic()
         try:
             while True:
                 try:
-                    await self._visit(self._links[attempt % len(self._links)])
+                    await self._connect_and_listen(self._links[attempt % len(self._links)])
                 except (OSError, WebSocketException) as error:
                     if self.connected:
-                        pause, last_seen = 0.02, monotonic()
+                        pause, last_seen = FIRST_PAUSE, monotonic()
                     elif monotonic() - last_seen >= self.patience:
                         raise ConnectionError(f"{self._links[0].server} cannot be reached: {error}") from error
                 self.connected = False
-                self._notify()
+                self._wake_waiters()
                 await asyncio.sleep(pause * (1 + random()))
                 pause, attempt = min(pause * 2, LONGEST_PAUSE / 2), attempt + 1
         except Exception as failure:
@@ -172,9 +173,9 @@ class Client:
             for _, answered in self._unanswered.values():
                 if not answered.done():
                     answered.set_exception(failure)
-            self._notify()
+            self._wake_waiters()
 
-    async def _visit(self, link: Link) -> None:
+    async def _connect_and_listen(self, link: Link) -> None:
         async with await open_socket(link) as self._socket:
             join = messages.Join(
                 link.token,
@@ -186,16 +187,17 @@ class Client:
             await self._socket.send(encode(join), text=True)
             while True:
                 reply = await receive(self._socket)
-                self._take(reply)
-                if isinstance(reply, replies.State | replies.Update) and not (reply.behind or self.connected):
+                self._on_reply(reply)
+                is_up_to_date = isinstance(reply, replies.State | replies.Update) and not reply.behind
+                if is_up_to_date and not self.connected:
                     self.connected = True
                     for frame, _ in list(self._unanswered.values()):
                         await self._socket.send(frame, text=True)
-                self._notify()
+                self._wake_waiters()
 
-    def _take(self, reply: replies.AnyReply) -> None:
+    def _on_reply(self, reply: replies.AnyReply) -> None:
         if isinstance(reply, replies.State | replies.Update):
-            self._advance(reply)
+            self._on_view(reply)
         elif isinstance(reply, replies.Lobby):
             raise Refused("invitation", "That is the invitation: open it in a browser to pick a character.")
         elif isinstance(reply, replies.Error) and not reply.id:
@@ -205,7 +207,7 @@ class Client:
             if not answered.done():
                 answered.set_result(reply)
 
-    def _advance(self, reply: replies.State | replies.Update) -> None:
+    def _on_view(self, reply: replies.State | replies.Update) -> None:
         if isinstance(reply, replies.Update):
             patch(self.state, reply.changes)
         else:
@@ -219,7 +221,7 @@ class Client:
         self.prompts = read_prompts(self.state["rules"], reply.prompts)
         self.entries += read_entries(reply.entries)
 
-    def _notify(self) -> None:
+    def _wake_waiters(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
 

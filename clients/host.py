@@ -31,13 +31,13 @@ class Host:
 
     async def create(self, encounter: dict[str, Any], seed: int | None = None, bots: Sequence[str] = ()) -> Created:
         """`encounter` is a document like those in `examples/`. The server itself plays the seats in `bots`."""
-        return await self._make(messages.Create(encounter, seed, tuple(bots), key=self.key))
+        return await self._ask_for_encounter(messages.Create(encounter, seed, tuple(bots), key=self.key))
 
     async def load(self, log: str) -> Created:
         """Makes an opened export an encounter of this server."""
         starts = range(0, len(log) or 1, _UPLOAD_PART)
-        parts = [messages.Load(log[at : at + _UPLOAD_PART], at != starts[-1], key=self.key) for at in starts]
-        return await self._make(*parts)
+        parts = [messages.Load(log[at : at + _UPLOAD_PART], more=at != starts[-1], key=self.key) for at in starts]
+        return await self._ask_for_encounter(*parts)
 
     async def encounters(self) -> list[Listing]:
         return msgspec.convert((await self._ask(messages.ListEncounters(key=self.key)))["encounters"], list[Listing])
@@ -59,7 +59,7 @@ class Host:
         """The encounters that `undelete` can bring back."""
         return msgspec.convert((await self._ask(messages.ListEncounters(key=self.key)))["deleted"], list[Deletion])
 
-    async def _make(self, *parts: messages.Message) -> Created:
+    async def _ask_for_encounter(self, *parts: messages.Message) -> Created:
         """If the connection fails, it sends the same again under the same id, which makes one encounter."""
         sent, failures = (*parts[:-1], replace(parts[-1], id=secrets.token_hex(16))), 0
         while True:

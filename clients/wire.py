@@ -1,4 +1,4 @@
-"""What the seat's client and the host's share: opening a socket, and the server's no."""
+"""What the seat's client and the host's share: opening a socket, reading from it, and refusals."""
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
@@ -13,7 +13,7 @@ _decode = msgspec.json.Decoder(AnyReply).decode
 
 
 class Refused(Exception):
-    """The server said no. `code` is for programs, and the message for people."""
+    """The server refused a message. `code` is for programs, and the message for people."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)

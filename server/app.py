@@ -11,11 +11,11 @@ from websockets.frames import CloseCode
 
 from tiltyard.server.handlers.connection import DRAINING, serve_connection
 from tiltyard.server.handlers.http import route
-from tiltyard.server.housekeeping.host_keys import HostKeys, keep_key, own_key
+from tiltyard.server.housekeeping.host_keys import HostKeys, own_key, save_key
 from tiltyard.server.limits import Limits
 from tiltyard.server.node.deadlines import Deadlines
 from tiltyard.server.node.node import Node
-from tiltyard.server.node.notifier import Pings
+from tiltyard.server.node.notifier import Notifier
 from tiltyard.server.stores import open_store
 from tiltyard.server.stores.copying.marks import start_serving
 from tiltyard.server.tokens import new_token
@@ -75,11 +75,11 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
         if settings.new_host_key:
             await keys.refresh()
         if makes_key:
-            keep_key(key, replace=True)
+            save_key(key, replace=True)
         node.addresses = unless_loopback(public) if public else reachable_at(settings.host, port)
         node.start()
         node.supervisor.spawn(Deadlines(node).run())
-        node.supervisor.spawn(Pings(node).run())
+        node.supervisor.spawn(Notifier(node).run())
         yield Running(url_of("127.0.0.1" if settings.host in EVERY_INTERFACE else settings.host, port), key, node)
 
 

@@ -8,17 +8,17 @@ from msgspec import Struct
 MAX_NESTING = 32
 SMALL_FRAME = 256 * 1024
 """Bytes in a message from anyone but a GM or the host, who send whole encounters and files."""
-MAX_MARKS = SMALL_FRAME
+MAX_PUNCTUATION = SMALL_FRAME
 """Commas, quotes and opening brackets in a GM's larger message. They are what it costs to read, and files have none."""
-SHARE = 0.25
+TIME_SHARE = 0.25
 """How much of the node's time one connection may take, after its first half second."""
-ORDINARY = 0.05
+ORDINARY_COMMAND = 0.05
 """An accepted command that took fewer seconds is not counted in that share: they were mostly a wait for the disk."""
 
 _STRINGS = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _SQUARE = bytes.maketrans(b"{}", b"[]")
-_TOO_MANY = b"[" * (MAX_NESTING + 1)
+_TOO_DEEP = b"[" * (MAX_NESTING + 1)
 
 
 class Limits(Struct, frozen=True, kw_only=True):
@@ -35,16 +35,16 @@ class Limits(Struct, frozen=True, kw_only=True):
     """Seconds that an encounter with nobody at it stays in memory."""
 
 
-class Allowance:
-    """A token bucket that holds two seconds' worth."""
+class TokenBucket:
+    """It holds two seconds' worth. With a rate of 0 it sets no limit."""
 
-    __slots__ = ("_left", "_rate", "_then")
+    __slots__ = ("_left", "_rate", "_refilled_at")
 
     def __init__(self, rate: float) -> None:
-        self._rate, self._left, self._then = rate, max(2 * rate, 1), monotonic()
+        self._rate, self._left, self._refilled_at = rate, max(2 * rate, 1), monotonic()
 
-    def wait(self) -> float:
-        """Takes one and returns 0, or returns the seconds until there is one."""
+    def take(self) -> float:
+        """Takes one token and returns 0, or returns the seconds until there is one."""
         if not self._rate:
             return 0
         self._refill()
@@ -54,7 +54,7 @@ class Allowance:
         return 0
 
     def overdraw(self, used: float) -> float:
-        """Takes what is used already, and returns the seconds until that is paid back: one at most."""
+        """Takes what is used already, even below zero. Returns the seconds until it is back at zero: one at most."""
         if not self._rate:
             return 0
         self._refill()
@@ -63,12 +63,12 @@ class Allowance:
 
     def _refill(self) -> None:
         now = monotonic()
-        self._left = min(self._left + (now - self._then) * self._rate, max(2 * self._rate, 1))
-        self._then = now
+        self._left = min(self._left + (now - self._refilled_at) * self._rate, max(2 * self._rate, 1))
+        self._refilled_at = now
 
 
-def too_intricate(frame: bytes) -> bool:
-    return sum(map(frame.count, b',"[{')) > MAX_MARKS
+def too_costly_to_parse(frame: bytes) -> bool:
+    return sum(map(frame.count, b',"[{')) > MAX_PUNCTUATION
 
 
 def too_deep(frame: bytes) -> bool:
@@ -77,7 +77,7 @@ def too_deep(frame: bytes) -> bool:
     brackets = _STRINGS.sub(b"", frame).translate(_SQUARE, _NOT_BRACKETS)
     # Each pass takes away the innermost level.
     for _ in range(MAX_NESTING):
-        if _TOO_MANY in brackets:
+        if _TOO_DEEP in brackets:
             return True
         if len(outer := brackets.replace(b"[]", b"")) == len(brackets):
             return False

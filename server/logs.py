@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime", "websocket"}
 _CREDENTIALS = re.compile(r"\b[0-9a-f]{32}\b|(?<=://)[^/\s]*(?=@)")
-"""Nothing passes these to the log. This is for the day that something does."""
+"""A token, or the password in an address. Nothing should log one, and this hides it if something does."""
 
 
 class JsonLines(logging.Formatter):

@@ -14,7 +14,7 @@ from tiltyard.clients.client import Client
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
 from tiltyard.clients.wire import Refused
-from tiltyard.server.housekeeping.host_keys import VARIABLE, kept_key
+from tiltyard.server.housekeeping.host_keys import VARIABLE, saved_key
 from tiltyard.server.protocol.messages import Message
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.transport.addresses import unless_loopback
@@ -75,7 +75,7 @@ def host_at(args: Namespace) -> Host:
     key = link.host_key or os.environ.get(VARIABLE, "")
     is_on_this_machine = not unless_loopback(link.server)
     if not key and is_on_this_machine:
-        key = kept_key()
+        key = saved_key()
     if not key:
         raise BadInput(f"This takes the host key: give --server the host link that `serve` prints, or set {VARIABLE}.")
     return Host(args.server, key)

@@ -176,7 +176,7 @@ class Archive:
 
     async def _try_saving_snapshot(self, table: T) -> bool:
         try:
-            await self.store.keep_snapshot(self.encounter, table.seq, snapshots.pack(self.rules, table))
+            await self.store.save_snapshot(self.encounter, table.seq, snapshots.pack(self.rules, table))
         except Unavailable:
             return False
         return True

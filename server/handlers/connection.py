@@ -15,7 +15,7 @@ from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
 from tiltyard.server.handlers import campaign, hosting, joining, playing, preparing, reviewing
 from tiltyard.server.handlers.session import Session, TooFast
-from tiltyard.server.limits import MAX_NESTING, ORDINARY, SMALL_FRAME, too_deep, too_intricate
+from tiltyard.server.limits import MAX_NESTING, ORDINARY_COMMAND, SMALL_FRAME, too_costly_to_parse, too_deep
 from tiltyard.server.node.node import Node
 from tiltyard.server.node.supervisor import damage_in_words
 from tiltyard.server.protocol import messages
@@ -115,7 +115,7 @@ async def _handle_frame(session: Session, frame: bytes) -> None:
     took = monotonic() - began
     if reply is None and type(message) is messages.Submit:
         node.metrics.command_seconds.observe(took)
-        if took < ORDINARY:
+        if took < ORDINARY_COMMAND:
             return
     if reply:
         if isinstance(reply, Error | Rejected):
@@ -133,7 +133,7 @@ def _close_if_not_joined(session: Session) -> None:
 
 
 def _read(session: Session, frame: bytes) -> messages.Message | Error:
-    needs_host_key = len(frame) > SMALL_FRAME and (not session.is_gm or too_intricate(frame))
+    needs_host_key = len(frame) > SMALL_FRAME and (not session.is_gm or too_costly_to_parse(frame))
     if needs_host_key:
         skimmed = _id_and_key(frame)
         if skimmed.key not in session.node.host_keys:

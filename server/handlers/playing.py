@@ -8,7 +8,7 @@ from tiltyard.domain.engine.core.commands import Erase, FreeSeat, Reissue
 from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.limits import Allowance
+from tiltyard.server.limits import TokenBucket
 from tiltyard.server.node.campaign import latest_room_of_link
 from tiltyard.server.node.forks import erase_copies
 from tiltyard.server.protocol import messages, results
@@ -17,7 +17,7 @@ from tiltyard.server.protocol import messages, results
 async def submit(session: Session, message: messages.Submit) -> None:
     node, room, seat = session.node, session.room, session.seat
     if seat not in room.rate_limits:
-        room.rate_limits[seat] = Allowance(node.limits.rate)
+        room.rate_limits[seat] = TokenBucket(node.limits.rate)
     session.spend(room.rate_limits[seat])
     if not message.id:
         raise Refusal("id_needed", "A command needs an `id`, so that sending it twice plays it once.")

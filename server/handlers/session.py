@@ -3,7 +3,7 @@
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.base import GM
-from tiltyard.server.limits import SHARE, Allowance
+from tiltyard.server.limits import TIME_SHARE, TokenBucket
 from tiltyard.server.node.node import Node
 from tiltyard.server.rooms.room import Room
 from tiltyard.server.tokens import token_hash
@@ -27,9 +27,9 @@ class Session:
         """The token that it joined with."""
         self.authenticated = False
         """It has shown a token or the host key."""
-        self.rate_limit = Allowance(node.limits.rate)
+        self.rate_limit = TokenBucket(node.limits.rate)
         """On all messages but commands, which have their seat's limit."""
-        self.time_share = Allowance(SHARE if node.limits.rate else 0)
+        self.time_share = TokenBucket(TIME_SHARE if node.limits.rate else 0)
         """On the seconds that its messages take to answer."""
         self.upload = bytearray()
         """The parts of a log that it has sent so far."""
@@ -61,8 +61,8 @@ class Session:
         if self.peer.dismissed:
             raise Refusal("bad_token", "This connection's link no longer works.")
 
-    def spend(self, allowance: Allowance) -> None:
-        if wait := allowance.wait():
+    def spend(self, bucket: TokenBucket) -> None:
+        if wait := bucket.take():
             raise TooFast(wait, self.node.limits.rate)
 
     def enter(self, room: Room, seat: str, token: str) -> None:

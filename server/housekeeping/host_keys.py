@@ -25,7 +25,7 @@ def key_file() -> Path:
     return user_config_path("tiltyard", appauthor=False) / "host-key"
 
 
-def kept_key() -> str:
+def saved_key() -> str:
     """Empty if the user has no key file."""
     try:
         return key_file().read_text("utf-8", "replace").strip()
@@ -43,15 +43,15 @@ def own_key(given: str) -> str:
     if given:
         return given
     if not key_file().exists():
-        keep_key(new_token(), replace=False)
-    if len(key := kept_key()) < SHORTEST:
+        save_key(new_token(), replace=False)
+    if len(key := saved_key()) < SHORTEST:
         raise BadKey(
             f"The host key in {key_file()} cannot be read, or could be guessed. Delete it, and a new one is made."
         )
     return key
 
 
-def keep_key(key: str, *, replace: bool) -> None:
+def save_key(key: str, *, replace: bool) -> None:
     """Only its owner can read the file, and it appears whole. Of two servers that start together, the first wins."""
     path = key_file()
     try:

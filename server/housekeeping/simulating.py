@@ -49,9 +49,9 @@ class Simulator:
 
     def __init__(self) -> None:
         self._cores = asyncio.Lock()
-        self._wanting_cores = 0
-        self._askers: dict[str, asyncio.Lock] = {}
-        self._asked: Counter[str] = Counter()
+        self._waiting_or_running = 0
+        self._asker_locks: dict[str, asyncio.Lock] = {}
+        self._requests: Counter[str] = Counter()
 
     async def run(
         self, asker: str, document: object, fights: int, seed: int, progress: Callable[[int], None]
@@ -59,15 +59,15 @@ class Simulator:
         """Raises `Refusal`. Cancelling it stops the workers. An asker's further simulations wait behind its first."""
         results: list[Result] = []
         time_left = TIME_LIMIT
-        self._asked[asker] += 1
+        self._requests[asker] += 1
         try:
-            async with self._askers.setdefault(asker, asyncio.Lock()):
+            async with self._asker_locks.setdefault(asker, asyncio.Lock()):
                 while len(results) < fights and time_left > 0:
                     time_left -= await self._take_turn(document, fights, seed, results, progress, time_left)
         finally:
-            self._asked -= Counter([asker])
-            if asker not in self._asked:
-                del self._askers[asker]
+            self._requests -= Counter([asker])
+            if asker not in self._requests:
+                del self._asker_locks[asker]
         if not results:
             raise Refusal("too_long", f"Not one fight ended in {TIME_LIMIT:g} seconds. Try it with fewer combatants.")
         return results
@@ -82,22 +82,26 @@ class Simulator:
         time_left: float,
     ) -> float:
         """Adds to `results` until they are complete or the turn is over, and returns the seconds that it ran."""
-        self._wanting_cores += 1
+        self._waiting_or_running += 1
         try:
             async with self._cores:
                 began = monotonic()
                 playing = asyncio.create_task(_play(document, fights, seed, results, progress))
                 try:
-                    while monotonic() - began < (min(TURN, time_left) if self._wanting_cores > 1 else time_left):
-                        if (await asyncio.wait([playing], timeout=_POLL))[0]:
-                            playing.result()
-                            break
+                    while not playing.done() and monotonic() - began < self._length_of_turn(time_left):
+                        await asyncio.wait([playing], timeout=_POLL)
+                    if playing.done():
+                        playing.result()
                 finally:
                     playing.cancel()
                     await asyncio.wait([playing])
                 return monotonic() - began
         finally:
-            self._wanting_cores -= 1
+            self._waiting_or_running -= 1
+
+    def _length_of_turn(self, time_left: float) -> float:
+        others_wait = self._waiting_or_running > 1
+        return min(TURN, time_left) if others_wait else time_left
 
 
 async def _play(

@@ -28,12 +28,14 @@ class Trash:
     async def delete(self, encounter: str, *, for_good: bool) -> int:
         """Returns the time until which it can be restored, or 0."""
         store, now = self._store, now_ms()
-        if not await self._is_live(encounter) and not (for_good and await self._holds(encounter)):
+        can_be_deleted = await self._is_live(encounter) or (for_good and await self._is_in_trash(encounter))
+        if not can_be_deleted:
             raise Refusal("unknown_encounter", f"There is no encounter {encounter!r} here.")
         # The host of a full store deletes to make room. Older deletions give theirs first.
         await self.make_room()
         for_good = for_good or await self._is_full()
-        await deleting.delete(store, encounter, now, until := now + DAYS_KEPT * _DAY, for_good=for_good)
+        until = now + DAYS_KEPT * _DAY
+        await deleting.delete(store, encounter, now, until, for_good=for_good)
         log.info("an encounter was deleted", extra={"encounter": encounter, "for_good": for_good})
         return 0 if for_good else until
 
@@ -48,16 +50,17 @@ class Trash:
             )
 
     async def make_room(self) -> None:
-        """Purges the oldest deletions for as long as the store is full. Play that goes on comes before them."""
+        """Purges the oldest deletions for as long as the store is full. Live games matter more than they do."""
         if self._making_room.locked():
             return
         async with self._making_room:
             with suppress(Unavailable, LogError):
                 while await self._is_full() and (contents := await self.contents()):
-                    await self._store.purge(oldest := contents[-1].encounter)
+                    oldest = contents[-1].encounter
+                    await self._store.purge(oldest)
                     log.warning("a deleted encounter was purged to make room", extra={"encounter": oldest})
 
-    async def _holds(self, encounter: str) -> bool:
+    async def _is_in_trash(self, encounter: str) -> bool:
         return any(each.encounter == encounter for each in await self.contents())
 
     async def _is_live(self, encounter: str) -> bool:

@@ -54,7 +54,8 @@ class Uptime:
         if now_ms() - self._last_update >= STALL:
             await self.update()
         lost = sum(end - max(start, last_commit) for start, end in self._outages if end > last_commit)
-        if (now := now_ms()) - (deadline + lost) > UNWATCHED:
+        now = now_ms()
+        if now - (deadline + lost) > UNWATCHED:
             lost = now - last_commit
         return lost if lost >= SHORTEST_OUTAGE else 0
 
@@ -76,7 +77,8 @@ class Uptime:
         heartbeat = _read(stored)
         outages = heartbeat.outages
         if (deadline := await self._store.next_deadline()) is not None:
-            pause = 0 if stopping else UPDATE_EVERY if deadline - now < NEAR else SLOW_BEAT
+            usual_pause = UPDATE_EVERY if deadline - now < NEAR else SLOW_BEAT
+            pause = 0 if stopping else usual_pause
             if self._nobody_was_there(heartbeat, now):
                 recent = [outage for outage in outages if outage[1] > now - REMEMBERED]
                 outages = (*recent, (max(heartbeat.last, self._last_update), now))[-MOST_OUTAGES:]

@@ -37,7 +37,7 @@ async def erase_copies(node: Node, parent: Room, seq: int) -> None:
                 if not await has_words(encounter):
                     continue
                 if encounter in deleted:
-                    await deleting.remember(store, encounter, None)
+                    await deleting.save_last_state(store, encounter, None)
                     await store.purge(encounter)
                 elif await store.listing(encounter):
                     room = await node.rooms.open(encounter)

@@ -30,7 +30,7 @@ class Node:
         self.supervisor = Supervisor(self.metrics, self.trash, self._close_damaged)
         self.rooms = Directory(store, self.supervisor, self, unload_after=limits.idle)
         self.metrics.encounters.set_function(lambda: len(self.rooms.in_memory))
-        self.ping_stored = asyncio.Event()
+        self.notification_stored = asyncio.Event()
         self.addresses: list[str] = []
         """Where other devices can reach this server."""
         self.webhooks: tuple[str, ...] = ()
@@ -58,8 +58,8 @@ class Node:
 
     def on_append(self, batch: Batch) -> None:
         self.metrics.commits.inc(len(batch.records))
-        if batch.ping:
-            self.ping_stored.set()
+        if batch.notification:
+            self.notification_stored.set()
 
     async def holder(self, token: str) -> tuple[str, str]:
         """The encounter and seat that a token opens."""

@@ -1,4 +1,4 @@
-"""Reads what a later server may send: known types for all that is known, and nothing dropped of the rest."""
+"""Reads what a later server may send. All that this version knows gets its type, and the rest is not dropped."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -52,7 +52,7 @@ def unknown(value: Any) -> Any:
 
 
 def _options(kind: Any) -> list[Any]:
-    """The members of a union, or the one type, less any constraints."""
+    """The members of a union, or the one type, without any constraints."""
     if get_origin(kind) is Annotated:
         return _options(get_args(kind)[0])
     if get_origin(kind) in (Union, UnionType):

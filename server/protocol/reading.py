@@ -69,7 +69,7 @@ def read_prompts(rules: str, prompts: Raw) -> list[AnyPrompt]:
 
 @cache
 def _types(name: str) -> tuple[Any, Any]:
-    """Of the view and of the prompts. Of a rule set that this version lacks, it knows what all of them share."""
+    """The types of the view and the prompts. For an unknown rule set, they have only what all rule sets share."""
     game: Any = Any
     command, detail = union_of(TABLE_COMMANDS), RollDetail
     if name in rule_set_names():

@@ -66,7 +66,7 @@ class PresenceTracker:
                 here = [*room.broadcaster.seats] if room else []
                 # The next renewal makes up for one that fails.
                 with suppress(Unavailable, LogError):
-                    self._learn(encounter, await self._store.company(encounter, here, LEASE))
+                    self._learn(encounter, await self._store.exchange_presence(encounter, here, LEASE))
         finally:
             del self._exchanging[encounter]
 

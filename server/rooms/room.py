@@ -28,7 +28,7 @@ from tiltyard.server.archive.reading import Archive
 from tiltyard.server.archive.writing import batch_of
 from tiltyard.server.clock import now_ms
 from tiltyard.server.housekeeping.uptime import Uptime
-from tiltyard.server.limits import Allowance
+from tiltyard.server.limits import TokenBucket
 from tiltyard.server.protocol.replies import Accepted
 from tiltyard.server.rooms.broadcaster import Broadcaster
 from tiltyard.server.rooms.commands import read_command
@@ -110,7 +110,7 @@ class Room:
         """By seat and commit, the entries that recent joins were sent. A crowd needs the same ones."""
         self.stale = False
         """The store may hold commits that the state lacks."""
-        self.rate_limits: dict[str, Allowance] = {}
+        self.rate_limits: dict[str, TokenBucket] = {}
         """On commands, by seat."""
         self.last_used = monotonic()
 
@@ -301,9 +301,9 @@ class Room:
             tokens[seat] = token_hash(token)
         for seq in erased_by(first.commit):
             erasures[seq] = without_words(archive.rules, await archive.record(seq)).openings
-        ping = await self._news_of(applied) if applied[-1].table.house.slow else ""
+        notification = await self._news_of(applied) if applied[-1].table.house.slow else ""
         batch = batch_of(archive.rules, archive.encounter, self._table, applied)
-        batch = replace(batch, tokens=tokens, erasures=erasures, ping=ping)
+        batch = replace(batch, tokens=tokens, erasures=erasures, notification=notification)
         # If the append fails, the batch may be in the store all the same, and the room stays stale.
         was_stale, self.stale = self.stale, True
         await archive.store.append(batch)

@@ -8,7 +8,18 @@ from msgspec import Struct
 from tiltyard.events.commit import Record
 from tiltyard.server.protocol.replies import Deletion, Listing
 
-__all__ = ["Batch", "Conflict", "Deletion", "Full", "Holdings", "Listing", "Ping", "Repeated", "Store", "Unavailable"]
+__all__ = [
+    "Batch",
+    "Conflict",
+    "Deletion",
+    "Full",
+    "Listing",
+    "Metadata",
+    "Notification",
+    "Repeated",
+    "Store",
+    "Unavailable",
+]
 
 ABANDONED_AFTER = 3_600_000
 """Milliseconds after its last batch at which an unfinished encounter is thrown away."""
@@ -63,10 +74,10 @@ class Batch(Struct, frozen=True):
     snapshot: bytes | None = None
     """The state after the batch. A cache: a store may lose it."""
     deadline: int | None = None
-    """When the encounter next needs a node's attention."""
+    """The earliest of its prompts' deadlines."""
     settings: Mapping[str, str] = {}
     """Settings of the encounter to set. Others stay."""
-    ping: str = ""
+    notification: str = ""
     """Words for the encounter's webhook. They wait in the store until a node has sent them."""
     unfinished: bool = False
     """A long log is stored in several batches, and all but the last are unfinished. Until then nobody can reach it.
@@ -75,7 +86,9 @@ class Batch(Struct, frozen=True):
     """
 
 
-class Ping(Struct, frozen=True):
+class Notification(Struct, frozen=True):
+    """Words that wait to go to an encounter's webhook. The manual and the stored names call it a ping."""
+
     encounter: str
     seq: int
     """The last commit of its batch."""
@@ -84,14 +97,14 @@ class Ping(Struct, frozen=True):
     """How often it has been postponed."""
 
 
-class Holdings(Struct, frozen=True):
+class Metadata(Struct, frozen=True):
     """What an encounter has beside its log, at one moment."""
 
     listing: Listing
     deadline: int | None
     tokens: dict[str, str]
     settings: dict[str, str]
-    pings: tuple[Ping, ...] = ()
+    notifications: tuple[Notification, ...] = ()
     """Those not yet sent, oldest first."""
 
 
@@ -99,18 +112,18 @@ def damaged_listing(encounter: str) -> Listing:
     return Listing(encounter, "", "", "damaged", 0, "", 0)
 
 
-Notice = Callable[[str], None]
+OnChange = Callable[[str], None]
 """Takes an encounter's id. An empty one means any of them."""
 
-Heard = Callable[[str, Sequence[Record]], None]
+OnCommits = Callable[[str, Sequence[Record]], None]
 """Takes an encounter's id, and commits of it that are durable."""
 
 
 class Store(ABC):
     """Any method may raise `Unavailable`, or `LogError` for an encounter whose stored form is broken.
 
-    An encounter is unfinished, live or deleted. `listing`, `listings`, `holder`, `due` and `claim_pings` know only live
-    ones. The other reads give whatever the store still holds. Times are milliseconds since 1970.
+    An encounter is unfinished, live or deleted. `listing`, `listings`, `holder`, `due` and `claim_notifications` know
+    only live ones. The other reads give whatever the store still holds. Times are milliseconds since 1970.
     """
 
     @abstractmethod
@@ -130,7 +143,7 @@ class Store(ABC):
         """The latest snapshot of commit `at` or an earlier one."""
 
     @abstractmethod
-    async def keep_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
+    async def save_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
         """Stores a snapshot of a live encounter, in place of any other of that commit."""
 
     @abstractmethod
@@ -145,7 +158,7 @@ class Store(ABC):
         """By seat, the hash of its token."""
 
     @abstractmethod
-    async def holdings(self, encounter: str) -> Holdings | None: ...
+    async def metadata(self, encounter: str) -> Metadata | None: ...
 
     @abstractmethod
     async def listing(self, encounter: str) -> Listing | None: ...
@@ -167,19 +180,19 @@ class Store(ABC):
         """The earliest deadline of any live encounter. It is asked each second, so a store may answer too early."""
 
     @abstractmethod
-    async def claim_pings(self, now: int, until: int) -> list[Ping]:
-        """The oldest ping of each encounter, if it is not put off beyond `now`. Each is put off to `until`.
+    async def claim_notifications(self, now: int, until: int) -> list[Notification]:
+        """Each encounter's oldest notification, unless it is put off beyond `now`. Each is then put off to `until`.
 
-        So one node at a time sends an encounter's pings, in order, and another takes over if that node dies. A call
-        that finds nothing writes nothing.
+        So one node at a time sends an encounter's notifications, in order, and another takes over if that node dies. A
+        call that finds nothing writes nothing.
         """
 
     @abstractmethod
-    async def postpone_ping(self, ping: Ping, until: int) -> None:
+    async def postpone_notification(self, notification: Notification, until: int) -> None:
         """Puts it off to `until`, and counts an attempt."""
 
     @abstractmethod
-    async def drop_ping(self, ping: Ping) -> None: ...
+    async def drop_notification(self, notification: Notification) -> None: ...
 
     @abstractmethod
     async def discard(self, encounter: str, time: int, until: int) -> bool:
@@ -216,18 +229,19 @@ class Store(ABC):
         """Sets it only if it is `old`, and says whether it did. None stands for no value."""
 
     @abstractmethod
-    async def watch(self, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
-        """Runs until cancelled, telling of followed encounters that another node may have written, deleted or joined.
+    async def watch(self, on_change: OnChange, on_presence: OnChange, on_commits: OnCommits) -> None:
+        """Runs until cancelled, and reports what other nodes may have done to the followed encounters.
 
-        A notice is a hint to read the store. In place of one, a store may pass on the commits themselves: these can
-        come late, out of order or not at all, so they count only where they follow from the head.
+        `on_change` is for a write or a deletion, and `on_presence` for a seat that came or went. Both are only hints to
+        read the store. In place of the first, a store may pass the commits themselves to `on_commits`. These can come
+        late, out of order or not at all, so they count only where they follow from the head.
         """
 
     def follow(self, encounter: str, wanted: bool) -> None:  # noqa: B027
-        """Starts or stops notices. A store that tells of every encounter has nothing to do."""
+        """Starts or stops `watch`'s reports on it. A store that reports on every encounter has nothing to do."""
 
     @abstractmethod
-    async def company(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
+    async def exchange_presence(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
         """Says for `lease` seconds which seats are at this node, and returns those at others."""
 
     @abstractmethod

@@ -14,7 +14,7 @@ PAGE = 100
 END = 2**31
 
 
-class Link(Struct):
+class Heading(Struct):
     """A commit's place in the chain, and the command that made it."""
 
     seq: int
@@ -32,7 +32,7 @@ class _Events(Struct):
     events: list[_Event]
 
 
-_read_link = msgspec.json.Decoder(Link).decode
+_read_heading = msgspec.json.Decoder(Heading).decode
 _read_events = msgspec.json.Decoder(_Events).decode
 
 
@@ -83,23 +83,23 @@ def require_intact(record: Record, seq: int) -> None:
     require_sealed(record)
 
 
-class Chain:
+class ChainChecker:
     """Takes a log's commits in order. Raises `LogError` at the first that is not as it was written."""
 
     def __init__(self) -> None:
         self.seq, self.head = 0, GENESIS
 
-    def add(self, record: Record) -> Link:
+    def add(self, record: Record) -> Heading:
         seq = self.seq + 1
         require_intact(record, seq)
         try:
-            link = _read_link(record.body)
+            heading = _read_heading(record.body)
         except UNREADABLE:
             raise LogError(f"Commit {seq} cannot be read.", seq) from None
-        if link.prev != self.head:
+        if heading.prev != self.head:
             raise LogError(f"Commit {seq} does not follow from the one before it.", seq)
         self.seq, self.head = seq, record.hash
-        return link
+        return heading
 
     def require_end(self, listing: Listing) -> None:
         if (self.seq, self.head) != (listing.seq, listing.head):
@@ -107,14 +107,14 @@ class Chain:
 
 
 async def is_sound(store: Store, encounter: str) -> bool:
-    chain = Chain()
+    chain = ChainChecker()
     try:
-        if not (held := await store.holdings(encounter)):
+        if not (metadata := await store.metadata(encounter)):
             return False
-        async for page in pages_of(store, encounter, upto=held.listing.seq):
+        async for page in pages_of(store, encounter, upto=metadata.listing.seq):
             for record in page:
                 chain.add(record)
-        chain.require_end(held.listing)
+        chain.require_end(metadata.listing)
     except LogError:
         return False
     return True

@@ -14,7 +14,7 @@ from tiltyard.server.stores.chain import erased_by, pages_of
 
 
 class LastState(Struct, frozen=True):
-    """It has no words of play, no names and no tokens."""
+    """What had been withdrawn from an encounter when it was deleted. It has no words of play, names or tokens."""
 
     deleted_at: int
     commits: int
@@ -30,16 +30,17 @@ def _setting(encounter: str) -> str:
 
 async def delete(store: Store, encounter: str, time: int, until: int, *, for_good: bool = False) -> None:
     """Works in a full store too."""
-    state = await read_last_state(store, encounter, time) if await store.discard(encounter, time, until) else None
+    was_there = await store.discard(encounter, time, until)
+    state = await read_last_state(store, encounter, time) if was_there else None
     if for_good:
         await store.purge(encounter)
     if state:
         with suppress(Unavailable, LogError):
-            await remember(store, encounter, state)
+            await save_last_state(store, encounter, state)
 
 
 async def read_last_state(store: Store, encounter: str, deleted_at: int) -> LastState | None:
-    """Of a deleted encounter that is not yet purged. None if its log is too damaged to tell."""
+    """Works it out from a deleted encounter that is not yet purged. None if its log is too damaged to tell."""
     commits, erasures, tokens = 0, [], None
     try:
         async for page in pages_of(store, encounter):
@@ -49,17 +50,18 @@ async def read_last_state(store: Store, encounter: str, deleted_at: int) -> Last
         return None
     with suppress(LogError):
         tokens = await store.tokens(encounter)
-        # This leaves out any that have moved on, but fails if another part of the encounter is damaged.
-        tokens = held.tokens if (held := await store.holdings(encounter)) else None
+        # This is better, since it leaves out any that have moved on, but it fails if any other part is damaged.
+        metadata = await store.metadata(encounter)
+        tokens = metadata.tokens if metadata else None
     return LastState(deleted_at, commits, erasures, tokens)
 
 
-async def remember(store: Store, encounter: str, state: LastState | None) -> None:
+async def save_last_state(store: Store, encounter: str, state: LastState | None) -> None:
     """None forgets it, so that no copy puts the encounter back."""
     await store.set_setting("", _setting(encounter), msgspec.json.encode(state).decode() if state else None)
 
 
-async def recall(store: Store, deletion: Deletion) -> LastState | None:
+async def load_last_state(store: Store, deletion: Deletion) -> LastState | None:
     with suppress(LogError, msgspec.DecodeError):
         state = msgspec.json.decode(await store.setting("", _setting(deletion.encounter)) or "", type=LastState)
         # One from an earlier deletion would miss what happened after the encounter was restored.

@@ -22,7 +22,7 @@ async def copy(source, target, only=""):
 async def everything_in(address):
     async with opened(address) as store:
         names = [each.encounter for each in await store.listings()]
-        kept = {name: (await store.holdings(name), await store.read(name, 0, 2**31)) for name in names}
+        kept = {name: (await store.metadata(name), await store.read(name, 0, 2**31)) for name in names}
         return kept, await store.setting("", "host_keys")
 
 

@@ -166,7 +166,7 @@ async def test_words_erased_after_their_page_was_copied_do_not_stay_in_the_copy(
 @on_one_server
 async def test_an_unsent_ping_survives_a_move(tmp_path, address):
     async with opened(source := tmp_path / "source.db") as store:
-        await store.append(chained("ford", 3, ping="Aldo is to script."))
+        await store.append(chained("ford", 3, notification="Aldo is to script."))
     assert tiltyard("copy", source, address).returncode == 0
     async with opened(address) as store:
-        assert [ping.text for ping in await store.claim_pings(0, 1)] == ["Aldo is to script."]
+        assert [notification.text for notification in await store.claim_notifications(0, 1)] == ["Aldo is to script."]

@@ -123,9 +123,9 @@ async def test_a_crashed_nodes_seats_lapse(own_redis, monkeypatch):
     async with serving(own_redis.url) as node, opened(own_redis.url) as crashed:
         created = await node.host.create(standoff())
         gm = await node.wire(created.seats["gm"], presence=True)
-        await crashed.company(created.encounter, ["aldo"], 600)
+        await crashed.exchange_presence(created.encounter, ["aldo"], 600)
         await hears_online(gm, ["aldo", "gm"])
-        await crashed.company(created.encounter, ["aldo"], 0.2)
+        await crashed.exchange_presence(created.encounter, ["aldo"], 0.2)
         await hears_online(gm, ["gm"])
 
 
@@ -142,7 +142,7 @@ async def test_a_deadline_is_played_once_across_restarts_and_nodes(address):
     async with serving(address) as node:
         created = await node.host.create(standoff(), seed=1)
         gm = await node.wire(created.seats["gm"])
-        [(prompt, owed)] = gm.latest["view"]["waiting"].items()
+        [(prompt, awaited)] = gm.latest["view"]["waiting"].items()
         await gm.command({"type": "set_pace", "slow": True, "deadline": 1})
     await asyncio.sleep(1)
 
@@ -155,7 +155,11 @@ async def test_a_deadline_is_played_once_across_restarts_and_nodes(address):
     for count, least in ((3, 1), (2, 2)):
         async with nodes_on(address, count):
             played = await eventually(partial(played_by_deadline, least))
-    assert (played[0]["seat"], played[0]["prompt"], played[0]["events"][0]["seat"]) == ("referee", prompt, owed["seat"])
+    assert (played[0]["seat"], played[0]["prompt"], played[0]["events"][0]["seat"]) == (
+        "referee",
+        prompt,
+        awaited["seat"],
+    )
     assert len({commit["prompt"] for commit in played}) == len(played)
     # A node that lost a race does not take the next prompt in its place.
     assert all(later["time"] - earlier["time"] >= 1000 for earlier, later in pairwise(played))

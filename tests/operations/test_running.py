@@ -111,13 +111,13 @@ async def test_metrics_count_play(venue):
 
 async def test_an_encounter_with_nobody_at_it_leaves_memory_and_comes_back_whole(address):
     async with serving(address, idle=0.05) as venue:
-        left, attended = [await venue.host.create(standoff()) for _ in range(2)]
-        await venue.wire(attended.seats["spectator"])
+        left, watched = [await venue.host.create(standoff()) for _ in range(2)]
+        await venue.wire(watched.seats["spectator"])
         aldo = await venue.wire(left.seats["aldo"])
         await aldo.command(say())
         await aldo.socket.close()
         await eventually(lambda: left.encounter not in venue.node.rooms.in_memory)
-        assert list(venue.node.rooms.in_memory) == [attended.encounter]
+        assert list(venue.node.rooms.in_memory) == [watched.encounter]
         again = await venue.wire(left.seats["aldo"])
         assert (again.latest["head"], again.entries) == (aldo.latest["head"], aldo.entries)
 

@@ -74,8 +74,8 @@ async def test_two_tabs_of_one_seat_give_one_effect(venue):
 async def test_scripts_sent_at_once_are_each_accepted_once(venue):
     tokens = (await venue.host.create(example("melee"))).seats
     wires = [await venue.wire(token) for seat, token in tokens.items() if seat != "spectator"]
-    owing = [(wire, wire.latest["prompts"][0]) for wire in wires]
-    replies = await asyncio.gather(*(wire.command(prompt["default"], prompt=prompt["id"]) for wire, prompt in owing))
+    prompted = [(wire, wire.latest["prompts"][0]) for wire in wires]
+    replies = await asyncio.gather(*(wire.command(prompt["default"], prompt=prompt["id"]) for wire, prompt in prompted))
     assert len({reply["seq"] for reply in replies}) == 6
 
 

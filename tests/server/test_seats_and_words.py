@@ -32,7 +32,7 @@ async def test_an_erased_note_leaves_the_store_and_stays_out_of_a_fork(venue):
 
 async def test_a_command_with_words_inside_it_is_played_once_however_often_it_is_sent(venue):
     gm = await venue.wire((await venue.host.create(example("duel"), seed=1)).seats["gm"])
-    prompt = next(id for id, owed in gm.latest["view"]["waiting"].items() if owed["seat"] == "aldo")
+    prompt = next(id for id, awaited in gm.latest["view"]["waiting"].items() if awaited["seat"] == "aldo")
     command = {"type": "act_for", "prompt": prompt, "command": script("aldo", AVOID) | {"text": "He phoned."}}
     assert [(await gm.command(command, "one")).get("seq") for _ in range(2)] == [2, 2]
     await gm.command({"type": "erase", "commit": 2})

@@ -8,7 +8,7 @@ import pytest
 
 from tests.stores.fixtures import on_redis
 from tests.stores.kit import batch, eventually, opened, record
-from tiltyard.server.stores.base import ABANDONED_AFTER, ROOT, Conflict, Deletion, Holdings, Ping, Repeated
+from tiltyard.server.stores.base import ABANDONED_AFTER, ROOT, Conflict, Deletion, Metadata, Notification, Repeated
 
 
 @pytest.fixture
@@ -26,16 +26,16 @@ async def other(address, store):
 
 @asynccontextmanager
 async def watching(store, *encounters):
-    """The notices of changes and of company, from after the store has settled."""
-    changes, company = [], []
+    """The notices of changes and of presence, from after the store has settled."""
+    changes, presence = [], []
     for encounter in encounters:
         store.follow(encounter, True)
-    task = asyncio.create_task(store.watch(changes.append, company.append, lambda name, _: changes.append(name)))
+    task = asyncio.create_task(store.watch(changes.append, presence.append, lambda name, _: changes.append(name)))
     try:
         await eventually(lambda: "" in changes or set(changes) == set(encounters))
         changes.clear()
-        company.clear()
-        yield changes, company
+        presence.clear()
+        yield changes, presence
     finally:
         task.cancel()
         await asyncio.gather(task, return_exceptions=True)
@@ -58,11 +58,11 @@ async def test_a_batch_of_a_thousand_commits_is_one_append(store):
 @pytest.mark.parametrize("first", [1, 2, 4], ids=["created again", "behind", "a gap"])
 async def test_an_append_on_any_other_head_writes_nothing(store, first):
     await store.append(batch(1, 2, tokens={"aldo": "old"}, openings=b"[1]"))
-    before = await store.holdings("ford"), await store.read("ford", 0, 9)
+    before = await store.metadata("ford"), await store.read("ford", 0, 9)
     extras = {"commands": [("aldo", "x", first)], "tokens": {"aldo": "new"}, "erasures": {1: b"[]"}, "deadline": 5}
     with pytest.raises(Conflict):
         await store.append(batch(first, by="b", snapshot=b"state", **extras))
-    assert (await store.holdings("ford"), await store.read("ford", 0, 9)) == before
+    assert (await store.metadata("ford"), await store.read("ford", 0, 9)) == before
     assert await store.find("ford", "aldo", "x") is await store.holder("new") is await store.snapshot("ford", 9) is None
     assert await store.holder("old") == ("ford", "aldo")
     assert await store.due(10) == []
@@ -167,8 +167,8 @@ async def test_settings_are_kept_apart_by_encounter(store, other):
 async def test_holdings_are_all_that_stands_beside_the_log(store):
     await store.append(written := batch(1, 2, tokens={"gm": "gms"}, deadline=7))
     await store.set_setting("ford", "forks", "3")
-    assert await store.holdings("ford") == Holdings(written.listing, 7, {"gm": "gms"}, {"forks": "3"})
-    assert await store.holdings("road") is await store.listing("road") is None
+    assert await store.metadata("ford") == Metadata(written.listing, 7, {"gm": "gms"}, {"forks": "3"})
+    assert await store.metadata("road") is await store.listing("road") is None
 
 
 async def test_of_many_swaps_of_one_value_exactly_one_wins(store, other):
@@ -185,17 +185,17 @@ async def test_a_batch_sets_its_settings_and_leaves_the_others(store):
     await store.append(batch(1, settings={"previous": "road", "webhook": "old"}))
     await store.append(batch(2, settings={"webhook": "new"}))
     with pytest.raises(Conflict):
-        await store.append(batch(2, settings={"webhook": "refused"}, ping="refused"))
-    assert (await store.holdings("ford")).settings == {"previous": "road", "webhook": "new"}
-    assert await store.claim_pings(0, 1) == []
+        await store.append(batch(2, settings={"webhook": "refused"}, notification="refused"))
+    assert (await store.metadata("ford")).settings == {"previous": "road", "webhook": "new"}
+    assert await store.claim_notifications(0, 1) == []
 
 
 async def test_snapshots_are_kept_only_for_a_live_encounter_and_can_be_dropped(store):
     await store.append(batch(1, 9, snapshot=b"nine"))
     await store.append(batch(1, encounter="road", snapshot=b"road"))
-    await store.keep_snapshot("ford", 4, b"four")
-    await store.keep_snapshot("ford", 9, b"better")
-    await store.keep_snapshot("nowhere", 1, b"lost")
+    await store.save_snapshot("ford", 4, b"four")
+    await store.save_snapshot("ford", 9, b"better")
+    await store.save_snapshot("nowhere", 1, b"lost")
     assert [await store.snapshot("ford", at) for at in (3, 8, 9)] == [None, b"four", b"better"]
     await store.drop_snapshots("ford")
     assert [await store.snapshot(name, 9) for name in ("ford", "nowhere", "road")] == [None, None, b"road"]
@@ -207,23 +207,25 @@ async def test_the_latest_deadlines_come_first_and_no_more_than_five_hundred(sto
 
 
 async def test_pings_are_claimed_in_order_by_one_node_at_a_time(store, other):
-    await store.append(batch(1, 9, ping="first"))
-    await store.append(batch(10, ping="sécond"))
-    first, second = Ping("ford", 9, "first"), Ping("ford", 10, "sécond")
-    assert (await other.holdings("ford")).pings == (first, second)
-    assert sorted(await asyncio.gather(store.claim_pings(0, 50), other.claim_pings(0, 50)), key=len) == [[], [first]]
-    await store.append(batch(1, encounter="road", ping="elsewhere"))
-    assert await other.claim_pings(49, 999) == [Ping("road", 1, "elsewhere")]
-    assert await other.claim_pings(50, 100) == [first]
-    await other.postpone_ping(first, 200)
-    assert await store.claim_pings(199, 300) == []
-    assert await store.claim_pings(200, 300) == [Ping("ford", 9, "first", attempts=1)]
-    await store.drop_ping(first)
-    await other.drop_ping(first)
-    await other.postpone_ping(first, 900)
-    assert await other.claim_pings(201, 300) == [second]
-    await other.drop_ping(second)
-    assert await store.claim_pings(998, 999) == []
+    await store.append(batch(1, 9, notification="first"))
+    await store.append(batch(10, notification="sécond"))
+    first, second = Notification("ford", 9, "first"), Notification("ford", 10, "sécond")
+    assert (await other.metadata("ford")).notifications == (first, second)
+    assert sorted(
+        await asyncio.gather(store.claim_notifications(0, 50), other.claim_notifications(0, 50)), key=len
+    ) == [[], [first]]
+    await store.append(batch(1, encounter="road", notification="elsewhere"))
+    assert await other.claim_notifications(49, 999) == [Notification("road", 1, "elsewhere")]
+    assert await other.claim_notifications(50, 100) == [first]
+    await other.postpone_notification(first, 200)
+    assert await store.claim_notifications(199, 300) == []
+    assert await store.claim_notifications(200, 300) == [Notification("ford", 9, "first", attempts=1)]
+    await store.drop_notification(first)
+    await other.drop_notification(first)
+    await other.postpone_notification(first, 900)
+    assert await other.claim_notifications(201, 300) == [second]
+    await other.drop_notification(second)
+    assert await store.claim_notifications(998, 999) == []
 
 
 async def reach(store, encounter="ford"):
@@ -233,19 +235,19 @@ async def reach(store, encounter="ford"):
         encounter in [each.encounter for each in await store.listings()],
         await store.holder(f"of {encounter}") is not None,
         encounter in await store.due(5),
-        encounter in [each.encounter for each in await store.claim_pings(0, 0)],
+        encounter in [each.encounter for each in await store.claim_notifications(0, 0)],
     }
 
 
 def furnished(first=1, encounter="ford", **more):
     extras = {"tokens": {"gm": f"of {encounter}"}, "commands": [("gm", f"c{first}", first)], "snapshot": b"s"}
-    return batch(first, encounter=encounter, deadline=1, settings={ROOT: "root"}, ping="Go", **extras, **more)
+    return batch(first, encounter=encounter, deadline=1, settings={ROOT: "root"}, notification="Go", **extras, **more)
 
 
 async def is_gone(store, encounter="ford"):
     left = [
         await store.read(encounter, 0, 9),
-        await store.holdings(encounter),
+        await store.metadata(encounter),
         await store.tokens(encounter),
         await store.find(encounter, "gm", "c1"),
         await store.snapshot(encounter, 9),
@@ -283,7 +285,7 @@ async def test_a_first_batch_takes_the_place_of_what_is_not_live(store, was):
         await store.purge("ford")
     await store.append(again := batch(1, 2, by="b", commands=[("gm", "c1", 1), ("gm", "c2", 2)]))
     await store.tidy(2**50)
-    assert await store.holdings("ford") == Holdings(again.listing, None, {}, {})
+    assert await store.metadata("ford") == Metadata(again.listing, None, {}, {})
     assert await store.listings() == [again.listing]
     assert await store.read("ford", 0, 9) == [record(1, "b"), record(2, "b")]
     assert await store.deletions() == await store.family("root") == await store.due(5) == []
@@ -292,17 +294,17 @@ async def test_a_first_batch_takes_the_place_of_what_is_not_live(store, was):
 
 async def test_a_deleted_encounter_is_out_of_reach_until_it_is_restored(store, other):
     await store.append(furnished())
-    before = await store.holdings("ford")
+    before = await store.metadata("ford")
     assert [await store.discard("ford", 10, 20), await other.discard("ford", 11, 21)] == [True, False]
     assert await other.deletions() == [Deletion("ford", 10, 20, "Duel at the {ford}")]
     assert await reach(other) == {False}
-    assert (await other.holdings("ford"), await other.read("ford", 0, 9)) == (before, [record(1)])
+    assert (await other.metadata("ford"), await other.read("ford", 0, 9)) == (before, [record(1)])
     assert await other.family("root") == ["ford"]
     with pytest.raises(Conflict):
         await other.append(batch(2))
     assert [await other.restore("ford"), await other.restore("ford")] == [True, False]
     assert await reach(store) == {True}
-    assert (await store.holdings("ford"), await store.deletions()) == (before, [])
+    assert (await store.metadata("ford"), await store.deletions()) == (before, [])
     await store.append(batch(2))
 
 
@@ -382,12 +384,12 @@ async def test_no_notice_comes_of_its_own_writes_or_of_encounters_that_it_does_n
 
 
 async def test_company_crosses_nodes_and_lapses(store, other):
-    async with watching(store, "ford") as (changes, company):
-        assert await other.company("ford", ["aldo", "gm"], 60) == set()
-        assert await eventually(lambda: company) == ["ford"]
-        assert await store.company("ford", ["bren"], 60) == {"aldo", "gm"}
-        assert await other.company("ford", [], 60) == {"bren"}
-        assert await store.company("ford", ["bren"], 0.001) == set()
+    async with watching(store, "ford") as (changes, presence):
+        assert await other.exchange_presence("ford", ["aldo", "gm"], 60) == set()
+        assert await eventually(lambda: presence) == ["ford"]
+        assert await store.exchange_presence("ford", ["bren"], 60) == {"aldo", "gm"}
+        assert await other.exchange_presence("ford", [], 60) == {"bren"}
+        assert await store.exchange_presence("ford", ["bren"], 0.001) == set()
         await asyncio.sleep(0.01)
-        assert await other.company("ford", [], 60) == set()
+        assert await other.exchange_presence("ford", [], 60) == set()
         assert changes == []

@@ -74,7 +74,7 @@ async def test_deleting_gives_a_full_redis_room(own_redis):
             store.append(batch(1, encounter="mill")),
             store.set_setting("ford", "forks", "1"),
             store.swap_setting("", "uptime", None, "1"),
-            store.keep_snapshot("ford", 1, b"state"),
+            store.save_snapshot("ford", 1, b"state"),
         )
         for write in writes:
             with pytest.raises(Full):
@@ -152,13 +152,13 @@ async def test_a_newer_format_and_an_empty_source_are_refused(own_redis):
 async def test_a_purge_leaves_no_key_behind_but_the_deletion(own_redis):
     async with opened(own_redis.url) as store:
         await store.append(batch(1, tokens={"gm": "old"}, commands=[("gm", "x", 1)], openings=b"[1]", deadline=1))
-        await store.append(batch(2, tokens={"gm": "new"}, snapshot=b"state", deadline=2, ping="Go."))
+        await store.append(batch(2, tokens={"gm": "new"}, snapshot=b"state", deadline=2, notification="Go."))
         await store.set_setting("ford", "root", "road")
-        await store.company("ford", ["gm"], 60)
+        await store.exchange_presence("ford", ["gm"], 60)
         await store.discard("ford", 1, 2)
         await store.purge("ford")
         await store.due(3)
-        await store.claim_pings(3, 4)
+        await store.claim_notifications(3, 4)
     left = {*own_redis.do("KEYS", "*")} - {"tiltyard:rewrites", "tiltyard:rewriting"}
     assert left == {"tiltyard:format", "tiltyard:deletions", "tiltyard:{ford}:deletion"}
 

@@ -70,7 +70,7 @@ async def test_a_damaged_encounter_is_listed_as_such_and_can_be_deleted(shared_r
             b"gm": lambda: store.holder("of ford"),
             b"webhook": lambda: store.swap_setting("ford", "webhook", "w", "another"),
             b"gm:x": lambda: store.append(batch(2, commands=[("gm", "x", 2)])),
-        }.get(name, lambda: store.holdings("ford"))
+        }.get(name, lambda: store.metadata("ford"))
         with pytest.raises(LogError):
             await use()
         assert await statuses(store) == {"ford": "damaged", "road": "playing"}
@@ -102,13 +102,13 @@ async def test_a_log_without_a_head_is_damaged_and_is_not_written_over(own_redis
 
 async def test_a_garbled_ping_is_not_sent_and_holds_up_no_other(own_redis):
     async with opened(own_redis.url) as store:
-        await store.append(batch(1, ping="First."))
-        await store.append(batch(2, ping="Second."))
+        await store.append(batch(1, notification="First."))
+        await store.append(batch(2, notification="Second."))
         with raw(own_redis) as client:
             [(first, seq)] = client.zpopmin("tiltyard:{ford}:pings")
             client.zadd("tiltyard:{ford}:pings", {flipped(first, 20): seq})
-        claimed = [*await store.claim_pings(1, 2), *await store.claim_pings(2, 3)]
-        assert [ping.text for ping in claimed] == ["Second."]
+        claimed = [*await store.claim_notifications(1, 2), *await store.claim_notifications(2, 3)]
+        assert [notification.text for notification in claimed] == ["Second."]
 
 
 @pytest.mark.parametrize(("name", "at"), [(b"hash", b""), (b"listing", b"Trouble"), (b"deadline", b"")])

@@ -20,7 +20,7 @@ async def everything_in(store):
     found = {}
     for listing in await store.listings():
         log = await store.read(encounter := listing.encounter, 0, 2**31)
-        held = await store.holdings(encounter)
+        held = await store.metadata(encounter)
         commits = [commit for record in log if (commit := json.loads(record.body))["id"]]
         used = await asyncio.gather(*(store.find(encounter, commit["seat"], commit["id"]) for commit in commits))
         assert used == [commit["seq"] for commit in commits]

@@ -63,7 +63,7 @@ async def test_an_erased_line_leaves_the_files_of_the_primary_and_of_its_replica
 
 
 async def purge(store):
-    await store.append(batch(1, encounter="road", openings=WORDS.encode(), snapshot=WORDS.encode(), ping=WORDS))
+    await store.append(batch(1, encounter="road", openings=WORDS.encode(), snapshot=WORDS.encode(), notification=WORDS))
     await store.discard("road", 1, 2)
     return store.tidy(2)
 

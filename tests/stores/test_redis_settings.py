@@ -128,9 +128,9 @@ async def test_the_released_acl_is_refused_with_rules_that_work(own_redis):
     [rules] = re.findall("`(~.*?)`", await refusal_of(f"{address}?assume_durable=yes"))
     own_redis.do("ACL", "LOG", "RESET")
     async with opened(as_user(own_redis, rules)) as store:
-        await store.append(batch(1, tokens={"gm": "gms"}, deadline=1, snapshot=b"state", ping="Go."))
+        await store.append(batch(1, tokens={"gm": "gms"}, deadline=1, snapshot=b"state", notification="Go."))
         assert (await store.holder("gms"), await store.due(1)) == (("ford", "gm"), ["ford"])
-        assert len(await store.claim_pings(1, 2)) == len(await store.listings()) == 1
+        assert len(await store.claim_notifications(1, 2)) == len(await store.listings()) == 1
         await store.check()
         assert await store.discard("ford", 1, 2)
         await store.purge("ford")

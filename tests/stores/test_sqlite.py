@@ -9,7 +9,7 @@ import pytest
 from tests.stores.kit import RELEASED, batch, opened, record
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server.stores import open_store
-from tiltyard.server.stores.base import Holdings, Listing, Unavailable
+from tiltyard.server.stores.base import Listing, Metadata, Unavailable
 from tiltyard.server.stores.deleting import delete
 
 
@@ -98,7 +98,7 @@ async def test_a_store_of_version_1_opens_whole_and_takes_what_is_new(tmp_path):
         records = [Record(*each) for each in db.execute("select seq, hash, body, openings from commits")]
         tokens = dict(db.execute("select seat, hash from tokens"))
     async with opened(path) as store:
-        assert await store.holdings(encounter) == Holdings(Listing(*row[:-1]), deadline, tokens, {"root": "größer"})
+        assert await store.metadata(encounter) == Metadata(Listing(*row[:-1]), deadline, tokens, {"root": "größer"})
         assert await store.read(encounter, 0, 9) == records
         assert await store.family("größer") == [encounter]
         assert await store.discard(encounter, 1, 2)

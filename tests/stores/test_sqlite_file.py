@@ -69,10 +69,10 @@ async def test_the_seats_of_a_server_that_died_alone_are_free_at_the_next_start(
             created = await venue.host.create(standoff())
             await (await venue.wire(created.seats["aldo"])).command(say())
             async with opened(store) as other:
-                assert await eventually(lambda: other.company(created.encounter, [], 1)) == {"aldo"}
+                assert await eventually(lambda: other.exchange_presence(created.encounter, [], 1)) == {"aldo"}
             node.kill()
     async with opened(store) as restarted:
-        assert await restarted.company(created.encounter, [], 1) == set()
+        assert await restarted.exchange_presence(created.encounter, [], 1) == set()
 
 
 MISHAPS = {

@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from tiltyard.clients.cli.console import BadInput, show
 from tiltyard.clients.cli.remote import USUAL_SERVER, link_of
 from tiltyard.clients.links import Link
-from tiltyard.server.housekeeping.host_keys import VARIABLE, kept_key, key_file
+from tiltyard.server.housekeeping.host_keys import VARIABLE, key_file, saved_key
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -23,6 +23,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if not (key := os.environ.get(VARIABLE) or kept_key()):
+    if not (key := os.environ.get(VARIABLE) or saved_key()):
         raise BadInput(f"There is no host key in {key_file()} or {VARIABLE}. `tiltyard serve` makes one as it starts.")
     show(str(Link(link_of(args.server).server, host_key=key)))

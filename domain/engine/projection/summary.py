@@ -8,12 +8,12 @@ from tiltyard.domain.engine.projection.shown import View
 
 def summary(rules: Rules, view: View[Any]) -> list[str]:
     if view.ending:
-        standing = f"over, {f'won by {view.ending.winner}' if view.ending.winner else 'with no winner'}"
+        status = f"over, won by {view.ending.winner}" if view.ending.winner else "over, with no winner"
     else:
-        standing = f"{rules.round_name} {view.round}" if view.status == "playing" else "not started"
-    lines = [f"{view.name}: {standing}{', paused' if view.paused else ''}.", *rules.describe(view.game)]
-    if owing := [f"{view.names.get(each.combatant, 'the GM')} ({each.kind})" for each in view.waiting.values()]:
-        lines.append(f"Waiting for {', '.join(owing)}.")
+        status = f"{rules.round_name} {view.round}" if view.status == "playing" else "not started"
+    lines = [f"{view.name}: {status}{', paused' if view.paused else ''}.", *rules.describe(view.game)]
+    if awaited := [f"{view.names.get(each.combatant, 'the GM')} ({each.kind})" for each in view.waiting.values()]:
+        lines.append(f"Waiting for {', '.join(awaited)}.")
     for combatant, secret in view.you.secrets.items() if view.you else ():
         name = view.names.get(combatant, combatant)
         lines += [f"Secret of {name}, {line}" for line in rules.describe_own(secret, view.names)]

@@ -6,11 +6,11 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from tiltyard.events.commit import GENESIS, LogError, Record
-from tiltyard.server.stores.base import Batch, Holdings, Listing, Store
-from tiltyard.server.stores.chain import Chain, erased_by, pages_of, require_sealed
+from tiltyard.server.stores.base import Batch, Listing, Metadata, Store
+from tiltyard.server.stores.chain import ChainChecker, erased_by, pages_of, require_sealed
 
-PINGS_CARRIED = 5
-"""The latest unsent pings go as one message, which a chat service refuses if it is very long."""
+NOTIFICATIONS_CARRIED = 5
+"""The latest unsent notifications go as one message, which a chat service refuses if it is very long."""
 
 
 class Diverged(Exception):
@@ -32,11 +32,13 @@ class LogCopy:
     any other must change all at once, so what it lacks is gathered in memory.
     """
 
-    def __init__(self, source: Store, target: Store, encounter: str, *, there: Listing | None, stream: bool) -> None:
+    def __init__(
+        self, source: Store, target: Store, encounter: str, *, in_target: Listing | None, stream: bool
+    ) -> None:
         self._source, self._target, self._encounter = source, target, encounter
-        self._there, self._stream = there, stream
-        self._chain = Chain()
-        self._prev = there.head if there else GENESIS
+        self._in_target, self._stream = in_target, stream
+        self._chain = ChainChecker()
+        self._prev = in_target.head if in_target else GENESIS
         self._records: dict[int, Record] = {}
         self._commands: list[tuple[str, str, int]] = []
         self._erasures: dict[int, bytes] = {}
@@ -44,50 +46,51 @@ class LogCopy:
         self.commits = 0
         """How many the target lacked."""
 
-    async def read(self) -> Holdings:
+    async def read(self) -> Metadata:
         """Reads and checks the source's log. Returns what the source had beside it at that moment."""
-        held = await self._holdings()
-        if self._there:
-            await self._compare(self._there, held.listing)
+        metadata = await self._metadata()
+        if self._in_target:
+            await self._compare(self._in_target, metadata.listing)
         while True:
-            async for page in pages_of(self._source, self._encounter, self._chain.seq, held.listing.seq):
-                await self._take(page, held.listing)
+            async for page in pages_of(self._source, self._encounter, self._chain.seq, metadata.listing.seq):
+                await self._add_page(page, metadata.listing)
             # A log that is purged meanwhile is not a damaged one.
-            await self._holdings()
-            self._chain.require_end(held.listing)
+            await self._metadata()
+            self._chain.require_end(metadata.listing)
             # A later erasure may have taken words from these commits, and then the copy needs the commit that says so.
-            if not await self._has_erasure_after(held.listing.seq):
-                return held
-            held = await self._holdings()
+            if not await self._has_erasure_after(metadata.listing.seq):
+                return metadata
+            metadata = await self._metadata()
 
-    async def finish(self, held: Holdings, tokens: Mapping[str, str], settings: Mapping[str, str]) -> None:
+    async def finish(self, metadata: Metadata, tokens: Mapping[str, str], settings: Mapping[str, str]) -> None:
         if not self._records:
             return
-        unsent = [ping.text for ping in held.pings if not self._there or ping.seq > self._there.seq]
-        linked = await self._target.tokens(self._encounter) if self._there else {}
+        copied_upto = self._in_target.seq if self._in_target else 0
+        unsent = [each.text for each in metadata.notifications if each.seq > copied_upto]
+        linked = await self._target.tokens(self._encounter) if self._in_target else {}
         last = replace(
-            await self._batch(held.listing),
+            await self._batch(metadata.listing),
             tokens=tokens,
             # Those links have gone on with the party, and may have been revoked since.
-            unlinked=[seat for seat in linked if seat not in held.tokens],
+            unlinked=[seat for seat in linked if seat not in metadata.tokens],
             settings=settings,
             erasures=self._erasures,
-            deadline=held.deadline,
-            ping=" ".join(unsent[-PINGS_CARRIED:]),
+            deadline=metadata.deadline,
+            notification=" ".join(unsent[-NOTIFICATIONS_CARRIED:]),
         )
         await self._target.append(last)
 
-    async def _holdings(self) -> Holdings:
-        if not (held := await self._source.holdings(self._encounter)):
+    async def _metadata(self) -> Metadata:
+        if not (metadata := await self._source.metadata(self._encounter)):
             raise Vanished
-        return held
+        return metadata
 
-    async def _compare(self, there: Listing, ours: Listing) -> None:
+    async def _compare(self, in_target: Listing, ours: Listing) -> None:
         """Checks that the target's log is the start of the source's."""
-        if there.seq > ours.seq:
+        if in_target.seq > ours.seq:
             raise Diverged
-        their_chain = Chain()
-        async for page in pages_of(self._source, self._encounter, upto=there.seq):
+        their_chain = ChainChecker()
+        async for page in pages_of(self._source, self._encounter, upto=in_target.seq):
             for record in page:
                 self._chain.add(record)
             try:
@@ -95,28 +98,28 @@ class LogCopy:
                 for record in theirs:
                     their_chain.add(record)
                 if len(theirs) < len(page):
-                    their_chain.require_end(there)
+                    their_chain.require_end(in_target)
             except LogError as error:
                 raise TargetDamaged(str(error)) from None
             if their_chain.head != self._chain.head:
                 raise Diverged
-        await self._holdings()
-        self._chain.require_end(there)
+        await self._metadata()
+        self._chain.require_end(in_target)
 
-    async def _take(self, page: list[Record], listing: Listing) -> None:
+    async def _add_page(self, page: list[Record], listing: Listing) -> None:
         if self._stream and self._records:
             await self._target.append(replace(await self._batch(listing), unfinished=True))
             self._prev, self._records, self._commands = self._chain.head, {}, []
         for record in page:
-            link = self._chain.add(record)
+            heading = self._chain.add(record)
             self._records[record.seq] = record
             self.commits += 1
-            if link.id:
-                self._commands.append((link.seat, link.id, link.seq))
+            if heading.id:
+                self._commands.append((heading.seat, heading.id, heading.seq))
             for seq in erased_by(record):
-                await self._read_again(seq)
+                await self._read_after_erasure(seq)
 
-    async def _read_again(self, seq: int) -> None:
+    async def _read_after_erasure(self, seq: int) -> None:
         """The words of this commit may have been read, or copied on an earlier day, before they were erased."""
         for record in await self._source.read(self._encounter, seq - 1, 1):
             require_sealed(record)

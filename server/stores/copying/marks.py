@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores.base import Holdings, Store, Unavailable
+from tiltyard.server.stores.base import Metadata, Store, Unavailable
 
 _STATE = "copy"
 """The server setting of a store that holds only what copies have written. The first server to use it removes this."""
@@ -77,8 +77,8 @@ class Arrival(Struct, frozen=True, array_like=True):
     deleted: bool = False
 
     @classmethod
-    def of(cls, held: Holdings, *, deleted: bool = False) -> Self:
-        return cls(held.listing.head[:16], _digest(msgspec.json.encode(held.settings, order="sorted")), deleted)
+    def of(cls, metadata: Metadata, *, deleted: bool = False) -> Self:
+        return cls(metadata.listing.head[:16], _digest(msgspec.json.encode(metadata.settings, order="sorted")), deleted)
 
 
 def _digest(data: bytes) -> str:

@@ -14,9 +14,9 @@ from msgspec import Struct
 from tiltyard.events.commit import LogError
 from tiltyard.server.clock import now_ms
 from tiltyard.server.stores import deleting
-from tiltyard.server.stores.base import PREVIOUS, Conflict, Deletion, Holdings, Repeated, Store
+from tiltyard.server.stores.base import PREVIOUS, Conflict, Deletion, Metadata, Repeated, Store
 from tiltyard.server.stores.chain import is_sound
-from tiltyard.server.stores.copying import marks as marks
+from tiltyard.server.stores.copying import marks
 from tiltyard.server.stores.copying.forks import has_erased_words
 from tiltyard.server.stores.copying.log import Diverged, LogCopy, TargetDamaged, Vanished
 from tiltyard.server.stores.copying.marks import Arrival
@@ -37,11 +37,11 @@ class Copied(Struct, frozen=True):
 async def campaign_of(source: Store, encounter: str) -> list[str]:
     """The encounter, and the live ones before and after it. Empty if the source neither has it nor can restore it."""
     live = {listing.encounter for listing in await source.listings()}
-    held = live | {deletion.encounter for deletion in await source.deletions() if deletion.until}
-    if encounter not in held:
+    reachable = live | {deletion.encounter for deletion in await source.deletions() if deletion.until}
+    if encounter not in reachable:
         return []
     neighbours = defaultdict[str, set[str]](set)
-    for each in held:
+    for each in reachable:
         with suppress(LogError):
             if previous := await source.setting(each, PREVIOUS):
                 neighbours[each].add(previous)
@@ -69,7 +69,7 @@ async def copy_store(
     arrivals = await marks.load_arrivals(target, origin)
     has_served = await marks.has_served(source)
     departures = await marks.load_arrivals(source, destination) if destination and has_served else {}
-    copy = _Copy(source, target, dict(arrivals), departures, is_only_a_copy=state is not None, only=only)
+    copy = _StoreCopy(source, target, dict(arrivals), departures, is_only_a_copy=state is not None, only=only)
     try:
         async for copied in copy.run():
             yield copied
@@ -80,7 +80,7 @@ async def copy_store(
         await marks.set_state(target, marks.FINISHED)
 
 
-class _Copy:
+class _StoreCopy:
     def __init__(
         self,
         source: Store,
@@ -108,13 +108,13 @@ class _Copy:
             yield Copied("The list of host keys", "damaged", reason=str(error))
         done: set[tuple[str, bool]] = set()
         # Meanwhile an encounter may be deleted, or a campaign's links may move to one that the first listing lacked.
-        while fresh := [job for job in await self._survey() if job not in done]:
+        while fresh := [job for job in await self._list_jobs() if job not in done]:
             done.update(fresh)
             for encounter, is_deleted in fresh:
-                if copied := await self._attempt(encounter, is_deleted=is_deleted):
+                if copied := await self._copy_one(encounter, is_deleted=is_deleted):
                     yield copied
 
-    async def _survey(self) -> list[tuple[str, bool]]:
+    async def _list_jobs(self) -> list[tuple[str, bool]]:
         """Each encounter that is wanted, and whether it is to end up deleted."""
         self._listed_in_target = {each.encounter for each in await self._target.listings()}
         self._deleted_in_source = {each.encounter: each for each in await self._source.deletions()}
@@ -124,53 +124,57 @@ class _Copy:
         live = [(listing.encounter, False) for listing in await self._source.listings()]
         return [*live, *((encounter, True) for encounter in self._deleted_in_source)]
 
-    async def _attempt(self, encounter: str, *, is_deleted: bool) -> Copied | None:
+    async def _copy_one(self, encounter: str, *, is_deleted: bool) -> Copied | None:
         try:
             if is_deleted:
-                return await self._carry_deletion(self._deleted_in_source[encounter])
+                return await self._copy_deletion(self._deleted_in_source[encounter])
             if deletion := self._deleted_in_target.get(encounter):
-                return await self._bring_back(deletion)
-            return await self._bring(encounter)
+                return await self._copy_over_deletion(deletion)
+            return await self._copy_live(encounter)
         except Vanished:
             is_listed = any(each.encounter == encounter for each in await self._source.listings())
             return Copied(encounter, "damaged", reason="It is listed, but cannot be found.") if is_listed else None
         except (Diverged, Conflict, Repeated):
             return Copied(encounter, "differs", reason="The target has commits of it that the source lacks.")
         except TargetDamaged as error:
-            mend = "Copy to a new file." if self._is_only_a_copy else "Delete it there, then copy with --only."
-            return Copied(encounter, "damaged", reason=f"The damage is in the target. {error} {mend}")
+            remedy = "Copy to a new file." if self._is_only_a_copy else "Delete it there, then copy with --only."
+            return Copied(encounter, "damaged", reason=f"The damage is in the target. {error} {remedy}")
         except LogError as error:
             if encounter not in self._deleted_in_target:
                 # This takes away the pages that went ahead. A live encounter is never purged.
                 await self._target.purge(encounter)
             return Copied(encounter, "damaged", reason=str(error))
 
-    async def _live_in_target(self, encounter: str) -> Holdings | None:
+    async def _live_in_target(self, encounter: str) -> Metadata | None:
         try:
-            return await self._target.holdings(encounter) if await self._target.listing(encounter) else None
+            return await self._target.metadata(encounter) if await self._target.listing(encounter) else None
         except LogError as error:
             raise TargetDamaged(str(error)) from None
 
-    async def _bring(self, encounter: str) -> Copied:
-        there = await self._live_in_target(encounter)
-        if not there and encounter in self._listed_in_target:
+    async def _copy_live(self, encounter: str) -> Copied:
+        in_target = await self._live_in_target(encounter)
+        if not in_target and encounter in self._listed_in_target:
             return _stays_deleted(encounter)
-        if not there and await self._has_erased_words(encounter):
+        if not in_target and await self._has_erased_words(encounter):
             return _left_out(encounter, _ERASED)
-        log = LogCopy(self._source, self._target, encounter, there=there.listing if there else None, stream=not there)
-        held = await log.read()
-        in_step = self._last_in_step(encounter)
-        follows = not there or self._is_only_a_copy or Arrival.of(there).settings in (each.settings for each in in_step)
-        await log.finish(held, await self._free_to_move(held.tokens), {} if there else held.settings)
-        if there and follows:
-            for name in {*held.settings, *there.settings}:
-                if held.settings.get(name) != there.settings.get(name):
-                    await self._target.set_setting(encounter, name, held.settings.get(name))
-        if follows or encounter in self.arrivals:
-            self.arrivals[encounter] = Arrival.of(held)
+        listing = in_target.listing if in_target else None
+        log = LogCopy(self._source, self._target, encounter, in_target=listing, stream=not in_target)
+        metadata = await log.read()
+        follows_source = not in_target or self._is_only_a_copy or self._has_settings_as_copied(in_target)
+        await log.finish(metadata, await self._movable_tokens(metadata.tokens), {} if in_target else metadata.settings)
+        if in_target and follows_source:
+            for name in {*metadata.settings, *in_target.settings}:
+                if metadata.settings.get(name) != in_target.settings.get(name):
+                    await self._target.set_setting(encounter, name, metadata.settings.get(name))
+        if follows_source or encounter in self.arrivals:
+            self.arrivals[encounter] = Arrival.of(metadata)
         return Copied(encounter, "copied" if log.commits else "unchanged", log.commits)
 
-    def _last_in_step(self, encounter: str) -> list[Arrival]:
+    def _has_settings_as_copied(self, in_target: Metadata) -> bool:
+        copied = [each.settings for each in self._last_copies(in_target.listing.encounter)]
+        return Arrival.of(in_target).settings in copied
+
+    def _last_copies(self, encounter: str) -> list[Arrival]:
         """How the encounter stood in both stores after the latest copy in each direction."""
         return [copies[encounter] for copies in (self.arrivals, self._departures) if encounter in copies]
 
@@ -180,8 +184,8 @@ class _Copy:
         except LogError as error:
             raise LogError(f"It cannot be checked against what it was forked from. {error}") from None
 
-    async def _free_to_move(self, tokens: dict[str, str]) -> dict[str, str]:
-        """Less the links that open an encounter of the target's own, or one that has gone further there."""
+    async def _movable_tokens(self, tokens: dict[str, str]) -> dict[str, str]:
+        """Leaves out those that open an encounter of the target's own, or one that has gone further there."""
         free = {}
         for seat, token in tokens.items():
             with suppress(LogError):
@@ -191,78 +195,79 @@ class _Copy:
         return free
 
     async def _source_has_all_of(self, encounter: str) -> bool:
-        if not (there := await self._target.listing(encounter)):
+        if not (in_target := await self._target.listing(encounter)):
             return True
-        return [record.hash for record in await self._source.read(encounter, there.seq - 1, 1)] == [there.head]
+        return [record.hash for record in await self._source.read(encounter, in_target.seq - 1, 1)] == [in_target.head]
 
-    async def _carry_deletion(self, deletion: Deletion) -> Copied | None:
+    async def _copy_deletion(self, deletion: Deletion) -> Copied | None:
         """The target gets what is needed to restore it, for as long as the source could."""
         encounter = deletion.encounter
         if encounter in self._deleted_in_target:
             return None
         try:
-            there = await self._live_in_target(encounter)
+            in_target = await self._live_in_target(encounter)
         except TargetDamaged:
             return None
-        if there and not self._is_as_copied(there, deletion):
+        if in_target and not self._is_as_copied(in_target, deletion):
             return None
         # A live target would serve a new encounter between its arrival and its deletion.
-        if deletion.until > now_ms() and (there or self._is_only_a_copy):
+        if deletion.until > now_ms() and (in_target or self._is_only_a_copy):
             try:
-                await self._bring(encounter)
+                await self._copy_live(encounter)
             except (Diverged, Conflict, Repeated):
                 return None
             except (LogError, TargetDamaged, Vanished):
                 await self._target.purge(encounter)
         # One that the source has purged is left for the target's server to purge, so that a backup keeps it.
         was_live = await self._target.discard(encounter, deletion.time, deletion.until or deletion.time)
-        if state := await deleting.recall(self._source, deletion):
-            await deleting.remember(self._target, encounter, state)
-        if was_live and (held := await self._target.holdings(encounter)):
-            self.arrivals[encounter] = Arrival.of(held, deleted=True)
-        return Copied(encounter, "deleted") if there else None
+        if state := await deleting.load_last_state(self._source, deletion):
+            await deleting.save_last_state(self._target, encounter, state)
+        if was_live and (metadata := await self._target.metadata(encounter)):
+            self.arrivals[encounter] = Arrival.of(metadata, deleted=True)
+        return Copied(encounter, "deleted") if in_target else None
 
-    def _is_as_copied(self, there: Holdings, deletion: Deletion) -> bool:
+    def _is_as_copied(self, in_target: Metadata, deletion: Deletion) -> bool:
         """Whether the target has the encounter only from the source, and has neither played nor restored it."""
         if self._is_only_a_copy:
-            return there.listing.time <= deletion.time
-        in_step = self._last_in_step(deletion.encounter)
-        return not any(each.deleted for each in in_step) and Arrival.of(there).head in (each.head for each in in_step)
+            return in_target.listing.time <= deletion.time
+        last_copies = self._last_copies(deletion.encounter)
+        was_restored = any(each.deleted for each in last_copies)
+        return not was_restored and Arrival.of(in_target).head in [each.head for each in last_copies]
 
-    async def _bring_back(self, deletion: Deletion) -> Copied:
+    async def _copy_over_deletion(self, deletion: Deletion) -> Copied:
         """The target has deleted an encounter that is wanted from the source."""
         encounter = deletion.encounter
         # The deletion came from this source, which has since undone it.
-        is_undone = (arrival := self.arrivals.get(encounter)) is not None and arrival.deleted
+        is_undone = encounter in self.arrivals and self.arrivals[encounter].deleted
         if not (self._only or is_undone):
             return _stays_deleted(encounter)
         if deletion.until and await is_sound(self._target, encounter) and await self._target.restore(encounter):
             del self._deleted_in_target[encounter]
             # It may well have gone further than the backup.
             with suppress(Diverged):
-                return Copied(encounter, "restored", (await self._bring(encounter)).commits)
+                return Copied(encounter, "restored", (await self._copy_live(encounter)).commits)
             return Copied(encounter, "restored")
         return await self._rebuild(deletion)
 
     async def _rebuild(self, deletion: Deletion) -> Copied:
         """Puts the source's in place of one that is purged or damaged, unless that would undo a withdrawal."""
         encounter = deletion.encounter
-        log = LogCopy(self._source, self._target, encounter, there=None, stream=False)
-        held = await log.read()
-        tokens = held.tokens
+        log = LogCopy(self._source, self._target, encounter, in_target=None, stream=False)
+        metadata = await log.read()
+        tokens = metadata.tokens
         in_source = self._deleted_in_source.get(encounter)
-        is_up_to_date = held.listing.time > deletion.time or (in_source and in_source.time >= deletion.time)
+        is_up_to_date = metadata.listing.time > deletion.time or (in_source and in_source.time >= deletion.time)
         if not is_up_to_date:
-            last = await deleting.recall(self._target, deletion)
+            last = await deleting.load_last_state(self._target, deletion)
             if deletion.until and not last:
                 last = await deleting.read_last_state(self._target, encounter, deletion.time)
-            if risk := _what_would_return(last, held.listing.seq):
+            if risk := _what_would_return(last, metadata.listing.seq):
                 return _left_out(encounter, risk)
-            if last and last.tokens is not None and last.commits >= held.listing.seq:
-                tokens = {seat: token for seat, token in last.tokens.items() if seat in held.tokens}
+            if last and last.tokens is not None and last.commits >= metadata.listing.seq:
+                tokens = {seat: token for seat, token in last.tokens.items() if seat in metadata.tokens}
         if await self._has_erased_words(encounter):
             return _left_out(encounter, _ERASED)
-        await log.finish(held, await self._free_to_move(tokens), held.settings)
+        await log.finish(metadata, await self._movable_tokens(tokens), metadata.settings)
         self.arrivals.pop(encounter, None)
         return Copied(encounter, "copied", log.commits)
 
@@ -279,8 +284,8 @@ def _what_would_return(last: deleting.LastState | None, commits: int) -> str:
 
 
 def _left_out(encounter: str, risk: str) -> Copied:
-    mend = "To have it as the source does, copy it into a new store, and serve that."
-    return Copied(encounter, "stays deleted", reason=f"{risk} {mend}")
+    remedy = "To have it as the source does, copy it into a new store, and serve that."
+    return Copied(encounter, "stays deleted", reason=f"{risk} {remedy}")
 
 
 def _stays_deleted(encounter: str) -> Copied:

@@ -32,7 +32,7 @@ async def in_pages(work: Callable[[T], Awaitable[R]], items: Iterable[T]) -> lis
     return results
 
 
-def _trouble(error: ResponseError) -> Exception:
+def _store_error(error: ResponseError) -> Exception:
     if isinstance(error, OutOfMemoryError):
         return Full(_FULL)
     if "WRONGTYPE" in str(error) or "ID specified in XADD" in str(error):
@@ -86,7 +86,7 @@ class Client:
             except NoScriptError:
                 return await self.shards.send(access, names[0], "EVAL", script.source, len(names), *names, *words)
         except ResponseError as error:
-            raise _trouble(error) from None
+            raise _store_error(error) from None
 
     async def inspect(self) -> list[str]:
         """What is wrong with the settings of each primary that can be reached."""
@@ -102,7 +102,7 @@ class Client:
     async def check(self) -> None:
         """Raises unless every primary takes writes now, and its replicas have all that it has."""
         for address in self.shards.primaries:
-            self.shards.at(address).guard.expire()
+            self.shards.at(address).guard.expire_inspection()
         own_keys = map(self.shards.own_key, self.shards.primaries)
         await in_pages(lambda key: self.evaluate(scripts.TAKES_WRITES, [key]), own_keys)
         if any(self.shards.at(address).guard.nearly_full for address in self.shards.primaries):
@@ -112,7 +112,7 @@ class Client:
         try:
             return await self.shards.send(self._allowed(access), key, *command)
         except ResponseError as error:
-            raise _trouble(error) from None
+            raise _store_error(error) from None
 
     def _allowed(self, access: Access) -> Access:
         if not self.read_only:

@@ -21,13 +21,13 @@ DURABLE = {
 }
 ACL = "~tiltyard:* &tiltyard:* +@all -@dangerous +config|get +info +role +bgrewriteaof +bgsave"
 VOUCH = "assume_durable"
-"""In the address, with `=yes`, the host's word for the settings that Redis does not show."""
+"""With `=yes` in the address, the host vouches for the settings that Redis does not show."""
 OLDEST_REDIS = 7
 HEADROOM = 256 * 1024
 """Bytes. A command counts towards `maxmemory` as it arrives, so Redis may refuse commits yet take a tiny write."""
 
 INSPECT_EVERY = 1.0
-INSPECT_TROUBLE_EVERY = 0.1
+INSPECT_AGAIN_AFTER_FAULT = 0.1
 REPLICA_WAIT = 1000
 """Milliseconds in which the replicas must have a write."""
 
@@ -41,11 +41,11 @@ class Access(Enum):
     UNGUARDED = auto()
     """Nobody relies on the reply: an index, who is present, or the state of the server."""
     INSPECTION = auto()
-    """The same, but the guard first looks at the server if that is due."""
+    """Like `UNGUARDED`, but the guard first looks at the server if that is due."""
     READ = auto()
     """The reply counts only once the replicas have what was read."""
     WRITE = auto()
-    """The same, and it is not sent to a server whose settings could lose it."""
+    """Like `READ`, and it is not sent to a server whose settings could lose it."""
 
 
 REPLICATED = (Access.READ, Access.WRITE)
@@ -96,16 +96,16 @@ class Guard:
     def __init__(self, name: str, round_trip: RoundTrip, own_key: Callable[[], str], *, vouched: bool) -> None:
         self._name, self._round_trip, self._own_key, self._vouched = name, round_trip, own_key, vouched
         self.unsafe = ""
-        """Why the server takes no write, with the mend."""
+        """Why the server takes no write, and what to do about it."""
         self.is_replica = False
         self.nearly_full = False
         self._unreplicated = ""
-        """Why no reply of the server's counts, with the mend."""
+        """Why no reply of the server's counts, and what to do about it."""
         self._replicas = 0
         self._clustered = False
         self._inspect_at = 0.0
 
-    def expire(self) -> None:
+    def expire_inspection(self) -> None:
         self._inspect_at = 0.0
 
     def refusal(self, access: Access) -> str:
@@ -116,18 +116,19 @@ class Guard:
     async def inspect_if_due(self) -> None:
         if monotonic() >= self._inspect_at:
             await self._inspect()
-            self._inspect_at = monotonic() + (INSPECT_TROUBLE_EVERY if self.refusal(Access.WRITE) else INSPECT_EVERY)
+            wait = INSPECT_AGAIN_AFTER_FAULT if self.refusal(Access.WRITE) else INSPECT_EVERY
+            self._inspect_at = monotonic() + wait
 
     async def send_and_wait(self, commands: Sequence[Command]) -> tuple[list[Any], str]:
         """The replies, and why they do not count if they do not. It takes one round trip."""
-        replies = await self._round_trip([*commands, *self._waiting(), ("ROLE",)])
+        replies = await self._round_trip([*commands, *self._wait_commands(), ("ROLE",)])
         role = replies.pop()
         self._note_wait(replies[len(commands) :])
         # A replica may have joined since the last inspection. Where ROLE is hidden, the next inspection finds it.
         if isinstance(role, list) and (role[0] != b"master" or len(role[2]) > self._replicas):
             await self._inspect(wait=True)
         if self._unreplicated:
-            self.expire()
+            self.expire_inspection()
         return replies[: len(commands)], self._unreplicated
 
     async def _inspect(self, *, wait: bool = False) -> None:
@@ -148,31 +149,32 @@ class Guard:
             return
         online = len(online_replicas(info))
         try:
-            self._replicas = max(online, await (self._in_cluster() if self._clustered else self._on_record(info)))
+            expected = await (self._replicas_in_cluster() if self._clustered else self._replicas_on_record(info))
+            self._replicas = max(online, expected)
         except ResponseError as error:
             self._unreplicated = f"{self._name} cannot count its replicas: {error}"
             return
         if online < self._replicas:
-            self._unreplicated = self._short_of(online)
+            self._unreplicated = self._missing_replicas(online)
         elif wait or self._unreplicated:
-            self._note_wait(await self._round_trip(self._waiting()))
+            self._note_wait(await self._round_trip(self._wait_commands()))
 
-    async def _ask(self, *command: Word) -> Any:
+    async def _send_one(self, *command: Word) -> Any:
         [reply] = await self._round_trip([command])
         if isinstance(reply, ResponseError):
             raise reply
         return reply
 
-    async def _in_cluster(self) -> int:
+    async def _replicas_in_cluster(self) -> int:
         """A Cluster remembers a primary's replicas, also those that are down."""
-        nodes = [line.split() for line in (await self._ask("CLUSTER", "NODES")).splitlines()]
+        nodes = [line.split() for line in (await self._send_one("CLUSTER", "NODES")).splitlines()]
         own_id = next(node_id for node_id, _, flags, *_ in nodes if b"myself" in flags)
         return sum(primary == own_id for _, _, _, primary, *_ in nodes)
 
-    async def _on_record(self, info: dict[str, str]) -> int:
+    async def _replicas_on_record(self, info: dict[str, str]) -> int:
         """A lone primary forgets a replica that disconnects, so the count is kept in the store."""
         online, history = len(online_replicas(info)), info.get("master_replid", "")
-        recorded_history, count = await self._ask("HMGET", keys.REPLICAS, "history", "count")
+        recorded_history, count = await self._send_one("HMGET", keys.REPLICAS, "history", "count")
         if count is None and not online:
             return 0
         if recorded_history == history.encode() and count and count.isdigit() and int(count) >= online:
@@ -180,9 +182,9 @@ class Guard:
         # A restart changes the replication id too, but only a promotion keeps the former one.
         promoted = bool(info.get("master_replid2", "").strip("0"))
         source = scripts.RECORD_REPLICAS.source
-        return int(await self._ask("EVAL", source, 1, keys.REPLICAS, history, int(promoted), online))
+        return int(await self._send_one("EVAL", source, 1, keys.REPLICAS, history, int(promoted), online))
 
-    def _waiting(self) -> list[Command]:
+    def _wait_commands(self) -> list[Command]:
         if not self._replicas:
             return []
         return [("EVAL", scripts.MARK_REPLICATION.source, 1, self._own_key()), ("WAIT", self._replicas, REPLICA_WAIT)]
@@ -191,11 +193,11 @@ class Guard:
         if error := next((reply for reply in replies if isinstance(reply, ResponseError)), None):
             self._unreplicated = f"{self._name} cannot wait for its replicas: {error}"
         elif replies and replies[-1] < self._replicas:
-            self._unreplicated = self._short_of(replies[-1])
+            self._unreplicated = self._missing_replicas(replies[-1])
         else:
             self._unreplicated = ""
 
-    def _short_of(self, count: int) -> str:
+    def _missing_replicas(self, count: int) -> str:
         retire = "`CLUSTER FORGET` with its id on every server" if self._clustered else f"`DEL {keys.REPLICAS}`"
         return (
             f"{self._name} has {count} of its {self._replicas} replicas up to date, so a failover could lose moves. "

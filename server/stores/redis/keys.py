@@ -21,7 +21,7 @@ REWRITING = "tiltyard:rewriting"
 # The indexes.
 ENCOUNTERS = "tiltyard:encounters"
 DEADLINES = "tiltyard:deadlines"
-PINGS = "tiltyard:pings"
+NOTIFICATIONS = "tiltyard:pings"
 DELETIONS = "tiltyard:deletions"
 EXPIRIES = "tiltyard:expiries"
 

@@ -12,7 +12,7 @@ import msgspec
 
 from tiltyard.events.codec import UNREADABLE
 from tiltyard.events.commit import Record
-from tiltyard.server.stores.base import Heard, Notice
+from tiltyard.server.stores.base import OnChange, OnCommits
 
 GRACE = 0.25
 """Seconds to wait for a writer's commits before reading them from the store."""
@@ -20,13 +20,13 @@ GRACE = 0.25
 _decode = msgspec.msgpack.Decoder(list[Record]).decode
 
 
-class Voice:
-    """Signs a node's notices, so that it can ignore its own."""
+class Notices:
+    """Makes one node's notices, and signs them, so that the node can ignore its own."""
 
     def __init__(self) -> None:
-        self.change()
+        self.change_signature()
 
-    def change(self) -> None:
+    def change_signature(self) -> None:
         self.signature = secrets.token_hex(8).encode()
 
     def appended(self, head: str) -> bytes:
@@ -35,47 +35,47 @@ class Voice:
     def commits(self, records: Sequence[Record]) -> bytes:
         return b"commits %s %s" % (self.signature, msgspec.msgpack.encode(records))
 
-    def came_or_went(self) -> bytes:
+    def presence(self) -> bytes:
         return b"presence %s" % self.signature
 
     def deleted(self) -> bytes:
         return b"deleted %s" % self.signature
 
 
-class Ear:
-    def __init__(self, own: Voice, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
-        self._own, self._changed, self._came_or_went, self._heard = own, changed, came_or_went, heard
+class NoticeReader:
+    def __init__(self, own: Notices, on_change: OnChange, on_presence: OnChange, on_commits: OnCommits) -> None:
+        self._own, self._on_change, self._on_presence, self._on_commits = own, on_change, on_presence, on_commits
         self._awaited: dict[tuple[str, bytes], asyncio.TimerHandle] = {}
 
-    def hear(self, encounter: str, message: bytes | None) -> None:
-        """None stands for messages that may have been missed. What it does not know is a hint to read the store."""
+    def on_message(self, encounter: str, message: bytes | None) -> None:
+        """None means that messages may have been missed. That, or an unknown one, is a hint to read the store."""
         match message and message.split(b" ", 2):
             case [_, self._own.signature, *_]:
                 pass
             case [b"presence", _]:
-                self._came_or_went(encounter)
+                self._on_presence(encounter)
             case [b"appended", _, head]:
                 key = encounter, head
                 self._awaited[key] = asyncio.get_running_loop().call_later(GRACE, self._give_up, key)
             case [b"commits", _, packed]:
-                self._take(encounter, packed)
+                self._pass_on_commits(encounter, packed)
             case _:
-                self._came_or_went(encounter)
-                self._changed(encounter)
+                self._on_presence(encounter)
+                self._on_change(encounter)
 
     def close(self) -> None:
         for timer in self._awaited.values():
             timer.cancel()
 
-    def _take(self, encounter: str, packed: bytes) -> None:
+    def _pass_on_commits(self, encounter: str, packed: bytes) -> None:
         try:
             records = _decode(packed)
         except UNREADABLE:
             return
         if records and (timer := self._awaited.pop((encounter, records[-1].hash.encode()), None)):
             timer.cancel()
-            self._heard(encounter, records)
+            self._on_commits(encounter, records)
 
     def _give_up(self, key: tuple[str, bytes]) -> None:
         self._awaited.pop(key, None)
-        self._changed(key[0])
+        self._on_change(key[0])

@@ -120,7 +120,7 @@ return {fields(head), fields(tokens), fields(settings), deleted, redis.call('EXI
 )
 """A key of the wrong type comes back as nil, or for the deletion as an empty string."""
 
-KEEP_SNAPSHOT = Script(
+SAVE_SNAPSHOT = Script(
     "head snapshots deletion",
     """
 local seq, snapshot = unpack(ARGV)
@@ -192,7 +192,7 @@ return held
 )
 """Does nothing if the encounter has been restored, written or deleted anew since its caller looked."""
 
-CLAIM_PING = Script(
+CLAIM_NOTIFICATION = Script(
     "head deletion pings sending",
     """
 local now, put_off = unpack(ARGV)
@@ -205,9 +205,9 @@ return {oldest, tonumber(tried[2]) or 0}
 """,
     EVEN_IF_FULL,
 )
-"""`sending` says how it goes with the oldest of the `pings`."""
+"""The key `pings` holds the notifications, and `sending` says how it goes with the oldest of them."""
 
-POSTPONE_PING = Script(
+POSTPONE_NOTIFICATION = Script(
     "pings sending",
     """
 local seq, put_off = unpack(ARGV)
@@ -217,7 +217,7 @@ redis.call('HSET', sending, 'until', put_off, 'attempts', (tonumber(redis.call('
     EVEN_IF_FULL,
 )
 
-DROP_PING = Script(
+DROP_NOTIFICATION = Script(
     "pings sending",
     """
 local seq = ARGV[1]
@@ -248,7 +248,7 @@ if at == 0 then redis.call('DEL', pointers) elseif at then redis.call('LTRIM', p
 )
 """Drops a token's pointer to one encounter, and those to encounters that held it earlier."""
 
-COMPANY = Script(
+EXCHANGE_PRESENCE = Script(
     "presence",
     """
 local node, seats, lease, channel, notice = unpack(ARGV)

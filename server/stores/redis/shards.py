@@ -23,7 +23,7 @@ from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.stores.redis.guard import REPLICATED, VOUCH, Access, Command, Guard, Word
 
 TIMEOUT = 3.0
-REST = 0.1
+RETRY_AFTER = 0.1
 """Seconds after a failure in which commands are refused without another try."""
 REDIRECTS = 5
 
@@ -55,7 +55,7 @@ class Shard:
         self._connection = connection
         self._waiting: list[_Request] = []
         self._sender: asyncio.Task[None] | None = None
-        self._failure, self._failed_at = "", -REST
+        self._failure, self._failed_at = "", -RETRY_AFTER
 
     def send(self, access: Access, *command: Word) -> asyncio.Future[Any]:
         """Ends in the reply, in Redis's own `ResponseError`, or in `Unavailable`. Cancelled, it is still sent."""
@@ -74,7 +74,7 @@ class Shard:
         try:
             while self._waiting:
                 group, self._waiting = self._waiting, []
-                if monotonic() >= self._failed_at + REST:
+                if monotonic() >= self._failed_at + RETRY_AFTER:
                     try:
                         await self._exchange(group)
                     except Exception as error:
@@ -97,11 +97,11 @@ class Shard:
                 allowed.append(request)
         commands = [request.command for request in allowed]
         if any(request.access in REPLICATED for request in allowed):
-            replies, doubt = await guard.send_and_wait(commands)
+            replies, unreplicated = await guard.send_and_wait(commands)
         else:
-            replies, doubt = await self._round_trip(commands), ""
+            replies, unreplicated = await self._round_trip(commands), ""
         for request, reply in zip(allowed, replies, strict=True):
-            request.settle(Unavailable(doubt) if doubt and request.access in REPLICATED else reply)
+            request.settle(Unavailable(unreplicated) if unreplicated and request.access in REPLICATED else reply)
 
     async def _round_trip(self, commands: Sequence[Command]) -> list[Any]:
         connection, replies = self._connection, list[Any]()
@@ -121,7 +121,7 @@ class Shard:
     async def _hang_up(self, cause: str) -> None:
         self._failure, self._failed_at = f"{self.name}: {cause}", monotonic()
         # The next connection may lead to another server, or to this one with other settings.
-        self.guard.expire()
+        self.guard.expire_inspection()
         # Replies that came later would be taken for those of the next commands.
         with suppress(*BROKEN):
             await self._connection.disconnect(nowait=True)
@@ -132,7 +132,7 @@ class Shards:
         try:
             self._options: dict[str, Any] = dict(parse_url(url))
             self._vouched = self._options.pop(VOUCH, "") == "yes"
-            self._kind: type[Connection] = self._options.pop("connection_class", Connection)
+            self._connection_class: type[Connection] = self._options.pop("connection_class", Connection)
             self._seed: Address = (self._options.pop("host", "localhost"), self._options.pop("port", 6379))
             self.connection_to(self._seed)
         except (ValueError, TypeError, RedisError):
@@ -146,7 +146,7 @@ class Shards:
         self._slots: list[Address] = []
         """On a Cluster, the primary of each slot."""
         self._own_keys: dict[Address, str] = {}
-        self._relearning: asyncio.Task[None] | None = None
+        self._slot_refresh: asyncio.Task[None] | None = None
         self.primaries = [self._seed]
         self._known = [self._seed]
 
@@ -157,7 +157,7 @@ class Shards:
             "socket_timeout": None,
             "retry": Retry(NoBackoff(), 0),
         }
-        return self._kind(host=address[0], port=address[1], **self._options | fixed)
+        return self._connection_class(host=address[0], port=address[1], **self._options | fixed)
 
     def at(self, address: Address) -> Shard:
         if address not in self._shards:
@@ -170,19 +170,19 @@ class Shards:
         if address not in self._own_keys:
             names = (f"tiltyard:scratch:{n}" for n in count())
             holds_none = address not in self.primaries
-            self._own_keys[address] = next(name for name in names if holds_none or self._holder(name) == address)
+            self._own_keys[address] = next(name for name in names if holds_none or self._primary_of(name) == address)
         return self._own_keys[address]
 
     async def discover(self) -> None:
         try:
-            await self._learn_from(self._seed)
+            await self._read_slots(self._seed)
         except ResponseError:
             # It is no Cluster. If it only would not say, its first redirect will.
             return
 
     async def send(self, access: Access, key: str, *command: Word) -> Any:
         """Raises `ResponseError` or `Unavailable`. Only a command that Redis says it has not run is sent again."""
-        address, asking = self._holder(key), False
+        address, asking = self._primary_of(key), False
         for _ in range(REDIRECTS):
             shard = self.at(address)
             try:
@@ -192,41 +192,41 @@ class Shards:
             except AskError as redirect:
                 address, asking = (redirect.host or address[0], redirect.port), not isinstance(redirect, MovedError)
                 if not asking:
-                    self.relearn()
+                    self._refresh_slots()
             except (Unavailable, ClusterDownError, ReadOnlyError) as error:
                 if self._slots:
-                    self.relearn()
+                    self._refresh_slots()
                 elif isinstance(error, ReadOnlyError) or shard.guard.is_replica:
                     # After a failover, the same name may lead to the new primary.
                     await self._shards.pop(address, shard).close()
                 raise
         raise Unavailable("Redis keeps redirecting a command.")
 
-    def post(self, key: str, *command: Word) -> None:
+    def send_and_forget(self, key: str, *command: Word) -> None:
         """Sends a command whose answer or failure does not matter."""
-        self.at(self._holder(key)).send(Access.UNGUARDED, *command).cancel()
+        self.at(self._primary_of(key)).send(Access.UNGUARDED, *command).cancel()
 
-    def _holder(self, key: str) -> Address:
+    def _primary_of(self, key: str) -> Address:
         return self._slots[key_slot(key.encode())] if self._slots else self._seed
 
-    def relearn(self) -> None:
-        if self._relearning is None or self._relearning.done():
-            self._relearning = asyncio.create_task(self._ask_around())
+    def _refresh_slots(self) -> None:
+        if self._slot_refresh is None or self._slot_refresh.done():
+            self._slot_refresh = asyncio.create_task(self._ask_known_servers())
 
     async def close(self) -> None:
-        if self._relearning:
-            self._relearning.cancel()
+        if self._slot_refresh:
+            self._slot_refresh.cancel()
         for shard in list(self._shards.values()):
             await shard.close()
 
-    async def _ask_around(self) -> None:
+    async def _ask_known_servers(self) -> None:
         for address in self._known:
             with suppress(Unavailable, ResponseError):
-                await self._learn_from(address)
+                await self._read_slots(address)
                 break
-        await asyncio.sleep(REST)
+        await asyncio.sleep(RETRY_AFTER)
 
-    async def _learn_from(self, asked: Address) -> None:
+    async def _read_slots(self, asked: Address) -> None:
         slots, known = [asked] * 16384, [asked, self._seed]
         for first, last, *servers in await self.at(asked).send(Access.UNGUARDED, "CLUSTER", "SLOTS"):
             # A server that does not know its own address leaves it out.

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tiltyard.events.codec import UNREADABLE, encode
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores.base import ABANDONED_AFTER, Deletion, Holdings, Listing
+from tiltyard.server.stores.base import ABANDONED_AFTER, Deletion, Listing, Metadata
 from tiltyard.server.stores.redis import keys, scripts
 from tiltyard.server.stores.redis.client import Client
 
@@ -73,7 +73,7 @@ class State(Struct, frozen=True):
         return ""
 
     def head_field(self, name: bytes) -> bytes | None:
-        """Unchecked."""
+        """Its checksum is not checked."""
         stored = dict(keys.pairs(self.stored_head or [])).get(name)
         return stored and stored.partition(b"\xff")[0]
 
@@ -83,13 +83,13 @@ class State(Struct, frozen=True):
     def settings(self) -> dict[str, str]:
         return _checked(self.stored_settings)
 
-    def holdings(self) -> Holdings:
+    def metadata(self) -> Metadata:
         head = _checked(self.stored_head)
         with suppress(KeyError, ValueError, *UNREADABLE):
             listing = _decode_listing(head["listing"])
             deadline = int(head["deadline"]) if head["deadline"] else None
             if (listing.encounter, listing.head) == (self.encounter, head["hash"]):
-                return Holdings(listing, deadline, self.tokens(), self.settings())
+                return Metadata(listing, deadline, self.tokens(), self.settings())
         raise LogError("Its listing in the store cannot be read.")
 
 

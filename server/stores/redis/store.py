@@ -18,11 +18,11 @@ from tiltyard.server.stores.base import (
     Batch,
     Conflict,
     Deletion,
-    Heard,
-    Holdings,
     Listing,
-    Notice,
-    Ping,
+    Metadata,
+    Notification,
+    OnChange,
+    OnCommits,
     Repeated,
     Store,
     Unavailable,
@@ -32,7 +32,7 @@ from tiltyard.server.stores.redis import deleting, keys, migration, scripts, tim
 from tiltyard.server.stores.redis.client import Client, in_pages
 from tiltyard.server.stores.redis.guard import Access, Word
 from tiltyard.server.stores.redis.keys import with_checksum
-from tiltyard.server.stores.redis.notices import Ear, Voice
+from tiltyard.server.stores.redis.notices import NoticeReader, Notices
 from tiltyard.server.stores.redis.rewriting import rewrite_after, rewrite_if_asked
 from tiltyard.server.stores.redis.state import State, state_of
 from tiltyard.server.stores.redis.subscription import Subscription
@@ -57,7 +57,7 @@ class RedisStore(Store):
         self._client = client
         self._subscription = Subscription(client.shards)
         self._node = secrets.token_hex(8)
-        self._voice = Voice()
+        self._notices = Notices()
         self._upkeep: list[asyncio.Task[None]] = []
 
     @classmethod
@@ -89,18 +89,18 @@ class RedisStore(Store):
 
     async def append(self, batch: Batch) -> None:
         encounter = batch.listing.encounter
-        await self._point_to(batch)
+        await self._write_pointers(batch)
         async with rewrite_after(self._client, needed=await self._removes_secrets(batch)):
             outcome, dead_tokens = await self._write(batch)
         if batch.prev != GENESIS and outcome == b"appended":
             channel = self._channel(encounter)
-            self._client.shards.post(channel, "PUBLISH", channel, self._voice.commits(batch.records))
+            self._client.shards.send_and_forget(channel, "PUBLISH", channel, self._notices.commits(batch.records))
         with suppress(Unavailable, LogError):
             await self._tidy_after(batch, {each.decode(errors="replace") for each in dead_tokens})
             if outcome != b"appended" and not batch.unfinished:
                 await deleting.reindex(self._client, encounter)
 
-    async def _point_to(self, batch: Batch) -> None:
+    async def _write_pointers(self, batch: Batch) -> None:
         client, encounter = self._client, batch.listing.encounter
         writes = [client.write("LPUSH", keys.token(token), encounter) for token in batch.tokens.values()]
         if batch.prev == GENESIS:
@@ -113,8 +113,8 @@ class RedisStore(Store):
             writes.append(client.write("ZADD", keys.EXPIRIES, "LT", now_ms() + ABANDONED_AFTER, encounter))
         if batch.deadline is not None:
             writes.append(timers.point_to_deadline(client, encounter, batch.deadline))
-        if batch.ping:
-            writes.append(timers.point_to_ping(client, encounter, batch.listing.seq))
+        if batch.notification:
+            writes.append(timers.point_to_notification(client, encounter, batch.listing.seq))
         if writes:
             await asyncio.gather(*writes)
 
@@ -128,17 +128,21 @@ class RedisStore(Store):
 
     async def _write(self, batch: Batch) -> tuple[bytes, list[bytes]]:
         """Whether the batch `appended`, `continued` an unfinished log or `replaced` one, and the tokens that died."""
-        at, encounter = batch.listing, batch.listing.encounter
-        head = {"hash": at.head, "listing": encode(at), "deadline": "" if batch.deadline is None else batch.deadline}
+        listing, encounter = batch.listing, batch.listing.encounter
+        head = {
+            "hash": listing.head,
+            "listing": encode(listing),
+            "deadline": "" if batch.deadline is None else batch.deadline,
+        }
         commands = [(keys.command(seat, command_id), seq) for seat, command_id, seq in batch.commands]
         words: list[Word] = [
             "" if batch.prev == GENESIS else batch.prev,
-            at.seq,
+            listing.seq,
             with_checksum("unfinished", now_ms()) if batch.unfinished else "",
             batch.snapshot or "",
-            timers.stored_ping(at.seq, batch.ping) if batch.ping else "",
+            timers.stored_notification(listing.seq, batch.notification) if batch.notification else "",
             self._channel(encounter),
-            self._voice.appended(at.head),
+            self._notices.appended(listing.head),
             *_rows([list(chain(*_fields(head)))]),
             *_rows([(record.seq, record.hash, record.body, record.openings) for record in batch.records]),
             *_rows([(name, with_checksum(name, seq), keys.twin_of(name)) for name, seq in commands]),
@@ -151,7 +155,7 @@ class RedisStore(Store):
             reply = await self._client.run(scripts.APPEND, encounter, *words)
         except Unavailable:
             # The write may land yet, and then this node must hear of it like any other.
-            self._voice.change()
+            self._notices.change_signature()
             raise
         # Damage looks like either refusal, and the reads raise `LogError` for it.
         if reply == b"repeated":
@@ -201,8 +205,8 @@ class RedisStore(Store):
             return next(iter(found), None)
         return None
 
-    async def keep_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
-        await self._client.run(scripts.KEEP_SNAPSHOT, encounter, seq, snapshot)
+    async def save_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
+        await self._client.run(scripts.SAVE_SNAPSHOT, encounter, seq, snapshot)
 
     async def drop_snapshots(self, encounter: str) -> None:
         await self._client.write("UNLINK", keys.part(encounter, "snapshots"))
@@ -216,27 +220,28 @@ class RedisStore(Store):
     async def tokens(self, encounter: str) -> dict[str, str]:
         return keys.checked_fields(await self._client.read("HGETALL", keys.part(encounter, "tokens")))
 
-    async def holdings(self, encounter: str) -> Holdings | None:
+    async def metadata(self, encounter: str) -> Metadata | None:
         state = await self._state(encounter)
         if not state.exists:
             return None
-        held = await self._checked(state)
+        metadata = await self._checked_metadata(state)
         # A token may have moved on, and a crash have kept it from leaving.
-        for seat, token in list(held.tokens.items()):
+        for seat, token in list(metadata.tokens.items()):
             with suppress(LogError):
                 if (found := await tokens.holder(self._client, token)) and found[0].encounter != encounter:
-                    del held.tokens[seat]
-        return msgspec.structs.replace(held, pings=tuple(await timers.waiting_pings(self._client, encounter)))
+                    del metadata.tokens[seat]
+        waiting = await timers.waiting_notifications(self._client, encounter)
+        return msgspec.structs.replace(metadata, notifications=tuple(waiting))
 
     async def listing(self, encounter: str) -> Listing | None:
         state = await self._state(encounter)
-        return (await self._checked(state)).listing if state.live else None
+        return (await self._checked_metadata(state)).listing if state.live else None
 
     async def listings(self) -> list[Listing]:
         async def listed(encounter: str) -> Listing | None:
             state = await self._state(encounter)
             try:
-                return (await self._checked(state)).listing if state.live else None
+                return (await self._checked_metadata(state)).listing if state.live else None
             except LogError:
                 return damaged_listing(encounter)
 
@@ -245,11 +250,11 @@ class RedisStore(Store):
     async def _state(self, encounter: str) -> State:
         return await state_of(self._client, encounter)
 
-    async def _checked(self, state: State) -> Holdings:
-        held = state.holdings()
+    async def _checked_metadata(self, state: State) -> Metadata:
+        metadata = state.metadata()
         if suspect := state.head_field(b"suspect"):
             await self._find(state.encounter, suspect)
-        return held
+        return metadata
 
     async def family(self, root: str) -> list[str]:
         def belongs(state: State) -> bool:
@@ -266,17 +271,17 @@ class RedisStore(Store):
     async def next_deadline(self) -> int | None:
         return await timers.next_deadline(self._client)
 
-    async def claim_pings(self, now: int, until: int) -> list[Ping]:
-        return await timers.claim_pings(self._client, now, until)
+    async def claim_notifications(self, now: int, until: int) -> list[Notification]:
+        return await timers.claim_notifications(self._client, now, until)
 
-    async def postpone_ping(self, ping: Ping, until: int) -> None:
-        await self._client.run(scripts.POSTPONE_PING, ping.encounter, ping.seq, until)
+    async def postpone_notification(self, notification: Notification, until: int) -> None:
+        await self._client.run(scripts.POSTPONE_NOTIFICATION, notification.encounter, notification.seq, until)
 
-    async def drop_ping(self, ping: Ping) -> None:
-        await timers.drop_ping(self._client, ping)
+    async def drop_notification(self, notification: Notification) -> None:
+        await timers.drop_notification(self._client, notification)
 
     async def discard(self, encounter: str, time: int, until: int) -> bool:
-        notice = self._channel(encounter), self._voice.deleted()
+        notice = self._channel(encounter), self._notices.deleted()
         return await deleting.discard(self._client, encounter, time, until, *notice)
 
     async def restore(self, encounter: str) -> bool:
@@ -321,9 +326,11 @@ class RedisStore(Store):
             return name in SECRET_SETTINGS and await self.setting(encounter, name) not in (None, new)
         return True
 
-    async def watch(self, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
-        with closing(Ear(self._voice, changed, came_or_went, heard)) as ear:
-            await self._subscription.listen(lambda channel, message: ear.hear(keys.encounter_of(channel), message))
+    async def watch(self, on_change: OnChange, on_presence: OnChange, on_commits: OnCommits) -> None:
+        with closing(NoticeReader(self._notices, on_change, on_presence, on_commits)) as reader:
+            await self._subscription.listen(
+                lambda channel, message: reader.on_message(keys.encounter_of(channel), message)
+            )
 
     def follow(self, encounter: str, wanted: bool) -> None:
         self._subscription.want(self._channel(encounter), wanted)
@@ -332,10 +339,10 @@ class RedisStore(Store):
         # A server's databases share their channels, and a copy in another one has the same encounters.
         return keys.part(encounter, str(self._client.shards.database))
 
-    async def company(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
+    async def exchange_presence(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
         here = " ".join(sorted(seats))
-        words = (self._node, here, int(lease * 1000), self._channel(encounter), self._voice.came_or_went())
-        others = await self._client.run(scripts.COMPANY, encounter, *words, access=Access.UNGUARDED)
+        words = (self._node, here, int(lease * 1000), self._channel(encounter), self._notices.presence())
+        others = await self._client.run(scripts.EXCHANGE_PRESENCE, encounter, *words, access=Access.UNGUARDED)
         return set(others.decode().split())
 
     async def check(self) -> None:

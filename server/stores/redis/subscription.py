@@ -13,7 +13,7 @@ QUIET = 2.0
 """Seconds of silence before a ping. As long again, and the connection is taken for half-open."""
 PAUSE = 0.1
 
-Hear = Callable[[str, bytes | None], None]
+OnMessage = Callable[[str, bytes | None], None]
 """Takes a channel and its message, or None where messages may have been missed."""
 
 
@@ -21,13 +21,13 @@ class Subscription:
     def __init__(self, shards: Shards) -> None:
         self._shards = shards
         self._wanted: set[str] = set()
-        self._altered = asyncio.Event()
+        self._wanted_changed = asyncio.Event()
 
     def want(self, channel: str, wanted: bool) -> None:
         (self._wanted.add if wanted else self._wanted.discard)(channel)
-        self._altered.set()
+        self._wanted_changed.set()
 
-    async def listen(self, hear: Hear) -> None:
+    async def listen(self, on_message: OnMessage) -> None:
         # A Cluster takes each message to all of its servers, so any one will do.
         for attempt in count():
             primaries = self._shards.primaries
@@ -37,7 +37,7 @@ class Subscription:
                     await connection.connect_check_health(check_health=False)
                 async with asyncio.TaskGroup() as both:
                     both.create_task(self._subscribe(connection))
-                    both.create_task(self._read(connection, hear))
+                    both.create_task(self._read(connection, on_message))
             except* BROKEN:
                 pass
             finally:
@@ -48,14 +48,14 @@ class Subscription:
     async def _subscribe(self, connection: Connection) -> None:
         asked: set[str] = set()
         while True:
-            self._altered.clear()
+            self._wanted_changed.clear()
             had, asked = asked, set(self._wanted)
             for verb, channels in (("SUBSCRIBE", asked - had), ("UNSUBSCRIBE", had - asked)):
                 if channels:
                     await connection.send_command(verb, *channels)
-            await self._altered.wait()
+            await self._wanted_changed.wait()
 
-    async def _read(self, connection: Connection, hear: Hear) -> None:
+    async def _read(self, connection: Connection, on_message: OnMessage) -> None:
         pinged = False
         while True:
             match await connection.read_response(timeout=QUIET):
@@ -66,7 +66,7 @@ class Subscription:
                     await connection.send_command("PING")
                     continue
                 case [b"message", channel, message]:
-                    hear(channel.decode(), message)
+                    on_message(channel.decode(), message)
                 case [b"subscribe", channel, _]:
-                    hear(channel.decode(), None)
+                    on_message(channel.decode(), None)
             pinged = False

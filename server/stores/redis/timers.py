@@ -1,6 +1,6 @@
-"""What every node keeps asking for: the deadlines that have come, and the pings that wait.
+"""What every node keeps asking for: the deadlines that have come, and the notifications that wait.
 
-A pointer in either index is `NUMBER:ENCOUNTER`, where the number is the deadline or the ping's commit.
+A pointer in either index is `NUMBER:ENCOUNTER`, where the number is the deadline or the notification's commit.
 """
 
 from contextlib import suppress
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tiltyard.events.commit import LogError
 from tiltyard.server.clock import now_ms
-from tiltyard.server.stores.base import ABANDONED_AFTER, MAX_DUE, Ping, Unavailable
+from tiltyard.server.stores.base import ABANDONED_AFTER, MAX_DUE, Notification, Unavailable
 from tiltyard.server.stores.redis import keys, scripts
 from tiltyard.server.stores.redis.client import PAGE, Client, in_pages
 from tiltyard.server.stores.redis.state import state_of
@@ -20,8 +20,8 @@ async def point_to_deadline(client: Client, encounter: str, deadline: int) -> No
     await client.write("ZADD", keys.DEADLINES, deadline, f"{deadline}:{encounter}")
 
 
-async def point_to_ping(client: Client, encounter: str, seq: int) -> None:
-    await client.write("ZADD", keys.PINGS, now_ms(), f"{seq}:{encounter}")
+async def point_to_notification(client: Client, encounter: str, seq: int) -> None:
+    await client.write("ZADD", keys.NOTIFICATIONS, now_ms(), f"{seq}:{encounter}")
 
 
 async def point_to_all(client: Client, encounter: str) -> None:
@@ -31,7 +31,7 @@ async def point_to_all(client: Client, encounter: str) -> None:
         await client.write_even_if_full("ZADD", keys.DEADLINES, deadline, f"{int(deadline)}:{encounter}")
     with suppress(LogError):
         for _, seq in keys.pairs(await client.read("ZRANGE", keys.part(encounter, "pings"), 0, -1, "WITHSCORES")):
-            await client.write_even_if_full("ZADD", keys.PINGS, now_ms(), f"{seq.decode()}:{encounter}")
+            await client.write_even_if_full("ZADD", keys.NOTIFICATIONS, now_ms(), f"{seq.decode()}:{encounter}")
 
 
 async def next_deadline(client: Client) -> int | None:
@@ -60,7 +60,7 @@ async def _still_due(client: Client, pointer: bytes) -> str | None:
 
     async def is_current() -> bool:
         state = await state_of(client, encounter)
-        return state.live and str(state.holdings().deadline) == deadline
+        return state.live and str(state.metadata().deadline) == deadline
 
     # One shard that is down must not stop the deadlines on the others.
     with suppress(Unavailable, LogError):
@@ -73,65 +73,65 @@ async def _still_due(client: Client, pointer: bytes) -> str | None:
     return None
 
 
-def stored_ping(seq: int, text: str) -> bytes:
+def stored_notification(seq: int, text: str) -> bytes:
     return keys.with_checksum("ping", f"{seq} {text}")
 
 
-async def waiting_pings(client: Client, encounter: str) -> list[Ping]:
-    pings = []
+async def waiting_notifications(client: Client, encounter: str) -> list[Notification]:
+    notifications = []
     for stored in await client.read("ZRANGE", keys.part(encounter, "pings"), 0, -1):
         with suppress(LogError):
-            pings.append(_ping(encounter, stored))
-    if pings and (attempts := await client.read("HGET", keys.part(encounter, "sending"), "attempts")):
-        pings[0] = replace(pings[0], attempts=int(attempts) if attempts.isdigit() else 0)
-    return pings
+            notifications.append(_parse_notification(encounter, stored))
+    if notifications and (attempts := await client.read("HGET", keys.part(encounter, "sending"), "attempts")):
+        notifications[0] = replace(notifications[0], attempts=int(attempts) if attempts.isdigit() else 0)
+    return notifications
 
 
-def _ping(encounter: str, stored: bytes, attempts: int = 0) -> Ping:
+def _parse_notification(encounter: str, stored: bytes, attempts: int = 0) -> Notification:
     seq, _, text = keys.checked(b"ping", stored).partition(" ")
-    return Ping(encounter, int(seq), text, attempts)
+    return Notification(encounter, int(seq), text, attempts)
 
 
-async def claim_pings(client: Client, now: int, until: int) -> list[Ping]:
+async def claim_notifications(client: Client, now: int, until: int) -> list[Notification]:
     pointers: dict[str, list[tuple[bytes, float]]] = {}
-    for pointer, written in keys.pairs(await client.peek("ZRANGE", keys.PINGS, 0, -1, "WITHSCORES")):
+    for pointer, written in keys.pairs(await client.peek("ZRANGE", keys.NOTIFICATIONS, 0, -1, "WITHSCORES")):
         encounter = pointer.decode(errors="replace").partition(":")[2]
         pointers.setdefault(encounter, []).append((pointer, float(written)))
 
-    async def claim(encounter: str) -> Ping | None:
+    async def claim(encounter: str) -> Notification | None:
         with suppress(Unavailable, LogError):
-            if claimed := await client.run(scripts.CLAIM_PING, encounter, now, until):
-                return await _read_ping(client, encounter, *claimed)
-            await _prune_pings(client, encounter, pointers[encounter])
+            if claimed := await client.run(scripts.CLAIM_NOTIFICATION, encounter, now, until):
+                return await _read_notification(client, encounter, *claimed)
+            await _prune_notifications(client, encounter, pointers[encounter])
         return None
 
     return list(filter(None, await in_pages(claim, pointers)))
 
 
-async def _read_ping(client: Client, encounter: str, stored: bytes, attempts: int) -> Ping | None:
+async def _read_notification(client: Client, encounter: str, stored: bytes, attempts: int) -> Notification | None:
     try:
-        return _ping(encounter, stored, attempts)
+        return _parse_notification(encounter, stored, attempts)
     except LogError:
-        # Garbled words are not worth sending, and would hold up the pings behind them.
+        # Garbled words are not worth sending, and would hold up the notifications behind them.
         await client.write("ZREM", keys.part(encounter, "pings"), stored)
         return None
 
 
-async def _prune_pings(client: Client, encounter: str, pointers: list[tuple[bytes, float]]) -> None:
-    """Removes pointers that lead to no ping, unless their batch may still be on its way."""
+async def _prune_notifications(client: Client, encounter: str, pointers: list[tuple[bytes, float]]) -> None:
+    """Removes pointers that lead to no notification, unless their batch may still be on its way."""
     state = await state_of(client, encounter)
-    reached = state.holdings().listing.seq if state.live else 0
+    reached = state.metadata().listing.seq if state.live else 0
     waiting = (await client.read("ZRANGE", keys.part(encounter, "pings"), 0, -1, "WITHSCORES"))[1::2]
     for pointer, written in pointers:
         seq = pointer.partition(b":")[0]
         on_its_way = seq.isdigit() and int(seq) > reached and now_ms() < written + ABANDONED_AFTER
         if state.deleted or not (seq in waiting or on_its_way):
-            await client.write("ZREM", keys.PINGS, pointer)
+            await client.write("ZREM", keys.NOTIFICATIONS, pointer)
     # It may have been restored, or made anew, since the look.
     if state.deleted and (await state_of(client, encounter)).live:
         await point_to_all(client, encounter)
 
 
-async def drop_ping(client: Client, ping: Ping) -> None:
-    await client.run(scripts.DROP_PING, ping.encounter, ping.seq)
-    await client.write("ZREM", keys.PINGS, f"{ping.seq}:{ping.encounter}")
+async def drop_notification(client: Client, notification: Notification) -> None:
+    await client.run(scripts.DROP_NOTIFICATION, notification.encounter, notification.seq)
+    await client.write("ZREM", keys.NOTIFICATIONS, f"{notification.seq}:{notification.encounter}")

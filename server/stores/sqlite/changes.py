@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 from tiltyard.events.commit import GENESIS
 from tiltyard.server.clock import now_ms
-from tiltyard.server.stores.base import Batch, Conflict, Ping, Repeated
+from tiltyard.server.stores.base import Batch, Conflict, Notification, Repeated
 from tiltyard.server.stores.sqlite import queries
 from tiltyard.server.stores.sqlite.schema import checksum, count_of_parts
 
@@ -22,17 +22,24 @@ _MOVE_IF_ORDINARY = (
     "and not exists (select 1 from commits where encounter = ?1 and seat = ?11 and command = ?12)"
 )
 PARTS = ("tokens", "settings", "pings", "snapshots", "commits")
-"""The tables that hold an encounter, beside its row in `encounters`."""
+"""The tables that hold an encounter, beside its row in `encounters`. Its notifications are in `pings`."""
 
 
 def append(db: Connection, batch: Batch) -> None:
     run, encounter = db.execute, batch.listing.encounter
     _move_head(db, batch)
-    sent = {seq: (seat, command) for seat, command, seq in batch.commands}
+    command_ids = {seq: (seat, command) for seat, command, seq in batch.commands}
     for record in batch.records:
         run(
             "insert into commits values (?, ?, ?, ?, ?, ?, ?)",
-            (encounter, record.seq, record.hash, record.body, record.openings, *sent.get(record.seq, (None, None))),
+            (
+                encounter,
+                record.seq,
+                record.hash,
+                record.body,
+                record.openings,
+                *command_ids.get(record.seq, (None, None)),
+            ),
         )
     for seat, token in batch.tokens.items():
         run("insert or replace into tokens values (?, ?, ?, ?)", _with_checksum(token, encounter, seat))
@@ -44,8 +51,8 @@ def append(db: Connection, batch: Batch) -> None:
         set_setting(db, encounter, name, value)
     if batch.snapshot:
         run("insert or replace into snapshots values (?, ?, ?)", (encounter, batch.listing.seq, batch.snapshot))
-    if batch.ping:
-        run("insert or replace into pings values (?, ?, ?, 0, 0)", (encounter, batch.listing.seq, batch.ping))
+    if batch.notification:
+        run("insert or replace into pings values (?, ?, ?, 0, 0)", (encounter, batch.listing.seq, batch.notification))
 
 
 def _with_checksum(*values: object) -> tuple[object, ...]:
@@ -53,19 +60,21 @@ def _with_checksum(*values: object) -> tuple[object, ...]:
 
 
 def _move_head(db: Connection, batch: Batch) -> None:
-    at, encounter = batch.listing, batch.listing.encounter
-    row = _with_checksum(encounter, at.name, at.rules, at.status, at.seq, at.head, at.time, batch.deadline)
+    listing, encounter = batch.listing, batch.listing.encounter
+    row = _with_checksum(
+        encounter, listing.name, listing.rules, listing.status, listing.seq, listing.head, listing.time, batch.deadline
+    )
     # Nearly every batch has one new command for a live encounter, and a single statement checks all of that.
     if batch.prev != GENESIS:
         _refuse_repeats(db, encounter, batch.commands[1:])
-    first = batch.commands[0][:2] if batch.commands else (None, None)
-    if db.execute(_MOVE_IF_ORDINARY, (*row, batch.prev, *first)).rowcount:
+    first_command = batch.commands[0][:2] if batch.commands else (None, None)
+    if db.execute(_MOVE_IF_ORDINARY, (*row, batch.prev, *first_command)).rowcount:
         return
     if queries.listing(db, encounter):
         _refuse_repeats(db, encounter, batch.commands)
         raise Conflict
     if batch.prev == GENESIS:
-        if queries.is_hidden(db, encounter):
+        if queries.is_deleted_or_unfinished(db, encounter):
             _remove(db, encounter)
             db.execute("delete from deletions where encounter = ?", (encounter,))
         db.execute(_CREATE, row)
@@ -86,7 +95,7 @@ def _refuse_repeats(db: Connection, encounter: str, commands: Sequence[tuple[str
             raise Repeated
 
 
-def keep_snapshot(db: Connection, encounter: str, seq: int, snapshot: bytes) -> None:
+def save_snapshot(db: Connection, encounter: str, seq: int, snapshot: bytes) -> None:
     db.execute(
         f"insert or replace into snapshots select id, ?, ? from encounters where id = ? and {queries.is_live('id')}",
         (seq, snapshot, encounter),
@@ -97,22 +106,25 @@ def drop_snapshots(db: Connection, encounter: str) -> None:
     db.execute("delete from snapshots where encounter = ?", (encounter,))
 
 
-def claim_pings(db: Connection, now: int, until: int) -> list[Ping]:
-    pings = queries.ready_pings(db, now)
-    for ping in pings:
-        db.execute("update pings set put_off = ? where encounter = ? and seq = ?", (until, ping.encounter, ping.seq))
-    return pings
+def claim_notifications(db: Connection, now: int, until: int) -> list[Notification]:
+    notifications = queries.ready_notifications(db, now)
+    for notification in notifications:
+        db.execute(
+            "update pings set put_off = ? where encounter = ? and seq = ?",
+            (until, notification.encounter, notification.seq),
+        )
+    return notifications
 
 
-def postpone_ping(db: Connection, ping: Ping, until: int) -> None:
+def postpone_notification(db: Connection, notification: Notification, until: int) -> None:
     db.execute(
         "update pings set put_off = ?, attempts = attempts + 1 where encounter = ? and seq = ?",
-        (until, ping.encounter, ping.seq),
+        (until, notification.encounter, notification.seq),
     )
 
 
-def drop_ping(db: Connection, ping: Ping) -> None:
-    db.execute("delete from pings where encounter = ? and seq = ?", (ping.encounter, ping.seq))
+def drop_notification(db: Connection, notification: Notification) -> None:
+    db.execute("delete from pings where encounter = ? and seq = ?", (notification.encounter, notification.seq))
 
 
 def discard(db: Connection, encounter: str, time: int, until: int) -> bool:

@@ -20,29 +20,29 @@ _CLOCK_TICK = 10_000_000
 """Nanoseconds within which two writes may leave a file with the same time."""
 
 
-class Appearance(NamedTuple):
+class FileStatus(NamedTuple):
     inode: int
     size: int
     written: int
 
 
-def appearance(path: Path) -> Appearance | None:
+def file_status(path: Path) -> FileStatus | None:
     try:
         found = path.stat()
     except FileNotFoundError:
         return None
-    return Appearance(found.st_ino, found.st_size, found.st_mtime_ns)
+    return FileStatus(found.st_ino, found.st_size, found.st_mtime_ns)
 
 
-class Guard:
+class FileGuard:
     def __init__(self, path: Path, db: sqlite3.Connection) -> None:
         self._path, self._db = path, db
         self._inode = path.stat().st_ino
         self._log = beside(path, "-wal").open("rb", buffering=0)
         self._log_inode = os.fstat(self._log.fileno()).st_ino
-        self._trusted: Appearance | None = None
+        self._trusted: FileStatus | None = None
         """How the file looked when it was last found to be the store."""
-        self._look_again: int | None = None
+        self._trusted_until: int | None = None
         """When that trust ends, if the file was so fresh that another write could have left it looking the same."""
         self.latest = read_stamp(db)
         """The stamp of the last transaction. The writer keeps it up to date."""
@@ -54,15 +54,15 @@ class Guard:
         return not os.fstat(self._log.fileno()).st_size
 
     def file_looks_changed(self) -> bool:
-        return not self._trusts(appearance(self._path))
+        return not self._trusts(file_status(self._path))
 
-    def _trusts(self, now: Appearance | None) -> bool:
-        has_lapsed = self._look_again is not None and time.monotonic_ns() > self._look_again
+    def _trusts(self, now: FileStatus | None) -> bool:
+        has_lapsed = self._trusted_until is not None and time.monotonic_ns() > self._trusted_until
         return now is not None and now == self._trusted and not has_lapsed
 
     def mishap(self) -> str | None:
         """What has happened to the file, if anything. The caller must hold the write lock, so that the log is still."""
-        if (now := appearance(self._path)) is None:
+        if (now := file_status(self._path)) is None:
             return GONE
         inode, self.file_size, written = now
         if inode != self._inode:
@@ -72,7 +72,8 @@ class Guard:
             if not self._has_our_stamp() and not self._has_our_stamp():
                 return OVERWRITTEN
             is_fresh = abs(time.time_ns() - written) <= _CLOCK_TICK
-            self._trusted, self._look_again = now, time.monotonic_ns() + _CLOCK_TICK if is_fresh else None
+            self._trusted = now
+            self._trusted_until = time.monotonic_ns() + _CLOCK_TICK if is_fresh else None
         return None if os.fstat(self._log.fileno()).st_nlink else LOG_GONE
 
     def _has_our_stamp(self) -> bool:
@@ -83,21 +84,23 @@ class Guard:
         return True
 
     def contain(self, mishap: str) -> str:
-        """Parts the log from whatever now has the store's name, and saves what it can. Returns words for the host."""
+        """Takes the log away from whatever now has the store's name, and saves what it can. Returns advice."""
         with suppress(OSError):
             if beside(self._path, "-wal").stat().st_ino == self._log_inode:
                 beside(self._path, "-wal").unlink()
                 beside(self._path, "-shm").unlink()
-        told = f"The store {self._path} {mishap} while in use, so nothing more is accepted."
+        summary = f"The store {self._path} {mishap} while in use, so nothing more is accepted."
         if mishap == OVERWRITTEN:
-            return f"{told} What it held is lost. Restart the server to use the file that is there now."
+            return f"{summary} What it held is lost. Restart the server to use the file that is there now."
         # The connection still has the old file, wherever that is now.
         with suppress(sqlite3.Error):
             self._db.execute("pragma wal_checkpoint(truncate)")
         if not (rescued := self._rescue()):
-            return f"{told} No copy of it could be saved beside it. Put it or a backup there, and restart the server."
+            return (
+                f"{summary} No copy of it could be saved beside it. Put it or a backup there, and restart the server."
+            )
         return (
-            f"{told} All that was accepted is saved in {rescued}. Stop the server, move that file to the store's "
+            f"{summary} All that was accepted is saved in {rescued}. Stop the server, move that file to the store's "
             "place unless you want what is there now, and start the server again."
         )
 

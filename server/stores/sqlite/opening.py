@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from tiltyard.server.stores.base import Unavailable
-from tiltyard.server.stores.sqlite.guard import appearance
+from tiltyard.server.stores.sqlite.guard import file_status
 from tiltyard.server.stores.sqlite.schema import (
     LOCK_WAIT,
     SCHEMA_VERSION,
@@ -104,13 +104,19 @@ def remove_side_files_if_last(path: Path) -> None:
 
 def connect_to_read(path: Path) -> tuple[sqlite3.Connection, bool]:
     """Also says whether the connection takes part in locking. If not, it is right only while the file is unchanged."""
-    log = appearance(beside(path, "-wal"))
+    log = file_status(beside(path, "-wal"))
     has_log = log is not None and not log_is_foreign(path)
     # A server that has the store open has both files. SQLite would make any that is missing, which a read-only folder
     # forbids and any other would be left with.
     shared = has_log and beside(path, "-shm").exists()
     reads_log_alone = has_log and not shared and log is not None and log.size > 0
-    db = connect(path, "mode=ro" if shared else f"mode=ro&vfs={_WITHOUT_LOCKS}" if reads_log_alone else "immutable=1")
+    if shared:
+        options = "mode=ro"
+    elif reads_log_alone:
+        options = f"mode=ro&vfs={_WITHOUT_LOCKS}"
+    else:
+        options = "immutable=1"
+    db = connect(path, options)
     try:
         if reads_log_alone:
             # This keeps the log's index in memory.

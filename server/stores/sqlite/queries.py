@@ -1,11 +1,11 @@
-"""Each question to a SQLite store. A row that fails its checksum raises `LogError`."""
+"""Each query of a SQLite store. A row that fails its checksum raises `LogError`."""
 
 from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import Any
 
 from tiltyard.events.commit import LogError, Record
-from tiltyard.server.stores.base import ABANDONED_AFTER, MAX_DUE, Deletion, Holdings, Listing, Ping
+from tiltyard.server.stores.base import ABANDONED_AFTER, MAX_DUE, Deletion, Listing, Metadata, Notification
 from tiltyard.server.stores.sqlite.schema import checksum
 
 
@@ -17,8 +17,7 @@ def is_live(encounter: str) -> str:
 _LIVE = is_live("id")
 
 
-def is_hidden(db: Connection, encounter: str) -> bool:
-    """Whether it is deleted or unfinished."""
+def is_deleted_or_unfinished(db: Connection, encounter: str) -> bool:
     return not db.execute(f"select {is_live('?1')}", (encounter,)).fetchone()[0]
 
 
@@ -80,7 +79,7 @@ def setting(db: Connection, encounter: str, name: str) -> str | None:
     return next((_checked(row, f"The setting {name}")[2] for row in rows), None)
 
 
-def holdings(db: Connection, encounter: str) -> Holdings | None:
+def metadata(db: Connection, encounter: str) -> Metadata | None:
     """The caller must hold a transaction, for the parts to be of one moment."""
     if not (found := db.execute("select * from encounters where id = ?", (encounter,)).fetchall()):
         return None
@@ -92,23 +91,23 @@ def holdings(db: Connection, encounter: str) -> Holdings | None:
     rows = db.execute("select * from settings where encounter = ?", (encounter,)).fetchall()
     settings = {name: value for _, name, value in (_checked(row, "One of its settings") for row in rows)}
     query = "select encounter, seq, text, attempts from pings where encounter = ? order by seq"
-    pings = tuple(Ping(*row) for row in db.execute(query, (encounter,)))
+    notifications = tuple(Notification(*row) for row in db.execute(query, (encounter,)))
     links = tokens(db, encounter)
     if len(links) + len(settings) != parts:
         raise LogError("One of its links or settings is missing from the store.")
-    return Holdings(Listing(*listed), deadline, links, settings, pings)
+    return Metadata(Listing(*listed), deadline, links, settings, notifications)
 
 
 def listing(db: Connection, encounter: str) -> Listing | None:
-    held = None if is_hidden(db, encounter) else holdings(db, encounter)
+    held = None if is_deleted_or_unfinished(db, encounter) else metadata(db, encounter)
     return held.listing if held else None
 
 
 def listing_of_known(db: Connection, encounter: str) -> Listing | None:
-    """For one of `live_encounters`. None if it has been deleted since."""
-    if is_hidden(db, encounter):
+    """The listing of one of the `live_encounters`, or None if it has been deleted since."""
+    if is_deleted_or_unfinished(db, encounter):
         return None
-    if held := holdings(db, encounter):
+    if held := metadata(db, encounter):
         return held.listing
     raise LogError("Its id in the store is damaged.")
 
@@ -134,11 +133,11 @@ def next_deadline(db: Connection) -> int | None:
     return next((row[0] for row in db.execute(query)), None)
 
 
-def ready_pings(db: Connection, now: int) -> list[Ping]:
+def ready_notifications(db: Connection, now: int) -> list[Notification]:
     # With `min`, SQLite takes the other columns from the row that has the least value.
     oldest = "select encounter as id, min(seq) as seq, text, attempts, put_off from pings group by encounter"
     query = f"select id, seq, text, attempts from ({oldest}) where put_off <= ? and {_LIVE}"
-    return [Ping(*row) for row in db.execute(query, (now,))]
+    return [Notification(*row) for row in db.execute(query, (now,))]
 
 
 def deletion(db: Connection, encounter: str) -> Deletion | None:

@@ -36,7 +36,7 @@ class Reserve:
         handle = os.open(beside(path, "-reserve"), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         self._padding = os.fdopen(handle, "ab", buffering=0)
 
-    def cover(self, store_size: int, file_size: int) -> None:
+    def reserve_for(self, store_size: int, file_size: int) -> None:
         """Raises `Full` unless the file can grow to the store's size, with room to spare."""
         if store_size + SPARE > _largest_file():
             raise Full(FULL)
@@ -47,7 +47,7 @@ class Reserve:
         except OSError:
             raise Full(FULL) from None
 
-    def expect_room(self, store_size: int) -> None:
+    def require_headroom(self, store_size: int) -> None:
         """Raises `Full` if there is too little room beside the reserve for play to go on."""
         if store_size + SPARE + HEADROOM > _largest_file() or shutil.disk_usage(self._folder).free < HEADROOM:
             raise Full(FULL)
@@ -61,7 +61,7 @@ class Reserve:
         with suppress(OSError, Full):
             if self._size() > SPARE:
                 self._padding.truncate(SPARE)
-            self.cover(0, 0)
+            self.reserve_for(0, 0)
 
     def _size(self) -> int:
         return os.fstat(self._padding.fileno()).st_size

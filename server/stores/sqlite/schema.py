@@ -132,7 +132,7 @@ def code_of(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
 
 
-def trouble(error: Exception) -> Exception:
+def store_error(error: Exception) -> Exception:
     """Tells a fault in some rows, which is one encounter's, from a fault of the whole store."""
     if not isinstance(error, sqlite3.Error):
         return error

@@ -32,15 +32,15 @@ class Seats:
         self._db: sqlite3.Connection | None = None
         self._inode = self._last_turn = 0
 
-    async def trade(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
+    async def exchange(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
         give_up = time.monotonic() + LOCK_WAIT
         while True:
             try:
-                return self._trade(encounter, seats, lease)
+                return self._exchange(encounter, seats, lease)
             except (sqlite3.Error, OSError) as error:
                 code = code_of(error) if isinstance(error, sqlite3.Error) else None
                 if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                    # A server died while writing it. Every other one says its seats again within a lease.
+                    # A server died while writing it. Every other one writes its seats again within a lease.
                     with suppress(OSError):
                         self._path.unlink()
                 elif code != sqlite3.SQLITE_BUSY:
@@ -49,7 +49,7 @@ class Seats:
                     raise Unavailable(f"{self._path} cannot be used: {error}") from None
             await asyncio.sleep(0.002)
 
-    def _trade(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
+    def _exchange(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
         now, ours = time.time(), json.dumps(sorted(set(seats)))
         with self._connection() as db:
             db.execute("begin immediate")
@@ -63,7 +63,7 @@ class Seats:
                 db.execute(query, (now + lease, encounter, self._node))
         return {seat for theirs in by_node.values() for seat in json.loads(theirs)}
 
-    def news(self) -> set[str]:
+    def changed_elsewhere(self) -> set[str]:
         """The encounters whose seats at another server have changed since the last call."""
         with suppress(sqlite3.Error, OSError):
             if self._path.exists():

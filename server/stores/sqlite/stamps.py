@@ -58,7 +58,8 @@ def _overlapping_pieces(log: BinaryIO) -> Iterator[bytes]:
     log.seek(0)
     piece = b""
     while more := log.read(65_536):
-        yield (piece := piece[-_LENGTH:] + more)
+        piece = piece[-_LENGTH:] + more
+        yield piece
 
 
 def log_is_foreign(path: Path) -> bool:
@@ -69,7 +70,9 @@ def log_is_foreign(path: Path) -> bool:
         if stamp is None or log_holds(log, stamp):
             return False
         # A log with no stamp is the first release's or another program's, and may well be this file's.
-        if not log_holds(log, _MARK) and (stamp == UNSTAMPED or not log_holds(log, _VERSION_1_HEADER)):
+        # The exception is a log of version 1 beside a file that has been migrated.
+        predates_file = stamp != UNSTAMPED and log_holds(log, _VERSION_1_HEADER)
+        if not log_holds(log, _MARK) and not predates_file:
             return False
         # A log that changed meanwhile is being written by a server, which checks it for itself.
         after = os.fstat(log.fileno())

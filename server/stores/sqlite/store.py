@@ -13,24 +13,24 @@ from tiltyard.server.stores.base import (
     Batch,
     Deletion,
     Full,
-    Heard,
-    Holdings,
     Listing,
-    Notice,
-    Ping,
+    Metadata,
+    Notification,
+    OnChange,
+    OnCommits,
     Store,
     Unavailable,
     damaged_listing,
 )
 from tiltyard.server.stores.sqlite import changes, queries
-from tiltyard.server.stores.sqlite.guard import Appearance, appearance
+from tiltyard.server.stores.sqlite.guard import FileStatus, file_status
 from tiltyard.server.stores.sqlite.opening import (
     connect_to_read,
     connect_to_write,
     is_writable,
     remove_side_files_if_last,
 )
-from tiltyard.server.stores.sqlite.schema import READ_ONLY, trouble
+from tiltyard.server.stores.sqlite.schema import READ_ONLY, store_error
 from tiltyard.server.stores.sqlite.seats import Seats
 from tiltyard.server.stores.sqlite.writer import Writer
 
@@ -42,14 +42,14 @@ T = TypeVar("T")
 
 
 class SqliteStore(Store):
-    """One without a writer is only read: it is the source of a copy, or its file is read-only."""
+    """A store without a writer is only read: it is the source of a copy, or its file is read-only."""
 
     def __init__(
-        self, path: Path, reader: sqlite3.Connection, writer: Writer | None, frozen: Appearance | None
+        self, path: Path, reader: sqlite3.Connection, writer: Writer | None, expected_file: FileStatus | None
     ) -> None:
         self._path, self._reader, self._writer = path, reader, writer
-        self._frozen = frozen
-        """How a file that is read without locks must go on looking."""
+        self._expected_file = expected_file
+        """A file that is read without locks must keep this status."""
         self._seats = Seats(path)
 
     @classmethod
@@ -64,7 +64,7 @@ class SqliteStore(Store):
                     undo.callback(db.close)
                     writer = Writer(real, db)
                     undo.callback(writer.close)
-                before = appearance(real)
+                before = file_status(real)
                 reader, shared = connect_to_read(real)
                 undo.pop_all()
         except (OSError, sqlite3.Error) as error:
@@ -76,37 +76,37 @@ class SqliteStore(Store):
         await self._change(changes.append, batch, scrub=bool(batch.erasures) or replaces_settings)
 
     async def read(self, encounter: str, after: int, limit: int) -> list[Record]:
-        return self._ask(queries.read, encounter, after, limit)
+        return self._query(queries.read, encounter, after, limit)
 
     async def find(self, encounter: str, seat: str, command_id: str) -> int | None:
-        return self._ask(queries.find, encounter, seat, command_id)
+        return self._query(queries.find, encounter, seat, command_id)
 
     async def snapshot(self, encounter: str, at: int) -> bytes | None:
-        return self._ask(queries.snapshot, encounter, at)
+        return self._query(queries.snapshot, encounter, at)
 
-    async def keep_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
-        await self._change(changes.keep_snapshot, encounter, seq, snapshot)
+    async def save_snapshot(self, encounter: str, seq: int, snapshot: bytes) -> None:
+        await self._change(changes.save_snapshot, encounter, seq, snapshot)
 
     async def drop_snapshots(self, encounter: str) -> None:
         await self._change(changes.drop_snapshots, encounter, scrub=True)
 
     async def holder(self, token_hash: str) -> tuple[str, str] | None:
-        return self._ask(queries.holder, token_hash)
+        return self._query(queries.holder, token_hash)
 
     async def tokens(self, encounter: str) -> dict[str, str]:
-        return self._ask(queries.tokens, encounter)
+        return self._query(queries.tokens, encounter)
 
-    async def holdings(self, encounter: str) -> Holdings | None:
-        return self._ask(queries.holdings, encounter)
+    async def metadata(self, encounter: str) -> Metadata | None:
+        return self._query(queries.metadata, encounter)
 
     async def listing(self, encounter: str) -> Listing | None:
-        return self._ask(queries.listing, encounter)
+        return self._query(queries.listing, encounter)
 
     async def listings(self) -> list[Listing]:
         listings = []
-        for count, encounter in enumerate(self._ask(queries.live_encounters), 1):
+        for count, encounter in enumerate(self._query(queries.live_encounters), 1):
             try:
-                if listing := self._ask(queries.listing_of_known, encounter):
+                if listing := self._query(queries.listing_of_known, encounter):
                     listings.append(listing)
             except LogError:
                 listings.append(damaged_listing(encounter))
@@ -115,22 +115,26 @@ class SqliteStore(Store):
         return listings
 
     async def family(self, root: str) -> list[str]:
-        return self._ask(queries.family, root)
+        return self._query(queries.family, root)
 
     async def due(self, now: int) -> list[str]:
-        return await self._ask_deadlines(queries.due, now)
+        return await self._query_deadlines(queries.due, now)
 
     async def next_deadline(self) -> int | None:
-        return await self._ask_deadlines(queries.next_deadline)
+        return await self._query_deadlines(queries.next_deadline)
 
-    async def claim_pings(self, now: int, until: int) -> list[Ping]:
-        return await self._change(changes.claim_pings, now, until) if self._ask(queries.ready_pings, now) else []
+    async def claim_notifications(self, now: int, until: int) -> list[Notification]:
+        return (
+            await self._change(changes.claim_notifications, now, until)
+            if self._query(queries.ready_notifications, now)
+            else []
+        )
 
-    async def postpone_ping(self, ping: Ping, until: int) -> None:
-        await self._change(changes.postpone_ping, ping, until)
+    async def postpone_notification(self, notification: Notification, until: int) -> None:
+        await self._change(changes.postpone_notification, notification, until)
 
-    async def drop_ping(self, ping: Ping) -> None:
-        await self._change(changes.drop_ping, ping)
+    async def drop_notification(self, notification: Notification) -> None:
+        await self._change(changes.drop_notification, notification)
 
     async def discard(self, encounter: str, time: int, until: int) -> bool:
         return await self._change(changes.discard, encounter, time, until, frees=True)
@@ -142,7 +146,7 @@ class SqliteStore(Store):
         if not await self._change(changes.start_purge, encounter, frees=True):
             return
         try:
-            self._ask(queries.holdings, encounter)
+            self._query(queries.metadata, encounter)
         except LogError:
             # A broken index may hide some of its rows.
             for table in ("tokens", "settings"):
@@ -151,7 +155,7 @@ class SqliteStore(Store):
         # A row that is too broken to delete stays out of reach, and must not keep the rest on the disk.
         for table in ("encounters", *changes.PARTS):
             with suppress(LogError):
-                await self._mending(table, partial(self._in_steps, changes.purge_rows, encounter, table))
+                await self._retry_with_new_indexes(table, partial(self._in_steps, changes.purge_rows, encounter, table))
         with suppress(LogError):
             await self._in_steps(changes.shrink)
         await self._change(changes.end_purge, encounter, scrub=True, frees=True)
@@ -168,7 +172,7 @@ class SqliteStore(Store):
                     raise
                 amount = max(amount // 4, 1)
 
-    async def _mending(self, table: str, work: Callable[[], Awaitable[T]]) -> T:
+    async def _retry_with_new_indexes(self, table: str, work: Callable[[], Awaitable[T]]) -> T:
         """If the work meets damage, it is tried again with the table's indexes made anew."""
         try:
             return await work()
@@ -176,23 +180,23 @@ class SqliteStore(Store):
             await self._change(changes.rebuild_indexes, table, frees=True)
             return await work()
 
-    async def _ask_deadlines(self, query: Callable[..., T], *values: object) -> T:
+    async def _query_deadlines(self, query: Callable[..., T], *values: object) -> T:
         """One broken entry in their index must not stop every table's clock."""
 
-        async def ask() -> T:
-            return self._ask(query, *values)
+        async def attempt() -> T:
+            return self._query(query, *values)
 
-        return await self._mending("encounters", ask)
+        return await self._retry_with_new_indexes("encounters", attempt)
 
     async def deletions(self) -> list[Deletion]:
-        return self._ask(queries.deletions)
+        return self._query(queries.deletions)
 
     async def tidy(self, now: int) -> None:
-        for encounter in self._ask(queries.expired, now):
+        for encounter in self._query(queries.expired, now):
             await self.purge(encounter)
 
     async def setting(self, encounter: str, name: str) -> str | None:
-        return self._ask(queries.setting, encounter, name)
+        return self._query(queries.setting, encounter, name)
 
     async def set_setting(self, encounter: str, name: str, value: str | None) -> None:
         await self._change(changes.set_setting, encounter, name, value, scrub=True)
@@ -201,23 +205,23 @@ class SqliteStore(Store):
         # The server's own are swapped as often as each second, and hold no secret.
         return await self._change(changes.swap_setting, encounter, name, old, new, scrub=bool(encounter and old))
 
-    async def watch(self, changed: Notice, came_or_went: Notice, heard: Heard) -> None:
-        # What another process wrote before now may have been seen with nobody to tell.
-        changed("")
+    async def watch(self, on_change: OnChange, on_presence: OnChange, on_commits: OnCommits) -> None:
+        # The writer may have noticed another process's write before now, when there was no callback to tell.
+        on_change("")
         if not self._writer:
             return await asyncio.Future()
-        self._writer.changed = changed
+        self._writer.on_change = on_change
         try:
             while True:
                 await asyncio.sleep(POLL)
-                await self._writer.look_around()
-                for encounter in self._seats.news():
-                    came_or_went(encounter)
+                await self._writer.poll()
+                for encounter in self._seats.changed_elsewhere():
+                    on_presence(encounter)
         finally:
-            self._writer.changed = None
+            self._writer.on_change = None
 
-    async def company(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
-        return await self._seats.trade(encounter, seats, lease) if self._writer else set()
+    async def exchange_presence(self, encounter: str, seats: Collection[str], lease: float) -> set[str]:
+        return await self._seats.exchange(encounter, seats, lease) if self._writer else set()
 
     async def check(self) -> None:
         if self._writer:
@@ -238,7 +242,7 @@ class SqliteStore(Store):
         last.close()
         remove_side_files_if_last(self._path)
 
-    def _ask(self, query: Callable[..., T], *values: object) -> T:
+    def _query(self, query: Callable[..., T], *values: object) -> T:
         if self._writer and self._writer.stopped:
             raise Unavailable(self._writer.stopped)
         try:
@@ -246,9 +250,9 @@ class SqliteStore(Store):
                 self._reader.execute("begin")
                 return query(self._reader, *values)
         except sqlite3.Error as error:
-            raise trouble(error) from error
+            raise store_error(error) from error
         finally:
-            if self._frozen and appearance(self._path) != self._frozen:
+            if self._expected_file and file_status(self._path) != self._expected_file:
                 raise Unavailable(f"{self._path} was changed while it was being read.")
 
     def _change(

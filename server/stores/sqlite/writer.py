@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from tiltyard.events.commit import LogError
-from tiltyard.server.stores.base import Conflict, Full, Notice, Repeated, Unavailable
+from tiltyard.server.stores.base import Conflict, Full, OnChange, Repeated, Unavailable
 from tiltyard.server.stores.sqlite.changes import touch
-from tiltyard.server.stores.sqlite.guard import Guard
+from tiltyard.server.stores.sqlite.guard import FileGuard
 from tiltyard.server.stores.sqlite.reserve import Reserve
-from tiltyard.server.stores.sqlite.schema import LOCK_WAIT, code_of, trouble
+from tiltyard.server.stores.sqlite.schema import LOCK_WAIT, code_of, store_error
 from tiltyard.server.stores.sqlite.stamps import read_stamp, write_stamp
 
 QUIET = 0.2
@@ -49,18 +49,18 @@ class Writer:
         self._db = db
         self._data_version = self._pragma("data_version")
         self._page_size = self._pragma("page_size")
-        self._guard = Guard(path, db)
+        self._guard = FileGuard(path, db)
         self._reserve = Reserve(path)
         self._reserve.reset()
         self._loop = asyncio.get_running_loop()
         self._disk = ThreadPoolExecutor(1)
         self._waiting: list[_Write] = []
-        self._flusher: asyncio.Task[None] | None = None
+        self._flush_task: asyncio.Task[None] | None = None
         self._last_write = 0.0
         self._quiet_timer: asyncio.TimerHandle | None = None
-        self._refusing = False
-        self.changed: Notice | None = None
-        """Told when another process has written."""
+        self._last_write_failed = False
+        self.on_change: OnChange | None = None
+        """Called when another process has written."""
         self.stopped = ""
         """Why nothing more is written: the store is closed, or its file is no longer the store."""
         self._empty_log_when_quiet()
@@ -75,24 +75,24 @@ class Writer:
         """
         done = self._loop.create_future()
         self._waiting.append(_Write(change, values, scrub, frees, done))
-        if self._flusher is None:
-            self._flusher = asyncio.create_task(self._flush())
+        if self._flush_task is None:
+            self._flush_task = asyncio.create_task(self._flush())
         return done
 
     async def check(self) -> None:
         def probe(db: sqlite3.Connection) -> None:
-            self._reserve.cover(self._store_size(), self._guard.file_size)
-            self._reserve.expect_room(self._store_size())
+            self._reserve.reserve_for(self._store_size(), self._guard.file_size)
+            self._reserve.require_headroom(self._store_size())
             # Only a write shows that a disk which failed works again.
-            if self._refusing:
+            if self._last_write_failed:
                 touch(db)
 
         await self.write(probe)
 
-    async def look_around(self) -> None:
+    async def poll(self) -> None:
         """Notices what other processes have done to the store."""
         # A flush has the connection, and does this itself.
-        if self._flusher is None and not self.stopped:
+        if self._flush_task is None and not self.stopped:
             with suppress(sqlite3.Error, OSError, Unavailable, LogError):
                 if self._guard.file_looks_changed():
                     await self.write(_nothing)
@@ -118,12 +118,10 @@ class Writer:
             while self._waiting:
                 group, self._waiting = self._waiting, []
                 outcomes = await self._attempt(group)
-                if any(
-                    write.scrub and not isinstance(outcome, Exception)
-                    for write, outcome in zip(group, outcomes, strict=True)
-                ):
+                finished = list(zip(group, outcomes, strict=True))
+                if any(write.scrub and not isinstance(outcome, Exception) for write, outcome in finished):
                     await self._empty_log()
-                for write, outcome in zip(group, outcomes, strict=True):
+                for write, outcome in finished:
                     if write.done.cancelled():
                         continue
                     if isinstance(outcome, Exception):
@@ -131,7 +129,7 @@ class Writer:
                     else:
                         write.done.set_result(outcome)
         finally:
-            self._flusher = None
+            self._flush_task = None
 
     async def _attempt(self, group: list[_Write], *, made_room: bool = False) -> list[object]:
         """What each write returned, or the exception that it ends in."""
@@ -141,15 +139,15 @@ class Writer:
             with suppress(sqlite3.Error):
                 self._db.rollback()
             failure = (
-                Unavailable(f"The store cannot be used: {error}") if isinstance(error, OSError) else trouble(error)
+                Unavailable(f"The store cannot be used: {error}") if isinstance(error, OSError) else store_error(error)
             )
         if isinstance(failure, Full) and not made_room:
             self._reserve.release()
-            await self._on_disk(self._checkpoint)
+            await self._in_disk_thread(self._checkpoint)
             outcomes = await self._attempt(group, made_room=True)
             await self._empty_log()
             return outcomes
-        self._refusing |= isinstance(failure, Unavailable)
+        self._last_write_failed |= isinstance(failure, Unavailable)
         if len(group) > 1 and type(failure) is not Unavailable:
             # One write is at fault or too big, and must not take the others down with it.
             return [(await self._attempt([write]))[0] for write in group]
@@ -169,9 +167,9 @@ class Writer:
             return outcomes
         stamp = write_stamp(self._db, self._guard.latest)
         if not all(write.frees for write in group):
-            self._reserve.cover(self._store_size(), self._guard.file_size)
-        await self._on_disk(self._db.commit)
-        self._guard.latest, self._refusing = stamp, False
+            self._reserve.reserve_for(self._store_size(), self._guard.file_size)
+        await self._in_disk_thread(self._db.commit)
+        self._guard.latest, self._last_write_failed = stamp, False
         self._empty_log_when_quiet()
         return outcomes
 
@@ -203,7 +201,7 @@ class Writer:
     async def _stop_after_mishap(self) -> None:
         if mishap := self._guard.mishap():
             self._db.rollback()
-            self.stopped = await self._on_disk(lambda: self._guard.contain(mishap))
+            self.stopped = await self._in_disk_thread(lambda: self._guard.contain(mishap))
             log.error(self.stopped)
             raise Unavailable(self.stopped)
 
@@ -213,8 +211,8 @@ class Writer:
             self._guard.latest, self._data_version = read_stamp(self._db), version
             # That process may die before it empties the log.
             self._empty_log_when_quiet()
-            if self.changed:
-                self.changed("")
+            if self.on_change:
+                self.on_change("")
 
     def _empty_log_when_quiet(self) -> None:
         self._last_write = self._loop.time()
@@ -232,7 +230,7 @@ class Writer:
     async def _empty_log(self) -> None:
         if self.stopped:
             return
-        if await self._on_disk(self._checkpoint):
+        if await self._in_disk_thread(self._checkpoint):
             self._reserve.reset()
         else:
             self._empty_log_when_quiet()
@@ -256,5 +254,5 @@ class Writer:
     def _pragma(self, name: str) -> int:
         return int(self._db.execute(f"pragma {name}").fetchall()[0][0])
 
-    def _on_disk(self, work: Callable[[], T]) -> asyncio.Future[T]:
+    def _in_disk_thread(self, work: Callable[[], T]) -> asyncio.Future[T]:
         return self._loop.run_in_executor(self._disk, work)

@@ -52,7 +52,7 @@ async def flip_bit(run, rng):
     warm, cold = sorted(rng.sample(run.sites, len(run.sites)), key=lambda site: site.borrowed)[:2]
     before = await _answers(warm, encounter, seats)
     require("damaged" not in before.values(), f"{encounter} was damaged before a bit was flipped")
-    stored = await run.records(encounter), await run.reading(lambda store: store.holdings(encounter))
+    stored = await run.records(encounter), await run.reading(lambda store: store.metadata(encounter))
 
     part = run.deal("part", run.parts)
     async with run.store_lock:
@@ -120,7 +120,7 @@ async def _copy_reports_it(run, encounter, part, stored):
         if await patiently(attempt, NoAnswer):
             return True
         async with opened(backup) as store:
-            copied = await store.read(encounter, 0, 2**31), await store.holdings(encounter)
+            copied = await store.read(encounter, 0, 2**31), await store.metadata(encounter)
     require(copied == stored, f"a flipped {part} silently changed a copy")
     return False
 

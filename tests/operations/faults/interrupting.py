@@ -87,13 +87,13 @@ async def _kill_backup(run, rng, folder, name, text, records):
     require(status and "never finished" in said, f"a killed copy is not known as unfinished: {status} {said}")
     run.counts["killed backups that were refused as unfinished"] += 1
     await _until_status(copy, lambda: copy.status == 0)
-    ours = await run.reading(lambda store: store.holdings(encounter))
+    ours = await run.reading(lambda store: store.metadata(encounter))
     async with opened(backup) as store:
         require(
             [each.encounter for each in await store.listings()] == [encounter], "a retried copy lacks its encounter"
         )
         require(await store.read(encounter, 0, 2**31) == records, "a retried copy has other commits")
-        require(await store.holdings(encounter) == ours, "a retried copy has other links or settings")
+        require(await store.metadata(encounter) == ours, "a retried copy has other links or settings")
     await run.shelve(encounter, records)
 
 
