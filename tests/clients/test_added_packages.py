@@ -4,13 +4,13 @@ import json
 import re
 import subprocess
 import sys
-from zipfile import ZipFile
 
 import jsonschema
 import pytest
 
 from tests.conformance.guide import ENCOUNTER, GUIDE
-from tests.live import ENVIRONMENT, ROOT, ServerProcess, tiltyard
+from tests.installing import install
+from tests.live import ENVIRONMENT, ServerProcess, tiltyard
 
 TOSS = '''"""tosses a coin that is 100% heads
 
@@ -87,28 +87,10 @@ blank = coins
 """
 
 
-def install(folder, files):
-    """Returns an environment in which the package is installed."""
-    about = "coins-1.0.dist-info"
-    files = {
-        **files,
-        f"{about}/METADATA": "Metadata-Version: 2.1\nName: coins\nVersion: 1.0\n",
-        f"{about}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        f"{about}/entry_points.txt": ENTRY_POINTS,
-        f"{about}/RECORD": "",
-    }
-    wheel, site = folder / "coins-1.0-py3-none-any.whl", folder / "site"
-    with ZipFile(wheel, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-index", "--target", site, wheel], check=True)
-    return ENVIRONMENT | {"PYTHONPATH": f"{ROOT}:{site}"}
-
-
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
     files = {"coins/__init__.py": "", "coins/toss.py": TOSS, "joust.py": JOUST, "tourney.py": TOURNEY}
-    return install(tmp_path_factory.mktemp("coins"), files)
+    return install(tmp_path_factory.mktemp("coins"), files, ENTRY_POINTS)
 
 
 @pytest.fixture(scope="module")
