@@ -6,9 +6,9 @@ import { maneuverPanel, strainPrice } from "./maneuvers.js";
 import { abilityDoes, incidental } from "./people.js";
 
 /** A turn brings a new prompt after each step, and its card stays put through them.
- * @param {Table} table @param {Prompt} prompt @param {string} text @param {...Child} children */
-export function steadyCard(table, prompt, text, ...children) {
-  const card = promptCard(table, { ...prompt, text }, children);
+ * @param {Table} table @param {Prompt} prompt @param {string} heading @param {...Child} children */
+export function steadyCard(table, prompt, heading, ...children) {
+  const card = promptCard(table, { ...prompt, heading }, children);
   card.props.key = `${prompt.kind}:${prompt.combatant}`;
   return card;
 }
@@ -29,7 +29,7 @@ export function claimCard(table, claims) {
     {
       ...first,
       combatant: several ? "" : first.combatant,
-      text: several ? "Who takes the slot?" : "Your side's slot is open",
+      heading: several ? "Who takes the slot?" : "Your side's slot is open",
     },
     h(
       "div.choices",
