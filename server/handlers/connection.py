@@ -113,7 +113,8 @@ async def _handle_frame(session: Session, frame: bytes) -> None:
     finally:
         node.in_flight -= 1
     took = monotonic() - began
-    if reply is None and type(message) is messages.Submit:
+    is_accepted_command = reply is None and type(message) is messages.Submit
+    if is_accepted_command:
         node.metrics.command_seconds.observe(took)
         if took < ORDINARY_COMMAND:
             return

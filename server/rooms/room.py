@@ -71,12 +71,12 @@ def _relinked_seats(applied: AppliedCommit) -> list[str]:
 
 
 def _frees_a_seat(applied: AppliedCommit) -> bool:
-    """Its new token goes to nobody. The story says that nobody holds the seat, and the token would show its secrets."""
+    """A freed seat's new token goes to nobody, since it would show the secrets of a seat that nobody holds."""
     return any(type(event) is ev.LinkReissued and event.seat_is == "freed" for event in applied.commit.events)
 
 
 class Room:
-    """It keeps its state to itself, and gives out projections."""
+    """A room keeps its state to itself. The rest of the server reads it through `projection` and `log`."""
 
     __slots__ = (
         "_archive",
@@ -277,7 +277,8 @@ class Room:
             check_sender(table, envelope)
             past = await self._archive.past(span)
         context = Context(now_ms(), self._services.salt, past)
-        if past and len(past.commits) > PAGE:
+        is_long_job = past is not None and len(past.commits) > PAGE
+        if is_long_job:
             first = await asyncio.to_thread(write, rules, table, envelope, context)
         else:
             first = write(rules, table, envelope, context)

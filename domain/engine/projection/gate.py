@@ -116,16 +116,6 @@ class Projection:
         sheets = self._rules.party(self._table.game) if self._rules.party else self._entrants()
         return msgspec.json.decode(encode(sheets), type=list[dict[str, Any]])
 
-    def _entrants(self) -> list[Entrant]:
-        """Those who have no sheet go on as they entered."""
-        rules, house = self._rules, self._table.house
-        if rules.setup is not PlainSetup:
-            raise Refusal("no_party", f"The rule set {rules.name!r} cannot carry its characters out of an encounter.")
-        return [
-            Entrant(who, house.names[who], tally.side, "player" if who in house.seats else "gm")
-            for who, tally in rules.tally(self._table.game).items()
-        ]
-
     def players(self) -> list[dict[str, Any]]:
         """Those of the `party` who have a seat of their own."""
         return [sheet for sheet in self.party() if sheet["id"] in self._table.house.seats]
@@ -200,6 +190,16 @@ class Projection:
         if self._views is None:
             self._views = ViewCache(self._rules, self._table)
         return self._views
+
+    def _entrants(self) -> list[Entrant]:
+        """The party of a rule set that has no sheets: everyone goes on as they entered."""
+        rules, house = self._rules, self._table.house
+        if rules.setup is not PlainSetup:
+            raise Refusal("no_party", f"The rule set {rules.name!r} cannot carry its characters out of an encounter.")
+        return [
+            Entrant(who, house.names[who], tally.side, "player" if who in house.seats else "gm")
+            for who, tally in rules.tally(self._table.game).items()
+        ]
 
     def _answerable(self, prompt_id: str) -> tuple[Ask, Table[Any]]:
         """The ask, and the state from which the viewer may answer it. A GM who stands in gets none of its secrets."""

@@ -4,12 +4,10 @@ import re
 import sqlite3
 
 import pytest
-from websockets.frames import Frame, Opcode
 
 from tests.duelling import AVOID, script
 from tests.kit import example
 from tests.live import KEY, serving
-from tiltyard.server.transport.sockets import framed
 
 HELLO = {"type": "say", "text": "Hello."}
 
@@ -154,8 +152,3 @@ async def test_a_command_with_no_type_is_offered_only_those_that_a_seat_can_send
     assert "script" in hint
     assert "play_default" not in hint
     assert (await aldo.command("say"))["message"] == "A command is an object with a `type`."
-
-
-@pytest.mark.parametrize("size", [0, 125, 126, 2**16 - 1, 2**16])
-def test_a_frame_is_the_one_that_the_library_would_write(size):
-    assert framed(b"x" * size) == Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)

@@ -1,4 +1,4 @@
-"""Time in which nobody could answer does not count against a deadline."""
+"""A deadline is played once, and time in which nobody could answer does not count against it."""
 
 import asyncio
 import signal
@@ -115,3 +115,19 @@ async def test_a_live_table_s_deadline_goes_ahead_of_a_backlog_that_does_not_sta
         await eventually(all_played)
         async with asyncio.timeout(30):
             await eventually(lambda: len(venue.node.rooms.in_memory) == 1)
+
+
+async def test_a_deadline_fires_once_across_a_restart_and_two_nodes(tmp_path):
+    store = tmp_path / "log.db"
+    async with serving(store) as venue:
+        seats = (await venue.host.create(example("duel"), seed=1)).seats
+        gm, aldo = await venue.seat(seats["gm"]), await venue.seat(seats["aldo"])
+        await aldo.send(script("aldo", AVOID), aldo.prompts[0].id)
+        await gm.send({"type": "set_pace", "slow": True, "deadline": 1})
+    async with serving(store) as one, serving(store), asyncio.timeout(30):
+        while (await one.host.encounters())[0].seq == gm.seq:
+            await asyncio.sleep(0.05)
+        entries = (await one.wire(seats["gm"])).entries
+    first_exchange = [entry for entry in entries if entry["seq"] <= gm.seq + 2]
+    fired = [event for entry in first_exchange for event in entry["events"] if event["type"] == "ActedFor"]
+    assert fired == [{"type": "ActedFor", "seat": "bren", "how": "deadline"}]
