@@ -217,4 +217,12 @@ export interface SetupPanels {
   combatant(combatant: Doc, encounter: Doc, ask: Ask<any>): Child;
   /** The encounter's own fields and house rules. The table asks for its name, `start`, pace and real dice. */
   options(encounter: Doc, ask: Ask<any>): Child;
+  /** The fields of a sheet, besides `name`, `side` and `notes`, in which a "?" is only text. */
+  freeText?: string[];
+  /** The ids of things other than combatants, which no combatant may take. */
+  otherIds?(encounter: Doc): string[];
+  /** Words by which the library's search finds a sheet, besides its name. */
+  keywords?(combatant: Doc): string;
+  /** Takes out of a sheet whatever else refers to a weapon that has been left out. */
+  forgetWeapon?(combatant: Doc, weapon: string): void;
 }

@@ -31,7 +31,7 @@ export function editorPage(editor, { title, verb, lead, simulator, leave, create
   const creating = creations.get(editor.plan) ?? new Awaited();
   creations.set(editor.plan, creating);
   const empty = !encounter.combatants.length;
-  const stillAsked = unanswered(encounter.combatants);
+  const stillAsked = unanswered(editor.setup, encounter.combatants);
   const unready = empty || stillAsked !== "";
 
   const options = editor.setup.options(encounter, editor.ask);

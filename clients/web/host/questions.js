@@ -1,5 +1,6 @@
 // What an imported file did not say. It stands in the sheet as "?" or "+3 or 3?", and is asked beside the combatant.
 /** @import { Ask, Child, Doc } from "../types.js" */
+/** @import { Setup } from "./panels.js" */
 /** @import { Editor } from "./roster.js" */
 import { h } from "../kit/dom.js";
 import { form, selectField, submitButton, textField } from "../kit/fields.js";
@@ -17,24 +18,27 @@ import { button, notice, words } from "../kit/parts.js";
  */
 /** @typedef {(sheet: Doc, path: Path, encounter: Doc, ask: Ask<any>) => Wording | undefined} QuestionWording */
 
+/** The form of a question in an encounter file: its likely answers, if any, and a question mark. */
 const QUESTION = /^([+-]?[BGW]?\d{1,3}( or [+-]?[BGW]?\d{1,3})*)?\?$/;
-const FREE_TEXT = ["name", "side", "notes", "talents", "gear", "motivations"];
+const FREE_TEXT = ["name", "side", "notes"];
 const NONE = "(none)";
 
 /** What has been typed and not yet given, by path. @type {WeakMap<Doc, Record<string, string>>} */
 const typing = new WeakMap();
 
-/** @param {any} holder @param {Path} [path] @returns {Path[]} */
-export function openQuestions(holder, path = []) {
+/** @param {Setup} setup @param {any} holder A sheet, or the part of it at `path`. @param {Path} [path] @returns {Path[]} */
+export function openQuestions(setup, holder, path = []) {
   if (typeof holder === "string") return QUESTION.test(holder) ? [path] : [];
   if (!holder || typeof holder !== "object") return [];
   const entries = Array.isArray(holder) ? [...holder.entries()] : Object.entries(holder);
-  return entries.flatMap(([key, value]) => (FREE_TEXT.includes(`${key}`) ? [] : openQuestions(value, [...path, key])));
+  const freeText = [...FREE_TEXT, ...(setup.freeText ?? [])];
+  const figures = entries.filter(([key]) => !freeText.includes(`${key}`));
+  return figures.flatMap(([key, value]) => openQuestions(setup, value, [...path, key]));
 }
 
-/** Says who cannot play yet, or is empty. @param {Doc[]} sheets */
-export function unanswered(sheets) {
-  const names = sheets.filter((sheet) => openQuestions(sheet).length).map(({ name }) => name);
+/** Says who cannot play yet, or is empty. @param {Setup} setup @param {Doc[]} sheets */
+export function unanswered(setup, sheets) {
+  const names = sheets.filter((sheet) => openQuestions(setup, sheet).length).map(({ name }) => name);
   return names.length ? `First answer what is asked about ${names.join(", ")}.` : "";
 }
 
@@ -56,11 +60,10 @@ function answerOf(text, { isList }) {
   return /^\d+$/.test(text.trim()) ? Number(text) : text.trim();
 }
 
-/** @param {Doc} sheet @param {number} place */
-function leaveOutWeapon(sheet, place) {
+/** @param {Setup} setup @param {Doc} sheet @param {number} place */
+function leaveOutWeapon(setup, sheet, place) {
   const [{ name }] = sheet.weapons.splice(place, 1);
-  if (sheet.held) sheet.held = sheet.held.filter((/** @type {string} */ each) => each !== name);
-  if (sheet.held?.length === 0) delete sheet.held;
+  setup.forgetWeapon?.(sheet, name);
   typing.delete(sheet);
 }
 
@@ -68,7 +71,7 @@ function leaveOutWeapon(sheet, place) {
 export function questionsFor({ setup, plan, ask }, sheet) {
   const typed = typing.get(sheet) ?? {};
   typing.set(sheet, typed);
-  const questions = openQuestions(sheet).map((path) => {
+  const questions = openQuestions(setup, sheet).map((path) => {
     const likely = valueAt(sheet, path).slice(0, -1).split(" or ").filter(Boolean);
     const named = String(path.findLast((step) => typeof step === "string"));
     const plain = { text: `What is their ${words(named).toLowerCase()}?` };
@@ -103,7 +106,7 @@ export function questionsFor({ setup, plan, ask }, sheet) {
   };
 
   /** Those about one weapon are answered together, and so are all the others. @param {Question[]} some @param {number} [weapon] */
-  const together = (some, weapon) => {
+  const answerForm = (some, weapon) => {
     const isFilled = some.every(({ wording, bound }) => wording.isList || bound.value.trim());
     // From the last, since an answer of none moves the entries after it.
     const give = () => {
@@ -117,7 +120,7 @@ export function questionsFor({ setup, plan, ask }, sheet) {
       "div.wrap",
       submitButton("Answer", { kind: "small", disabled: !isFilled, "aria-label": `Answer for ${about}` }),
       weapon !== undefined &&
-        button(`Leave out ${about}`, () => leaveOutWeapon(sheet, weapon), { kind: "quiet small" }),
+        button(`Leave out ${about}`, () => leaveOutWeapon(setup, sheet, weapon), { kind: "quiet small" }),
     );
     return h("div", { key: `form-${weapon}` }, form(give, some.map(field), buttons));
   };
@@ -137,7 +140,7 @@ export function questionsFor({ setup, plan, ask }, sheet) {
         "div.stack.questions",
         h("strong", "The file leaves this open"),
         questions.filter(({ likely }) => likely.length >= 2).map(choice),
-        [...groups].map(([weapon, some]) => together(some, weapon)),
+        [...groups].map(([weapon, some]) => answerForm(some, weapon)),
       ),
     )
   );

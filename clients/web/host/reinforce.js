@@ -43,10 +43,10 @@ export async function openReinforcements(table) {
     h("p.muted", "A latecomer picks their new character from the invitation."),
     roster(editor),
     table.refusal(AT),
-    unanswered(combatants) && h("p.hint", unanswered(combatants)),
+    unanswered(setup, combatants) && h("p.hint", unanswered(setup, combatants)),
     button("Bring them in", enter, {
       kind: "primary",
-      disabled: !combatants.length || unanswered(combatants) !== "" || table.busy(AT),
+      disabled: !combatants.length || unanswered(setup, combatants) !== "" || table.busy(AT),
     }),
   ]);
 }

@@ -26,6 +26,7 @@ import { openQuestions, questionsFor } from "./questions.js";
 /** More than this is a list to pick from, and not a party. */
 const LARGEST_PARTY = 8;
 const MAX_SHOWN = 40;
+/** The names of seats, which no combatant may have for an id. */
 const RESERVED = ["gm", "spectator", "referee", "everyone", "invitation"];
 
 /** @param {Editor} editor @returns {Doc[]} */
@@ -36,12 +37,13 @@ const sidesOf = (editor) => [...new Set(everyone(editor).flatMap(({ side }) => /
 
 /** An id that nobody else has. @param {Editor} editor @param {string} name @param {Doc} [self] */
 function idFor(editor, name, self) {
-  const others = [...everyone(editor), ...(editor.plan.encounter.vehicles ?? [])].filter((each) => each !== self);
+  const others = everyone(editor).filter((each) => each !== self);
   // A sheet with a count may enter as numbered copies.
   const copies = others.flatMap(({ id, count = 0 }) =>
     Array.from({ length: Math.min(count, 100) }, (_, n) => `${id}-${n + 1}`),
   );
-  const taken = new Set([...RESERVED, ...others.map(({ id }) => id), ...copies]);
+  const otherIds = editor.setup.otherIds?.(editor.plan.encounter) ?? [];
+  const taken = new Set([...RESERVED, ...otherIds, ...others.map(({ id }) => id), ...copies]);
   const stem =
     withoutAccents(name)
       .match(/[a-z0-9]+/g)
@@ -116,7 +118,7 @@ function openLibrary(editor, sided = []) {
     const stated = sided.find(({ id, name }) => id === sheet.id && name === sheet.name)?.side;
     const added = addCombatant(editor, sheet, stated);
     toast(`${added.name} is added.`);
-    if (openQuestions(added).length) openQuestionsSheet(editor, added);
+    if (openQuestions(editor.setup, added).length) openQuestionsSheet(editor, added);
     editor.plan.warnings.push(...warnings.filter((each) => !editor.plan.warnings.includes(each)));
   };
   /** @param {LibraryItem} item */
@@ -124,13 +126,15 @@ function openLibrary(editor, sided = []) {
     h(
       "li.row",
       h("div.grow", h("strong", item.sheet.name), h("span.hint", editor.setup.summary(item.sheet))),
-      openQuestions(item.sheet).length > 0 && chip("Will ask"),
+      openQuestions(editor.setup, item.sheet).length > 0 && chip("Will ask"),
       item.warnings.length > 0 && chip(plural(item.warnings.length, "warning"), "warn"),
       button("Add", () => add(item), { kind: "small", icon: "plus", "aria-label": `Add ${item.sheet.name}` }),
     );
   openSheet("Library", () => {
     const { all, kept } = editor.library;
-    const found = all.filter(({ sheet }) => matches(`${sheet.name} ${sheet.tier ?? ""}`, typed.search));
+    const found = all.filter(({ sheet }) =>
+      matches(`${sheet.name} ${editor.setup.keywords?.(sheet) ?? ""}`, typed.search),
+    );
     const count =
       found.length > MAX_SHOWN ? `The first ${MAX_SHOWN} of ${found.length}` : `${found.length} of ${all.length}`;
     return [
@@ -152,7 +156,11 @@ function openSheetForm(editor, sheet, fresh = false) {
     if (fresh) sheet.id = idFor(editor, name, sheet);
   };
   const selected = (/** @type {HTMLInputElement} */ node) =>
-    fresh && queueMicrotask(() => (node.focus(), node.select()));
+    fresh &&
+    queueMicrotask(() => {
+      node.focus();
+      node.select();
+    });
   const body = (/** @type {() => void} */ close) =>
     form(
       close,

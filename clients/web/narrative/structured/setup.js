@@ -128,4 +128,11 @@ export default {
   combatant: sheetForm,
   options,
   question: (sheet, path) => question(sheet, path, SKILLS),
+  freeText: ["talents", "gear", "motivations"],
+  otherIds: ({ vehicles = [] }) => vehicles.map((/** @type {Doc} */ { id }) => id),
+  keywords: ({ tier = "" }) => tier,
+  forgetWeapon(sheet, weapon) {
+    sheet.held = sheet.held?.filter((/** @type {string} */ each) => each !== weapon);
+    if (!sheet.held?.length) delete sheet.held;
+  },
 };

@@ -3,6 +3,7 @@
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
 import { button, card, iconButton, notice, words } from "../../kit/parts.js";
+import { toast } from "../../kit/sheets.js";
 import { openInvitation } from "../joining/invite.js";
 import { startNext } from "../menu/menu.js";
 import { OPEN, REOPEN } from "../rulings/rulings.js";
@@ -76,6 +77,7 @@ function recap(table) {
 function outcome(table) {
   const { ending, status, next, sides } = table.view;
   if (!ending) return null;
+  const goOn = () => startNext(table).catch((error) => toast(error.message));
   const winners = Object.keys(sides).filter((id) => sides[id] === ending.winner);
   return card(
     { class: "outcome" },
@@ -96,7 +98,7 @@ function outcome(table) {
     ),
     h(
       "div.wrap",
-      table.gm && !next && button("Next encounter", () => startNext(table), { kind: "primary", icon: "next" }),
+      table.gm && !next && button("Next encounter", goOn, { kind: "primary", icon: "next" }),
       button("Replay", () => table.replay(1), { icon: "play" }),
       table.gm && status === "ended" && button(OPEN.label, () => table.use(OPEN), { icon: OPEN.icon }),
       table.gm && button(REOPEN.label, () => table.use(REOPEN), { kind: "quiet" }),

@@ -15,10 +15,8 @@ function rolled(scene, [die, value, printed]) {
 /** @param {Scene} scene @param {Entry} entry @param {ExplainedLine} line */
 function drawn(scene, entry, { text = "", event, quote, dice = [] }) {
   if (typeof event === "number") return storyLine(scene, entry, entry.events[event], text);
-  if (!quote) {
-    const faces = dice.map((die) => rolled(scene, die));
-    return h("p", { class: faces.length > 0 && "wrap rolled" }, text, faces);
-  }
+  const faces = dice.map((die) => rolled(scene, die));
+  if (!quote) return [h("p", text), faces.length > 0 && h("div.wrap.rolled", faces)];
   const source = h("span.origin", `${quote.rule}, ${quote.origin}`);
   return h("p", text && h("b", `${text} `), quote.text, " ", source);
 }
