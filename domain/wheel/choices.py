@@ -33,6 +33,7 @@ class OpenStep(Step[C]):
         return pick
 
     def wants(self, who: str, kind: str) -> bool:
+        """Nobody is asked in the commit that creates the encounter, before the start, or after the end."""
         table = self.play.table
         return table.seq > 0 and table.under_way and self.play.keeps(who, kind)
 

@@ -26,7 +26,7 @@ def still_fighting(conflict: Conflict, who: str) -> str:
 
 
 def side_spelled(conflict: Conflict, side: str) -> str:
-    """As the fight already spells it, or "Crew" would fight "crew"."""
+    """As the encounter already spells it, so that "Crew" does not fight "crew"."""
     return spelled_alike([*(profile.side for profile in conflict.profiles.values()), side])[-1]
 
 

@@ -6,16 +6,7 @@ from msgspec import Meta
 
 from tiltyard.events.base import Event, Reason, Reveal, Secret, Value
 from tiltyard.events.table import Pick
-from tiltyard.events.wheel.characters import (
-    Artha,
-    Fighter,
-    Location,
-    Modifier,
-    Out,
-    Profile,
-    Reaction,
-    Toll,
-)
+from tiltyard.events.wheel.characters import Artha, Fighter, Location, Modifier, Out, Profile, Reaction, Toll
 from tiltyard.events.wheel.moves import Volley
 from tiltyard.events.wheel.options import Options, Severity
 from tiltyard.events.wheel.rolls import Outcome, Pool, Roll

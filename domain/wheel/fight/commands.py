@@ -5,17 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from tiltyard.domain.engine import api
-from tiltyard.domain.engine.api import (
-    MAX_COMBATANTS,
-    Declaration,
-    GmCommand,
-    Id,
-    commands_in,
-)
+from tiltyard.domain.engine.api import MAX_COMBATANTS, Declaration, GmCommand, Id, commands_in
 from tiltyard.domain.wheel import commands as wheel_cmd
-from tiltyard.domain.wheel.character.sheet import (
-    Entry,
-)
+from tiltyard.domain.wheel.character.sheet import Entry
 from tiltyard.domain.wheel.commands import Ids
 from tiltyard.events.wheel.characters import Out, Points, Stance
 from tiltyard.events.wheel.moves import Move

@@ -83,8 +83,11 @@ class Fight(Conflict, frozen=True, gc=False):
 
     def targets(self, who: str) -> list[str]:
         """The foes in reach, engaged ones first."""
-        engaged = self.engaged(who)
-        return sorted(self.foes(who), key=lambda foe: foe not in engaged)
+        foes = self.foes(who)
+        if len(foes) > 1:
+            engaged = self.engaged(who)
+            foes.sort(key=lambda foe: foe not in engaged)
+        return foes
 
     def advantage(self, who: str, foe: str) -> str:
         """Which of the two holds it, if either does."""

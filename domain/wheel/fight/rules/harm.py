@@ -34,7 +34,7 @@ def offered_location(step: OpenStep[Fight], who: str) -> Location:
 
 
 def armor_dice(armor: Armor | None, weapon: Weapon) -> int:
-    """What it rolls against that weapon."""
+    """The dice that it rolls against that weapon: none, if the weapon's shade is lighter."""
     return armor.left if armor and ratings.SHADES.index(armor.shade) >= ratings.SHADES.index(weapon.shade) else 0
 
 

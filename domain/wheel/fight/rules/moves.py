@@ -44,7 +44,7 @@ def action_of(move: Move) -> str:
 def first_action(fight: Fight, who: str, written: Move, weapon: Weapon, forbid: Forbid) -> Move:
     """A move's first action, with only the fields that it uses and nothing left to guess."""
     profile, action = fight.profiles[who], action_of(written)
-    if refusal := gear_refusal(profile, weapon, action):
+    if action in NEED_GEAR and (refusal := gear_refusal(profile, weapon, action)):
         forbid(*refusal)
     move = Move(action, written.target, cost=cost_of(fight, action))
     if action == "change_stance":
@@ -69,7 +69,8 @@ def first_action(fight: Fight, who: str, written: Move, weapon: Weapon, forbid: 
         if written.cost > fight.options.assess_limit:
             forbid("assess_limit", f"An Assess takes {fight.options.assess_limit} actions at most.")
         move = replace(move, what=written.what, cost=max(written.cost, move.cost))
-    return replace(move, target=_target(fight, who, move))
+    target = _target(fight, who, move)
+    return move if target == move.target else replace(move, target=target)
 
 
 def later_action(fight: Fight, who: str, begun: Move, written: Move) -> Move:

@@ -76,11 +76,11 @@ def read_volleys(
     fight: Fight, who: str, flow: Flow, volleys: Sequence[Volley], forbid: Forbid, sealed: Sequence[Move] = ()
 ) -> Script:
     """The moves in `sealed` were legal when they were written, so only their order is checked again."""
-    script = []
+    script, sealed_ids = [], set(map(id, sealed))
     for volley in volleys:
         read: list[Move] = []
         for written in volley:
-            was_sealed = any(written is each for each in sealed)
+            was_sealed = id(written) in sealed_ids
             move, flow = read_action(fight, who, flow, written, forbid, opens_volley=not read, sealed=was_sealed)
             read.append(move)
         script.append(tuple(read))
@@ -104,7 +104,7 @@ def reusable(fight: Fight, who: str, volleys: Sequence[Volley]) -> Script:
     foes, active = fight.targets(who), fight.active()
 
     def aimed_again(move: Move) -> Move:
-        needs_new_foe = move.target not in active and move.action != "command"
+        needs_new_foe = move.target not in active and ACTIONS[move.action].target == "foe"
         return replace(move, target=foes[0]) if foes and needs_new_foe else move
 
     try:
