@@ -20,6 +20,7 @@ from tiltyard.server.transport.web_files import panels_of, web_files
 _STYLES = ("base", "kit", "table", "replay")
 _IMPORT = re.compile(r"""^(import\s*|(?:import|export)\b[^"';]*?\bfrom\s*)["'](\.\.?/[^"']+\.js)["']""", re.MULTILINE)
 """A static import by a relative path: all that comes before the path, and the path."""
+_STYLE_IMPORT = re.compile(r'^@import "(\.\.?/[^"]+\.css)";', re.MULTILINE)
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -74,7 +75,7 @@ def viewer_page(house: House, label: Label, replay_data: Iterable[bytes]) -> Ite
     if "style" in panels:
         sheets.append(panels["style"])
     modules = json.dumps({"imports": _import_map(scripts)})
-    styles = "".join(map(_text, sheets))
+    styles = "".join(map(_style_sheet, sheets))
     policy = (
         f"default-src 'none'; script-src data: {_policy_hash(modules)} {_policy_hash(start)}; "
         f"style-src {_policy_hash(styles)}; img-src data:; base-uri 'none'; form-action 'none'"
@@ -117,6 +118,12 @@ def _import_map(wanted: list[str]) -> dict[str, str]:
 
         found[f"web/{path}"] = _data_url("text/javascript", _IMPORT.sub(by_name, _text(path)))
     return found
+
+
+def _style_sheet(path: str) -> str:
+    """With each sheet that it imports written in."""
+    folder = posixpath.dirname(path)
+    return _STYLE_IMPORT.sub(lambda match: _style_sheet(posixpath.normpath(f"{folder}/{match[1]}")), _text(path))
 
 
 def _text(path: str) -> str:
