@@ -224,7 +224,7 @@ class RuleSet(Generic[G, V]):
     act: Callable[[G], str] = lambda game: str(getattr(game, "round", ""))
     """Where play stands. After a rewind, a roll gets its faces back only in the same act. No mark may come twice."""
     weigh: Callable[[G, Ask, Command], Struct | None] = lambda game, ask, command: None
-    """The dice that this answer would roll, if any, from no more than its sender may know."""
+    """What this answer would come to, such as its dice, from no more than its sender may know. Nothing is played."""
 
     # Prompts
     kinds: Mapping[str, str] = field(default_factory=dict)

@@ -135,7 +135,7 @@ class Projection:
         return bot_answer(self._rules, self.shared_view().game, prompt, rng)
 
     def weigh(self, prompt_id: str, command: Command) -> Struct:
-        """The dice that this answer would roll."""
+        """What this answer would come to, such as the dice that it would roll."""
         ask, table = self._answerable(prompt_id)
         if ask.kind in command.answers and (dice := self._rules.weigh(table.game, ask, command)):
             return dice

@@ -72,3 +72,11 @@ async def test_an_import_says_whom_each_warning_is_about(venue):
     imported = (await (await venue.wire()).ask({"type": "import", "key": KEY, "files": [file]}))["result"]
     about = {who: [imported["warnings"][place] for place in places] for who, places in imported["warned"].items()}
     assert ["Teapot" in str(about.get(sheet["id"])) for sheet in imported["combatants"]] == [False, True]
+
+
+async def test_a_form_for_one_combatant_gets_a_refusal_that_names_only_the_field(venue):
+    encounter = example("duel")
+    encounter["combatants"][0]["stats"]["will"] = "B0"
+    wire, message = await venue.wire(), {"type": "work_out", "key": KEY, "encounter": encounter}
+    assert (await wire.ask(message))["message"].startswith("combatants[")
+    assert (await wire.ask(message | {"alone": True}))["message"].startswith("stats.will: B0 cannot fight.")
