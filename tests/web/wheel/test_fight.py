@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.live import ROOT, tiltyard
 from tests.web.kit import PHONE, example
 from tests.web.wheel.fight import act, answer, duel, fighter, lock, row, rule, script, sealed, slots
 from tiltyard.domain.wheel.fight.prompts.asks import KINDS
@@ -317,3 +318,10 @@ def test_the_forms_make_a_fighter_and_house_rules_on_a_phone(club):
     reference = club.state(gm.page.url.partition("#")[2])["view"]["game"]["reference"]
     assert reference["matrix"]["strike"]["block"] == "Ob 3"
     assert (reference["actions"]["get_up"]["cost"], reference["options"]["forfeits"]) == (1, False)
+
+
+def test_the_single_file_replay_has_the_styles_that_the_fights_sheet_imports(club, tmp_path):
+    page = tmp_path / "replay.html"
+    assert tiltyard("replay", ROOT / "tests/golden/duel.jsonl", "--html", page).returncode == 0
+    tab = club.laptop(page.as_uri(), offline=True)
+    expect(fighter(tab, "Aldo")).to_have_css("display", "grid")
