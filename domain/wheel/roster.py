@@ -48,6 +48,12 @@ def enter(play: Play[C], sheet: Sheet, exchange: int, where: str) -> list[str]:
     return list(names)
 
 
+def group_of(name: str) -> str:
+    """The "Guard" of "Guard 3", or "" for a name with no number. The log marks a sheet's copies in no other way."""
+    group, _, number = name.rpartition(" ")
+    return group if number.isdecimal() else ""
+
+
 def party(conflict: Conflict) -> list[Sheet]:
     return [
         replace(sheet_of(who, profile, conflict.fighters[who]), notes=conflict.notes_on(who))

@@ -83,3 +83,9 @@ def test_the_party_reads_back_with_its_wounds_worn_armor_and_artha():
     again = Game({"rules": "fight", "combatants": bout.projection("gm").party()}).view().game
     assert (again.fighters["aldo"].wounds, again.fighters["aldo"].armor["torso"].left) == (("superficial",), 1)
     assert plain([again.profiles, again.fighters]) == plain([bout.table.game.profiles, bout.table.game.fighters])
+
+
+def test_the_copies_of_a_sheet_are_prompted_as_a_group():
+    bout = Bout(others=[sheet("guard", "road", count=2, name="Town guard")]).begin()
+    groups = [bout.prompt("script", who).detail.group for who in ("bren", "guard-1", "guard-2")]
+    assert groups == ["", "Town guard", "Town guard"]

@@ -144,8 +144,10 @@ def test_each_of_two_blows_on_one_fighter_is_shown_with_its_own_armor_roll(club)
 
 
 def test_the_page_explains_each_standing_order_as_the_referee_does(club):
-    orders = club.phone("").page.evaluate("import('./wheel/fight/index.js').then((panels) => panels.default.orders)")
-    assert orders == KINDS
+    aldo = club.phone(club.create(example("duel"), seed=1)["aldo"])
+    aldo.tap("Menu", "Standing orders")
+    for does in KINDS.values():
+        aldo.sees(does)
 
 
 def test_an_action_is_forfeited_to_change_another(club):
@@ -181,7 +183,7 @@ def test_the_grid_copies_to_the_group_each_at_its_own_foe_and_a_bot_drafts_the_r
     gm = club.laptop(seats["gm"])
     gm.tap(re.compile("^Volley 1, action 1"), within=row(gm, "Guard 1"))
     act(gm, "Strike", "Block", "Push", "Avoid")
-    gm.tap("Next spread for Guard 1", "Copy Guard 1 to the 4 alike")
+    gm.tap("Next spread for Guard 1", "Copy Guard 1 to every Guard")
     assert slots(gm, row(gm, "Guard 5")) == [["Strike"], ["Block", "Push"], ["Avoid"]]
     assert slots(gm, row(gm, "Captain Orrin")) == [[], [], []]
     gm.field("Target of Guard 5").select_option(index=1)

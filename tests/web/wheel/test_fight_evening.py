@@ -134,12 +134,13 @@ def test_five_players_against_a_captain_and_five_guards(club, tmp_path):
 
     # The GM's grid.
     act(gm, "Avoid", "Avoid", "Block", "Block", "Wait", "Avoid", "Block", "Avoid")
-    gm.tap("Copy Guard 1 to the 4 alike")
+    gm.tap("Copy Guard 1 to every Guard")
     gm.tap(re.compile("Volley 1, action 1"), within=row(gm, "Guard 1"))
     act(gm, "Strike")
     gm.look("fight-grid-laptop")
     gm.tap("Lock 6 scripts")
-    expect(fighter(aldo, "Guard 5")).to_contain_text("Ready")
+    for tab in (aldo, bren, cass, dunn):
+        expect(fighter(tab, "Guard 5")).to_contain_text("Ready")
 
     others = [aldo, bren, dunn, edda, gm]
     assert any(SECRET in frame for frame in cass.frames)

@@ -115,7 +115,7 @@ export type Consequence = {
 export interface Details {
   choice: { type: "choice"; picks: Pick[]; pool: Pool | null; roll?: Roll | null };
   forfeit: { type: "forfeit"; volleys: Record<string, Move[]>; limits: Limits };
-  script: { type: "script"; actions: number; spreads: number[][]; limits: Limits; last: Move[][] };
+  script: { type: "script"; actions: number; spreads: number[][]; limits: Limits; last: Move[][]; group?: string };
 }
 export type DraftCheck = { faults: (Bar | null)[]; barred: Record<string, Bar>[]; spreads: (Bar | null)[] };
 export type Effect = { target: string; damage?: string; down?: boolean; steel?: boolean; lose_action?: boolean; modifier?: Modifier | null };

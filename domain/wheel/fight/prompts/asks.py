@@ -8,6 +8,7 @@ from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, ScriptDet
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.prompts import choice_asks, choice_prompt
+from tiltyard.domain.wheel.roster import group_of
 from tiltyard.domain.wheel.scripting import spreads
 
 KINDS = {
@@ -35,7 +36,7 @@ def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
         return ask.prompt(
             f"Script {fight.name(who)}'s {count(actions, 'action')} for exchange {fight.exchange}.",
             wheel_cmd.Script(combatant=who, volleys=scripts.default_script(fight, who)),
-            detail=ScriptDetail(actions, spreads(actions), limits(fight, who), last),
+            detail=ScriptDetail(actions, spreads(actions), limits(fight, who), last, group_of(fight.name(who))),
         )
     if ask.kind == "forfeit":
         keep = cmd.KeepScript(combatant=who)

@@ -31,12 +31,14 @@ class Limits(Struct, frozen=True):
     """How many of the first actions will be lost or turn into hesitation."""
 
 
-class ScriptDetail(Detail, frozen=True, tag="script"):
+class ScriptDetail(Detail, frozen=True, omit_defaults=True, tag="script"):
     actions: int
     spreads: tuple[tuple[int, ...], ...]
     limits: Limits
     last: tuple[Volley, ...]
     """The last exchange's script, if it is legal again."""
+    group: str = ""
+    """The name that the fighter shares with the other copies of its sheet."""
 
 
 class ForfeitDetail(Detail, frozen=True, tag="forfeit"):

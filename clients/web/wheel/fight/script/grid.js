@@ -7,12 +7,6 @@ import { moveFace } from "../moves.js";
 import { Desk } from "./desk.js";
 import { foesOf } from "./palette.js";
 
-/** The same for every copy of one sheet. @param {Draft} draft */
-function kindOf({ table, who }) {
-  const { side, stats, skills } = table.view.game.profiles[who];
-  return JSON.stringify([side, stats, skills]);
-}
-
 /** Takes the next spread that is not barred. @param {Draft} draft */
 async function nextSpread(draft) {
   const { spreads } = draft.prompt.detail;
@@ -31,7 +25,8 @@ function row(desk, draft) {
   const { table, who, limits, prompt } = draft;
   const name = table.name(who);
   const others = desk.drafts.filter((other) => other !== draft);
-  const alike = others.filter((other) => kindOf(other) === kindOf(draft));
+  const { group } = prompt.detail;
+  const alike = others.filter((other) => group && other.prompt.detail.group === group);
   function copy() {
     desk.moveCursor();
     return Promise.all((alike.length ? alike : others).map((other) => other.copy(draft)));
@@ -65,7 +60,7 @@ function row(desk, draft) {
           ...small,
           disabled: prompt.detail.spreads.length < 2,
         }),
-        iconButton("copy", `Copy ${name} to ${alike.length ? `the ${alike.length} alike` : "all"}`, copy, {
+        iconButton("copy", `Copy ${name} to ${alike.length ? `every ${group}` : "all"}`, copy, {
           ...small,
           disabled: !draft.slots.some(Boolean),
         }),
