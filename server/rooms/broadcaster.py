@@ -19,10 +19,12 @@ _NO_CHANGES = b"[]"
 class Audience:
     """The clients of one seat, and the parts of the last view and prompts that they were sent."""
 
-    __slots__ = ("peers", "prompts", "shared", "you")
+    __slots__ = ("peers", "projection", "prompts", "shared", "you")
 
     def __init__(self, projection: Projection) -> None:
         self.peers: list[Peer] = []
+        self.projection = projection
+        """It is replaced only when the views change, so that a chat line costs none."""
         self.shared = projection.shared_view()
         self.you = projection.own_view()
         self.prompts = projection.encoded_prompts()
@@ -55,36 +57,14 @@ class Broadcaster:
             if peer.wants_presence:
                 peer.write(frame)
 
-    def send_update(
-        self,
-        projection_for: Callable[[str], Projection],
-        new_commits: EntryCache,
-        *,
-        views_changed: bool,
-        sender: Peer | None,
-        receipt: bytes,
-    ) -> None:
-        """The sender's `receipt` goes out in the same write as its update."""
-        projections = list(map(projection_for, self.seats))
-        changes = self._update_views(projections) if views_changed else {}
-        frames: dict[tuple[bytes, bytes, bytes], bytes] = {}
-        for projection in projections:
-            seat = projection.viewer
-            audience = self.seats[seat]
-            parts = changes.get(seat, _NO_CHANGES), audience.prompts, projection.encoded_entries(new_commits)
-            if (frame := frames.get(parts)) is None:
-                frame = frames[parts] = framed(encoded_update(projection.seq, projection.head, *parts))
-            for peer in audience.peers:
-                peer.write(frame + receipt if peer is sender else frame)
-
-    def _update_views(self, projections: list[Projection]) -> dict[str, bytes]:
-        """Brings each audience up to its projection, and returns by seat what changed in its view."""
+    def update_views(self, projection_for: Callable[[str], Projection]) -> dict[str, bytes]:
+        """Brings each audience up to a new state, and returns by seat what changed in its view."""
         # Audiences that share a view hold the same object, so each pair of views is compared once.
         diffs: dict[tuple[int, int], tuple[list[Change], bytes]] = {}
         changes = {}
-        for projection in projections:
-            seat = projection.viewer
-            audience, shared, you = self.seats[seat], projection.shared_view(), projection.own_view()
+        for seat, audience in self.seats.items():
+            projection = audience.projection = projection_for(seat)
+            shared, you = projection.shared_view(), projection.own_view()
             pair = id(audience.shared), id(shared)
             if pair not in diffs:
                 shared_changes = diff(audience.shared, shared)
@@ -94,3 +74,15 @@ class Broadcaster:
                 changes[seat] = encode(shared_changes + diff(audience.you, you, ("you",)))
             audience.shared, audience.you, audience.prompts = shared, you, projection.encoded_prompts()
         return changes
+
+    def send_update(
+        self, seq: int, head: str, changes: dict[str, bytes], entries: EntryCache, sender: Peer | None, receipt: bytes
+    ) -> None:
+        """`changes` come from `update_views`. The sender's `receipt` goes out in the same write as its update."""
+        frames: dict[tuple[bytes, bytes, bytes], bytes] = {}
+        for seat, audience in self.seats.items():
+            parts = changes.get(seat, _NO_CHANGES), audience.prompts, audience.projection.encoded_entries(entries)
+            if (frame := frames.get(parts)) is None:
+                frame = frames[parts] = framed(encoded_update(seq, head, *parts))
+            for peer in audience.peers:
+                peer.write(frame + receipt if peer is sender else frame)

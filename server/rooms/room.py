@@ -243,12 +243,12 @@ class Room:
                 for peer in self.broadcaster.peers(seat):
                     if peer is not sender:
                         peer.turn_away("link_replaced", _SEAT_FREED if _frees_a_seat(each) else _LINK_REPLACED)
+        changes = {}
         if views_changed:
             self._views = ViewCache(rules, table, self._views)
+            changes = self.broadcaster.update_views(self.projection)
         entries = EntryCache(rules, table, [each.commit for each in applied])
-        self.broadcaster.send_update(
-            self.projection, entries, views_changed=views_changed, sender=sender, receipt=receipt
-        )
+        self.broadcaster.send_update(table.seq, table.head, changes, entries, sender, receipt)
 
     async def _check_links(self) -> None:
         for link in {peer.token_hash for peer in self.broadcaster.peers()}:

@@ -151,6 +151,7 @@ class Projection:
         return entry_of(self._rules, self._table, self.commit(commit))
 
     def encoded_entries(self, new_commits: EntryCache) -> bytes:
+        """The `entry` of each of these commits, as JSON. The state after them says what may be read."""
         return new_commits.encoded_entries(self.viewer)
 
     def explanation(self, commit: Commit[Event], hash: str) -> Explanation:
