@@ -3,7 +3,7 @@
 // A rule set names its folder in the entry point group `tiltyard.panels`. The folder may hold any of:
 //   index.js   whose default export is `Panels`: the board, the forms for prompts, and the GM's tools
 //   setup.js   whose default export is `SetupPanels`: the forms for an encounter file. Only a GM loads it
-//   style.css  loaded with either. Colours come from the variables in styles/base.css, so dark needs no rules.
+//   style.css  loaded with either. Colours come from the variables in styles/base.css, so dark mode needs no styles.
 //              It may `@import "./x.css";`
 // They import only `../../kit.js` and each other, by relative paths. The offline viewer packs only static imports.
 //

@@ -2,8 +2,8 @@
 /** @import { Route } from "./links.js" */
 import { h } from "./kit/dom.js";
 import { bind, form, submitButton, textField } from "./kit/fields.js";
-import { messagePage } from "./kit/layout.js";
 import { icon } from "./kit/icons.js";
+import { messagePage } from "./kit/layout.js";
 import { card, notice } from "./kit/parts.js";
 import { recall } from "./kit/storage.js";
 import { go, heldSeats, routeOf } from "./links.js";

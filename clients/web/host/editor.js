@@ -3,8 +3,8 @@
 /** @import { Plan, Editor } from "./roster.js" */
 /** @import { Simulator } from "./simulate.js" */
 import { Awaited } from "../kit/awaited.js";
-import { download } from "../kit/exporting.js";
 import { h } from "../kit/dom.js";
+import { download } from "../kit/exporting.js";
 import { bind, textField, toggle } from "../kit/fields.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, card } from "../kit/parts.js";

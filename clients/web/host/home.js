@@ -4,8 +4,8 @@
 /** @import { Deletion, Encounters, Listing } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
-import { banner, messagePage, setTitle } from "../kit/layout.js";
 import { crest, icon } from "../kit/icons.js";
+import { banner, messagePage, setTitle } from "../kit/layout.js";
 import { button, iconButton, plural } from "../kit/parts.js";
 import { Drafts, remember } from "../kit/storage.js";
 import { go, openAsGm } from "../links.js";
@@ -30,7 +30,7 @@ export class Home {
   #drafts = new Drafts("plans");
   /** The encounters being written, and which of them is open. @type {{ open: string, plans: Record<string, Plan> }} */
   #writing = this.#drafts.get("desk", () => ({ open: "", plans: {} }));
-  /** A sample or a blank, as it was opened. Left so, it is not worth keeping. */
+  /** A sample or a blank, as it was opened. If it is closed unchanged, it is not kept. */
   #untouched = "";
 
   /** @param {string} key */
@@ -78,7 +78,8 @@ export class Home {
   /** @param {Doc} encounter @param {string[]} [warnings] */
   #begin(encounter, warnings = []) {
     const plan = { encounter: { combatants: [], ...structuredClone(encounter) }, warnings };
-    this.#writing.plans[(this.#writing.open = randomHex(4))] = plan;
+    this.#writing.open = randomHex(4);
+    this.#writing.plans[this.#writing.open] = plan;
     this.#untouched = JSON.stringify(plan);
     return plan;
   }

@@ -9,8 +9,8 @@ import { bind, textField } from "../kit/fields.js";
 import { icon } from "../kit/icons.js";
 import { button, chip, fold, iconButton, words } from "../kit/parts.js";
 import { openSheet, toast } from "../kit/sheets.js";
-import { dropSeats, go, heldSeats } from "../links.js";
 import { ago, dated } from "../kit/time.js";
+import { dropSeats, go, heldSeats } from "../links.js";
 import { matches } from "./library.js";
 
 const FIRST_SHOWN = 5;

@@ -5,9 +5,9 @@ import { h } from "../kit/dom.js";
 import { selectField } from "../kit/fields.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, iconButton, notice } from "../kit/parts.js";
-import { explained } from "../table/story/explanation.js";
 import { board, stageOf } from "../table/scene.js";
 import { entryItem, summaryOf } from "../table/story/entries.js";
+import { explained } from "../table/story/explanation.js";
 import { plots } from "./plots.js";
 
 const NEARBY = 60;

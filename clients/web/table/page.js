@@ -2,21 +2,21 @@
 /** @import { Child, Prompt } from "../types.js" */
 /** @import { Session } from "./session.js" */
 import { h } from "../kit/dom.js";
-import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { icon } from "../kit/icons.js";
+import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button } from "../kit/parts.js";
-import { rollCard } from "./prompts/real-dice.js";
-import { challengeCards } from "./rulings/disputes.js";
 import { openInvitation } from "./joining/invite.js";
 import { openMenu } from "./menu/menu.js";
-import { notices } from "./status/notices.js";
-import { waitingCard } from "./status/people.js";
 import { choiceButtons, promptCard } from "./prompts/card.js";
+import { rollCard } from "./prompts/real-dice.js";
+import { challengeCards } from "./rulings/disputes.js";
 import { openRulings } from "./rulings/rulings.js";
 import { board, stageOf } from "./scene.js";
+import { notices } from "./status/notices.js";
+import { waitingCard } from "./status/people.js";
+import { myMove, turnStrip } from "./status/turn.js";
 import { storyColumn } from "./story/column.js";
 import { summaryOf } from "./story/entries.js";
-import { myMove, turnStrip } from "./status/turn.js";
 
 /** @param {Session} table @returns {Child} */
 export function tablePage(table) {

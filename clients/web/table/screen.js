@@ -8,10 +8,10 @@ import { button } from "../kit/parts.js";
 import { closeSheets } from "../kit/sheets.js";
 import { Feed } from "../net/feed.js";
 import { lobbyPage } from "./joining/lobby.js";
+import { turnedAway } from "./joining/turned-away.js";
 import { tablePage } from "./page.js";
 import { loadPanels } from "./panels/loading.js";
 import { Session } from "./session.js";
-import { turnedAway } from "./joining/turned-away.js";
 
 /** @param {Route} route */
 export function seatScreen(route) {

@@ -11,8 +11,8 @@ import { randomHex } from "../net/connection.js";
 import { Receipts } from "./menu/receipts.js";
 import { refusalNotice } from "./prompts/refusal.js";
 import { openCombatant } from "./rulings/rulings.js";
-import { Moment } from "./scene.js";
 import { openTool } from "./rulings/tool.js";
+import { Moment } from "./scene.js";
 
 /** @implements {Table} */
 export class Session extends Moment {
@@ -107,6 +107,7 @@ export class Session extends Moment {
     redraw();
   }
 
+  /** Shows the latest commit, and stops dwelling on earlier ones. */
   catchUp() {
     clearTimeout(this.#dwellTimer);
     this.#dwellCount++;
@@ -203,7 +204,7 @@ export class Session extends Moment {
     this.cover(await replayOf(this, at, viewer));
   }
 
-  /** @param {Screen} screen */
+  /** Shows another screen in the table's place, until `uncover`. @param {Screen} screen */
   cover(screen) {
     this.uncover();
     closeSheets();

@@ -80,7 +80,7 @@ def explain_commit(rules: Rules, table: Table[Any], viewer: str, commit: Commit[
     """`table` is the latest state: it says what the viewer may read, and what has been disputed since."""
     seen = seen_by(rules, table, viewer, commit)
     names, events = table.house.cast, tuple(flatten(seen.events))
-    told = {line.event: line.text for line in story(rules, events, names, whole=len(events) == 1)}
+    told = {line.event: line.text for line in story(rules, events, names, hidden_commit=len(events) == 1)}
     steps: list[Step] = []
     lines: list[ExplainedLine] = []
     for place, event in enumerate(events):
@@ -119,10 +119,12 @@ def _declaration(commit: Commit[Event], names: Names, in_sight: Names) -> str:
         return f"Declared by {who}: something {'hidden' if kind else 'sealed'}."
     whom = command.pop("combatant", commit.seat)
     behalf = f", for {names.get(str(whom), whom)}" if whom != commit.seat else ""
-    return f"Declared by {who}{behalf}: {_words(kind)}{f' ({_words(command, in_sight)})' if command else ''}."
+    fields = f" ({_words(command, in_sight)})" if command else ""
+    return f"Declared by {who}{behalf}: {_words(kind)}{fields}."
 
 
 def _words(value: object, names: Names | None = None) -> str:
+    """Any part of a command's JSON as words, with names in place of ids."""
     if isinstance(value, dict):
         return ", ".join(f"{_words(key)} {_words(item, names)}" for key, item in value.items())
     if isinstance(value, list):

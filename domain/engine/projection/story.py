@@ -44,12 +44,12 @@ class Line(Struct, frozen=True, array_like=True):
     text: str
 
 
-def story(rules: Rules, events: Sequence[Event], names: Names, whole: bool = False) -> tuple[Line, ...]:
-    """The lines of events that are already projected. `whole` says that they are one hidden commit."""
+def story(rules: Rules, events: Sequence[Event], names: Names, hidden_commit: bool = False) -> tuple[Line, ...]:
+    """The lines of events that are already projected. A `Hidden` event has one only in a `hidden_commit`."""
     lines = []
     for place, event in enumerate(events):
         if type(event) is ev.Hidden:
-            text = "The GM does something behind the screen." if whole else None
+            text = "The GM does something behind the screen." if hidden_commit else None
         elif type(event) in _TABLE_EVENTS:
             text = _tell(event, names)
         else:

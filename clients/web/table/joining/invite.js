@@ -2,8 +2,8 @@
 /** @import { Child } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
-import { copy } from "../../kit/exporting.js";
 import { h } from "../../kit/dom.js";
+import { copy } from "../../kit/exporting.js";
 import { bind, segmented, selectField, textField } from "../../kit/fields.js";
 import { button, notice } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";

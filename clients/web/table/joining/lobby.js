@@ -3,8 +3,8 @@
 /** @import { Feed } from "../../net/feed.js" */
 /** @import { Character, Lobby } from "../../wire.js" */
 import { h } from "../../kit/dom.js";
-import { messagePage } from "../../kit/layout.js";
 import { crest, icon } from "../../kit/icons.js";
+import { messagePage } from "../../kit/layout.js";
 import { chip, words } from "../../kit/parts.js";
 import { go, heldSeats } from "../../links.js";
 

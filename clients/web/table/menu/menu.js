@@ -1,8 +1,8 @@
 // Everything that is not a move or a ruling.
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
-import { copy, download } from "../../kit/exporting.js";
 import { h } from "../../kit/dom.js";
+import { copy, download } from "../../kit/exporting.js";
 import { button, menuItem, notice } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { recall } from "../../kit/storage.js";

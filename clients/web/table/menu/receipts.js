@@ -1,7 +1,7 @@
 // This browser's memory of the log: a commit's number and hash prove it if the past is later changed.
 /** @import { Feed, Receipt } from "../../net/feed.js" */
-import { copy } from "../../kit/exporting.js";
 import { h, redraw } from "../../kit/dom.js";
+import { copy } from "../../kit/exporting.js";
 import { button, notice } from "../../kit/parts.js";
 import { recall, remember } from "../../kit/storage.js";
 

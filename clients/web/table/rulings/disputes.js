@@ -6,11 +6,11 @@ import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
 import { button, card } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
+import { entryItem } from "../story/entries.js";
+import { openWhy } from "../story/why.js";
 import { openRewind } from "./rewind.js";
 import { combatantButtons } from "./rulings.js";
-import { entryItem } from "../story/entries.js";
 import { toolItem } from "./tool.js";
-import { openWhy } from "../story/why.js";
 
 /** @param {Session} table */
 export function challengeCards(table) {

@@ -4,9 +4,9 @@
 import { h } from "../../kit/dom.js";
 import { button, card, chip, menuItem, words } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
+import { countdown } from "../../kit/time.js";
 import { openSeatLink } from "../joining/invite.js";
 import { freeSeatTool, handOverTool } from "../rulings/rulings.js";
-import { countdown } from "../../kit/time.js";
 
 /** @param {Session} table @param {string} seat */
 export function seatCrest(table, seat) {

@@ -14,7 +14,9 @@ function rolled(scene, [die, value, printed]) {
 
 /** @param {Scene} scene @param {Entry} entry @param {ExplainedLine} line */
 function drawn(scene, entry, { text = "", event, quote, dice = [] }) {
-  if (typeof event === "number") return storyLine(scene, entry, entry.events[event], text);
+  // An entry that was fetched before a secret was opened has other events than the explanation counts.
+  const told = entry.story.find(([place, words]) => place === event && words === text);
+  if (told) return storyLine(scene, entry, entry.events[told[0]], text);
   const faces = dice.map((die) => rolled(scene, die));
   if (!quote) return [h("p", text), faces.length > 0 && h("div.wrap.rolled", faces)];
   const source = h("span.origin", `${quote.rule}, ${quote.origin}`);

@@ -3,15 +3,15 @@
 /** @import { Explanation } from "../../wire.js" */
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
-import { copy } from "../../kit/exporting.js";
 import { h } from "../../kit/dom.js";
+import { copy } from "../../kit/exporting.js";
 import { bind, textField } from "../../kit/fields.js";
 import { button } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { lineLink } from "../../links.js";
-import { explained } from "./explanation.js";
 import { openRewind } from "../rulings/rewind.js";
 import { isPlay, summaryOf } from "./entries.js";
+import { explained } from "./explanation.js";
 
 /** @param {Session} table @param {Entry} entry */
 export function openWhy(table, entry) {
