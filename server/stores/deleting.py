@@ -50,7 +50,7 @@ async def read_last_state(store: Store, encounter: str, deleted_at: int) -> Last
         return None
     with suppress(LogError):
         tokens = await store.tokens(encounter)
-        # This is better, since it leaves out any that have moved on, but it fails if any other part is damaged.
+        # The metadata leaves out tokens that have moved on. If any other part is damaged, the line above stands.
         metadata = await store.metadata(encounter)
         tokens = metadata.tokens if metadata else None
     return LastState(deleted_at, commits, erasures, tokens)

@@ -30,17 +30,9 @@ def append(db: Connection, batch: Batch) -> None:
     _move_head(db, batch)
     command_ids = {seq: (seat, command) for seat, command, seq in batch.commands}
     for record in batch.records:
-        run(
-            "insert into commits values (?, ?, ?, ?, ?, ?, ?)",
-            (
-                encounter,
-                record.seq,
-                record.hash,
-                record.body,
-                record.openings,
-                *command_ids.get(record.seq, (None, None)),
-            ),
-        )
+        seat_and_id = command_ids.get(record.seq, (None, None))
+        row = (encounter, record.seq, record.hash, record.body, record.openings, *seat_and_id)
+        run("insert into commits values (?, ?, ?, ?, ?, ?, ?)", row)
     for seat, token in batch.tokens.items():
         run("insert or replace into tokens values (?, ?, ?, ?)", _with_checksum(token, encounter, seat))
     for seat in batch.unlinked:
@@ -108,11 +100,8 @@ def drop_snapshots(db: Connection, encounter: str) -> None:
 
 def claim_notifications(db: Connection, now: int, until: int) -> list[Notification]:
     notifications = queries.ready_notifications(db, now)
-    for notification in notifications:
-        db.execute(
-            "update pings set put_off = ? where encounter = ? and seq = ?",
-            (until, notification.encounter, notification.seq),
-        )
+    for each in notifications:
+        db.execute("update pings set put_off = ? where encounter = ? and seq = ?", (until, each.encounter, each.seq))
     return notifications
 
 
