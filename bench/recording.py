@@ -10,10 +10,10 @@ from msgspec import Struct
 from bench.processes import HERE
 from tiltyard.domain.engine.core.commands import Command, Resume, Rewind
 from tiltyard.domain.engine.core.context import CommandEnvelope
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.journal import Journal, creation
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.base import GM
 from tiltyard.events.codec import encode

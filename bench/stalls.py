@@ -22,8 +22,8 @@ from bench.recording import Document, Recorder, encounter_for
 from bench.stocking import stock
 from tiltyard.domain.engine.core.commands import End, Open, TakeBack
 from tiltyard.domain.engine.core.context import CommandEnvelope
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.journal import Journal, creation
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.server.tokens import salt
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, Command, RefereeCommand
-from tiltyard.domain.engine.core.prompts import RollDetail
 from tiltyard.domain.engine.core.ruleset import Detail, Prompt, Rules
 from tiltyard.domain.engine.projection.shown import Entry, View
+from tiltyard.domain.engine.prompts.asking import RollDetail
 from tiltyard.domain.engine.registry import rule_set
 from tiltyard.events.base import Event
 from tiltyard.events.table import TABLE_EVENTS

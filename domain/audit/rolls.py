@@ -4,8 +4,8 @@ from functools import cache
 
 from tiltyard.domain.audit.findings import Finding, Skipped, failed
 from tiltyard.domain.engine.core.dice import face_of
-from tiltyard.domain.engine.core.prompts import ROLL
 from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.prompts.asking import ROLL
 from tiltyard.events import table as ev
 from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit, flatten

@@ -5,9 +5,9 @@ from random import Random
 from tiltyard.domain.conformance.sandbox import Nonconformity, Sandbox, require
 from tiltyard.domain.engine.core.commands import Proceed
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.log.decide import decide
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.events.base import REFEREE
 
 MOST_DEFAULTS = 500

@@ -8,12 +8,12 @@ import msgspec
 
 from tiltyard.domain.engine.core.commands import Command
 from tiltyard.domain.engine.core.context import CommandEnvelope
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules, Setup
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import Journal, creation
 from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.events.base import GM, Event
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import Record, flatten

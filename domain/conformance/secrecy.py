@@ -7,13 +7,13 @@ from typing import Any
 from tiltyard.domain.conformance.sandbox import Nonconformity, Sandbox, require
 from tiltyard.domain.engine.core.commands import Command, tag_of
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import FOLD_FAULTS, Journal
 from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.events.base import SPECTATOR, Reveal, Secret
 from tiltyard.events.codec import encode
 from tiltyard.events.export import read_log

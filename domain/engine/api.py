@@ -22,9 +22,9 @@ from tiltyard.domain.engine.core.refusal import Refusal, suggest, wrong
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Names, Rule, RuleSet, Setup, Tally
 from tiltyard.domain.engine.core.sheet_rules import Document, NearMiss, SheetRules
 from tiltyard.domain.engine.core.state import Plural
-from tiltyard.domain.engine.core.step import Step, pick_named
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
 from tiltyard.domain.engine.core.words import count
+from tiltyard.domain.engine.prompts.step import Step, pick_named
 from tiltyard.domain.engine.reading.spelling import (
     by_spelling,
     key_of,

@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules, Setup, Tally
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import creation
 from tiltyard.domain.engine.log.referee import bot_answer, follow_up
 from tiltyard.domain.engine.log.writing import write
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.base import GM
 

@@ -9,11 +9,11 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, Command
-from tiltyard.domain.engine.core.prompts import RollDetail
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Prompt
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection.shown import View
 from tiltyard.domain.engine.projection.story import Line
+from tiltyard.domain.engine.prompts.asking import RollDetail
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.events.codec import union_of
 from tiltyard.events.export import Header

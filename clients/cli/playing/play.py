@@ -31,10 +31,10 @@ from tiltyard.clients.cli.reviewing.explain import lines_of
 from tiltyard.clients.client import Client
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.engine.core.commands import Command, Declaration, GiveFaces
-from tiltyard.domain.engine.core.prompts import RollDetail
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.explain import Explanation
 from tiltyard.domain.engine.projection.summary import summary
+from tiltyard.domain.engine.prompts.asking import RollDetail
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.server.protocol.messages import Explain

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Lookback
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table, asked_of
+from tiltyard.domain.engine.prompts.asking import open_asks
 from tiltyard.domain.engine.rulings import disputes, erasing, rewind
 from tiltyard.domain.engine.table import answers, leaves, lifecycle, seating
 from tiltyard.events import table as ev

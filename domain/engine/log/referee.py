@@ -6,11 +6,11 @@ from typing import Any
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.writing import AppliedCommit, write
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.events.base import GM, REFEREE
 
 UNATTENDED_ROUNDS = 3

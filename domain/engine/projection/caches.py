@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.projection.project import behind_screen, shared_view
 from tiltyard.domain.engine.projection.secrecy import is_public, masked, readable_seals
 from tiltyard.domain.engine.projection.shown import Entry, View
 from tiltyard.domain.engine.projection.story import is_aside, story
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.events.base import Event
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import Commit, flatten, is_hidden

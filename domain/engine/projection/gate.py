@@ -9,7 +9,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import Command
-from tiltyard.domain.engine.core.prompts import prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
 from tiltyard.domain.engine.core.state import Table
@@ -20,6 +19,7 @@ from tiltyard.domain.engine.projection.explain import Explanation, disputes_of, 
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, readable_seals, seen_by
 from tiltyard.domain.engine.projection.shown import Character, Entry, Point, Status, View, You
 from tiltyard.domain.engine.projection.story import seat_name
+from tiltyard.domain.engine.prompts.asking import prompt_of
 from tiltyard.domain.engine.table.seating import is_taken
 from tiltyard.events.base import GM, SPECTATOR, Event
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode

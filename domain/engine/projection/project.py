@@ -5,11 +5,11 @@ from typing import Any
 from msgspec.json import decode
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
 from tiltyard.domain.engine.core.state import Leave, Seat, Table
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, may_open
 from tiltyard.domain.engine.projection.shown import Ending, Status, View, Waiting, You
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.engine.table.leaves import standing
 from tiltyard.events.base import GM
 

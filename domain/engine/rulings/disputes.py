@@ -4,9 +4,9 @@ from typing import Any
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Dispute, Table
+from tiltyard.domain.engine.prompts.asking import open_asks
 from tiltyard.domain.engine.rulings.rewind import rewind_to
 from tiltyard.domain.engine.table.answers import nested, play_game
 from tiltyard.domain.engine.table.leaves import allow_challenged

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import open_asks, prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Ask
 from tiltyard.domain.engine.core.state import Held
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.domain.engine.table import leaves, suspension
 from tiltyard.events import table as ev

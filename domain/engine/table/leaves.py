@@ -5,10 +5,10 @@ from typing import Any
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import open_asks
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Leave, Refused, Table
+from tiltyard.domain.engine.prompts.asking import open_asks
 from tiltyard.domain.engine.table.seating import seat_named
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM

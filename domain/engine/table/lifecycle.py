@@ -7,9 +7,9 @@ import msgspec
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.dice import derived_seed
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.prompts import ROLL, has_two_sides, open_asks
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.state import STREAMS
+from tiltyard.domain.engine.prompts.asking import ROLL, has_two_sides, open_asks
 from tiltyard.domain.engine.table import suspension
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM

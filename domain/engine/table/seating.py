@@ -4,9 +4,9 @@ from typing import Any
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import INVITATION, Play
-from tiltyard.domain.engine.core.prompts import TABLE_KINDS
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.state import Seat, Table
+from tiltyard.domain.engine.prompts.asking import TABLE_KINDS
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, SPECTATOR
 

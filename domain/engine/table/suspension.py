@@ -10,7 +10,7 @@ from tiltyard.domain.engine.core import rolls
 from tiltyard.domain.engine.core.play import Play, Suspended
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Held
-from tiltyard.domain.engine.core.step import pick_named
+from tiltyard.domain.engine.prompts.step import pick_named
 from tiltyard.events import table as ev
 from tiltyard.events.codec import encode
 

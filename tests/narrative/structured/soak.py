@@ -13,9 +13,9 @@ from random import Random
 from tests.kit import Game
 from tests.narrative.structured.kit import CHARACTERISTICS, KNIFE, PISTOL, RIFLE, car, crew, gang, minions
 from tiltyard.domain.audit.verify import verify_text
-from tiltyard.domain.engine.core.prompts import prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import Journal
+from tiltyard.domain.engine.prompts.asking import prompt_of
 from tiltyard.domain.narrative.structured.evolve import EVENTS
 from tiltyard.domain.narrative.structured.ruleset import RULES
 

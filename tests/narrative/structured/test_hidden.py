@@ -10,9 +10,9 @@ import pytest
 from tests.engine.looking import shown_to
 from tests.kit import Game, example, plain
 from tests.narrative.structured.kit import RIFLE, Scene, crew, gang
-from tiltyard.domain.engine.core.prompts import prompt_of
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.log.referee import bot_answer
+from tiltyard.domain.engine.prompts.asking import prompt_of
 from tiltyard.events.narrative.structured.scene import CombatantRevealed
 
 SNIPER = gang("sniper", weapons=[RIFLE], hidden=True, range="long", motivations={"fear": "Heights"})
