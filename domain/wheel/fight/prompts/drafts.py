@@ -112,9 +112,8 @@ class _Draft:
         bars, opens = _Bars(), place in self.volley_starts
         try:
             if written.action:
-                return scripts.read_action(self.fight, self.who, flow, written, bars.forbid, opens_volley=opens)[
-                    1
-                ], bars
+                _, after = scripts.read_action(self.fight, self.who, flow, written, bars.forbid, opens_volley=opens)
+                return after, bars
         except Refusal as refusal:
             bars.refuse(refusal)
         return Flow(flow.weapon), bars
