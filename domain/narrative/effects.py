@@ -48,8 +48,7 @@ def _while_held(weapon: str, printed: tuple[str, ...]) -> tuple[Effect, ...]:
 
 @lru_cache(maxsize=1024)
 def _of_the_environment(modifier: Modifier) -> Effect:
-    """The environment bears on checks, and protects nobody."""
-    return Effect("environment", replace(modifier, soak=0, melee_defense=0, ranged_defense=0))
+    return Effect("environment", modifier)
 
 
 def free_key(taken: Container[str], stem: str) -> str:
