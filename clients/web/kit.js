@@ -1,5 +1,5 @@
 // All that a rule set's panels import from the table.
-export { Awaited } from "./kit/awaited.js";
+export { Answer, Awaited, workedOut, workOut } from "./kit/awaited.js";
 export { h, redraw } from "./kit/dom.js";
 export * from "./kit/fields.js";
 export { crest, icon } from "./kit/icons.js";

@@ -205,25 +205,42 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   enter?(combatant: Doc): Command<R>;
 }
 
-/** The default export of `RULES/setup.js`. Each form changes its document in place, and may `ask` to `work_out` one. */
-export interface SetupPanels {
+/**
+ * The default export of `RULES/setup.js`. Each form changes its document in place, and may `workOut` one.
+ * `F` is the `reference` that the message `form` gives, with that answer's `fields`.
+ */
+export interface SetupPanels<F = any> {
   /** The rule set's name, and a line about it, where the GM chooses one. */
   title: string;
   blurb: string;
   /** A playable combatant, less `id`, `name`, `side` and `control`, which the table asks for. */
-  blank(): Doc;
+  blank(reference: F): Doc;
   /** One line for a list. */
   summary(combatant: Doc): string;
   /** The rest of the sheet, in a dialog 340 to 920 px wide. It may be any valid entry of a file, or an import's. */
-  combatant(combatant: Doc, encounter: Doc, ask: Ask<any>): Child;
+  combatant(combatant: Doc, encounter: Doc, ask: Ask<any>, reference: F): Child;
   /** The encounter's own fields and house rules. The table asks for its name, `start`, pace and real dice. */
-  options(encounter: Doc, ask: Ask<any>): Child;
-  /** The fields of a sheet, besides `name`, `side` and `notes`, in which a "?" is only text. */
-  freeText?: string[];
+  options(encounter: Doc, ask: Ask<any>, reference: F): Child;
+  /** How to ask for what an imported file did not say. Undefined leaves the server's words, and a plain field. */
+  question?(combatant: Doc, question: wire.Question, encounter: Doc, reference: F): Wording | undefined;
   /** The ids of things other than combatants, which no combatant may take. */
   otherIds?(encounter: Doc): string[];
   /** Words by which the library's search finds a sheet, besides its name. */
   keywords?(combatant: Doc): string;
-  /** Takes out of a sheet whatever else refers to a weapon that has been left out. */
-  forgetWeapon?(combatant: Doc, weapon: string): void;
+  /** Takes out of a sheet whatever else refers to an entry, such as a weapon, that has been left out of this list. */
+  forget?(combatant: Doc, list: string, name: string): void;
+}
+
+/** How a rule set asks for one value. */
+export interface Wording {
+  text: string;
+  /** To choose from, each with its label. */
+  options?: [string, string][];
+  /** For the question's candidates. */
+  labels?: Record<string, string>;
+  /** Attributes for the field that the answer is typed in. */
+  input?: Doc;
+  /** The answer is a list, typed with commas, and may be empty. */
+  isList?: boolean;
+  mayBeNone?: boolean;
 }

@@ -40,8 +40,10 @@ export type Explanation = {
 };
 export type ExportPage = { header: Header; lines: string[] };
 export type Face = [die: string, value: number, counter: number, typed?: boolean];
+export type FieldSpec = { choices?: any[]; min?: number | null; max?: number | null; pattern?: string; default?: any; keys?: any[] };
 export type File = { name: string; data: string };
 export type FileRead = { encounter: Record<string, any>; warnings: string[] };
+export type Form = { fields: Record<string, Record<string, FieldSpec>>; reference: any; reserved_ids: string[] };
 export interface Frames {
   accepted: { type: "accepted"; id: string; seq: number; token?: string };
   answer: { type: "answer"; id: string; result: any };
@@ -85,6 +87,7 @@ export interface Messages {
   explain: { type: "explain"; commit: number; seat?: string | null; id?: string };
   export: { type: "export"; after?: number; id?: string };
   fork: { type: "fork"; at: number; name?: string | null; id?: string };
+  form: { type: "form"; rules: string; id?: string; key?: string };
   gm_link: { type: "gm_link"; encounter: string; id?: string; key?: string };
   history: { type: "history"; after?: number; limit?: number; seat?: string | null; id?: string };
   import: { type: "import"; files: File[]; id?: string; key?: string };
@@ -105,6 +108,7 @@ export interface Messages {
   pick: { type: "pick"; token: string; seat: string; id?: string };
   ping: { type: "ping"; id?: string };
   preview: { type: "preview"; to: number; id?: string };
+  questions: { type: "questions"; rules: string; sheets: Record<string, any>[]; id?: string; key?: string };
   read: { type: "read"; file: File; id?: string; key?: string };
   replay: { type: "replay"; at: number; seat?: string | null; id?: string };
   share: { type: "share"; link?: string; id?: string };
@@ -116,6 +120,7 @@ export interface Messages {
     id?: string;
     key?: string;
   };
+  spell: { type: "spell"; name: string; id?: string; key?: string };
   timeline: { type: "timeline"; after?: number; id?: string };
   undelete: { type: "undelete"; encounter: string; id?: string; key?: string };
   webhook: { type: "webhook"; url?: string | null; id?: string };
@@ -125,6 +130,7 @@ export interface Messages {
 export type Moment = { at: number; head: string; view: View<any>; disputes: string[] };
 export type Move = { seq: number; seat: string };
 export type Offer = { combatant: string; kind: string; about: string; text: string; picks: Pick[]; default: string; gm?: boolean };
+export type OpenQuestions = { questions: Question[][] };
 export type Pick = { id: string; label: string; odds?: number | null };
 export type Plot = { points: Point[]; upto: number };
 export type Point = { seq: number; round: number; tally: Record<string, Tally> };
@@ -141,6 +147,13 @@ export type Prompt = {
   heading?: string;
 };
 export type Proof = { seq: number; salt: string };
+export type Question = {
+  path: (string | number)[];
+  written: string;
+  candidates: (string | number)[];
+  text: string;
+  entry: (string | number)[];
+};
 export type Quote = { rule: string; origin: string; text: string };
 export type Received = { received: number };
 export type Restored = { restored: string };
@@ -153,6 +166,7 @@ export interface Results {
   explain: Explanation;
   export: ExportPage;
   fork: Created;
+  form: Form;
   gm_link: Token;
   history: Entries;
   import: Imported;
@@ -164,10 +178,12 @@ export interface Results {
   pick: Token;
   ping: Record<string, any>;
   preview: Undoing;
+  questions: OpenQuestions;
   read: FileRead;
   replay: Moment;
   share: Sharing;
   simulate: Summary;
+  spell: Spelled;
   timeline: Plot;
   undelete: Restored;
   webhook: WebhookState;
@@ -179,6 +195,7 @@ export type Seat = { orders: string[]; taken: boolean; bot: boolean; added_entro
 export type Share = { count: number; rate: number; low: number; high: number };
 export type Sharing = { addresses: string[]; qr: string[] };
 export type SideSummary = { side: string; wins: Share; loses_someone: Share };
+export type Spelled = { key: string };
 export type Step = { text: string; because: string[] };
 export type Summary = {
   fights: number;

@@ -25,6 +25,7 @@ from tiltyard.domain.engine.core.state import Plural
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
 from tiltyard.domain.engine.core.words import count
 from tiltyard.domain.engine.prompts.step import Step, pick_named
+from tiltyard.domain.engine.reading.fields import Fields, describe_fields
 from tiltyard.domain.engine.reading.spelling import (
     by_spelling,
     key_of,
@@ -55,6 +56,7 @@ __all__ = [
     "Document",
     "Entered",
     "Event",
+    "Fields",
     "GmCommand",
     "Id",
     "Key",
@@ -86,6 +88,7 @@ __all__ = [
     "by_spelling",
     "commands_in",
     "count",
+    "describe_fields",
     "edited",
     "key_of",
     "pick_named",

@@ -41,9 +41,9 @@ def refuse_open_questions(rules: Rules, document: Document) -> None:
 def _open_questions(rules: Rules, document: Document) -> list[str]:
     sheets = field_of(document, "combatants")
     return [
-        f"{place_of(document, ('combatants', number, *path))}: {question}"
+        f"{place_of(document, ('combatants', number, *question.path))}: {question.text}"
         for number, sheet in enumerate(sheets if isinstance(sheets, list | tuple) else [sheets])
-        for path, question in questions_in(rules, sheet)
+        for question in questions_in(rules, sheet)
     ]
 
 
@@ -69,6 +69,11 @@ def tidy_encounter(document: object) -> Document:
     except Misfit as misfit:
         place = place_of(fields, misfit.path)
         raise Refusal("bad_encounter", f"{place}: {misfit.problem}".removeprefix(": ")) from None
+
+
+def rules_called(name: str) -> Rules:
+    """Raises `Refusal` if there is no such rule set."""
+    return _rules_and_fields({"rules": name})[0]
 
 
 def _rules_and_fields(document: object) -> tuple[Rules, Document]:

@@ -7,6 +7,8 @@ goes wherever that does: into a printed file, the browser's library or a draft.
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from msgspec import Struct
+
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.reading.reader import Path
 from tiltyard.domain.engine.reading.spelling import squashed
@@ -17,6 +19,18 @@ _ANSWER = "[+-]?[BGW]?[0-9]{1,3}"
 _QUESTION = re.compile(rf"(?:{_ANSWER}(?: or {_ANSWER})*)?\?")
 _FREE_TEXT = ("name", "side", "notes")
 _DEEPEST = 4
+
+
+class Question(Struct, frozen=True):
+    path: Path
+    """From the sheet down to the value."""
+    written: str
+    """What stands there until it is answered."""
+    candidates: tuple[str | int, ...]
+    """The likely answers, each as a sheet would hold it."""
+    text: str
+    entry: Path
+    """The named entry of a list, such as a weapon, that the value is a figure of. It is empty for any other value."""
 
 
 def one_of(*answers: object) -> str:
@@ -42,22 +56,34 @@ def is_asked_figure(value: object, path: Path) -> bool:
     return part == "combatants" and field not in ("id", "control")
 
 
-def questions_in(rules: Rules, sheet: object) -> list[tuple[Path, str]]:
-    """Where each open question of a sheet stands, and its words."""
+def questions_in(rules: Rules, sheet: object) -> list[Question]:
     free_text = [squashed(field) for field in (*_FREE_TEXT, *rules.sheets.free_text)]
-    places = _open_places(sheet, (), free_text)
-    return [(path, _in_words(rules.sheets.questions, path, holder)) for path, holder in places]
+    return [
+        Question(
+            path, written, _candidates(written), _in_words(rules.sheets.questions, path, holder), _entry(path, holder)
+        )
+        for path, written, holder in _open_places(sheet, (), free_text)
+    ]
 
 
-def _open_places(holder: object, path: Path, free_text: Collection[str]) -> Iterator[tuple[Path, object]]:
-    """Each question's path, and the table or list that holds it."""
+def _candidates(question: str) -> tuple[str | int, ...]:
+    return tuple(int(answer) if answer.isdigit() else answer for answer in re.findall(_ANSWER, question))
+
+
+def _entry(path: Path, holder: object) -> Path:
+    is_in_a_list = len(path) > 1 and isinstance(path[-2], int)
+    return path[:-1] if is_in_a_list and isinstance(holder, dict) and "name" in holder else ()
+
+
+def _open_places(holder: object, path: Path, free_text: Collection[str]) -> Iterator[tuple[Path, str, object]]:
+    """Each question's path, the question, and the table or list that holds it."""
     if len(path) >= _DEEPEST or not isinstance(holder, dict | list):
         return
     for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
         if squashed(str(key)) in free_text:
             continue
         if is_question(value):
-            yield (*path, key), holder
+            yield (*path, key), value, holder
         else:
             yield from _open_places(value, (*path, key), free_text)
 

@@ -22,7 +22,7 @@ def toml_lines(rules: Rules, combatants: Iterable[Document]) -> list[str]:
         questions = questions_in(rules, combatant)
         for key, value in combatant.items():
             if value is not None:
-                lines += [f"# {question}" for path, question in questions if path[0] == key]
+                lines += [f"# {question.text}" for question in questions if question.path[0] == key]
                 lines += _field(key, value)
     return [_printable(line) for line in lines]
 

@@ -180,6 +180,19 @@ class WorkOut(GmMessage, frozen=True, tag="work_out"):
     """The form shows one combatant at most, so a refusal need not say which it is about."""
 
 
+class Form(GmMessage, frozen=True, tag="form"):
+    rules: Label
+
+
+class Questions(GmMessage, frozen=True, tag="questions"):
+    rules: Label
+    sheets: tuple[dict[str, Any], ...]
+
+
+class Spell(GmMessage, frozen=True, tag="spell"):
+    name: Label
+
+
 class Simulate(GmMessage, frozen=True, tag="simulate"):
     encounter: dict[str, Any] | None = None
     """Without one: the joined encounter, with everyone as they stand now."""

@@ -45,4 +45,4 @@ def run(args: Namespace) -> None:
     warn(*(f"warning: {warning}" for warning in imported.warnings))
     for sheet in imported.combatants:
         if questions := questions_in(rules, sheet):
-            warn(f'{sheet["name"]} cannot play until each "?" is answered:', *(f"  {text}" for _, text in questions))
+            warn(f'{sheet["name"]} cannot play until each "?" is answered:', *(f"  {each.text}" for each in questions))

@@ -31,10 +31,10 @@ export function editorPage(editor, { title, verb, lead, simulator, leave, create
   const creating = creations.get(editor.plan) ?? new Awaited();
   creations.set(editor.plan, creating);
   const empty = !encounter.combatants.length;
-  const stillAsked = unanswered(editor.setup, encounter.combatants);
+  const stillAsked = unanswered(encounter.combatants);
   const unready = empty || stillAsked !== "";
 
-  const options = editor.setup.options(encounter, editor.ask);
+  const options = editor.setup.options(encounter, editor.ask, editor.setup.reference);
 
   async function submit() {
     /** @type {Doc[]} */

@@ -1,5 +1,6 @@
 // The host's page: every encounter on this server, and the ways to make one.
-/** @import { Ask, Child, Doc, Message, SetupPanels } from "../types.js" */
+/** @import { Ask, Child, Doc, Message } from "../types.js" */
+/** @import { Setup } from "./panels.js" */
 /** @import { Plan } from "./roster.js" */
 /** @import { Deletion, Encounters, Listing } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
@@ -24,7 +25,7 @@ export class Home {
   deleted = [];
   /** The server's example encounters. It has its value once `#setups` is ready too. @type {Awaited<Doc[]>} */
   #samples = new Awaited();
-  /** The forms of each rule set that a sample, a draft or an opened file is for. @type {Record<string, SetupPanels>} */
+  /** The forms of each rule set that a sample, a draft or an opened file is for. @type {Record<string, Setup>} */
   #setups = {};
   opening = new Awaited();
   #drafts = new Drafts("plans");
@@ -67,7 +68,7 @@ export class Home {
   /** @param {Doc[]} encounters */
   async #loadSetups(encounters) {
     const names = [...new Set(encounters.map(({ rules }) => rules))];
-    await Promise.all(names.map(async (name) => (this.#setups[name] = await loadSetup(name))));
+    await Promise.all(names.map(async (name) => (this.#setups[name] = await loadSetup(name, this.ask))));
   }
 
   close() {

@@ -1,14 +1,15 @@
 // A rule set's forms for an encounter file.
-/** @import { SetupPanels } from "../types.js" */
-/** @import { QuestionWording } from "./questions.js" */
+/** @import { Ask, SetupPanels } from "../types.js" */
 import { notice, words } from "../kit/parts.js";
 import { loadPart } from "../table/panels/loading.js";
 
-/** @typedef {SetupPanels & { question?: QuestionWording }} Setup With the words for what an imported file did not say. */
+/** @typedef {SetupPanels & { reference: unknown, reservedIds: string[] }} Setup With what the server says of the file. */
 
-/** Without its forms, a rule set still plays from samples and files. @param {string} rules @returns {Promise<Setup>} */
-export async function loadSetup(rules) {
-  const own = await loadPart(rules, "setup");
+/** Without its forms, a rule set still plays from samples and files.
+ * @param {string} rules @param {Ask} ask @returns {Promise<Setup>} */
+export async function loadSetup(rules, ask) {
+  const [panels, form] = await Promise.all([loadPart(rules, "setup"), ask({ type: "form", rules }).catch(() => null)]);
+  const own = form && panels;
   const noForm = () => !own && notice("warn", "This form did not load. Reload the page to try again.");
   const plain = {
     title: words(rules),
@@ -18,5 +19,10 @@ export async function loadSetup(rules) {
     combatant: noForm,
     options: noForm,
   };
-  return { ...plain, ...own };
+  return {
+    ...plain,
+    ...own,
+    reference: { ...form?.reference, fields: form?.fields },
+    reservedIds: form?.reserved_ids ?? [],
+  };
 }

@@ -1,49 +1,55 @@
-// What an imported file did not say. It stands in the sheet as "?" or "+3 or 3?", and is asked beside the combatant.
-/** @import { Ask, Child, Doc } from "../types.js" */
-/** @import { Setup } from "./panels.js" */
+// What an imported file did not say. The server finds it in the sheet, and it is asked beside the combatant.
+/** @import { Child, Doc, Wording } from "../types.js" */
+/** @import { Question } from "../wire.js" */
 /** @import { Editor } from "./roster.js" */
-import { h } from "../kit/dom.js";
+import { h, redraw } from "../kit/dom.js";
 import { form, selectField, submitButton, textField } from "../kit/fields.js";
-import { button, notice, words } from "../kit/parts.js";
+import { button, notice } from "../kit/parts.js";
 
-/** @typedef {(string | number)[]} Path From a sheet down to one of its values. */
-/**
- * @typedef {object} Wording How a rule set asks for one value.
- * @property {string} text
- * @property {[string, string][]} [options] To choose from, each with its label.
- * @property {Record<string, string>} [labels] For the likely answers that come with the question.
- * @property {Doc} [input] Attributes for the field that the answer is typed in.
- * @property {boolean} [isList] The answer is a list, typed with commas, and may be empty.
- * @property {boolean} [mayBeNone]
- */
-/** @typedef {(sheet: Doc, path: Path, encounter: Doc, ask: Ask<any>) => Wording | undefined} QuestionWording */
+/** @typedef {Question["path"]} Path */
+/** @typedef {{ questions: Question[], request?: Promise<void>, isCurrent?: boolean }} Inquiry */
 
-/** The form of a question in an encounter file: its likely answers, if any, and a question mark. */
-const QUESTION = /^([+-]?[BGW]?\d{1,3}( or [+-]?[BGW]?\d{1,3})*)?\?$/;
-const FREE_TEXT = ["name", "side", "notes"];
 const NONE = "(none)";
+
+/** What the server last said of each sheet. An answer drops the `request`, so that it is asked again.
+ * @type {WeakMap<Doc, Inquiry>} */
+const inquiries = new WeakMap();
 
 /** What has been typed and not yet given, by path. @type {WeakMap<Doc, Record<string, string>>} */
 const typing = new WeakMap();
 
-/** @param {Setup} setup @param {any} holder A sheet, or the part of it at `path`. @param {Path} [path] @returns {Path[]} */
-export function openQuestions(setup, holder, path = []) {
-  if (typeof holder === "string") return QUESTION.test(holder) ? [path] : [];
-  if (!holder || typeof holder !== "object") return [];
-  const entries = Array.isArray(holder) ? [...holder.entries()] : Object.entries(holder);
-  const freeText = [...FREE_TEXT, ...(setup.freeText ?? [])];
-  const figures = entries.filter(([key]) => !freeText.includes(`${key}`));
-  return figures.flatMap(([key, value]) => openQuestions(setup, value, [...path, key]));
+/** Asks about the sheets that are new or newly answered. Call it from a handler or after drawing.
+ * @param {Editor} editor @param {Doc[]} sheets */
+export function findQuestions({ ask, plan }, sheets) {
+  const unasked = sheets.filter((sheet) => !inquiries.get(sheet)?.request);
+  if (unasked.length) {
+    // If no answer can be had, the server still refuses to play a sheet that has a question.
+    const answer = ask({ type: "questions", rules: plan.encounter.rules, sheets: unasked }).catch(() => null);
+    unasked.forEach((sheet, place) => {
+      /** @type {Inquiry} */
+      const inquiry = { questions: openQuestions(sheet) };
+      inquiry.request = answer.then((result) => {
+        Object.assign(inquiry, { questions: result?.questions[place] ?? inquiry.questions, isCurrent: true });
+        redraw();
+      });
+      inquiries.set(sheet, inquiry);
+    });
+  }
+  return Promise.all(sheets.map((sheet) => inquiries.get(sheet)?.request));
 }
 
-/** Says who cannot play yet, or is empty. @param {Setup} setup @param {Doc[]} sheets */
-export function unanswered(setup, sheets) {
-  const names = sheets.filter((sheet) => openQuestions(setup, sheet).length).map(({ name }) => name);
+/** Those that the server has found, less any that were answered since. @param {Doc} sheet */
+export const openQuestions = (sheet) =>
+  (inquiries.get(sheet)?.questions ?? []).filter(({ path, written }) => valueAt(sheet, path) === written);
+
+/** Says who cannot play yet, or is empty. @param {Doc[]} sheets */
+export function unanswered(sheets) {
+  const names = sheets.filter((sheet) => openQuestions(sheet).length).map(({ name }) => name);
   return names.length ? `First answer what is asked about ${names.join(", ")}.` : "";
 }
 
 /** @param {Doc} sheet @param {Path} path @returns {any} */
-const valueAt = (sheet, path) => path.reduce((holder, key) => holder[key], sheet);
+const valueAt = (sheet, path) => path.reduce((holder, key) => holder?.[key], sheet);
 
 /** Undefined takes the value out. @param {Doc} sheet @param {Path} path @param {any} value */
 function put(sheet, path, value) {
@@ -51,6 +57,7 @@ function put(sheet, path, value) {
   if (value !== undefined) holder[key] = value;
   else if (Array.isArray(holder)) holder.splice(Number(key), 1);
   else delete holder[key];
+  inquiries.set(sheet, { questions: openQuestions(sheet) });
 }
 
 /** @param {string} text @param {Wording} wording */
@@ -60,44 +67,47 @@ function answerOf(text, { isList }) {
   return /^\d+$/.test(text.trim()) ? Number(text) : text.trim();
 }
 
-/** @param {Setup} setup @param {Doc} sheet @param {number} place */
-function leaveOutWeapon(setup, sheet, place) {
-  const [{ name }] = sheet.weapons.splice(place, 1);
-  setup.forgetWeapon?.(sheet, name);
+/** @param {Editor} editor @param {Doc} sheet @param {Path} entry */
+function leaveOut({ setup }, sheet, entry) {
+  const { name } = valueAt(sheet, entry);
+  put(sheet, entry, undefined);
+  setup.forget?.(sheet, String(entry[0]), name);
   typing.delete(sheet);
 }
 
+/** Something to show until the server has said that the sheet has no question. @param {Editor} editor @param {Doc} sheet */
+export const questionsFirst = (editor, sheet) =>
+  questionsFor(editor, sheet) || (!inquiries.get(sheet)?.isCurrent && h("p.muted", "One moment…"));
+
 /** @param {Editor} editor @param {Doc} sheet @returns {Child} */
-export function questionsFor({ setup, plan, ask }, sheet) {
+export function questionsFor(editor, sheet) {
+  const { setup, plan } = editor;
   const typed = typing.get(sheet) ?? {};
   typing.set(sheet, typed);
-  const questions = openQuestions(setup, sheet).map((path) => {
-    const likely = valueAt(sheet, path).slice(0, -1).split(" or ").filter(Boolean);
-    const named = String(path.findLast((step) => typeof step === "string"));
-    const plain = { text: `What is their ${words(named).toLowerCase()}?` };
-    /** @type {Wording} */
-    const wording = setup.question?.(sheet, path, plan.encounter, ask) ?? plain;
+  const questions = openQuestions(sheet).map((question) => {
+    const { path, candidates, text } = question;
+    const wording = setup.question?.(sheet, question, plan.encounter, setup.reference) ?? { text };
     const key = path.join(".");
-    const value = typed[key] ?? (likely.length === 1 ? likely[0] : "");
-    return { path, likely, wording, bound: { value, set: (/** @type {string} */ text) => (typed[key] = text) } };
+    const value = typed[key] ?? (candidates.length === 1 ? String(candidates[0]) : "");
+    return { ...question, wording, bound: { value, set: (/** @type {string} */ text) => (typed[key] = text) } };
   });
-  /** @typedef {typeof questions[number]} Question */
+  /** @typedef {typeof questions[number]} Asked */
 
-  /** @param {Question} question */
-  const choice = ({ path, likely, wording }) =>
+  /** @param {Asked} question */
+  const choice = ({ path, candidates, wording }) =>
     h(
       "div",
       { key: path.join("."), role: "group", "aria-label": wording.text },
       h("span", wording.text),
       h(
         "div.wrap",
-        likely.map((/** @type {string} */ each) =>
-          button(wording.labels?.[each] ?? each, () => put(sheet, path, answerOf(each, wording)), { kind: "small" }),
+        candidates.map((each) =>
+          button(wording.labels?.[each] ?? each, () => put(sheet, path, each), { kind: "small" }),
         ),
       ),
     );
 
-  /** @param {Question} question */
+  /** @param {Asked} question */
   const field = ({ wording: { text, options, input, isList, mayBeNone }, bound }) => {
     if (!options) return textField(text, bound, { required: !isList, ...input });
     /** @type {[string, string][]} */
@@ -105,8 +115,9 @@ export function questionsFor({ setup, plan, ask }, sheet) {
     return selectField(text, bound, [["", "Choose…"], ...options, ...none]);
   };
 
-  /** Those about one weapon are answered together, and so are all the others. @param {Question[]} some @param {number} [weapon] */
-  const answerForm = (some, weapon) => {
+  /** Those about one entry, such as a weapon, are answered together, and so are all the others. @param {Asked[]} some */
+  const answerForm = (some) => {
+    const [{ entry }] = some;
     const isFilled = some.every(({ wording, bound }) => wording.isList || bound.value.trim());
     // From the last, since an answer of none moves the entries after it.
     const give = () => {
@@ -115,22 +126,20 @@ export function questionsFor({ setup, plan, ask }, sheet) {
         delete typed[path.join(".")];
       }
     };
-    const about = weapon === undefined ? sheet.name : sheet.weapons[weapon].name;
+    const about = valueAt(sheet, entry).name;
     const buttons = h(
       "div.wrap",
       submitButton("Answer", { kind: "small", disabled: !isFilled, "aria-label": `Answer for ${about}` }),
-      weapon !== undefined &&
-        button(`Leave out ${about}`, () => leaveOutWeapon(setup, sheet, weapon), { kind: "quiet small" }),
+      entry.length > 0 && button(`Leave out ${about}`, () => leaveOut(editor, sheet, entry), { kind: "quiet small" }),
     );
-    return h("div", { key: `form-${weapon}` }, form(give, some.map(field), buttons));
+    return h("div", { key: `form-${entry}` }, form(give, some.map(field), buttons));
   };
 
-  /** @type {Map<number | undefined, Question[]>} */
+  /** @type {Map<string, Asked[]>} */
   const groups = new Map();
-  for (const question of questions.filter(({ likely }) => likely.length < 2)) {
-    const [part, place, figure] = question.path;
-    const weapon = part === "weapons" && figure ? Number(place) : undefined;
-    groups.set(weapon, [...(groups.get(weapon) ?? []), question]);
+  for (const question of questions.filter(({ candidates }) => candidates.length < 2)) {
+    const key = String(question.entry);
+    groups.set(key, [...(groups.get(key) ?? []), question]);
   }
   return (
     questions.length > 0 &&
@@ -139,8 +148,8 @@ export function questionsFor({ setup, plan, ask }, sheet) {
       h(
         "div.stack.questions",
         h("strong", "The file leaves this open"),
-        questions.filter(({ likely }) => likely.length >= 2).map(choice),
-        [...groups].map(([weapon, some]) => answerForm(some, weapon)),
+        questions.filter(({ candidates }) => candidates.length >= 2).map(choice),
+        [...groups.values()].map(answerForm),
       ),
     )
   );

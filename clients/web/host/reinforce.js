@@ -22,7 +22,7 @@ function departed(table, staying) {
 /** @param {Session} table */
 export async function openReinforcements(table) {
   const { rules } = table.view;
-  const [setup, now] = await Promise.all([loadSetup(rules), table.ask({ type: "party", whole: true })]);
+  const [setup, now] = await Promise.all([loadSetup(rules, table.ask), table.ask({ type: "party", whole: true })]);
   const plan = table.draft(AT, () => ({ encounter: { rules, combatants: /** @type {Doc[]} */ ([]) }, warnings: [] }));
   /** @type {Doc[]} */
   const present = [...now.combatants, ...departed(table, now.combatants)];
@@ -43,10 +43,10 @@ export async function openReinforcements(table) {
     h("p.muted", "A latecomer picks their new character from the invitation."),
     roster(editor),
     table.refusal(AT),
-    unanswered(setup, combatants) && h("p.hint", unanswered(setup, combatants)),
+    unanswered(combatants) && h("p.hint", unanswered(combatants)),
     button("Bring them in", enter, {
       kind: "primary",
-      disabled: !combatants.length || unanswered(setup, combatants) !== "" || table.busy(AT),
+      disabled: !combatants.length || unanswered(combatants) !== "" || table.busy(AT),
     }),
   ]);
 }

@@ -11,7 +11,7 @@ import { button, chip, fold, iconButton, notice, plural, words } from "../kit/pa
 import { openSheet, toast } from "../kit/sheets.js";
 import { dropZone, importFiles } from "./files.js";
 import { withoutAccents, matches } from "./library.js";
-import { openQuestions, questionsFor } from "./questions.js";
+import { findQuestions, openQuestions, questionsFirst, questionsFor } from "./questions.js";
 
 /** @typedef {{ encounter: Doc, warnings: string[] }} Plan */
 /**
@@ -26,8 +26,6 @@ import { openQuestions, questionsFor } from "./questions.js";
 /** More than this is a list to pick from, and not a party. */
 const LARGEST_PARTY = 8;
 const MAX_SHOWN = 40;
-/** The names of seats, which no combatant may have for an id. */
-const RESERVED = ["gm", "spectator", "referee", "everyone", "invitation"];
 
 /** @param {Editor} editor @returns {Doc[]} */
 const everyone = ({ plan, present = [] }) => [...present, ...plan.encounter.combatants];
@@ -43,7 +41,7 @@ function idFor(editor, name, self) {
     Array.from({ length: Math.min(count, 100) }, (_, n) => `${id}-${n + 1}`),
   );
   const otherIds = editor.setup.otherIds?.(editor.plan.encounter) ?? [];
-  const taken = new Set([...RESERVED, ...otherIds, ...others.map(({ id }) => id), ...copies]);
+  const taken = new Set([...editor.setup.reservedIds, ...otherIds, ...others.map(({ id }) => id), ...copies]);
   const stem =
     withoutAccents(name)
       .match(/[a-z0-9]+/g)
@@ -114,19 +112,20 @@ export function takeImport(editor, { rules, combatants, warnings, sideless, warn
 function openLibrary(editor, sided = []) {
   const typed = { search: "" };
   /** @param {LibraryItem} item */
-  const add = ({ sheet, warnings }) => {
+  const add = async ({ sheet, warnings }) => {
     const stated = sided.find(({ id, name }) => id === sheet.id && name === sheet.name)?.side;
     const added = addCombatant(editor, sheet, stated);
     toast(`${added.name} is added.`);
-    if (openQuestions(editor.setup, added).length) openQuestionsSheet(editor, added);
     editor.plan.warnings.push(...warnings.filter((each) => !editor.plan.warnings.includes(each)));
+    await findQuestions(editor, [added]);
+    if (openQuestions(added).length) openQuestionsSheet(editor, added);
   };
   /** @param {LibraryItem} item */
   const row = (item) =>
     h(
       "li.row",
       h("div.grow", h("strong", item.sheet.name), h("span.hint", editor.setup.summary(item.sheet))),
-      openQuestions(editor.setup, item.sheet).length > 0 && chip("Will ask"),
+      openQuestions(item.sheet).length > 0 && chip("Will ask"),
       item.warnings.length > 0 && chip(plural(item.warnings.length, "warning"), "warn"),
       button("Add", () => add(item), { kind: "small", icon: "plus", "aria-label": `Add ${item.sheet.name}` }),
     );
@@ -135,6 +134,8 @@ function openLibrary(editor, sided = []) {
     const found = all.filter(({ sheet }) =>
       matches(`${sheet.name} ${editor.setup.keywords?.(sheet) ?? ""}`, typed.search),
     );
+    const shown = found.slice(0, MAX_SHOWN);
+    const sheets = shown.map(({ sheet }) => sheet);
     const count =
       found.length > MAX_SHOWN ? `The first ${MAX_SHOWN} of ${found.length}` : `${found.length} of ${all.length}`;
     return [
@@ -142,7 +143,7 @@ function openLibrary(editor, sided = []) {
         type: "search",
         hint: all.length ? count : "Whoever you import or play is kept here.",
       }),
-      h("ul.rows.found", found.slice(0, MAX_SHOWN).map(row)),
+      h("ul.rows.found", { updated: () => findQuestions(editor, sheets) }, shown.map(row)),
       kept.length > 0 && button("Empty the library", () => editor.library.clear(), { kind: "quiet small" }),
     ];
   });
@@ -178,24 +179,27 @@ function openSheetForm(editor, sheet, fresh = false) {
         { id: "sides" },
         sidesOf(editor).map((side) => h("option", side)),
       ),
-      editor.setup.combatant(sheet, editor.plan.encounter, editor.ask),
+      editor.setup.combatant(sheet, editor.plan.encounter, editor.ask, editor.setup.reference),
       h("div.foot", submitButton("Done", { kind: "primary wide" })),
     );
   // The form takes only figures, so any questions come first.
-  openSheet(fresh ? "New combatant" : sheet.name, (close) => questionsFor(editor, sheet) || body(close), {
+  openSheet(fresh ? "New combatant" : sheet.name, (close) => (!fresh && questionsFirst(editor, sheet)) || body(close), {
     wide: true,
   });
 }
 
 /** Closes by itself at the last answer. @param {Editor} editor @param {Doc} sheet */
 function openQuestionsSheet(editor, sheet) {
-  openSheet(sheet.name, (close) => questionsFor(editor, sheet) || h("span", { mounted: () => queueMicrotask(close) }));
+  openSheet(
+    sheet.name,
+    (close) => questionsFirst(editor, sheet) || h("span", { mounted: () => queueMicrotask(close) }),
+  );
 }
 
 /** @param {Editor} editor @param {boolean} foe */
 function addBlank(editor, foe) {
   const sheet = addCombatant(editor, {
-    ...editor.setup.blank(),
+    ...editor.setup.blank(editor.setup.reference),
     name: foe ? "Foe" : "Hero",
     control: foe ? "gm" : "player",
   });
@@ -265,6 +269,7 @@ export function roster(editor) {
   return [
     h(
       "div.choices",
+      { updated: () => findQuestions(editor, combatants) },
       button("Character", () => addBlank(editor, false), { icon: "plus", "aria-label": "Add a character" }),
       button("Opposition", () => addBlank(editor, true), { icon: "plus", "aria-label": "Add opposition" }),
       button("Library", () => openLibrary(editor), { icon: "book" }),

@@ -1,5 +1,5 @@
 // Work that takes a while, in a form that a page can draw.
-/** @import { Child } from "../types.js" */
+/** @import { Ask, Child, Doc } from "../types.js" */
 import { h, redraw } from "./dom.js";
 import { notice } from "./parts.js";
 
@@ -40,3 +40,42 @@ export class Awaited {
     return this.problem() || (this.value === undefined ? h("p.muted", "One moment…") : draw(this.value));
   }
 }
+
+/** What the server works out for a form. Drawing only reads it: the question goes afterwards, from an `updated`.
+ * @template T @extends {Awaited<T>} */
+export class Answer extends Awaited {
+  #asked = "";
+  #timer = 0;
+
+  /** @param {unknown} question */
+  isTo(question) {
+    return JSON.stringify(question) === this.#asked;
+  }
+
+  /** Asks, unless that question was the last. The earlier answer stays until the next one comes.
+   * @param {unknown} question @param {() => Promise<T>} ask @param {number} [pause] Milliseconds to wait for more typing. */
+  refresh(question, ask, pause = 0) {
+    if (this.isTo(question)) return;
+    clearTimeout(this.#timer);
+    if (pause && this.#asked) this.#timer = setTimeout(() => this.run(ask()), pause);
+    else this.run(ask());
+    this.#asked = JSON.stringify(question);
+  }
+}
+
+const TYPING_PAUSE_MS = 250;
+
+/** By the document that a form changes. @type {WeakMap<Doc, Answer<any>>} */
+const workings = new WeakMap();
+
+/** Asks what the rules make of a file that is being typed. Call it from an element's `updated`.
+ * @param {Doc} owner What the answer is kept with. @param {Doc} file @param {Ask<any>} ask */
+export function workOut(owner, file, ask) {
+  const answer = workings.get(owner) ?? new Answer();
+  workings.set(owner, answer);
+  const game = async () => (await ask({ type: "work_out", encounter: file, alone: true })).game;
+  answer.refresh(file, game, TYPING_PAUSE_MS);
+}
+
+/** The `game` of that file's view. The last good one stays beside a refusal. @param {Doc} owner */
+export const workedOut = (owner) => workings.get(owner);

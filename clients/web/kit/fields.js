@@ -1,5 +1,6 @@
 // Labelled inputs. Each takes a `Bound`: `bind(draft, "name")`, or any `{ value, set }`.
-/** @import { Bound, Child, Props } from "../types.js" */
+/** @import { Bound, Child, Doc, Props } from "../types.js" */
+/** @import { FieldSpec } from "../wire.js" */
 import { h } from "./dom.js";
 import { iconButton, words } from "./parts.js";
 
@@ -71,8 +72,9 @@ export function segmented(label, bound, options, { bare } = {}) {
   return h("div.field", !bare && h("span.label", label), group);
 }
 
-/** @param {string} label @param {Bound<number>} bound @param {{ min?: number, max?: number, bare?: boolean }} [limits] */
-export function stepper(label, bound, { min = 0, max = 99, bare } = {}) {
+/** @param {string} label @param {Bound<number>} bound @param {FieldSpec & { bare?: boolean }} [limits] */
+export function stepper(label, bound, limits = {}) {
+  const [min, max, bare] = [limits.min ?? 0, limits.max ?? 99, limits.bare];
   const value = bound.value ?? min;
   return h(
     "div.field",
@@ -94,6 +96,29 @@ export function toggle(label, bound, { hint, ...props } = {}) {
     h("input", { type: "checkbox", checked: bound.value, onchange: (e) => bound.set(e.target.checked), ...props }),
     h("span.grow", label, hint && h("span.hint", hint)),
   );
+}
+
+/** The attributes that hold an input to what the server takes. @param {FieldSpec} [spec] */
+export const limitsOf = ({ min, max, pattern } = {}) => ({ min, max, pattern });
+
+/** A field's choices as options. @param {FieldSpec} spec @param {Record<string, string>} [labels] @returns {[any, string][]} */
+export const choicesOf = ({ choices = [] }, labels = {}) =>
+  choices.map((choice) => [choice, labels[choice] ?? words(String(choice))]);
+
+/** Inputs for a document's fields, with the server's limits, choices and defaults.
+ * @param {Doc} holder @param {Record<string, FieldSpec>} specs */
+export function inputsFor(holder, specs) {
+  const bound = (/** @type {string} */ key) => bind(holder, key, specs[key].default);
+  return {
+    bound,
+    /** @param {string} label @param {string} key */
+    stepper: (label, key) => stepper(label, bound(key), specs[key]),
+    /** @param {string} label @param {string} key @param {Record<string, string>} [labels] */
+    select: (label, key, labels) => selectField(label, bound(key), choicesOf(specs[key], labels)),
+    /** Left empty, it shows the default. @param {string} label @param {string} key @param {Props} [options] */
+    number: (label, key, options) =>
+      numberField(label, bind(holder, key), { ...limitsOf(specs[key]), placeholder: specs[key].default, ...options }),
+  };
 }
 
 /** Enter submits it, as does a button with `type: "submit"`. @param {() => unknown} submit @param {...Child} children */

@@ -1,36 +1,42 @@
 // Form parts that the turn, the GM's tools and the editor share. Each changes its document in place.
-/** @import { Child, Doc, Modifier } from "./structured/types.js" */
-import { bind, button, fold, h, iconButton, numberField, selectField, stepper, textField, toggle } from "../kit.js";
+/** @import { Child, Doc, Modifier, Reference } from "./structured/types.js" */
+import {
+  bind,
+  button,
+  choicesOf,
+  fold,
+  h,
+  iconButton,
+  inputsFor,
+  selectField,
+  textField,
+  toggle,
+  words,
+} from "../kit.js";
 
-export const BANDS = ["engaged", "short", "medium", "long", "extreme"];
-export const CHARACTERISTICS = ["brawn", "agility", "intellect", "cunning", "willpower", "presence"];
-/** @type {[string, string][]} */
-export const KINDS = [
-  ["combat", "Combat"],
-  ["driving", "Chase"],
-  ["debate", "Debate"],
-  ["plain", "Other"],
-];
-/** Whether a scene of this kind has a range between the sides to ask for. @param {string} kind */
-export const hasRange = (kind) => kind === "combat" || kind === "driving";
+/** @param {Reference} reference */
+export const skillsOf = ({ skills }) => Object.keys(skills).sort();
 
-/** The usual ones come first. @type {[field: string, label: string, least: number][]} */
-const CHANGES = [
-  ["boost", "Boost", 0],
-  ["setback", "Setback", 0],
-  ["difficulty", "Difficulty", -10],
-  ["damage", "Damage", -10],
-  ["upgrade", "Upgrade", 0],
-  ["upgrade_difficulty", "Upgrade difficulty", 0],
-  ["downgrade", "Downgrade", 0],
-  ["downgrade_difficulty", "Downgrade difficulty", 0],
-  ["remove_setback", "Remove setback", 0],
-  ["success", "Success", -10],
-  ["advantage", "Advantage", -10],
-  ["soak", "Soak", -10],
-  ["melee_defense", "Melee defense", -10],
-  ["ranged_defense", "Ranged defense", -10],
-];
+/** The bands at which two are not engaged. @param {Reference} reference */
+export const bandsApart = ({ bands }) => bands.filter((band) => band !== "engaged");
+
+/** @param {Reference} reference */
+export const kindsOf = ({ fields }) => choicesOf(fields.ChangeKind.kind, { driving: "Chase", plain: "Other" });
+
+/** A modifier's figures, as its form lays them out. */
+const CHANGES = {
+  usual: ["boost", "setback", "difficulty", "damage"],
+  rare: [
+    "upgrade",
+    "upgrade_difficulty",
+    "downgrade",
+    "downgrade_difficulty",
+    "remove_setback",
+    "success",
+    "advantage",
+  ],
+  lasting: ["soak", "melee_defense", "ranged_defense"],
+};
 
 /** A form's values, less those that were left empty or off, for which the server has its defaults.
  * @param {Doc} values @returns {Doc} */
@@ -41,19 +47,22 @@ export const steppers = (...children) => h("div.st-steppers", children);
 
 /** @param {Modifier} modifier */
 export function modifierDoes(modifier) {
-  const parts = CHANGES.filter(([field]) => modifier[field]).map(
-    ([field, label]) => `${modifier[field] > 0 ? "+" : ""}${modifier[field]} ${label.toLowerCase()}`,
-  );
+  const parts = Object.values(CHANGES)
+    .flat()
+    .filter((field) => modifier[field])
+    .map((field) => `${modifier[field] > 0 ? "+" : ""}${modifier[field]} ${words(field).toLowerCase()}`);
   const only = [...(modifier.skills ?? []), ...(modifier.characteristics ?? []), modifier.on ?? "any"];
   const scope = only.filter((each) => each !== "any").join(", ");
   return parts.join(", ") + (scope && parts.length ? ` (${scope.replaceAll("_", " ")})` : "");
 }
 
-/** @param {Modifier} modifier @param {{ lasting?: boolean, names?: string[] }} [options] `names` are suggestions. */
-export function modifierFields(modifier, { lasting = true, names = [] } = {}) {
-  const fields = CHANGES.map(([field, label, min]) => stepper(label, bind(modifier, field, 0), { min, max: 10 }));
+/** @param {Reference} reference @param {Modifier} modifier
+ * @param {{ lasting?: boolean, names?: string[] }} [options] `names` are suggestions. */
+export function modifierFields({ fields }, modifier, { lasting = true, names = [] } = {}) {
+  const inputs = inputsFor(modifier, fields.Modifier);
+  const figure = (/** @type {string} */ field) => inputs.stepper(words(field), field);
   /** @type {[string, string][]} */
-  const scopes = ["any", "combat", "melee", "ranged", "skill"].map((on) => [on, on === "any" ? "All" : `Only ${on}`]);
+  const scopes = choicesOf(fields.Modifier.on).map(([on]) => [on, on === "any" ? "All" : `Only ${on}`]);
   return [
     names.length > 0 &&
       h(
@@ -61,11 +70,11 @@ export function modifierFields(modifier, { lasting = true, names = [] } = {}) {
         names.map((name) => button(name, () => (modifier.name = name.slice(0, 80)), { kind: "small" })),
       ),
     textField("Name of the modifier", bind(modifier, "name"), { required: true, maxlength: 80 }),
-    steppers(fields.slice(0, 4)),
+    steppers(CHANGES.usual.map(figure)),
     fold(
       "More changes",
-      steppers(fields.slice(4, lasting ? undefined : -3)),
-      lasting && selectField("On which checks", bind(modifier, "on", "any"), scopes),
+      steppers(CHANGES.rare.map(figure), lasting && CHANGES.lasting.map(figure)),
+      lasting && selectField("On which checks", inputs.bound("on"), scopes),
     ),
   ];
 }
@@ -101,18 +110,18 @@ export function listField(label, holder, key, example) {
   return textField(label, { value, set() {} }, { onchange, placeholder: example });
 }
 
-/** @param {Doc} weapon @param {string[]} skills */
-export function weaponFields(weapon, skills) {
-  const damage = { required: true, pattern: "[+\\-]?[0-9]{1,3}", title: "A number, or +N or -N to count from Brawn" };
-  /** @type {(string | [string, string])[]} */
-  const ranges = [["engaged", "Melee"], ...BANDS.slice(1)];
+/** @param {Reference} reference @param {Doc} weapon @param {string[]} skills */
+export function weaponFields({ fields }, weapon, skills) {
+  const inputs = inputsFor(weapon, fields.Weapon);
+  const { pattern } = fields.Weapon.damage;
+  const damage = { required: true, pattern, title: "A number, or +N or -N to count from Brawn" };
   return h(
     "div.wrap.fields",
     textField("Weapon", bind(weapon, "name"), { required: true, maxlength: 80 }),
     selectField("Skill", bind(weapon, "skill"), [...new Set([...skills, weapon.skill])]),
     textField("Damage", bind(weapon, "damage"), damage),
-    numberField("Critical", bind(weapon, "critical"), { min: 0, max: 10 }),
-    selectField("Range", bind(weapon, "range"), ranges),
+    inputs.number("Critical", "critical"),
+    inputs.select("Range", "range", { engaged: "Melee" }),
     listField("Qualities", weapon, "qualities", "Pierce 1, Blast 4"),
   );
 }
@@ -125,15 +134,15 @@ export function blankVehicle(taken, name = "A vehicle", aboard = []) {
   return { id: `vehicle-${number}`, name, aboard, ...figures };
 }
 
-/** @param {Doc} holder Has `vehicles`. @param {Map<string, string>} people Names by id. @param {string[]} taken */
-export function vehicleList(holder, people, taken = []) {
+/** @param {Reference} reference @param {Doc} holder Has `vehicles`.
+ * @param {Map<string, string>} people Names by id. @param {string[]} taken */
+export function vehicleList(reference, holder, people, taken = []) {
   const blank = () => blankVehicle([...taken, ...(holder.vehicles ?? []).map((/** @type {Doc} */ { id }) => id)]);
   const cannon = () => ({ name: "Cannon", skill: "gunnery", damage: 3, critical: 3, range: "medium" });
   return parts(holder, "vehicles", "vehicle", blank, (vehicle) => {
     /** @type {string[]} */
     const aboard = vehicle.aboard ?? [];
-    /** @param {string} label @param {string} key @param {number} min @param {number} max */
-    const figure = (label, key, min, max) => stepper(label, bind(vehicle, key, 0), { min, max });
+    const figure = inputsFor(vehicle, reference.fields.Vehicle).stepper;
     /** @param {string} id */
     const seat = (id) =>
       toggle([people.get(id) ?? id, aboard[0] === id && " drives"], {
@@ -150,16 +159,16 @@ export function vehicleList(holder, people, taken = []) {
       fold(
         `Speed ${vehicle.speed ?? 0} of ${vehicle.top_speed}, hull ${vehicle.hull_threshold}`,
         steppers(
-          figure("Speed", "speed", 0, 5),
-          figure("Top speed", "top_speed", 0, 5),
-          figure("Silhouette", "silhouette", 0, 10),
-          figure("Handling", "handling", -10, 10),
-          figure("Defense", "defense", 0, 10),
-          figure("Armor", "armor", 0, 999),
-          figure("Hull threshold", "hull_threshold", 1, 999),
-          figure("System strain", "strain_threshold", 1, 999),
+          figure("Speed", "speed"),
+          figure("Top speed", "top_speed"),
+          figure("Silhouette", "silhouette"),
+          figure("Handling", "handling"),
+          figure("Defense", "defense"),
+          figure("Armor", "armor"),
+          figure("Hull threshold", "hull_threshold"),
+          figure("System strain", "strain_threshold"),
         ),
-        parts(vehicle, "weapons", "weapon", cannon, (weapon) => weaponFields(weapon, ["gunnery"])),
+        parts(vehicle, "weapons", "weapon", cannon, (weapon) => weaponFields(reference, weapon, ["gunnery"])),
       ),
     ];
   });

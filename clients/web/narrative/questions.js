@@ -1,47 +1,41 @@
 // How to ask for a figure of a sheet that its file did not give.
-/** @import { Doc } from "./structured/types.js" */
-/** @import { Path, Wording } from "../host/questions.js" */
-import { words } from "../kit.js";
-import { BANDS, CHARACTERISTICS } from "./forms.js";
+/** @import { Doc, Reference } from "./structured/types.js" */
+/** @import { Wording } from "../types.js" */
+/** @import { FieldSpec, Question } from "../wire.js" */
+import { choicesOf, limitsOf, words } from "../kit.js";
+import { skillsOf } from "./forms.js";
 
-/** @param {number} min @param {number} max */
-const between = (min, max) => ({ type: "number", inputmode: "numeric", min, max });
+/** @param {FieldSpec} spec */
+const number = (spec) => ({ type: "number", inputmode: "numeric", ...limitsOf(spec) });
 
-/** @param {readonly string[]} keys @returns {[string, string][]} */
-const labelled = (keys) => keys.map((key) => [key, words(key)]);
-
-/** @type {Record<string, Wording>} */
+/** Where the server's own words do not fit a form. @type {Record<string, string>} */
 const OF_A_SHEET = {
-  count: { text: "How many minions are in the group?", input: between(1, 50) },
-  soak: { text: "What is their soak, with armor?", input: between(0, 999) },
-  wound_threshold: { text: "What is their wound threshold?", input: between(1, 999) },
-  strain_threshold: { text: "What is their strain threshold?", input: between(1, 999) },
-  wounds: { text: "How many wounds have they taken?", input: between(0, 999) },
-  strain: { text: "How much strain have they taken?", input: between(0, 999) },
-  melee_defense: { text: "What is their melee defense, without what a weapon in hand adds?", input: between(0, 10) },
-  ranged_defense: { text: "What is their ranged defense, without what a weapon in hand adds?", input: between(0, 10) },
-  adversary: { text: "How many ranks of Adversary have they?", input: between(0, 10) },
-  durable: { text: "How many ranks of Durable have they?", input: between(0, 10) },
-  criticals: { text: "What was the total rolled for their critical injury?", input: between(1, 999) },
+  count: "How many minions are in the group?",
+  soak: "What is their soak, with armor?",
+  durable: "How many ranks of Durable have they?",
 };
 
-/** @param {Doc} weapon @param {string[]} skills @returns {Record<string, Wording>} */
-function ofAWeapon({ name, damage }, skills) {
-  const number = /^\+(\d+) or \1\?$/.exec(damage)?.[1];
-  const typedDamage = { pattern: "[+\\-]?[0-9]{1,3}", placeholder: "6, or +3 to add Brawn" };
+/** @param {string} name @param {Question} question @param {Reference} reference @returns {Record<string, Wording>} */
+function ofAWeapon(name, { candidates }, reference) {
+  const { damage, critical, range } = reference.fields.Weapon;
+  const whole = candidates.find((each) => candidates.includes(`+${each}`));
   return {
-    skill: { text: `Which skill does ${name} use?`, options: labelled(skills) },
-    damage: number
-      ? {
-          text: `Does ${name} add Brawn to its damage of ${number}?`,
-          labels: { [`+${number}`]: `Brawn + ${number}`, [number]: `${number} in all` },
-        }
-      : { text: `What is the damage of ${name}?`, input: typedDamage },
+    skill: { text: `Which skill does ${name} use?`, options: choicesOf({ choices: skillsOf(reference) }) },
+    damage:
+      whole === undefined
+        ? {
+            text: `What is the damage of ${name}?`,
+            input: { pattern: damage.pattern, placeholder: "6, or +3 to add Brawn" },
+          }
+        : {
+            text: `Does ${name} add Brawn to its damage of ${whole}?`,
+            labels: { [`+${whole}`]: `Brawn + ${whole}`, [whole]: `${whole} in all` },
+          },
     critical: {
       text: `What is the critical rating of ${name}?`,
-      input: { ...between(0, 10), placeholder: "0 for none" },
+      input: { ...number(critical), placeholder: "0 for none" },
     },
-    range: { text: `What is the range of ${name}?`, options: labelled(BANDS) },
+    range: { text: `What is the range of ${name}?`, options: choicesOf(range) },
     qualities: {
       text: `Which qualities has ${name}?`,
       isList: true,
@@ -50,13 +44,17 @@ function ofAWeapon({ name, damage }, skills) {
   };
 }
 
-/** @param {Doc} sheet @param {Path} path @param {string[]} skills @returns {Wording | undefined} */
-export function question(sheet, [field, key, figure], skills) {
-  if (field === "weapons" && figure) return ofAWeapon(sheet.weapons[key], skills)[figure];
+/** @param {Doc} sheet @param {Question} question @param {Doc} _encounter @param {Reference} reference
+ * @returns {Wording | undefined} */
+export function wordingOf(sheet, question, _encounter, reference) {
+  const [field, key, figure] = question.path;
+  if (field === "weapons" && figure) return ofAWeapon(sheet.weapons[key].name, question, reference)[figure];
+  const { Sheet, Characteristics, Critical } = reference.fields;
   const named = words(String(key));
-  if (field === "skills") return { text: `How many ranks have they in ${named}?`, input: between(0, 10) };
-  if (field === "characteristics") return { text: `What is their ${named}?`, input: between(0, 10) };
+  if (field === "skills") return { text: `How many ranks have they in ${named}?`, input: number(Sheet.skills) };
+  if (field === "characteristics") return { text: `What is their ${named}?`, input: number(Characteristics[key]) };
   if (field === "skill_characteristics")
-    return { text: `Which characteristic is ${named} rolled with?`, options: labelled(CHARACTERISTICS) };
-  return OF_A_SHEET[field];
+    return { text: `Which characteristic is ${named} rolled with?`, options: choicesOf(Sheet[field]) };
+  const spec = field === "criticals" ? Critical.roll : Sheet[field];
+  if (spec?.min !== undefined) return { text: OF_A_SHEET[field] ?? question.text, input: number(spec) };
 }

@@ -1,54 +1,37 @@
 // The form for a character's sheet.
-/** @import { Ask, Card, Child, Doc } from "./structured/types.js" */
-import { bind, fold, h, iconButton, numberField, segmented, selectField, stepper, textField } from "../kit.js";
-import { toggle, words } from "../kit.js";
-import { Answer } from "./answer.js";
-import { BANDS, CHARACTERISTICS, listField, modifierFields, parts, steppers, weaponFields, within } from "./forms.js";
-
-/** No encounter exists yet whose view could list them. */
-export const SKILLS =
-  `alchemy arcana astrocartography astrogation athletics brawl charm coercion computers cool coordination
-  deception discipline divine driving gunnery knowledge leadership lightsaber mechanics medicine melee melee_heavy
-  melee_light negotiation operating perception piloting piloting_planetary piloting_space primal ranged ranged_heavy
-  ranged_light resilience riding skulduggery stealth streetwise survival vigilance`.split(/\s+/);
-const FACETS = ["strength", "flaw", "desire", "fear"];
-const TYPING_PAUSE = 250;
-
-/** What the server makes of each sheet that is being typed. @type {WeakMap<Doc, Answer<Card>>} */
-const workedOut = new WeakMap();
+/** @import { Ask, Card, Child, Doc, Reference } from "./structured/types.js" */
+import { bind, choicesOf, fold, h, iconButton, inputsFor, numberField, segmented, selectField } from "../kit.js";
+import { stepper, textField, toggle, words, workedOut, workOut } from "../kit.js";
+import { bandsApart, listField, modifierFields, parts, skillsOf, steppers, weaponFields, within } from "./forms.js";
 
 /** Asks for the figures that the sheet leaves out, and for the weapons that start in hand unless it says.
  * @param {Doc} sheet @param {string} rules @param {Ask} ask */
-function workOut(sheet, rules, ask) {
+function workOutFigures(sheet, rules, ask) {
   const { tier, count, characteristics, skill_characteristics, weapons, wound_threshold } = sheet;
   const figures = { tier, count, characteristics, skill_characteristics, weapons, wound_threshold };
-  const encounter = { rules, combatants: [{ ...figures, id: "draft", name: "Draft", side: "draft" }] };
-  const card = async () => (await ask({ type: "work_out", encounter })).game.combatants.draft;
-  const answer = workedOut.get(sheet) ?? new Answer();
-  workedOut.set(sheet, answer);
-  answer.refresh(encounter, card, TYPING_PAUSE);
+  workOut(sheet, { rules, combatants: [{ ...figures, id: "draft", name: "Draft", side: "draft" }] }, ask);
 }
 
-/** Minions and rivals have no field for strain. @param {string} tier */
-const hasStrain = (tier) => tier !== "minion" && tier !== "rival";
+/** Whether the sheet's tier has a field that only some tiers have.
+ * @param {Reference} reference @param {Doc} sheet @param {string} field */
+const has = ({ tiers, fields }, sheet, field) => tiers[sheet.tier ?? fields.Sheet.tier.default]?.includes(field);
 
-/** Drops what the new tier cannot have. @param {Doc} sheet @param {string} tier */
-function setTier(sheet, tier) {
-  const [wasGroup, isGroup] = [sheet.tier === "minion", tier === "minion"];
+/** Drops what the new tier cannot have, and carries the skills over. @param {Reference} reference @param {Doc} sheet @param {string} tier */
+function setTier(reference, sheet, tier) {
+  const [wasGroup, isGroup] = [sheet, { tier }].map((each) => has(reference, each, "count"));
   if (isGroup && !wasGroup) {
     Object.assign(sheet, { count: 3, wound_threshold: 5, group_skills: Object.keys(sheet.skills ?? {}), skills: {} });
   } else if (wasGroup && !isGroup) {
     const skills = Object.fromEntries((sheet.group_skills ?? []).map((/** @type {string} */ skill) => [skill, 1]));
-    Object.assign(sheet, { count: undefined, wound_threshold: undefined, group_skills: undefined, skills });
+    Object.assign(sheet, { wound_threshold: undefined, skills });
   }
-  if (!hasStrain(tier)) delete sheet.strain;
-  if (tier !== "nemesis") delete sheet.second_slot;
   sheet.tier = tier;
+  for (const field of Object.values(reference.tiers).flat()) if (!has(reference, sheet, field)) delete sheet[field];
 }
 
-/** @param {Doc} sheet */
-function skillList(sheet) {
-  const group = sheet.tier === "minion";
+/** @param {Reference} reference @param {Doc} sheet */
+function skillList(reference, sheet) {
+  const group = has(reference, sheet, "group_skills");
   /** @type {string[]} */
   const listed = sheet.group_skills ?? [];
   const ranked = Object.keys(sheet.skills ?? {});
@@ -62,11 +45,12 @@ function skillList(sheet) {
       "li.row",
       { key: skill },
       h("span.grow", words(skill)),
-      ranked.includes(skill) && stepper(words(skill), bind(sheet.skills, skill), { max: 10, bare: true }),
+      ranked.includes(skill) &&
+        stepper(words(skill), bind(sheet.skills, skill), { ...reference.fields.Sheet.skills, bare: true }),
       iconButton("trash", `Remove ${words(skill)}`, () => remove(skill), { kind: "quiet small" }),
     ),
   );
-  const rest = SKILLS.filter((skill) => !listed.includes(skill) && !ranked.includes(skill));
+  const rest = skillsOf(reference).filter((skill) => !listed.includes(skill) && !ranked.includes(skill));
   return [
     h("h3", group ? "Group skills" : "Skills"),
     rows.length > 0 && h("ul.grid", { style: { "--least": "270px" } }, rows),
@@ -92,30 +76,24 @@ function inHand(sheet, card) {
   return (names.length > 1 || sheet.held) && h("div.grid", names.map(one));
 }
 
-/** @param {Doc} ability */
-function abilityFields(ability) {
-  /** @param {string} label @param {string} key */
-  const count = (label, key) => stepper(label, bind(ability, key, 0), { max: 10 });
-  /** @type {[string, string][]} */
-  const lasts = [
-    ["check", "One check"],
-    ["turn", "This turn"],
-    ["next_turn", "Through the next turn"],
-    ["encounter", "The encounter"],
-  ];
+/** @param {Reference} reference @param {Doc} ability */
+function abilityFields(reference, ability) {
+  const { stepper: count, select } = inputsFor(ability, reference.fields.Ability);
+  const lasts = {
+    check: "One check",
+    turn: "This turn",
+    next_turn: "Through the next turn",
+    encounter: "The encounter",
+  };
+  const blankEffect = () => ({ name: ability.name, boost: 1 });
   return [
     h(
       "div.wrap.fields",
       textField("Ability", bind(ability, "name"), { required: true, maxlength: 80 }),
-      selectField("Costs", bind(ability, "cost", "action"), ["action", "maneuver", "nothing"]),
-      selectField("Works on", bind(ability, "target", "self"), ["self", "ally", "foe"]),
-      selectField("Lasts", bind(ability, "lasts", "check"), lasts),
-      selectField("Condition", bind(ability, "condition", ""), [
-        ["", "None"],
-        "disoriented",
-        "immobilized",
-        "staggered",
-      ]),
+      select("Costs", "cost"),
+      select("Works on", "target"),
+      select("Lasts", "lasts", lasts),
+      select("Condition", "condition", { "": "None" }),
     ),
     steppers(
       count("Strain", "strain"),
@@ -125,15 +103,16 @@ function abilityFields(ability) {
       count("Heals strain", "heals_strain"),
     ),
     toggle("Grants an action", bind(ability, "grants_action", false)),
-    parts(ability, "effects", "effect", () => ({ name: ability.name, boost: 1 }), modifierFields),
+    parts(ability, "effects", "effect", blankEffect, (effect) => modifierFields(reference, effect)),
   ];
 }
 
 /** @param {Doc} encounter */
 export const hasMap = (encounter) => encounter.combatants.some((/** @type {Doc} */ { at }) => at);
 
-/** @param {Doc} sheet @param {Doc} encounter */
-function startFields(sheet, encounter) {
+/** @param {Reference} reference @param {Doc} sheet @param {Doc} encounter */
+function startFields(reference, sheet, encounter) {
+  const { number } = inputsFor(sheet, reference.fields.Sheet);
   const square = sheet.at ?? [undefined, undefined];
   /** @param {string} label @param {number} axis */
   const coordinate = (label, axis) =>
@@ -144,13 +123,13 @@ function startFields(sheet, encounter) {
   return [
     h(
       "div.wrap.fields",
-      numberField("Wounds", bind(sheet, "wounds"), { min: 0, placeholder: "0" }),
-      hasStrain(sheet.tier) && numberField("Strain", bind(sheet, "strain"), { min: 0, placeholder: "0" }),
+      number("Wounds", "wounds"),
+      has(reference, sheet, "strain") && number("Strain", "strain"),
       hasMap(encounter)
         ? [coordinate("Square across", 0), coordinate("Square down", 1)]
         : selectField("Starts at", { value: sheet.range ?? "", set: (to) => (sheet.range = to || undefined) }, [
             ["", "With their side"],
-            ...BANDS.slice(1),
+            ...bandsApart(reference),
           ]),
     ),
     parts(
@@ -159,50 +138,54 @@ function startFields(sheet, encounter) {
       "critical injury",
       () => ({ roll: 1 }),
       (/** @type {Doc} */ critical) =>
-        numberField("Total on the table", bind(critical, "roll"), { required: true, min: 1, max: 999 }),
+        inputsFor(critical, reference.fields.Critical).number("Total on the table", "roll", { required: true }),
     ),
     sheet.dead !== undefined && toggle("Dead", bind(sheet, "dead")),
   ];
 }
 
-/** @param {Doc} sheet @param {Doc} encounter @param {Ask} ask @returns {Child} */
-export function sheetForm(sheet, encounter, ask) {
-  const { tier = "character" } = sheet;
-  const card = workedOut.get(sheet)?.value;
-  const minions = tier === "minion";
-  /** @param {string} label @param {string} key @param {number | undefined} usual @param {number} [min] */
-  const figure = (label, key, usual, min = 0) =>
-    numberField(label, bind(sheet, key), { min, max: 999, placeholder: String(usual ?? "") });
+/** @param {Doc} sheet @param {Doc} encounter @param {Ask} ask @param {Reference} reference @returns {Child} */
+export function sheetForm(sheet, encounter, ask, reference) {
+  const { Sheet, Characteristics } = reference.fields;
+  const inputs = inputsFor(sheet, Sheet);
+  /** @type {Card | undefined} */
+  const card = workedOut(sheet)?.value?.combatants.draft;
+  const minions = has(reference, sheet, "count");
+  const tier = { ...inputs.bound("tier"), set: (/** @type {string} */ to) => setTier(reference, sheet, to) };
+  /** @param {string} label @param {"soak" | "wound_threshold" | "strain_threshold"} key */
+  const derived = (label, key) => inputs.number(label, key, { placeholder: card?.sheet[key] });
   const pistol = () => ({ name: "Pistol", skill: "ranged_light", damage: 6, critical: 3, range: "medium" });
   return [
     h(
       "div.wrap.fields",
-      { updated: () => workOut(sheet, encounter.rules, ask) },
-      segmented("Tier", { value: tier, set: (to) => setTier(sheet, to) }, ["character", "minion", "rival", "nemesis"]),
-      minions && stepper("Minions", bind(sheet, "count", 1), { min: 1, max: 50 }),
+      { updated: () => workOutFigures(sheet, encounter.rules, ask) },
+      segmented("Tier", tier, choicesOf(Sheet.tier)),
+      minions && inputs.stepper("Minions", "count"),
     ),
     steppers(
-      CHARACTERISTICS.map((name) => stepper(words(name), within(sheet, "characteristics", name, 0), { max: 10 })),
+      Object.entries(Characteristics).map(([name, spec]) =>
+        stepper(words(name), within(sheet, "characteristics", name), spec),
+      ),
     ),
     h(
       "div.wrap.fields",
-      figure("Soak", "soak", card?.sheet.soak),
-      figure(minions ? "Wounds for each" : "Wound threshold", "wound_threshold", card?.sheet.wound_threshold, 1),
-      hasStrain(tier) && figure("Strain threshold", "strain_threshold", card?.sheet.strain_threshold, 1),
-      figure("Melee defense", "melee_defense", 0),
-      figure("Ranged defense", "ranged_defense", 0),
+      derived("Soak", "soak"),
+      derived(minions ? "Wounds for each" : "Wound threshold", "wound_threshold"),
+      has(reference, sheet, "strain") && derived("Strain threshold", "strain_threshold"),
+      inputs.number("Melee defense", "melee_defense"),
+      inputs.number("Ranged defense", "ranged_defense"),
     ),
     h(
       "div.grid",
       toggle("Ready for trouble", bind(sheet, "ready", false), { hint: "Initiative is Cool, not Vigilance." }),
       (sheet.control === "gm" || sheet.hidden) &&
         toggle("Hidden", bind(sheet, "hidden", false), { hint: "Players see nothing of them until they strike." }),
-      tier === "nemesis" &&
+      has(reference, sheet, "second_slot") &&
         toggle("A second slot", bind(sheet, "second_slot", false), { hint: "They act twice a round." }),
     ),
-    skillList(sheet),
+    skillList(reference, sheet),
     h("h3", "Weapons"),
-    parts(sheet, "weapons", "weapon", pistol, (weapon) => weaponFields(weapon, SKILLS)),
+    parts(sheet, "weapons", "weapon", pistol, (weapon) => weaponFields(reference, weapon, skillsOf(reference))),
     inHand(sheet, card),
     h(
       "div",
@@ -210,8 +193,14 @@ export function sheetForm(sheet, encounter, ask) {
         "Talents, gear and abilities",
         listField("Talents", sheet, "talents", "Adversary 1, Quick Strike"),
         listField("Gear", sheet, "gear", "Rope, Medkit"),
-        h("div.row", figure("Adversary", "adversary", 0), figure("Durable", "durable", 0)),
-        parts(sheet, "abilities", "ability", () => ({ name: "Rally" }), abilityFields),
+        h("div.row", inputs.number("Adversary", "adversary"), inputs.number("Durable", "durable")),
+        parts(
+          sheet,
+          "abilities",
+          "ability",
+          () => ({ name: "Rally" }),
+          (ability) => abilityFields(reference, ability),
+        ),
         textField("Notes", bind(sheet, "notes", ""), {
           lines: 2,
           maxlength: 4000,
@@ -225,11 +214,13 @@ export function sheetForm(sheet, encounter, ask) {
         "For a debate",
         h(
           "div.wrap.fields",
-          FACETS.map((facet) => textField(words(facet), within(sheet, "motivations", facet, ""), { maxlength: 200 })),
-          numberField("A crowd of", bind(sheet, "crowd"), { min: 0 }),
+          Sheet.motivations.keys?.map((facet) =>
+            textField(words(facet), within(sheet, "motivations", facet, ""), { maxlength: 200 }),
+          ),
+          inputs.number("A crowd of", "crowd"),
         ),
       ),
-      fold("Injuries and position", startFields(sheet, encounter)),
+      fold("Injuries and position", startFields(reference, sheet, encounter)),
     ),
   ];
 }

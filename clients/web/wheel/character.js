@@ -1,7 +1,6 @@
 // A character's sheet and wounds, to be read.
-/** @import { Child, Fighter, Profile } from "./types.js" */
+/** @import { Child, Fighter, Profile, Reference } from "./types.js" */
 import { h, plural, words } from "../kit.js";
-import { SEVERITIES } from "./terms.js";
 
 /** @param {[string, Child][]} entries */
 const facts = (entries) =>
@@ -16,8 +15,8 @@ export const part = (heading, content) => h("section.stack.tight", h("h3.eyebrow
 /** @param {string} name @param {string} hint */
 const line = (name, hint) => h("p", h("b", name), h("span.hint", hint));
 
-/** @param {Profile} profile @param {Fighter} fighter @returns {Child} */
-export function characterSheet(profile, { armor, artha }) {
+/** @param {Reference} reference @param {Profile} profile @param {Fighter} fighter @returns {Child} */
+export function characterSheet({ severities }, profile, { armor, artha }) {
   const { stats, skills, steel, health, reflexes, hesitation, stride, tolerances, weapons, shield } = profile;
   const worn = Object.entries(armor).filter(([, { dice }]) => dice);
   return [
@@ -34,7 +33,7 @@ export function characterSheet(profile, { armor, artha }) {
     ),
     Object.keys(skills).length > 0 && part("Skills", facts(Object.entries(skills))),
     Object.values(artha).some(Boolean) && part("Artha", facts(Object.entries(artha))),
-    part("Wounds begin at", facts(SEVERITIES.map((severity, n) => [severity, tolerances[n]]))),
+    part("Wounds begin at", facts(severities.map((severity, n) => [severity, tolerances[n]]))),
     part(
       "Weapons",
       Object.values(weapons).map(({ name, skill, shade, ims, add, va, speed, length }) =>
@@ -58,10 +57,11 @@ export function characterSheet(profile, { armor, artha }) {
   ];
 }
 
-/** Each severity, the damage that reaches it, and a drop for each wound. @param {Profile} profile @param {Fighter} fighter */
-export function woundTrack(profile, { wounds }) {
-  const counts = SEVERITIES.map((severity) => wounds.filter((wound) => wound === severity).length);
-  const told = SEVERITIES.flatMap((severity, n) => (counts[n] ? plural(counts[n], `${severity} wound`) : []));
+/** Each severity, the damage that reaches it, and a drop for each wound.
+ * @param {Reference} reference @param {Profile} profile @param {Fighter} fighter */
+export function woundTrack({ severities }, profile, { wounds }) {
+  const counts = severities.map((severity) => wounds.filter((wound) => wound === severity).length);
+  const told = severities.flatMap((severity, n) => (counts[n] ? plural(counts[n], `${severity} wound`) : []));
   const box = (/** @type {string} */ severity, /** @type {number} */ n) =>
     h(
       "span",
@@ -70,5 +70,5 @@ export function woundTrack(profile, { wounds }) {
       words(severity).slice(0, 2),
       counts[n] > 1 && `×${counts[n]}`,
     );
-  return h("div.wounds", { role: "img", "aria-label": told.join(", ") || "No wounds" }, SEVERITIES.map(box));
+  return h("div.wounds", { role: "img", "aria-label": told.join(", ") || "No wounds" }, severities.map(box));
 }

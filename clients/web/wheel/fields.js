@@ -1,21 +1,27 @@
 // Fields that the GM's rulings and the set-up forms share.
-/** @import { Bound, Child, Props, Scene } from "./types.js" */
+/** @import { Bound, Child, Props, Reference, Scene } from "./types.js" */
+/** @import { FieldSpec } from "../wire.js" */
 import { button, h, stepper, textField, words } from "../kit.js";
-import { SEVERITIES } from "./terms.js";
 
-export const RATING = { pattern: "[BGWbgw]?[0-9]{1,2}", title: "As B4, G5 or just 4" };
+/** The attributes of an input for a rating. @param {Reference} reference */
+export const ratingInput = ({ fields }) => ({ pattern: fields.Adjust.steel.pattern, title: "As B4, G5 or just 4" });
 
 /** Combatants as the options of a field. @param {Scene} scene @param {string[]} ids @returns {[string, string][]} */
 export const named = (scene, ids) => ids.map((id) => [id, scene.name(id)]);
 
 /** A shade and an exponent. Empty sets undefined.
- * @param {string} label @param {Bound<string | undefined>} bound @param {Props} [options] */
-export function ratingField(label, { value, set }, options = {}) {
+ * @param {Reference} reference @param {string} label @param {Bound<string | undefined>} bound @param {Props} [options] */
+export function ratingField(reference, label, { value, set }, options = {}) {
   const typed = {
     value: value ?? "",
     set: (/** @type {string} */ text) => set(text.trim().toUpperCase() || undefined),
   };
-  return textField(label, typed, { ...RATING, maxlength: 3, onfocus: (event) => event.target.select(), ...options });
+  return textField(label, typed, {
+    ...ratingInput(reference),
+    maxlength: 3,
+    onfocus: (event) => event.target.select(),
+    ...options,
+  });
 }
 
 /** @param {...Child} fields */
@@ -33,16 +39,17 @@ export function several(label, { value, set }, all) {
   );
 }
 
-/** A count for each key. @param {Record<string, number>} counts @param {(counts: Record<string, number>) => unknown} [set] */
-export function steppers(counts, label = words, max = 20, set = (changed) => Object.assign(counts, changed)) {
+/** A count for each key. @param {Record<string, number>} counts @param {FieldSpec} [limits]
+ * @param {(counts: Record<string, number>) => unknown} [set] */
+export function steppers(counts, limits, label = words, set = (changed) => Object.assign(counts, changed)) {
   const one = (/** @type {string} */ key) =>
-    stepper(label(key), { value: counts[key], set: (count) => set({ ...counts, [key]: count }) }, { max });
+    stepper(label(key), { value: counts[key], set: (count) => set({ ...counts, [key]: count }) }, limits);
   return line(Object.keys(counts).map(one));
 }
 
-/** How many of each severity. @param {string[]} wounds */
-export const counted = (wounds) =>
-  Object.fromEntries(SEVERITIES.map((severity) => [severity, wounds.filter((each) => each === severity).length]));
+/** How many of each severity. @param {Reference} reference @param {string[]} wounds */
+export const counted = ({ severities }, wounds) =>
+  Object.fromEntries(severities.map((severity) => [severity, wounds.filter((each) => each === severity).length]));
 
 /** @param {Record<string, number>} counts @returns {string[]} */
 export const listed = (counts) => Object.entries(counts).flatMap(([severity, count]) => Array(count).fill(severity));

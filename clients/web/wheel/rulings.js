@@ -1,9 +1,8 @@
 // The GM's rulings on a character. A form sends only what was changed, since play may go on while it is open.
 /** @import { Child, Fighter, Table, Tool } from "./types.js" */
-import { bind, fold, h, segmented, selectField, stepper, textField, toggle, words } from "../kit.js";
+import { bind, fold, h, inputsFor, segmented, selectField, stepper, textField, toggle, words } from "../kit.js";
 import { counted, line, listed, named, ratingField, several, steppers } from "./fields.js";
 import { armorChanges, armorForm, suitOf, weaponsForm } from "./setup/gear.js";
-import { SEVERITIES } from "./terms.js";
 
 /**
  * A tool for one character. Its command leaves out `combatant`.
@@ -17,10 +16,11 @@ import { SEVERITIES } from "./terms.js";
  * }} Ruling
  */
 
-const SHIFT = { min: -20, max: 20 };
-
 /** Lets the checker work out the type of the draft. @template D @param {Ruling<D>} ruling */
 const typed = (ruling) => ruling;
+
+/** @param {Table} table */
+const fieldsOf = (table) => table.view.game.reference.fields;
 
 /** @param {Table} table @param {string} who */
 export const others = (table, who) => Object.keys(table.view.game.fighters).filter((other) => other !== who);
@@ -37,6 +37,7 @@ export const changed = (now, was) =>
 
 /** @param {Table} table @param {string} who @param {string} label @param {Record<string, any>} effect */
 function consequence(table, who, label, effect) {
+  const inputs = inputsFor(effect, fieldsOf(table).Consequence);
   return fold(
     label,
     line(
@@ -44,12 +45,9 @@ function consequence(table, who, label, effect) {
         [undefined, table.name(who)],
         ...named(table, others(table, who)),
       ]),
-      ratingField("Damage", bind(effect, "damage"), { placeholder: "as B5" }),
+      ratingField(table.view.game.reference, "Damage", bind(effect, "damage"), { placeholder: "as B5" }),
     ),
-    line(
-      stepper("Dice next test", bind(effect, "dice", 0), SHIFT),
-      stepper("Ob next test", bind(effect, "ob", 0), SHIFT),
-    ),
+    line(inputs.stepper("Dice next test", "dice"), inputs.stepper("Ob next test", "ob")),
     h(
       "div.choices",
       toggle("Knocked down", bind(effect, "down")),
@@ -80,8 +78,8 @@ export const IMPROVISE = typed({
     textField("What is tried", bind(draft, "label"), { maxlength: 120 }),
     line(
       selectField("Ability", bind(draft, "ability"), abilities(table, who)),
-      stepper("Obstacle", bind(draft, "obstacle"), { min: 1, max: 20 }),
-      stepper("Extra dice", bind(draft, "dice"), SHIFT),
+      stepper("Obstacle", bind(draft, "obstacle"), fieldsOf(table).Improvise.obstacle),
+      stepper("Extra dice", bind(draft, "dice"), fieldsOf(table).Improvise.dice),
     ),
     h(
       "div",
@@ -111,8 +109,8 @@ export const MODIFY = typed({
   form: (draft, table, who) => [
     textField("Name", bind(draft, "name"), { required: true, maxlength: 80, placeholder: "Higher ground" }),
     line(
-      stepper("Dice", bind(draft, "dice"), SHIFT),
-      stepper("Obstacle", bind(draft, "ob"), SHIFT),
+      stepper("Dice", bind(draft, "dice"), fieldsOf(table).AddModifier.dice),
+      stepper("Obstacle", bind(draft, "ob"), fieldsOf(table).AddModifier.ob),
       selectField("Bears on", bind(draft, "ability", null), [[null, "All but Steel"], ...abilities(table, who)]),
     ),
     segmented("Lasts", bind(draft, "lasting"), [
@@ -140,24 +138,27 @@ export const RESTAT = typed({
     skill: "",
     rating: /** @type {string | undefined} */ ("B3"),
   }),
-  form(draft) {
+  form(draft, table) {
     const { now } = draft;
+    const { reference } = table.view.game;
     /** @param {Record<string, any>} holder */
     const ratings = (holder, keys = Object.keys(holder)) =>
-      keys.map((key) => ratingField(words(key), bind(holder, key), { required: true }));
+      keys.map((key) => ratingField(reference, words(key), bind(holder, key), { required: true }));
     return [
       line(["name", "side"].map((key) => textField(words(key), bind(now, key), { required: true, maxlength: 80 }))),
       h("div.ratings", ratings(now.stats), ratings(now, ["steel", "reflexes"]), ratings(now.skills)),
       line(
         textField("New skill", bind(draft, "skill"), { maxlength: 60 }),
-        ratingField("Its rating", bind(draft, "rating"), { required: true }),
+        ratingField(reference, "Its rating", bind(draft, "rating"), { required: true }),
       ),
-      line(["hesitation", "stride"].map((key) => stepper(words(key), bind(now, key), { max: 20 }))),
+      line(["hesitation", "stride"].map((key) => stepper(words(key), bind(now, key), reference.fields.Adjust[key]))),
       fold(
         "Tolerances",
         h(
           "div.ratings",
-          SEVERITIES.map((severity, n) => ratingField(words(severity), bind(now.tolerances, n), { required: true })),
+          reference.severities.map((severity, n) =>
+            ratingField(reference, words(severity), bind(now.tolerances, n), { required: true }),
+          ),
         ),
       ),
     ];
@@ -182,7 +183,7 @@ function gearOf(table, who) {
     ...entry,
     ...(stated_ims && { ims }),
   }));
-  return { skills, weapons: entries, armor: suitOf(armor), shield, two_weapons };
+  return { skills, weapons: entries, armor: suitOf(table.view.game.reference, armor), shield, two_weapons };
 }
 
 export const REARM = typed({
@@ -193,19 +194,18 @@ export const REARM = typed({
   initial: (table, who) => ({ was: gearOf(table, who), now: gearOf(table, who) }),
   form({ now }, table, who) {
     const { profiles, reference } = table.view.game;
-    const { weapons, armor, shields } = reference.options;
     return [
       h("h3", "Weapons"),
-      weaponsForm(now, weapons, profiles[who]),
+      weaponsForm(reference, now, profiles[who]),
       h("h3", "Armor"),
-      armorForm(now, armor, shields),
+      armorForm(reference, now),
     ];
   },
-  command({ was, now }) {
+  command({ was, now }, table) {
     const given = changed(now, was);
     const held = now.weapons[0]?.name ?? now.weapons[0];
     if (held !== was.weapons[0].name) given.weapon = held;
-    given.armor &&= armorChanges(was.armor, now.armor);
+    given.armor &&= armorChanges(table.view.game.reference, was.armor, now.armor);
     return { type: "adjust", ...given };
   },
 });
@@ -216,16 +216,16 @@ export const RECOVER = typed({
   hint: "Heal wounds, mend armor and award artha.",
   reason: "Time passes.",
   initial: (table, who) => ({
-    heal: counted(table.view.game.fighters[who].wounds),
+    heal: counted(table.view.game.reference, table.view.game.fighters[who].wounds),
     mend: true,
-    artha: { fate: 0, persona: 0, deeds: 0 },
+    artha: Object.fromEntries(Object.keys(fieldsOf(table).Artha).map((kind) => [kind, 0])),
   }),
   form(draft, table, who) {
-    const held = Object.entries(counted(table.view.game.fighters[who].wounds));
+    const held = Object.entries(counted(table.view.game.reference, table.view.game.fighters[who].wounds));
     return [
       line(held.map(([severity, max]) => max > 0 && stepper(`Heal ${severity}`, bind(draft.heal, severity), { max }))),
       toggle("Mend all armor", bind(draft, "mend")),
-      steppers(draft.artha, (kind) => `Award ${words(kind)}`),
+      steppers(draft.artha, fieldsOf(table).Artha.fate, (kind) => `Award ${words(kind)}`),
     ];
   },
   command: ({ heal, mend, artha }, table, who) => ({

@@ -25,6 +25,8 @@ class SheetRules:
     """
     free_text: tuple[str, ...] = ()
     """The fields beside `name`, `side` and `notes` in which a "?" is only text."""
+    reference: Callable[[], object] = lambda: None
+    """What a client's forms for a file need to know, beyond what the fields' own types say."""
 
     returning: Callable[[Document, Document], Document] = lambda carried, stated: carried | stated
     """The sheet of a character who comes on from the last encounter, and whom the next file states again."""

@@ -31,6 +31,14 @@ MAX_HARM = 99_999
 EDGE = 999
 """The grid runs this far from its middle."""
 
+TIER_FIELDS = {
+    "character": ("strain",),
+    "minion": ("count", "group_skills"),
+    "rival": (),
+    "nemesis": ("strain", "second_slot"),
+}
+"""Of the fields that only some tiers have, those of each tier."""
+
 Coordinate = Annotated[int, Meta(ge=-EDGE, le=EDGE)]
 Harm = Annotated[int, Meta(ge=0, le=MAX_HARM)]
 Named = TypeVar("Named", Weapon, Ability)

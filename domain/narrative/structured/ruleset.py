@@ -1,5 +1,7 @@
 """Structured encounters, as the table asks for them."""
 
+from dataclasses import replace
+
 from tiltyard.domain.engine.api import RuleSet
 from tiltyard.domain.narrative.dice.faces import DICE
 from tiltyard.domain.narrative.sheets.rules import SHEETS
@@ -11,6 +13,7 @@ from tiltyard.domain.narrative.structured.commands import COMMANDS, AddCombatant
 from tiltyard.domain.narrative.structured.evolve import EVENTS, evolve
 from tiltyard.domain.narrative.structured.prompts import asks
 from tiltyard.domain.narrative.structured.prompts.details import SpendDetail, TurnDetail
+from tiltyard.domain.narrative.structured.prompts.reference import REFERENCE
 from tiltyard.domain.narrative.structured.rules import notes, roster
 from tiltyard.domain.narrative.structured.setup import StructuredSetup
 from tiltyard.domain.narrative.structured.state import Game
@@ -51,7 +54,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     describe=terminal.describe,
     describe_own=terminal.describe_own,
     parse=terminal.parse,
-    sheets=SHEETS,
+    sheets=replace(SHEETS, reference=lambda: REFERENCE),
     tactics=tactics,
     weigh=asks.weigh,
     without_notes=notes.without_notes,

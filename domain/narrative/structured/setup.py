@@ -36,10 +36,10 @@ class Switches(Part, frozen=True, kw_only=True, omit_defaults=True):
     failed_argument_strain: Small = 2
     chase_difficulty: Small = 2
 
-    def resolved(self) -> Options:
+    def by_preset(self) -> dict[str, str | int]:
+        """The options that follow the preset unless they are stated."""
         movement = self.movement or self.preset
-        stated = {name: getattr(self, name) for name in Options.__struct_fields__}
-        by_preset = {
+        return {
             "extra_actions": self.preset == "source",
             "aim": self.preset,
             "movement": movement,
@@ -47,7 +47,10 @@ class Switches(Part, frozen=True, kw_only=True, omit_defaults=True):
             "move_squares": 6 if movement == "source" else 3,
             "long_squares": 9 if movement == "source" else 17,
         }
-        stated.update({name: value for name, value in by_preset.items() if stated[name] is None})
+
+    def resolved(self) -> Options:
+        stated = {name: getattr(self, name) for name in Options.__struct_fields__}
+        stated.update({name: value for name, value in self.by_preset().items() if stated[name] is None})
         return Options(**stated)
 
 

@@ -12,7 +12,7 @@ from tiltyard.events.wheel.characters import Armor, Fighter, Location, Profile, 
 from tiltyard.events.wheel.options import Options
 
 LOCATIONS: tuple[Location, ...] = get_args(Location)
-_COVERS: dict[Place, tuple[Location, ...]] = {
+COVERS: dict[Place, tuple[Location, ...]] = {
     "all": LOCATIONS,
     "arms": ("right_arm", "left_arm"),
     "legs": ("right_leg", "left_leg"),
@@ -126,7 +126,7 @@ def _shield(options: Options, shield: str | int, field: str) -> int:
 def armor_of(options: Options, suit: Suit | None, field: str) -> dict[Location, Armor]:
     pieces = {"all": suit} if isinstance(suit, str) else suit or {}
     worn: dict[Location, Armor] = {}
-    for place, locations in _COVERS.items():
+    for place, locations in COVERS.items():
         if (piece := pieces.get(place)) is None:
             continue
         if not isinstance(piece, ArmorEntry):

@@ -19,7 +19,7 @@ Skills = Annotated[dict[Key, Rating], Meta(max_length=150)]
 Related = Annotated[dict[Key, Annotated[tuple[Key, ...], Meta(max_length=10)]], Meta(max_length=50)]
 Tolerances = Annotated[tuple[Rating, ...], Meta(min_length=6, max_length=6)]
 Wounds = Annotated[tuple[Severity, ...], Meta(max_length=MAX_WOUNDS)]
-Place = Literal["all", "head", "torso", "arms", "legs", "right_arm", "left_arm", "right_leg", "left_leg"]
+Place = Literal["all", "torso", "head", "arms", "legs", "right_arm", "left_arm", "right_leg", "left_leg"]
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):

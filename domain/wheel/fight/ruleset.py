@@ -1,5 +1,7 @@
 """Fight!, as the table asks for it."""
 
+from dataclasses import replace
+
 from tiltyard.domain.engine.api import RuleSet
 from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.character import notes
@@ -61,7 +63,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     describe=terminal.describe,
     describe_own=terminal.describe_own,
     parse=terminal.parse,
-    sheets=SHEETS,
+    sheets=replace(SHEETS, reference=view.usual_reference),
     tactics=tactics,
     weigh=drafts.check,
     blind=scripting.without_scripts,

@@ -6,18 +6,28 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tiltyard.domain.engine.api import Fields, describe_fields
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.character.notes import profiles_shown
+from tiltyard.domain.wheel.character.profiles import COVERS
+from tiltyard.domain.wheel.character.ratings import SEVERITIES
+from tiltyard.domain.wheel.character.sheet import ArmorEntry, Place, WeaponEntry
+from tiltyard.domain.wheel.character.skills import FIGHTING_SKILLS
+from tiltyard.domain.wheel.commands import AddModifier, Consequence, Improvise
 from tiltyard.domain.wheel.fight.book import LABELS
+from tiltyard.domain.wheel.fight.commands import Adjust
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, STANCE_COUNTS_AS, Action
 from tiltyard.domain.wheel.fight.rules.cells import cell_at
 from tiltyard.domain.wheel.fight.state import Fight, Pair, Phase
 from tiltyard.domain.wheel.state import Progress
 from tiltyard.events.codec import encode
-from tiltyard.events.wheel.characters import Fighter, Profile
+from tiltyard.events.wheel.characters import Artha, Fighter, Location, Profile, Stance
 from tiltyard.events.wheel.fight import Act
-from tiltyard.events.wheel.options import Options
+from tiltyard.events.wheel.moves import Move
+from tiltyard.events.wheel.options import Options, Severity
+
+_FIELDS = describe_fields(Move, WeaponEntry, ArmorEntry, Artha, Adjust, AddModifier, Improvise, Consequence)
 
 
 class Reference(Struct, frozen=True):
@@ -35,6 +45,15 @@ class Reference(Struct, frozen=True):
     """What a rule is called as a source of dice or obstacle, where its id does not say it."""
     unarmed: str
     """The name of the weapon that stands for none."""
+    severities: tuple[Severity, ...]
+    """From the lightest, as a profile's tolerances are."""
+    stances: tuple[Stance, ...]
+    """From the most guarded."""
+    covers: dict[Place, tuple[Location, ...]]
+    """The locations under each place where armor is worn, widest first. A narrower piece lies over a wider one."""
+    skills: tuple[str, ...]
+    """Those that a melee weapon or an action is rolled with."""
+    fields: Fields
 
 
 class FightView(Struct, frozen=True):
@@ -68,6 +87,11 @@ def view(fight: Fight, screen: bool) -> FightView:
     )
 
 
+def usual_reference() -> Reference:
+    """With no house rules."""
+    return _reference(encode(Options()))
+
+
 @lru_cache(maxsize=64)
 def _reference(stored: bytes) -> Reference:
     """Takes the options encoded, since they hold dictionaries and so cannot key a cache themselves."""
@@ -86,4 +110,9 @@ def _reference(stored: bytes) -> Reference:
         ),
         LABELS,
         gear.FIST,
+        SEVERITIES,
+        ("defensive", "neutral", "aggressive"),
+        COVERS,
+        FIGHTING_SKILLS,
+        _FIELDS,
     )

@@ -1,10 +1,9 @@
 // Choosing a check: its target and manner, then its pool with sources and odds, then the roll.
 /** @import { Child, Command, Commands, Dice, Doc, Modifier, Table, TurnPrompt } from "./types.js" */
-import { bind, button, form, h, icon, notice, openSheet, percent } from "../../kit.js";
+import { Answer, bind, button, form, h, icon, notice, openSheet, percent } from "../../kit.js";
 import { segmented, selectField, submitButton, words } from "../../kit.js";
-import { Answer } from "../answer.js";
 import { weighed } from "../dice.js";
-import { modifierFields } from "../forms.js";
+import { modifierFields, skillsOf } from "../forms.js";
 import { named, sideOf, standing, talentsOf } from "./people.js";
 
 /** One way to make a check. @template [C=Command] @typedef {{ label: string, command: C, dice?: Dice }} Way */
@@ -99,10 +98,11 @@ function against(table, prompt, draft, type) {
 export function skillCheck(table, combatant, draft) {
   const { combatants, reference } = table.view.game;
   const { pools, sheet } = combatants[combatant];
-  const listed = Object.keys(reference.skills).sort();
+  const listed = skillsOf(reference);
   const skills = [...new Set([...Object.keys(pools), ...Object.keys(sheet.skill_characteristics), ...listed])];
   const others = standing(table, combatant);
-  const { skill = skills[0], difficulty = 2, against = reference.opposed_by[skill] ?? skill } = draft;
+  const { skill = skills[0], difficulty = reference.fields.Check.difficulty.default } = draft;
+  const { against = reference.opposed_by[skill] ?? skill } = draft;
   const opponent = others.includes(draft.opponent) ? draft.opponent : "";
   /** @type {[number, string][]} */
   const difficulties = reference.difficulties.map((name, dice) => [dice, `${name} (${dice})`]);
@@ -119,7 +119,7 @@ export function skillCheck(table, combatant, draft) {
     ]),
     opponent
       ? selectField("Their skill", bind(draft, "against", against), [...new Set([...listed, against])])
-      : selectField("Difficulty", bind(draft, "difficulty", 2), difficulties),
+      : selectField("Difficulty", bind(draft, "difficulty", difficulty), difficulties),
   );
   return [fields, { combatant, skill, ...(opponent ? { target: opponent, against } : { difficulty }) }];
 }
@@ -132,7 +132,7 @@ function openModifier(table, combatant, modifiers) {
     form(
       () => (modifiers.push(modifier), close()),
       h("p.muted", "A talent, a quality or a circumstance. The log shows it by its name."),
-      modifierFields(modifier, { lasting: false, names }),
+      modifierFields(table.view.game.reference, modifier, { lasting: false, names }),
       submitButton("Add it"),
     ),
   );

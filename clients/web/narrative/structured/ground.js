@@ -1,7 +1,6 @@
 // Where everyone is: range bands, the map, or the gap of a chase and its vehicles.
 /** @import { Child, Scene } from "./types.js" */
 import { card, chip, h, iconButton, meter, words } from "../../kit.js";
-import { BANDS } from "../forms.js";
 import { own } from "./people.js";
 
 /** The map shows this many squares around everyone. */
@@ -20,7 +19,10 @@ export function ranges(scene) {
     const there = foes.filter(([, at]) => at === band).map(([id]) => token(scene, id));
     return h("li", { "data-band": band, class: !there.length && "st-empty" }, h("span.eyebrow", band), h("ul", there));
   }
-  return foes.length > 0 && card({ title: `Range from ${scene.name(from)}` }, h("ol.st-lanes", BANDS.map(lane)));
+  return (
+    foes.length > 0 &&
+    card({ title: `Range from ${scene.name(from)}` }, h("ol.st-lanes", game.reference.bands.map(lane)))
+  );
 }
 
 /** @typedef {{ mover: string, to?: number[], choose(square: number[]): unknown }} Moving */

@@ -2,7 +2,7 @@
 /** @import { Budget, Child, Doc, Table, TurnPrompt } from "./types.js" */
 import { bind, button, form, h, menuItem, numberField, openSheet, segmented, selectField, stepper } from "../../kit.js";
 import { submitButton, textField, toggle } from "../../kit.js";
-import { BANDS, filledIn } from "../forms.js";
+import { bandsApart, filledIn } from "../forms.js";
 import { map } from "./ground.js";
 import { named, sideOf, standing } from "./people.js";
 
@@ -77,8 +77,9 @@ function squareFields(table, mover, draft) {
 /** @param {Table} table @param {string} combatant @param {Doc} draft @returns {Child} */
 function maneuverFields(table, combatant, draft) {
   if (draft.to) return squareFields(table, combatant, draft);
+  const { reference } = table.view.game;
   const name = draft.maneuver;
-  const has = (/** @type {string} */ field) => table.view.game.reference.maneuvers[name].fields.includes(field);
+  const has = (/** @type {string} */ field) => reference.maneuvers[name].fields.includes(field);
   const items = itemsFor(table, combatant, name);
   const needsItem = has("item") && !draft.target;
   /** @type {[boolean, string][]} */
@@ -90,13 +91,14 @@ function maneuverFields(table, combatant, draft) {
     has("away") && segmented("Which way", bind(draft, "away", false), ways, { bare: true }),
     has("target") &&
       selectField(name === "mount" ? "What" : "Whom", bind(draft, "target"), targetsFor(table, combatant, name)),
-    has("band") && selectField("Stop at", bind(draft, "band", ""), [["", "As far as it goes"], ...BANDS.slice(1)]),
+    has("band") &&
+      selectField("Stop at", bind(draft, "band", ""), [["", "As far as it goes"], ...bandsApart(reference)]),
     needsItem &&
       (items
         ? selectField("What", bind(draft, "item"), items)
         : textField(ITEM_LABELS[name] ?? "What", bind(draft, "item", ""), { maxlength: 120 })),
     has("untrained") && needsItem && toggle("It is untrained", bind(draft, "untrained", false)),
-    has("speed") && stepper("Speed", bind(draft, "speed", 0), { max: 5 }),
+    has("speed") && stepper("Speed", bind(draft, "speed", 0), reference.fields.Vehicle.speed),
   ];
 }
 

@@ -2,7 +2,7 @@
 /** @import { Card, Child, Doc, Scene, Table } from "./types.js" */
 import { bind, button, chip, h, iconButton, meter, openSheet, selectField, textField, words } from "../../kit.js";
 import { pool } from "../dice.js";
-import { CHARACTERISTICS, filledIn, modifierDoes } from "../forms.js";
+import { filledIn, modifierDoes } from "../forms.js";
 
 /** @type {Record<string, string>} */
 const OUT = { wounds: "Down", strain: "Collapsed", gave_in: "Gave in", dead: "Dead" };
@@ -163,8 +163,8 @@ function openCombatant(scene, id) {
     const card = scene.view.game.combatants[id];
     if (!card) return h("p.muted", "They have left.");
     const { sheet } = card;
-    const figures = CHARACTERISTICS.map((name) =>
-      h("div", h("dt", words(name)), h("dd", /** @type {Doc} */ (sheet.characteristics)[name])),
+    const figures = Object.entries(sheet.characteristics).map(([name, rating]) =>
+      h("div", h("dt", words(name)), h("dd", rating)),
     );
     const skills = Object.entries(card.pools).map(([skill, letters]) => h("li.spread", words(skill), pool(letters)));
     const texts = /** @type {[string, string][]} */ ([

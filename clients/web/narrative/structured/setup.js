@@ -1,17 +1,17 @@
 // The forms of a structured encounter file.
-/** @import { Child, Doc } from "./types.js" */
-/** @import { Setup } from "../../host/panels.js" */
-import { bind, fold, h, numberField, plural, segmented, selectField, toggle, words } from "../../kit.js";
-import { BANDS, CHARACTERISTICS, KINDS, hasRange, modifierFields, parts, vehicleList, within } from "../forms.js";
-import { question } from "../questions.js";
-import { SKILLS, hasMap, sheetForm } from "../sheet.js";
+/** @import { Ask, Child, Doc, Reference, SetupPanels } from "./types.js" */
+import { bind, choicesOf, fold, h, inputsFor, limitsOf, numberField, plural, segmented } from "../../kit.js";
+import { selectField, toggle, words } from "../../kit.js";
+import { kindsOf, modifierFields, parts, vehicleList, within } from "../forms.js";
+import { wordingOf } from "../questions.js";
+import { hasMap, sheetForm } from "../sheet.js";
 
-/** @type {[option: string, label: string, house: string, published: string][]} */
-const VARIANTS = [
-  ["aim", "Aim", "Ends at your next turn", "Lasts to your next attack"],
-  ["movement", "Movement", "6 squares a Move", "3 squares a Move"],
-  ["prone", "Prone", "+1 ranged defense", "A setback, outside the cap"],
-];
+/** The words for each option's variants. @param {Reference} reference */
+const variantsOf = ({ presets: { source, published } }) => ({
+  aim: { source: "Ends at your next turn", published: "Lasts to your next attack" },
+  movement: { source: `${source.move_squares} squares a Move`, published: `${published.move_squares} squares a Move` },
+  prone: { source: "+1 ranged defense", published: "A setback, outside the cap" },
+});
 /** @type {[option: string, label: string][]} */
 const NUMBERS = [
   ["action_strain", "Strain for an action"],
@@ -28,44 +28,45 @@ const NUMBERS = [
   ["failed_argument_strain", "Strain for a failed argument"],
 ];
 
-/** @param {Doc} encounter */
-function houseRules(encounter) {
-  const preset = encounter.options?.preset ?? "source";
-  /** @type {[string, string][]} */
-  const presets = [
-    ["source", "House rules"],
-    ["published", "As published"],
-  ];
+/** @param {Reference} reference @param {Doc} encounter */
+function houseRules(reference, encounter) {
+  const { Switches } = reference.fields;
+  const preset = encounter.options?.preset ?? Switches.preset.default;
+  const byPreset = reference.presets[preset];
+  /** @param {string} key */
+  const option = (key) => within(encounter, "options", key, byPreset[key]);
   /** @param {string} to */
   const choose = (to) => {
     encounter.options = { ...encounter.options, preset: to };
-    const setByPreset = ["extra_actions", "move_squares", "long_squares", ...VARIANTS.map(([key]) => key)];
-    for (const key of setByPreset) delete encounter.options[key];
+    for (const key in byPreset) delete encounter.options[key];
   };
+  const presets = choicesOf(Switches.preset, { source: "House rules", published: "As published" });
   return [
     segmented("Rules", { value: preset, set: choose }, presets),
     fold(
       "Each rule",
-      toggle("Strain buys more actions", within(encounter, "options", "extra_actions", preset === "source")),
-      VARIANTS.map(([key, label, house, published]) =>
-        selectField(label, within(encounter, "options", key, preset), [
-          ["source", house],
-          ["published", published],
-        ]),
+      toggle("Strain buys more actions", option("extra_actions")),
+      Object.entries(variantsOf(reference)).map(([key, labels]) =>
+        selectField(words(key), option(key), choicesOf(Switches[key], labels)),
       ),
       h(
         "div.wrap.fields",
         NUMBERS.map(([key, label]) =>
-          numberField(label, within(encounter, "options", key), { min: 0, placeholder: "Usual" }),
+          numberField(label, within(encounter, "options", key), {
+            ...limitsOf(Switches[key]),
+            placeholder: Switches[key].default ?? "Usual",
+          }),
         ),
       ),
     ),
   ];
 }
 
-/** @param {Doc} encounter @returns {Child} */
-function options(encounter) {
-  const { kind = "combat" } = encounter;
+/** @param {Doc} encounter @param {Ask} _ask @param {Reference} reference @returns {Child} */
+function options(encounter, _ask, reference) {
+  const inputs = inputsFor(encounter, reference.fields.StructuredSetup);
+  const kind = inputs.bound("kind").value;
+  const darkness = () => ({ name: "Darkness", setback: 1 });
   /** @type {Doc[]} */
   const inSight = encounter.combatants.filter((/** @type {Doc} */ { hidden }) => !hidden);
   const sides = [...new Set([...inSight.map(({ side }) => side), encounter.fleeing].filter(Boolean))];
@@ -75,15 +76,16 @@ function options(encounter) {
     if (on) inSight[0].at = [0, 0];
   };
   const vehicles = vehicleList(
+    reference,
     encounter,
     new Map(inSight.map(({ id, name }) => [id, name])),
     inSight.map(({ id }) => id),
   );
   return [
-    segmented("Kind", bind(encounter, "kind", "combat"), KINDS),
+    segmented("Kind", inputs.bound("kind"), kindsOf(reference)),
     h(
       "div.wrap.fields",
-      hasRange(kind) && selectField("Between the sides", bind(encounter, "range", "medium"), BANDS),
+      reference.kinds_with_range.includes(kind) && inputs.select("Between the sides", "range"),
       (kind === "driving" || encounter.fleeing) && selectField("In front", bind(encounter, "fleeing", sides[0]), sides),
     ),
     kind === "combat" &&
@@ -93,24 +95,24 @@ function options(encounter) {
         { hint: "Otherwise only range bands.", disabled: !inSight.length },
       ),
     kind === "driving" && vehicles,
-    houseRules(encounter),
+    houseRules(reference, encounter),
     h(
       "div",
       fold(
         `Environment${encounter.environment?.length ? ` (${encounter.environment.length})` : ""}`,
-        parts(encounter, "environment", "modifier", () => ({ name: "Darkness", setback: 1 }), modifierFields),
+        parts(encounter, "environment", "modifier", darkness, (each) => modifierFields(reference, each)),
       ),
       kind !== "driving" && fold("Vehicles", vehicles),
     ),
   ];
 }
 
-/** @type {Setup} */
+/** @type {SetupPanels} */
 export default {
   title: "Structured encounter",
   blurb: "Narrative dice and side slots: firefights, chases and debates.",
-  blank: () => ({
-    characteristics: Object.fromEntries(CHARACTERISTICS.map((name) => [name, 2])),
+  blank: ({ fields }) => ({
+    characteristics: Object.fromEntries(Object.keys(fields.Characteristics).map((name) => [name, 2])),
     skills: {},
     weapons: [],
   }),
@@ -127,11 +129,11 @@ export default {
       .join(" · "),
   combatant: sheetForm,
   options,
-  question: (sheet, path) => question(sheet, path, SKILLS),
-  freeText: ["talents", "gear", "motivations"],
+  question: wordingOf,
   otherIds: ({ vehicles = [] }) => vehicles.map((/** @type {Doc} */ { id }) => id),
   keywords: ({ tier = "" }) => tier,
-  forgetWeapon(sheet, weapon) {
+  forget(sheet, list, weapon) {
+    if (list !== "weapons") return;
     sheet.held = sheet.held?.filter((/** @type {string} */ each) => each !== weapon);
     if (!sheet.held?.length) delete sheet.held;
   },

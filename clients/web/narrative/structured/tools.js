@@ -3,17 +3,17 @@
 import {
   bind,
   h,
+  inputsFor,
   menuItem,
   numberField,
   openSheet,
   segmented,
   selectField,
-  stepper,
   toggle,
   words,
 } from "../../kit.js";
 import { skillCheck } from "./checks.js";
-import { BANDS, KINDS, blankVehicle, hasRange, modifierFields, vehicleList } from "../forms.js";
+import { blankVehicle, kindsOf, modifierFields, vehicleList } from "../forms.js";
 import { named, sideOf, standing, talentsOf } from "./people.js";
 
 /** @param {Table} table */
@@ -49,15 +49,18 @@ function adjust(label, combatant, values, now) {
   };
 }
 
-/** @param {string} label @param {string} combatant @returns {Tool} */
-function critical(label, combatant) {
+/** @param {Table} table @param {string} label @param {string} combatant @returns {Tool} */
+function critical(table, label, combatant) {
   return {
     label,
     icon: "drop",
     hint: "Roll on the table, or name the total.",
     reason: "The GM's ruling.",
     initial: () => ({}),
-    form: (draft) => numberField("Total", bind(draft, "roll"), { min: 1, max: 999, placeholder: "Roll it" }),
+    form: (draft) =>
+      inputsFor(draft, table.view.game.reference.fields.InflictCritical).number("Total", "roll", {
+        placeholder: "Roll it",
+      }),
     command: ({ roll }) => ({ type: "inflict_critical", combatant, roll }),
   };
 }
@@ -97,6 +100,8 @@ export function retarget(table) {
 
 /** @param {Table} table @returns {Tool} */
 export function changeKind(table) {
+  const { reference } = table.view.game;
+  const hasRange = (/** @type {any} */ kind) => reference.kinds_with_range.includes(kind);
   const people = onFoot(table);
   const sides = [...new Set(Object.keys(table.view.names).map((id) => sideOf(table, id)))];
   function vehicles() {
@@ -117,11 +122,12 @@ export function changeKind(table) {
     hint: "To a chase, a debate or a fight, with the same people and injuries.",
     initial: () => ({ kind: likely[table.view.game.kind], range: "", fleeing: sides[0], vehicles: vehicles() }),
     form: (draft) => [
-      segmented("It turns into", bind(draft, "kind"), KINDS),
-      hasRange(draft.kind) && selectField("Between the sides", bind(draft, "range"), [["", "As it is"], ...BANDS]),
+      segmented("It turns into", bind(draft, "kind"), kindsOf(reference)),
+      hasRange(draft.kind) &&
+        selectField("Between the sides", bind(draft, "range"), [["", "As it is"], ...reference.bands]),
       draft.kind === "driving" && [
         selectField("In front", bind(draft, "fleeing"), sides),
-        vehicleList(draft, people, takenIds(table)),
+        vehicleList(reference, draft, people, takenIds(table)),
       ],
     ],
     command: ({ kind, range, fleeing, vehicles }) => ({
@@ -147,7 +153,7 @@ function sceneTools(table) {
       hint: "Darkness, smoke or ice, for everyone.",
       verb: "Add it to the scene",
       initial: () => ({ name: "Darkness", setback: 1 }),
-      form: (draft) => modifierFields(draft),
+      form: (draft) => modifierFields(reference, draft),
       command: (modifier) => ({ type: "set_environment", modifier }),
     },
     picking(
@@ -162,7 +168,7 @@ function sceneTools(table) {
       icon: "plus",
       hint: "The first aboard drives.",
       initial: () => ({ vehicles: [blankVehicle(takenIds(table))] }),
-      form: (draft) => vehicleList(draft, onFoot(table), takenIds(table)),
+      form: (draft) => vehicleList(reference, draft, onFoot(table), takenIds(table)),
       command: (draft) => ({ type: "add_vehicles", ...draft }),
     },
     {
@@ -200,21 +206,21 @@ function missingDie(table, combatant) {
 
 /** @param {Table} table @param {string} combatant @returns {Tool} */
 function addModifier(table, combatant) {
-  const names = talentsOf(table.view.game.combatants[combatant].sheet);
-  /** @type {(string | [string, string])[]} */
-  const conditions = [["", "None"], "cover", "disoriented", "immobilized", "staggered"];
+  const { combatants, reference } = table.view.game;
+  const { AddModifier } = reference.fields;
+  const names = talentsOf(combatants[combatant].sheet);
   return {
     label: "Add a modifier",
     icon: "plus",
     hint: "A talent, cover or a condition, by name.",
     reason: "The GM's ruling.",
-    initial: () => ({ modifier: { name: "" }, once: true, turns: 0, condition: "" }),
+    initial: () => ({ modifier: { name: "" }, once: AddModifier.once.default }),
     form: (draft) => [
-      modifierFields(draft.modifier, { names }),
+      modifierFields(reference, draft.modifier, { names }),
       h(
         "div.wrap.fields",
-        selectField("Condition", bind(draft, "condition"), conditions),
-        stepper("Turns (0 for no limit)", bind(draft, "turns"), { max: 10 }),
+        inputsFor(draft, AddModifier).select("Condition", "condition", { "": "None" }),
+        inputsFor(draft, AddModifier).stepper("Turns (0 for no limit)", "turns"),
       ),
       toggle("The next check uses it up", bind(draft, "once")),
     ],
@@ -273,7 +279,7 @@ function combatantTools(table, combatant) {
       form: (draft) => skillCheck(table, combatant, draft)[0],
       command: (draft) => ({ type: "improvise", ...skillCheck(table, combatant, draft)[1] }),
     },
-    critical("Inflict a critical", combatant),
+    critical(table, "Inflict a critical", combatant),
     picking(
       { label: "Heal a critical", icon: "check", hint: "Its effects end.", reason: "It is treated." },
       "injury",
@@ -300,7 +306,7 @@ export function openVehicle(table, id) {
   const { sheet } = vehicles[id];
   const all = [
     adjust("Adjust", id, reference.adjustable.vehicle, (value) => /** @type {Doc} */ (sheet)[value]),
-    critical("Collision", id),
+    critical(table, "Collision", id),
   ];
   const items = all.map((tool) => menuItem(tool.icon ?? "", tool.label, tool.hint, () => table.use(tool)));
   openSheet(sheet.name, () => h("div.menu", items));

@@ -378,6 +378,7 @@ export interface Events {
   VehicleDriven: { type: "VehicleDriven"; vehicle: string };
   VehicleStateChanged: { type: "VehicleStateChanged"; vehicle: string; name: string; out: "" | "destroyed" | "disabled" | "stalled" };
 }
+export type FieldSpec = { choices?: any[]; min?: number | null; max?: number | null; pattern?: string; default?: any; keys?: any[] };
 export type GameView = {
   kind: "combat" | "debate" | "driving" | "plain";
   options: Options;
@@ -481,6 +482,11 @@ export type Reference = {
   adjustable: Record<string, string[]>;
   difficulties: string[];
   against_a_foe: Record<string, "argue" | "attack">;
+  bands: ("engaged" | "extreme" | "long" | "medium" | "short")[];
+  kinds_with_range: ("combat" | "debate" | "driving" | "plain")[];
+  tiers: Record<string, string[]>;
+  presets: Record<string, Record<string, any>>;
+  fields: Record<string, Record<string, FieldSpec>>;
 };
 export type Roll = {
   combatant: string;

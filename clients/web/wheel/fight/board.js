@@ -36,7 +36,7 @@ function hand(scene, who) {
 
 /** @param {Scene} scene @param {string} who */
 function tile(scene, who) {
-  const { profiles, fighters, exchange } = scene.view.game;
+  const { profiles, fighters, exchange, reference } = scene.view.game;
   const [profile, fighter, name] = [profiles[who], fighters[who], scene.name(who)];
   const gm = scene.live?.gm && scene.live;
   const artha = Object.entries(fighter.artha).flatMap(([kind, points]) =>
@@ -62,7 +62,7 @@ function tile(scene, who) {
       h("span.hint", `Reflexes ${fighter.toll.reflexes}`),
       h("span.hint", artha.join(", ")),
     ),
-    woundTrack(profile, fighter),
+    woundTrack(reference, profile, fighter),
     h("div.wrap.conditions", conditions(scene, who)),
     !fighter.out && fighter.enters <= exchange && hand(scene, who),
   );

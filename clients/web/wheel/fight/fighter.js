@@ -10,7 +10,7 @@ import { openMore } from "./script/more.js";
 /** @param {Scene} scene @param {string} who */
 export function openFighter(scene, who) {
   openSheet(scene.name(who), () => {
-    const { profiles, fighters, tempos } = scene.view.game;
+    const { profiles, fighters, tempos, reference } = scene.view.game;
     if (!profiles[who]) return h("p", "They have left the encounter.");
     const { notes, player } = profiles[who];
     const sealed = Object.values(secretsOf(scene, who).volleys);
@@ -18,7 +18,7 @@ export function openFighter(scene, who) {
     return [
       h("div.wrap", conditions(scene, who)),
       whole && part("This exchange, still secret", scriptCards(scene, sealed)),
-      characterSheet(profiles[who], fighters[who]),
+      characterSheet(reference, profiles[who], fighters[who]),
       tempos[who].last.length > 0 && part("Last exchange", scriptCards(scene, tempos[who].last)),
       notes && part(player ? "Notes" : "The GM's notes", h("p", notes)),
       scene.live &&

@@ -3,8 +3,6 @@
 import { h, icon, words } from "../../kit.js";
 import { volleyCards } from "../volleys.js";
 
-/** @type {NonNullable<Move["stance"]>[]} */
-export const STANCES = ["defensive", "neutral", "aggressive"];
 export const CHAIN = "M8 8a4 4 0 0 0 0 8h2a4 4 0 0 0 0-8zM14 8a4 4 0 0 0 0 8h2a4 4 0 0 0 0-8z";
 
 /** @type {Record<string, string>} */

@@ -1,25 +1,10 @@
 // An encounter's house rules. The list of numbers, and what each usually is, come from the referee.
 /** @import { Bound } from "../types.js" */
-/** @import { Ask, Child, Doc, Game } from "./types.js" */
-import {
-  bind,
-  button,
-  fold,
-  h,
-  iconButton,
-  numberField,
-  segmented,
-  selectField,
-  textField,
-  toggle,
-  words,
-} from "../../kit.js";
+/** @import { Ask, Child, Doc, Reference } from "./types.js" */
+import { bind, button, choicesOf, fold, h, iconButton, limitsOf, numberField, segmented } from "../../kit.js";
+import { selectField, textField, toggle, words, workedOut, workOut } from "../../kit.js";
 import { line } from "../fields.js";
-import { workedOut } from "../setup/worked.js";
-import { SEVERITIES } from "../terms.js";
 
-/** A file with no house rules, whose answer gives the usual values. */
-const PLAIN = { rules: "fight" };
 /** The cell of the matrix that is chosen to be changed. */
 const cell = { row: "strike", column: "block" };
 
@@ -54,12 +39,18 @@ const houseRule = (name, field, bound) =>
 const adder = (name, all, add) =>
   selectField(name, { value: "", set: (key) => key && add(key) }, [["", "Choose one"], ...all]);
 
-/** @param {Section} options @param {Doc} usual */
-function numbers(options, usual) {
+/** @param {Section} options @param {Reference} reference */
+function numbers(options, reference) {
+  /** @type {Doc} */
+  const usual = reference.options;
   const all = Object.keys(usual).filter((key) => [usual[key]].flat().every((each) => typeof each === "number"));
-  /** An emptied input is kept as null, so that its row stays. @param {string} text @param {Bound<any>} bound */
-  const input = (text, { value, set }) =>
-    numberField(text, { value, set: (to) => set(to ?? null) }, { bare: true, min: 0 });
+  /** An emptied input is kept as null, so that its row stays. @param {string} key @param {string} text @param {Bound<any>} bound */
+  const input = (key, text, { value, set }) =>
+    numberField(
+      text,
+      { value, set: (to) => set(to ?? null) },
+      { bare: true, ...limitsOf(reference.fields.Options[key]) },
+    );
   /** @param {string} key */
   function field(key) {
     const bound = entry(options, key);
@@ -69,8 +60,8 @@ function numbers(options, usual) {
       set: (/** @type {number} */ to) => bound.set(Object.assign([...bound.value], { [n]: to })),
     });
     const inputs = Array.isArray(usual[key])
-      ? usual[key].map((_, n) => input(`${label(key)} ${n + 1}`, part(n)))
-      : input(label(key), bound);
+      ? usual[key].map((_, n) => input(key, `${label(key)} ${n + 1}`, part(n)))
+      : input(key, label(key), bound);
     return houseRule(label(key), h("div.field.grow", h("span.label", name), h("div.row", inputs)), bound);
   }
   /** @type {[string, string][]} */
@@ -81,12 +72,14 @@ function numbers(options, usual) {
   ];
 }
 
-/** @param {Section} section @param {Game["reference"]} reference */
-function costs(section, { actions }) {
+/** @param {Section} section @param {Reference} reference */
+function costs(section, { actions, fields }) {
+  const [least, most] = [Number(fields.Options.costs.min), Number(fields.Options.costs.max)];
+  const allowed = Array.from({ length: most - least + 1 }, (_, n) => least + n);
   /** @param {string} key */
   function field(key) {
     const [name, bound] = [`Cost of ${actions[key]?.name ?? key}`, entry(section, key)];
-    return houseRule(name, selectField(name, bound, [1, 2, 3, 4, 5, 6]), bound);
+    return houseRule(name, selectField(name, bound, allowed), bound);
   }
   /** @type {[string, string][]} */
   const all = Object.entries(actions).map(([key, { name }]) => [key, name]);
@@ -96,7 +89,7 @@ function costs(section, { actions }) {
   ];
 }
 
-/** @param {Section} section @param {Game["reference"]} reference */
+/** @param {Section} section @param {Reference} reference */
 function cells(section, { matrix }) {
   /** @param {string} key As a file has it: "strike/block". */
   function field(key) {
@@ -114,30 +107,30 @@ function cells(section, { matrix }) {
   ];
 }
 
-/** @param {Doc} encounter @param {Ask} ask @returns {Child} */
-export function optionsForm(encounter, ask) {
+/** @param {Doc} encounter @param {Ask} ask @param {Reference} reference @returns {Child} */
+export function optionsForm(encounter, ask, reference) {
   const options = bind(encounter, "options", {});
-  const worked = workedOut(encounter, { ...PLAIN, options: encounter.options }, ask);
-  return workedOut(PLAIN, PLAIN, ask).show(({ reference }) => {
-    const field = (/** @type {string} */ key) => entry(options, key, reference.options[key]);
-    return [
-      h(
-        "div",
-        toggle("Forfeits", field("forfeits"), { hint: "Between volleys, give up one action to change another." }),
-        toggle("Help", field("help"), { hint: "Allies who face the same foe can lend dice." }),
-      ),
-      selectField("Steel is tested from a wound that is", field("steel_from"), SEVERITIES),
-      segmented("Disarm against Disarm", field("matrix"), [
-        ["source", "vs Skill"],
-        ["published", "Skill, as published"],
-      ]),
-      fold(
-        "House rules",
-        numbers(options, reference.options),
-        costs(entry(options, "costs", {}), reference),
-        cells(entry(options, "cells", {}), reference),
-      ),
-      worked.problem(),
-    ];
-  });
+  const { Options } = reference.fields;
+  const field = (/** @type {keyof Reference["options"]} */ key) => entry(options, key, reference.options[key]);
+  return [
+    h(
+      "div",
+      { updated: () => workOut(encounter, { rules: encounter.rules, options: encounter.options }, ask) },
+      toggle("Forfeits", field("forfeits"), { hint: "Between volleys, give up one action to change another." }),
+      toggle("Help", field("help"), { hint: "Allies who face the same foe can lend dice." }),
+    ),
+    selectField("Steel is tested from a wound that is", field("steel_from"), choicesOf(Options.steel_from)),
+    segmented(
+      "Disarm against Disarm",
+      field("matrix"),
+      choicesOf(Options.matrix, { source: "vs Skill", published: "Skill, as published" }),
+    ),
+    fold(
+      "House rules",
+      numbers(options, reference),
+      costs(entry(options, "costs", {}), reference),
+      cells(entry(options, "cells", {}), reference),
+    ),
+    workedOut(encounter)?.problem(),
+  ];
 }

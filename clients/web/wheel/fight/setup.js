@@ -1,12 +1,12 @@
 // The forms for a Fight! encounter file.
-/** @import { Setup } from "../../host/panels.js" */
-import { characterForms } from "../setup/sheet.js";
+/** @import { SetupPanels } from "./types.js" */
+import { CHARACTER_FORMS } from "../setup/sheet.js";
 import { optionsForm } from "./options.js";
 
-/** @type {Setup} */
+/** @type {SetupPanels} */
 export default {
   title: "Fight!",
   blurb: "Burning Wheel's melee: secret scripts, turned over a volley at a time.",
-  ...characterForms("fight"),
+  ...CHARACTER_FORMS,
   options: optionsForm,
 };

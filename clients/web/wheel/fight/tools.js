@@ -1,12 +1,9 @@
 // The GM's rulings that only a Fight! has, and pairing.
 /** @import { Table } from "./types.js" */
 /** @import { Ruling } from "../rulings.js" */
-import { bind, button, fold, h, openSheet, segmented, selectField, stepper, toggle, words } from "../../kit.js";
+import { bind, button, choicesOf, fold, h, openSheet, segmented, selectField, stepper, toggle } from "../../kit.js";
 import { counted, line, listed, named, several, steppers } from "../fields.js";
 import { asTools, changed, IMPROVISE, LIFT, MODIFY, others, REARM, RECOVER, REMOVE, RESTAT } from "../rulings.js";
-import { STANCES } from "./moves.js";
-
-const OUT = ["incapacitated", "dying", "locked", "swooned", "surrendered", "fled"];
 
 /** @param {Table} table @param {string} who */
 const pairsOf = (table, who) =>
@@ -27,7 +24,7 @@ function standing(table, who) {
     lost_actions,
     out,
     hesitating: hesitation,
-    wounds: counted(wounds),
+    wounds: counted(table.view.game.reference, wounds),
     armor: Object.fromEntries(Object.entries(armor).map(([place, { lost }]) => [place, lost])),
     locks: { ...Object.fromEntries(pairs.map(({ foe }) => [foe, 0])), ...locks },
     advantage: Object.fromEntries(
@@ -43,35 +40,41 @@ const ADJUST = {
   hint: "Wounds, stance, advantage, Locks, armor wear and artha.",
   reason: "The GM corrects it.",
   initial: (table, who) => ({ was: standing(table, who), now: standing(table, who) }),
-  form: ({ now }, table, who) => [
-    steppers(now.wounds),
-    segmented("Stance", bind(now, "stance"), STANCES),
-    Object.keys(now.advantage).map((foe) =>
-      segmented(`Advantage against ${table.name(foe)}`, bind(now.advantage, foe), ["held", "neither", "ceded"]),
-    ),
-    line(
-      selectField("In hand", bind(now, "weapon"), Object.keys(table.view.game.profiles[who].weapons)),
-      selectField("State", bind(now, "out"), [["", "Fighting"], ...OUT]),
-      toggle("Down", bind(now, "down")),
-    ),
-    h(
-      "div",
-      fold(
-        "Hesitation and Locks",
-        line(stepper("Hesitating", bind(now, "hesitating")), stepper("Actions lost", bind(now, "lost_actions"))),
-        steppers(now.locks, (foe) => `Locked by ${table.name(foe)}`),
+  form({ now }, table, who) {
+    const { stances, fields } = table.view.game.reference;
+    return [
+      steppers(now.wounds),
+      segmented("Stance", bind(now, "stance"), stances),
+      Object.keys(now.advantage).map((foe) =>
+        segmented(`Advantage against ${table.name(foe)}`, bind(now.advantage, foe), choicesOf(fields.Adjust.advantage)),
       ),
-      Object.keys(now.armor).length > 0 && fold("Armor dice lost", steppers(now.armor)),
-      fold("Artha", steppers(now.artha, words, 99)),
-    ),
-  ],
+      line(
+        selectField("In hand", bind(now, "weapon"), Object.keys(table.view.game.profiles[who].weapons)),
+        selectField("State", bind(now, "out"), choicesOf(fields.Adjust.out, { "": "Fighting" })),
+        toggle("Down", bind(now, "down")),
+      ),
+      h(
+        "div",
+        fold(
+          "Hesitation and Locks",
+          line(
+            stepper("Hesitating", bind(now, "hesitating"), fields.Adjust.hesitating),
+            stepper("Actions lost", bind(now, "lost_actions"), fields.Adjust.lost_actions),
+          ),
+          steppers(now.locks, fields.Adjust.locks, (foe) => `Locked by ${table.name(foe)}`),
+        ),
+        Object.keys(now.armor).length > 0 && fold("Armor dice lost", steppers(now.armor, fields.ArmorEntry.lost)),
+        fold("Artha", steppers(now.artha, fields.Artha.fate)),
+      ),
+    ];
+  },
   command({ was, now }, table, who) {
     const fighter = table.view.game.fighters[who];
     const touched = (/** @type {"wounds" | "artha" | "locks" | "advantage" | "armor"} */ key) =>
       changed(now[key], was[key]);
     const given = changed(now, was);
     // The command sets all the wounds and all the artha, so the counts that were not touched are sent as they are now.
-    given.wounds &&= listed({ ...counted(fighter.wounds), ...touched("wounds") });
+    given.wounds &&= listed({ ...counted(table.view.game.reference, fighter.wounds), ...touched("wounds") });
     given.artha &&= { ...fighter.artha, ...touched("artha") };
     given.locks &&= touched("locks");
     given.advantage &&= touched("advantage");

@@ -1,9 +1,9 @@
 // The table's types, for a Fight!. The server's own are in wire.d.ts.
 import type * as table from "../../types.js";
-import type { Details, FightView, RuleSet } from "./wire.js";
+import type { Details, FightView, Reference, RuleSet } from "./wire.js";
 
 export type * from "./wire.js";
-export type { Child, Doc, SetupPanels } from "../../types.js";
+export type { Child, Doc } from "../../types.js";
 
 export type Game = FightView;
 export type Ask = table.Ask<any>;
@@ -11,6 +11,7 @@ export type Command = table.Command<RuleSet>;
 export type GameEvent = table.GameEvent<RuleSet>;
 export type EventOf<K extends string> = table.EventOf<K, RuleSet>;
 export type Panels = Partial<table.Panels<RuleSet>>;
+export type SetupPanels = table.SetupPanels<Reference>;
 export type Scene = table.Scene<RuleSet>;
 export type Table = table.Table<RuleSet>;
 

@@ -253,6 +253,7 @@ export interface Events {
   WeaponDrawn: { type: "WeaponDrawn"; combatant: string; weapon: string };
   WeaponDropped: { type: "WeaponDropped"; combatant: string; weapon: string; now: string };
 }
+export type FieldSpec = { choices?: any[]; min?: number | null; max?: number | null; pattern?: string; default?: any; keys?: any[] };
 export type FightSetup = {
   name?: string;
   rules: string;
@@ -448,6 +449,11 @@ export type Reference = {
   options: Options;
   sources: Record<string, string>;
   unarmed: string;
+  severities: ("light" | "midi" | "mortal" | "severe" | "superficial" | "traumatic")[];
+  stances: ("aggressive" | "defensive" | "neutral")[];
+  covers: Record<string, ("head" | "left_arm" | "left_leg" | "right_arm" | "right_leg" | "torso")[]>;
+  skills: string[];
+  fields: Record<string, Record<string, FieldSpec>>;
 };
 export type Roll = { pool: Pool; faces: number[]; successes: number; more?: Throw[]; failures?: number; typed?: boolean };
 export interface RuleSet {

@@ -1,25 +1,16 @@
 // A sheet's weapons, armor and shield. Each may be a known name alone, or an entry with values of its own.
-/** @import { Armor, Child, Doc, Profile } from "../types.js" */
-import { bind, button, fold, h, iconButton, numberField, selectField, textField, toggle, words } from "../../kit.js";
+/** @import { Armor, Child, Doc, Profile, Reference } from "../types.js" */
+import { bind, button, choicesOf, fold, h, iconButton, limitsOf, numberField, selectField } from "../../kit.js";
+import { textField, toggle, words } from "../../kit.js";
 import { line } from "../fields.js";
-import { LENGTHS } from "../terms.js";
 
-const PLACES = ["all", "torso", "head", "arms", "legs", "right_arm", "left_arm", "right_leg", "left_leg"];
-/** The places that cover several locations. @type {Record<string, string[]>} */
-const WIDE = {
-  all: ["torso", "head", "right_arm", "left_arm", "right_leg", "left_leg"],
-  arms: ["right_arm", "left_arm"],
-  legs: ["right_leg", "left_leg"],
-};
-const COUNT = { min: 0, max: 20 };
-
-/** What a fighter wears, with like pieces as one. @param {Record<string, Armor>} worn @returns {Doc} */
-export function suitOf(worn) {
+/** What a fighter wears, with like pieces as one. @param {Reference} reference @param {Record<string, Armor>} worn @returns {Doc} */
+export function suitOf({ covers }, worn) {
   /** @type {Doc} */
   const suit = Object.fromEntries(
     Object.entries(worn).flatMap(([place, { left, ...piece }]) => (piece.dice ? [[place, piece]] : [])),
   );
-  for (const [wide, places] of Object.entries(WIDE)) {
+  for (const [wide, places] of Object.entries(covers).filter(([, { length }]) => length > 1)) {
     const piece = suit[places[0]];
     if (!piece || places.some((place) => JSON.stringify(suit[place]) !== JSON.stringify(piece))) continue;
     for (const place of places) delete suit[place];
@@ -28,37 +19,43 @@ export function suitOf(worn) {
   return suit;
 }
 
-/** The piece at each location. The narrower place wins. @param {Doc} suit @returns {Doc} */
-function byLocation(suit) {
-  const widestFirst = [...Object.keys(WIDE), ...WIDE.all].filter((place) => place in suit);
-  return Object.fromEntries(
-    widestFirst.flatMap((place) => (WIDE[place] ?? [place]).map((each) => [each, suit[place]])),
-  );
+/** The piece at each location. @param {Reference["covers"]} covers @param {Doc} suit @returns {Doc} */
+function byLocation(covers, suit) {
+  const widestFirst = Object.keys(covers).filter((place) => place in suit);
+  return Object.fromEntries(widestFirst.flatMap((place) => covers[place].map((each) => [each, suit[place]])));
 }
 
-/** A ruling lays armor over what is worn, so a piece taken off is sent as no dice. @param {Doc} was @param {Doc} now */
-export function armorChanges(was, now) {
-  const [before, after] = [was, now].map(byLocation);
-  const differing = WIDE.all.filter((place) => JSON.stringify(before[place]) !== JSON.stringify(after[place]));
+/** A ruling lays armor over what is worn, so a piece taken off is sent as no dice.
+ * @param {Reference} reference @param {Doc} was @param {Doc} now */
+export function armorChanges({ covers }, was, now) {
+  const [before, after] = [was, now].map((suit) => byLocation(covers, suit));
+  const differing = covers.all.filter((place) => JSON.stringify(before[place]) !== JSON.stringify(after[place]));
   return Object.fromEntries(differing.map((place) => [place, after[place] ?? { name: "none", dice: 0 }]));
 }
 
 /** The known names, and this one if it is not among them. @param {Doc} known @param {string} name @returns {[string, string][]} */
 const namesWith = (known, name) => [...new Set([...Object.keys(known), name])].map((each) => [each, each]);
 
-/** @param {Doc} sheet @param {number} place @param {Doc} known @param {Profile} [profile] */
-function weapon(sheet, place, known, profile) {
+/** The attributes of an input for a weapon's speed, which is a number or one of a few letters. @param {Reference} reference */
+export const speedInput = ({ fields }) => ({
+  pattern: ["[0-9]+", ...(fields.WeaponEntry.speed.choices ?? [])].join("|"),
+});
+
+/** @param {Reference} reference @param {Doc} sheet @param {number} place @param {Profile} [profile] */
+function weapon(reference, sheet, place, profile) {
+  const [known, specs] = [reference.options.weapons, reference.fields.WeaponEntry];
   const written = sheet.weapons[place];
   const entry = typeof written === "string" ? { name: written } : written;
   const worked = /** @type {Doc} */ (profile?.weapons[entry.name] ?? {});
-  const usual = known[entry.name] ?? worked;
+  /** @type {Doc} */
+  const usual = { ...worked, ...known[entry.name] };
   /** @param {string} key @param {any} [fallback] */
   const field = (key, fallback) => ({
     value: entry[key] ?? fallback,
     set: (/** @type {any} */ value) => (sheet.weapons[place] = { ...entry, [key]: value }),
   });
   /** @param {string} label @param {string} key */
-  const number = (label, key, min = 0) => numberField(label, field(key), { ...COUNT, min, placeholder: usual[key] });
+  const number = (label, key) => numberField(label, field(key), { ...limitsOf(specs[key]), placeholder: usual[key] });
   const speed = {
     value: String(entry.speed ?? ""),
     set: (text = "") => field("speed").set(Number(text) || text.toUpperCase() || undefined),
@@ -99,16 +96,16 @@ function weapon(sheet, place, known, profile) {
       line(
         textField("Weapon's name", { value: entry.name, set: rename }, { required: true, maxlength: 80 }),
         selectField("Skill", field("skill", skill), skills),
-        selectField("Length", field("length", usual.length), LENGTHS),
+        selectField("Length", field("length", usual.length), choicesOf(specs.length)),
       ),
       h(
         "div.ratings",
         number("Weapon power", "power"),
-        number("Add", "add", 1),
+        number("Add", "add"),
         number("VA", "va"),
-        textField("Weapon speed", speed, { placeholder: usual.speed, pattern: "[0-9]+|X" }),
-        selectField("Hands", field("hands", usual.hands ?? 1), [1, 2]),
-        selectField("Shade", field("shade", "B"), ["B", "G", "W"]),
+        textField("Weapon speed", speed, { placeholder: usual.speed, ...speedInput(reference) }),
+        selectField("Hands", field("hands", usual.hands), choicesOf(specs.hands)),
+        selectField("Shade", field("shade", specs.shade.default), choicesOf(specs.shade)),
         textField("IMS", ims, {
           placeholder: worked.ims?.join("/"),
           pattern: "[0-9]+/[0-9]+/[0-9]+",
@@ -120,16 +117,16 @@ function weapon(sheet, place, known, profile) {
   );
 }
 
-/** @param {Doc} sheet @param {Doc} known @param {Profile} [profile] @returns {Child} */
-export function weaponsForm(sheet, known, profile) {
+/** @param {Reference} reference @param {Doc} sheet @param {Profile} [profile] @returns {Child} */
+export function weaponsForm(reference, sheet, profile) {
   const names = (sheet.weapons ?? []).map((/** @type {any} */ each) => each.name ?? each);
-  const next = Object.keys(known)
-    .slice(1)
-    .find((name) => !names.includes(name));
+  const next = Object.keys(reference.options.weapons).find(
+    (name) => name !== reference.unarmed && !names.includes(name),
+  );
   return [
     h(
       "div",
-      names.map((/** @type {string} */ _, /** @type {number} */ place) => weapon(sheet, place, known, profile)),
+      names.map((/** @type {string} */ _, /** @type {number} */ place) => weapon(reference, sheet, place, profile)),
     ),
     h(
       "div.row",
@@ -138,16 +135,18 @@ export function weaponsForm(sheet, known, profile) {
   ];
 }
 
-/** @param {Doc} sheet @param {Doc} known @param {Doc} shields @returns {Child} */
-export function armorForm(sheet, known, shields) {
+/** @param {Reference} reference @param {Doc} sheet @returns {Child} */
+export function armorForm({ options, fields }, sheet) {
+  const { armor: known, shields } = options;
+  const [places = [], specs] = [fields.Adjust.armor.keys, fields.ArmorEntry];
   /** @type {Doc} */
   const suit = typeof sheet.armor === "string" ? { all: sheet.armor } : (sheet.armor ?? {});
-  const free = PLACES.filter((place) => !(place in suit));
+  const free = places.filter((place) => !(place in suit));
   /** @param {[string, any]} worn @param {number} n */
   function piece([place, written], n) {
     const entry =
       typeof written === "string" ? { name: written } : typeof written === "number" ? { dice: written } : written;
-    const name = entry.name ?? "armor";
+    const name = entry.name ?? specs.name.default;
     /** @param {Doc} change */
     const set = (change) => (sheet.armor = { ...suit, [place]: { ...entry, ...change } });
     /** @param {string} key @param {any} [usual] */
@@ -167,7 +166,7 @@ export function armorForm(sheet, known, shields) {
         selectField(
           "Covers",
           { value: place, set: move },
-          PLACES.filter((each) => each === place || free.includes(each)),
+          places.filter((each) => each === place || free.includes(each)),
           { bare: true },
         ),
         selectField("Armor", { value: name, set: (name) => set({ name, dice: undefined }) }, namesWith(known, name), {
@@ -180,7 +179,7 @@ export function armorForm(sheet, known, shields) {
           "span.hint",
           [
             dice !== undefined && `${dice}D`,
-            entry.quality ?? "ordinary",
+            entry.quality ?? specs.quality.default,
             entry.lost > 0 && `${entry.lost} lost`,
             "change",
           ]
@@ -188,10 +187,10 @@ export function armorForm(sheet, known, shields) {
             .join(" · "),
         ),
         line(
-          numberField("Armor dice", field("dice"), { ...COUNT, placeholder: known[name] }),
-          numberField("Dice lost", field("lost"), { ...COUNT, placeholder: 0 }),
-          selectField("Quality", field("quality", "ordinary"), ["poor", "ordinary", "superior"]),
-          selectField("Armor's shade", field("shade", "B"), ["B", "G", "W"]),
+          numberField("Armor dice", field("dice"), { ...limitsOf(specs.dice), placeholder: known[name] }),
+          numberField("Dice lost", field("lost"), { ...limitsOf(specs.lost), placeholder: specs.lost.default }),
+          selectField("Quality", field("quality", specs.quality.default), choicesOf(specs.quality)),
+          selectField("Armor's shade", field("shade", specs.shade.default), choicesOf(specs.shade)),
         ),
       ),
     );

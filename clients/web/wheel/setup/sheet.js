@@ -1,38 +1,40 @@
 // The form for a character's sheet in an encounter file.
-/** @import { Setup } from "../../host/panels.js" */
-/** @import { Ask, Child, Doc, Profile } from "../types.js" */
-import { bind, button, fold, h, iconButton, numberField, stepper, textField, words } from "../../kit.js";
+/** @import { Ask, Child, Doc, Profile, Reference, SetupPanels } from "../types.js" */
+import {
+  bind,
+  button,
+  fold,
+  h,
+  iconButton,
+  inputsFor,
+  stepper,
+  textField,
+  words,
+  workedOut,
+  workOut,
+} from "../../kit.js";
 import { counted, line, listed, ratingField, several, steppers } from "../fields.js";
-import { SEVERITIES, STATS } from "../terms.js";
 import { armorForm, weaponsForm } from "./gear.js";
-import { question } from "./questions.js";
-import { workedOut } from "./worked.js";
+import { wordingOf } from "./questions.js";
 
 /** The name of a skill that is not added yet. */
 const typed = { skill: "" };
 
-/** "Two-Fisted Fighting" is two_fisted_fighting. @param {string} name */
-const keyOf = (name) =>
-  name
-    .normalize("NFD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .match(/[a-z0-9]+/g)
-    ?.join("_") ?? "";
-
 /** @param {string} heading @param {...Child} content */
 const part = (heading, ...content) => h("section.stack", h("h3", heading), content);
 
-/** An empty field shows what is worked out, and a filled one overrides it. @param {Doc} sheet @param {Profile} [profile] */
-function derived(sheet, profile) {
+/** An empty field shows what is worked out, and a filled one overrides it.
+ * @param {Reference} reference @param {Doc} sheet @param {Profile} [profile] */
+function derived(reference, sheet, profile) {
   /** The six are stated together. @param {string} severity @param {number} n */
   function tolerance(severity, n) {
     const set = (/** @type {string} */ rating = "") => {
-      sheet.tolerances = SEVERITIES.map((_, m) =>
+      sheet.tolerances = reference.severities.map((_, m) =>
         m === n ? rating : ((sheet.tolerances ?? profile?.tolerances)?.[m] ?? ""),
       );
     };
     return ratingField(
+      reference,
       words(severity),
       { value: sheet.tolerances?.[n], set },
       { placeholder: profile?.tolerances[n], required: Boolean(sheet.tolerances) },
@@ -43,9 +45,9 @@ function derived(sheet, profile) {
     "Worked out",
     h(
       "div.ratings",
-      ratingField("Reflexes", bind(sheet, "reflexes"), { placeholder: profile?.reflexes }),
-      numberField("Hesitation", bind(sheet, "hesitation"), { placeholder: profile?.hesitation, min: 0, max: 20 }),
-      SEVERITIES.map(tolerance),
+      ratingField(reference, "Reflexes", bind(sheet, "reflexes"), { placeholder: profile?.reflexes }),
+      inputsFor(sheet, reference.fields.Sheet).number("Hesitation", "hesitation", { placeholder: profile?.hesitation }),
+      reference.severities.map(tolerance),
     ),
     h(
       "div.wrap",
@@ -59,13 +61,15 @@ function derived(sheet, profile) {
   );
 }
 
-/** @param {Doc} sheet @param {Doc} weapons The known ones, whose skills are offered. */
-function skills(sheet, weapons) {
+/** @param {Reference} reference @param {Doc} sheet @param {Ask} ask */
+function skills(reference, sheet, ask) {
   const held = Object.keys(sheet.skills ?? {});
-  const offered = new Set([...Object.values(weapons).map(({ skill }) => skill), "boxing", "command", "intimidation"]);
-  function add() {
-    if (keyOf(typed.skill)) (sheet.skills ??= {})[keyOf(typed.skill)] ??= "B3";
+  const offered = new Set([...Object.values(reference.options.weapons).map(({ skill }) => skill), ...reference.skills]);
+  async function add() {
+    const name = typed.skill;
     typed.skill = "";
+    const { key } = await ask({ type: "spell", name });
+    if (key) (sheet.skills ??= {})[key] ??= "B3";
   }
   /** @param {string} skill */
   function remove(skill) {
@@ -79,6 +83,7 @@ function skills(sheet, weapons) {
       "div.row.skill",
       { key: skill },
       ratingField(
+        reference,
         words(skill),
         { value: sheet.skills[skill], set: (rating = "") => (sheet.skills[skill] = rating) },
         { required: true },
@@ -88,7 +93,7 @@ function skills(sheet, weapons) {
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
-    add();
+    return add();
   };
   return part(
     "Skills",
@@ -105,8 +110,8 @@ function skills(sheet, weapons) {
   );
 }
 
-/** @param {Doc} sheet @param {Doc} encounter @param {Profile} [profile] */
-function woundsPairingAndNotes(sheet, encounter, profile) {
+/** @param {Reference} reference @param {Doc} sheet @param {Doc} encounter @param {Profile} [profile] */
+function woundsPairingAndNotes(reference, sheet, encounter, profile) {
   const held = Object.keys(sheet.skills ?? {});
   const wielded = held.filter((skill) =>
     Object.values(profile?.weapons ?? {}).some((weapon) => weapon.skill === skill),
@@ -122,9 +127,9 @@ function woundsPairingAndNotes(sheet, encounter, profile) {
   return fold(
     "Wounds, pairing and notes",
     steppers(
-      counted(sheet.wounds ?? []),
+      counted(reference, sheet.wounds ?? []),
+      {},
       (severity) => `${words(severity)} wounds`,
-      20,
       (counts) => (sheet.wounds = listed(counts)),
     ),
     several(
@@ -144,57 +149,67 @@ function woundsPairingAndNotes(sheet, encounter, profile) {
   );
 }
 
-/** The rules' weapons, armor and shields, with the table's own. @param {string} rules @param {Doc} encounter @param {Ask} ask */
-function knownGear(rules, encounter, ask) {
-  const worked = workedOut(encounter, { rules, options: encounter.options }, ask);
-  return worked.value?.reference.options ?? { weapons: {}, armor: {}, shields: {} };
+/** With the file's own weapons, armor and shields beside the rules'. @param {Reference} reference @param {Doc} encounter @returns {Reference} */
+function withOwnGear(reference, { options: own }) {
+  const options = { ...reference.options };
+  for (const gear of /** @type {const} */ (["weapons", "armor", "shields"]))
+    options[gear] = { ...options[gear], ...own?.[gear] };
+  return { ...reference, options };
 }
 
-/** @param {string} rules @param {Doc} sheet @param {Doc} encounter @param {Ask} ask @returns {Child} */
-function sheetForm(rules, sheet, encounter, ask) {
-  const { options } = encounter;
+/** @param {Reference} reference @param {Doc} sheet @param {Doc} encounter @param {Ask} ask @returns {Child} */
+function sheetForm(reference, sheet, encounter, ask) {
+  const { rules, options } = encounter;
+  const { Sheet, Stats, Artha } = reference.fields;
+  const inputs = inputsFor(sheet, Sheet);
   const alone = { ...sheet, id: "one", name: "One", side: "one", count: 1, engages: [] };
-  const worked = workedOut(sheet, { rules, options, combatants: [alone] }, ask);
-  const profile = worked.value?.profiles.one;
-  const known = knownGear(rules, encounter, ask);
+  const worked = workedOut(sheet);
+  const profile = worked?.value?.profiles.one;
+  /** @param {string} kind */
+  const artha = (kind) => ({
+    value: sheet.artha?.[kind],
+    set: (/** @type {number} */ points) => (sheet.artha = { ...sheet.artha, [kind]: points }),
+  });
   return [
-    line(
-      stepper("Copies", bind(sheet, "count", 1), { min: 1, max: 20 }),
-      ["fate", "persona", "deeds"].map((kind) =>
-        stepper(words(kind), { value: sheet.artha?.[kind], set: (n) => (sheet.artha = { ...sheet.artha, [kind]: n }) }),
-      ),
+    h(
+      "div.wrap.fields",
+      { updated: () => workOut(sheet, { rules, options, combatants: [alone] }, ask) },
+      inputs.stepper("Copies", "count"),
+      Object.entries(Artha).map(([kind, spec]) => stepper(words(kind), artha(kind), spec)),
     ),
     part(
       "Stats",
       h(
         "div.ratings",
-        STATS.map((stat) => ratingField(words(stat), bind(sheet.stats, stat), { required: true })),
-        ratingField("Steel", bind(sheet, "steel"), { placeholder: profile?.steel }),
-        ratingField("Health", bind(sheet, "health")),
-        numberField("Stride", bind(sheet, "stride"), { placeholder: profile?.stride, min: 0, max: 20 }),
+        Object.keys(Stats).map((stat) =>
+          ratingField(reference, words(stat), bind(sheet.stats, stat), { required: true }),
+        ),
+        ratingField(reference, "Steel", bind(sheet, "steel"), { placeholder: profile?.steel }),
+        ratingField(reference, "Health", bind(sheet, "health")),
+        inputs.number("Stride", "stride"),
       ),
     ),
-    derived(sheet, profile),
-    skills(sheet, known.weapons),
+    derived(reference, sheet, profile),
+    skills(reference, sheet, ask),
     h(
       "div.grid",
       { style: { "--least": "340px", gap: "12px 28px" } },
-      part("Weapons", weaponsForm(sheet, known.weapons, profile)),
-      part("Armor", armorForm(sheet, known.armor, known.shields)),
+      part("Weapons", weaponsForm(reference, sheet, profile)),
+      part("Armor", armorForm(reference, sheet)),
     ),
     h(
       "p.hint",
       "The weapons on offer are Tiltyard's own examples, not the book's. Open one to enter the book's values.",
     ),
-    woundsPairingAndNotes(sheet, encounter, profile),
-    worked.problem(),
+    woundsPairingAndNotes(reference, sheet, encounter, profile),
+    worked?.problem(),
   ];
 }
 
-/** All of `SetupPanels` that is about one character. @param {string} rules @returns {Omit<Setup, "title" | "blurb" | "options">} */
-export const characterForms = (rules) => ({
-  blank: () => ({
-    stats: Object.fromEntries(STATS.map((stat) => [stat, "B4"])),
+/** All of `SetupPanels` that is about one character. @type {Omit<SetupPanels, "title" | "blurb" | "options">} */
+export const CHARACTER_FORMS = {
+  blank: ({ fields }) => ({
+    stats: Object.fromEntries(Object.keys(fields.Stats).map((stat) => [stat, "B4"])),
     steel: "B5",
     skills: { sword: "B4" },
     weapons: ["Arming sword"],
@@ -206,6 +221,6 @@ export const characterForms = (rules) => ({
       .filter(Boolean)
       .join(" · ");
   },
-  combatant: (sheet, encounter, ask) => sheetForm(rules, sheet, encounter, ask),
-  question: (sheet, path, encounter, ask) => question(sheet, path, knownGear(rules, encounter, ask)),
-});
+  combatant: (sheet, encounter, ask, reference) => sheetForm(withOwnGear(reference, encounter), sheet, encounter, ask),
+  question: (sheet, question, encounter, reference) => wordingOf(withOwnGear(reference, encounter), sheet, question),
+};

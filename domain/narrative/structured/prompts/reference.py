@@ -1,14 +1,18 @@
 """What a client's forms need to know that never changes. Every view holds it."""
 
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
+from tiltyard.domain.engine.api import Fields, describe_fields
+from tiltyard.domain.narrative.character.sheet import TIER_FIELDS
 from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS
 from tiltyard.domain.narrative.dice.faces import LETTERS
+from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.checks import DIFFICULTIES
 from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES, SCENE_VALUES, VEHICLE_VALUES
-from tiltyard.events.narrative.sheets import Characteristic
+from tiltyard.domain.narrative.structured.setup import Switches
+from tiltyard.events.narrative.sheets import Band, Characteristic, Kind, Modifier, Variant, Vehicle, Weapon
 
 
 class ManeuverForm(Struct, frozen=True):
@@ -30,6 +34,15 @@ class Reference(Struct, frozen=True):
     """The name of each number of difficulty dice, from 0."""
     against_a_foe: dict[str, Literal["attack", "argue"]]
     """For each kind of scene in which a foe can be acted against, the command that does so."""
+    bands: tuple[Band, ...]
+    """From the nearest."""
+    kinds_with_range: tuple[Kind, ...]
+    """The kinds of scene in which the range between the sides matters."""
+    tiers: dict[str, tuple[str, ...]]
+    """Of a sheet's fields that only some tiers have, those of each tier."""
+    presets: dict[str, dict[str, Any]]
+    """The options that each preset sets."""
+    fields: Fields
 
 
 REFERENCE = Reference(
@@ -62,4 +75,9 @@ REFERENCE = Reference(
     adjustable={"combatant": tuple(COMBATANT_VALUES), "vehicle": tuple(VEHICLE_VALUES), "scene": tuple(SCENE_VALUES)},
     difficulties=DIFFICULTIES,
     against_a_foe={"combat": "attack", "driving": "attack", "debate": "argue"},
+    bands=get_args(Band),
+    kinds_with_range=("combat", "driving"),
+    tiers=TIER_FIELDS,
+    presets={preset: Switches(preset=preset).by_preset() for preset in get_args(Variant)},
+    fields=describe_fields(Modifier, Weapon, Vehicle, cmd.Check, cmd.ChangeKind, cmd.AddModifier, cmd.InflictCritical),
 )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.api import spelled_alike, suggest, wrong
 from tiltyard.domain.narrative import harm
 from tiltyard.domain.narrative.character.figures import standing_of
-from tiltyard.domain.narrative.character.sheet import Sheet, named_apart, profile_of, sheet_of
+from tiltyard.domain.narrative.character.sheet import TIER_FIELDS, Sheet, named_apart, profile_of, sheet_of
 from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of
 from tiltyard.domain.narrative.criticals import critical_at, lasting_effects
 from tiltyard.domain.narrative.grammar import the
@@ -86,14 +86,18 @@ def _check(game: Game, sheet: Sheet, where: str) -> None:
         if characteristic_of(sheet, skill) is None:
             fix = "A skill of your own needs its characteristic in `skill_characteristics`."
             wrong(f"{where}.{field}", f"{skill!r} is not a listed skill. {suggest(skill, SKILLS)} {fix}")
-    minions = sheet.tier == "minion"
+    minions, own = sheet.tier == "minion", TIER_FIELDS[sheet.tier]
     problems = (
-        ("count", sheet.count > 1 and not minions, 'only minions come in groups: set tier = "minion".'),
-        ("group_skills", sheet.group_skills and not minions, 'only minions have these: set tier = "minion".'),
+        ("count", sheet.count > 1 and "count" not in own, 'only minions come in groups: set tier = "minion".'),
+        (
+            "group_skills",
+            sheet.group_skills and "group_skills" not in own,
+            'only minions have these: set tier = "minion".',
+        ),
         ("wound_threshold", minions and sheet.wound_threshold is None, "minions need the threshold of one of them."),
-        ("strain", sheet.strain and sheet.tier in ("minion", "rival"), f"a {sheet.tier} takes strain as wounds."),
+        ("strain", sheet.strain and "strain" not in own, f"a {sheet.tier} takes strain as wounds."),
         ("hidden", sheet.hidden and sheet.control != "gm", 'only the GM\'s can hide: set control = "gm".'),
-        ("second_slot", sheet.second_slot and sheet.tier != "nemesis", "only a nemesis can have one."),
+        ("second_slot", sheet.second_slot and "second_slot" not in own, "only a nemesis can have one."),
         ("at", sheet.at is not None and not game.grid, "this table has no map. Use `range`."),
     )
     for field, found, problem in problems:

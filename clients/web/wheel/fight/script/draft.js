@@ -2,7 +2,6 @@
 /** @import { Bar, DraftCheck, Limits, Move, ScriptPrompt, Table } from "../types.js" */
 import { redraw } from "../../../kit.js";
 import { secretsOf } from "../../volleys.js";
-import { STANCES } from "../moves.js";
 import { Check } from "./checks.js";
 
 /**
@@ -23,7 +22,8 @@ export function moveFor(table, who, limits, action, foe = limits.targets[0]) {
   const { reference, fighters } = table.view.game;
   const { cost, target } = reference.actions[action];
   const move = { action, cost, target: { foe, ally: limits.allies[0], none: undefined }[target] };
-  if (action === "change_stance") return { ...move, stance: STANCES.find((each) => each !== fighters[who].stance) };
+  if (action === "change_stance")
+    return { ...move, stance: reference.stances.find((each) => each !== fighters[who].stance) };
   if (action !== "draw_weapon") return move;
   const [weapon] = Object.keys(limits.draws);
   return { ...move, weapon, cost: limits.draws[weapon] };

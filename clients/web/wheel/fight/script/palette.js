@@ -3,6 +3,7 @@
 import {
   bind,
   button,
+  choicesOf,
   h,
   openSheet,
   segmented,
@@ -13,7 +14,7 @@ import {
   toggle,
 } from "../../../kit.js";
 import { named } from "../../fields.js";
-import { glyph, STANCES, tint, title } from "../moves.js";
+import { glyph, tint, title } from "../moves.js";
 
 const CATEGORIES = ["defensive", "aggressive", "special"];
 
@@ -128,19 +129,16 @@ export function particulars(table, who, limits, move, set) {
     textField(label, field("what"), { bare: true, placeholder: label, maxlength: 120 });
   const grip = () =>
     profiles[who].skills.brawling &&
-    segmented("Roll", field("ability"), [[undefined, "Best roll"], "power", "brawling"], bare);
+    segmented("Roll", field("ability"), [[undefined, "Best roll"], ...choicesOf(reference.fields.Move.ability)], bare);
   /** @type {Record<string, () => Child>} */
   const forms = {
-    change_stance: () => segmented("To stance", field("stance"), STANCES, bare),
+    change_stance: () => segmented("To stance", field("stance"), reference.stances, bare),
     draw_weapon: () => selectField("Weapon to draw", draw, Object.keys(limits.draws), bare),
     great_strike: () =>
       segmented(
         "Bonus",
         field("bonus", "damage"),
-        [
-          ["damage", "More damage"],
-          ["va", "Pierce armor"],
-        ],
+        choicesOf(reference.fields.Move.bonus, { damage: "More damage", va: "Pierce armor" }),
         bare,
       ),
     charge: () => toggle("Tackle: go down with the foe", field("tackle")),
