@@ -2,17 +2,14 @@
 
 import asyncio
 import re
-from functools import cache
 from math import ceil
 
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.reading.fields import describe_fields_within
-from tiltyard.domain.engine.registry import rule_set
 from tiltyard.domain.files.documents import document_of
-from tiltyard.domain.files.encounter import read_encounter, rules_called, tidy_encounter
-from tiltyard.domain.files.ids import RESERVED_IDS, latin_key
+from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
+from tiltyard.domain.files.forms import Form, form_for, questions_for
+from tiltyard.domain.files.ids import latin_key
 from tiltyard.domain.files.importing.batch import Imported, import_files
-from tiltyard.domain.files.questions import questions_in
 from tiltyard.domain.simulation.summary import Summary, summarise
 from tiltyard.server.archive.creating import try_out
 from tiltyard.server.handlers.session import Session
@@ -44,20 +41,12 @@ async def work_out(session: Session, message: messages.WorkOut) -> results.Worke
     return results.WorkedOut((await asyncio.to_thread(projection.shared_view)).game)
 
 
-async def form(session: Session, message: messages.Form) -> results.Form:
-    return await asyncio.to_thread(lambda: _form_of(rules_called(message.rules).name))
-
-
-@cache
-def _form_of(name: str) -> results.Form:
-    rules = rule_set(name)
-    return results.Form(describe_fields_within(rules.setup, *rules.commands), rules.sheets.reference(), RESERVED_IDS)
+async def form(session: Session, message: messages.Form) -> Form:
+    return await asyncio.to_thread(form_for, message.rules)
 
 
 async def questions(session: Session, message: messages.Questions) -> results.OpenQuestions:
-    rules = rules_called(message.rules)
-    found = await asyncio.to_thread(lambda: [questions_in(rules, sheet) for sheet in message.sheets])
-    return results.OpenQuestions(found)
+    return results.OpenQuestions(await asyncio.to_thread(questions_for, message.rules, message.sheets))
 
 
 async def spell(session: Session, message: messages.Spell) -> results.Spelled:

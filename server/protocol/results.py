@@ -7,7 +7,6 @@ from msgspec import Raw, Struct
 from tiltyard.domain.engine.core.commands import Command
 from tiltyard.domain.engine.core.ruleset import AnyPrompt
 from tiltyard.domain.engine.projection.shown import Point, View
-from tiltyard.domain.engine.reading.fields import Fields
 from tiltyard.domain.files.questions import Question
 from tiltyard.events.export import Header
 from tiltyard.server.protocol.replies import Deletion, Listing
@@ -83,12 +82,6 @@ class FileRead(Struct, frozen=True):
 
 class WorkedOut(Struct, frozen=True):
     game: Any
-
-
-class Form(Struct, frozen=True):
-    fields: Fields
-    reference: Any
-    reserved_ids: tuple[str, ...]
 
 
 class OpenQuestions(Struct, frozen=True):

@@ -80,3 +80,52 @@ async def test_a_form_for_one_combatant_gets_a_refusal_that_names_only_the_field
     wire, message = await venue.wire(), {"type": "work_out", "key": KEY, "encounter": encounter}
     assert (await wire.ask(message))["message"].startswith("combatants[")
     assert (await wire.ask(message | {"alone": True}))["message"].startswith("stats.will: B0 cannot fight.")
+
+
+async def asked(venue, kind, **fields):
+    return await (await venue.wire()).ask({"type": kind, "key": KEY, **fields})
+
+
+async def test_a_structured_form_is_told_its_choices_in_order_with_its_limits_and_defaults(venue):
+    form = (await asked(venue, "form", rules="structured"))["result"]
+    fields, reference = form["fields"], form["reference"]
+    bands = ["engaged", "short", "medium", "long", "extreme"]
+    assert fields["StructuredSetup"]["range"] == {"choices": bands, "default": "medium"}
+    assert fields["Sheet"]["count"] == {"min": 1, "max": 50, "default": 1}
+    assert fields["Sheet"]["motivations"] == {"keys": ["strength", "flaw", "desire", "fear"]}
+    assert fields["Weapon"]["damage"]["pattern"] == r"[+\-]?[0-9]{1,3}"
+    assert [tier for tier, own in reference["tiers"].items() if "strain" in own] == ["character", "nemesis"]
+    assert [reference["presets"][preset]["move_squares"] for preset in ("source", "published")] == [6, 3]
+    assert (reference["bands"], reference["skills"]["gunnery"]) == (bands, "agility")
+    assert "spectator" in form["reserved_ids"]
+
+
+async def test_a_fights_form_is_told_the_stats_the_places_for_armor_and_the_usual_options(venue):
+    form = (await asked(venue, "form", rules="fight"))["result"]
+    fields, reference = form["fields"], form["reference"]
+    assert list(fields["Stats"]) == ["will", "perception", "agility", "speed", "power", "forte"]
+    assert fields["WeaponEntry"]["speed"] == {"choices": ["X"], "min": 1, "max": 20}
+    assert reference["covers"]["arms"] == ["right_arm", "left_arm"]
+    assert (reference["options"]["steel_from"], reference["options"]["armor"]["Gambeson"]) == ("light", 1)
+
+
+async def test_a_sheets_open_questions_come_with_their_paths_candidates_and_entries(venue):
+    sword = {"name": "Sword", "damage": "+3 or 3?"}
+    sheet = {"name": "?", "count": "?", "talents": ["?"], "weapons": [sword], "criticals": [{"roll": "41?"}]}
+    found, none = (await asked(venue, "questions", rules="structured", sheets=[sheet, {}]))["result"]["questions"]
+    assert [(each["path"], each["written"], each["candidates"], each["entry"]) for each in found] == [
+        (["count"], "?", [], []),
+        (["weapons", 0, "damage"], "+3 or 3?", ["+3", 3], ["weapons", 0]),
+        (["criticals", 0, "roll"], "41?", [41], []),
+    ]
+    assert (found[0]["text"], none) == ("How many are in the group?", [])
+
+
+async def test_a_rule_set_that_is_not_installed_has_no_form_and_no_questions(venue):
+    assert (await asked(venue, "form", rules="chess"))["code"] == "bad_encounter"
+    assert (await asked(venue, "questions", rules="chess", sheets=[]))["code"] == "bad_encounter"
+
+
+async def test_a_name_is_spelled_as_a_sheets_key(venue):
+    keys = [(await asked(venue, "spell", name=name))["result"]["key"] for name in ("Two-Fisted Fighting", "Épée", "?")]
+    assert keys == ["two_fisted_fighting", "epee", ""]

@@ -113,6 +113,27 @@ def test_a_group_that_the_first_release_shelved_as_one_unarmed_minion_is_asked_a
     gm.sees("What is the damage of Pistol?")
 
 
+def test_a_stored_sheets_weapon_is_left_out_and_the_next_one_is_still_asked_about(club):
+    sword = {"name": "Sword", "skill": "melee", "damage": "+3", "critical": "?", "range": "engaged"}
+    bow = {"name": "Bow", "skill": "ranged", "damage": 7, "critical": 3, "range": "?"}
+    sheet = example("alley")["combatants"][0] | {"name": "Ada", "weapons": [sword, bow], "held": ["Sword"]}
+    gm = club.host()
+    shelved = json.dumps([{"sheet": sheet, "warnings": []}])
+    gm.page.evaluate("(shelved) => localStorage.setItem('tiltyard:library:structured', shelved)", shelved)
+    begin(gm)
+    gm.tap("Library")
+    gm.sees("Will ask")
+    gm.tap("Add Ada")
+    gm.sees("What is the critical rating of Sword?")
+    gm.tap("Leave out Sword")
+    gm.choose("What is the range of Bow?", "Long")
+    gm.tap("Answer for Bow")
+    expect(gm.page.get_by_role("dialog", name="Ada")).to_have_count(0)
+    gm.close_sheets()
+    gm.tap("Create")
+    assert [(each["name"], each["range"]) for each in sheets(club, gm)["Ada"]["weapons"]] == [("Bow", "long")]
+
+
 def test_a_guessed_code_page_is_shown_for_an_encounter_file(club):
     gm = club.host()
     gm.upload(file("alley.json", json.dumps(example("alley", name="Драка ночью"), ensure_ascii=False), "cp1251"))
