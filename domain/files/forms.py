@@ -6,11 +6,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.sheet_rules import Document
 from tiltyard.domain.engine.reading.fields import Fields, describe_fields_within
 from tiltyard.domain.files.encounter import rules_called
 from tiltyard.domain.files.ids import RESERVED_IDS
-from tiltyard.domain.files.questions import Question, questions_in
+from tiltyard.domain.files.questions import MAX_QUESTIONS, Question, questions_in
 
 
 class Form(Struct, frozen=True):
@@ -31,6 +32,14 @@ def _form_for(exact_name: str) -> Form:
 
 
 def questions_for(rule_set: str, sheets: Iterable[Document]) -> list[list[Question]]:
-    """Raises `Refusal` if there is no such rule set."""
+    """Raises `Refusal` if there is no such rule set, or if the sheets have too many."""
     rules = rules_called(rule_set)
-    return [questions_in(rules, sheet) for sheet in sheets]
+    found, total = [], 0
+    for sheet in sheets:
+        found.append(questions_in(rules, sheet))
+        total += len(found[-1])
+        if total > MAX_QUESTIONS:
+            raise Refusal(
+                "too_big", f"These sheets have over {MAX_QUESTIONS:,} open questions. Ask about fewer at once."
+            )
+    return found

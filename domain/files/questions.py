@@ -6,6 +6,7 @@ goes wherever that does: into a printed file, the browser's library or a draft.
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 
 from msgspec import Struct
 
@@ -14,11 +15,14 @@ from tiltyard.domain.engine.reading.reader import Path
 from tiltyard.domain.engine.reading.spelling import squashed
 
 UNKNOWN = "?"
+MAX_QUESTIONS = 5000
 
 _ANSWER = "[+-]?[BGW]?[0-9]{1,3}"
 _QUESTION = re.compile(rf"(?:{_ANSWER}(?: or {_ANSWER})*)?\?")
 _FREE_TEXT = ("name", "side", "notes")
 _DEEPEST = 4
+_LONGEST_KEY = 80
+"""No field has a longer name. Each question repeats the keys on its path, so they must be short."""
 
 
 class Question(Struct, frozen=True):
@@ -57,12 +61,13 @@ def is_asked_figure(value: object, path: Path) -> bool:
 
 
 def questions_in(rules: Rules, sheet: object) -> list[Question]:
+    """It stops at the first past `MAX_QUESTIONS`."""
     free_text = [squashed(field) for field in (*_FREE_TEXT, *rules.sheets.free_text)]
     return [
         Question(
             path, written, _candidates(written), _in_words(rules.sheets.questions, path, holder), _entry(path, holder)
         )
-        for path, written, holder in _open_places(sheet, (), free_text)
+        for path, written, holder in islice(_open_places(sheet, (), free_text), MAX_QUESTIONS + 1)
     ]
 
 
@@ -80,7 +85,7 @@ def _open_places(holder: object, path: Path, free_text: Collection[str]) -> Iter
     if len(path) >= _DEEPEST or not isinstance(holder, dict | list):
         return
     for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
-        if squashed(str(key)) in free_text:
+        if len(str(key)) > _LONGEST_KEY or squashed(str(key)) in free_text:
             continue
         if is_question(value):
             yield (*path, key), value, holder

@@ -121,6 +121,13 @@ async def test_a_sheets_open_questions_come_with_their_paths_candidates_and_entr
     assert (found[0]["text"], none) == ("How many are in the group?", [])
 
 
+async def test_a_small_message_cannot_ask_for_a_huge_list_of_questions(venue):
+    long_key = await asked(venue, "questions", rules="structured", sheets=[{"k" * 5000: ["?"] * 1000}])
+    assert long_key["result"]["questions"] == [[]]
+    many = await asked(venue, "questions", rules="structured", sheets=[{"count": ["?"] * 2501}] * 2)
+    assert many["code"] == "too_big"
+
+
 async def test_a_rule_set_that_is_not_installed_has_no_form_and_no_questions(venue):
     assert (await asked(venue, "form", rules="chess"))["code"] == "bad_encounter"
     assert (await asked(venue, "questions", rules="chess", sheets=[]))["code"] == "bad_encounter"
