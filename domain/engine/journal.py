@@ -8,6 +8,7 @@ import msgspec
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Past
 from tiltyard.domain.engine.core.evolve import apply, rewinds_to
+from tiltyard.domain.engine.core.refusal import BrokenRule
 from tiltyard.domain.engine.core.ruleset import Rules, Setup
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.decide import past_needed_by
@@ -29,7 +30,10 @@ def rules_of(first: Record) -> Rules:
     name = rules_named_by(first)
     if name not in rule_set_names():
         raise LogError(f"Commit 1 names the rule set {name!r}, which this Tiltyard does not have.", 1)
-    return rule_set(name)
+    try:
+        return rule_set(name)
+    except BrokenRule as broken:
+        raise LogError(f"Commit 1 names the rule set {name!r}, which is broken here. {broken}", 1) from None
 
 
 def written_out(setup: Setup) -> cmd.Nested:

@@ -3,18 +3,32 @@
 from collections.abc import Collection, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
-if TYPE_CHECKING:
-    from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.refusal import BrokenRule
+from tiltyard.domain.engine.core.ruleset import Rules, RuleSet
 
 RULE_SETS = "tiltyard.rule_sets"
+
+T = TypeVar("T")
 
 
 @cache
 def installed(group: str) -> Mapping[str, EntryPoint]:
-    """The entry points of a group, in the order of their names."""
-    return {point.name: point for point in sorted(entry_points(group=group), key=lambda point: point.name)}
+    """The entry points of a group, in the order of their names. No other package can replace one of Tiltyard's own."""
+    own_last = sorted(entry_points(group=group), key=lambda point: (point.name, point.module.startswith("tiltyard.")))
+    return {point.name: point for point in own_last}
+
+
+def load(point: EntryPoint, kind: type[T]) -> T:
+    """Raises `BrokenRule`, since importing another's package can fail in any way."""
+    try:
+        found = point.load()
+    except Exception as error:
+        raise BrokenRule(f"{point.value} cannot be loaded: {error!r}") from error
+    if not isinstance(found, kind):
+        raise BrokenRule(f"{point.value} is not of the type {kind.__name__}.")
+    return found
 
 
 def rule_set_names() -> Collection[str]:
@@ -22,7 +36,9 @@ def rule_set_names() -> Collection[str]:
 
 
 @cache
-def rule_set(name: str) -> "Rules":
-    """Raises KeyError for a name that is not in `rule_set_names()`."""
-    rules: Rules = installed(RULE_SETS)[name].load()
+def rule_set(name: str) -> Rules:
+    """Raises KeyError for a name that is not in `rule_set_names()`, and `BrokenRule` if its package is at fault."""
+    rules = load(installed(RULE_SETS)[name], RuleSet)
+    if rules.name != name:
+        raise BrokenRule(f"The entry point {name!r} names a rule set that calls itself {rules.name!r}.")
     return rules

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from tiltyard.domain.engine.core.refusal import BrokenRule
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.files.encounter import SCHEMA_KEY
 
@@ -14,8 +15,13 @@ def encounter_schema() -> dict[str, Any]:
     definitions: dict[str, Any] = {}
     branches = []
     for name in rule_set_names():
+        try:
+            rules = rule_set(name)
+        except BrokenRule:
+            # A file that names it is told why when it is read.
+            continue
         # Each rule set has its own Sheet and Options, so its names get a prefix.
-        (root,), parts = msgspec.json.schema_components([rule_set(name).setup], ref_template=f"#/$defs/{name}.{{name}}")
+        (root,), parts = msgspec.json.schema_components([rules.setup], ref_template=f"#/$defs/{name}.{{name}}")
         definitions |= {f"{name}.{title}": part for title, part in parts.items()}
         setup = definitions[root["$ref"].removeprefix("#/$defs/")]
         setup["properties"] |= {"rules": {"const": name}, SCHEMA_KEY: {"type": "string"}}

@@ -52,11 +52,11 @@ def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Import
         raise Refusal("bad_file", f"An import takes 1 to {MAX_FILES} files.")
     if sum(len(data) for _, data in files) > MAX_FILE_BYTES:
         raise Refusal("bad_file", too_big(MAX_FILE_BYTES, "The import"))
-    games = installed_importers()
+    games, warnings = installed_importers()
     rules, read = _read_all(files, games)
     armory = {key: weapon for _, contents in read for key, weapon in contents.weapons.items()}
     entries = [entry for _, contents in read for entry in contents.entries]
-    warnings = [f"{name}: {warning}" for name, contents in read for warning in contents.warnings]
+    warnings += [f"{name}: {warning}" for name, contents in read for warning in contents.warnings]
     names = [name for name, _ in files]
     if not entries and not armory:
         raise Refusal("bad_file", f"{listing(names)}: There is no combatant in this.")

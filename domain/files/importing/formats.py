@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from tiltyard.domain.engine.registry import installed
+from tiltyard.domain.engine.core.refusal import BrokenRule
+from tiltyard.domain.engine.registry import installed, load
 from tiltyard.domain.files.importing.draft import Draft
 from tiltyard.domain.files.importing.node import Node
 from tiltyard.domain.files.importing.row import Row
@@ -68,6 +69,12 @@ class Importers:
     """Fields with entries. A bad figure of an entry is asked for, and any other fault leaves the entry out."""
 
 
-def installed_importers() -> dict[str, Importers]:
-    """By the name of their rule set."""
-    return {name: point.load() for name, point in installed("tiltyard.importers").items()}
+def installed_importers() -> tuple[dict[str, Importers], list[str]]:
+    """By the name of their rule set, with a warning for each package whose importers are broken."""
+    found, warnings = {}, []
+    for name, point in installed("tiltyard.importers").items():
+        try:
+            found[name] = load(point, Importers)
+        except BrokenRule as broken:
+            warnings.append(f"The importers for {name} were left out. {broken}")
+    return found, warnings
