@@ -92,6 +92,6 @@ def flatten(events: tuple[Event, ...]) -> Iterator[Event]:
 def declared(commit: Commit[Event]) -> tuple[str, Raw]:
     """The commit's prompt and command, from behind the screen if they are hidden and opened."""
     first = commit.events[0] if commit.events else None
-    if type(first) is Hidden and first.inside is not None:
+    if type(first) is Hidden and first.inside is not None and is_hidden(commit):
         return first.inside.prompt, first.inside.command
     return commit.prompt, commit.command

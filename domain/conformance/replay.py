@@ -17,6 +17,13 @@ from tiltyard.events.table import DiceRolled
 CORRECTIONS = 8
 
 
+def nothing_stored_is_a_set(game: Sandbox, rng: Random) -> None:
+    """A set is written in another order by each process, so an honest log with one would sometimes fail `verify`."""
+    for kind in (*game.rules.events, *game.rules.commands):
+        has_set = b'"uniqueItems"' in encode(msgspec.json.schema(kind))
+        require(not has_set, f"{kind.__name__} holds a set, which has no fixed order. Use a sorted tuple.")
+
+
 def the_log_gives_back_every_state(game: Sandbox, rng: Random) -> None:
     """From the stored bytes, from a snapshot, and for a client that decodes its view."""
     rules = game.rules

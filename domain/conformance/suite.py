@@ -20,8 +20,17 @@ Check = Callable[[Sandbox, Random], None]
 
 CHECKS: dict[str, tuple[Check, ...]] = {
     "defaults": (defaults.every_prompt_can_be_answered, defaults.defaults_finish_a_round),
-    "secrecy": (secrecy.no_seat_sees_more_than_its_export, secrecy.rivals_cannot_tell_two_secrets_apart),
-    "replay": (replay.the_log_gives_back_every_state, replay.every_commit_is_told, replay.the_log_verifies),
+    "secrecy": (
+        secrecy.no_seat_sees_more_than_its_export,
+        secrecy.rivals_cannot_tell_two_secrets_apart,
+        secrecy.no_secret_is_made_in_public,
+    ),
+    "replay": (
+        replay.nothing_stored_is_a_set,
+        replay.the_log_gives_back_every_state,
+        replay.every_commit_is_told,
+        replay.the_log_verifies,
+    ),
     "correction": (replay.an_answer_played_again_comes_out_the_same,),
 }
 

@@ -9,7 +9,7 @@ import pytest
 from tests.conformance.guide import faults, joust
 from tests.kit import ALL_EXAMPLES, example
 from tiltyard.domain.conformance.suite import outcomes
-from tiltyard.domain.engine.api import Event
+from tiltyard.domain.engine.api import Choose, Event, Pick, Secret, Step
 from tiltyard.domain.engine.registry import rule_set_names
 from tiltyard.domain.files.encounter import read_encounter
 
@@ -84,3 +84,49 @@ def test_an_act_that_is_not_stable_breaks_correction():
 def test_an_event_that_is_not_listed_is_named(left_out):
     rules = replace(joust.RULES, events=tuple(kind for kind in joust.RULES.events if kind is not left_out))
     assert f"emits {left_out.__name__}, which is not among its `events`" in faults(rules)["defaults"]
+
+
+class Dealt(Secret):
+    combatant: str
+    card: int | None = None
+
+
+def dealing(deal, **parts):
+    def ride(play):
+        play.emit(Dealt("enid", deal(play)), joust.PassEnded())
+
+    return replace(joust.RULES, step=ride, events=(*joust.RULES.events, Dealt), **parts)
+
+
+def test_a_secret_that_is_rolled_in_public_breaks_secrecy_and_one_rolled_behind_the_screen_does_not():
+    def in_public(play):
+        return play.roll("enid", ["d20"], "a card").faces[0]
+
+    def behind_the_screen(play):
+        with play.behind_screen():
+            return in_public(play)
+
+    assert "comes from a roll that all can see" in faults(dealing(in_public))["secrecy"]
+    assert faults(dealing(behind_the_screen)) == {}
+
+
+class Draw(Choose, tag="draw"):
+    answers = ("draw",)
+
+
+def test_a_secret_that_is_picked_in_public_breaks_secrecy():
+    def picked(play):
+        step = Step(play, "deal")
+        pick = step.choose("enid", "draw", "card", "Which?", [Pick("1", "Low"), Pick("2", "High")])
+        step.wait()
+        return int(pick)
+
+    assert "after a pick" in faults(dealing(picked, commands=(joust.Aim, Draw)))["secrecy"]
+
+
+class Gathered(Event):
+    flowers: frozenset[str]
+
+
+def test_a_set_in_an_event_breaks_replay():
+    assert "Gathered holds a set" in faults(replace(joust.RULES, events=(*joust.RULES.events, Gathered)))["replay"]

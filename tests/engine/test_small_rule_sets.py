@@ -8,7 +8,7 @@ import pytest
 from tests.conformance.guide import ENCOUNTER, faults, joust
 from tests.seeding import salt
 from tiltyard.domain.conformance.sandbox import Sandbox
-from tiltyard.domain.engine.api import Choose, Declaration, Pick, Refusal, Step
+from tiltyard.domain.engine.api import Choose, Declaration, Pick, Refusal, Reveal, Secret, Step
 from tiltyard.events import table as ev
 
 
@@ -67,6 +67,52 @@ def test_hidden_play_is_refused_where_the_view_is_the_whole_state():
 def test_secrets_in_the_state_need_a_view():
     with pytest.raises(TypeError, match="needs a `view`"):
         replace(joust.RULES, own=lambda game, who: None)
+
+
+def test_a_secret_with_two_fields_that_look_secret_is_refused():
+    class Trapped(Secret):
+        combatant: str
+        lane: int | None = None
+        depth: int | None = None
+
+    with pytest.raises(TypeError, match="in its secret, depth, and in no other field"):
+        replace(joust.RULES, events=(Trapped,))
+
+
+class Planned(Secret):
+    combatant: str
+    plan: dict[int, str] | None = None
+
+
+class PlanShown(Reveal):
+    combatant: str
+    plan: dict[int, str]
+
+
+def test_a_secret_with_numbers_for_keys_is_revealed_as_it_was_made():
+    def decide(play, command):
+        play.emit(Planned("enid", {1: command.mark}))
+        assert play.reveal(PlanShown, "enid") == {1: "helm"}
+
+    game = Tourney(replace(joust.RULES, decide=decide, events=(Planned, PlanShown)))
+    game.answer("enid", type="aim", mark="helm")
+    assert [event.plan for event in game.events(PlanShown)] == [{1: "helm"}]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"decide": lambda play, command: play.emit(joust.Struck("enid", 0.5))},
+        {"tell": lambda event, names: event.mark.upper() if type(event) is joust.Aimed else None},
+        {"prompt": lambda game, ask: 1 / 0 if game.ready else joust.prompt(game, ask)},
+    ],
+    ids=["a field of the wrong type", "a line that needs the secret", "a prompt that raises"],
+)
+def test_a_commit_that_could_not_be_read_or_shown_is_never_stored(fault):
+    game = Tourney(replace(joust.RULES, **fault))
+    with pytest.raises(Refusal, match="cannot read back or show"):
+        game.answer("enid", type="aim", mark="helm")
+    assert game.table.seq == 1
 
 
 def test_two_combatants_cannot_share_an_id():

@@ -108,7 +108,7 @@ class Play(Generic[G]):
         if sealed is None or not sealed.value:
             raise BrokenRule(f"{self.rules.name} reveals a {kind.field} that {combatant} has not sealed.")
         fields = {"combatant": combatant, **msgspec.json.decode(sealed.value)}
-        event = msgspec.convert(fields, kind)
+        event = msgspec.convert(fields, kind, str_keys=True)
         self.emit(event)
         return getattr(event, kind.field)
 

@@ -178,6 +178,16 @@ def _any_choice(view: object, prompt: AnyPrompt, rng: Random) -> Command:
     return rng.choice(prompt.choices).command if prompt.choices else prompt.default
 
 
+def _require_one_secret_field(event: type[Event]) -> None:
+    """A second field that defaults to None looks like a secret, and would be public."""
+    if issubclass(event, Secret):
+        optional = [each.name for each in msgspec.structs.fields(event) if each.default is None]
+        if optional != [event.field]:
+            raise TypeError(
+                f"{event.__name__} must default to None in its secret, {event.field}, and in no other field."
+            )
+
+
 _NUMBERED_DICE = {f"d{sides}": tuple(map(str, range(1, sides + 1))) for sides in (4, 6, 8, 10, 12, 20, 100)}
 
 
@@ -260,6 +270,9 @@ class RuleSet(Generic[G, V]):
     parse: Callable[[AnyPrompt, str], Command] = _only_numbers
     """An answer typed in a terminal."""
 
+    tries_each_commit: bool = True
+    """Whether a commit is read back and shown before it is stored. Turn it off only for speed, once tests prove it."""
+
     # Old logs
     version: int = TABLE_VERSION
     """Goes up whenever the same command in the same state could decide differently."""
@@ -273,6 +286,8 @@ class RuleSet(Generic[G, V]):
     def __post_init__(self) -> None:
         if self.own is not None and self.shows_whole_state:
             raise TypeError(f"{self.name} keeps secrets in its state, so it needs a `view` that leaves them out.")
+        for event in self.events:
+            _require_one_secret_field(event)
         answered = [kind for command in self.commands for kind in command.answers if kind not in self.kinds]
         filled_in = {
             "kinds": {**self.kinds, **dict.fromkeys(answered, "the default is played")},

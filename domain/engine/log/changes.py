@@ -1,6 +1,6 @@
 """What each version changed in the rules that every rule set shares.
 
-A change here takes a number above every rule set's `version`, and raises them all to it.
+A change here takes a number above every built-in rule set's `version`, and raises them all to it.
 """
 
 from typing import Any

@@ -8,13 +8,15 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core.commands import Note, tag_of
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.core.evolve import apply, conclude
+from tiltyard.domain.engine.core.refusal import BrokenRule
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Sealed, Table
 from tiltyard.domain.engine.log.decide import Decision, decide
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.engine.rulings.erasing import is_unopened_old_note, with_inner_text_moved_out
 from tiltyard.events import table as ev
 from tiltyard.events.base import EVERYONE, GM, REFEREE, Event, Proof, Reveal, Secret
-from tiltyard.events.codec import encode, mask, record_of, seal
+from tiltyard.events.codec import NO_OPENINGS, encode, mask, record_of, seal
 from tiltyard.events.commit import HIDDEN_COMMAND, CommandSeal, Commit, Opening, Record, declared, flatten, seal_of
 
 
@@ -30,7 +32,24 @@ def write(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: C
     """Decides a command and returns its commit, or raises `Refusal`."""
     if not context.handler and (command := with_inner_text_moved_out(rules, envelope.command)) is not envelope.command:
         envelope = replace(envelope, command=command)
-    return write_decision(rules, table, envelope, decide(rules, table, envelope, context), context)
+    applied = write_decision(rules, table, envelope, decide(rules, table, envelope, context), context)
+    if rules.tries_each_commit:
+        _try_out(rules, applied)
+    return applied
+
+
+def _try_out(rules: Rules, applied: AppliedCommit) -> None:
+    """A stored commit is there for good. One that cannot be read or shown would lock its players out."""
+    table = applied.table
+    try:
+        for record in (applied.record, replace(applied.record, openings=NO_OPENINGS)):
+            for event in flatten(rules.codec.read(record).events):
+                if type(event) in rules.events:
+                    encode(rules.tell(event, table.house.cast))
+        prompts = [prompt_of(rules, table, ask) for ask in open_asks(rules, table)]
+        encode((prompts, rules.tally(table.game), rules.view(table.game, False), rules.view(table.game, True)))
+    except Exception as error:
+        raise BrokenRule(f"{rules.name} made a commit that it cannot read back or show: {error!r}") from error
 
 
 def write_decision(

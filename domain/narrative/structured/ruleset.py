@@ -55,6 +55,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     describe_own=terminal.describe_own,
     parse=terminal.parse,
     sheets=replace(SHEETS, reference=lambda: REFERENCE),
+    tries_each_commit=False,
     tactics=tactics,
     weigh=asks.weigh,
     without_notes=notes.without_notes,

@@ -64,6 +64,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     describe_own=terminal.describe_own,
     parse=terminal.parse,
     sheets=replace(SHEETS, reference=view.usual_reference),
+    tries_each_commit=False,
     tactics=tactics,
     weigh=drafts.check,
     blind=scripting.without_scripts,
