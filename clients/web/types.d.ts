@@ -153,6 +153,8 @@ export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
   refusal(at: string): Child;
   /** Whether what was sent `at` this place still waits for its answer. */
   busy(at: string): boolean;
+  /** Whether the connection is down. What is sent or asked meanwhile waits for it. */
+  offline: boolean;
   /** Any other message, such as `{ type: "draft", prompt }` for a bot's `command`. */
   ask: Ask<R>;
   /** An object for handlers to change in place. It survives a reload. One named by a prompt's id goes with the answer. */

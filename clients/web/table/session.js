@@ -170,6 +170,10 @@ export class Session extends Moment {
     return this.#busy.has(at);
   }
 
+  get offline() {
+    return Boolean(this.feed.connection.down);
+  }
+
   /** @type {Ask} */
   ask = (message, progress) => this.feed.connection.ask(message, progress);
 

@@ -47,6 +47,19 @@ def test_a_tap_does_not_wait_for_the_referee_and_a_late_bar_takes_it_back(club):
     assert slots(aldo) == [["Strike", "Strike"], [], []]
 
 
+def test_a_script_written_with_no_connection_is_kept_whole_and_checked_afterwards(club):
+    aldo = club.phone(club.create(example("duel"), seed=1)["aldo"])
+    aldo.sees("Script 4 actions")
+    club.server.kill()
+    aldo.sees("Connection lost")
+    act(aldo, "Strike", "Strike", "Strike", "Strike")
+    aldo.sees("The referee will check this script when the connection is back.")
+    aldo.look("fight-unchecked-phone")
+    club.server.start()
+    expect(aldo.button(re.compile("^Volley 3, action 1: Strike barred"))).to_be_visible()
+    aldo.sees("Arming sword has speed 3")
+
+
 def test_a_ruling_that_spoils_a_draft_is_shown_on_its_slot(club):
     seats = club.create(example("duel"), seed=1)
     aldo = club.phone(seats["aldo"])

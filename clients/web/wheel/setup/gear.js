@@ -65,7 +65,7 @@ function weapon(reference, sheet, place, profile) {
     set: (text = "") => field("ims").set(text ? text.split("/").map((each) => each && Number(each)) : undefined),
   };
   const skill = entry.skill ?? usual.skill;
-  const skills = Object.keys({ ...sheet.skills, [skill]: 0 });
+  const skills = Object.keys({ ...sheet.skills, ...(skill && { [skill]: 0 }) });
   // A weapon under a new name is no longer a known one, so it takes that one's values along.
   const rename = (/** @type {string} */ name) => (sheet.weapons[place] = { ...known[entry.name], ...entry, name });
   return h(

@@ -107,8 +107,13 @@ export class Desk {
   /** A warning, the last action's particulars, or a hint: all in one place, so that the palette keeps still. */
   context() {
     const fault = this.check.answer?.faults.find(Boolean);
+    const unchecked = this.table.offline && !this.check.answer;
     const shown =
-      this.#refused() || this.#particulars() || (fault && warning(fault)) || (this.next && hintLine(this.table));
+      (unchecked && warning({ message: "The referee will check this script when the connection is back." })) ||
+      this.#refused() ||
+      this.#particulars() ||
+      (fault && warning(fault)) ||
+      (this.next && hintLine(this.table));
     return shown && h("div.row.context", shown);
   }
 
@@ -148,6 +153,6 @@ export class Desk {
   }
 }
 
-/** @param {Bar} bar @param {Child} [recourse] */
+/** @param {Pick<Bar, "message">} bar @param {Child} [recourse] */
 const warning = ({ message }, recourse) =>
   h("div.row.barred-why.warn", { role: "alert" }, h("p.grow", message), recourse);

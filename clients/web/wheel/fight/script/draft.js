@@ -158,6 +158,7 @@ export class Draft {
   /**
    * Saves an edit unless the referee bars it, and gives the bar if there is one. A tap never waits for the referee:
    * if the answer is still on its way, the edit is saved at once, and taken back if the answer bars it.
+   * What was written with no connection, or has been sent to be locked, stays. Its slot is marked instead.
    * @param {Draft} edited @param {(check: DraftCheck) => Bar | null | undefined} barIn @param {() => void} [onSaved]
    */
   async attempt(edited, barIn, onSaved) {
@@ -166,9 +167,10 @@ export class Draft {
     if (knownBar) return knownBar;
     edited.save();
     onSaved?.();
+    if (this.table.offline) return null;
     const answer = await check.ask();
     const lateBar = answer && barIn(answer);
-    if (!lateBar || !edited.#isSaved) return null;
+    if (!lateBar || !edited.#isSaved || this.table.busy(this.prompt.id)) return null;
     this.save();
     return lateBar;
   }
