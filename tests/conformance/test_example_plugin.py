@@ -38,7 +38,7 @@ def test_a_tie_is_played_again_and_two_throws_to_one_win():
     assert (game.table.game.round, game.table.scene.ending) == (2, None)
     write(game, "ada", "rock rock paper")
     write(game, "ben", "paper scissors scissors")
-    assert game.table.scene.ending.winner == "blue"
+    assert game.table.scene.ending.winner == "Ben"
 
 
 def test_a_script_stays_out_of_the_rival_s_and_the_gm_s_exports():
@@ -49,6 +49,6 @@ def test_a_script_stays_out_of_the_rival_s_and_the_gm_s_exports():
 
 
 def test_a_third_player_is_refused():
-    third = {"id": "cy", "name": "Cy", "side": "green"}
+    third = {"id": "cy", "name": "Cy", "side": "Cy"}
     with pytest.raises(Refusal, match="holds 2 combatants at most"):
         created(ENCOUNTER | {"combatants": [*ENCOUNTER["combatants"], third]})

@@ -34,6 +34,13 @@ def test_a_secret_and_its_command_reach_their_owner_alone():
         assert b"helm" not in game.journal.export(seat) + msgspec.json.encode(game.projection(seat).view())
 
 
+def test_a_secret_has_a_line_in_the_story_though_the_rule_set_gives_it_none():
+    game = Tourney()
+    game.answer("enid", type="aim", mark="helm")
+    [line] = game.projection("kay").entry(game.journal.commits[-1]).story
+    assert line.text == "Enid chooses in secret."
+
+
 def test_the_rule_set_folds_no_secret_and_gets_it_by_revealing_it():
     folded = []
     game = Tourney(replace(joust.RULES, evolve=lambda game, event: folded.append(event) or joust.evolve(game, event)))

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tiltyard.domain.engine.core.ruleset import Names, Rules
 from tiltyard.domain.engine.core.words import duration, rough_duration
 from tiltyard.events import table as ev
-from tiltyard.events.base import GM, Event
+from tiltyard.events.base import GM, Event, Secret
 
 _STANDING_IN = {
     "gm": "The GM acts for {}.",
@@ -53,10 +53,17 @@ def story(rules: Rules, events: Sequence[Event], names: Names, hidden_commit: bo
         elif type(event) in _TABLE_EVENTS:
             text = _tell(event, names)
         else:
-            text = rules.tell(event, names)
+            text = rules.tell(event, names) or _tell_untold(rules, event, names)
         if text:
             lines.append(Line(place, text))
     return tuple(lines)
+
+
+def _tell_untold(rules: Rules, event: Event, names: Names) -> str | None:
+    """A secret that the engine holds always has a line, since a rewind or a challenge starts from one."""
+    if rules.own is None and isinstance(event, Secret) and event.owner() in names:
+        return f"{names[event.owner()]} chooses in secret."
+    return None
 
 
 def is_aside(events: Sequence[Event], lines: Sequence[Line]) -> bool:
