@@ -48,8 +48,8 @@ async def with_tiltyard(file: Path, journals: list[Journal]) -> Readings:
     rules, store = journals[0].rules, await open_store(str(file))
     began = perf_counter()
     for journal in journals:
-        async for page in Archive(store, journal.table.house.encounter, rules).replay_from(Table(rules.blank)):
-            table = page[-1].table
+        async for applied in Archive(store, journal.table.house.encounter, rules).replay_from(Table(rules.blank)):
+            table = applied.table
         assert table.head == journal.table.head
     folded = perf_counter()
     for journal in journals:

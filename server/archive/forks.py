@@ -78,10 +78,10 @@ class Forks:
         rules = self._parent.rules
         table: Table[Any] = Table(rules.blank)
         erased: list[int] = []
-        async for page in self._parent.replay_from(table, at):
-            erased += commits_without_words(applied.commit for applied in page)
-            table = page[-1].table
-            yield page
+        async for applied in self._parent.replay_from(table, at):
+            erased += commits_without_words([applied.commit])
+            table = applied.table
+            yield [applied]
         if table.seq != at:
             raise LogError(f"Commit {table.seq + 1} is missing.", table.seq + 1)
         context = Context(now_ms(), salt)

@@ -73,9 +73,8 @@ class ProjectedLog:
     async def timeline(self, viewer: str, after: int, upto: int) -> list[Point]:
         archive = self._archive
         points: list[Point] = []
-        async for page in archive.replay_from(await archive.state_at(min(after, upto)), upto):
-            for applied in page:
-                Projection(archive.rules, applied.table, viewer).extend_timeline(points)
+        async for applied in archive.replay_from(await archive.state_at(min(after, upto)), upto):
+            Projection(archive.rules, applied.table, viewer).extend_timeline(points)
         return points
 
     async def encounter_file(self, gm: Projection) -> dict[str, Any]:

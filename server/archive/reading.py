@@ -1,6 +1,6 @@
 """Reads one encounter's log from the store: its commits, and its state at any of them."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
@@ -26,6 +26,8 @@ class _Stretch(Struct, frozen=True):
 
     start: T
     end: int
+    first_page: list[Record]
+    """Kept from the search for rewinds. Most stretches start at a snapshot and have no other, so are read once."""
 
 
 class _RewindTargets:
@@ -90,8 +92,8 @@ class Archive:
 
     async def state_at(self, seq: int) -> T:
         table = await self._snapshot(seq) or Table(self.rules.blank)
-        async for page in self.replay_from(table, seq):
-            table = page[-1].table
+        async for applied in self.replay_from(table, seq):
+            table = applied.table
         return table
 
     async def latest_state(self, listing: Listing) -> T:
@@ -102,8 +104,8 @@ class Archive:
             raise LogError("Its head in the store is not its last commit.")
         return table
 
-    async def replay_from(self, table: T, upto: int = END) -> AsyncIterator[list[AppliedCommit]]:
-        """Each stored commit after `table`, with the state that it leads to, a page at a time.
+    async def replay_from(self, table: T, upto: int = END) -> AsyncIterator[AppliedCommit]:
+        """Each stored commit after `table`, with the state that it leads to.
 
         A rewind needs the state of an earlier commit. So the rewinds are found first, with the earlier stretches of
         the log that they reach into. Then each stretch is folded once, however many rewinds there are.
@@ -117,15 +119,15 @@ class Archive:
         for stretch in reversed(stretches):
             table = stretch.start
             targets.offer(table)
-            async for records in pages_of(self.store, self.encounter, table.seq, stretch.end):
-                page = self._fold(table, records, targets)
-                table = page[-1].table
-                if stretch is wanted:
-                    yield page
+            async for records in self._pages_of(stretch):
+                for applied in self._fold(table, records, targets):
+                    table = applied.table
+                    if stretch is wanted:
+                        yield applied
 
     def fold_relayed(self, table: T, records: Sequence[Record]) -> list[AppliedCommit]:
         """Folds commits that another node sent. Raises `LogError` unless they follow and hold no rewind."""
-        return self._fold(table, records, _RewindTargets())
+        return list(self._fold(table, records, _RewindTargets()))
 
     async def _fold_to_end(self) -> T:
         """Snapshots that are lacking, as after an upgrade, are made again on the way."""
@@ -134,25 +136,34 @@ class Archive:
             with suppress(Unavailable):
                 await self.store.drop_snapshots(self.encounter)
         table, store_has_space = table or Table(self.rules.blank), True
-        async for page in self.replay_from(table):
-            for applied in page:
-                if store_has_space and snapshots.is_due(table, applied.table):
-                    store_has_space = await self._try_saving_snapshot(applied.table)
-                table = applied.table
+        async for applied in self.replay_from(table):
+            if store_has_space and snapshots.is_due(table, applied.table):
+                store_has_space = await self._try_saving_snapshot(applied.table)
+            table = applied.table
         return table
 
     async def _find_rewinds(self, start: T, upto: int, targets: _RewindTargets) -> _Stretch:
         end = start.seq
+        first_page: list[Record] = []
         async for page in pages_of(self.store, self.encounter, start.seq, upto):
             end += len(page)
+            first_page = first_page or page
             for record in page:
                 # Searching the bytes spares decoding all the other commits twice.
                 if b'"Rewound"' in record.body and (to := rewinds_to(self.rules.codec.read(record))) is not None:
                     targets.expect(to, record.seq)
-        return _Stretch(start, end)
+        return _Stretch(start, end, first_page)
 
-    def _fold(self, table: T, records: Sequence[Record], targets: _RewindTargets) -> list[AppliedCommit]:
-        applied = []
+    async def _pages_of(self, stretch: _Stretch) -> AsyncIterator[list[Record]]:
+        if stretch.first_page:
+            yield stretch.first_page
+        async for page in pages_of(
+            self.store, self.encounter, stretch.start.seq + len(stretch.first_page), stretch.end
+        ):
+            yield page
+
+    def _fold(self, table: T, records: Sequence[Record], targets: _RewindTargets) -> Iterator[AppliedCommit]:
+        """One at a time: keeping a page of commits and states alive makes the whole fold a third slower."""
         for record in records:
             seq = table.seq + 1
             require_intact(record, seq)
@@ -162,8 +173,7 @@ class Archive:
             to = rewinds_to(commit)
             table = fold(self.rules, table, commit, record.hash, None if to is None else targets.take(to, seq))
             targets.offer(table)
-            applied.append(AppliedCommit(record, commit, table))
-        return applied
+            yield AppliedCommit(record, commit, table)
 
     async def _snapshot(self, seq: int) -> T | None:
         """The latest saved state of commit `seq` or an earlier one, if it is sound and of this very log."""

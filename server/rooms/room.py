@@ -329,7 +329,7 @@ class Room:
         """Takes in the store's later commits, and says whether there were any."""
         self.stale = True
         try:
-            applied = [each async for page in self._archive.replay_from(self._table) for each in page]
+            applied = [each async for each in self._archive.replay_from(self._table)]
         except LogError:
             await self._require_head()
             raise

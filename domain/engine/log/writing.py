@@ -20,7 +20,7 @@ from tiltyard.events.codec import NO_OPENINGS, encode, mask, record_of, seal
 from tiltyard.events.commit import HIDDEN_COMMAND, CommandSeal, Commit, Opening, Record, declared, flatten, seal_of
 
 
-class AppliedCommit(Struct, frozen=True):
+class AppliedCommit(Struct, frozen=True, gc=False):
     record: Record
     commit: Commit[Event]
     """With its secrets open."""
