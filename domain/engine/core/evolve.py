@@ -9,6 +9,7 @@ from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import (
     STREAMS,
     Move,
+    Scene,
     Sealed,
     Table,
     asked_of,
@@ -19,6 +20,8 @@ from tiltyard.events.codec import encode, mask
 from tiltyard.events.commit import Commit, declared
 
 T = Table[Any]
+
+_SECRET_OR_REVEAL = (Secret, Reveal)
 
 _IRREVERSIBLE = frozenset(
     {
@@ -44,11 +47,12 @@ def evolve(rules: Rules, table: T, event: Event, seq: int) -> T:
         for inner in event.inside.events if event.inside else ():
             table = evolve(rules, table, inner, seq)
         return table
-    if type(event) not in rules.plain_events and isinstance(event, Secret | Reveal):
+    if type(event) not in rules.plain_events and isinstance(event, _SECRET_OR_REVEAL):
         engine_holds_secrets = rules.own is None
-        table = _track_secret(table, event, seq, engine_holds_secrets)
+        scene = _with_secret_tracked(table.scene, event, seq, engine_holds_secrets)
         if engine_holds_secrets and isinstance(event, Secret):
             event = mask(event)
+        return replace(table, game=rules.evolve(table.game, event), scene=scene)
     return replace(table, game=rules.evolve(table.game, event))
 
 
@@ -126,15 +130,15 @@ def _confide_what_was_sealed(table: T, commit: Commit[Event]) -> T:
     return table
 
 
-def _track_secret(table: T, event: Secret | Reveal, seq: int, holds_value: bool) -> T:
+def _with_secret_tracked(scene: Scene, event: Secret | Reveal, seq: int, holds_value: bool) -> Scene:
     topic = event.topic()
     if not topic:
-        return table
-    sealed = table.scene.sealed.copy()
+        return scene
+    sealed = scene.sealed.copy()
     if isinstance(event, Secret):
         value = getattr(event, event.field) if holds_value else None
         written = "" if value is None else encode({event.field: value}).decode()
         sealed[topic] = Sealed(seq, event.seal, event.salt, event.owner(), written)
     else:
         sealed.pop(topic, None)
-    return replace(table, scene=replace(table.scene, sealed=sealed))
+    return replace(scene, sealed=sealed)

@@ -165,8 +165,9 @@ class Play(Generic[G]):
         stream = self.table.dice.stream(name)
         roll = rolls.next_id(stream, combatant, self.rules.act(self.game), why)
         own_faces = rolls.kept_for(stream.rolls, combatant, roll)
-        faces = rolls.match_faces(dice, own_faces + stream.kept.get(combatant, ()))
-        missing = tuple([die for die, face in zip(dice, faces, strict=True) if face is None])
+        kept = own_faces + stream.kept.get(combatant, ())
+        faces = rolls.match_faces(dice, kept)
+        missing = tuple([die for die, face in zip(dice, faces, strict=True) if face is None] if kept else dice)
         if missing and self._throws_real_dice(combatant):
             raise Suspended(ev.FacesAsked(combatant, missing, why, roll=roll, after=len(own_faces)))
         fresh = self.fresh_faces(name, missing)
@@ -175,8 +176,9 @@ class Play(Generic[G]):
         if fresh:
             self.emit(ev.DiceRolled(combatant, fresh, name, roll=roll, after=len(own_faces)))
         unused = iter(fresh)
-        thrown = [face or next(unused) for face in faces]
-        return Rolled(tuple([face.value for face in thrown]), any(face.typed for face in thrown))
+        thrown = [face or next(unused) for face in faces] if kept else fresh
+        is_typed = bool(kept) and any(face.typed for face in thrown)
+        return Rolled(tuple([face.value for face in thrown]), is_typed)
 
     def fresh_faces(self, name: ev.StreamName, dice: Sequence[str]) -> tuple[ev.Face, ...]:
         stream = self.table.dice.stream(name)

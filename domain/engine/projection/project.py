@@ -90,12 +90,18 @@ def own_view(rules: Rules, table: T, viewer: str) -> You:
     if viewer in house.shown and not sees_all:
         readable += _peeked(table, house.shown[viewer])
     secrets = {combatant: own for combatant in readable if (own := _secrets_of(rules, table, combatant)) is not None}
-    refusals = {
+    refusals = _secret_refusals(table, viewer) if house.refused else {}
+    leaves = _own_leaves(rules, table, viewer) if house.leaves else ()
+    return You(viewer, secrets, leaves, refusals)
+
+
+def _secret_refusals(table: T, viewer: str) -> dict[int, str]:
+    disputes = table.house.disputes
+    return {
         seq: refused.code
-        for seq, refused in house.refused.items()
-        if not house.disputes[seq].code and may_open(table, viewer, seq, "", (GM, house.disputes[seq].seat))
+        for seq, refused in table.house.refused.items()
+        if not disputes[seq].code and may_open(table, viewer, seq, "", (GM, disputes[seq].seat))
     }
-    return You(viewer, secrets, _own_leaves(rules, table, viewer), refusals)
 
 
 def _secrets_of(rules: Rules, table: T, combatant: str) -> object:

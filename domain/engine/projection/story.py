@@ -53,15 +53,17 @@ def story(rules: Rules, events: Sequence[Event], names: Names, hidden_commit: bo
         elif type(event) in _TABLE_EVENTS:
             text = _tell(event, names)
         else:
-            text = rules.tell(event, names) or _tell_untold(rules, event, names)
+            text = rules.tell(event, names)
+            if not text and rules.own is None:
+                text = _tell_held_secret(event, names)
         if text:
             lines.append(Line(place, text))
     return tuple(lines)
 
 
-def _tell_untold(rules: Rules, event: Event, names: Names) -> str | None:
+def _tell_held_secret(event: Event, names: Names) -> str | None:
     """A secret that the engine holds always has a line, since a rewind or a challenge starts from one."""
-    if rules.own is None and isinstance(event, Secret) and event.owner() in names:
+    if isinstance(event, Secret) and event.owner() in names:
         return f"{names[event.owner()]} chooses in secret."
     return None
 
