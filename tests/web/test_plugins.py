@@ -70,6 +70,7 @@ def test_a_rule_set_with_no_panels_is_created_played_and_replayed_on_the_plain_p
     ben.look("plugin-prompt-laptop")
     ben.tap("rock, rock, rock")
     ada.sees("Victory: Ada")
+    expect(ada.page.get_by_text("Round", exact=True)).to_have_count(0)
     ben.reads("Ada throws paper, paper, scissors.")
     expect(ben.page.locator(".notice")).to_have_count(0)
 
@@ -78,8 +79,7 @@ def test_a_rule_set_with_no_panels_is_created_played_and_replayed_on_the_plain_p
     ben.look("plugin-why-laptop")
     ben.tap("See the moment")
     ben.sees("Replay · Over")
-    ben.tap("Plots")
-    ben.look("plugin-plots-laptop")
+    expect(ben.button("Plots")).to_have_count(0)
     gm.tap("Rulings")
     expect(gm.button("Add combatants")).to_have_count(0)
     gm.close_sheets()

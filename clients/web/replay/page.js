@@ -8,7 +8,7 @@ import { button, iconButton, notice } from "../kit/parts.js";
 import { board, stageOf } from "../table/scene.js";
 import { entryItem, summaryOf } from "../table/story/entries.js";
 import { explained } from "../table/story/explanation.js";
-import { plots } from "./plots.js";
+import { hasPlots, plots } from "./plots.js";
 
 const NEARBY = 60;
 
@@ -72,7 +72,7 @@ function tabs(playback) {
     "nav.tabs",
     { "aria-label": "What to show" },
     tabButton("board", "Board", "shield"),
-    tabButton("plots", "Plots", "chart"),
+    hasPlots(playback.recording.points) && tabButton("plots", "Plots", "chart"),
     tabButton("why", "Why?", "why", "phone-only"),
     tabButton("story", "Story", "book", "phone-only"),
   );

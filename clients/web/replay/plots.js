@@ -6,6 +6,10 @@ import { card } from "../kit/parts.js";
 
 const [WIDTH, HEIGHT] = [1000, 40];
 
+/** A rule set need not count harm. @param {Point[]} points */
+export const hasPlots = (points) =>
+  points.some(({ tally }) => Object.values(tally).some(({ wounds, strain }) => wounds || strain));
+
 /** @param {Scene} end The encounter's end. @param {Point[]} points @param {number} at @param {(at: number) => void} seek */
 export function plots(end, points, at, seek) {
   const tallies = points.flatMap(({ tally }) => Object.values(tally));

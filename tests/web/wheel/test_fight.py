@@ -176,6 +176,7 @@ def test_a_fighter_flees_thinks_better_of_it_and_surrenders(club):
     aldo.tap("More", "Surrender")
     aldo.finish("Surrender")
     aldo.sees("Victory: Bren")
+    expect(fighter(aldo, "Bren")).not_to_contain_text("Scripting")
 
 
 def test_the_grid_copies_to_the_group_each_at_its_own_foe_and_a_bot_drafts_the_rest(club):

@@ -8,7 +8,8 @@ export const PLAIN = {
   sides: (view) => view.sides,
   tools: () => [],
   board(scene) {
-    const game = dataOf(scene, scene.view.game);
+    // The banner has the round. Once play is over, the state's would be one that was never played.
+    const game = dataOf(scene, { ...scene.view.game, round: null });
     return [combatantsCard(scene), game && card({ title: "How it stands" }, game)];
   },
 };

@@ -12,6 +12,7 @@ import { glyph, moveWords, tint } from "./moves.js";
 function hand(scene, who) {
   const { tempos, volley, phase } = scene.view.game;
   const { ready, revealed } = tempos[who];
+  const isScripting = phase === "script" && !scene.view.ending;
   const small = (/** @type {number} */ n) => {
     const shown = revealed[n - 1];
     const moves = shown ?? (ready ? secretsOf(scene, who).volleys[n] : undefined);
@@ -30,7 +31,7 @@ function hand(scene, who) {
   return h(
     "div.hand",
     VOLLEYS.map(small),
-    phase === "script" && h("b", { class: ready && "good" }, ready ? "Ready" : "Scripting"),
+    isScripting && h("b", { class: ready && "good" }, ready ? "Ready" : "Scripting"),
   );
 }
 
