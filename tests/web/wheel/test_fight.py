@@ -87,6 +87,21 @@ def test_a_draft_turns_on_the_new_foe_when_the_gm_pairs_anew(club):
     assert sealed(club, seats["aldo"], "aldo")[0] == ["strike bren-2", "push bren-1"]
 
 
+def test_a_draft_stops_aiming_at_a_foe_who_changes_sides(club):
+    encounter = duel(side="Ours")
+    encounter["combatants"][1] |= {"control": "gm", "count": 2}
+    seats = club.create(encounter, seed=1)
+    club.command(seats["gm"], {"type": "pair", "combatant": "aldo", "foes": ["bren-1"]})
+    aldo = club.phone(seats["aldo"])
+    aldo.choose("Target", "at Bren 2 (not engaged)")
+    club.command(seats["gm"], {"type": "adjust", "combatant": "bren-2", "side": "Ours", "text": "Bribed."})
+    aldo.reach(club.state(seats["aldo"])["seq"])
+    act(aldo, "Strike")
+    expect(aldo.button(re.compile("^Volley 1, action 1: Strike"))).not_to_have_accessible_name(re.compile("Bren 2"))
+    lock(aldo, "Avoid", "Avoid", "Avoid")
+    assert sealed(club, seats["aldo"], "aldo")[0] == ["strike bren-1", "avoid"]
+
+
 def test_the_gm_can_allow_what_is_barred(club):
     seats = club.create(example("duel"), seed=1)
     aldo, gm = club.phone(seats["aldo"]), club.laptop(seats["gm"])

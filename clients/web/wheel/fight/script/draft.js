@@ -35,7 +35,7 @@ function fitted(written, { detail: { actions, limits } }) {
   const pairedAnew = written.engaged !== engaged && !limits.engaged.includes(written.target);
   const stillThere = (/** @type {string} */ id) =>
     [...limits.targets, ...limits.allies].includes(id) && !(pairedAnew && id === written.target);
-  const target = stillThere(written.target) ? written.target : limits.targets[0];
+  const target = !pairedAnew && limits.targets.includes(written.target) ? written.target : limits.targets[0];
   const slots = Array.from({ length: actions }, (_, place) => {
     const move = written.slots[place] ?? null;
     return limits.finish[place] ?? (move?.target && !stillThere(move.target) ? { ...move, target } : move);
