@@ -122,6 +122,6 @@ def _summary_of(name: str) -> str:
 
 def _added_commands() -> "Mapping[str, EntryPoint]":
     # Imported here, since reading the installed packages takes nearly as long as a whole lookup.
-    from importlib.metadata import entry_points
+    from tiltyard.domain.engine.packages import installed
 
-    return {point.name: point for point in entry_points(group=ADDED_COMMANDS)}
+    return installed(ADDED_COMMANDS)

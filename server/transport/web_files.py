@@ -6,9 +6,10 @@ A rule set names the package that holds its panels in the entry point group `til
 import logging
 from collections.abc import Iterator
 from functools import cache
-from importlib.metadata import entry_points
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+
+from tiltyard.domain.engine.packages import installed
 
 log = logging.getLogger("tiltyard")
 
@@ -20,7 +21,7 @@ _WEB = "tiltyard.clients.web"
 @cache
 def panel_folders() -> dict[str, str]:
     """By rule set, where in the page's tree its panels are. All are two folders down, so the kit is `../../kit.js`."""
-    return {point.name: _folder_of(point.name, point.module) for point in entry_points(group=GROUP)}
+    return {rules: _folder_of(rules, point.module) for rules, point in installed(GROUP).items()}
 
 
 def _folder_of(rules: str, package: str) -> str:
@@ -32,7 +33,7 @@ def _folder_of(rules: str, package: str) -> str:
 def web_files() -> dict[str, Traversable]:
     """Every file, by its path in the page's tree."""
     found = dict(_walk(files("tiltyard.clients") / "web", ""))
-    for point in entry_points(group=GROUP):
+    for point in installed(GROUP).values():
         try:
             found.update(_walk(files(point.module), f"{panel_folders()[point.name]}/"))
         except Exception as error:

@@ -28,6 +28,7 @@ hands = hands:RULES
 [tiltyard.panels]
 hands = hands.web
 lost = hands.missing
+fight = hands.web
 """
 
 
@@ -103,7 +104,7 @@ def test_a_packages_panels_are_served(club):
     expect(ada.page.locator(".hands")).to_have_css("letter-spacing", "3px")
 
 
-def test_panels_that_cannot_be_found_cost_the_other_rule_sets_nothing(club):
+def test_panels_that_are_lost_or_take_a_built_in_name_cost_the_other_rule_sets_nothing(club):
     aldo = club.phone(club.create(example("duel"), seed=1)["aldo"])
     expect(aldo.page.locator(".palette")).to_be_visible()
 

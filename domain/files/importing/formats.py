@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from tiltyard.domain.engine.core.refusal import BrokenRule
-from tiltyard.domain.engine.registry import installed, load
+from tiltyard.domain.engine.packages import installed, load
 from tiltyard.domain.files.importing.draft import Draft
 from tiltyard.domain.files.importing.node import Node
 from tiltyard.domain.files.importing.row import Row
