@@ -16,7 +16,7 @@ from tiltyard.domain.engine.rulings.rewind import rolls_of
 from tiltyard.events.commit import LogError, Record
 from tiltyard.server.archive import snapshots
 from tiltyard.server.stores.base import Listing, Store, Unavailable
-from tiltyard.server.stores.chain import END, pages_of, require_intact
+from tiltyard.server.stores.chain import END, commit_with_hash, pages_of, require_intact
 
 T = Table[Any]
 
@@ -181,8 +181,7 @@ class Archive:
         table = snapshots.unpack(self.rules, stored) if stored else None
         if table is None or table.seq > seq:
             return None
-        found = await self.store.read(self.encounter, table.seq - 1, 1)
-        return table if found and found[0].hash == table.head else None
+        return table if await commit_with_hash(self.store, self.encounter, table.seq, table.head) else None
 
     async def _try_saving_snapshot(self, table: T) -> bool:
         try:

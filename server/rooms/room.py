@@ -34,7 +34,7 @@ from tiltyard.server.rooms.broadcaster import Broadcaster
 from tiltyard.server.rooms.commands import read_command
 from tiltyard.server.rooms.news import news
 from tiltyard.server.stores.base import WEBHOOK, Batch, Conflict, Listing, Repeated, Store, Unavailable
-from tiltyard.server.stores.chain import PAGE
+from tiltyard.server.stores.chain import PAGE, commit_with_hash
 from tiltyard.server.tokens import new_token, token_hash
 from tiltyard.server.transport.peer import Peer
 from tiltyard.server.transport.sockets import framed
@@ -342,8 +342,7 @@ class Room:
 
     async def _require_head(self) -> None:
         store, encounter = self._archive.store, self._archive.encounter
-        found = await store.read(encounter, self._table.seq - 1, 1)
-        if not found or found[0].hash != self._table.head or await store.listing(encounter) is None:
+        if not await commit_with_hash(store, encounter, self.seq, self.head) or await store.listing(encounter) is None:
             raise HeadLost(f"commit {self._table.seq} is gone")
 
     async def _earlier_answer(self, envelope: CommandEnvelope) -> Accepted | None:

@@ -47,10 +47,15 @@ async def pages_of(store: Store, encounter: str, after: int = 0, upto: int = END
         await asyncio.sleep(0)
 
 
+async def commit_with_hash(store: Store, encounter: str, seq: int, wanted: str) -> Record | None:
+    """The encounter's commit `seq`, if it has that hash. Then the whole log up to there is the expected one."""
+    found = await store.read(encounter, seq - 1, 1)
+    return found[0] if found and found[0].hash == wanted else None
+
+
 async def same_commit_in(store: Store, encounter: str, record: Record) -> Record | None:
     """That encounter's copy of another's commit, if it has one. Their openings may differ."""
-    found = await store.read(encounter, record.seq - 1, 1)
-    return found[0] if found and found[0].hash == record.hash else None
+    return await commit_with_hash(store, encounter, record.seq, record.hash)
 
 
 def erased_by(record: Record) -> list[int]:

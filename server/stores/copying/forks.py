@@ -13,10 +13,9 @@ async def has_erased_words(source: Store, target: Store, fork: str) -> bool:
         first_own, erased = await _first_own_commit_and_erasures(target, relative)
         if first_own and await same_commit_in(source, fork, first_own):
             for seq in erased:
-                [commits_without_words] = await target.read(relative, seq - 1, 1)
-                if (copy := await same_commit_in(source, fork, commits_without_words)) and len(copy.openings) > len(
-                    commits_without_words.openings
-                ):
+                [after_erasure] = await target.read(relative, seq - 1, 1)
+                copy = await same_commit_in(source, fork, after_erasure)
+                if copy and len(copy.openings) > len(after_erasure.openings):
                     return True
     return False
 

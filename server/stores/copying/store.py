@@ -15,7 +15,7 @@ from tiltyard.events.commit import LogError
 from tiltyard.server.clock import now_ms
 from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import PREVIOUS, Conflict, Deletion, Metadata, Repeated, Store
-from tiltyard.server.stores.chain import is_sound
+from tiltyard.server.stores.chain import commit_with_hash, is_sound
 from tiltyard.server.stores.copying import marks
 from tiltyard.server.stores.copying.forks import has_erased_words
 from tiltyard.server.stores.copying.log import Diverged, LogCopy, TargetDamaged, Vanished
@@ -197,7 +197,7 @@ class _StoreCopy:
     async def _source_has_all_of(self, encounter: str) -> bool:
         if not (in_target := await self._target.listing(encounter)):
             return True
-        return [record.hash for record in await self._source.read(encounter, in_target.seq - 1, 1)] == [in_target.head]
+        return await commit_with_hash(self._source, encounter, in_target.seq, in_target.head) is not None
 
     async def _copy_deletion(self, deletion: Deletion) -> Copied | None:
         """The target gets what is needed to restore it, for as long as the source could."""

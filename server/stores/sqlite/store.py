@@ -124,11 +124,9 @@ class SqliteStore(Store):
         return await self._query_deadlines(queries.next_deadline)
 
     async def claim_notifications(self, now: int, until: int) -> list[Notification]:
-        return (
-            await self._change(changes.claim_notifications, now, until)
-            if self._query(queries.ready_notifications, now)
-            else []
-        )
+        if not self._query(queries.ready_notifications, now):
+            return []
+        return await self._change(changes.claim_notifications, now, until)
 
     async def postpone_notification(self, notification: Notification, until: int) -> None:
         await self._change(changes.postpone_notification, notification, until)
