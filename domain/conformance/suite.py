@@ -1,6 +1,7 @@
 """The promises that the engine makes for every rule set, and the play that tries them."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from random import Random
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from tiltyard.domain.conformance.random_play import RandomPlayer
 from tiltyard.domain.conformance.sandbox import Nonconformity, Sandbox, require
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules, Setup
+from tiltyard.events.commit import Record
 
 BOT_ANSWERS = 30
 RANDOM_COMMANDS = 150
@@ -42,10 +44,16 @@ class Outcome(Struct, frozen=True):
 
 def outcomes(rules: Rules, setup: Setup, seed: int) -> Iterator[Outcome]:
     """Tries each promise after bots have played, and again after random commands."""
+
+    @cache
+    def log_of(play: Callable[[Rules, Setup, int], Sandbox]) -> list[Record]:
+        """Each check plays on in a sandbox of its own, so all can start from one log."""
+        return play(rules, setup, seed).journal.records
+
     for promise, checks in CHECKS.items():
         try:
             for play in (_played_by_bots, _played_at_random):
-                records = play(rules, setup, seed).journal.records
+                records = log_of(play)
                 for check in checks:
                     rng = Random(seed)
                     check(Sandbox(rules, _salts(rng), records), rng)
