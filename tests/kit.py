@@ -136,4 +136,4 @@ class Game(Sandbox):
                 face = queue.popleft()
                 faces.append(face if isinstance(face, int) else self.rules.dice[die].index(face) + 1)
         ask = self.open_asks()[0]
-        self._play(ask.seat, self.rules.decode_command(encode({"type": "roll", "faces": faces})), ask.id)
+        self._play(ask.seat, {"type": "roll", "faces": faces}, ask.id)

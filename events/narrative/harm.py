@@ -79,9 +79,6 @@ class MotivationSealed(Secret, frozen=True):
     facet: Facet
     words: str | None = None
 
-    def owner(self) -> str:
-        return self.combatant
-
     def topic(self) -> str:
         return f"motivation:{self.combatant}:{self.facet}"
 

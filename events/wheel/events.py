@@ -57,9 +57,6 @@ class VolleyScripted(Secret, frozen=True):
     volley: int
     moves: Volley | None = None
 
-    def owner(self) -> str:
-        return self.combatant
-
     def topic(self) -> str:
         return f"volley:{self.combatant}:{self.volley}"
 
@@ -79,9 +76,6 @@ class StandingScriptSet(Secret, frozen=True):
 
     combatant: str
     volleys: tuple[Volley, ...] | None = None
-
-    def owner(self) -> str:
-        return self.combatant
 
     def topic(self) -> str:
         return f"standing:{self.combatant}"

@@ -287,7 +287,7 @@ def _items(game: Game, who: Combatant) -> dict[str, list[str]]:
 
 
 def _ranges(game: Game, everyone: Mapping[str, Combatant]) -> dict[str, dict[str, Band]]:
-    if game.kind not in ("combat", "driving"):
+    if game.kind not in REFERENCE.kinds_with_range:
         return {}
     ranges: dict[str, dict[str, Band]] = {combatant: {} for combatant in everyone}
     for (one, who), (two, other) in combinations(everyone.items(), 2):

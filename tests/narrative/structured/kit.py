@@ -7,7 +7,6 @@ which they roll `ygg`. The sides start at medium range, and players act first.
 from collections import deque
 
 from tests.kit import Game
-from tiltyard.events.codec import encode
 from tiltyard.events.narrative.checks import CheckRolled
 
 PUBLISHED = {"preset": "published"}
@@ -162,4 +161,4 @@ class Scene(Game):
                 faces[fits[0]] = self.rules.dice[held.dice[fits[0]]].index(face) + 1
         ask = self.open_asks()[0]
         command = {"type": "roll", "faces": [face or 1 for face in faces]}
-        self._play(ask.seat, self.rules.decode_command(encode(command)), ask.id)
+        self._play(ask.seat, command, ask.id)

@@ -10,6 +10,7 @@ from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS
 from tiltyard.domain.narrative.dice.faces import LETTERS
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.checks import DIFFICULTIES
+from tiltyard.domain.narrative.structured.rules.ranges import BANDS
 from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES, SCENE_VALUES, VEHICLE_VALUES
 from tiltyard.domain.narrative.structured.setup import Switches
 from tiltyard.events.narrative.sheets import Band, Characteristic, Kind, Modifier, Variant, Vehicle, Weapon
@@ -75,7 +76,7 @@ REFERENCE = Reference(
     adjustable={"combatant": tuple(COMBATANT_VALUES), "vehicle": tuple(VEHICLE_VALUES), "scene": tuple(SCENE_VALUES)},
     difficulties=DIFFICULTIES,
     against_a_foe={"combat": "attack", "driving": "attack", "debate": "argue"},
-    bands=get_args(Band),
+    bands=BANDS,
     kinds_with_range=("combat", "driving"),
     tiers=TIER_FIELDS,
     presets={preset: Switches(preset=preset).by_preset() for preset in get_args(Variant)},

@@ -44,7 +44,7 @@ def action_of(move: Move) -> str:
 def first_action(fight: Fight, who: str, written: Move, weapon: Weapon, forbid: Forbid) -> Move:
     """A move's first action, with only the fields that it uses and nothing left to guess."""
     profile, action = fight.profiles[who], action_of(written)
-    if action in NEED_GEAR and (refusal := gear_refusal(profile, weapon, action)):
+    if refusal := gear_refusal(profile, weapon, action):
         forbid(*refusal)
     move = Move(action, written.target, cost=cost_of(fight, action))
     if action == "change_stance":
