@@ -121,6 +121,14 @@ export function inputsFor(holder, specs) {
   };
 }
 
+/** A key of a table that is only made once something is put in it. An empty value takes the key out.
+ * @param {Record<string, any>} holder @param {string} table @param {string} key @param {any} [fallback] */
+export function within(holder, table, key, fallback) {
+  /** @param {any} value */
+  const set = (value) => (holder[table] = { ...holder[table], [key]: value === "" ? undefined : value });
+  return { value: holder[table]?.[key] ?? fallback, set };
+}
+
 /** Enter submits it, as does a button with `type: "submit"`. @param {() => unknown} submit @param {...Child} children */
 export function form(submit, ...children) {
   /** @param {Event} event */

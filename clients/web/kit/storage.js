@@ -60,14 +60,16 @@ export class Drafts {
   }
 
   #saveChanged() {
+    let changed = false;
     for (const [name, draft] of this.#inUse) {
       const json = JSON.stringify(draft.value);
       if (json === draft.json) continue;
       draft.json = json;
       this.#saved.delete(name);
       this.#saved.set(name, draft.value);
-      this.#write();
+      changed = true;
     }
+    if (changed) this.#write();
   }
 
   #write() {

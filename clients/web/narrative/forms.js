@@ -173,11 +173,3 @@ export function vehicleList(reference, holder, people, taken = []) {
     ];
   });
 }
-
-/** A key of a table that is only made once something is put in it. An empty value takes the key out.
- * @param {Doc} holder @param {string} table @param {string} key @param {any} [fallback] */
-export function within(holder, table, key, fallback) {
-  /** @param {any} value */
-  const set = (value) => (holder[table] = { ...holder[table], [key]: value === "" ? undefined : value });
-  return { value: holder[table]?.[key] ?? fallback, set };
-}

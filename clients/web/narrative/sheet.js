@@ -1,8 +1,8 @@
 // The form for a character's sheet.
 /** @import { Ask, Card, Child, Doc, Reference } from "./structured/types.js" */
 import { bind, choicesOf, fold, h, iconButton, inputsFor, numberField, segmented, selectField } from "../kit.js";
-import { stepper, textField, toggle, words, workedOut, workOut } from "../kit.js";
-import { bandsApart, listField, modifierFields, parts, skillsOf, steppers, weaponFields, within } from "./forms.js";
+import { stepper, textField, toggle, within, words, workedOut, workOut } from "../kit.js";
+import { bandsApart, listField, modifierFields, parts, skillsOf, steppers, weaponFields } from "./forms.js";
 
 /** Asks for the figures that the sheet leaves out, and for the weapons that start in hand unless it says.
  * @param {Doc} sheet @param {string} rules @param {Ask} ask */

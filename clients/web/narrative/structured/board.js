@@ -53,7 +53,7 @@ function order(scene) {
 
 /** Initiative is rolled by everyone at once, so its dice are not drawn.
  * @param {GameEvent} event @returns {event is CheckRolled} */
-const showsDice = (event) => event.type === "CheckRolled" && event.purpose !== "initiative";
+export const showsDice = (event) => event.type === "CheckRolled" && event.purpose !== "initiative";
 
 /** The last check that still stands, with all that its commit told. @param {Scene} scene @param {string} [combatant] */
 export function latestCheck(scene, combatant) {

@@ -1,7 +1,7 @@
 // The panels of a structured encounter.
 /** @import { Child, Panels, Sheet, SpendPrompt, Table, TurnPrompt } from "./types.js" */
 import { button, card, h } from "../../kit.js";
-import { board } from "./board.js";
+import { board, showsDice } from "./board.js";
 import { die, letterOf, thrown } from "../dice.js";
 import { own } from "./people.js";
 import { spendCard } from "./spend.js";
@@ -64,8 +64,7 @@ export default {
   },
 
   event(event, text, _entry, scene) {
-    if (event.type === "CheckRolled" && event.purpose !== "initiative") return thrown(event, text);
-    if (event.type === "CheckRolled") return h("p.hint", text);
+    if (event.type === "CheckRolled") return showsDice(event) ? thrown(event, text) : h("p.hint", text);
     if (event.type === "RoundStarted") return h("p.st-round.eyebrow", `Round ${event.round}`);
     if (event.type === "TurnStarted") return h("p.row.st-next", scene.crest(event.combatant), text);
     return IN_BOLD.has(event.type) ? h("p", h("b", text)) : undefined;

@@ -1,8 +1,8 @@
 // The forms of a structured encounter file.
 /** @import { Ask, Child, Doc, Reference, SetupPanels } from "./types.js" */
 import { bind, choicesOf, fold, h, inputsFor, limitsOf, numberField, plural, segmented } from "../../kit.js";
-import { selectField, toggle, words } from "../../kit.js";
-import { kindsOf, modifierFields, parts, vehicleList, within } from "../forms.js";
+import { selectField, toggle, within, words } from "../../kit.js";
+import { kindsOf, modifierFields, parts, vehicleList } from "../forms.js";
 import { wordingOf } from "../questions.js";
 import { hasMap, sheetForm } from "../sheet.js";
 

@@ -23,7 +23,7 @@ function waitingFor(table) {
 /** @param {Session} table @returns {[icon: string, words: Child]} */
 function state(table) {
   const { view } = table;
-  if (table.feed.connection.down) return ["warning", [h("strong", "Connection lost."), " Trying again…"]];
+  if (table.offline) return ["warning", [h("strong", "Connection lost."), " Trying again…"]];
   if (table.dwelling) return ["play", "Playing out…"];
   if (myMove(table))
     return [
@@ -39,7 +39,7 @@ function state(table) {
 /** @param {Session} table */
 export function turnStrip(table) {
   const [iconName, words] = state(table);
-  const { down } = table.feed.connection;
+  const down = table.offline;
   const canTakeBack = table.view.last_move?.seat === table.seat && table.view.status !== "opened";
   const seats = Object.keys(table.view.seats);
   return h(

@@ -1,11 +1,10 @@
 // The table's types, for a Fight!. The server's own are in wire.d.ts.
 import type * as table from "../../types.js";
-import type { Details, FightView, Reference, RuleSet } from "./wire.js";
+import type { Details, Reference, RuleSet } from "./wire.js";
 
 export type * from "./wire.js";
 export type { Child, Doc } from "../../types.js";
 
-export type Game = FightView;
 export type Ask = table.Ask<any>;
 export type Command = table.Command<RuleSet>;
 export type GameEvent = table.GameEvent<RuleSet>;
@@ -15,7 +14,6 @@ export type SetupPanels = table.SetupPanels<Reference>;
 export type Scene = table.Scene<RuleSet>;
 export type Table = table.Table<RuleSet>;
 
-export type Prompt = table.Prompt<RuleSet>;
 type Asked<D> = table.Prompt<RuleSet, D> & { detail: D };
 export type ScriptPrompt = Asked<Details["script"]>;
 export type ForfeitPrompt = Asked<Details["forfeit"]>;

@@ -12,6 +12,7 @@ import {
   words,
   workedOut,
   workOut,
+  within,
 } from "../../kit.js";
 import { counted, line, listed, ratingField, several, steppers } from "../fields.js";
 import { armorForm, weaponsForm } from "./gear.js";
@@ -121,7 +122,7 @@ function woundsPairingAndNotes(reference, sheet, encounter, profile) {
   const related = (/** @type {string} */ skill) =>
     several(
       `Related to ${words(skill)}`,
-      { value: sheet.related?.[skill] ?? [], set: (others) => (sheet.related = { ...sheet.related, [skill]: others }) },
+      within(sheet, "related", skill, []),
       held.filter((other) => other !== skill).map((other) => [other, words(other)]),
     );
   return fold(
@@ -165,17 +166,12 @@ function sheetForm(reference, sheet, encounter, ask) {
   const alone = { ...sheet, id: "one", name: "One", side: "one", count: 1, engages: [] };
   const worked = workedOut(sheet);
   const profile = worked?.value?.profiles.one;
-  /** @param {string} kind */
-  const artha = (kind) => ({
-    value: sheet.artha?.[kind],
-    set: (/** @type {number} */ points) => (sheet.artha = { ...sheet.artha, [kind]: points }),
-  });
   return [
     h(
       "div.wrap.fields",
       { updated: () => workOut(sheet, { rules, options, combatants: [alone] }, ask) },
       inputs.stepper("Copies", "count"),
-      Object.entries(Artha).map(([kind, spec]) => stepper(words(kind), artha(kind), spec)),
+      Object.entries(Artha).map(([kind, spec]) => stepper(words(kind), within(sheet, "artha", kind), spec)),
     ),
     part(
       "Stats",

@@ -71,7 +71,7 @@ export function scriptCard(table, prompt) {
 
   return promptCard(
     table,
-    { ...prompt, text: `Script ${plural(actions, "action")}` },
+    { ...prompt, heading: `Script ${plural(actions, "action")}` },
     situation(table, who),
     h(
       "div.script.stack",

@@ -49,7 +49,7 @@ export function forfeitCard(table, prompt) {
   const fault = check?.answer?.faults[0];
   return promptCard(
     table,
-    { ...prompt, text: `Change the script before volley ${table.view.game.volley + 1}?` },
+    { ...prompt, heading: `Change the script before volley ${table.view.game.volley + 1}?` },
     volleyCards(
       (volley) => volleys[volley]?.map((move, n) => slot({ volley, action: n + 1 }, move)) ?? h("p.hint", "Played"),
     ),
