@@ -88,6 +88,11 @@ def _tell(event: Event, names: Names) -> str | None:
             return f"{names.get(seat, 'GM')}: {'[erased]' if text is None else text}"
         case ev.DiceRolled(combatant, faces, kept=True) if faces[0].typed:
             return f"{names[combatant]} throws real dice."
+        # A suspended command has no other line, and a rewind to before it must start from one.
+        case ev.FacesAsked(seat=seat, command=command) if command:
+            return f"{_subject(seat, names)} declares, and play waits for real dice."
+        case ev.PicksAsked(seat=seat, command=command) if command:
+            return f"{_subject(seat, names)} declares, and play waits for an answer."
         case ev.Picked(combatant, _, pick):
             return f"{names[combatant]} chooses: {pick.label}."
         case ev.EncounterCreated(name=name, seeded=seeded):

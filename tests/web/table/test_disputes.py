@@ -48,6 +48,19 @@ def test_a_challenge_is_upheld_and_the_verdict_stays_on_its_line(club, shot):
     vex.look("why-phone")
 
 
+def test_a_declaration_that_waits_for_real_dice_can_be_rewound_by_itself(club):
+    seats = club.create(example("alley", typed_dice=True), seed=1)
+    club.play([seats["gm"]], lambda view: any(owed["seat"] == "vex" for owed in view["waiting"].values()))
+    club.command(seats["vex"], {"type": "set_orders", "orders": []})
+    [turn] = club.state(seats["vex"])["prompts"]
+    seq = club.command(seats["vex"], turn["choices"][0]["command"], turn["id"])["seq"]
+    gm, vex = club.laptop(seats["gm"]), club.phone(seats["vex"])
+    expect(vex.prompt("roll")).to_be_visible()
+    gm.tap("Rulings", "Rewind", re.compile("Vex declares, and play waits for real dice"))
+    gm.finish(f"Rewind to #{seq - 1}")
+    expect(vex.prompt("turn")).to_be_visible()
+
+
 def test_a_challenge_is_rewound_after_a_preview(club, shot):
     seats, seq = shot
     before = club.ask({"type": "join", "token": seats["vex"]}, {"type": "replay", "at": seq - 1})["result"]["view"]
