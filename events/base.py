@@ -29,6 +29,10 @@ class Event(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=True,
     """Something that happened at the table, with its outcome."""
 
 
+class TableEvent(Event, frozen=True):
+    """An event that the table folds itself. A rule set's `evolve` never sees one."""
+
+
 class Secret(Event, frozen=True, kw_only=True):
     """An event with one field that the hashed bytes hold only as a salted digest.
 

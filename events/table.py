@@ -4,14 +4,11 @@ from typing import ClassVar, Literal
 
 from msgspec import Raw, field
 
-from tiltyard.events.base import Event, Reveal, Secret, Time, Value
+from tiltyard.events import corrections  # noqa: F401  (its events are among `TableEvent`'s subclasses)
+from tiltyard.events.base import Event, Reveal, Secret, TableEvent, Time, Value
 
 StreamName = Literal["public", "hidden"]
-Verdict = Literal["upheld", "corrected", "rewound", "allowed"]
-
-
-class TableEvent(Event, frozen=True):
-    """An event that the table folds itself. A rule set's `evolve` never sees one."""
+Verdict = Literal["upheld", "corrected", "rewound", "allowed", "replayed", "moot"]
 
 
 # The encounter's life
@@ -389,6 +386,8 @@ class Rewound(TableEvent, frozen=True):
 
     to: int
     how: Literal["rewind", "reroll", "take_back"] = "rewind"
+    renews: tuple[str, ...] | None = None
+    """The "kind:combatant" of each prompt that gets a new id. With None, all do."""
 
 
 class Challenged(TableEvent, frozen=True):
@@ -424,6 +423,8 @@ class RefusalChallengedInSecret(Secret, frozen=True):
 class VerdictGiven(TableEvent, frozen=True):
     challenge: int
     verdict: Verdict
+    without_ruling: bool = False
+    """The GM says "corrected", and this commit changes nothing."""
 
 
 TABLE_EVENTS: tuple[type[Event], ...] = (

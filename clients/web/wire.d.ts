@@ -9,10 +9,14 @@ export type Dispute = {
   seat: string;
   commit: number | null;
   code: string;
-  verdict: "allowed" | "corrected" | "rewound" | "upheld" | null;
+  verdict: "allowed" | "corrected" | "moot" | "replayed" | "rewound" | "upheld" | null;
   verdict_at: number | null;
+  without_ruling: boolean;
+  proposal: string;
+  proposed_by: string;
 };
 export type Drafted = { command: { type: string }; prompt: Prompt };
+export type DryRun = { seq: number; act: number; view: View<any>; stood: string[]; outcomes: Outcome[]; later: number };
 export type Encounters = { encounters: Listing[]; deleted: Deletion[] };
 export type Ending = { winner: string | null; how: string };
 export type Entries = { entries: any[] };
@@ -107,7 +111,7 @@ export interface Messages {
   party: { type: "party"; whole?: boolean; id?: string };
   pick: { type: "pick"; token: string; seat: string; id?: string };
   ping: { type: "ping"; id?: string };
-  preview: { type: "preview"; to: number; id?: string };
+  preview: { type: "preview"; to?: number | null; commit?: number | null; correction?: Record<string, any> | null; id?: string };
   questions: { type: "questions"; rules: string; sheets: Record<string, any>[]; id?: string; key?: string };
   read: { type: "read"; file: File; id?: string; key?: string };
   replay: { type: "replay"; at: number; seat?: string | null; id?: string };
@@ -131,6 +135,7 @@ export type Moment = { at: number; head: string; view: View<any>; disputes: stri
 export type Move = { seq: number; seat: string };
 export type Offer = { combatant: string; kind: string; about: string; text: string; picks: Pick[]; default: string; gm?: boolean };
 export type OpenQuestions = { questions: Question[][] };
+export type Outcome = { chance: number; story: string[]; same: boolean; then: string };
 export type Pick = { id: string; label: string; odds?: number | null };
 export type Plot = { points: Point[]; upto: number };
 export type Point = { seq: number; round: number; tally: Record<string, Tally> };
@@ -177,7 +182,7 @@ export interface Results {
   party: Record<string, any>;
   pick: Token;
   ping: Record<string, any>;
-  preview: Undoing;
+  preview: Undoing | DryRun;
   questions: OpenQuestions;
   read: FileRead;
   replay: Moment;
@@ -211,7 +216,7 @@ export interface TableCommands {
   add_entropy: { type: "add_entropy"; value: string; text?: string };
   allow: { type: "allow"; seat: string; code: string; prompt?: string; text?: string };
   allow_typed_dice: { type: "allow_typed_dice"; allowed?: boolean; text?: string };
-  challenge: { type: "challenge"; commit: number; text?: string };
+  challenge: { type: "challenge"; commit: number; correction?: Record<string, any> | null; text?: string };
   challenge_refusal: { type: "challenge_refusal"; command: Record<string, any>; prompt?: string; text?: string };
   end: { type: "end"; winner?: string | null; text?: string };
   erase: { type: "erase"; commit: number; text?: string };
@@ -222,11 +227,20 @@ export interface TableCommands {
   nudge: { type: "nudge"; seat: string; text?: string };
   open: { type: "open"; text?: string };
   peek: { type: "peek"; combatant: string; text?: string };
+  play_again: {
+    type: "play_again";
+    commit: number;
+    correction?: Record<string, any> | null;
+    previewed?: number | null;
+    text?: string;
+  };
+  propose: { type: "propose"; challenge: number; correction: Record<string, any>; text?: string };
+  redeclare: { type: "redeclare"; command: Record<string, any>; text?: string; commit?: number | null };
   reissue: { type: "reissue"; seat: string; text?: string };
   reopen: { type: "reopen"; text?: string };
   resume: { type: "resume"; text?: string };
   reveal_seed: { type: "reveal_seed"; text?: string };
-  rewind: { type: "rewind"; to: number; reroll?: boolean; text?: string };
+  rewind: { type: "rewind"; to: number; reroll?: boolean; previewed?: number | null; text?: string };
   roll: { type: "roll"; faces?: number[]; text?: string };
   say: { type: "say"; text?: string };
   seat_bot: { type: "seat_bot"; seat: string; playing?: boolean; text?: string };
@@ -237,9 +251,10 @@ export interface TableCommands {
   verdict: {
     type: "verdict";
     challenge: number;
-    verdict: "allowed" | "corrected" | "rewound" | "upheld";
+    verdict: "allowed" | "corrected" | "replayed" | "rewound" | "upheld";
     correction?: Record<string, any> | null;
     to?: number | null;
+    previewed?: number | null;
     text?: string;
   };
 }
@@ -260,7 +275,9 @@ export interface TableEvents {
     salt?: string;
   };
   BotSeated: { type: "BotSeated"; seat: string; playing: boolean };
+  ChallengeReopened: { type: "ChallengeReopened"; challenge: number };
   Challenged: { type: "Challenged"; seat: string; commit: number };
+  CorrectionProposed: { type: "CorrectionProposed"; challenge: number; seat: string; correction: string };
   DeadlinesSet: { type: "DeadlinesSet"; deadlines: Record<string, number>; later_by?: number };
   DiceReused: { type: "DiceReused"; combatant: string; faces: Face[]; stream?: "hidden" | "public"; roll?: RollId | null };
   DiceRolled: {
@@ -307,6 +324,7 @@ export interface TableEvents {
   HandedOver: { type: "HandedOver"; combatant: string; seat: string };
   Hidden: { type: "Hidden"; inside?: Inside | null; seal?: string; to?: string[]; salt?: string };
   LinkReissued: { type: "LinkReissued"; seat: string; seat_is?: "" | "freed" | "taken" };
+  NotKept: { type: "NotKept"; commit: number };
   NotesSealed: { type: "NotesSealed"; combatant: string; notes?: string | null; seal?: string; to?: string[]; salt?: string };
   Nudged: { type: "Nudged"; seat: string };
   OrdersSet: { type: "OrdersSet"; seat: string; orders: string[] };
@@ -322,6 +340,7 @@ export interface TableEvents {
   };
   PlayPaused: { type: "PlayPaused"; why: "ruling" | "unattended" };
   PlayResumed: { type: "PlayResumed" };
+  PlayedAgain: { type: "PlayedAgain"; commit: number; orders?: Record<string, string[]> };
   RefusalChallenged: { type: "RefusalChallenged"; seat: string; code: string; command?: string; message?: string; prompt?: string };
   RefusalChallengedInSecret: {
     type: "RefusalChallengedInSecret";
@@ -332,7 +351,9 @@ export interface TableEvents {
     to?: string[];
     salt?: string;
   };
-  Rewound: { type: "Rewound"; to: number; how?: "reroll" | "rewind" | "take_back" };
+  ReplayBegan: { type: "ReplayBegan"; commits: number[]; corrects?: boolean; instead?: string; stand_ins?: Record<string, number> };
+  ReplayEnded: { type: "ReplayEnded"; stopped_at?: number | null; why?: "choice" | "illegal" | "unasked" | null; corrects?: boolean };
+  Rewound: { type: "Rewound"; to: number; how?: "reroll" | "rewind" | "take_back"; renews?: string[] | null };
   RollReleased: { type: "RollReleased" };
   RuleWaived: { type: "RuleWaived"; seat: string; code: string; hidden?: boolean };
   Ruled: { type: "Ruled"; ruling: string };
@@ -349,11 +370,17 @@ export interface TableEvents {
   };
   SeedRevealed: { type: "SeedRevealed"; stream: "hidden" | "public"; seed: string; proof?: Proof | null };
   TypedDiceSet: { type: "TypedDiceSet"; allowed: boolean };
-  VerdictGiven: { type: "VerdictGiven"; challenge: number; verdict: "allowed" | "corrected" | "rewound" | "upheld" };
+  VerdictGiven: {
+    type: "VerdictGiven";
+    challenge: number;
+    verdict: "allowed" | "corrected" | "moot" | "replayed" | "rewound" | "upheld";
+    without_ruling?: boolean;
+  };
 }
 export type Tally = { side: string; wounds: number; strain: number; out: boolean };
 export type Token = { token: string };
-export type Undoing = { view: View<any>; undone: any[] };
+export type Undoing = { view: View<any>; undone: any[]; seq: number };
+export type Undone = [after: number, by: number, taken_back: boolean];
 export type View<G> = {
   encounter: string;
   name: string;
@@ -379,6 +406,9 @@ export type View<G> = {
   sides: Record<string, string>;
   round_name: string;
   kinds: Record<string, string>;
+  undone: Undone[];
+  repeats: Record<string, number>;
+  replaying: boolean;
 };
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };
 export type WebhookState = { set: boolean; allowed: string[] };

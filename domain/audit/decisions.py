@@ -95,10 +95,10 @@ class RulesCheck:
     def _case_of(self, folded: Folded) -> Case:
         commit, past = folded.commit, None
         envelope = envelope_of(self._rules, commit, erased="erased")
-        if span := past_needed_by(folded.before, envelope.command):
-            # Only the state that the commit says it restores was kept. A command that needs another is refused.
-            then = folded.restored if folded.restored and folded.restored.seq == span.first - 1 else None
-            past = Past(_Commits(self._commit_at, range(span.first, span.last + 1)), then)
+        if span := past_needed_by(folded.before, envelope):
+            # Only the states that the log says it needs were kept. A command that needs another is refused.
+            tables = {seq: table for seq, table in folded.earlier.items() if span.first - 1 <= seq <= span.last}
+            past = Past(_Commits(self._commit_at, range(span.first, span.last + 1)), tables)
         seeds = {str(e.stream): e.seed for e in commit.events if type(e) is ev.SeedCommitted and e.seed}
         return Case(self._rules, folded.before, envelope, Context(commit.time, lambda: "0" * 32, past, seeds))
 

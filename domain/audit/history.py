@@ -1,6 +1,6 @@
 """An exported log, folded one commit at a time. Of its past states, only those that a later rewind needs are kept."""
 
-from collections import deque
+from collections import ChainMap, deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -12,6 +12,8 @@ from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import fold, rules_of
 from tiltyard.domain.engine.log.writing import AppliedCommit
+from tiltyard.domain.engine.rulings.correction import within_reach
+from tiltyard.domain.engine.rulings.repeating import past_of_replay
 from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit, LogError, Record
 from tiltyard.events.export import Log
@@ -22,8 +24,8 @@ class Folded(Struct, frozen=True):
     commit: Commit[Event]
     before: Table[Any]
     after: Table[Any]
-    restored: Table[Any] | None
-    """The earlier state that the commit goes back to, if it is a rewind."""
+    earlier: Mapping[int, Table[Any]]
+    """By commit, the states that deciding this one may need. They are gone once the next is folded."""
 
 
 class History:
@@ -32,7 +34,7 @@ class History:
     def __init__(self, log: Log) -> None:
         self.header, self.records = log.header, log.records
         self.rules = rules_of(log.records[0])
-        self._last_rewinds = _last_rewinds(self.rules, log.records)
+        self._last_rewinds, self._has_replays = _find_rewinds(self.rules, log.records)
 
     def commits(self) -> Iterator[Commit[Event]]:
         return map(self.rules.codec.read, self.records)
@@ -47,6 +49,7 @@ class History:
         """`records` are this log's from the first, perhaps checked on the way or with more of their openings."""
         table: Table[Any] = Table(self.rules.blank)
         kept: dict[int, Table[Any]] = {}
+        recent: dict[int, Table[Any]] = {}
         for record in records:
             commit, restored = self.rules.codec.read(record), None
             if (to := rewinds_to(commit)) is not None:
@@ -56,12 +59,23 @@ class History:
             before, table = table, fold(self.rules, table, commit, record.hash, restored)
             if record.seq in self._last_rewinds:
                 kept[record.seq] = table
-            yield Folded(record, commit, before, table, restored)
+            yield Folded(record, commit, before, table, ChainMap({to: restored} if to and restored else {}, recent))
+            if self._has_replays:
+                _keep_within_reach(recent, table)
 
 
-def _last_rewinds(rules: Rules, records: Iterable[Record]) -> Mapping[int, int]:
-    """For each commit that play goes back to, the last commit that does so."""
-    found = {}
+def _keep_within_reach(recent: dict[int, Table[Any]], table: Table[Any]) -> None:
+    """A correction needs every state that it can reach, and then its replay needs those that it repeats."""
+    recent[table.seq] = table
+    replay = past_of_replay(table)
+    oldest = min(within_reach(table).first, replay.first if replay else table.seq) - 1
+    while (first := next(iter(recent))) < oldest:
+        del recent[first]
+
+
+def _find_rewinds(rules: Rules, records: Iterable[Record]) -> tuple[Mapping[int, int], bool]:
+    """For each commit that play goes back to, the last commit that does so. And whether any starts a replay."""
+    found, has_replays = {}, False
     for record in records:
         if b'"Rewound"' in record.body:
             try:
@@ -70,4 +84,5 @@ def _last_rewinds(rules: Rules, records: Iterable[Record]) -> Mapping[int, int]:
                 break  # The fold stops here too, and says why.
             if to is not None:
                 found[to] = record.seq
-    return found
+            has_replays |= b'"ReplayBegan"' in record.body
+    return found, has_replays

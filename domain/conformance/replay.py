@@ -1,11 +1,13 @@
 """The log is the whole truth: it gives back every state, says what happened, and can be played again."""
 
+from dataclasses import replace
 from random import Random
 
 import msgspec
 
 from tiltyard.domain.audit.verify import verify_text
 from tiltyard.domain.conformance.sandbox import Nonconformity, Sandbox, require
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import Journal
 from tiltyard.domain.engine.projection.gate import Projection
@@ -15,6 +17,8 @@ from tiltyard.events.codec import encode
 from tiltyard.events.table import DiceRolled
 
 CORRECTIONS = 8
+REPLAYS = 2
+_NO_ACT = ("not_an_act", "undone", "secret", "replay_under_way")
 
 
 def nothing_stored_is_a_set(game: Sandbox, rng: Random) -> None:
@@ -65,6 +69,8 @@ def the_log_verifies(game: Sandbox, rng: Random) -> None:
 
 def an_answer_played_again_comes_out_the_same(game: Sandbox, rng: Random) -> None:
     """A rewind restores the game exactly, and the same answer then has the same result with no new die."""
+    # `went_back` changes the restored game on purpose.
+    game = Sandbox(replace(game.rules, went_back=lambda play, left: None), game.salt, game.journal.records)
     game.gm("rewind", to=rng.randrange(1, game.table.seq), reroll=True)
     for _ in range(CORRECTIONS):
         _resume(game)
@@ -85,6 +91,25 @@ def an_answer_played_again_comes_out_the_same(game: Sandbox, rng: Random) -> Non
         has_new_dice = any(type(event) is DiceRolled for event in events)
         require(not has_new_dice, f"The same answer to {ask.id} rolls new dice after a rewind. Is `act` stable?")
         require(game.table.game == stood.game, f"The same answer to {ask.id} comes out differently after a rewind.")
+
+
+def a_correction_that_amends_nothing_changes_nothing(game: Sandbox, rng: Random) -> None:
+    """An act is played again, and all later play with it. No die is rolled, and the game is as it was."""
+    _resume(game)
+    tried = 0
+    for commit in rng.sample(range(1, game.table.seq + 1), game.table.seq):
+        stood = game.table
+        try:
+            events = game.gm("play_again", commit=commit)
+        except Refusal as refusal:
+            require(refusal.code in _NO_ACT, f"Commit {commit} cannot be played again: {refusal}")
+            continue
+        has_new_dice = any(type(event) is DiceRolled and not event.kept for event in events)
+        require(not has_new_dice, f"Playing commit {commit} again rolls new dice. Is `act` stable?")
+        is_same = (game.table.game, game.table.scene.ending) == (stood.game, stood.scene.ending)
+        require(is_same, f"Playing commit {commit} again, with nothing changed, leads to another game.")
+        if (tried := tried + 1) == REPLAYS:
+            return
 
 
 def _resume(game: Sandbox) -> None:

@@ -33,7 +33,10 @@ CHECKS: dict[str, tuple[Check, ...]] = {
         replay.every_commit_is_told,
         replay.the_log_verifies,
     ),
-    "correction": (replay.an_answer_played_again_comes_out_the_same,),
+    "correction": (
+        replay.an_answer_played_again_comes_out_the_same,
+        replay.a_correction_that_amends_nothing_changes_nothing,
+    ),
 }
 
 

@@ -4,6 +4,7 @@ from tiltyard.domain.engine.core.citation import Citation
 from tiltyard.domain.engine.core.commands import (
     MAX_COMBATANTS,
     MAX_DICE,
+    Amendment,
     Choose,
     Command,
     Declaration,
@@ -18,7 +19,8 @@ from tiltyard.domain.engine.core.commands import (
     commands_in,
 )
 from tiltyard.domain.engine.core.play import Play, Suspended
-from tiltyard.domain.engine.core.refusal import Refusal, suggest, wrong
+from tiltyard.domain.engine.core.refusal import DoesNotFit, Refusal, suggest, wrong
+from tiltyard.domain.engine.core.rolls import Scoring
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Names, Rule, RuleSet, Setup, Tally
 from tiltyard.domain.engine.core.sheet_rules import Document, NearMiss, SheetRules
 from tiltyard.domain.engine.core.state import Plural
@@ -42,6 +44,7 @@ __all__ = [
     "MAX_COMBATANTS",
     "MAX_DICE",
     "Added",
+    "Amendment",
     "AnyPrompt",
     "Ask",
     "Case",
@@ -54,6 +57,7 @@ __all__ = [
     "Declaration",
     "Detail",
     "Document",
+    "DoesNotFit",
     "Entered",
     "Event",
     "Fields",
@@ -76,6 +80,7 @@ __all__ = [
     "Rule",
     "RuleSet",
     "Ruling",
+    "Scoring",
     "Secret",
     "Seq",
     "Setup",

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from tiltyard.domain.engine.core import commands as cmd
-from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Past
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Lookback, Past
 from tiltyard.domain.engine.core.evolve import apply, rewinds_to
 from tiltyard.domain.engine.core.refusal import BrokenRule
 from tiltyard.domain.engine.core.ruleset import Rules, Setup
@@ -17,6 +17,7 @@ from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
+from tiltyard.domain.engine.rulings.repeating import past_of_replay
 from tiltyard.events.base import REFEREE, Event
 from tiltyard.events.codec import encode, rules_named_by
 from tiltyard.events.commit import Commit, LogError, Record
@@ -77,18 +78,14 @@ class Journal:
         past = None if to is None else self.tables[to]
         self._keep(AppliedCommit(record, commit, fold(self.rules, self.table, commit, record.hash, past)))
 
-    def past_for(self, command: cmd.Command, at: int) -> Past | None:
-        """What deciding the command needs of the log, just after commit `at`."""
-        span = past_needed_by(self.tables[at], command)
-        if span is None:
-            return None
-        return Past(self.commits[span.first - 1 : span.last], self.tables[span.first - 1] if span.state else None)
+    def past(self, span: Lookback) -> Past:
+        tables = dict(enumerate(self.tables[span.first - 1 : span.last + 1], span.first - 1))
+        return Past(self.commits[span.first - 1 : span.last], tables)
 
     def play(self, envelope: CommandEnvelope, now: int, salt: Callable[[], str]) -> list[AppliedCommit]:
         """Appends the command's commit and those that follow from it, or raises `Refusal`."""
-        first = write(
-            self.rules, self.table, envelope, Context(now, salt, self.past_for(envelope.command, self.table.seq))
-        )
+        span = past_needed_by(self.table, envelope)
+        first = write(self.rules, self.table, envelope, Context(now, salt, self.past(span) if span else None))
         self._keep(first)
         for seq in erased_by(first.commit):
             self.records[seq - 1] = without_words(self.rules, self.records[seq - 1])
@@ -97,7 +94,8 @@ class Journal:
 
     def tick(self, now: int, salt: Callable[[], str]) -> list[AppliedCommit]:
         """Appends what is due by now."""
-        done = follow_up(self.rules, self.table, Context(now, salt))
+        span = past_of_replay(self.table)
+        done = follow_up(self.rules, self.table, Context(now, salt, self.past(span) if span else None))
         for applied in done:
             self._keep(applied)
         return done

@@ -32,7 +32,7 @@ def with_fighter(conflict: C, who: str, **changes: object) -> C:
     return replace(conflict, fighters={**conflict.fighters, who: replace(conflict.fighters[who], **changes)})
 
 
-def _with_progress(conflict: C, who: str, **changes: object) -> C:
+def with_progress(conflict: C, who: str, **changes: object) -> C:
     return replace(conflict, progress={**conflict.progress, who: replace(conflict.progress[who], **changes)})
 
 
@@ -126,12 +126,12 @@ def _volley_scripted(conflict: C, event: ev.VolleyScripted) -> C:
 
 @FOLDS.of(ev.ScriptLocked)
 def script_locked(conflict: C, event: ev.ScriptLocked) -> C:
-    return _with_progress(conflict, event.combatant, ready=True)
+    return with_progress(conflict, event.combatant, ready=True)
 
 
 @FOLDS.of(ev.ScriptUnlocked)
 def _script_unlocked(conflict: C, event: ev.ScriptUnlocked) -> C:
-    return _with_progress(conflict, event.combatant, ready=False)
+    return with_progress(conflict, event.combatant, ready=False)
 
 
 @FOLDS.of(ev.StandingScriptSet)
@@ -150,7 +150,7 @@ def _revealed(conflict: C, event: ev.VolleyRevealed) -> C:
     sealed = {number: moves for number, moves in conflict.scripts[who].items() if number != event.volley}
     missed = ((),) * (event.volley - 1 - len(earlier))
     conflict = replace(conflict, scripts={**conflict.scripts, who: sealed})
-    return _with_progress(conflict, who, revealed=(*earlier, *missed, event.moves))
+    return with_progress(conflict, who, revealed=(*earlier, *missed, event.moves))
 
 
 # Choices and tests

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.api import Play, Refusal
 from tiltyard.domain.wheel import commands as cmd
 from tiltyard.domain.wheel.roster import still_fighting
-from tiltyard.domain.wheel.state import C, Conflict
+from tiltyard.domain.wheel.state import C, Conflict, Progress
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.moves import Move, Volley
 
@@ -81,6 +81,31 @@ def unlock(play: Play[C], command: cmd.Unlock) -> None:
     if not unready(conflict):
         raise Refusal("scripts_revealed", "The last script is in, so none can be unlocked.")
     play.emit(ev.ScriptUnlocked(who))
+
+
+def hand_scripts_back(play: Play[C], left: C) -> None:
+    """Once play has gone back to where someone must script, every script of that exchange is a draft again.
+
+    One that is locked and that nobody has seen stays locked.
+    """
+    conflict = play.game
+    if not unready(conflict):
+        return
+    were_seen = (left.exchange, left.volley) > (conflict.exchange, 0)
+    for who in conflict.active():
+        if conflict.progress[who].ready:
+            if were_seen:
+                play.emit(ev.ScriptUnlocked(who))
+        elif len(script := _locked_for(conflict.exchange, left, who)) == VOLLEYS:
+            seal(play, who, script)
+
+
+def _locked_for(exchange: int, left: Conflict, who: str) -> Script:
+    """The script that the character had locked for that exchange, if the later state still holds it."""
+    progress = left.progress.get(who, Progress())
+    if left.exchange == exchange and progress.ready:
+        return (*progress.revealed, *left.unrevealed(who).values())
+    return progress.last if left.exchange == exchange + 1 else ()
 
 
 def reveal(play: Play[C]) -> None:

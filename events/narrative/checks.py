@@ -39,7 +39,7 @@ class CheckRolled(Event, frozen=True):
 
 
 class AttackWithdrawn(Event, frozen=True):
-    """All that the latest attack did is undone, so that it can be made on another target."""
+    """Version 1 of the rules: all that the latest attack did is undone, so that it can be made on another target."""
 
     combatant: str
 
@@ -49,12 +49,20 @@ class AttackSettled(Event, frozen=True):
 
 
 class DieAdded(Event, frozen=True):
-    """The GM rolls a die that an earlier check should have had."""
+    """Version 1 of the rules: the GM rolls a die that an earlier check should have had, and nothing comes of it."""
 
     combatant: str
     die: str
     face: str
     commit: int | None = None
+
+
+class DiceOwed(Event, frozen=True):
+    """The dice that the GM has added to the combatant's next check, which is being played again."""
+
+    combatant: str
+    dice: tuple[str, ...]
+    """All that are owed now. The check leaves none."""
 
 
 class SpendingOpened(Event, frozen=True):

@@ -105,6 +105,8 @@ class Combatant(Value, frozen=True):
     """How many they have begun."""
     acted: int = 0
     """The last round in which they took their ordinary turn, or which they must sit out."""
+    owed: tuple[str, ...] = ()
+    """The dice that a correction adds to their next check."""
 
 
 class Slot(Value, frozen=True):

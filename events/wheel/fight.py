@@ -45,6 +45,14 @@ class ScriptKept(FightEvent, frozen=True):
     combatant: str
 
 
+class ActionChanged(FightEvent, frozen=True):
+    """The GM puts another move in the place of the fighter's next one, which is revealed already."""
+
+    combatant: str
+    was: Move
+    move: Move
+
+
 class ActionsMet(FightEvent, frozen=True):
     slot: int
     acts: dict[str, Act]

@@ -1,15 +1,17 @@
 """An encounter's stored log for those who send it to a client. Whatever it reads passes through a projection."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any
 
 from msgspec import Raw
 
-from tiltyard.domain.engine.core.commands import Create
+from tiltyard.domain.engine.core.commands import Create, Nested
 from tiltyard.domain.engine.log.writing import envelope_of
+from tiltyard.domain.engine.projection.dry_run import Trial
 from tiltyard.domain.engine.projection.explain import Explanation
 from tiltyard.domain.engine.projection.gate import Projection
-from tiltyard.domain.engine.projection.shown import Entry, Point
+from tiltyard.domain.engine.projection.shown import Entry, Point, View
 from tiltyard.events.codec import encode
 from tiltyard.events.export import line_of
 from tiltyard.server.archive.reading import Archive
@@ -69,6 +71,10 @@ class ProjectedLog:
     async def explanation(self, reader: Projection, seq: int) -> Explanation:
         record = await self._archive.record(seq)
         return reader.explanation(self._archive.rules.codec.read(record), record.hash)
+
+    async def dry_run(self, reader: Projection, commit: int, correction: Nested | None) -> tuple[Trial, View[Any]]:
+        past = await self._archive.past(reader.past_for_dry_run())
+        return await asyncio.to_thread(reader.dry_run, past, commit, correction)
 
     async def timeline(self, viewer: str, after: int, upto: int) -> list[Point]:
         archive = self._archive

@@ -84,11 +84,15 @@ class Archive:
         return await _record(self.store, self.encounter, seq)
 
     async def past(self, span: Lookback) -> Past:
-        commits = (self.rules.codec.read(record) async for record in self.records(span.first - 1, span.last))
-        if not span.state:
+        start = span.first - 1
+        commits = (self.rules.codec.read(record) async for record in self.records(start, span.last))
+        if span.needs == "commits":
             return Past([commit async for commit in commits])
-        rolls = [found async for commit in commits if (found := rolls_of(commit))]
-        return Past(rolls, await self.state_at(span.first - 1))
+        tables = {start: await self.state_at(start)}
+        if span.needs == "rolls":
+            return Past([found async for commit in commits if (found := rolls_of(commit))], tables)
+        applied = [each async for each in self.replay_from(tables[start], span.last)]
+        return Past([each.commit for each in applied], tables | {each.table.seq: each.table for each in applied})
 
     async def state_at(self, seq: int) -> T:
         table = await self._snapshot(seq) or Table(self.rules.blank)

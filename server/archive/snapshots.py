@@ -25,8 +25,12 @@ def is_due(before: Table[Any], after: Table[Any]) -> bool:
     reaches into the hundred before, and without its own snapshot every later load would have to follow it there.
     """
     start_of_hundred = after.seq - after.seq % EVERY
-    is_first_rewind = before.house.rewound < start_of_hundred <= after.house.rewound
+    is_first_rewind = _last_rewind(before) < start_of_hundred <= _last_rewind(after)
     return before.seq < start_of_hundred or is_first_rewind
+
+
+def _last_rewind(table: Table[Any]) -> int:
+    return table.scene.undone[-1].by if table.scene.undone else 0
 
 
 def pack(rules: Rules, table: Table[Any]) -> bytes:

@@ -1,5 +1,6 @@
 """Looking back at an encounter."""
 
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.explain import Explanation
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.server.handlers.session import Session
@@ -31,12 +32,16 @@ async def explain(session: Session, message: messages.Explain) -> Explanation:
     return await session.room.log.explanation(_reader(session, message.seat, message.commit), message.commit)
 
 
-async def preview(session: Session, message: messages.Preview) -> results.Undoing:
-    room = session.room
+async def preview(session: Session, message: messages.Preview) -> results.Undoing | results.DryRun:
+    room, now = session.room, session.projection
+    if message.commit and not message.to:
+        trial, before = await room.log.dry_run(now, message.commit, message.correction)
+        return results.DryRun(now.seq, trial.act, before, trial.stood, trial.outcomes, trial.later)
+    if message.to is None or message.commit or message.correction:
+        raise Refusal("bad_message", "A preview has either `to`, for a rewind, or `commit` and a `correction` to try.")
     room.require_commit(message.to)
     then = await room.log.projection_at(message.to, session.seat)
-    undone = await room.log.page_of_entries(session.projection, message.to, room.seq)
-    return results.Undoing(then.view(), undone)
+    return results.Undoing(then.view(), await room.log.page_of_entries(now, message.to, now.seq), now.seq)
 
 
 async def timeline(session: Session, message: messages.Timeline) -> results.Plot:

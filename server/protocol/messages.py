@@ -96,7 +96,11 @@ class Explain(SeatMessage, frozen=True, tag="explain"):
 
 
 class Preview(SeatMessage, frozen=True, tag="preview"):
-    to: Seq
+    """Of a rewind `to` a commit, or of a `correction` to the act that a `commit` belongs to."""
+
+    to: Seq | None = None
+    commit: Seq | None = None
+    correction: dict[str, Any] | None = None
 
 
 class Timeline(SeatMessage, frozen=True, tag="timeline"):

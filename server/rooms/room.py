@@ -18,6 +18,7 @@ from tiltyard.domain.engine.log.writing import AppliedCommit, repeats, write
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, looks_the_same
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
+from tiltyard.domain.engine.rulings.repeating import past_of_replay
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, SPECTATOR
 from tiltyard.events.codec import encode
@@ -273,7 +274,7 @@ class Room:
 
     async def _decide(self, envelope: CommandEnvelope) -> list[AppliedCommit]:
         rules, table, past = self._archive.rules, self._table, None
-        if span := past_needed_by(table, envelope.command):
+        if span := past_needed_by(table, envelope):
             check_sender(table, envelope)
             past = await self._archive.past(span)
         context = Context(now_ms(), self._services.salt, past)
@@ -287,8 +288,9 @@ class Room:
         return [first, *await self._follow_up(first.table, context.now)]
 
     async def _follow_up(self, table: Table[Any], now: int) -> list[AppliedCommit]:
-        done = []
-        for applied in following(self._archive.rules, table, Context(now, self._services.salt)):
+        done, span = [], past_of_replay(table)
+        context = Context(now, self._services.salt, await self._archive.past(span) if span else None)
+        for applied in following(self._archive.rules, table, context):
             done.append(applied)
             if len(done) % COMMITS_PER_TURN == 0:
                 await asyncio.sleep(0)

@@ -4,10 +4,12 @@ from itertools import pairwise
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from tests.kit import ALL_EXAMPLES, Game, example, plain
 from tiltyard.domain.audit.verify import verify_text
 from tiltyard.domain.conformance.random_play import RandomPlayer
+from tiltyard.domain.engine.core.state import Undone
 from tiltyard.domain.engine.projection.explain import explain_commit
 from tiltyard.domain.engine.projection.project import view
 from tiltyard.server.protocol.changes import diff, patch
@@ -19,6 +21,11 @@ def mischief(name, seed, steps, **options):
     for _ in range(steps):
         player.step()
     return game, player
+
+
+def is_scripting(game):
+    """Going back to such a moment also hands scripts back as drafts."""
+    return getattr(game, "scripting", False)
 
 
 def opened(game):
@@ -77,7 +84,9 @@ def test_a_rewind_restores_exactly_that_commit_s_game_and_play_goes_on(name):
         then, counter, seq = game.journal.tables[to], game.table.dice.public.counter, game.table.seq
         game.gm("rewind", to=to)
         restored = game.journal.tables[seq + 1]
-        assert (restored.game, restored.scene) == (then.game, then.scene)
+        assert restored.scene.undone == (*then.scene.undone, Undone(to, seq + 1, taken_back=False))
+        if not is_scripting(then.game):
+            assert (restored.game, replace(restored.scene, undone=then.scene.undone)) == (then.game, then.scene)
         assert restored.dice.public.counter == counter
         assert game.open_asks() or game.table.scene.ending
         for _ in range(6):

@@ -82,12 +82,12 @@ def test_only_a_finished_encounter_opens_and_later_secrets_are_secret_again(duel
 
 
 def test_a_player_takes_back_their_own_last_command(duel):
-    before = duel.table.game
+    before = duel.view().game
     duel.script(aldo=AVOID)
     duel.send("bren", {"type": "say", "text": "Chat does not count as play."})
     assert duel.refusal(duel.send, "bren", {"type": "take_back"}).code == "cannot_take_back"
     duel.send("aldo", {"type": "take_back"})
-    assert duel.table.game == before
+    assert duel.view().game == before
     assert duel.refusal(duel.send, "aldo", {"type": "take_back"}).code == "cannot_take_back"
 
 

@@ -3,11 +3,11 @@
 Commands are stored in commits, so they are a format too: a released one only gains fields with defaults.
 """
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from tiltyard.events.table import Verdict
+from tiltyard.events.corrections import Stop
 
 MAX_TEXT = 2000
 MAX_COMBATANTS = 60
@@ -61,6 +61,13 @@ class Ruling(GmCommand, frozen=True):
     needs_text = True
 
 
+class Amendment(Ruling, frozen=True, kw_only=True):
+    """A ruling about an act that has been played, such as its target. The act is played again with it."""
+
+    commit: Seq | None = None
+    """Any commit of the act. Left out: the latest act that it fits."""
+
+
 class RefereeCommand(Command, frozen=True):
     """Sent by the server alone."""
 
@@ -105,6 +112,15 @@ class Challenge(Command, frozen=True, tag="challenge"):
     needs_text = True
 
     commit: Seq
+    correction: Nested | None = None
+    """The ruling that the challenger asks for."""
+
+
+class Propose(Command, frozen=True, tag="propose"):
+    """Shows the table a correction before the verdict. It comes from the challenger or the GM."""
+
+    challenge: Seq
+    correction: Nested
 
 
 class ChallengeRefusal(Command, frozen=True, tag="challenge_refusal"):
@@ -198,15 +214,32 @@ class FreeSeat(Ruling, frozen=True, tag="free_seat"):
 class Rewind(Ruling, frozen=True, tag="rewind"):
     to: Seq
     reroll: bool = False
+    previewed: Seq | None = None
+    """The `seq` of the preview that the GM saw. If anyone has played since, the command is refused."""
+
+
+class PlayAgain(Ruling, frozen=True, tag="play_again"):
+    """A correction that nobody has asked for."""
+
+    commit: Seq
+    correction: Nested | None = None
+    previewed: Seq | None = None
+
+
+class Redeclare(Amendment, frozen=True, tag="redeclare"):
+    """The act is played again with this command in place of its declaration."""
+
+    command: Nested
 
 
 class GiveVerdict(Ruling, frozen=True, tag="verdict"):
     challenge: Seq
-    verdict: Verdict
+    verdict: Literal["upheld", "corrected", "rewound", "allowed", "replayed"]
     correction: Nested | None = None
-    """With "corrected": the rule set's ruling that puts it right."""
+    """With "replayed", the ruling that the act is played again with. With "corrected", one that is made now."""
     to: Seq | None = None
     """With "rewound": the commit to go back to, if not the one before the challenged one."""
+    previewed: Seq | None = None
 
 
 # The server
@@ -228,6 +261,15 @@ class Pause(RefereeCommand, frozen=True, tag="pause"):
 
 class PlayDefault(RefereeCommand, frozen=True, tag="play_default"):
     prompt: Label
+
+
+class EndReplay(RefereeCommand, frozen=True, tag="end_replay"):
+    stopped_at: Seq | None = None
+    why: Stop | None = None
+
+
+class RevealDice(RefereeCommand, frozen=True, tag="reveal_dice"):
+    """Reveals the seed of the public dice once the encounter has ended."""
 
 
 class TakeSeat(RefereeCommand, frozen=True, tag="take_seat"):

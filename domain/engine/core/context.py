@@ -1,7 +1,7 @@
 """What a decision takes from outside the state: a command, the time, randomness, and sometimes the past."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -18,19 +18,36 @@ class CommandEnvelope(Struct, frozen=True):
     id: str = ""
     """Empty for what the server plays by itself."""
     bot: bool = False
+    again: int = 0
+    """The commit that the referee repeats with this, in the name of the seat that sent it."""
+
+
+REACH = 1000
+"""How many commits back a correction can reach. All of them are played again at once."""
 
 
 class Lookback(Struct, frozen=True):
-    """The part of the log that a command needs: commits `first` to `last`, and perhaps the state just before them."""
+    """The part of the log that a command needs: commits `first` to `last`."""
 
     first: int
     last: int
-    state: bool
+    needs: Literal["commits", "rolls", "states"]
+    """The commits alone; their rolls and the state before the first; or the commits with every state around them."""
 
 
 class Past(Struct, frozen=True):
     commits: Sequence[Commit[Event]]
-    table: Table[Any] | None = None
+    tables: Mapping[int, Table[Any]] = {}
+    """By commit and in order, the state after it."""
+
+    def commit(self, seq: int) -> Commit[Event]:
+        """For a past that has every state."""
+        return self.commits[seq - 1 - self.start]
+
+    @property
+    def start(self) -> int:
+        """The commit just before the first."""
+        return int(next(iter(self.tables)))
 
 
 class Context(Struct, frozen=True):

@@ -17,7 +17,8 @@ from tiltyard.domain.engine.core.state import (
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event, Reveal, Secret
 from tiltyard.events.codec import encode, mask
-from tiltyard.events.commit import Commit, declared
+from tiltyard.events.commit import Commit, declared, flatten, is_hidden
+from tiltyard.events.corrections import PlayedAgain
 
 T = Table[Any]
 
@@ -34,6 +35,7 @@ _IRREVERSIBLE = frozenset(
         ev.Rewound,
         ev.Hidden,
         ev.Enrolled,
+        PlayedAgain,
     }
 )
 """A commit with one of these, or with a reveal, cannot be taken back, and nor can any before it."""
@@ -72,6 +74,11 @@ def rewinds_to(commit: Commit[Event]) -> int | None:
     return None
 
 
+def repeated_by(commit: Commit[Event]) -> int:
+    """The commit that a replay repeats with this one, or 0."""
+    return next((event.commit for event in flatten(commit.events) if type(event) is PlayedAgain), 0)
+
+
 def apply(rules: Rules, table: T, commit: Commit[Event], head: str, past: T | None = None) -> T:
     """The state after a whole commit, whose hash is `head`."""
     # Most events change only the game, so it is folded apart and put back into the table when another event needs it.
@@ -104,20 +111,24 @@ def conclude(rules: Rules, table: T, commit: Commit[Event], head: str) -> T:
             is_irreversible |= kind in _IRREVERSIBLE or isinstance(event, Reveal)
 
     by_person = commit.seat != REFEREE and not commit.bot
-    if by_person and not table.house.seats[commit.seat].taken:
+    if by_person and not table.house.seats[commit.seat].taken and not repeated_by(commit):
         table = with_seat(table, commit.seat, taken=True)
     if by_person and commit.seat == GM and commit.sealed and prompt:
         table = _confide_what_was_sealed(table, commit)
     if not (changes_game or is_irreversible or prompt):
         return replace(table, seq=seq, head=head, time=commit.time)
-    can_be_taken_back = by_person and changes_game and not is_irreversible
+    last_move = Move(seq, commit.seat) if by_person and changes_game and not is_irreversible else None
+    # A GM's note must leave a take-back open, and no reader may tell a note from other hidden play.
+    if is_irreversible and commit.rules > 1 and is_hidden(commit):
+        last_move = table.last_move
     return replace(
         table,
         seq=seq,
         head=head,
         time=commit.time,
         answered={**table.answered, asked_of(prompt): seq} if prompt else table.answered,
-        last_move=Move(seq, commit.seat) if can_be_taken_back else None,
+        last_move=last_move,
+        played=seq,
         attended=rules.round(table.game) if by_person else table.attended,
     )
 

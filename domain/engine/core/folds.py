@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core import rolls
-from tiltyard.domain.engine.core.state import Dispute, Held, Leave, Refused, Sealed, Seat, Table
+from tiltyard.domain.engine.core.state import Dispute, Held, Leave, Refused, Replay, Sealed, Seat, Table, Undone
+from tiltyard.events import corrections
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event
 
@@ -55,6 +56,7 @@ def _unchanged(table: T, event: Event, seq: int) -> T:
 
 
 FOLDS.update(dict.fromkeys((ev.Said, ev.Erased, ev.ActedFor, ev.Nudged, ev.Ruled, ev.SeedRevealed), _unchanged))
+FOLDS[corrections.NotKept] = _unchanged
 
 
 @folds(ev.EncounterCreated)
@@ -93,7 +95,7 @@ def _opened(table: T, event: ev.EncounterOpened, seq: int) -> T:
 @folds(ev.EncounterForked)
 def _forked(table: T, event: ev.EncounterForked, seq: int) -> T:
     seats = {name: replace(seat, taken=name == GM) for name, seat in table.house.seats.items()}
-    table = with_house(table, previous="", carried=(), next="", confided={}, handed=())
+    table = with_house(table, previous="", carried=(), next="", confided={}, handed=(), replay=None)
     return with_house(table, encounter=event.encounter, name=event.name, seats=seats, seeded=False, rewound=seq)
 
 
@@ -129,6 +131,8 @@ def _deadlines_set(table: T, event: ev.DeadlinesSet, seq: int) -> T:
 @folds(ev.Enrolled)
 def _enrolled(table: T, event: ev.Enrolled, seq: int) -> T:
     house = table.house
+    if event.combatant not in table.scene.enrolled:
+        table = with_scene(table, enrolled=(*table.scene.enrolled, event.combatant))
     return with_house(
         table,
         names={**house.names, event.combatant: event.name},
@@ -184,7 +188,8 @@ def _seals_shown(table: T, event: ev.SealsShown, seq: int) -> T:
 
 @folds(ev.SeedCommitted)
 def _seed_committed(table: T, event: ev.SeedCommitted, seq: int) -> T:
-    return with_stream(table, event.stream, seed=event.seed, sealed=Sealed(seq, event.seal, event.salt))
+    sealed, counter = Sealed(seq, event.seal, event.salt), table.dice.stream(event.stream).counter
+    return with_stream(table, event.stream, seed=event.seed, sealed=sealed, sealed_at=counter)
 
 
 @folds(ev.EntropyAdded)
@@ -270,7 +275,17 @@ def _rule_waived(table: T, event: ev.RuleWaived, seq: int) -> T:
 
 @folds(ev.Rewound)
 def _rewound(table: T, event: ev.Rewound, seq: int) -> T:
-    return with_house(table, rewound=seq, open=False)
+    table = with_scene(table, undone=_with_undone(table.scene.undone, Undone(event.to, seq, event.how == "take_back")))
+    if event.renews is None:
+        return with_house(table, rewound=seq, open=False, replay=None)
+    return replace(table, answered={**table.answered, **dict.fromkeys(event.renews, seq)})
+
+
+def _with_undone(earlier: tuple[Undone, ...], latest: Undone) -> tuple[Undone, ...]:
+    """Take-backs in a row make one stretch, so that a fidgeting player does not swell the state."""
+    if earlier and earlier[-1].taken_back and latest.taken_back and earlier[-1].by == latest.after:
+        return (*earlier[:-1], replace(earlier[-1], by=latest.by))
+    return (*earlier, latest)
 
 
 @folds(ev.Challenged)
@@ -293,5 +308,40 @@ def _refusal_challenged_in_secret(table: T, event: ev.RefusalChallengedInSecret,
 
 @folds(ev.VerdictGiven)
 def _verdict_given(table: T, event: ev.VerdictGiven, seq: int) -> T:
-    settled = replace(table.house.disputes[event.challenge], verdict=event.verdict, verdict_at=seq)
-    return with_house(table, disputes={**table.house.disputes, event.challenge: settled})
+    verdict = {"verdict": event.verdict, "verdict_at": seq, "without_ruling": event.without_ruling}
+    return _with_dispute(table, event.challenge, **verdict)
+
+
+def _with_dispute(table: T, challenge: int, **changes: object) -> T:
+    disputes = table.house.disputes
+    return with_house(table, disputes={**disputes, challenge: replace(disputes[challenge], **changes)})
+
+
+@folds(corrections.CorrectionProposed)
+def _proposed(table: T, event: corrections.CorrectionProposed, seq: int) -> T:
+    return _with_dispute(table, event.challenge, proposal=event.correction, proposed_by=event.seat)
+
+
+@folds(corrections.ChallengeReopened)
+def _challenge_reopened(table: T, event: corrections.ChallengeReopened, seq: int) -> T:
+    return _with_dispute(table, event.challenge, verdict=None, verdict_at=None, without_ruling=False)
+
+
+@folds(corrections.ReplayBegan)
+def _replay_began(table: T, event: corrections.ReplayBegan, seq: int) -> T:
+    return with_house(table, replay=Replay(event, seq - 1, event.commits, seq))
+
+
+@folds(corrections.PlayedAgain)
+def _played_again(table: T, event: corrections.PlayedAgain, seq: int) -> T:
+    replay = table.house.replay
+    assert replay is not None
+    waiting = replay.waiting[replay.waiting.index(event.commit) + 1 :]
+    stood_in_for = {named: seq for named, stand_in in replay.began.stand_ins.items() if stand_in == event.commit}
+    repeats = table.house.repeats | stood_in_for
+    return with_house(table, replay=replace(replay, waiting=waiting, repeated_at=seq), repeats=repeats)
+
+
+@folds(corrections.ReplayEnded)
+def _replay_ended(table: T, event: corrections.ReplayEnded, seq: int) -> T:
+    return with_house(table, replay=None)

@@ -1,7 +1,8 @@
 """A decision in progress: the events so far, and the state that they lead to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -17,6 +18,7 @@ from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, SPECTATOR, Event, Reveal
+from tiltyard.events.corrections import PlayedAgain
 
 G = TypeVar("G")
 
@@ -47,15 +49,18 @@ class Play(Generic[G]):
         "ask",
         "context",
         "events",
+        "halts_at",
         "hidden",
         "leaves",
         "may_wait",
         "picks",
         "prompt",
+        "repeats",
         "rules",
         "seals_command",
         "seat",
         "secret",
+        "suppose",
         "table",
         "waived",
     )
@@ -86,6 +91,12 @@ class Play(Generic[G]):
         self.leaves: tuple[str, ...] = ()
         """The codes of the rules that the GM has let this command break."""
         self.waived: tuple[str, ...] = ()
+        self.repeats: PlayedAgain | None = None
+        """Set if a replay is deciding the command again."""
+        self.halts_at: tuple[str, ev.RollId | None] | None = None
+        """In a replay, the roll before which the GM made a ruling while its dice were awaited."""
+        self.suppose: Callable[[rolls.Unrolled], Sequence[int]] | None = None
+        """In a dry run, this gives faces in place of the seed and of real dice."""
 
     @property
     def game(self) -> G:
@@ -130,7 +141,10 @@ class Play(Generic[G]):
 
     def keeps(self, combatant: str, kind: str) -> bool:
         """Whether the combatant's seat wants to be asked this kind of prompt, or leaves it to standing orders."""
-        return kind not in self.table.house.seats[self.table.seat_of(combatant)].orders
+        orders = self.table.orders_for(combatant)
+        if self.repeats and kind != "roll":
+            orders = self.repeats.orders.get(combatant, orders)
+        return kind not in orders
 
     def enrol(self, combatant: str, name: str, player: bool, plural: bool = False) -> None:
         """Gives a combatant its name in the story, and a seat of its own if a player plays it."""
@@ -140,7 +154,11 @@ class Play(Generic[G]):
         most = min(self.rules.most_combatants, MAX_COMBATANTS)
         if combatant not in names and len(names) >= most:
             raise Refusal("too_many_combatants", f"An encounter holds {most} combatants at most.")
-        self.emit(ev.Enrolled(combatant, name, combatant if player else GM, plural))
+        seat = combatant if player else GM
+        if self.repeats:
+            # Seats do not go back, so a combatant who was handed over since stays with that seat.
+            seat = self.table.house.control.get(combatant, seat)
+        self.emit(ev.Enrolled(combatant, name, seat, plural))
 
     def end(self, winner: str | None, how: str) -> None:
         """Ends the encounter. `how` is a short phrase for the story: "the last side standing"."""
@@ -157,7 +175,7 @@ class Play(Generic[G]):
             outer += self.events if was_hidden else [ev.Hidden(ev.Inside(tuple(self.events)))]
             self.events, self.hidden = outer, was_hidden
 
-    def roll(self, combatant: str, dice: Sequence[str], why: str) -> Rolled:
+    def roll(self, combatant: str, dice: Sequence[str], why: str, scoring: rolls.Scoring | None = None) -> Rolled:
         """Throws one die of each kind listed. `why` finishes "Roll for ...", and is part of the roll's identity."""
         if len(dice) > MAX_DICE:
             raise Refusal("too_many_dice", f"A pool holds {MAX_DICE} dice at most, and this one has {len(dice)}.")
@@ -168,9 +186,15 @@ class Play(Generic[G]):
         kept = own_faces + stream.kept.get(combatant, ())
         faces = rolls.match_faces(dice, kept)
         missing = tuple([die for die, face in zip(dice, faces, strict=True) if face is None] if kept else dice)
-        if missing and self._throws_real_dice(combatant):
+        if self.halts_at == (combatant, roll):
+            raise Suspended(ev.FacesAsked(combatant, tuple(dice), why, roll=roll))
+        if missing and self.suppose:
+            values = self.suppose(rolls.Unrolled(combatant, missing, why, scoring, len(missing) < len(dice)))
+            fresh = tuple(map(ev.Face, missing, values, count(stream.counter)))
+        elif missing and self._throws_real_dice(combatant):
             raise Suspended(ev.FacesAsked(combatant, missing, why, roll=roll, after=len(own_faces)))
-        fresh = self.fresh_faces(name, missing)
+        else:
+            fresh = self.fresh_faces(name, missing)
         if len(missing) < len(dice):
             self.emit(ev.DiceReused(combatant, tuple([face for face in faces if face]), name, roll))
         if fresh:

@@ -23,6 +23,10 @@ class BrokenRule(Refusal):
         super().__init__("broken_rule_set", message)
 
 
+class DoesNotFit(Refusal):
+    """An amendment is for another kind of act. If it names no commit, an earlier act is tried."""
+
+
 def wrong(field: str, problem: str) -> NoReturn:
     raise Refusal("bad_encounter", f"{field}: {problem}")
 

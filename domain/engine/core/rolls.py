@@ -4,12 +4,33 @@ Faces that a rewind undoes, or that are thrown while play is suspended, wait for
 same roll shows the same faces, an added die is rolled alone, and any other roll gets fresh dice.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from tiltyard.domain.engine.core.state import Stream
 from tiltyard.events.table import DiceReused, DiceRolled, Face, KeptRoll, RollId
 
 KeptRolls = dict[str, tuple[KeptRoll, ...]]
+
+
+class Scoring(NamedTuple):
+    """What counts in a roll, so that a dry run need not try every throw. Throws with the same sums must play alike."""
+
+    of_face: Callable[[str, int], tuple[int, ...]]
+    """Takes the kind of die and the face, from 1."""
+    open_ended: bool = False
+    """Its faces can add dice without end, so a dry run tries only those that are added to a roll that stood."""
+
+
+class Unrolled(NamedTuple):
+    """Dice that no throw has given faces yet."""
+
+    combatant: str
+    dice: tuple[str, ...]
+    why: str
+    scoring: Scoring | None
+    are_added: bool
+    """Whether the roll's other dice have their faces."""
 
 
 def next_id(stream: Stream, combatant: str, act: str, purpose: str) -> RollId:
@@ -49,7 +70,7 @@ def after_rolling(stream: Stream, event: DiceRolled) -> Stream:
         rolls = {**rolls, combatant: (*_without(rolls, combatant, roll).get(combatant, ()), KeptRoll(roll, faces))}
     else:
         rolls, act, made = _without(rolls, combatant, roll), roll.act, _counted(stream, combatant, roll)
-    return Stream(stream.seed, stream.sealed, counter, kept, rolls, act, made)
+    return Stream(stream.seed, stream.sealed, counter, stream.sealed_at, kept, rolls, act, made)
 
 
 def after_reusing(stream: Stream, event: DiceReused) -> Stream:
@@ -59,7 +80,7 @@ def after_reusing(stream: Stream, event: DiceReused) -> Stream:
         kept[combatant] = left
     if roll is not None:
         rolls, act, made = _without(rolls, combatant, roll), roll.act, _counted(stream, combatant, roll)
-    return Stream(stream.seed, stream.sealed, stream.counter, kept, rolls, act, made)
+    return Stream(stream.seed, stream.sealed, stream.counter, stream.sealed_at, kept, rolls, act, made)
 
 
 def _counted(stream: Stream, combatant: str, roll: RollId) -> dict[str, int]:

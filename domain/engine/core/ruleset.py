@@ -13,6 +13,7 @@ from tiltyard.domain.engine.core.commands import (
     MAX_COMBATANTS,
     SECRET_TABLE_COMMANDS,
     TABLE_COMMANDS,
+    Amendment,
     Command,
     Id,
     Name,
@@ -255,9 +256,24 @@ class RuleSet(Generic[G, V]):
     own: Callable[[G, str], Struct | None] | None = None
     """A combatant's secrets, for whoever may read them. Only a rule set that has this is given secrets to fold."""
     blind: Callable[[G], G] = lambda game: game
-    """The state less the combatants' own secrets, if any bears on a prompt that is not `private`."""
+    """The state less the combatants' own secrets and whoever is hidden, for work that must not tell of them."""
     secret_commands: tuple[type[Command], ...] | None = None
     """Those that are secret even when they emit no secret, or are refused. See `may_hold_secret`."""
+
+    # Corrections
+    mid_act: Callable[[G], bool] = lambda game: False
+    """Whether an act is unfinished, as while its symbols are spent. A correction goes back to where it began."""
+    amend: Callable[[Amendment, Command, Sequence[Event]], Command] = lambda amendment, declared, events: amendment
+    """Is given an act's declaration and events. Returns another declaration, or the amendment to be decided first.
+
+    It raises `DoesNotFit` if the amendment is for another kind of act.
+    """
+    result: Callable[[Event], object] = lambda event: event
+    """What the event comes to, less its working. With None a dry run leaves it out, and with "" it is not compared."""
+    went_back: Callable[["Play[G]", G], None] = lambda play, left: None
+    """Makes the table fair after play has gone back from the game `left`, in which secrets may have been seen."""
+    reopen: Callable[["Play[G]"], None] = lambda play: None
+    """Lets play go on after its ending is taken back."""
 
     # Words
     book: Mapping[str, Rule] = field(default_factory=dict)

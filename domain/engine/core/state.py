@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from tiltyard.events.base import GM
 from tiltyard.events.commit import GENESIS
+from tiltyard.events.corrections import ReplayBegan
 from tiltyard.events.table import EncounterEnded, Face, KeptRoll, Offer, RollId, StreamName, Verdict
 
 G = TypeVar("G")
@@ -56,6 +57,15 @@ def mark_of(offer: Offer) -> str:
     return offer.about.replace(":", "/")
 
 
+class Undone(Struct, frozen=True, gc=False, array_like=True):
+    """The play between two commits no longer counts."""
+
+    after: int
+    by: int
+    """The commit that went back."""
+    taken_back: bool
+
+
 class Scene(Struct, frozen=True, gc=False):
     """The table's part of the state that a rewind restores."""
 
@@ -64,6 +74,12 @@ class Scene(Struct, frozen=True, gc=False):
     sealed: dict[str, Sealed] = {}
     """By topic."""
     held: Held | None = None
+    enrolled: tuple[str, ...] = ()
+    undone: tuple[Undone, ...] = ()
+    """Since a rewind restores this too, going back to before another rewind brings back what that one undid."""
+
+    def undoing_of(self, seq: int) -> Undone | None:
+        return next((each for each in self.undone if each.after < seq < each.by), None)
 
 
 class Seat(Struct, frozen=True, gc=False):
@@ -102,6 +118,22 @@ class Dispute(Struct, frozen=True, gc=False):
     """The refusal, where no commit is challenged. Empty where it is a secret."""
     verdict: Verdict | None = None
     verdict_at: int | None = None
+    without_ruling: bool = False
+    proposal: str = ""
+    """As JSON, the latest correction that was proposed."""
+    proposed_by: str = ""
+
+
+class Replay(Struct, frozen=True, gc=False):
+    """A correction that is still being played, or a take-back that hidden play had followed."""
+
+    began: ReplayBegan
+    left_at: int
+    """The last commit before play went back."""
+    waiting: tuple[int, ...]
+    """The commits that are still to be repeated."""
+    repeated_at: int
+    """The commit that made the latest repeat."""
 
 
 class Plural(str):
@@ -143,6 +175,9 @@ class House(Struct, frozen=True, gc=False):
     """By the commit that made the challenge."""
     refused: dict[int, Refused] = {}
     """By the same commit, each challenged refusal that this reader may open."""
+    replay: Replay | None = None
+    repeats: dict[int, int] = {}
+    """For a commit that a dispute names, the one that a replay has put in its place."""
     rewound: int = 0
     """The last commit that went back, reopened or forked. Every prompt gets a new id there."""
     previous: str = ""
@@ -162,6 +197,8 @@ class Stream(Struct, frozen=True, gc=False):
     seed: str | None = None
     sealed: Sealed | None = None
     counter: int = 0
+    sealed_at: int = 0
+    """The counter when this seed was sealed."""
     kept: dict[str, tuple[Face, ...]] = {}
     """By combatant, the faces that version 1 of the rules kept. They belong to no roll."""
     rolls: dict[str, tuple[KeptRoll, ...]] = {}
@@ -208,9 +245,23 @@ class Table(Struct, Generic[G], frozen=True, gc=False):
     """The command that can still be taken back."""
     attended: int = 0
     """The round in which a person last played."""
+    played: int = 0
+    """The last commit that was play or a ruling, and not just talk or seating."""
 
     def seat_of(self, combatant: str) -> str:
         return self.house.control.get(combatant, GM)
+
+    def orders_for(self, combatant: str) -> tuple[str, ...]:
+        """The standing orders of the seat that plays it. With nobody named, the GM's."""
+        return self.house.seats[self.seat_of(combatant)].orders
+
+    def standing(self, seq: int) -> int | None:
+        """The commit if it counts, or else a repeat of it that does. Only a disputed commit's repeats are known."""
+        while self.scene.undoing_of(seq):
+            if seq not in self.house.repeats:
+                return None
+            seq = self.house.repeats[seq]
+        return seq
 
     @property
     def under_way(self) -> bool:

@@ -12,8 +12,8 @@ from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Replaced
 from tiltyard.domain.engine.log.decide import Handler, try_again
-from tiltyard.domain.engine.rulings import disputes
-from tiltyard.domain.engine.table import answers
+from tiltyard.domain.engine.rulings import correction, disputes, rewind, take_back, verdicts
+from tiltyard.domain.engine.table import answers, lifecycle
 from tiltyard.domain.engine.table.seating import seat_named
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event
@@ -53,7 +53,7 @@ def _handled_by(handler: Handler, kind: type[cmd.Command], rule: str) -> Replace
     return Replaced(
         version=2,
         rule=rule,
-        bears_on=lambda case: type(case.envelope.command) is kind,
+        bears_on=lambda case: isinstance(case.envelope.command, kind),
         formerly=lambda case, decide: decide(replace(case, context=replace(case.context, handler=handler))),
     )
 
@@ -88,11 +88,32 @@ def _challenge_refusal(play: P, command: cmd.ChallengeRefusal) -> None:
 
 
 def _give_verdict(play: P, command: cmd.GiveVerdict) -> None:
-    if command.verdict != "allowed":
-        disputes.give_verdict(play, command)
-        return
-    dispute = disputes.settle(play, command)
-    _allow(play, cmd.Allow(dispute.seat, dispute.code))
+    dispute, to = verdicts.fitting(play, command), verdicts.verdict_rewinds_to(play.table, command)
+    if command.verdict == "replayed":
+        raise Refusal("bad_command", "Version 1 of the rules had no such verdict.")
+    play.emit(ev.VerdictGiven(command.challenge, command.verdict))
+    if to is not None:
+        _rewind(play, cmd.Rewind(to))
+    elif command.verdict == "allowed":
+        _allow(play, cmd.Allow(dispute.seat, dispute.code))
+    elif ruling := correction.ruling_in(play, command.correction):
+        answers.play_game(play, ruling)
+        correction.require_in_public(play)
+
+
+def _challenge(play: P, command: cmd.Challenge) -> None:
+    disputes.require_commit_and_room(play, command.commit)
+    play.emit(ev.Challenged(play.seat, command.commit))
+
+
+def _rewind(play: P, command: cmd.Rewind) -> None:
+    rewind.rewind_to(play, command.to, "reroll" if command.reroll else "rewind")
+    lifecycle.pause_for_ruling(play)
+
+
+def _take_back(play: P, command: cmd.TakeBack) -> None:
+    _, then = rewind.state_after(play, take_back.own_last_move(play).seq - 1)
+    rewind.go_back(play, then, "take_back")
 
 
 TABLE_CHANGES: tuple[Change, ...] = (
@@ -113,6 +134,10 @@ TABLE_CHANGES: tuple[Change, ...] = (
     _handled_by(_erase, cmd.Erase, "which words can be erased"),
     _handled_by(_allow, cmd.Allow, "how long a leave lasts, and who knows of it"),
     _handled_by(_give_verdict, cmd.GiveVerdict, "the leave that a verdict gives, and the words of its correction"),
+    _handled_by(_challenge, cmd.Challenge, "whether an undone line can be challenged"),
+    _handled_by(_rewind, cmd.Rewind, "what a rewind does to scripts and challenges"),
+    _handled_by(_take_back, cmd.TakeBack, "what a take-back leaves alone, and what it gives back"),
+    _handled_by(answers.play_game, cmd.Amendment, "whether a ruling on an earlier act plays it again"),
     _handled_by(_challenge_refusal, cmd.ChallengeRefusal, "who knows the rule behind a challenged refusal"),
     _handled_by(answers.act_for, cmd.ActFor, "where the words of a command sent for another are kept"),
 )

@@ -13,7 +13,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table, asked_of
 from tiltyard.domain.engine.prompts.asking import open_asks
-from tiltyard.domain.engine.rulings import disputes, erasing, rewind
+from tiltyard.domain.engine.rulings import correction, disputes, erasing, repeating, take_back, verdicts
 from tiltyard.domain.engine.table import answers, leaves, lifecycle, seating
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event, Secret
@@ -40,8 +40,12 @@ def decide(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: 
     play = Play(rules, table, envelope.seat, context)
     if isinstance(command, cmd.Ruling):
         play.emit(ev.Ruled(cmd.tag_of(command)))
-    if handler := context.handler or _HANDLERS.get(type(command)):
+    if envelope.again:
+        repeating.repeat(play, envelope)
+    elif handler := context.handler or _HANDLERS.get(type(command)):
         handler(play, command)
+    elif isinstance(command, cmd.Amendment):
+        correction.amend(play, command)
     else:
         _declare(play, envelope)
     if command.text.strip():
@@ -61,24 +65,26 @@ def _must_be_sealed(play: P, command: cmd.Command) -> bool:
     return emits_secret and type(command) in play.rules.commands
 
 
-def past_needed_by(table: Table[Any], command: cmd.Command) -> Lookback | None:
+def past_needed_by(table: Table[Any], envelope: CommandEnvelope) -> Lookback | None:
     """What `Context.past` must hold for this command."""
+    command = envelope.command
+    if envelope.again or type(command) is cmd.EndReplay:
+        return repeating.past_of_replay(table)
     if type(command) is cmd.Erase:
-        return Lookback(command.commit, command.commit, state=False) if command.commit <= table.seq else None
+        return Lookback(command.commit, command.commit, "commits") if command.commit <= table.seq else None
     if type(command) is cmd.TakeBack:
-        move = table.last_move
-        return Lookback(move.seq, move.seq, state=True) if move else None
-    to = None
-    if type(command) is cmd.Rewind:
-        to = command.to
-    elif type(command) is cmd.GiveVerdict:
-        to = disputes.verdict_rewinds_to(table, command)
-    return Lookback(to + 1, table.seq, state=True) if to and to < table.seq else None
+        return take_back.past_needed(table)
+    if isinstance(command, cmd.Rewind | cmd.GiveVerdict):
+        return verdicts.past_needed(table, command)
+    return correction.within_reach(table) if isinstance(command, cmd.PlayAgain | cmd.Amendment) else None
 
 
 def check_sender(table: Table[Any], envelope: CommandEnvelope) -> None:
     """Refuses what this seat may not send at all. It needs none of the log, so call it before `past_needed_by`."""
     command = envelope.command
+    if envelope.again:
+        # Only the referee sets that, and the command was checked when it was first sent.
+        return
     if isinstance(command, cmd.RefereeCommand) != (envelope.seat == REFEREE):
         raise Refusal("referee_only", f"Only the server sends {cmd.tag_of(command)}.")
     if envelope.seat != REFEREE and envelope.seat not in table.house.seats:
@@ -119,7 +125,7 @@ def _challenge_refusal(play: P, command: cmd.ChallengeRefusal) -> None:
 def try_again(play: P, challenge: cmd.ChallengeRefusal) -> tuple[cmd.Command, Refusal | None]:
     """The challenged command without its words, and the refusal that it meets now."""
     refused = answers.nested(play, challenge.command)
-    if type(refused) not in play.rules.commands:
+    if type(refused) not in play.rules.commands or isinstance(refused, cmd.Amendment):
         raise Refusal("bad_command", "Only a refusal by the game's rules can be challenged.")
     refusal = None
     try:
@@ -174,14 +180,18 @@ _HANDLERS: dict[type[cmd.Command], Handler] = {
     cmd.Fork: lifecycle.fork,
     cmd.LinkEncounters: lifecycle.link_encounters,
     cmd.RevealSeed: lifecycle.reveal_seed,
+    cmd.RevealDice: lifecycle.reveal_seed,
     cmd.AddEntropy: lifecycle.add_entropy,
     cmd.Proceed: answers.proceed,
     cmd.MoveOn: answers.move_on,
     cmd.ActFor: answers.act_for,
     cmd.PlayDefault: answers.play_default,
-    cmd.Rewind: rewind.rewind,
-    cmd.TakeBack: rewind.take_back,
+    cmd.Rewind: verdicts.rewind,
+    cmd.TakeBack: take_back.take_back,
+    cmd.PlayAgain: correction.play_again,
+    cmd.EndReplay: verdicts.end_replay,
     cmd.Challenge: disputes.challenge,
+    cmd.Propose: disputes.propose,
     cmd.ChallengeRefusal: _challenge_refusal,
-    cmd.GiveVerdict: disputes.give_verdict,
+    cmd.GiveVerdict: verdicts.give_verdict,
 }

@@ -1,4 +1,4 @@
-"""What the server plays by itself: steps that are due, standing orders, deadlines and bots."""
+"""What the server plays by itself: replays, steps that are due, standing orders, deadlines and bots."""
 
 from collections.abc import Iterator
 from random import Random
@@ -11,6 +11,7 @@ from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
+from tiltyard.domain.engine.rulings.repeating import next_repeat, step_is_due
 from tiltyard.events.base import GM, REFEREE
 
 UNATTENDED_ROUNDS = 3
@@ -25,13 +26,13 @@ def bot_answer(rules: Rules, view: Any, prompt: AnyPrompt, rng: Random) -> cmd.C
 
 
 def follow_up(rules: Rules, table: Table[Any], context: Context) -> list[AppliedCommit]:
-    """Every commit that follows from this state with no person's help."""
+    """Every commit that follows from this state with no person's help. `context` holds any `past_of_replay`."""
     return list(following(rules, table, context))
 
 
 def following(rules: Rules, table: Table[Any], context: Context) -> Iterator[AppliedCommit]:
     done = 0
-    while attempts := _next_automatic(rules, table, context.now):
+    while attempts := _next_automatic(rules, table, context):
         if done >= MAX_FOLLOW_UPS:
             attempts = []
         # A pause is always accepted, so what cannot be played waits for the GM and blocks nothing else.
@@ -41,7 +42,7 @@ def following(rules: Rules, table: Table[Any], context: Context) -> Iterator[App
             except Refusal:
                 continue
             yield applied
-            table, done = applied.table, done + 1
+            table, done = applied.table, done + (not envelope.again)
             break
 
 
@@ -49,15 +50,17 @@ def next_deadline(table: Table[Any]) -> int | None:
     return min(table.house.deadlines.values(), default=None)
 
 
-def _next_automatic(rules: Rules, table: Table[Any], now: int) -> list[CommandEnvelope]:
+def _next_automatic(rules: Rules, table: Table[Any], context: Context) -> list[CommandEnvelope]:
     """The next automatic command, followed by what to send if it is refused."""
-    house, held = table.house, table.scene.held
+    house, now = table.house, context.now
     if house.paused:
         return []
-    answers_are_in = held is not None and not held.is_waiting
-    step_is_due = held is None and table.under_way and rules.due(table.game)
-    if answers_are_in or step_is_due:
+    if house.replay and context.past and (repeats := next_repeat(rules, table, context.past)):
+        return repeats
+    if step_is_due(rules, table):
         return [CommandEnvelope(REFEREE, cmd.Proceed())]
+    if _has_dice_to_reveal(table):
+        return [CommandEnvelope(REFEREE, cmd.RevealDice())]
     for ask in open_asks(rules, table) if table.scene.started else ():
         seat = house.seats[ask.seat]
         ordered = ask.kind in seat.orders and not ask.hidden
@@ -69,6 +72,12 @@ def _next_automatic(rules: Rules, table: Table[Any], now: int) -> list[CommandEn
             return _bot_attempts(rules, table, ask)
         return [CommandEnvelope(REFEREE, cmd.PlayDefault(ask.id))]
     return []
+
+
+def _has_dice_to_reveal(table: Table[Any]) -> bool:
+    """Once it is over, anyone can check the public dice without waiting for the GM."""
+    public = table.dice.public
+    return table.scene.ending is not None and table.scene.held is None and public.counter > public.sealed_at
 
 
 def _bot_attempts(rules: Rules, table: Table[Any], ask: Ask) -> list[CommandEnvelope]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import Note, tag_of
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context
-from tiltyard.domain.engine.core.evolve import apply, conclude
+from tiltyard.domain.engine.core.evolve import apply, conclude, repeated_by, rewinds_to
 from tiltyard.domain.engine.core.refusal import BrokenRule
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Sealed, Table
@@ -87,9 +87,9 @@ def write_decision(
     record = record_of(public, openings)
     if not openings:
         return AppliedCommit(record, commit, conclude(rules, decision.table, commit, record.hash))
-    return AppliedCommit(
-        record, commit, apply(rules, table, commit, record.hash, context.past.table if context.past else None)
-    )
+    to = rewinds_to(commit)
+    restored = context.past.tables[to] if to and context.past else None
+    return AppliedCommit(record, commit, apply(rules, table, commit, record.hash, restored))
 
 
 def _behind_screen(events: tuple[Event, ...], prompt: str, command: Raw) -> tuple[Event, ...]:
@@ -117,7 +117,7 @@ def envelope_of(rules: Rules, commit: Commit[Event], erased: str) -> CommandEnve
     for event in flatten(commit.events):
         if type(event) is ev.Said:
             command = replace(command, text=erased if event.text is None else event.text)
-    return CommandEnvelope(commit.seat, command, prompt, commit.id, commit.bot)
+    return CommandEnvelope(commit.seat, command, prompt, commit.id, commit.bot, repeated_by(commit))
 
 
 def _seal_events(

@@ -9,10 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.citation import Citation
+from tiltyard.domain.engine.core.evolve import repeated_by
 from tiltyard.domain.engine.core.ruleset import Names, Rules
 from tiltyard.domain.engine.core.state import Dispute, Table
 from tiltyard.domain.engine.projection.secrecy import seen_by
-from tiltyard.domain.engine.projection.story import VERDICTS, seat_name, story
+from tiltyard.domain.engine.projection.story import seat_name, story, verdict_words
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, Event, Reveal, Secret
 from tiltyard.events.commit import Commit, declared, flatten
@@ -26,6 +27,8 @@ _REFEREE = {
     "link_encounters": "The GM took the party on to another encounter.",
     "erase_copy": "The words were erased in the encounter that this one was forked from.",
     "extend_deadlines": "The referee gave back the time in which the server was off.",
+    "end_replay": "The referee had repeated all the play that still fitted.",
+    "reveal_dice": "The encounter was over, so the referee revealed the seed of the public dice.",
     "fork": "A seat forked the encounter.",
 }
 
@@ -98,13 +101,15 @@ def explain_commit(rules: Rules, table: Table[Any], viewer: str, commit: Commit[
 
 
 def disputes_of(table: Table[Any], seq: int) -> list[str]:
-    """What has been said against the commit, and how it was settled."""
-    names = table.house.cast
-    return [_dispute(at, dispute, names) for at, dispute in table.house.disputes.items() if dispute.commit == seq]
+    """What has been said against the commit, or against the one that it repeats, and how it was settled."""
+    disputes = table.house.disputes.items()
+    about = [(at, each) for at, each in disputes if each.commit and seq in (each.commit, table.standing(each.commit))]
+    return [_dispute(at, dispute, table.house.cast) for at, dispute in about]
 
 
 def _dispute(at: int, dispute: Dispute, names: Names) -> str:
-    settled = f"in #{dispute.verdict_at} {VERDICTS[dispute.verdict]}" if dispute.verdict else "no verdict yet"
+    verdict = dispute.verdict and verdict_words(dispute.verdict, dispute.without_ruling)
+    settled = f"in #{dispute.verdict_at} {verdict}" if verdict else "no verdict yet"
     return f"Challenged by {seat_name(dispute.seat, names)} in #{at}; {settled}."
 
 
@@ -115,6 +120,8 @@ def _declaration(commit: Commit[Event], names: Names, in_sight: Names) -> str:
         return _REFEREE.get(kind, _REFEREE["create"])
     sender = seat_name(commit.seat, names)
     who = f"a bot, playing for {sender}" if commit.bot else sender
+    if first_time := repeated_by(commit):
+        who = f"the referee, repeating #{first_time} for {sender}"
     if kind == "hidden" or not kind:
         return f"Declared by {who}: something {'hidden' if kind else 'sealed'}."
     whom = command.pop("combatant", commit.seat)

@@ -8,18 +8,21 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.core.commands import Command, Nested
+from tiltyard.domain.engine.core.context import Lookback, Past
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import project
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, entry_of
+from tiltyard.domain.engine.projection.dry_run import Trial, dry_run
 from tiltyard.domain.engine.projection.explain import Explanation, disputes_of, explain_commit
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, readable_seals, seen_by
 from tiltyard.domain.engine.projection.shown import Character, Entry, Point, Status, View, You
 from tiltyard.domain.engine.projection.story import seat_name
 from tiltyard.domain.engine.prompts.asking import prompt_of
+from tiltyard.domain.engine.rulings.correction import within_reach
 from tiltyard.domain.engine.table.seating import is_taken
 from tiltyard.events.base import GM, SPECTATOR, Event
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
@@ -159,6 +162,14 @@ class Projection:
 
     def disputes_of(self, seq: int) -> list[str]:
         return disputes_of(self._table, seq)
+
+    def past_for_dry_run(self) -> Lookback:
+        return within_reach(self._table)
+
+    def dry_run(self, past: Past, commit: int, correction: Nested | None) -> tuple[Trial, View[Any]]:
+        """What that correction would come to, and this viewer's view just before the act."""
+        trial = dry_run(self._rules, self._table, past, commit, correction)
+        return trial, Projection(self._rules, past.tables[trial.act - 1], self.viewer).view()
 
     def export_header(self) -> Header:
         return Header(encounter=self._table.house.encounter, seat=self.viewer, commits=self.seq, head=self.head)

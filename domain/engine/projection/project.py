@@ -68,6 +68,9 @@ def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[A
         sides={combatant: tally.side for combatant, tally in in_sight.items()},
         round_name=rules.round_name,
         kinds=rules.kinds,
+        undone=table.scene.undone,
+        repeats={seq: repeat for seq in house.repeats if (repeat := table.standing(seq)) and repeat != seq},
+        replaying=house.replay is not None and house.replay.began.corrects,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 from msgspec import Struct
 
 from tiltyard.domain.engine.core.ruleset import Tally
-from tiltyard.domain.engine.core.state import Dispute, Leave, Move, Seat
+from tiltyard.domain.engine.core.state import Dispute, Leave, Move, Seat, Undone
 from tiltyard.domain.engine.projection.story import Line
 from tiltyard.events.base import Event
 
@@ -63,6 +63,11 @@ class View(Struct, Generic[V], frozen=True):
     round_name: str = ""
     kinds: Mapping[str, str] = {}
     """The rule set's kinds of prompt, each with what standing orders then do, or "" if nothing."""
+    undone: tuple[Undone, ...] = ()
+    repeats: dict[int, int] = {}
+    """For a disputed commit that a correction has undone, the repeat of it that counts."""
+    replaying: bool = False
+    """A correction waits for an answer, and later play is repeated once it has that."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

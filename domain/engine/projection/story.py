@@ -8,6 +8,7 @@ from tiltyard.domain.engine.core.ruleset import Names, Rules
 from tiltyard.domain.engine.core.words import duration, rough_duration
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event, Secret
+from tiltyard.events.corrections import ChallengeReopened, CorrectionProposed, NotKept, ReplayBegan, ReplayEnded
 
 _STANDING_IN = {
     "gm": "The GM acts for {}.",
@@ -20,6 +21,13 @@ VERDICTS = {
     "corrected": "the result is corrected",
     "rewound": "play goes back",
     "allowed": "it is allowed, once",
+    "replayed": "the act is played again",
+    "moot": "its line is undone, so it needs no verdict",
+}
+_STOPS = {
+    "illegal": "is no longer legal",
+    "choice": "was chosen from other options than there are now",
+    "unasked": "answers a question that is no longer asked",
 }
 _PLAIN: dict[type[Event], str] = {
     ev.EncounterReopened: "The GM takes the ending back.",
@@ -33,7 +41,9 @@ _ASIDES = frozenset(
         *(ev.Said, ev.Erased, ev.Nudged),
         *(ev.SeatTaken, ev.LinkReissued, ev.BotSeated, ev.EncountersLinked),
         *(ev.PaceSet, ev.TypedDiceSet, ev.SeedRevealed, ev.PlayPaused, ev.PlayResumed),
-        *(ev.Challenged, ev.RefusalChallenged, ev.RefusalChallengedInSecret),
+        *(ev.Challenged, ev.RefusalChallenged, ev.RefusalChallengedInSecret, CorrectionProposed),
+        *(ev.Ruled, ev.VerdictGiven, ChallengeReopened, ReplayBegan, ReplayEnded),
+        *(ev.HandedOver, ev.SealsShown, ev.EncounterOpened, ev.Allowed, ev.AllowedInSecret),
     }
 )
 
@@ -70,7 +80,12 @@ def _tell_held_secret(event: Event, names: Names) -> str | None:
 
 def is_aside(events: Sequence[Event], lines: Sequence[Line]) -> bool:
     """Whether there are lines, and all of them are about the table and not the game."""
-    return bool(lines) and all(type(events[line.event]) in _ASIDES for line in lines)
+    return bool(lines) and all(_is_aside(events[line.event]) for line in lines)
+
+
+def _is_aside(event: Event) -> bool:
+    """A rewind is play, since the GM can go back to before it."""
+    return type(event) in _ASIDES or (type(event) is ev.Rewound and event.how == "take_back")
 
 
 def seat_name(seat: str, names: Names) -> str:
@@ -132,9 +147,30 @@ def _tell(event: Event, names: Names) -> str | None:
             return (
                 f"Play goes back to #{to}. The dice {'are rolled afresh' if how == 'reroll' else 'keep their faces'}."
             )
-        case ev.VerdictGiven(challenge, verdict):
-            return f"On the challenge in #{challenge}: {VERDICTS[verdict]}."
-    return _PLAIN.get(type(event)) or _tell_of_seat(event, names)
+    return _PLAIN.get(type(event)) or _tell_of_dispute(event, names) or _tell_of_seat(event, names)
+
+
+def verdict_words(verdict: ev.Verdict, without_ruling: bool) -> str:
+    return "the GM calls it settled, and makes no ruling" if without_ruling else VERDICTS[verdict]
+
+
+def _tell_of_dispute(event: Event, names: Names) -> str | None:
+    match event:
+        case ev.VerdictGiven(challenge, verdict, without_ruling):
+            return f"On the challenge in #{challenge}: {verdict_words(verdict, without_ruling)}."
+        case CorrectionProposed(challenge, seat):
+            return f"{_subject(seat, names)} proposes a correction for the challenge in #{challenge}."
+        case ChallengeReopened(challenge):
+            return f"That undoes the verdict on the challenge in #{challenge}, so it is open again."
+        case ReplayBegan(commits, corrects=True, instead=instead):
+            return f"#{commits[0]} is played again{', with another declaration' if instead else ''}."
+        case NotKept(commit):
+            return f"What was played in #{commit} is no longer legal, and is not kept."
+        case ReplayEnded(int(stopped_at), str(why)):
+            return f"#{stopped_at} {_STOPS[why]}. It and all after it stay undone, and play goes on from here."
+        case ReplayEnded(corrects=True):
+            return "The correction is done, and all later play is kept."
+    return None
 
 
 def _tell_of_seat(event: Event, names: Names) -> str | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import Choose, GiveFaces, Resume, Start
+from tiltyard.domain.engine.core.commands import Choose, End, GiveFaces, Resume, Start
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Rules
 from tiltyard.domain.engine.core.state import Held, Table, mark_of
 from tiltyard.events.base import GM
@@ -43,6 +43,8 @@ def _asks(rules: Rules, table: Table[Any]) -> list[Ask]:
         return []
     elif scene.started:
         asks = list(rules.asks(table.game))
+        if not (asks or table.house.paused or rules.due(table.game)):
+            asks = [Ask("end", "")]
     else:
         asks = [Ask("start", "")] if has_two_sides(rules, table) else []
     return [*asks, Ask("resume", "")] if table.house.paused else asks
@@ -67,6 +69,9 @@ def prompt_of(rules: Rules, table: Table[Any], ask: Ask) -> AnyPrompt:
         return ask.prompt("Start when everyone is ready.", Start())
     if ask.kind == "resume":
         return ask.prompt("Play is paused.", Resume())
+    if ask.kind == "end":
+        text = "Nobody is left to act. Bring someone in or back with a ruling, or end the encounter."
+        return ask.prompt(text, End(text="Nobody is left to act."))
     if held:
         return _offer_prompt(rules, ask, held.offer_marked(ask.mark))
     return rules.prompt(table.game, ask)

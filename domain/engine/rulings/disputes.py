@@ -1,4 +1,4 @@
-"""A player's challenge, and the GM's verdict on it."""
+"""A player's challenge, and what becomes of it when play goes back."""
 
 from typing import Any
 
@@ -7,23 +7,50 @@ from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Dispute, Table
 from tiltyard.domain.engine.prompts.asking import open_asks
-from tiltyard.domain.engine.rulings.rewind import rewind_to
-from tiltyard.domain.engine.table.answers import nested, play_game
-from tiltyard.domain.engine.table.leaves import allow_challenged
+from tiltyard.domain.engine.rulings.correction import ruling_in
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM
 from tiltyard.events.codec import encode
+from tiltyard.events.corrections import ChallengeReopened, CorrectionProposed
 
 P = Play[Any]
 
 MAX_OPEN_CHALLENGES = 10
 
 
-def challenge(play: P, command: cmd.Challenge) -> None:
-    if command.commit > play.table.seq:
+def require_commit_and_room(play: P, commit: int) -> None:
+    if commit > play.table.seq:
         raise Refusal("no_such_commit", f"The log ends at commit {play.table.seq}.")
     _require_room(play)
-    play.emit(ev.Challenged(play.seat, command.commit))
+
+
+def challenge(play: P, command: cmd.Challenge) -> None:
+    require_commit_and_room(play, command.commit)
+    standing = play.table.standing(command.commit)
+    if standing is None:
+        raise Refusal("undone", f"#{command.commit} has been undone. Challenge a line that counts.")
+    play.emit(ev.Challenged(play.seat, standing))
+    if command.correction:
+        propose(play, cmd.Propose(play.table.seq + 1, command.correction))
+
+
+def propose(play: P, command: cmd.Propose) -> None:
+    dispute = unsettled(play, command.challenge)
+    if play.seat not in (GM, dispute.seat):
+        raise Refusal("not_yours", "Only the challenger and the GM can propose a correction.")
+    ruling = ruling_in(play, command.correction)
+    if dispute.commit is None or ruling is None:
+        raise Refusal("bad_command", "A proposal is a ruling to play a challenged line again with.")
+    play.emit(CorrectionProposed(command.challenge, play.seat, encode(ruling).decode()))
+
+
+def unsettled(play: P, challenge: int) -> Dispute:
+    dispute = play.table.house.disputes.get(challenge)
+    if dispute is None:
+        raise Refusal("no_such_challenge", f"Commit {challenge} is not a challenge.")
+    if dispute.verdict:
+        raise Refusal("already_settled", f"That challenge got its verdict in commit {dispute.verdict_at}.")
+    return dispute
 
 
 def challenge_refusal(play: P, refused: cmd.Command, prompt: str, found: Refusal | None) -> None:
@@ -53,41 +80,22 @@ def _require_room(play: P) -> None:
         raise Refusal("too_many_challenges", f"You have {len(waiting)} challenges waiting for a verdict.")
 
 
-def verdict_rewinds_to(table: Table[Any], command: cmd.GiveVerdict) -> int | None:
-    dispute = table.house.disputes.get(command.challenge)
-    if command.verdict != "rewound" or dispute is None:
-        return None
-    return command.to or (dispute.commit or command.challenge) - 1
+def review(play: P, left: Table[Any]) -> None:
+    """Keeps each dispute true now that play has gone back from `left`. A replay that is under way ends with this."""
+    if play.table.house.replay:
+        return
+    for challenge, dispute in play.table.house.disputes.items():
+        if dispute.commit is None:
+            continue
+        line_counts = play.table.standing(dispute.commit) is not None
+        if not line_counts and dispute.verdict is None:
+            play.emit(ev.VerdictGiven(challenge, "moot"))
+        elif line_counts and _has_lost_its_verdict(play.table, left, dispute):
+            play.emit(ChallengeReopened(challenge))
 
 
-def settle(play: P, command: cmd.GiveVerdict) -> Dispute:
-    """Checks that the verdict fits its challenge, and records it."""
-    dispute = play.table.house.disputes.get(command.challenge)
-    if dispute is None:
-        raise Refusal("no_such_challenge", f"Commit {command.challenge} is not a challenge.")
-    if dispute.verdict:
-        raise Refusal("already_settled", f"That challenge got its verdict in commit {dispute.verdict_at}.")
-    if command.correction is not None and command.verdict != "corrected":
-        raise Refusal("bad_command", 'A correction goes with the verdict "corrected".')
-    if command.verdict == "allowed" and dispute.commit is not None:
-        raise Refusal("bad_command", "Only a challenged refusal can be allowed.")
-    play.emit(ev.VerdictGiven(command.challenge, command.verdict))
-    return dispute
-
-
-def give_verdict(play: P, command: cmd.GiveVerdict) -> None:
-    dispute = settle(play, command)
-    if (seq := verdict_rewinds_to(play.table, command)) is not None:
-        rewind_to(play, seq, "rewind")
-    elif command.verdict == "allowed":
-        allow_challenged(play, dispute.seat, play.table.house.refused[command.challenge])
-    elif command.correction is not None:
-        _correct(play, nested(play, command.correction))
-
-
-def _correct(play: P, correction: cmd.Command) -> None:
-    if not isinstance(correction, cmd.Ruling) or type(correction) not in play.rules.commands:
-        raise Refusal("bad_command", "A correction is one of the rule set's own rulings, such as adjust.")
-    play_game(play, correction)
-    if play.hidden:
-        raise Refusal("bad_command", "A verdict is public, so it cannot correct what is hidden.")
+def _has_lost_its_verdict(table: Table[Any], left: Table[Any], dispute: Dispute) -> bool:
+    assert dispute.commit is not None
+    if dispute.verdict_at and dispute.verdict in ("corrected", "replayed"):
+        return table.standing(dispute.verdict_at) is None
+    return dispute.verdict in ("rewound", "moot") and left.standing(dispute.commit) is None

@@ -21,7 +21,8 @@ P = Play[Any]
 _NESTING: dict[type[cmd.Command], str] = {
     cmd.ActFor: "command",
     cmd.ChallengeRefusal: "command",
-    cmd.GiveVerdict: "correction",
+    cmd.Redeclare: "command",
+    **dict.fromkeys((cmd.Challenge, cmd.Propose, cmd.PlayAgain, cmd.GiveVerdict), "correction"),
 }
 """The commands that hold another, each with the field that it is in."""
 
@@ -36,6 +37,7 @@ def with_inner_text_moved_out(rules: Rules, command: cmd.Command) -> cmd.Command
     except Refusal:
         # Deciding the command refuses it, and says which part is wrong.
         return command
+    inner = with_inner_text_moved_out(rules, inner)
     if not inner.text:
         return command
     text = "\n".join(words for words in dict.fromkeys((command.text, inner.text)) if words.strip())

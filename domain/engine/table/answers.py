@@ -109,7 +109,7 @@ def nested(play: P, document: cmd.Nested) -> cmd.Command:
 
 def _answerable(play: P, prompt: str) -> Ask:
     ask = open_prompt(play, prompt)
-    if ask.kind in ("start", "resume"):
+    if ask.kind in ("start", "resume", "end"):
         raise Refusal("wrong_prompt", f"Send {ask.kind} itself.")
     return ask
 

@@ -100,8 +100,14 @@ def reopen(play: P, command: cmd.Reopen) -> None:
     if not play.table.scene.ending:
         raise Refusal("not_ended", "The encounter has not ended.")
     renew_seeds_if_open(play)
+    take_ending_back(play)
+    if not play.repeats:
+        pause_for_ruling(play)
+
+
+def take_ending_back(play: P) -> None:
     play.emit(ev.EncounterReopened())
-    pause_for_ruling(play)
+    play.rules.reopen(play)
 
 
 def open_encounter(play: P, command: cmd.Open) -> None:
@@ -127,7 +133,7 @@ def link_encounters(play: P, command: cmd.LinkEncounters) -> None:
     play.emit(ev.EncountersLinked(command.previous, command.next, command.seats))
 
 
-def reveal_seed(play: P, command: cmd.RevealSeed) -> None:
+def reveal_seed(play: P, command: cmd.RevealSeed | cmd.RevealDice) -> None:
     if play.table.house.open:
         raise Refusal("opened", "The encounter is open: every seed that rolled a die is public.")
     _reveal_and_replace_seed(play, "public")

@@ -6,13 +6,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.api import Play, Reason
+from tiltyard.domain.engine.api import Play, Reason, Scoring
 from tiltyard.domain.narrative.character.figures import Training, training
 from tiltyard.domain.narrative.character.skills import title
-from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, assemble, net_of
+from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, WORTH, Net, assemble, net_of
 from tiltyard.domain.narrative.effects import effects_on, end_effect
 from tiltyard.domain.narrative.scene import S, Scene
-from tiltyard.events.narrative.checks import CheckRolled, Purpose, SpendingOpened
+from tiltyard.events.narrative.checks import CheckRolled, DiceOwed, Purpose, SpendingOpened
 from tiltyard.events.narrative.sheets import Modifier
 from tiltyard.events.narrative.standing import Combatant, Effect, Roll
 
@@ -100,6 +100,10 @@ def plain_plan(who: Combatant, purpose: Purpose, skill: str) -> Plan:
     return Plan(who.profile.id, purpose, skill, dice_of(training(who, skill)))
 
 
+def _worth_of(die: str, face: int) -> Net:
+    return WORTH[FACES[die][face - 1]]
+
+
 def _kept_faces(letters: str, earlier: CheckRolled) -> list[str]:
     """For each die, the face of an earlier one of its kind, or nothing."""
     thrown = list(zip(earlier.pool, earlier.faces, strict=True))
@@ -108,11 +112,13 @@ def _kept_faces(letters: str, earlier: CheckRolled) -> list[str]:
 
 
 def throw(play: Play[S], plan: Plan, target: str = "", earlier: CheckRolled | None = None) -> CheckRolled:
-    """Rolls the dice that an `earlier` check does not supply. The result is not yet in the log."""
-    pool = assemble(plan.reasons)
+    """The result is not yet in the log. Only version 1 of the rules passes an `earlier` check, to supply faces."""
+    owed = play.game.who(plan.combatant).owed
+    reasons = (*plan.reasons, *[Reason("missing_die", 1, die, "A missing die") for die in owed])
+    pool = assemble(reasons)
     kept = _kept_faces(pool.letters, earlier) if earlier else [""] * len(pool.letters)
     dice = [LETTERS[letter] for letter, face in zip(pool.letters, kept, strict=True) if not face]
-    rolled = play.roll(plan.combatant, dice, f"{title(plan.skill)} ({plan.purpose})")
+    rolled = play.roll(plan.combatant, dice, f"{title(plan.skill)} ({plan.purpose})", Scoring(_worth_of))
     fresh = iter([FACES[die][face - 1] for die, face in zip(dice, rolled.faces, strict=True)])
     faces = tuple([face or next(fresh) for face in kept])
     net, ride = net_of(pool, faces), play.game.rides.get(target)
@@ -124,7 +130,7 @@ def throw(play: Play[S], plan: Plan, target: str = "", earlier: CheckRolled | No
         faces,
         net.successes,
         net.advantages,
-        plan.reasons,
+        reasons,
         net.triumphs,
         net.despairs,
         target,
@@ -135,6 +141,8 @@ def throw(play: Play[S], plan: Plan, target: str = "", earlier: CheckRolled | No
 
 def record(play: Play[S], plan: Plan, check: CheckRolled) -> CheckRolled:
     play.emit(check)
+    if play.game.who(plan.combatant).owed:
+        play.emit(DiceOwed(plan.combatant, ()))
     for key in plan.uses:
         end_effect(play, plan.combatant, key, "used")
     return check

@@ -100,6 +100,7 @@ _RULINGS = {
     "named_modifier": "A talent or quality that is only text can be used as a named modifier.",
     "gm_ruling": "The GM may override any rule or figure, in public and with a reason.",
     "retarget": "The GM may move an attack to another target. Dice that both pools hold keep their faces.",
+    "missing_die": "The GM may add a die that a check lacked. It is rolled alone, and the others keep their faces.",
     "damaged_weapon": "Each time a weapon is damaged adds 1 setback to attacks with it.",
     "aboard": "Someone aboard a vehicle may use its defense against ranged attacks.",
     "play_on_motivation": "Playing on an uncovered strength or flaw adds 1 boost, and on a desire or fear 2.",

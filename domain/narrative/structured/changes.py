@@ -1,13 +1,21 @@
 """What each version changed in the rules of structured encounters."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Case, Change, Decide, Event, Replaced, edited
+from tiltyard.domain.engine.api import Case, Change, Command, Decide, Event, Refusal, Replaced, Ruling, Step, edited
+from tiltyard.domain.narrative.attack import plan_attack
+from tiltyard.domain.narrative.dice.faces import FACES
 from tiltyard.domain.narrative.effects import protects
+from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.decide import play_on_after
+from tiltyard.domain.narrative.structured.rules import attacks, rulings
 from tiltyard.domain.narrative.structured.rules.notes import WITH_STATE, with_notes
-from tiltyard.domain.narrative.structured.state import Game
+from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.commit import Commit, flatten
-from tiltyard.events.table import NotesSealed
+from tiltyard.events.narrative.checks import AttackWithdrawn, DieAdded
+from tiltyard.events.table import EncounterReopened, NotesSealed
 
 
 def _notes_in_sheets(case: Case, decide: Decide) -> Commit[Event]:
@@ -41,6 +49,42 @@ def _environment_protected_nobody(case: Case, decide: Decide) -> Commit[Event]:
     return decide(replace(case, table=replace(case.table, game=_without_protection(case.table.game))))
 
 
+def _withdraw_attack(play: P, command: cmd.Retarget) -> None:
+    if play.game.attack is None or play.game.attack.check.target == command.target:
+        raise Refusal("no_attack", "Only an attack that was just made could be moved, and only to another target.")
+    old = play.game.attack.check
+    play.emit(*[EncounterReopened()] if play.table.scene.ending else [], AttackWithdrawn(old.combatant))
+    again = cmd.Attack(old.combatant, command.target, old.weapon, old.second_weapon, old.auto_fire, old.modifiers)
+    attack = attacks.legal(play, play.game.people[old.combatant], again)
+    attacks.resolve(play, attack, plan_attack(attack, again.modifiers, Step(play, "attack")), again, old)
+
+
+def _roll_die_alone(play: P, command: cmd.RollDie) -> None:
+    rulings.ruled_on(play, command.combatant)
+    face = play.roll(command.combatant, [command.die], "the missing die").faces[0]
+    play.emit(DieAdded(command.combatant, command.die, FACES[command.die][face - 1], command.commit))
+
+
+def _rulings_of_version_1(case: Case, decide: Decide) -> Commit[Event]:
+    def decide_then(play: P, command: Command) -> None:
+        if type(command) is cmd.Retarget:
+            _withdraw_attack(play, command)
+            play_on_after(play, command)
+        elif type(command) is cmd.RollDie:
+            _roll_die_alone(play, command)
+            play_on_after(play, command)
+        else:
+            case.rules.decide(play, command)
+
+    rules = dataclasses.replace(case.rules, decide=decide_then, reopen=lambda play: None)
+    return decide(replace(case, rules=rules))
+
+
+def _undone_arrivals_counted(case: Case, decide: Decide) -> Commit[Event]:
+    scene = replace(case.table.scene, enrolled=tuple(case.table.house.names))
+    return decide(replace(case, table=replace(case.table, scene=scene)))
+
+
 CHANGES: tuple[Change, ...] = (
     Replaced(
         version=2, rule="who may read the notes on a GM's combatant", bears_on=lambda _: True, formerly=_notes_in_sheets
@@ -50,5 +94,17 @@ CHANGES: tuple[Change, ...] = (
         rule="whether the environment gives soak and defense",
         bears_on=lambda case: _environment_protects(case.table.game),
         formerly=_environment_protected_nobody,
+    ),
+    Replaced(
+        version=2,
+        rule="what a change of target, a missing die and the reopening of a chase do",
+        bears_on=lambda case: isinstance(case.envelope.command, Ruling) or case.table.scene.held is not None,
+        formerly=_rulings_of_version_1,
+    ),
+    Replaced(
+        version=2,
+        rule="whether a player whose arrival was undone brings a story point again",
+        bears_on=lambda case: type(case.envelope.command) is cmd.AddCombatant,
+        formerly=_undone_arrivals_counted,
     ),
 )

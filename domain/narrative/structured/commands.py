@@ -4,7 +4,18 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from tiltyard.domain.engine.api import Choose, Declaration, GmCommand, Id, Key, Label, Name, Ruling, Seq, commands_in
+from tiltyard.domain.engine.api import (
+    Amendment,
+    Choose,
+    Declaration,
+    GmCommand,
+    Id,
+    Key,
+    Label,
+    Name,
+    Ruling,
+    commands_in,
+)
 from tiltyard.domain.narrative.character.sheet import MAX_HARM, Coordinate, Sheet
 from tiltyard.domain.narrative.structured.setup import Vehicles
 from tiltyard.domain.narrative.talents.triggers import REACT
@@ -238,17 +249,17 @@ class Improvise(Ruling, frozen=True, tag="improvise"):
     modifiers: Modifiers = ()
 
 
-class Retarget(Ruling, frozen=True, tag="retarget"):
-    """Moves the latest attack to another target. Its dice keep their faces, and its symbols are spent anew."""
+class Retarget(Amendment, frozen=True, tag="retarget"):
+    """Moves an attack to another target. Its dice keep their faces, and its symbols are spent anew."""
 
     target: Id
 
 
-class RollDie(Ruling, frozen=True, tag="roll_die"):
+class RollDie(Amendment, frozen=True, tag="roll_die"):
+    """Plays a check again with a die that it lacked."""
+
     combatant: Id
     die: Die
-    commit: Seq | None = None
-    """The check that lacked it."""
 
 
 class InflictCritical(Ruling, frozen=True, tag="inflict_critical"):

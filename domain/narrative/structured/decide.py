@@ -29,6 +29,10 @@ def decide(play: P, command: Command) -> None:
         _from_hiding(play, command)
     else:
         _declare(play, in_sight(play.game, command.combatant), command)
+    play_on_after(play, command)
+
+
+def play_on_after(play: P, command: Command) -> None:
     if not play.hidden:
         if not isinstance(command, cmd.Attack | cmd.Spend | cmd.Retarget):
             order.settle_attack(play)
@@ -138,8 +142,7 @@ _BY_THE_GM: dict[type[Command], Callable[[P, Any], None]] = {
     cmd.AddModifier: rulings.add_modifier,
     cmd.RemoveModifier: rulings.remove_modifier,
     cmd.Improvise: rulings.improvise,
-    cmd.Retarget: rulings.retarget,
-    cmd.RollDie: rulings.roll_die,
+    cmd.RollDie: rulings.owe_die,
     cmd.InflictCritical: rulings.inflict_critical,
     cmd.HealCritical: rulings.heal_critical,
 }

@@ -80,6 +80,7 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     turns.ManeuverGained: lambda g, e: _turn(g, e.combatant, free_maneuvers=1),
     checks.ChanceGiven: lambda g, e: replace(g, chances=(*g.chances, e)),
     checks.ChanceClosed: lambda g, e: replace(g, chances=g.chances[1:]),
+    checks.DiceOwed: lambda g, e: _person(g, e.combatant, owed=e.dice),
     checks.AttackSettled: lambda g, e: replace(g, attack=None),
     scene.Moved: lambda g, e: _person(g, e.combatant, at=e.to),
     effects.FellProne: lambda g, e: _person(g, e.combatant, prone=True),
@@ -111,6 +112,7 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     driving.ChaseBegun: lambda g, e: replace(g, chase=Chase(e.fleeing, e.gap)),
     driving.GapShifted: lambda g, e: _chase(g, gap=e.gap, round=g.round),
     driving.ChaseEnded: lambda g, e: replace(_chase(g, over=True), may_be_over=False),
+    driving.ChaseResumed: lambda g, e: _chase(g, over=False, gap=e.gap),
     **dict.fromkeys((turns.IncidentalMade, turns.AbilityActivated, checks.DieAdded), _unchanged),
 }
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tiltyard.domain.engine.api import RuleSet
 from tiltyard.domain.narrative.dice.faces import DICE
 from tiltyard.domain.narrative.sheets.rules import SHEETS
-from tiltyard.domain.narrative.structured import decide, view
+from tiltyard.domain.narrative.structured import corrections, decide, view
 from tiltyard.domain.narrative.structured.book import BOOK
 from tiltyard.domain.narrative.structured.bot import tactics
 from tiltyard.domain.narrative.structured.changes import CHANGES
@@ -14,7 +14,7 @@ from tiltyard.domain.narrative.structured.evolve import EVENTS, evolve
 from tiltyard.domain.narrative.structured.prompts import asks
 from tiltyard.domain.narrative.structured.prompts.details import SpendDetail, TurnDetail
 from tiltyard.domain.narrative.structured.prompts.reference import REFERENCE
-from tiltyard.domain.narrative.structured.rules import notes, roster
+from tiltyard.domain.narrative.structured.rules import driving, notes, roster
 from tiltyard.domain.narrative.structured.setup import StructuredSetup
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text import terminal
@@ -49,6 +49,11 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     secret_commands=(AddCombatant,),
     own=view.own,
     party=roster.party,
+    blind=corrections.without_secrets,
+    mid_act=corrections.mid_act,
+    amend=corrections.amend,
+    result=corrections.result,
+    reopen=driving.resume_chase,
     tell=tell,
     explain=explain,
     describe=terminal.describe,

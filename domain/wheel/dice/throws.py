@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Play
+from tiltyard.domain.engine.api import Play, Scoring
 from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.state import C
+from tiltyard.events.wheel.options import Options
 from tiltyard.events.wheel.rolls import Pool, Roll, Throw
 
 DIE = "d6"
@@ -25,15 +26,24 @@ def label_of(key: str) -> str:
     return title(key.rpartition("/")[2])
 
 
+def _scoring(options: Options, pool: Pool, open_ended: bool = False) -> Scoring:
+    """Besides the successes, the ones count on armor, which they wear, and elsewhere the sixes, which can add dice."""
+
+    def of_face(die: str, face: int) -> tuple[int, int]:
+        return face >= pool.needs, face <= options.wear_on if pool.ability == "armor" else face >= options.open_on
+
+    return Scoring(of_face, open_ended)
+
+
 def roll_pool(play: Play[C], pool: Pool, why: str) -> Roll:
-    thrown = play.roll(pool.combatant, (DIE,) * pool.size, why)
+    thrown = play.roll(pool.combatant, (DIE,) * pool.size, why, _scoring(play.game.options, pool, bool(pool.opens)))
     won = sum([face >= pool.needs for face in thrown.faces])
     roll = Roll(pool, thrown.faces, won, (), pool.size - won, thrown.typed)
     return throw_open_ended(play, roll, thrown.faces, pool.opens, why)
 
 
 def throw_more(play: Play[C], roll: Roll, rule: str, dice: int, why: str) -> Roll:
-    thrown = play.roll(roll.pool.combatant, (DIE,) * dice, why)
+    thrown = play.roll(roll.pool.combatant, (DIE,) * dice, why, _scoring(play.game.options, roll.pool))
     won = sum([face >= roll.pool.needs for face in thrown.faces])
     return replace(
         roll,

@@ -1,10 +1,14 @@
 """What each version changed in the rules of a Fight!."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Case, Change, Decide, Event, Replaced, edited
+from tiltyard.domain.engine.api import Case, Change, Command, Decide, Event, Replaced, Ruling, edited
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.character.notes import WITH_PROFILE
+from tiltyard.domain.wheel.fight.commands import Adjust
+from tiltyard.domain.wheel.fight.state import P
 from tiltyard.events.commit import Commit
 from tiltyard.events.table import NotesSealed
 from tiltyard.events.wheel import events as wheel_ev
@@ -31,6 +35,20 @@ def _actions_counted(case: Case, decide: Decide) -> Commit[Event]:
     )
 
 
+def _rules_while_one_is_out(case: Case) -> bool:
+    """The ruling may stand inside a verdict."""
+    return isinstance(case.envelope.command, Ruling) and any(each.out for each in case.table.game.fighters.values())
+
+
+def _fallen_stayed_out(case: Case, decide: Decide) -> Commit[Event]:
+    def keeping_out(play: P, command: Command) -> None:
+        if type(command) is Adjust and command.out is None and (fighter := play.game.fighters.get(command.combatant)):
+            command = replace(command, out=fighter.out or None)
+        case.rules.decide(play, command)
+
+    return decide(replace(case, rules=dataclasses.replace(case.rules, decide=keeping_out)))
+
+
 CHANGES: tuple[Change, ...] = (
     Replaced(
         version=2, rule="who may read the notes on a GM's fighter", bears_on=lambda _: True, formerly=_notes_in_profiles
@@ -40,5 +58,11 @@ CHANGES: tuple[Change, ...] = (
         rule="whether a locked script tells its length",
         bears_on=lambda _: True,
         formerly=_actions_counted,
+    ),
+    Replaced(
+        version=2,
+        rule="whether a fighter rises when the GM takes the wound away",
+        bears_on=_rules_while_one_is_out,
+        formerly=_fallen_stayed_out,
     ),
 )

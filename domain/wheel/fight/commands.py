@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from tiltyard.domain.engine import api
-from tiltyard.domain.engine.api import MAX_COMBATANTS, Declaration, GmCommand, Id, commands_in
+from tiltyard.domain.engine.api import MAX_COMBATANTS, Amendment, Declaration, GmCommand, Id, commands_in
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.character.sheet import Entry
 from tiltyard.domain.wheel.commands import Ids
@@ -73,6 +73,13 @@ class Adjust(wheel_cmd.AdjustCharacter, frozen=True, tag="adjust"):
     """By foe."""
     out: Out | None = None
     """Empty brings the fighter back."""
+
+
+class ChangeAction(Amendment, frozen=True, tag="change_action"):
+    """Plays a slot again with another action or target for one fighter."""
+
+    combatant: Id
+    to: Move
 
 
 COMMANDS = (*wheel_cmd.COMMANDS, *commands_in(globals()))

@@ -7,6 +7,7 @@ from tiltyard.domain.engine.api import Command
 from tiltyard.domain.wheel import choices, scripting
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
+from tiltyard.domain.wheel.fight import corrections
 from tiltyard.domain.wheel.fight.rules import forfeits, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.domain.wheel.rulings import add_modifier, recover, remove_modifier
@@ -29,6 +30,7 @@ _INTERRUPTING: Handlers = {
     wheel_cmd.RemoveCombatant: roster.remove,
     cmd.Pair: roster.pair,
     cmd.Adjust: rulings.adjust,
+    cmd.ChangeAction: corrections.change_action,
     wheel_cmd.AddModifier: add_modifier,
     wheel_cmd.RemoveModifier: remove_modifier,
     wheel_cmd.Recover: recover,

@@ -103,6 +103,13 @@ def _volley_began(fight: Fight, event: wheel_ev.VolleyBegan) -> Fight:
     return replace(shared.volley_began(fight, event), phase="volley", slot=0, acts={}, tempos=tempos)
 
 
+@_FOLDS.of(ev.ActionChanged)
+def _action_changed(fight: Fight, event: ev.ActionChanged) -> Fight:
+    *earlier, volley = fight.progress[event.combatant].revealed
+    changed = (*volley[: fight.slot], event.move, *volley[fight.slot + 1 :])
+    return shared.with_progress(fight, event.combatant, revealed=(*earlier, changed))
+
+
 @_FOLDS.of(ev.ActionsMet)
 def _actions_met(fight: Fight, event: ev.ActionsMet) -> Fight:
     """The event does not hold the counts that it leaves, so this fold works them out. It must never change."""

@@ -7,7 +7,7 @@ from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.character import notes
 from tiltyard.domain.wheel.commands import Script, StandingScript
 from tiltyard.domain.wheel.dice.throws import DICE
-from tiltyard.domain.wheel.fight import view
+from tiltyard.domain.wheel.fight import corrections, view
 from tiltyard.domain.wheel.fight.book import BOOK
 from tiltyard.domain.wheel.fight.bot import tactics
 from tiltyard.domain.wheel.fight.changes import CHANGES
@@ -58,6 +58,10 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     secret_commands=(Script, StandingScript, Forfeit),
     own=scripting.secrets_of,
     party=party,
+    mid_act=corrections.mid_act,
+    amend=corrections.amend,
+    result=corrections.result,
+    went_back=scripting.hand_scripts_back,
     tell=tell,
     explain=explain,
     describe=terminal.describe,

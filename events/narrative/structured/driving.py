@@ -78,3 +78,9 @@ class GapShifted(Event, frozen=True):
 
 class ChaseEnded(Event, frozen=True):
     caught: bool
+
+
+class ChaseResumed(Event, frozen=True):
+    """The GM has taken its ending back."""
+
+    gap: int

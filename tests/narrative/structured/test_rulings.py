@@ -53,12 +53,13 @@ def test_the_gm_moves_an_attack_to_another_target_and_the_dice_stay():
     scene.check_log()
 
 
-def test_an_attack_can_be_moved_only_until_play_goes_on():
+def test_an_attack_can_be_moved_after_play_has_gone_on_and_that_play_is_kept():
     scene = Scene(crew("vex"), gang("boss"), gang("thug"))
+    assert scene.refused(scene.gm, "retarget", target="thug") == "no_attack"
     scene.attack(roll="S")
-    assert scene.shown.may_retarget == "vex"
     scene.maneuver("vex", "take_cover")
-    assert (scene.shown.may_retarget, scene.refused(scene.gm, "retarget", target="thug")) == ("", "no_attack")
+    scene.gm("retarget", target="thug")
+    assert (scene.card("boss").wounds, scene.card("thug").wounds, scene.effects("vex")) == (0, 6 + 1 - 2, ["Cover"])
 
 
 def test_a_rewind_restores_aim_stance_strain_and_claims():
@@ -94,8 +95,10 @@ def test_the_gm_rolls_a_missing_die_for_an_earlier_check():
     scene = Scene()
     scene.attack(roll="S")
     commit = scene.table.seq
+    assert scene.card("boss").wounds == 6 + 1 - 2
     scene.gm("roll_die", "F", combatant="vex", die="setback", commit=commit)
-    assert f"The missing setback die of Vex's check in #{commit} shows F." in scene.story()
+    check = scene.events(CheckRolled)[-1]
+    assert (check.pool, check.successes, scene.card("boss").wounds) == ("yggppk", 0, 0)
 
 
 def test_an_improvised_check_takes_no_action():

@@ -77,6 +77,7 @@ export type Combatant = {
   turn?: Turn | null;
   turns?: number;
   acted?: number;
+  owed?: string[];
 };
 export interface Commands {
   activate: {
@@ -175,14 +176,14 @@ export interface Commands {
   recover_all: { type: "recover_all"; text?: string };
   remove_combatant: { type: "remove_combatant"; combatant: string; text?: string };
   remove_modifier: { type: "remove_modifier"; combatant: string; name: string; text?: string };
-  retarget: { type: "retarget"; target: string; text?: string };
+  retarget: { type: "retarget"; target: string; text?: string; commit?: number | null };
   reveal: { type: "reveal"; combatant: string; text?: string };
   roll_die: {
     type: "roll_die";
     combatant: string;
     die: "ability" | "boost" | "challenge" | "difficulty" | "proficiency" | "setback";
-    commit?: number | null;
     text?: string;
+    commit?: number | null;
   };
   second_slot: { type: "second_slot"; combatant: string; text?: string };
   set_environment: { type: "set_environment"; modifier: Modifier; text?: string };
@@ -230,6 +231,7 @@ export interface Events {
   CharacteristicLost: { type: "CharacteristicLost"; combatant: string; characteristic: string; total: number };
   ChaseBegun: { type: "ChaseBegun"; fleeing: string; gap: number };
   ChaseEnded: { type: "ChaseEnded"; caught: boolean };
+  ChaseResumed: { type: "ChaseResumed"; gap: number };
   CheckRolled: {
     type: "CheckRolled";
     combatant: string;
@@ -265,6 +267,7 @@ export interface Events {
     reasons: Reason[];
     by?: string;
   };
+  DiceOwed: { type: "DiceOwed"; combatant: string; dice: string[] };
   DieAdded: { type: "DieAdded"; combatant: string; die: string; face: string; commit?: number | null };
   Disengaged: { type: "Disengaged"; combatant: string };
   Dismounted: { type: "Dismounted"; combatant: string };

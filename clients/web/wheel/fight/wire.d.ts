@@ -69,6 +69,7 @@ export interface Commands {
     out?: "" | "dying" | "fled" | "incapacitated" | "locked" | "surrendered" | "swooned" | null;
     text?: string;
   };
+  change_action: { type: "change_action"; combatant: string; to: Move; text?: string; commit?: number | null };
   choose: { type: "choose"; combatant: string; pick: string; text?: string };
   flee: { type: "flee"; combatant: string; fleeing?: boolean; text?: string };
   forfeit: { type: "forfeit"; combatant: string; give_up: Spot; change: Spot; to: Move; text?: string };
@@ -120,6 +121,7 @@ export interface Details {
 export type DraftCheck = { faults: (Bar | null)[]; barred: Record<string, Bar>[]; spreads: (Bar | null)[] };
 export type Effect = { target: string; damage?: string; down?: boolean; steel?: boolean; lose_action?: boolean; modifier?: Modifier | null };
 export interface Events {
+  ActionChanged: { type: "ActionChanged"; combatant: string; was: Move; move: Move };
   ActionForfeited: { type: "ActionForfeited"; combatant: string };
   ActionLost: { type: "ActionLost"; combatant: string; why: Reason };
   ActionResolved: {

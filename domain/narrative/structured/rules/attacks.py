@@ -19,7 +19,7 @@ from tiltyard.domain.narrative.structured.rules.driving import damage_vehicle
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_between, band_to_vehicle
 from tiltyard.domain.narrative.structured.state import Game, P, in_sight
 from tiltyard.domain.narrative.talents.triggers import Attack
-from tiltyard.events.narrative.checks import AttackWithdrawn, CheckRolled
+from tiltyard.events.narrative.checks import CheckRolled
 from tiltyard.events.narrative.harm import DamageApplied
 from tiltyard.events.narrative.sheets import Band
 from tiltyard.events.narrative.standing import Combatant
@@ -87,7 +87,7 @@ def objections_to(game: Game, attack: Attack) -> Iterator[Objection]:
         yield objection
 
 
-def _legal(play: P, who: Combatant, command: cmd.Attack) -> Attack:
+def legal(play: P, who: Combatant, command: cmd.Attack) -> Attack:
     attack = attack_of(play.game, who, command)
     enforce(play, *objections_to(play.game, attack))
     return attack
@@ -98,22 +98,14 @@ def make_attack(play: P, who: Combatant, command: cmd.Attack, free: bool) -> Non
     require_kind(play, "attacking", "combat", "driving")
     if not free:
         enforce(play, action_objection(who))
-    attack = _legal(play, who, command)
+    attack = legal(play, who, command)
     plan = plan_attack(attack, command.modifiers, Step(play, "attack"))
     if not free:
         take_action(play, command.combatant)
-    _resolve(play, attack, plan, command)
+    resolve(play, attack, plan, command)
 
 
-def retarget(play: P, earlier: CheckRolled, target: str) -> None:
-    combatant = earlier.combatant
-    play.emit(AttackWithdrawn(combatant))
-    command = cmd.Attack(combatant, target, earlier.weapon, earlier.second_weapon, earlier.auto_fire, earlier.modifiers)
-    attack = _legal(play, play.game.people[combatant], command)
-    _resolve(play, attack, plan_attack(attack, command.modifiers, Step(play, "attack")), command, earlier)
-
-
-def _resolve(play: P, attack: Attack, plan: Plan, command: cmd.Attack, earlier: CheckRolled | None = None) -> None:
+def resolve(play: P, attack: Attack, plan: Plan, command: cmd.Attack, earlier: CheckRolled | None = None) -> None:
     roll, damage = roll_attack(Step(play, "attack"), attack, plan, command.modifiers, earlier)
     if struck := play.game.people.get(roll.target):
         roll = replace(roll, group=struck.standing)

@@ -17,6 +17,7 @@ from tiltyard.events.narrative.standing import Combatant, Effect, Severity, Vehi
 from tiltyard.events.narrative.structured.driving import (
     ChaseBegun,
     ChaseEnded,
+    ChaseResumed,
     GapShifted,
     SpeedChanged,
     VehicleCrippled,
@@ -191,3 +192,9 @@ def end_chase(play: P) -> None:
         play.end(pursuers, "they catch their quarry")
     else:
         play.end(chase.fleeing, "they get away")
+
+
+def resume_chase(play: P) -> None:
+    """A chase whose ending is taken back goes on at the nearest gap that does not end it."""
+    if (chase := play.game.chase) and chase.over:
+        play.emit(ChaseResumed(min(max(chase.gap, CAUGHT + 1), AWAY - 1)))

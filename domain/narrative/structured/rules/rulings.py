@@ -10,20 +10,19 @@ from tiltyard.domain.narrative import harm
 from tiltyard.domain.narrative.character.figures import strain_track
 from tiltyard.domain.narrative.character.sheet import EDGE, MAX_CRITICALS, MAX_HARM
 from tiltyard.domain.narrative.character.skills import CHARACTERISTICS, SKILLS, characteristic_of
-from tiltyard.domain.narrative.dice.faces import FACES
 from tiltyard.domain.narrative.dice.pools import open_spending, roll_check, symbols_of
 from tiltyard.domain.narrative.effects import end_effect, protects, start_effect
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.scene import Ride
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, roster
+from tiltyard.domain.narrative.structured.rules import checks, driving, roster
 from tiltyard.domain.narrative.structured.rules.budget import turn_of
 from tiltyard.domain.narrative.structured.rules.maneuvers import move_to
 from tiltyard.domain.narrative.structured.rules.order import add_slot, end_turn
 from tiltyard.domain.narrative.structured.rules.spending import close_spending
 from tiltyard.domain.narrative.structured.setup import MAX_MODIFIERS
 from tiltyard.domain.narrative.structured.state import P, chasing, in_sight
-from tiltyard.events.narrative.checks import ChanceClosed, DieAdded, StoryPointsSet
+from tiltyard.events.narrative.checks import ChanceClosed, DiceOwed, StoryPointsSet
 from tiltyard.events.narrative.effects import FellProne, StoodUp
 from tiltyard.events.narrative.standing import Combatant, Effect
 from tiltyard.events.narrative.structured.scene import (
@@ -71,8 +70,8 @@ def ruled_on(play: P, combatant: str) -> Combatant:
 
 def add_combatant(play: P, command: cmd.AddCombatant) -> None:
     sheet, game = command.sheet, play.game
-    returning = sheet.id in play.table.house.names
-    if sheet.hidden and returning:
+    returning = sheet.id in play.table.scene.enrolled
+    if sheet.hidden and sheet.id in play.table.house.names and not play.repeats:
         raise Refusal("bad_encounter", f"sheet.id: {sheet.id!r} has been used. A hidden combatant needs a new id.")
     play.hidden = sheet.hidden
     roster.join(play, sheet, "sheet")
@@ -106,16 +105,12 @@ def second_slot(play: P, command: cmd.GiveSecondSlot) -> None:
     add_slot(play, who, None)
 
 
-def _play_resumes(play: P) -> None:
-    if play.table.scene.ending:
-        play.emit(EncounterReopened())
-
-
 def change_kind(play: P, command: cmd.ChangeKind) -> None:
     game = play.game
     band = command.range or (game.range if game.range != "engaged" else "short")
     roster.check_chase(command.kind, band, command.fleeing, [who.profile.side for who in game.people.values()])
-    _play_resumes(play)
+    if play.table.scene.ending:
+        play.emit(EncounterReopened())
     close_spending(play)
     play.emit(*[ChanceClosed(chance.combatant, taken=False) for chance in game.chances])
     if game.acting:
@@ -260,22 +255,9 @@ def improvise(play: P, command: cmd.Improvise) -> None:
         open_spending(play, symbols_of(rolled))
 
 
-def retarget(play: P, command: cmd.Retarget) -> None:
-    latest = play.game.attack
-    if latest is None:
-        raise Refusal("no_attack", "Only an attack that was just made can be moved. Rewind to reach an earlier one.")
-    if latest.check.target == command.target:
-        raise Refusal("no_change", "That is the attack's target already.")
-    _play_resumes(play)
-    attacks.retarget(play, latest.check, command.target)
-
-
-def roll_die(play: P, command: cmd.RollDie) -> None:
-    ruled_on(play, command.combatant)
-    if command.commit and command.commit > play.table.seq:
-        raise Refusal("no_such_commit", f"The log ends at commit {play.table.seq}.")
-    face = play.roll(command.combatant, [command.die], "the missing die").faces[0]
-    play.emit(DieAdded(command.combatant, command.die, FACES[command.die][face - 1], command.commit))
+def owe_die(play: P, command: cmd.RollDie) -> None:
+    """Is decided just before the check that is played again."""
+    play.emit(DiceOwed(command.combatant, (*ruled_on(play, command.combatant).owed, command.die)))
 
 
 def inflict_critical(play: P, command: cmd.InflictCritical) -> None:

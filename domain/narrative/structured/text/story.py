@@ -204,6 +204,7 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
     checks.DieAdded: lambda e, name, _: (
         f"The missing {e.die} die of {name:'s} check{f' in #{e.commit}' if e.commit else ''} shows {e.face}."
     ),
+    checks.DiceOwed: lambda e, name, _: f"{name:'s} check gets its missing {e.dice[-1]} die." if e.dice else None,
     checks.SymbolsSpent: _spent,
     harm.DamageApplied: _damage,
     harm.Healed: lambda e, name, _: f"{name:recovers} {_harm(e.amount, e.track)} (now {e.total}).",
@@ -235,5 +236,6 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
     ),
     driving.VehicleStateChanged: lambda e, name, _: _VEHICLE_OUT[e.out].format(e.name),
     driving.ChaseBegun: lambda e, name, _: f"The chase is on, at {_GAPS[e.gap]}, with {e.fleeing} in front.",
+    driving.ChaseResumed: lambda e, name, _: f"The chase goes on, at {_GAPS[e.gap]}.",
     driving.GapShifted: _gap,
 }

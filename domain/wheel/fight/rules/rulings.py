@@ -10,8 +10,9 @@ from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
 from tiltyard.domain.wheel.roster import known_fighter
 from tiltyard.domain.wheel.rulings import adjusted, given, revived, set_character
+from tiltyard.domain.wheel.wounds import downfall
 from tiltyard.events.wheel import fight as ev
-from tiltyard.events.wheel.characters import Fighter
+from tiltyard.events.wheel.characters import Fighter, Profile
 
 _RULED = Reason("gm_sets")
 
@@ -20,7 +21,10 @@ def adjust(play: P, command: cmd.Adjust) -> None:
     fight, who, emitted = play.game, command.combatant, len(play.events)
     profile, fighter = adjusted(fight, command)
     fighter = _with_footing(fight, fighter, command)
-    set_character(play, who, profile, fighter)
+    recovers = rises_by(command, profile, fighter)
+    set_character(play, who, profile, revived(fight, fighter) if recovers else fighter)
+    if recovers:
+        position.pair_off(play, [who])
     for other in fight.engaged(who):
         if fight.profiles[other].side == profile.side:
             position.part(play, who, other, "gm_sets")
@@ -32,6 +36,12 @@ def adjust(play: P, command: cmd.Adjust) -> None:
         harm.count_casualties(play, [who])
     if len(play.events) == emitted:
         raise Refusal("no_change", f"That changes nothing about {profile.name}.")
+
+
+def rises_by(command: cmd.Adjust, profile: Profile, fighter: Fighter) -> bool:
+    """Whether the ruling takes away the wounds that had put the fighter out. The others are as it leaves them."""
+    sets_cause = command.out is None and (command.wounds is not None or command.stats is not None)
+    return sets_cause and fighter.out in ("incapacitated", "dying") and not downfall(profile, fighter)
 
 
 def _with_footing(fight: Fight, fighter: Fighter, command: cmd.Adjust) -> Fighter:

@@ -119,6 +119,9 @@ _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     wheel_ev.VolleyRevealed: lambda e, n: (
         f"{n[e.combatant]} reveals {volley_words(e.moves, n)}." if e.moves else f"{n[e.combatant]} has no action."
     ),
+    ev.ActionChanged: lambda e, n: (
+        f"{n[e.combatant]}'s action is {volley_words([e.move], n)}, and not {volley_words([e.was], n)}."
+    ),
     ev.ActionsMet: _actions_met,
     ev.ActionResolved: _action_resolved,
     wheel_ev.ChoiceMade: _choice_made,

@@ -1,0 +1,233 @@
+"""A correction that is tried and not committed: what stood, beside each way that the act could then come out.
+
+It is the verdict's own computation, run once for each way that the unrolled dice can fall. It never reads the seed,
+leaves out all secret play, and stops at any reveal that the table has not seen. So it is the same for every seat.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.context import Context, Past
+from tiltyard.domain.engine.core.folds import with_house
+from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.rolls import Unrolled
+from tiltyard.domain.engine.core.ruleset import Ask, Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection.story import seat_name, story
+from tiltyard.domain.engine.projection.throws import throws_of
+from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
+from tiltyard.domain.engine.rulings import acts, correction
+from tiltyard.domain.engine.rulings.rehearsal import Rehearsal
+from tiltyard.events import table as ev
+from tiltyard.events.base import GM, Event, Reveal, Secret
+
+T = Table[Any]
+Faces = tuple[int, ...]
+
+MOST_RUNS = 2000
+LEAST_CHANCE = Fraction(1, 1000)
+"""Less likely than this, a way is not followed past its next roll. Open-ended dice would never end."""
+MOST_COMMITS = 200
+"""In one act."""
+
+
+class Outcome(Struct, frozen=True):
+    chance: float
+    story: tuple[str, ...]
+    same: bool
+    """Whether the result is the one that stood. Any new question is taken to get its default."""
+    then: str = ""
+    """The question or the roll that the story waits for, or a question whose default it assumes."""
+
+
+class Trial(Struct, frozen=True):
+    act: int
+    """The act's first commit."""
+    stood: tuple[str, ...]
+    outcomes: list[Outcome]
+    """The likeliest first."""
+    later: int
+    """How many commits of play follow the act. Each is repeated if it still fits."""
+
+
+def dry_run(rules: Rules, table: T, past: Past, commit: int, document: cmd.Nested | None) -> Trial:
+    """`past` is what a correction needs. Raises the `Refusal` that the verdict would meet."""
+    context = Context(table.time, lambda: "0" * 32, past)
+    play = Play(rules, table, GM, context)
+    wanted = correction.correction_of(play, commit, correction.ruling_in(play, document))
+    stood, last = acts.events_of_act(rules, table, past, wanted.act)
+    seen = [replace(event, proof=None) for event in stood if isinstance(event, Reveal)]
+
+    def start_of(tried: correction.Correction) -> _Start:
+        play = Play(rules, table, GM, context)
+        correction.begin(play, tried)
+        return _Start(rules, _without_secret_play(rules, play.table, past), context, seen)
+
+    if acts.is_mid_act(rules, past.tables[last]):
+        # Someone has yet to answer, so what stands is what their default would bring.
+        baseline = _Run(start_of(correction.Correction(wanted.act)), ())
+        standing = _Standing(baseline.story(), baseline.results(), baseline.unrolled is None)
+    else:
+        standing = _Standing(*_told(rules, table, stood), is_whole=True)
+    chances: dict[Outcome, Fraction] = {}
+    for chance, run in _every_run(start_of(wanted)):
+        outcome = Outcome(0, run.story(), standing.is_repeated_by(run), run.then)
+        chances[outcome] = chances.get(outcome, Fraction(0)) + chance
+    outcomes = [replace(outcome, chance=float(chance)) for outcome, chance in chances.items()]
+    later = sum(not each.mid_act for each in acts.standing_play(rules, table, past, last + 1))
+    return Trial(wanted.act.seq, standing.story, sorted(outcomes, key=lambda each: -each.chance), later)
+
+
+class _Start(NamedTuple):
+    """A correction that has gone back and made its change."""
+
+    rules: Rules
+    table: T
+    context: Context
+    seen: Sequence[Event]
+    """The reveals of the act as it stood."""
+
+
+class _Standing(NamedTuple):
+    story: tuple[str, ...]
+    results: list[object]
+    is_whole: bool
+    """If not, a roll of its own is still to be made."""
+
+    def is_repeated_by(self, run: "_Run") -> bool:
+        results = run.results()
+        if self.is_whole:
+            return results == self.results and run.unrolled is None
+        return bool(self.story) and results[: len(self.results)] == self.results
+
+
+def _without_secret_play(rules: Rules, table: T, past: Past) -> T:
+    replay = table.house.replay
+    assert replay is not None
+    declared = (acts.declared_in(rules, past, seq) for seq in replay.waiting[:MOST_COMMITS])
+    waiting = tuple(each.seq for each in declared if each and not (each.is_secret and each.mid_act))
+    return with_house(table, replay=replace(replay, waiting=waiting))
+
+
+def _every_run(start: _Start) -> Iterator[tuple[Fraction, "_Run"]]:
+    """Earlier rolls are tried first, so it is the aftermath that is left open if there are too many ways."""
+    waiting: deque[tuple[tuple[Faces, ...], Fraction]] = deque([((), Fraction(1))])
+    runs_left = MOST_RUNS
+    while waiting:
+        thrown, chance = waiting.popleft()
+        run = _Run(start, thrown)
+        throws = None
+        if run.unrolled and chance >= LEAST_CHANCE and not run.is_cut_short:
+            throws = throws_of(start.rules, run.unrolled, runs_left)
+        if throws is None:
+            yield chance, run
+        else:
+            runs_left -= len(throws)
+            waiting += [((*thrown, throw.faces), chance * throw.chance) for throw in throws]
+
+
+class _OutOfThrows(Exception):
+    pass
+
+
+class _Run:
+    """The act played once with these throws. It ends at the first roll that they do not cover."""
+
+    def __init__(self, start: _Start, throws: Sequence[Faces]) -> None:
+        self.rules, self._seen, self._throws = start.rules, start.seen, iter(throws)
+        self._rehearsal = Rehearsal(start.rules, start.table, start.context, self._next_throw)
+        self.unrolled: Unrolled | None = None
+        self.then = ""
+        self._told_up_to: int | None = None
+        """Once the act has a result, its story ends at the next question."""
+        try:
+            correction.rehearse_declaration(self._rehearsal)
+            self._play_to_end_of_act()
+        except _OutOfThrows:
+            assert self.unrolled is not None
+            if self._told_up_to is None:
+                roller = self._rehearsal.table.house.names.get(self.unrolled.combatant, "the table")
+                self.then = f"Then comes a roll by {roller}, for {self.unrolled.why}."
+        self.events = self._until_new_reveal(self._rehearsal.events)
+        self.is_cut_short = len(self.events) < len(self._rehearsal.events)
+        if self.is_cut_short:
+            self.then = "Then a secret is revealed."
+
+    def story(self) -> tuple[str, ...]:
+        return _told(self.rules, self._rehearsal.table, self.events[: self._told_up_to]).story
+
+    def results(self) -> list[object]:
+        return _told(self.rules, self._rehearsal.table, self.events).results
+
+    def _next_throw(self, unrolled: Unrolled) -> Faces:
+        if (faces := next(self._throws, None)) is None:
+            self.unrolled = unrolled
+            raise _OutOfThrows
+        return faces
+
+    def _play_to_end_of_act(self) -> None:
+        rehearsal = self._rehearsal
+        for _ in range(MOST_COMMITS):
+            if not acts.is_mid_act(self.rules, rehearsal.table):
+                return
+            envelope = rehearsal.coming()
+            if envelope and type(envelope.command) is not cmd.EndReplay:
+                try:
+                    rehearsal.play(envelope)
+                except Refusal:
+                    return
+            elif ask := self._public_question():
+                self._note_question(ask)
+                rehearsal.take_default(ask)
+            else:
+                return
+
+    def _public_question(self) -> Ask | None:
+        secret_kinds = {kind for command in self.rules.may_hold_secret for kind in command.answers}
+        asks = [ask for ask in open_asks(self.rules, self._rehearsal.table) if ask.kind in self.rules.kinds]
+        return next((ask for ask in asks if not (ask.hidden or ask.private or ask.kind in secret_kinds)), None)
+
+    def _note_question(self, ask: Ask) -> None:
+        table = self._rehearsal.table
+        if self._told_up_to is not None or ask.kind in table.house.seats[ask.seat].orders:
+            return
+        who, prompt = seat_name(ask.seat, table.house.names), prompt_of(self.rules, table, ask)
+        if _told(self.rules, table, self._rehearsal.events).story:
+            self._told_up_to, self.then = len(self._rehearsal.events), f"Then {who} is asked: {prompt.text}"
+        elif not self.then:
+            default = next((choice.label for choice in prompt.choices if choice.command == prompt.default), "default")
+            self.then = f'First {who} is asked, and this assumes "{default}": {prompt.text}'
+
+    def _until_new_reveal(self, events: list[Event]) -> list[Event]:
+        is_new = (isinstance(event, Reveal) and event not in self._seen for event in events)
+        return events[: next((place for place, new in enumerate(is_new) if new), None)]
+
+
+class _Told(NamedTuple):
+    """What some events come to, as far as the story tells of them."""
+
+    story: tuple[str, ...]
+    results: list[object]
+
+
+def _told(rules: Rules, table: T, events: Sequence[Event]) -> _Told:
+    results = [(event, _result_of(rules, event)) for event in events]
+    results = [(event, result) for event, result in results if result is not None]
+    lines = story(rules, [event for event, _ in results], table.house.cast)
+    compared = [results[line.event][1] for line in lines]
+    return _Told(tuple(line.text for line in lines), [result for result in compared if result != ""])
+
+
+def _result_of(rules: Rules, event: Event) -> object:
+    if type(event) is ev.EncounterEnded:
+        return event
+    if type(event) not in rules.events or isinstance(event, Secret):
+        return None
+    return rules.result(replace(event, proof=None) if isinstance(event, Reveal) else event)

@@ -1,0 +1,155 @@
+"""Reads the log as acts. An act starts at its declaration, before any pool was built, and ends when it is settled."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from tiltyard.domain.engine.core import commands as cmd
+from tiltyard.domain.engine.core.context import REACH, Past
+from tiltyard.domain.engine.core.evolve import rewinds_to
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.prompts.asking import ROLL
+from tiltyard.domain.engine.reading.reader import convert
+from tiltyard.events import table as ev
+from tiltyard.events.base import Event, Secret
+from tiltyard.events.commit import HIDDEN_COMMAND, Commit, declared, is_hidden
+from tiltyard.events.corrections import ReplayBegan
+
+T = Table[Any]
+
+STANDING_IN = (cmd.ActFor, cmd.MoveOn, cmd.PlayDefault)
+"""Each answers the prompt that it names, for the seat that owes it."""
+_PLAY = (*STANDING_IN, cmd.Proceed, cmd.Start, cmd.End, cmd.Reopen)
+
+
+def is_mid_act(rules: Rules, table: T) -> bool:
+    return table.scene.held is not None or rules.mid_act(table.game)
+
+
+class Declared(Struct, frozen=True):
+    """A commit that a replay repeats."""
+
+    commit: Commit[Event]
+    command: cmd.Command
+    """For a correction, the ruling that it made. For a hidden commit that holds no play, a `Note`."""
+    prompt: str
+    before: T
+    mid_act: bool
+
+    @property
+    def seq(self) -> int:
+        return self.commit.seq
+
+    @property
+    def hidden(self) -> bool:
+        return is_hidden(self.commit)
+
+    @property
+    def answers(self) -> bool:
+        return bool(self.command.answers) or isinstance(self.command, STANDING_IN)
+
+    @property
+    def may_lapse(self) -> bool:
+        """Whether it only carries an act on. If the act now takes another course, it is passed over."""
+        return self.mid_act and not self.hidden and (self.answers or type(self.command) is cmd.Proceed)
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether trying it in other circumstances could tell of a secret."""
+        events = self.commit.events
+        seals_own = any(isinstance(event, Secret) and event.shown_to == "owner" for event in events)
+        # A foe who attacks from hiding has secrets sealed too, but they are no part of the declaration.
+        comes_into_sight = self.commit.sealed is None and any(type(event) is ev.Enrolled for event in events)
+        is_sealed = self.commit.sealed is not None and type(self.command) is not cmd.ActFor
+        return self.hidden or is_sealed or (seals_own and not comes_into_sight)
+
+
+def declared_in(rules: Rules, past: Past, seq: int) -> Declared | None:
+    """None for talk and seating, which a rewind leaves alone, and for real dice, whose faces are kept."""
+    commit, before = past.commit(seq), past.tables[seq - 1]
+    prompt, stored = declared(commit)
+    command = None if stored == HIDDEN_COMMAND else _play_in(rules, commit, rules.decode_command(stored))
+    if is_hidden(commit):
+        command = command or cmd.Note()
+    elif prompt.startswith(f"{ROLL}:") or (type(command) is cmd.Proceed and before.scene.held):
+        return None
+    # A correction's ruling was made in the state that it went back to.
+    if went_back_to := rewinds_to(commit):
+        before = past.tables.get(went_back_to, before)
+    return Declared(commit, command, prompt, before, is_mid_act(rules, before)) if command else None
+
+
+def _play_in(rules: Rules, commit: Commit[Event], command: cmd.Command) -> cmd.Command | None:
+    if any(type(event) is ReplayBegan and event.instead for event in commit.events):
+        # The new declaration is a commit of its own.
+        return None
+    if isinstance(command, cmd.GiveVerdict | cmd.PlayAgain):
+        return convert(command.correction, rules.command_type) if command.correction else None
+    return command if isinstance(command, _PLAY) or type(command) in rules.commands else None
+
+
+def standing_play(rules: Rules, table: T, past: Past, first: int) -> Iterator[Declared]:
+    """All the play that counts in `table`, from commit `first` on."""
+    for seq in range(first, table.seq + 1):
+        if not table.scene.undoing_of(seq) and (found := declared_in(rules, past, seq)):
+            yield found
+
+
+def acts_back_from(rules: Rules, table: T, past: Past, last: int) -> Iterator[Declared]:
+    """The declaration of each act that counts, from the one that commit `last` belongs to and backward."""
+    for seq in range(last, past.start, -1):
+        found = None if table.scene.undoing_of(seq) else declared_in(rules, past, seq)
+        if found and not found.mid_act and not rewinds_to(found.commit):
+            yield found
+
+
+def act_of(rules: Rules, table: T, past: Past, seq: int) -> Declared:
+    """The declaration of the act that a commit belongs to, if that act can be played again."""
+    if seq > table.seq:
+        raise Refusal("no_such_commit", f"The log ends at commit {table.seq}.")
+    if seq == 1:
+        raise Refusal("not_an_act", "#1 sets the encounter up, so it cannot be played again. Make a ruling instead.")
+    standing = table.standing(seq)
+    if standing is None:
+        raise Refusal("undone", f"#{seq} has been undone, so there is nothing of it to correct.")
+    if standing - 1 in past.tables and not _is_play(rules, past, standing):
+        raise Refusal("not_an_act", f"Nothing was played in #{seq}. Pick a line of the act itself.")
+    if standing - 1 in past.tables and rewinds_to(past.commit(standing)):
+        raise Refusal("not_an_act", f"#{seq} went back to an earlier line. Pick a line of the act itself.")
+    act = next(acts_back_from(rules, table, past, standing), None)
+    if act is None:
+        raise Refusal(
+            "too_far_back", f"A correction reaches {REACH:,} commits back at most. Rewind, or make a ruling instead."
+        )
+    if act.is_secret or is_hidden(past.commit(standing)):
+        raise Refusal("secret", f"#{seq} is a secret, so it cannot be tried in other ways. Pick a line of its result.")
+    return act
+
+
+def _is_play(rules: Rules, past: Past, seq: int) -> bool:
+    carries_act_on = past.tables[seq - 1].scene.held != past.tables[seq].scene.held
+    return carries_act_on or declared_in(rules, past, seq) is not None
+
+
+def events_of_act(rules: Rules, table: T, past: Past, act: Declared) -> tuple[list[Event], int]:
+    """All that everyone saw of the act as far as it has come, and its last commit."""
+    events: list[Event] = []
+    last = act.seq
+    for seq in range(act.seq, table.seq + 1):
+        if not table.scene.undoing_of(seq):
+            events += [event for event in past.commit(seq).events if not isinstance(event, Secret)]
+            last = seq
+            if not is_mid_act(rules, past.tables[seq]):
+                break
+    return events, last
+
+
+def declaration_of(rules: Rules, act: Declared) -> cmd.Command:
+    """The act's own command, also where the GM sent it for a seat."""
+    if type(act.command) is not cmd.ActFor:
+        return act.command
+    inner: cmd.Command = convert(act.command.command, rules.command_type)
+    return inner

@@ -1,0 +1,74 @@
+"""What a correction needs to know of a structured encounter: where an act begins, what it comes to, and amendments."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Refusal
+from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.state import Game
+from tiltyard.events.narrative import checks, effects, harm
+from tiltyard.events.narrative.structured import driving, scene, turns
+
+_AIMED = (cmd.Attack, cmd.Argue, cmd.Check, cmd.Improvise, cmd.Activate, cmd.Maneuver)
+_SIDE_EFFECTS = (
+    checks.SymbolsSpent,
+    checks.ChanceClosed,
+    effects.EffectStarted,
+    effects.EffectEnded,
+    effects.BoostsCollected,
+    harm.Healed,
+    harm.StrainSpent,
+    scene.ValueAdjusted,
+    turns.RoundStarted,
+    turns.TurnStarted,
+)
+"""These are told, and are no part of whether an act came out the same."""
+
+
+def mid_act(game: Game) -> bool:
+    """An act is a declaration with the spending of its symbols."""
+    return game.roll is not None
+
+
+def result(event: Event) -> object:
+    match event:
+        case checks.CheckRolled(purpose="initiative" | "recovery"):
+            return event.combatant, event.successes, event.advantages
+        case checks.CheckRolled():
+            return event.combatant, event.target, event.successes > 0
+        case harm.DamageApplied() if event.reasons[0].rule == "spending":
+            return ""
+        case harm.DamageApplied():
+            return event.combatant, event.track, event.amount
+        case driving.VehicleDamaged():
+            return event.vehicle, event.track, event.amount
+        case harm.CriticalSuffered():
+            return event.combatant, event.injury.name
+        case harm.MinionsCounted():
+            return event.combatant, event.standing
+        case driving.GapShifted():
+            return "gap", event.gap
+    return "" if isinstance(event, _SIDE_EFFECTS) else event
+
+
+def amend(amendment: Amendment, declared: Command, events: Sequence[Event]) -> Command:
+    if type(amendment) is cmd.Retarget:
+        return _retargeted(amendment, declared)
+    assert type(amendment) is cmd.RollDie
+    if not any(type(event) is checks.CheckRolled and event.combatant == amendment.combatant for event in events):
+        raise DoesNotFit("no_check", f"{amendment.combatant!r} made no check there for a die to be missing from.")
+    return amendment
+
+
+def _retargeted(amendment: cmd.Retarget, declared: Command) -> Command:
+    """With no commit named, it is the latest attack that moves."""
+    if not isinstance(declared, _AIMED if amendment.commit else cmd.Attack) or not declared.target:
+        raise DoesNotFit("no_attack", "There is no attack there to move, nor anything else with a target.")
+    if declared.target == amendment.target:
+        raise Refusal("no_change", "That is its target already.")
+    return replace(declared, target=amendment.target)
+
+
+def without_secrets(game: Game) -> Game:
+    return replace(game, hidden={}, secrets={}, notes={})

@@ -1,0 +1,57 @@
+"""Events of a correction, which goes back to before an act and plays it and all later play again."""
+
+from typing import Literal
+
+from msgspec import field
+
+from tiltyard.events.base import TableEvent
+
+Stop = Literal["illegal", "choice", "unasked"]
+"""Why a declaration is not kept: the rules now refuse it, its player has another choice, or nobody is asked for it."""
+
+
+class CorrectionProposed(TableEvent, frozen=True):
+    """Nothing changes yet. Everyone can now try this ruling, which is JSON, on the challenged act."""
+
+    challenge: int
+    seat: str
+    correction: str
+
+
+class ChallengeReopened(TableEvent, frozen=True):
+    """Going back has undone what its verdict did, and the challenged line counts."""
+
+    challenge: int
+
+
+class ReplayBegan(TableEvent, frozen=True):
+    """Play has just gone back, and the referee will repeat these commits in order."""
+
+    commits: tuple[int, ...]
+    corrects: bool = True
+    """Whether the first of them starts an act that is being corrected. If not, a move was taken back."""
+    instead: str = ""
+    """As JSON, the declaration that takes the place of the first."""
+    stand_ins: dict[int, int] = field(default_factory=dict)
+    """For each commit that a dispute names, the one of `commits` whose repeat will count in its place."""
+
+
+class PlayedAgain(TableEvent, frozen=True):
+    """The referee repeats `commit`, in the name of whoever sent it. Any earlier ones that waited are passed over."""
+
+    commit: int
+    orders: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """It is decided under the standing orders of its own time. By combatant, these are the ones that differ now."""
+
+
+class NotKept(TableEvent, frozen=True):
+    """The hidden play of `commit` is no longer legal. The replay goes on, since stopping would tell of it."""
+
+    commit: int
+
+
+class ReplayEnded(TableEvent, frozen=True):
+    stopped_at: int | None = None
+    """The first commit that is not kept, if any."""
+    why: Stop | None = None
+    corrects: bool = True
