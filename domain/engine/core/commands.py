@@ -268,6 +268,10 @@ class EndReplay(RefereeCommand, frozen=True, tag="end_replay"):
     why: Stop | None = None
 
 
+class HandBack(RefereeCommand, frozen=True, tag="hand_back"):
+    """In a replay, repeats what a rule set did to make the table fair after a rewind, such as unlocking scripts."""
+
+
 class RevealDice(RefereeCommand, frozen=True, tag="reveal_dice"):
     """Reveals the seed of the public dice once the encounter has ended."""
 

@@ -28,6 +28,7 @@ _REFEREE = {
     "erase_copy": "The words were erased in the encounter that this one was forked from.",
     "extend_deadlines": "The referee gave back the time in which the server was off.",
     "end_replay": "The referee had repeated all the play that still fitted.",
+    "hand_back": "The referee repeated what an earlier rewind had given back.",
     "reveal_dice": "The encounter was over, so the referee revealed the seed of the public dice.",
     "fork": "A seat forked the encounter.",
 }

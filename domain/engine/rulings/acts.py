@@ -86,9 +86,12 @@ def _play_in(rules: Rules, commit: Commit[Event], command: cmd.Command) -> cmd.C
     if any(type(event) is ReplayBegan and event.instead for event in commit.events):
         # The new declaration is a commit of its own.
         return None
-    if isinstance(command, cmd.GiveVerdict | cmd.PlayAgain):
-        return convert(command.correction, rules.command_type) if command.correction else None
-    return command if isinstance(command, _PLAY) or type(command) in rules.commands else None
+    if isinstance(command, cmd.GiveVerdict | cmd.PlayAgain) and command.correction:
+        ruling: cmd.Command = convert(command.correction, rules.command_type)
+        return ruling
+    if isinstance(command, _PLAY) or type(command) in rules.commands:
+        return command
+    return cmd.HandBack() if any(type(event) in rules.events for event in commit.events) else None
 
 
 def standing_play(rules: Rules, table: T, past: Past, first: int) -> Iterator[Declared]:
@@ -102,7 +105,7 @@ def acts_back_from(rules: Rules, table: T, past: Past, last: int) -> Iterator[De
     """The declaration of each act that counts, from the one that commit `last` belongs to and backward."""
     for seq in range(last, past.start, -1):
         found = None if table.scene.undoing_of(seq) else declared_in(rules, past, seq)
-        if found and not found.mid_act and not rewinds_to(found.commit):
+        if found and not (found.mid_act or _goes_back(found)):
             yield found
 
 
@@ -117,8 +120,6 @@ def act_of(rules: Rules, table: T, past: Past, seq: int) -> Declared:
         raise Refusal("undone", f"#{seq} has been undone, so there is nothing of it to correct.")
     if standing - 1 in past.tables and not _is_play(rules, past, standing):
         raise Refusal("not_an_act", f"Nothing was played in #{seq}. Pick a line of the act itself.")
-    if standing - 1 in past.tables and rewinds_to(past.commit(standing)):
-        raise Refusal("not_an_act", f"#{seq} went back to an earlier line. Pick a line of the act itself.")
     act = next(acts_back_from(rules, table, past, standing), None)
     if act is None:
         raise Refusal(
@@ -131,7 +132,13 @@ def act_of(rules: Rules, table: T, past: Past, seq: int) -> Declared:
 
 def _is_play(rules: Rules, past: Past, seq: int) -> bool:
     carries_act_on = past.tables[seq - 1].scene.held != past.tables[seq].scene.held
-    return carries_act_on or declared_in(rules, past, seq) is not None
+    found = declared_in(rules, past, seq)
+    return not _goes_back(found) if found else carries_act_on and not rewinds_to(past.commit(seq))
+
+
+def _goes_back(found: Declared) -> bool:
+    """What comes with a rewind or a correction is no act of its own."""
+    return type(found.command) is cmd.HandBack or rewinds_to(found.commit) is not None
 
 
 def events_of_act(rules: Rules, table: T, past: Past, act: Declared) -> tuple[list[Event], int]:

@@ -20,7 +20,7 @@ from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.engine.rulings.acts import STANDING_IN, Declared, declared_in, is_mid_act
 from tiltyard.domain.engine.table import answers, lifecycle
 from tiltyard.events import table as ev
-from tiltyard.events.base import GM, REFEREE
+from tiltyard.events.base import GM, REFEREE, Secret
 from tiltyard.events.codec import encode
 from tiltyard.events.commit import flatten
 from tiltyard.events.corrections import NotKept, PlayedAgain, Stop
@@ -68,6 +68,9 @@ def next_repeat(rules: Rules, table: T, past: Past) -> list[CommandEnvelope]:
                 return _or_else_stop(item, _envelope(rules, table, item, ask))
             passed_over.add(asked)
             continue
+        elif due and step_is_due(rules, item.before) and _ask_now(rules, table, item):
+            # It was answered while play was paused.
+            return _declared_again(rules, table, item)
         if due or waits:
             return [_PROCEED] if due else []
         return _declared_again(rules, table, item)
@@ -167,6 +170,8 @@ def _envelope(rules: Rules, table: T, item: Declared, ask: Ask | None) -> Comman
         seat, bot = GM, False
     elif isinstance(command, STANDING_IN):
         command = replace(command, prompt=prompt)
+    elif type(command) is cmd.HandBack:
+        seat, bot = REFEREE, False
     return CommandEnvelope(seat, command, prompt, bot=bot, again=item.seq)
 
 
@@ -187,7 +192,7 @@ def repeat(play: P, envelope: CommandEnvelope) -> None:
         raise Refusal("no_replay", f"That is not the command of commit {item.seq}.")
     if isinstance(item.command, cmd.Amendment) and item.commit.rules == 1:
         raise Refusal("old_ruling", "An earlier release made that ruling in another way.")
-    play.repeats = PlayedAgain(item.seq, _orders_then(rules, play.table, item))
+    play.repeats = PlayedAgain(item.seq, _orders_then(rules, play.table, past, item))
     play.emit(play.repeats)
     _give_leaves_again(play, item, ask)
     play.halts_at = _halt_before_ruling(rules, play.table, past)
@@ -196,9 +201,12 @@ def repeat(play: P, envelope: CommandEnvelope) -> None:
         raise Refusal("hidden", "What was played behind the screen would now be seen.")
 
 
-def _orders_then(rules: Rules, table: T, item: Declared) -> dict[str, tuple[str, ...]]:
+def _orders_then(rules: Rules, table: T, past: Past, item: Declared) -> dict[str, tuple[str, ...]]:
     """Those that the command was first decided under, where they differ from today's."""
-    orders = {who: item.before.orders_for(who) for who in ("", *rules.tally(item.before.game))}
+    # What waited for real dice was decided once they had come.
+    later = (past.tables[seq] for seq in range(item.seq, _replay(table).left_at + 1))
+    decided_in = next((each for each in later if not each.scene.held), item.before)
+    orders = {who: decided_in.orders_for(who) for who in ("", *rules.tally(item.before.game))}
     orders |= next((event.orders for event in flatten(item.commit.events) if type(event) is PlayedAgain), {})
     return {who: kinds for who, kinds in orders.items() if kinds != table.orders_for(who)}
 
@@ -223,6 +231,8 @@ def _decide_again(play: P, item: Declared, command: cmd.Command, ask: Ask | None
     if ask is None:
         if type(command) is cmd.Proceed:
             answers.proceed(play, command)
+        elif type(command) is cmd.HandBack:
+            _hand_back_again(play, item)
         elif type(command) in _OF_THE_TABLE:
             _OF_THE_TABLE[type(command)](play, command)  # type: ignore[operator]
         else:
@@ -236,3 +246,12 @@ def _decide_again(play: P, item: Declared, command: cmd.Command, ask: Ask | None
         answers.answer(play, ask, prompt_of(play.rules, play.table, ask).default)
     else:
         answers.answer(play, ask, command)
+
+
+def _hand_back_again(play: P, item: Declared) -> None:
+    """The game that was left at the time is out of reach, so the same events stand if the same people are asked."""
+    now, then = ([(ask.kind, ask.combatant) for ask in play.rules.asks(game)] for game in (play.game, item.before.game))
+    if now != then or play.rules.tally(play.game).keys() != play.rules.tally(item.before.game).keys():
+        raise Refusal("not_asked", "Other people are asked than when play went back.")
+    own = [event for event in item.commit.events if type(event) in play.rules.events]
+    play.emit(*[replace(event, seal="", to=(), salt="") if isinstance(event, Secret) else event for event in own])
