@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint types wheel bench clean
+.PHONY: demo test lint types verifier wheel bench clean
 
 demo: $(VENV)/.runs
 	@$(BIN)/tiltyard demo $(FLAGS)
@@ -18,12 +18,17 @@ lint: $(VENV)/.develops
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m tools.page_types --check
+	$(BIN)/python -m tools.verifier --check
 	node_modules/.bin/tsc
 	node_modules/.bin/prettier --log-level warn --check clients/web
 
 # Writes the page's message types, from the server's.
 types: $(VENV)/.develops
 	$(BIN)/python -m tools.page_types
+
+# Writes clients/verifier.html, from the page's checker.
+verifier: $(BIN)/python
+	$(BIN)/python -m tools.verifier
 
 # Installs the built wheel somewhere else, and plays there.
 wheel: $(VENV)/.develops

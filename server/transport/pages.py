@@ -4,6 +4,7 @@ import gzip
 from functools import cache
 from hashlib import sha256
 from http import HTTPStatus
+from importlib.resources import files
 
 from msgspec import Struct
 from websockets.datastructures import Headers
@@ -22,6 +23,8 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
+_VERIFIER = "/verifier.html"
+"""It is sent to be saved and not shown, since it is for checking a log with no server."""
 
 
 class Page(Struct, frozen=True):
@@ -40,6 +43,7 @@ def _pages() -> dict[str, Page]:
     """Read once. A request's path is only ever a key here, so none can leave the folder."""
     panels = {rules: panels_of(rules) for rules in panel_folders()}
     pages = {"/panels.json": _page_of("application/json", encode(panels))}
+    pages[_VERIFIER] = _page_of(_TYPES["html"], (files("tiltyard.clients") / "verifier.html").read_bytes())
     for path, file in web_files().items():
         if kind := _TYPES.get(path.rpartition(".")[2]):
             pages[f"/{path}"] = _page_of(kind, file.read_bytes())
@@ -70,6 +74,8 @@ def page(request: Request, path: str) -> Response:
     status = HTTPStatus.NOT_MODIFIED if found.etag in request.headers.get_all("If-None-Match") else HTTPStatus.OK
     response = respond(request, status, found.gzipped if takes_gzip else found.body, found.type)
     response.headers.update({"ETag": found.etag, "Vary": "Accept-Encoding"})
+    if path == _VERIFIER:
+        response.headers["Content-Disposition"] = 'attachment; filename="tiltyard-verifier.html"'
     if takes_gzip:
         response.headers["Content-Encoding"] = "gzip"
     return response
