@@ -135,9 +135,8 @@ def test_erased_words_leave_every_screen_and_the_export_verifies(club, shot):
     vex.tap("Menu")
     log = vex.download("Export the log")
     assert "Elm Row" not in log.read_text()
-    vex.tap("Fair play")
-    vex.look("proof-laptop")
-    receipt = vex.top.locator("code").first.inner_text()
+    vex.tap("Check this fight")
+    receipt = vex.top.locator("code.receipt").inner_text()
     assert tiltyard("verify", log, "--receipt", receipt).returncode == 0
 
 

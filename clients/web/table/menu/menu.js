@@ -2,18 +2,26 @@
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
-import { copy, download } from "../../kit/exporting.js";
-import { button, menuItem, notice } from "../../kit/parts.js";
-import { openSheet } from "../../kit/sheets.js";
+import { download } from "../../kit/exporting.js";
+import { menuItem } from "../../kit/parts.js";
+import { openSheet, toast } from "../../kit/sheets.js";
 import { recall } from "../../kit/storage.js";
 import { go } from "../../links.js";
 import { openOwnLink } from "../joining/invite.js";
-import { receiptText } from "./receipts.js";
 import { openOrders, openPace } from "./settings.js";
 
 /** @param {Session} table */
 export async function startNext(table) {
   await (await import("../../host/next.js")).openNext(table);
+}
+
+/** Opens "Check this fight". Never throws. @param {Session} table */
+export async function openCheck(table) {
+  try {
+    (await import("./check.js")).openCheckSheet(table);
+  } catch {
+    toast("The checker could not be loaded. Reload the page, and try again.");
+  }
 }
 
 /** @param {Session} table */
@@ -44,7 +52,7 @@ export function openMenu(table) {
           menuItem("people", "Export the party", "As they stand now.", () => work.run(exportParty(table))),
         ],
         menuItem("download", "Export the log", "As your seat may see it.", () => work.run(exportLog(table))),
-        menuItem("shield", "Fair play", "Your receipt, and the dice's seed.", () => openProof(table)),
+        menuItem("shield", "Check this fight", "The record, the secrets and the dice.", () => openCheck(table)),
         menuItem("screen", "Your link", "Carry on from another device.", () => openOwnLink(table)),
         previous && menuItem("back", "Previous encounter", "Where the party came from.", () => table.moveTo(previous)),
         hostKey
@@ -62,40 +70,6 @@ async function exportParty(table) {
 
 /** @param {Session} table */
 async function exportLog(table) {
-  /** @type {string[]} */
-  const lines = [];
-  let page;
-  do {
-    page = await table.ask({ type: "export", after: lines.length });
-    lines.push(...page.lines);
-  } while (lines.length < page.header.commits);
-  const text = [JSON.stringify(page.header), ...lines].map((line) => `${line.trimEnd()}\n`).join("");
-  download(table.view.name, "jsonl", text);
-}
-
-/** @param {Session} table */
-function openProof(table) {
-  openSheet("Fair play", () => {
-    const receipt = receiptText(table.feed);
-    const reveal = () => table.send({ type: "reveal_seed" }, { at: "seed" });
-    return [
-      h("h3", "Your receipt"),
-      h("p.muted", "This browser keeps it, and warns you if anything up to here is ever changed."),
-      h(
-        "div.row",
-        h("code.grow", receipt),
-        button("Copy", () => copy(receipt), { kind: "small", icon: "copy" }),
-      ),
-      h("h3", "The dice"),
-      table.view.seeded && notice("warn", "This encounter was created with a seed, so its dice can be foreseen."),
-      h(
-        "p.muted",
-        "Every roll comes from a seed that was sealed beforehand. Once it is revealed, ",
-        h("code", "tiltyard verify"),
-        " checks each die in an exported log.",
-      ),
-      table.refusal("seed"),
-      table.live && table.view.status !== "opened" && button("Reveal the seed so far", reveal, { icon: "dice" }),
-    ];
-  });
+  const { fetchLog, saveLog } = await import("./export.js");
+  saveLog(table, await fetchLog(table));
 }

@@ -8,8 +8,17 @@ import { recall, remember } from "../../kit/storage.js";
 /** As `tiltyard verify --receipt` takes it. @param {Receipt} receipt */
 export const receiptText = ({ seq, head }) => `${seq}:${head}`;
 
+/** @param {Receipt[]} receipts */
+const distinct = (receipts) => [...new Map(receipts.map((receipt) => [receiptText(receipt), receipt])).values()];
+
+/** How many earlier visits' receipts are kept. */
+const MOST_VISITS = 20;
+
 export class Receipts {
   #checked = false;
+  /** Where each earlier visit left off. The server's word that one still holds is no proof, so they are kept for
+   * "Check this fight". @type {Receipt[]} */
+  #earlier = [];
 
   /** @param {Feed} feed */
   constructor(feed) {
@@ -18,7 +27,30 @@ export class Receipts {
     /** One that the server's log no longer matches. @type {Receipt | null} */
     this.broken = recall(`broken-${this.name}`, null);
     feed.ondiverged = (receipt) => this.#setBroken(this.broken ?? receipt);
-    this.#check(recall(this.name, null));
+    /** @type {Receipt | null} */
+    const last = recall(this.name, null);
+    this.#setEarlier([...recall(`earlier-${this.name}`, []), ...(last ? [last] : [])]);
+    this.#check(last);
+  }
+
+  /** Every receipt that this browser has, that of the commit on screen included. */
+  all() {
+    const { seq, head } = this.feed;
+    return distinct([...this.#earlier, ...(this.broken ? [this.broken] : []), { seq, head }]);
+  }
+
+  /** The oldest always stays, since it is the one that a rewrite long ago would break. @param {Receipt[]} receipts */
+  #setEarlier(receipts) {
+    const kept = distinct(receipts);
+    kept.splice(1, Math.max(kept.length - MOST_VISITS, 0));
+    this.#earlier = kept;
+    remember(`earlier-${this.name}`, kept.length ? kept : null);
+  }
+
+  /** The player accepts the log as it now is. */
+  #dismiss() {
+    this.#setEarlier([]);
+    this.#setBroken(null);
   }
 
   /** @param {Receipt | null} kept */
@@ -57,7 +89,7 @@ export class Receipts {
         h(
           "div.wrap",
           button("Copy the receipt", () => copy(receiptText(broken)), { kind: "small", icon: "copy" }),
-          button("Dismiss", () => this.#setBroken(null), { kind: "small quiet" }),
+          button("Dismiss", () => this.#dismiss(), { kind: "small quiet" }),
         ),
       )
     );

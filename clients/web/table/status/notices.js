@@ -5,7 +5,7 @@ import { h } from "../../kit/dom.js";
 import { button, card, iconButton, notice, words } from "../../kit/parts.js";
 import { toast } from "../../kit/sheets.js";
 import { openInvitation } from "../joining/invite.js";
-import { startNext } from "../menu/menu.js";
+import { openCheck, startNext } from "../menu/menu.js";
 import { OPEN, REOPEN } from "../rulings/rulings.js";
 import { excerpt } from "../story/entries.js";
 
@@ -100,6 +100,7 @@ function outcome(table) {
       "div.wrap",
       table.gm && !next && button("Next encounter", goOn, { kind: "primary", icon: "next" }),
       button("Replay", () => table.replay(1), { icon: "play" }),
+      button("Check this fight", () => openCheck(table), { icon: "shield" }),
       table.gm && status === "ended" && button(OPEN.label, () => table.use(OPEN), { icon: OPEN.icon }),
       table.gm && button(REOPEN.label, () => table.use(REOPEN), { kind: "quiet" }),
     ),
