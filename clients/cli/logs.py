@@ -70,3 +70,4 @@ def story_lines(history: History, latest: Table[Any], seat: str) -> Iterator[str
         for place, line in enumerate(lines):
             number = f"#{commit.seq}" if place == 0 else ""
             yield f"{number:>{width}}  {line}"
+    yield from history.rules.key

@@ -1,4 +1,5 @@
 // Generated from the server's types by `make types`. Do not edit.
+export type Band = [least: number | null, name: string];
 export type Character = { seat: string; name: string; side: string; taken: boolean };
 export type CombatantSummary = { id: string; name: string; side: string; wounds: number; strain: number; falls: Share };
 export type Created = { type: "created"; encounter: string; seats: Record<string, string>; invitation: string; id?: string };
@@ -32,7 +33,15 @@ export type Entry = {
   aside?: boolean;
 };
 export type Examples = { examples: Record<string, any> };
-export type ExplainedLine = { text?: string; depth?: number; event?: number | null; quote?: Quote | null; dice?: Die[] };
+export type ExplainedLine = {
+  text?: string;
+  depth?: number;
+  event?: number | null;
+  quote?: Quote | null;
+  dice?: Die[];
+  working?: Working | null;
+  bookkeeping?: boolean;
+};
 export type Explanation = {
   commit: number;
   hash: string;
@@ -41,6 +50,8 @@ export type Explanation = {
   steps: Step[];
   disputes: string[];
   lines: ExplainedLine[];
+  main: number | null;
+  key: string[];
 };
 export type ExportPage = { header: Header; lines: string[] };
 export type Face = [die: string, value: number, counter: number, typed?: boolean];
@@ -135,6 +146,16 @@ export type Moment = { at: number; head: string; view: View<any>; disputes: stri
 export type Move = { seq: number; seat: string };
 export type Offer = { combatant: string; kind: string; about: string; text: string; picks: Pick[]; default: string; gm?: boolean };
 export type OpenQuestions = { questions: Question[][] };
+export type Operation = {
+  op: "add" | "at_least" | "at_most" | "count_from" | "count_up_to" | "divide_down" | "divide_up" | "look_up" | "times" | "upgrade_from" | "upgrade_into";
+  text: string;
+  value: number;
+  amount?: number;
+  label?: string;
+  faces?: number[];
+  plain?: number;
+  bands?: Band[];
+};
 export type Outcome = { chance: number; story: string[]; same: boolean; then: string };
 export type Pick = { id: string; label: string; odds?: number | null };
 export type Plot = { points: Point[]; upto: number };
@@ -413,4 +434,5 @@ export type View<G> = {
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };
 export type WebhookState = { set: boolean; allowed: string[] };
 export type WorkedOut = { game: any };
+export type Working = { says: string; result: number; steps: Operation[]; outcome?: string };
 export type You = { seat: string; secrets: Record<string, any>; leaves?: Leave[]; refusals?: Record<string, string> };

@@ -10,6 +10,7 @@ from tiltyard.domain.conformance.sandbox import Nonconformity, Sandbox, require
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import Journal
+from tiltyard.domain.engine.projection.explain import played_from
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.events.base import GM, SPECTATOR
@@ -52,7 +53,7 @@ def every_commit_is_told(game: Sandbox, rng: Random) -> None:
         for commit, table in zip(game.journal.commits, game.journal.tables[1:], strict=True):
             for line in reader.entry(commit).story:
                 require(isinstance(line.text, str), f"`tell` gives {line.text!r} in commit {commit.seq}, and no text.")
-            reader.explanation(commit, "")
+            reader.explanation(commit, "", game.journal.tables[played_from(commit)])
             summary(game.rules, Projection(game.rules, table, seat).view())
 
 

@@ -26,6 +26,7 @@ from tiltyard.domain.engine.core.sheet_rules import Document, NearMiss, SheetRul
 from tiltyard.domain.engine.core.state import Plural
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
 from tiltyard.domain.engine.core.words import count
+from tiltyard.domain.engine.projection.working import Figure, signed
 from tiltyard.domain.engine.prompts.step import Step, pick_named
 from tiltyard.domain.engine.reading.fields import Fields, describe_fields
 from tiltyard.domain.engine.reading.spelling import (
@@ -61,6 +62,7 @@ __all__ = [
     "Entered",
     "Event",
     "Fields",
+    "Figure",
     "GmCommand",
     "Id",
     "Key",
@@ -97,6 +99,7 @@ __all__ = [
     "edited",
     "key_of",
     "pick_named",
+    "signed",
     "spelled_alike",
     "squashed",
     "suggest",

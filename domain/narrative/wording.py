@@ -79,10 +79,17 @@ def effect_lasts(effect: Effect, turns_begun: int) -> str:
     return limit or "until removed"
 
 
+def net_successes(successes: int) -> str:
+    return count(successes, "success", "successes") if successes >= 0 else count(-successes, "failure")
+
+
+def net_advantages(advantages: int) -> str:
+    return f"{abs(advantages)} {'advantage' if advantages >= 0 else 'threat'}"
+
+
 def symbols(successes: int, advantages: int, triumphs: int = 0, despairs: int = 0) -> str:
-    good = f"{successes} success{'' if successes == 1 else 'es'}" if successes >= 0 else count(-successes, "failure")
-    parts = [good]
+    parts = [net_successes(successes)]
     if advantages:
-        parts.append(f"{abs(advantages)} {'advantage' if advantages > 0 else 'threat'}")
+        parts.append(net_advantages(advantages))
     parts += [count(n, noun) for n, noun in ((triumphs, "Triumph"), (despairs, "Despair")) if n]
     return ", ".join(parts)

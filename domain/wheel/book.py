@@ -5,16 +5,20 @@ from collections.abc import Mapping
 from tiltyard.domain.engine.api import Rule
 
 _SOURCE = {
-    "reflexes": "Reflexes is the average of Perception, Agility and Speed, and gives the actions in an exchange.",
-    "ims": "Power plus weapon power is the Mark. Half, rounded up, is the Incidental, and half again the Superb.",
+    "reflexes": "Reflexes is the average of Perception, Agility and Speed, rounded down, "
+    "and gives the actions in an exchange.",
+    "ims": "Power plus weapon power is the Mark. Half, rounded up, is the Incidental. Half as much again, rounded "
+    "down, is the Superb.",
 }
 _PUBLISHED = {
     "exponent": "A test rolls as many dice as the exponent. Black succeeds on 4 or more, gray on 3 and white on 2.",
     "standard": "A standard test passes when its successes reach the obstacle. Those above it are extra.",
-    "versus": "In a versus test, penalties come off the successes and the higher total wins. A defender wins a tie.",
+    "versus": "In a versus test, penalties come off the successes, never below 0. The higher total wins by the margin.",
+    "tie": "A tie goes to a defence, which needs a margin of 0. Anything else needs 1, so nobody else wins by one.",
     "unskilled": "Without the skill, its root stat is rolled.",
     "unskilled_ob": "An unskilled test doubles the base obstacle.",
-    "halved": "In a versus test, an unskilled roll is halved, and so is a stat against a skill. Avoid never is.",
+    "halved": "In a versus test, an unskilled roll is halved after its penalties and rounded down, and so is a stat "
+    "against a skill. Avoid never is.",
     "open_ended": "In an open-ended roll, every 6 adds a die.",
     "help": "A helper gives a die, or two from exponent 5.",
     "related": "A related skill gives a die, or two from exponent 7.",

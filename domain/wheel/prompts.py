@@ -20,9 +20,9 @@ def choice_asks(conflict: Conflict) -> list[Ask]:
     ]
 
 
-def choice_prompt(conflict: Conflict, ask: Ask, choose: type[Choose]) -> AnyPrompt:
-    """`choose` is the conflict's command for answering."""
+def choice_prompt(conflict: Conflict, ask: Ask, choose: type[Choose], text: str = "") -> AnyPrompt:
+    """`choose` is the conflict's command for answering. `text` stands in for the words that the log holds."""
     who, choice = ask.combatant, conflict.choice(ask.mark)
     choices = tuple(Choice[Command](pick.label, choose(combatant=who, pick=pick.id)) for pick in choice.picks)
     detail = ChoiceDetail(choice.picks, choice.pool, artha.roll_in_question(conflict, choice))
-    return ask.prompt(choice.text, choose(combatant=who, pick=choice.default), choices, detail)
+    return ask.prompt(text or choice.text, choose(combatant=who, pick=choice.default), choices, detail)

@@ -9,7 +9,7 @@ from msgspec import Raw
 from tiltyard.domain.engine.core.commands import Create, Nested
 from tiltyard.domain.engine.log.writing import envelope_of
 from tiltyard.domain.engine.projection.dry_run import Trial
-from tiltyard.domain.engine.projection.explain import Explanation
+from tiltyard.domain.engine.projection.explain import Explanation, played_from
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.projection.shown import Entry, Point, View
 from tiltyard.events.codec import encode
@@ -70,7 +70,8 @@ class ProjectedLog:
 
     async def explanation(self, reader: Projection, seq: int) -> Explanation:
         record = await self._archive.record(seq)
-        return reader.explanation(self._archive.rules.codec.read(record), record.hash)
+        commit = self._archive.rules.codec.read(record)
+        return reader.explanation(commit, record.hash, await self._archive.state_at(played_from(commit)))
 
     async def dry_run(self, reader: Projection, commit: int, correction: Nested | None) -> tuple[Trial, View[Any]]:
         past = await self._archive.past(reader.past_for_dry_run())

@@ -128,7 +128,7 @@ def test_commands_that_answer_no_prompt_can_be_typed(cli, server):
         assert needed in played
     assert "Secret of Aldo, volley 2: Block against Bren\n" in played
     ruled = tiltyard("play", links["gm"], input="!end winner=road Time is up\n!open").stdout
-    for needed in ("The winner is road", "Time is up", "The GM opens the encounter"):
+    for needed in ("The winner is the side of Bren (road)", "Time is up", "The GM opens the encounter"):
         assert needed in ruled
 
 

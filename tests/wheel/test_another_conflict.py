@@ -5,6 +5,7 @@ In this staring match, the first volley is a versus test of Will, and its loser 
 
 import msgspec
 
+from tests.explanations.kit import why
 from tests.kit import Game
 from tests.wheel.kit import sheet, won
 from tiltyard.domain.engine.api import Ask, Choose, Reason, RuleSet, Setup
@@ -16,6 +17,7 @@ from tiltyard.domain.wheel.dice.readings import Reading
 from tiltyard.domain.wheel.dice.throws import roll_key
 from tiltyard.domain.wheel.evolve import FOLDS
 from tiltyard.domain.wheel.state import Conflict
+from tiltyard.domain.wheel.text.background import background
 from tiltyard.domain.wheel.text.explain import Explainer
 from tiltyard.domain.wheel.text.story import LINES
 from tiltyard.events.wheel import events as ev
@@ -91,6 +93,8 @@ RULES = RuleSet(
     own=scripting.secrets_of,
     tell=lambda event, names: LINES[type(event)](event, names) if type(event) in LINES else None,
     explain=Explainer(BOOK, book.LABELS, book.PREFIXES).event,
+    background=background,
+    book=BOOK,
 )
 
 
@@ -124,4 +128,4 @@ def test_a_check_wounds_and_is_explained():
     match.gm("improvise", combatant="bren", ability="speed", obstacle=1, failure={"damage": "B5"})
     [damage] = match.events(ev.DamageApplied)
     assert (damage.wound, match.table.game.fighters["bren"].toll.dice) == ("light", 1)
-    assert "All wounds now cost −1D, and leave Reflexes 3." in RULES.explain(damage, {})
+    assert "They leave Reflexes 3: 4 (unwounded) − 1 (wounds)." in why(match, " wound from ")

@@ -95,7 +95,7 @@ class Terminal:
                 show(*(f"#{entry.seq}  {line.text}" for line in entry.story))
         self.shown_up_to = client.seq
         if look:
-            show("", *summary(self.rules, client.view), "Type `help` for what you can do.")
+            show("", *summary(self.rules, client.view), *self.rules.key, "Type `help` for what you can do.")
         still_open = self.shown_prompt and any(prompt.id == self.shown_prompt.id for prompt in client.prompts)
         if look or not still_open:
             self.show_prompt(next(iter(client.prompts), None))

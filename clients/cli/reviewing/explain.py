@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from tiltyard.clients.cli.console import show, show_json
 from tiltyard.clients.cli.logs import open_history, refusing_untellable, require_commit
-from tiltyard.domain.engine.projection.explain import Explanation
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection.explain import Explanation, played_from
 from tiltyard.domain.engine.projection.gate import Projection
 
 
@@ -24,7 +25,9 @@ def run(args: Namespace) -> None:
     require_commit(latest, args.commit)
     rules, record = history.rules, history.records[args.commit - 1]
     with refusing_untellable(args.log):
-        explanation = Projection(rules, latest, history.header.seat).explanation(rules.codec.read(record), record.hash)
+        commit = rules.codec.read(record)
+        before = history.state_at(start) if (start := played_from(commit)) else Table(rules.blank)
+        explanation = Projection(rules, latest, history.header.seat).explanation(commit, record.hash, before)
     if args.json:
         show_json(explanation)
     else:
@@ -33,8 +36,9 @@ def run(args: Namespace) -> None:
 
 def lines_of(explanation: Explanation) -> Iterator[str]:
     yield f"#{explanation.commit}  {explanation.declared}"
+    yield from explanation.disputes
     for step in explanation.steps:
         yield step.text
         yield from (f"    {reason}" for reason in step.because)
-    yield from explanation.disputes
+    yield from explanation.key
     yield f"Receipt: {explanation.commit}:{explanation.hash}"

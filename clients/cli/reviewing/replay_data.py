@@ -12,6 +12,7 @@ from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.engine.projection.caches import ViewCache
+from tiltyard.domain.engine.projection.explain import played_from
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.projection.shown import Point, View, You
 from tiltyard.events.base import SPECTATOR
@@ -43,10 +44,13 @@ def _json_of(history: History, latest: Table[Any], viewers: Mapping[str, int], a
     yield b'{"viewers":%b,"at":%d,"names":%b,"commits":[' % (encode(list(viewers)), at, encode(names))
     recorder = _Recorder(history.rules, latest, viewers)
     points: list[Point] = []
-    for applied in history.applied_commits():
+    for folded in history.folded(history.records):
+        applied = AppliedCommit(folded.record, folded.commit, folded.after)
         Projection(history.rules, applied.table, SPECTATOR).extend_timeline(points)
         separator = b"," if applied.commit.seq > 1 else b""
-        yield separator + encode(recorder.record(applied))
+        yield separator + encode(
+            recorder.record(applied, folded.earlier.get(played_from(folded.commit), folded.before))
+        )
     yield b'],"points":%b}' % encode(points)
 
 
@@ -59,7 +63,7 @@ class _Recorder:
         self._views: dict[str, tuple[View[Any], You]] = {}
         """By viewer, the shared view and the viewer's own part of it, after the last commit."""
 
-    def record(self, applied: AppliedCommit) -> dict[str, SeenCommit]:
+    def record(self, applied: AppliedCommit, before: Table[Any]) -> dict[str, SeenCommit]:
         view_cache = ViewCache(self._rules, applied.table)
         # This copy keeps the old views alive, so that their ids can be the keys of `shared_changes`.
         views_before = self._views.copy()
@@ -71,7 +75,7 @@ class _Recorder:
                 continue
             readable = encode(reader.commit(applied.commit))
             if readable not in worded:
-                worded[readable] = _entry_and_explanation(reader, applied)
+                worded[readable] = _entry_and_explanation(reader, applied, before)
             projection = Projection(self._rules, applied.table, viewer, view_cache)
             shared, you = self._views[viewer] = projection.shared_view(), projection.own_view()
             if viewer not in views_before:
@@ -85,7 +89,7 @@ class _Recorder:
         return seen
 
 
-def _entry_and_explanation(reader: Projection, applied: AppliedCommit) -> tuple[Raw, Raw]:
+def _entry_and_explanation(reader: Projection, applied: AppliedCommit, before: Table[Any]) -> tuple[Raw, Raw]:
     """The page draws an explanation's `lines`, so its `steps` are left out."""
-    explanation = replace(reader.explanation(applied.commit, applied.record.hash), steps=[])
+    explanation = replace(reader.explanation(applied.commit, applied.record.hash, before), steps=[])
     return Raw(encode(reader.entry(applied.commit))), Raw(encode(explanation))

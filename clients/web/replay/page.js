@@ -11,6 +11,8 @@ import { explained } from "../table/story/explanation.js";
 import { hasPlots, plots } from "./plots.js";
 
 const NEARBY = 60;
+/** By commit, the place of the event whose line was tapped last. @type {WeakMap<Playback, Record<number, number | undefined>>} */
+const tappedLines = new WeakMap();
 
 /** @param {Playback} playback @param {Shown} shown @returns {Child} */
 export function replayPage(playback, shown) {
@@ -42,7 +44,7 @@ export function replayPage(playback, shown) {
           { tabindex: 0, "aria-label": "Why" },
           playback.note && notice("accent", playback.note),
           h("h2", `Why? #${now.seq}`),
-          explained(end, entry, why),
+          explained(end, entry, why, { tapped: tappedLines.get(playback)?.[now.seq] }),
           recording.actions?.(entry, viewer),
         ),
         story(playback, shown),
@@ -92,8 +94,9 @@ function story(playback, { end, now }) {
     if (current && node.dataset.shown !== shown) node.scrollTop = current.offsetTop - node.clientHeight / 3;
     node.dataset.shown = shown;
   };
-  /** @param {Entry} entry */
-  const why = (entry) => {
+  /** @param {Entry} entry @param {number} [tapped] */
+  const why = (entry, tapped) => {
+    tappedLines.set(playback, { [entry.seq]: tapped });
     if (playback.tab === "story") playback.tab = "why";
     playback.seek(entry.seq);
   };

@@ -279,6 +279,13 @@ class RuleSet(Generic[G, V]):
     book: Mapping[str, Rule] = field(default_factory=dict)
     explain: Callable[[Event, Names], Sequence[str]] = lambda event, names: ()
     """Why it came out so, from the event alone. A line that quotes the `book` should be a `Citation`."""
+    background: Callable[[G, Sequence[Event], Event, Names], Sequence[str]] | None = None
+    """More lines for an event, from the game just before it and the earlier events of its commit.
+
+    Whoever can read the event reads these too, so they may use only what the event's readers could see.
+    """
+    key: tuple[str, ...] = ()
+    """Sentences that explain the letters on its dice. They go with each explanation that shows such a die."""
     describe: Callable[[V], Sequence[str]] = _fields_as_lines
     """The view as lines for a terminal."""
     describe_own: Callable[[object, Names], Sequence[str]] = lambda secrets, names: _fields_as_lines(secrets)

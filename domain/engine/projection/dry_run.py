@@ -220,7 +220,7 @@ class _Told(NamedTuple):
 def _told(rules: Rules, table: T, events: Sequence[Event]) -> _Told:
     results = [(event, _result_of(rules, event)) for event in events]
     results = [(event, result) for event, result in results if result is not None]
-    lines = story(rules, [event for event, _ in results], table.house.cast)
+    lines = story(rules, [event for event, _ in results], table.house.cast, game=table.game)
     compared = [results[line.event][1] for line in lines]
     return _Told(tuple(line.text for line in lines), [result for result in compared if result != ""])
 

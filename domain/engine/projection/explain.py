@@ -1,6 +1,6 @@
 """Why a commit came out as it did, from what it stored. Today's rules play no part, so it outlives a rule fix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -9,11 +9,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.citation import Citation
-from tiltyard.domain.engine.core.evolve import repeated_by
+from tiltyard.domain.engine.core.evolve import repeated_by, rewinds_to
 from tiltyard.domain.engine.core.ruleset import Names, Rules
 from tiltyard.domain.engine.core.state import Dispute, Table
 from tiltyard.domain.engine.projection.secrecy import seen_by
 from tiltyard.domain.engine.projection.story import seat_name, story, verdict_words
+from tiltyard.domain.engine.projection.working import Worked, Working
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, Event, Reveal, Secret
 from tiltyard.events.commit import Commit, declared, flatten
@@ -57,6 +58,9 @@ class ExplainedLine(Struct, frozen=True, omit_defaults=True):
     """For a line of the story, the place of its event in the commit's entry."""
     quote: Quote | None = None
     dice: tuple[Die, ...] = ()
+    working: Working | None = None
+    bookkeeping: bool = False
+    """It starts a step about seeds, seals or the count of dice. Such steps come last."""
 
 
 class Step(Struct, frozen=True):
@@ -74,31 +78,54 @@ class Explanation(Struct, frozen=True):
     steps: list[Step]
     disputes: list[str]
     lines: list[ExplainedLine] = []
+    main: int | None = None
+    """The `event` of the line that is the commit's main result."""
+    key: tuple[str, ...] = ()
+    """What the letters on its dice mean."""
 
 
 _Worded = tuple[str, ExplainedLine]
 """One line, as a sentence and in parts."""
 
 
-def explain_commit(rules: Rules, table: Table[Any], viewer: str, commit: Commit[Event], head: str) -> Explanation:
+def played_from(commit: Commit[Event]) -> int:
+    """The commit whose state this one's play starts from."""
+    return rewinds_to(commit) or commit.seq - 1
+
+
+def explain_commit(
+    rules: Rules, table: Table[Any], viewer: str, commit: Commit[Event], head: str, before: Table[Any] | None = None
+) -> Explanation:
     """`table` is the latest state: it says what the viewer may read, and what has been disputed since."""
     seen = seen_by(rules, table, viewer, commit)
     names, events = table.house.cast, tuple(flatten(seen.events))
-    told = {line.event: line.text for line in story(rules, events, names, hidden_commit=len(events) == 1)}
+    told = {line.event: line.text for line in story(rules, events, names, len(events) == 1, table.game)}
+    results: list[list[_Worded]] = []
+    for place, reasons in enumerate(_reasons(rules, events, names, before)):
+        heading = [(told[place], ExplainedLine(told[place], event=place))] if place in told else []
+        results.append(heading + [(str(line), _in_parts(rules, line)) for line in reasons])
+    records = [[record] for event in events for record in _bookkeeping(rules, event, names)]
     steps: list[Step] = []
     lines: list[ExplainedLine] = []
-    for place, event in enumerate(events):
-        worded = _reasons(rules, event, names)
-        if place in told:
-            worded.insert(0, (told[place], ExplainedLine(told[place], event=place)))
-        if worded:
-            (heading, first), *reasons = worded
-            steps.append(Step(heading, [sentence for sentence, _ in reasons]))
-            lines += [first, *(replace(line, depth=1) for _, line in reasons)]
+    for (text, first), *because in filter(None, results + records):
+        steps.append(Step(text, [sentence for sentence, _ in because]))
+        lines += [first, *(replace(line, depth=1) for _, line in because)]
+    lettered = any(not die.printed.isdecimal() for line in lines for die in line.dice)
     # A command may hold any word. If a hidden combatant's id turned into their name, a player could guess at it.
     in_sight = {combatant: names[combatant] for combatant in rules.tally(table.game)}
     declaration = _declaration(seen, names, in_sight)
-    return Explanation(commit.seq, head, commit.time, declaration, steps, disputes_of(table, commit.seq), lines)
+    disputes, key = disputes_of(table, commit.seq), rules.key if lettered else ()
+    return Explanation(commit.seq, head, commit.time, declaration, steps, disputes, lines, _main(results), key)
+
+
+def _main(results: Sequence[Sequence[_Worded]]) -> int | None:
+    """The first line of the story that has dice, or else a working, or else any reason, or else the first of all."""
+
+    def weight(step: Sequence[_Worded]) -> tuple[bool, bool, bool]:
+        return any(line.dice for _, line in step), any(line.working for _, line in step), len(step) > 1
+
+    told = [step for step in results if step and step[0][1].event is not None]
+    return max(told, key=weight)[0][1].event if told else None
 
 
 def disputes_of(table: Table[Any], seq: int) -> list[str]:
@@ -141,21 +168,36 @@ def _words(value: object, names: Names | None = None) -> str:
     return (names or {}).get(str(value)) or str(value).replace("_", " ")
 
 
-def _reasons(rules: Rules, event: Event, names: Names) -> list[_Worded]:
-    by_the_rules = () if type(event) in ev.TABLE_EVENTS else rules.explain(event, names)
-    reasons = [(str(line), _in_parts(rules, line)) for line in by_the_rules]
-    if isinstance(event, ev.DiceRolled | ev.DiceReused) and event.faces:
-        reasons.append(_dice(rules, event, names))
-    if sealing := _sealing(event):
-        reasons.append((sealing, ExplainedLine(sealing)))
-    return reasons
+def _reasons(rules: Rules, events: Sequence[Event], names: Names, before: Table[Any] | None) -> Iterator[list[str]]:
+    """What the rule set says of each event, with the rules that it quotes last."""
+    game = before.game if before else None
+    for place, event in enumerate(events):
+        if type(event) in ev.TABLE_EVENTS:
+            yield []
+            continue
+        lines = list(rules.explain(event, names))
+        if rules.background and before:
+            lines += rules.background(game, events[:place], event, names)
+            if rules.own is not None or type(event) in rules.plain_events:
+                game = rules.evolve(game, event)
+        yield sorted(lines, key=lambda line: isinstance(line, Citation))
 
 
 def _in_parts(rules: Rules, line: str) -> ExplainedLine:
+    if isinstance(line, Worked):
+        dice = tuple(Die(die, rules.dice[die].index(printed) + 1, printed) for die, printed in line.dice)
+        return ExplainedLine(str(line), dice=dice, working=line.working)
     if not isinstance(line, Citation):
         return ExplainedLine(line)
     rule = rules.book[line.rule]
     return ExplainedLine(line.lead, quote=Quote(line.rule, rule.origin, rule.text))
+
+
+def _bookkeeping(rules: Rules, event: Event, names: Names) -> Iterator[_Worded]:
+    if isinstance(event, ev.DiceRolled | ev.DiceReused) and event.faces:
+        yield _dice(rules, event, names)
+    if sealing := _sealing(event, names):
+        yield sealing, ExplainedLine(sealing, bookkeeping=True)
 
 
 def _dice(rules: Rules, event: ev.DiceRolled | ev.DiceReused, names: Names) -> _Worded:
@@ -173,12 +215,13 @@ def _dice(rules: Rules, event: ev.DiceRolled | ev.DiceReused, names: Names) -> _
     else:
         source = f"{numbers} of the {event.stream} seed"
     whose = f"Dice for {names.get(event.combatant, 'the table')}"
-    return f"{whose}: {printed} ({source}).", ExplainedLine(f"{whose} ({source}):", dice=dice)
+    return f"{whose}: {printed} ({source}).", ExplainedLine(f"{whose} ({source}):", dice=dice, bookkeeping=True)
 
 
-def _sealing(event: Event) -> str:
+def _sealing(event: Event, names: Names) -> str:
+    owner = names.get(getattr(event, "combatant", ""))
     if isinstance(event, Reveal) and event.proof:
-        return f"This was sealed in #{event.proof.seq}."
+        return f"What {f'{owner} reveals' if owner else 'is revealed'} was sealed in #{event.proof.seq}."
     if isinstance(event, Secret) and not event.salt and event.seal and type(event) not in ev.TABLE_EVENTS:
-        return f"Still sealed, as {event.seal[:12]}."
+        return f"Still sealed{f' for {owner}' if owner else ''}, as {event.seal[:12]}."
     return ""

@@ -157,8 +157,9 @@ class Projection:
         """The `entry` of each of these commits, as JSON. The state after them says what may be read."""
         return new_commits.encoded_entries(self.viewer)
 
-    def explanation(self, commit: Commit[Event], hash: str) -> Explanation:
-        return explain_commit(self._rules, self._table, self.viewer, commit, hash)
+    def explanation(self, commit: Commit[Event], hash: str, before: Table[Any] | None = None) -> Explanation:
+        """`before` is the state after commit `played_from(commit)`. Without it, there is only what the events hold."""
+        return explain_commit(self._rules, self._table, self.viewer, commit, hash, before)
 
     def disputes_of(self, seq: int) -> list[str]:
         return disputes_of(self._table, seq)

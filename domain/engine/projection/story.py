@@ -1,10 +1,10 @@
 """Events in the words that a player would use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.core.ruleset import Names, Rules
+from tiltyard.domain.engine.core.ruleset import Names, Rules, Tally
 from tiltyard.domain.engine.core.words import duration, rough_duration
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event, Secret
@@ -35,6 +35,7 @@ _PLAIN: dict[type[Event], str] = {
     ev.PlayResumed: "Play resumes.",
     ev.Ruled: "The GM makes a ruling.",
 }
+_MOST_NAMED = 5
 _TABLE_EVENTS = frozenset(ev.TABLE_EVENTS)
 _ASIDES = frozenset(
     {
@@ -54,12 +55,19 @@ class Line(Struct, frozen=True, array_like=True):
     text: str
 
 
-def story(rules: Rules, events: Sequence[Event], names: Names, hidden_commit: bool = False) -> tuple[Line, ...]:
-    """The lines of events that are already projected. A `Hidden` event has one only in a `hidden_commit`."""
+def story(
+    rules: Rules, events: Sequence[Event], names: Names, hidden_commit: bool = False, game: object = None
+) -> tuple[Line, ...]:
+    """The lines of events that are already projected. A `Hidden` event has one only in a `hidden_commit`.
+
+    `game` says who is on the side that wins.
+    """
     lines = []
     for place, event in enumerate(events):
         if type(event) is ev.Hidden:
             text = "The GM does something behind the screen." if hidden_commit else None
+        elif type(event) is ev.EncounterEnded:
+            text = _ending(event, {} if game is None else rules.tally(game), names)
         elif type(event) in _TABLE_EVENTS:
             text = _tell(event, names)
         else:
@@ -69,6 +77,15 @@ def story(rules: Rules, events: Sequence[Event], names: Names, hidden_commit: bo
         if text:
             lines.append(Line(place, text))
     return tuple(lines)
+
+
+def _ending(event: ev.EncounterEnded, in_sight: Mapping[str, Tally], names: Names) -> str:
+    if event.winner is None:
+        return f"It is over, with no winner: {event.how}."
+    winners = [names[who] for who, tally in in_sight.items() if tally.side == event.winner]
+    *first, last = winners[:_MOST_NAMED] + ["others"] * (len(winners) > _MOST_NAMED) or [""]
+    side = f"the side of {', '.join(first)}{' and ' if first else ''}{last} ({event.winner})" if last else event.winner
+    return f"It is over. The winner is {side}: {event.how}."
 
 
 def _tell_held_secret(event: Event, names: Names) -> str | None:
@@ -112,12 +129,6 @@ def _tell(event: Event, names: Names) -> str | None:
             return f"{names[combatant]} chooses: {pick.label}."
         case ev.EncounterCreated(name=name, seeded=seeded):
             return f"{name}." + (" It was created with a seed, so its dice can be foreseen." if seeded else "")
-        case ev.EncounterEnded(winner, how):
-            return (
-                f"It is over, with no winner: {how}."
-                if winner is None
-                else f"It is over. The winner is {winner}: {how}."
-            )
         case ev.EncounterForked():
             return "What if? From here this is a new encounter, with fresh dice."
         case ev.EncountersLinked(_, following):

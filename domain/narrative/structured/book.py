@@ -21,6 +21,8 @@ _SOURCE = {
 }
 _PUBLISHED = {
     "pool": "A pool has as many dice as the higher of characteristic and rank. The lower is how many are proficiency.",
+    "upgrades": "An upgrade turns an ability die into proficiency, or a difficulty die into challenge. With none to "
+    "turn, it adds one. Dice are added, then upgraded, then downgraded, then removed.",
     "net": "Failure cancels success and threat cancels advantage. A check passes with 1 success left. "
     "A Triumph also counts as a success, and a Despair as a failure.",
     "opposed": "An opposed check builds its difficulty from the opponent's characteristic and rank.",
@@ -89,7 +91,8 @@ _PUBLISHED = {
     "stunt": "The difficulty of a dangerous stunt is the vehicle's silhouette.",
     "vehicle_damage": "Damage less armor is hull trauma. Past the hull threshold a vehicle is disabled, "
     "and past its strain threshold it stops from the next round.",
-    "vehicle_scale": "One vehicle point is 10 personal points.",
+    "vehicle_scale": "One vehicle point is 10 personal points. Personal damage is divided before armor, "
+    "and rounded down.",
     "chase": "The driver with the most successes shifts the gap one band, plus the difference in speed if faster.",
 }
 _RULINGS = {

@@ -18,6 +18,8 @@ from tiltyard.domain.narrative.structured.rules import driving, notes, roster
 from tiltyard.domain.narrative.structured.setup import StructuredSetup
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text import terminal
+from tiltyard.domain.narrative.structured.text.background import background
+from tiltyard.domain.narrative.structured.text.dice import KEY
 from tiltyard.domain.narrative.structured.text.explain import explain
 from tiltyard.domain.narrative.structured.text.story import tell
 from tiltyard.domain.narrative.structured.view import GameView
@@ -56,6 +58,8 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     reopen=driving.resume_chase,
     tell=tell,
     explain=explain,
+    background=background,
+    key=KEY,
     describe=terminal.describe,
     describe_own=terminal.describe_own,
     parse=terminal.parse,

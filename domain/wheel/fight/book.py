@@ -5,7 +5,7 @@ from tiltyard.domain.wheel import book
 _SOURCE = {
     "matrix": "The action matrix says what each action tests against each other.",
     "cell_ob": "The cell gives a fixed obstacle.",
-    "cell_half": "The obstacle is half the foe's ability.",
+    "cell_half": "The obstacle is half the foe's ability, rounded up, and at least 1.",
 }
 _PUBLISHED = {
     "slots": "First actions meet, then second, then third, each against the state at the start of its slot.",
@@ -15,6 +15,9 @@ _PUBLISHED = {
     "no_column": "The matrix has no column for the foe's action, so the table of other actions is used.",
     "cell_whole": "The obstacle is the foe's weapon skill.",
     "cell_steep": "A Disarm must win by its foe's weapon skill.",
+    "margin_extra": "In a versus test, the whole margin is extra, except for a Push, Lock, Charge or Throw.",
+    "grapple_extra": "For a Push, Lock, Charge or Throw, a margin of 1 only equals meeting the obstacle. "
+    "So its extra is the margin less 1.",
     "split": "A split pool defends with some dice and strikes with the rest.",
     "shield": "A shield adds its dice to a Block.",
     "shield_va": "In a Block and Strike, the attacker's VA comes off the shield's dice.",
@@ -70,6 +73,7 @@ _RULINGS = {
     "least_engaged": "A fighter with no foe engages the least engaged one. Dice settle a tie.",
     "attack_engages": "Attacking a foe engages them. They test for the advantage at the top of the next exchange.",
     "length_dice": "The longer weapon when engaging, or the holder when vying, adds a die, or two from two steps.",
+    "position_tie": "A tie for position changes nothing: whoever had the advantage keeps it.",
     "break_away_fails": "Failing to disengage in place of vying cedes the advantage.",
     "both_take": "When each takes the advantage from the other in one slot, neither holds it.",
     "location": "The defender offers a location. One extra moves the hit to a neighbour, and two anywhere.",

@@ -20,6 +20,7 @@ from tiltyard.domain.wheel.fight.rules import exchange, roster
 from tiltyard.domain.wheel.fight.setup import FightSetup
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.fight.text import terminal
+from tiltyard.domain.wheel.fight.text.background import background
 from tiltyard.domain.wheel.fight.text.explain import explain
 from tiltyard.domain.wheel.fight.text.story import tell
 from tiltyard.domain.wheel.prompts import ChoiceDetail
@@ -64,6 +65,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     went_back=scripting.hand_scripts_back,
     tell=tell,
     explain=explain,
+    background=background,
     describe=terminal.describe,
     describe_own=terminal.describe_own,
     parse=terminal.parse,

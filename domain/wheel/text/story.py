@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.api import Event, Names, count
+from tiltyard.domain.engine.api import Event, Names, Reason, count
 from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.dice.throws import label_of
 from tiltyard.events.wheel import events as ev
@@ -11,13 +11,14 @@ from tiltyard.events.wheel.characters import Modifier, Toll
 from tiltyard.events.wheel.rolls import Outcome, Roll
 
 _OUT = {
-    "incapacitated": "is incapacitated",
+    "incapacitated": "is incapacitated{}",
     "dying": "is down and dying",
-    "locked": "is held fast, and out of the fight",
+    "locked": "is held fast{}, and out of the fight",
     "swooned": "swoons",
     "surrendered": "surrenders",
     "fled": "flees the fight",
 }
+_CAUSES = {"hesitation": "hesitating", "charge_fails": "a failed Charge", "gm_sets": "the GM's ruling"}
 _REACTIONS = {"stand": "stands frozen", "fall": "falls prone", "run": "runs", "swoon": ""}
 
 
@@ -45,6 +46,16 @@ def toll_words(toll: Toll) -> str:
     return _both(f"−{toll.dice}D" if toll.dice else "", f"+{toll.ob} Ob" if toll.ob else "")
 
 
+def cause_words(why: Reason) -> str:
+    """What brought an effect about. Any rule that is not listed is an action."""
+    return why.note or _CAUSES.get(why.rule) or f"a {title(why.rule)}"
+
+
+def _out(event: ev.FighterOut, names: Names) -> str:
+    stat = f", with no {event.why.note} left" if event.why.note else ""
+    return f"{names[event.combatant]} {_OUT[event.how].format(stat)}."
+
+
 def _roll_shown(event: ev.RollShown, names: Names) -> str:
     roll = event.roll
     name, successes = names[roll.pool.combatant], count(roll.successes, "success", "successes")
@@ -53,10 +64,12 @@ def _roll_shown(event: ev.RollShown, names: Names) -> str:
 
 def _damage_applied(event: ev.DamageApplied, names: Names) -> str:
     name = names[event.combatant]
+    attacker = names.get(event.source)
     if event.wound is None:
-        return f"{name} shrugs off {event.damage}."
-    toll = toll_words(event.toll)
-    return f"{name} takes a {event.wound} wound{f', and is at {toll}' if toll and event.wound != 'mortal' else ''}."
+        return f"{name} shrugs off {event.damage}{f' from {attacker}' if attacker else ''}."
+    cause = f"{attacker}'s blow" if attacker else f"{event.damage} damage"
+    toll = toll_words(event.toll) if event.wound != "mortal" else ""
+    return f"{name} takes a {event.wound} wound from {cause}{f', and is at {toll}' if toll else ''}."
 
 
 def _steel_tested(event: ev.SteelTested, names: Names) -> str:
@@ -75,7 +88,7 @@ def _adjusted(event: ev.FighterAdjusted, names: Names) -> str:
 
 LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     ev.FighterRemoved: lambda e, n: f"The GM takes {n[e.combatant]} out of the encounter.",
-    ev.FighterOut: lambda e, n: f"{n[e.combatant]} {_OUT[e.how]}.",
+    ev.FighterOut: _out,
     ev.ExchangeBegan: lambda e, n: f"Exchange {e.exchange}.",
     ev.ScriptLocked: lambda e, n: f"{n[e.combatant]} locks a script.",
     ev.ScriptUnlocked: lambda e, n: f"{n[e.combatant]} unlocks the script.",
@@ -85,8 +98,8 @@ LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     ev.ArthaSpent: lambda e, n: f"{n[e.combatant]} spends {e.points} {e.kind.title()}.",
     ev.ModifierAdded: lambda e, n: f"{n[e.combatant]} has {modifier_words(e.modifier)}, from {e.modifier.name}.",
     ev.ModifiersEnded: lambda e, n: f"{e.names[0]} no longer bears on {n[e.combatant]}." if e.removed else None,
-    ev.ActionLost: lambda e, n: f"{n[e.combatant]} will lose the next action.",
-    ev.KnockedDown: lambda e, n: f"{n[e.combatant]} is down.",
+    ev.ActionLost: lambda e, n: f"{n[e.combatant]} will lose the next action, from {cause_words(e.why)}.",
+    ev.KnockedDown: lambda e, n: f"{n[e.combatant]} is down, from {cause_words(e.why)}.",
     ev.DamageApplied: _damage_applied,
     ev.SteelTested: _steel_tested,
     ev.HesitationBegan: lambda e, n: _REACTIONS[e.reaction] and f"{n[e.combatant]} {_REACTIONS[e.reaction]}.",

@@ -7,6 +7,7 @@ import pytest
 
 from tests.kit import plain
 from tests.narrative.structured.kit import KNIFE, Scene, armed, crew, gang, minions
+from tiltyard.domain.engine.api import Citation
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.domain.narrative import structured
@@ -25,10 +26,10 @@ def test_a_turn_reads_as_a_story():
         "Vex pays 2 strain for a maneuver.",
         "Vex takes aim.",
         "Vex attacks Street toughs with Pistol and hits (yggbpp): 2 successes, 1 threat.",
-        "Street toughs take 7 wounds (7 of 15).",
+        "Street toughs take 7 wounds from Vex's Pistol (7 of 15).",
         "Street toughs: 1 falls, leaving 2.",
         "The GM spends 1 threat: 1 strain for Vex.",
-        "Vex takes 1 strain (3 of 12).",
+        "Vex takes 1 strain from threat (3 of 12).",
     ]
 
 
@@ -54,17 +55,14 @@ def test_a_result_carries_its_reasons_with_each_rules_origin():
     scene.maneuver("vex", "aim")
     check = scene.attack(roll="SS")
     lines = [*RULES.explain(check, {}), *RULES.explain(scene.events(DamageApplied)[0], {})]
-    assert [re.sub(r": .* \[", " [", line) for line in lines] == [
-        "+1 proficiency and +2 ability (Agility 3, Ranged Light 1) [pool, published]",
-        "+2 difficulty (Medium range) [ranged, published]",
-        "+1 boost (Aim) [aim, source]",
-        "The pool yggbpp showed proficiency SS, ability blank, ability blank, boost blank, difficulty blank, "
-        "difficulty blank.",
-        "Net 2 successes [net, published]",
-        "+6 (Pistol), +2 (successes) [damage, published]",
-        "-2 (soak) [soak, published]",
-        "+1 (Pierce) [pierce, published]",
-        "That comes to 7, and makes 7 wounds of 12.",
+    assert [(line.lead, line.rule, line.rpartition(" ")[2]) for line in lines if isinstance(line, Citation)] == [
+        ("Net 2 successes:", "net", "published]"),
+        ("Agility 3, Ranged Light 1:", "pool", "published]"),
+        ("Medium range:", "ranged", "published]"),
+        ("Aim:", "aim", "source]"),
+        ("", "damage", "published]"),
+        ("", "soak", "published]"),
+        ("", "pierce", "published]"),
     ]
 
 

@@ -25,7 +25,9 @@ def test_an_explanation_comes_as_lines_with_their_events_rules_and_dice():
     assert {"depth": 1, "quote": {"rule": "versus", "origin": versus.origin, "text": versus.text}} in why["lines"]
     thrown = next(event for event in entry["events"] if event["type"] == "DiceRolled")
     dice = [["d6", value, str(value)] for _, value, *_ in thrown["faces"]]
-    assert {"text": "Dice for Aldo (dice 0 to 3 of the public seed):", "dice": dice} in why["lines"]
+    assert {"text": "Dice for Aldo (dice 0 to 3 of the public seed):", "dice": dice, "bookkeeping": True} in why[
+        "lines"
+    ]
 
 
 def test_what_a_rule_did_stands_apart_from_the_rules_words():

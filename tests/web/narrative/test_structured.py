@@ -226,7 +226,7 @@ def dispute_the_cover(gm, vex):
     vex.tap("Challenge")
     vex.fill("What is wrong?", "You forgot my cover.")
     vex.finish("Send to the GM")
-    gm.tap(re.compile("^Why"), within=gm.line("Cover ends for Vex."))
+    gm.tap(gm.line("Cover ends for Vex.").get_by_text("Cover ends for Vex."))
     gm.sees("Cover is ranged defense 1 until one moves.")
     gm.close_sheets()
     gm.tap("Correct", "Marlow", "Roll a missing die")

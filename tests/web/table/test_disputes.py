@@ -44,7 +44,7 @@ def test_a_challenge_is_upheld_and_the_verdict_stays_on_its_line(club, shot):
     vex.look("story-phone")
     vex.tap(f"Why? Line {seq}")
     vex.sees(re.compile("Challenged by Vex in .*the result stands"))
-    vex.sees("Dice for Vex")
+    vex.sees("The pool has")
     vex.look("why-phone")
 
 
@@ -98,7 +98,7 @@ def test_a_lines_link_holds_no_token_and_opens_that_moment(club, shot):
 
     vex.page.goto(link)
     expect(vex.page.locator(f".replay[data-seq='{seq}'][data-viewer=vex]")).to_be_visible()
-    vex.sees("Dice for Vex")
+    vex.sees("The pool has")
     vex.look("moment-laptop")
     gm.reach(seq)
     gm.page.goto(link)

@@ -18,8 +18,9 @@ def test_why_draws_the_dice_and_names_each_rule(club):
     seq, thrown = next((e["seq"], event) for e in entries for event in e["events"] if event["type"] == "DiceRolled")
     aldo = club.laptop(seats["aldo"])
     aldo.tap(f"Why? Line {seq}")
+    aldo.tap(aldo.top.get_by_text("Seeds, seals and dice"))
     aldo.sees("Dice for Aldo (dice 0 to 3 of the public seed):")
-    drawn = aldo.top.locator(".rolled").first.locator("> [role=img]").all()
+    drawn = aldo.top.locator(".fold").last.locator(".rolled").first.locator("> [role=img]").all()
     assert [die.get_attribute("aria-label") for die in drawn] == [f"d6 {face[1]}" for face in thrown["faces"]]
     aldo.sees("versus, ", aldo.top.locator(".reasons"))
     aldo.look("why-fight-laptop")

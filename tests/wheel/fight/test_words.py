@@ -45,14 +45,17 @@ def test_a_failure_to_break_away_is_told():
 def test_every_reason_cites_a_rule_with_its_origin():
     bout = Bout({"wounds": ["superficial"]}, {"shield": "Buckler"})
     event = bout.play({"aldo": won(4), "bren": won(1, 5)}, aldo="strike", bren="block").since(ev.ActionResolved)[0]
-    assert list(bout.rules.explain(event, bout.table.house.names))[:7] == [
+    assert list(bout.rules.explain(event, bout.table.house.names))[:10] == [
+        "It passes, with a margin of 2: 3 (Aldo) − 1 (Bren); it needs 1 or more.",
+        "It has 2 extra: 3 (Aldo) − 1 (Bren).",
         "The cell for Strike against Block is vs Skill: a versus test against the foe's weapon skill.",
-        "Aldo rolls 4D (4D from Sword B4): 4 4 4 4, real dice. On 4 or more, that is 4 successes.",
-        "Aldo counts 4, less 1 (1 Ob from superficial wounds): 3.",
-        "Bren rolls 5D (4D from Sword B4, +1D from Shield): 4 2 2 2 2, real dice. On 4 or more, that is 1 success.",
-        "The margin is 2, and it needs 1 or more.",
-        "It passes with 2 extra. Its chance was 9%.",
-        "In a versus test, penalties come off the successes and the higher total wins. A defender wins a tie. "
+        "Aldo counts 3: 4 (successes) − 1 (superficial wounds).",
+        "Aldo has 4 successes, on real dice: 4 or more among 4 4 4 4.",
+        "Aldo rolls 4D: Sword B4.",
+        "Bren has 1 success, on real dice: 4 or more among 4 2 2 2 2.",
+        "Bren rolls 5D: 4 (Sword B4) + 1 (Shield).",
+        "Before the roll, Aldo's chance was 9%.",
+        "In a versus test, penalties come off the successes, never below 0. The higher total wins by the margin. "
         "[published]",
     ]
 

@@ -30,7 +30,7 @@ function challengeCard(table, challenge, { seat, commit }) {
     lines[0]?.seq !== first && button("Show the line", () => table.feed.fetchEarlier(first), { kind: "small" }),
     h(
       "ol",
-      lines.map((entry) => entryItem(table, entry, { why: () => openWhy(table, entry) })),
+      lines.map((entry) => entryItem(table, entry, { why: (_, tapped) => openWhy(table, entry, tapped) })),
     ),
     h(
       "div.choices",

@@ -25,7 +25,7 @@ export function storyColumn(table) {
     .slice(-limit)
     .flatMap((entry) => [
       ...(entry === firstMissed ? [h("li.divider.eyebrow", { key: "missed" }, "Since you left")] : []),
-      entryItem(table, entry, { why: () => openWhy(table, entry) }),
+      entryItem(table, entry, { why: (_, tapped) => openWhy(table, entry, tapped) }),
     ]);
   return h(
     "section.story",

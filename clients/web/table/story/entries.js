@@ -34,13 +34,21 @@ function marks(scene, entry) {
 
 /**
  * @param {Scene} scene @param {Entry} entry
- * @param {{ why?: (entry: Entry) => unknown, current?: boolean }} [options]
+ * @param {{ why?: (entry: Entry, tapped?: number) => unknown, current?: boolean }} [options] `tapped` is the place of
+ *   the event whose own line was tapped.
  */
 export function entryItem(scene, entry, { why, current } = {}) {
   if (!entry.story.length) return null;
   const { aside } = entry;
   const ruling = entry.events.some(({ type }) => type === "Ruled");
   const undone = !aside && scene.undone(entry.seq);
+  /** @param {Entry["story"][number]} told */
+  const line = ([place, text]) => {
+    const drawn = storyLine(scene, entry, entry.events[place], text);
+    // A drag that selects words ends in a click too.
+    const onclick = why && (() => String(getSelection()) || why(entry, place));
+    return drawn && h("div.told", { class: why && "tappable", onclick }, drawn);
+  };
   return h(
     "li.entry",
     {
@@ -48,11 +56,7 @@ export function entryItem(scene, entry, { why, current } = {}) {
       "data-seq": entry.seq,
       class: [aside && "aside", ruling && "ruling", undone && "undone", current && "current"],
     },
-    h(
-      "div.grow",
-      entry.story.map(([place, text]) => storyLine(scene, entry, entry.events[place], text)),
-      marks(scene, entry),
-    ),
+    h("div.grow", entry.story.map(line), marks(scene, entry)),
     why &&
       iconButton("why", `Why? Line ${entry.seq}`, () => why(entry), {
         kind: "quiet small",

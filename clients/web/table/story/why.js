@@ -1,6 +1,5 @@
 // One line of the story: its reasons, and all that can be done about it.
 /** @import { Entry, Tool } from "../../types.js" */
-/** @import { Explanation } from "../../wire.js" */
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
@@ -11,15 +10,13 @@ import { openSheet } from "../../kit/sheets.js";
 import { lineLink } from "../../links.js";
 import { openRewind } from "../rulings/rewind.js";
 import { isPlay, summaryOf } from "./entries.js";
-import { explained } from "./explanation.js";
 
-/** @param {Session} table @param {Entry} entry */
-export function openWhy(table, entry) {
+/** @param {Session} table @param {Entry} entry @param {number} [tapped] The place of the event whose line was tapped. */
+export function openWhy(table, entry, tapped) {
   const { seq } = entry;
-  /** @type {Awaited<Explanation>} */
-  const explanation = new Awaited(table.ask({ type: "explain", commit: seq }));
+  const ready = new Awaited(Promise.all([table.ask({ type: "explain", commit: seq }), import("./explanation.js")]));
   openSheet(`Why? #${seq}`, () => [
-    explanation.show((why) => explained(table, entry, why)),
+    ready.show(([why, { explained }]) => explained(table, entry, why, { tapped, folded: true })),
     h("div.choices.foot", lineActions(table, entry)),
   ]);
 }

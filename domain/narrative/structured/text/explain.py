@@ -1,13 +1,13 @@
 """Why an event came out as it did, from the event alone."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
-from operator import attrgetter
 
-from tiltyard.domain.engine.api import Citation, Event, Names, Reason, count
-from tiltyard.domain.narrative.dice.faces import LETTERS
+from tiltyard.domain.engine.api import Citation, Event, Figure, Names, Reason, count
 from tiltyard.domain.narrative.structured.book import BOOK
-from tiltyard.domain.narrative.wording import COUNTED, effect_does, symbols
+from tiltyard.domain.narrative.structured.text.dice import check_lines
+from tiltyard.domain.narrative.structured.text.harm import critical_line, damage_line, gap_line, vehicle_critical_line
+from tiltyard.domain.narrative.structured.text.story import harm_words, price_words
+from tiltyard.domain.narrative.wording import effect_does, symbols
 from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.structured import driving, scene, turns
 
@@ -43,27 +43,38 @@ def cite(rule: str, lead: str = "") -> str:
     return Citation(BOOK, rule, lead)
 
 
-def _sum(reasons: Iterable[Reason]) -> list[str]:
-    """A line for each rule: what it brought and from where, then its words."""
-    lines = []
-    for rule, cited in groupby(reasons, attrgetter("rule")):
-        parts = [_part(note, same) for note, same in groupby(cited, attrgetter("note"))]
-        lines.append(cite(rule, f"{', '.join(parts)}:"))
-    return lines
-
-
-def _part(note: str, reasons: Iterable[Reason]) -> str:
-    amounts = " and ".join([COUNTED.get(r.of, "{:+}").format(r.amount) for r in reasons if r.amount or r.of])
-    if amounts:
-        return f"{amounts} ({note})" if note else amounts
-    return note[:1].upper() + note[1:] or "+0"
+def _rules(reasons: Iterable[Reason], named: bool = False) -> list[str]:
+    """Each rule once. If `named`, it is led by the particulars that it was applied to."""
+    notes: dict[str, dict[str, None]] = {}
+    for reason in reasons:
+        notes.setdefault(reason.rule, {})[reason.note] = None
+    leads = {rule: "; ".join(filter(None, each)) if named else "" for rule, each in notes.items()}
+    return [cite(rule, lead and f"{lead}:") for rule, lead in leads.items()]
 
 
 def _check(event: checks.CheckRolled) -> list[str]:
-    faces = ", ".join(f"{LETTERS[die]} {face}" for die, face in zip(event.pool, event.faces, strict=True))
     net = symbols(event.successes, event.advantages, event.triumphs, event.despairs)
-    lines = [*_sum(event.reasons), f"The pool {event.pool} showed {faces or 'nothing'}.", cite("net", f"Net {net}:")]
+    lines = [*check_lines(event), cite("net", f"Net {net}:"), *_rules(event.reasons, named=True)]
+    if any("grade" in reason.of for reason in event.reasons):
+        lines.append(cite("upgrades"))
     return [*lines, cite(event.purpose)] if event.purpose in ("initiative", "recovery") else lines
+
+
+def _price(event: checks.SymbolsSpent) -> str:
+    if event.times > 1:
+        figure = Figure(event.amount // event.times, "each").times(event.times, "bought")
+    else:
+        figure = Figure(event.amount, event.label)
+    return figure.gives(event.amount, f"It costs {price_words(event.amount, event.symbol)}")
+
+
+def _resolve(event: harm.ResolveShifted) -> str:
+    if not event.compromising and 2 * event.total > event.threshold:
+        return "The debate is over."
+    verdict = "past half" if event.compromising else "within half"
+    figure = Figure(event.total, "strain").times(2, "")
+    figure.look_up([(None, "within half"), (event.threshold + 1, "past half")], f"the threshold is {event.threshold}")
+    return figure.gives(2 * event.total, f"That is {verdict} the threshold", verdict)
 
 
 def explain(event: Event, names: Names) -> Sequence[str]:
@@ -71,14 +82,17 @@ def explain(event: Event, names: Names) -> Sequence[str]:
         case checks.CheckRolled():
             return _check(event)
         case harm.DamageApplied() | driving.VehicleDamaged():
-            total = f"That comes to {event.amount}, and makes {event.total} {event.track} of {event.threshold}."
-            return [*_sum(event.reasons), total]
+            return [damage_line(event), *_rules(event.reasons)]
         case harm.CriticalSuffered(injury=injury):
-            return [*_sum(event.reasons), cite("critical_effect", f"{injury.roll} is {injury.severity}:")]
-        case driving.VehicleCrippled() | driving.GapShifted():
-            return _sum(event.reasons)
-        case harm.StrainSpent(reason=reason):
-            return [cite(reason.rule), *([cite("strain_as_wounds")] if event.track == "wounds" else [])]
+            severity = cite("critical_effect", f"{injury.roll} is {injury.severity}:")
+            return [critical_line(event), *_rules(event.reasons), severity]
+        case driving.VehicleCrippled():
+            return [vehicle_critical_line(event), *_rules(event.reasons)]
+        case driving.GapShifted():
+            return [gap_line(event), *_rules(event.reasons)]
+        case harm.StrainSpent(amount=amount, reason=reason):
+            cost = Figure(amount, f"the price of {reason.note}").gives(amount, f"It costs {harm_words(amount, event)}")
+            return [cost, cite(reason.rule), *([cite("strain_as_wounds")] if event.track == "wounds" else [])]
         case turns.ActionGained(reason=reason):
             return [cite(reason.rule, f"That makes {count(event.total, 'action')} this turn:"), cite("action_limit")]
         case turns.ManeuverMade(maneuver=maneuver):
@@ -89,14 +103,16 @@ def explain(event: Event, names: Names) -> Sequence[str]:
             return [f"{effect.modifier.name} starts for {names[event.combatant]}: {does}.", cite(effect.rule)]
         case effects.EffectEnded():
             return [f"{event.name} ends for {names[event.combatant]}: {_ENDINGS[event.why]}.", cite(event.rule)]
-        case checks.SymbolsSpent() | harm.Healed() | checks.StoryPointsSet():
+        case checks.SymbolsSpent():
+            return [_price(event), cite(event.rule)]
+        case harm.Healed() | checks.StoryPointsSet():
             return [cite(event.rule)]
         case harm.MinionsCounted():
-            return [cite("minions", f"{event.wounds} wounds at {event.threshold} each leave {event.standing}:")]
+            return [cite("minions")]
         case harm.Incapacitated(why=why):
             return [cite({"gave_in": "compromise", "dead": "critical_effect"}.get(why, "threshold"))]
         case harm.ResolveShifted():
-            return [cite("compromise", f"{event.total} of {event.threshold}:")]
+            return [_resolve(event), cite("compromise")]
         case turns.SlotAdded(slot=slot):
             rule = "second_slot" if slot.second else "newcomer" if slot.first_round > 1 else "initiative"
             return [f"A slot for {slot.side} goes in at place {event.place + 1}.", cite(rule)]

@@ -8,11 +8,10 @@ from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.grammar import Subject, named
 from tiltyard.domain.narrative.wording import effect_does, modifier_does, symbols
 from tiltyard.events.narrative import checks, effects, harm
-from tiltyard.events.narrative.standing import Track
 from tiltyard.events.narrative.structured import driving, scene, turns
 
 _KINDS = {"combat": "a fight", "driving": "a chase", "debate": "a debate", "plain": "a scene with a turn order"}
-_GAPS = ("nothing", "short range", "medium range", "long range", "extreme range", "out of sight")
+GAPS = ("nothing", "short range", "medium range", "long range", "extreme range", "out of sight")
 _MANEUVERS = {
     "aim": "takes aim",
     "assist": "assists {target}",
@@ -31,11 +30,14 @@ _MANEUVERS = {
 _TOLD_BY_MANEUVER = ("aim", "called_shot", "assist", "guarded_stance", "cover", "evade")
 _TOLD_BY_CAUSE = ("spending", "critical_effect")
 _OUT = {
-    "wounds": "{:goes} down.",
+    "wounds": "{:goes} down from wounds.",
     "strain": "{:collapses} from strain.",
     "gave_in": "{:gives} in.",
     "dead": "{:is} dead.",
 }
+_HEALERS = {"recovery": "by resting", "spending": "from the roll", "ability": "from an ability"}
+_CAUSES = {"blast": "a blast", "change_speed": "the change of speed"}
+"""For any other, the note of the damage's first reason says it."""
 _VEHICLE_OUT = {
     "": "{} runs again.",
     "stalled": "{} stalls, and stops next round.",
@@ -49,8 +51,23 @@ def tell(event: Event, names: Names) -> str | None:
     return line(event, named(names, getattr(event, "combatant", "")), names) if line else None
 
 
-def _harm(amount: int, track: Track) -> str:
-    return count(amount, "wound") if track == "wounds" else f"{amount} strain"
+def harm_words(amount: int, event: harm.DamageApplied | harm.StrainSpent | harm.Healed | driving.VehicleDamaged) -> str:
+    """So much of the event's track."""
+    if event.track == "wounds":
+        return count(amount, "wound")
+    if isinstance(event, driving.VehicleDamaged):
+        return f"{amount} {'hull trauma' if event.track == 'hull' else 'system strain'}"
+    return f"{amount} strain"
+
+
+def price_words(amount: int, symbol: str) -> str:
+    return count(amount, symbol.capitalize()) if symbol in ("triumph", "despair") else f"{amount} {symbol}"
+
+
+def _cause(event: harm.DamageApplied | driving.VehicleDamaged, names: Names) -> str:
+    first = next(reason for reason in event.reasons if reason.rule != "into_melee")
+    what = "bare hands" if first.note == "Unarmed" else _CAUSES.get(first.rule, first.note)
+    return f"{named(names, event.by):'s} {what}" if event.by in names else what
 
 
 def _joined(event: scene.CombatantJoined, name: Subject, names: Names) -> str:
@@ -125,8 +142,9 @@ def _effect_ended(event: effects.EffectEnded, name: Subject, names: Names) -> st
 def _damage(event: harm.DamageApplied, name: Subject, names: Names) -> str:
     stray = "The shot goes astray! " if event.reasons[0].rule == "into_melee" else ""
     if not event.amount:
-        return f"{stray}{name:shrugs} it off."
-    return f"{stray}{name:takes} {_harm(event.amount, event.track)} ({event.total} of {event.threshold})."
+        return f"{stray}{name:shrugs} off {_cause(event, names)}."
+    taken = f"{harm_words(event.amount, event)} from {_cause(event, names)}"
+    return f"{stray}{name:takes} {taken} ({event.total} of {event.threshold})."
 
 
 def _minions(event: harm.MinionsCounted, name: Subject, names: Names) -> str | None:
@@ -137,8 +155,7 @@ def _minions(event: harm.MinionsCounted, name: Subject, names: Names) -> str | N
 
 
 def _spent(event: checks.SymbolsSpent, name: Subject, names: Names) -> str:
-    rare = event.symbol in ("triumph", "despair")
-    price = count(event.amount, event.symbol.capitalize()) if rare else f"{event.amount} {event.symbol}"
+    price = price_words(event.amount, event.symbol)
     spender = name if event.symbol in ("advantage", "triumph") else Subject("The GM")
     return f"{spender:spends} {price}: {event.label}{f' (×{event.times})' if event.times > 1 else ''}."
 
@@ -150,15 +167,14 @@ def _story_points(event: checks.StoryPointsSet, name: Subject, names: Names) -> 
 
 def _vehicle_damage(event: driving.VehicleDamaged, name: Subject, names: Names) -> str:
     if not event.amount:
-        return f"{event.name} is only scratched."
-    harm = "hull trauma" if event.track == "hull" else "system strain"
-    return f"{event.name} takes {event.amount} {harm} ({event.total} of {event.threshold})."
+        return f"{event.name} is only scratched by {_cause(event, names)}."
+    taken = f"{harm_words(event.amount, event)} from {_cause(event, names)}"
+    return f"{event.name} takes {taken} ({event.total} of {event.threshold})."
 
 
 def _gap(event: driving.GapShifted, name: Subject, names: Names) -> str:
-    if event.gap == event.was:
-        return f"The gap holds at {_GAPS[event.gap]}."
-    return f"The gap {'opens' if event.gap > event.was else 'closes'} to {_GAPS[event.gap]}."
+    shift = "holds at" if event.gap == event.was else "opens to" if event.gap > event.was else "closes to"
+    return f"The gap {shift} {GAPS[event.gap]}: {', and is '.join(reason.note for reason in event.reasons)}."
 
 
 _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
@@ -176,7 +192,7 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
     turns.SlotAdded: lambda e, _, names: f"{names[e.slot.rolled_by]} has a second slot." if e.slot.second else None,
     turns.RoundStarted: lambda e, name, _: f"Round {e.round}.",
     turns.TurnStarted: _turn_started,
-    harm.StrainSpent: lambda e, name, _: f"{name:pays} {_harm(e.amount, e.track)} for {e.reason.note}.",
+    harm.StrainSpent: lambda e, name, _: f"{name:pays} {harm_words(e.amount, e)} for {e.reason.note}.",
     turns.ActionGained: lambda e, name, _: None if e.reason.rule == "extra_action" else f"{name:gains} an action.",
     turns.ActionExchanged: lambda e, name, _: f"{name:trades} an action for a maneuver.",
     turns.ManeuverMade: _maneuver,
@@ -207,7 +223,7 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
     checks.DiceOwed: lambda e, name, _: f"{name:'s} check gets its missing {e.dice[-1]} die." if e.dice else None,
     checks.SymbolsSpent: _spent,
     harm.DamageApplied: _damage,
-    harm.Healed: lambda e, name, _: f"{name:recovers} {_harm(e.amount, e.track)} (now {e.total}).",
+    harm.Healed: lambda e, name, _: f"{name:recovers} {harm_words(e.amount, e)} {_HEALERS[e.rule]} (now {e.total}).",
     harm.MinionsCounted: _minions,
     harm.Incapacitated: lambda e, name, _: _OUT[e.why].format(name),
     harm.CameTo: lambda e, name, _: f"{name:is} back in it.",
@@ -235,7 +251,7 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
         f"{e.name} {'crashes' if e.collision else 'takes a critical hit'} ({e.roll}): {e.severity.capitalize()}."
     ),
     driving.VehicleStateChanged: lambda e, name, _: _VEHICLE_OUT[e.out].format(e.name),
-    driving.ChaseBegun: lambda e, name, _: f"The chase is on, at {_GAPS[e.gap]}, with {e.fleeing} in front.",
-    driving.ChaseResumed: lambda e, name, _: f"The chase goes on, at {_GAPS[e.gap]}.",
+    driving.ChaseBegun: lambda e, name, _: f"The chase is on, at {GAPS[e.gap]}, with {e.fleeing} in front.",
+    driving.ChaseResumed: lambda e, name, _: f"The chase goes on, at {GAPS[e.gap]}.",
     driving.GapShifted: _gap,
 }

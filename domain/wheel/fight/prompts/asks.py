@@ -4,6 +4,7 @@ from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, count
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.fight import commands as cmd
+from tiltyard.domain.wheel.fight.prompts.choices import choice_words
 from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, ScriptDetail, limits
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.state import Fight
@@ -46,4 +47,4 @@ def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
             (Choice("Keep the script", keep),),
             ForfeitDetail(fight.unrevealed(who), limits(fight, who)),
         )
-    return choice_prompt(fight, ask, cmd.Choose)
+    return choice_prompt(fight, ask, cmd.Choose, choice_words(fight, fight.choice(ask.mark)))

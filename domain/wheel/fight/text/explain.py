@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from tiltyard.domain.engine.api import Event, Names
+from tiltyard.domain.engine.api import Event, Figure, Names, signed
+from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.fight.book import BOOK, LABELS, PREFIXES
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import name_of
 from tiltyard.domain.wheel.fight.text.story import volley_words
+from tiltyard.domain.wheel.text import rolls
 from tiltyard.domain.wheel.text.explain import Explainer
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
@@ -15,6 +17,9 @@ from tiltyard.events.wheel.rolls import Outcome
 _SHARED = Explainer(BOOK, LABELS, PREFIXES)
 _cite = _SHARED.cite
 
+_GRAPPLES = ("push", "lock", "charge", "throw")
+_SPENDERS = (*_GRAPPLES, "strike", "great_strike", "feint", "block", "command")
+"""The actions whose extra successes buy something."""
 _INSTEAD = {
     "hesitation": "hesitation",
     "flinch": "aggressive",
@@ -38,11 +43,13 @@ def explain(event: Event, names: Names) -> Sequence[str]:
             return _action(event, names)
         case ev.HitLanded():
             return _hit(event)
-        case ev.ArmorTested(outcome=outcome, reroll=reroll, armor=armor):
-            wear = f"It is {armor.quality}{f', the reroll is {reroll}' if reroll else ''}, and {armor.left}D are left."
-            return _once_each([wear, *_SHARED.test(outcome, names), *_cite("armor_wear")])
-        case ev.PositionTested(kind=kind, outcome=Outcome() as outcome):
-            return [*_SHARED.test(outcome, names), *_cite("break_away" if kind == "disengage" else "position")]
+        case ev.ArmorTested(outcome=outcome):
+            return _once_each([*_SHARED.test(outcome, names), *_cite("armor_wear")])
+        case ev.PositionTested(kind="disengage", outcome=Outcome() as outcome):
+            return [*_SHARED.test(outcome, names), *_cite(_tie(outcome), "break_away")]
+        case ev.PositionTested(outcome=Outcome() as outcome):
+            result = [_position(event, outcome, names)]
+            return [*_SHARED.test(outcome, names, result), *_cite(_tie(outcome) and "position_tie", "position")]
         case ev.ActionsMet(acts=acts):
             long = ["long_move" for act in acts.values() if act.move.cost > 1]
             return _cite("slots", *long, *(_INSTEAD.get(act.instead, "") for act in acts.values()))
@@ -50,7 +57,10 @@ def explain(event: Event, names: Names) -> Sequence[str]:
             return [f"{names[event.combatant]}'s volley {event.volley}: {volley_words(moves, names)}."]
         case ev.Engaged(rule=rule) | ev.Parted(rule=rule):
             return _cite(rule)
-        case ev.AdvantageTaken() | ev.StanceChanged() | ev.LockChanged():
+        case ev.LockChanged(dice=dice, why=why):
+            figure = Figure(dice - why.amount, "before").add(why.amount, "taken now" if why.amount > 0 else "freed")
+            return [figure.gives(dice, f"The Lock holds {dice}D"), *_cite(why.rule)]
+        case ev.AdvantageTaken() | ev.StanceChanged():
             return _cite(event.why.rule)
     return _cite(_RULE_OF[type(event)]) if type(event) in _RULE_OF else _SHARED.event(event, names)
 
@@ -59,27 +69,45 @@ def _once_each(lines: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
+def _tie(outcome: Outcome) -> str:
+    """The rule for a tie, if it was one."""
+    return "tie" if outcome.against and outcome.total == outcome.obstacle and outcome.needs in (0, 1) else ""
+
+
+def _position(event: ev.PositionTested, outcome: Outcome, names: Names) -> str:
+    margin = outcome.total - outcome.obstacle
+    bands = [(None, f"{names[event.foe]} wins"), (0, "Nobody wins"), (1, f"{names[event.combatant]} wins")]
+    verdict = bands[2 if outcome.passed else 0 if margin else 1][1]
+    figure = rolls.margin_of(outcome, names).look_up(bands, "the higher total wins")
+    return figure.gives(margin, f"{verdict}, with a margin of {signed(margin)}", verdict)
+
+
 def _action(event: ev.ActionResolved, names: Names) -> list[str]:
-    lines, rules = [], [event.rule]
+    lines, rules, outcome = [], [event.rule], event.outcome
     if event.cell:
         meeting = f"{name_of(event.row)} against {name_of(event.column)}"
         lines.append(f"The cell for {meeting} is {event.cell}: {matrix.meaning(event.cell)}.")
-    if event.outcome:
-        lines += _SHARED.test(event.outcome, names)
-        rules.append(event.row)
+    if outcome:
+        result = [rolls.verdict_line(outcome, names)]
+        if outcome.passed and event.row in _SPENDERS:
+            result.append(rolls.extra_line(outcome, names))
+            if outcome.against:
+                rules.insert(0, "grapple_extra" if event.row in _GRAPPLES else "margin_extra")
+        lines = _SHARED.test(outcome, names, result + lines)
+        rules = [_tie(outcome), *rules, event.row]
     if event.column == "nothing":
         rules.append("one_target")
     return _once_each(lines + _cite(*rules))
 
 
 def _hit(event: ev.HitLanded) -> list[str]:
-    lines = [f"It has {event.extra} extra."]
+    damage, notes = Figure(), []
     for why in event.reasons:
         if why.rule == "ims":
-            lines.append(f"{why.note}. The {event.level.title()} is {why.amount}.")
-        elif why.amount and why.of == "extra":
-            bought = "the location" if why.rule == "location" else "damage"
-            lines.append(f"{why.amount} extra spent on {bought} ({_SHARED.source_of(why)}).")
-        elif why.amount:
-            lines.append(f"{why.amount:+} {why.of} ({_SHARED.source_of(why)}).")
-    return lines + _cite(*(why.rule for why in event.reasons))
+            damage.add(why.amount, f"the {event.level.title()} of {why.note}")
+        elif why.of == "damage":
+            damage.add(why.amount, _SHARED.source_of(why))
+        elif why.of == "VA":
+            notes.append(f"The {_SHARED.source_of(why)} adds {why.amount} to the VA.")
+    line = damage.gives(ratings.exponent(event.damage), f"The damage is {event.damage}")
+    return [line, *notes, *_cite(*(why.rule for why in event.reasons))]

@@ -6,7 +6,7 @@ from typing import Any
 from tiltyard.domain.engine.api import Event, Names, count
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, name_of
 from tiltyard.domain.wheel.text import story
-from tiltyard.domain.wheel.text.story import score_words
+from tiltyard.domain.wheel.text.story import cause_words, score_words
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.moves import Move
@@ -28,6 +28,12 @@ _COLUMNS = {
 """These stand for several things, such as an action aimed at someone else, so the story does not name them."""
 _PASSES = {"strike": "hits", "great_strike": "hits", "feint": "hits", "block": "holds", "counterstrike": "holds"}
 _GUARDED = ("block", "counterstrike", "change_stance")
+_ADVANTAGES = {
+    "position": "the test for position",
+    "break_away_fails": "a failure to break away",
+    "hesitation_cedes": "a volley of hesitation",
+    "both_take": "each took it from the other",
+}
 _ORDINALS = ("First", "Second", "Third")
 
 
@@ -85,7 +91,17 @@ def _position_tested(event: ev.PositionTested, names: Names) -> str | None:
         return (
             f"{one} tries to disengage from {other}{'' if outcome.passed else ', and fails'}: {score_words(outcome)}."
         )
-    return f"{one} and {other} {'close in' if event.kind == 'engage' else 'vie for position'}: {score_words(outcome)}."
+    meeting = f"{one} and {other} {'close in' if event.kind == 'engage' else 'vie for position'}"
+    winner = one if outcome.passed else "nobody" if outcome.total == outcome.obstacle else other
+    return f"{meeting}, and {winner} wins: {score_words(outcome)}."
+
+
+def _advantage_taken(event: ev.AdvantageTaken, names: Names) -> str:
+    one, other = names[event.combatant], names[event.foe]
+    cause = _ADVANTAGES.get(event.why.rule) or cause_words(event.why)
+    if event.held:
+        return f"{one} has the advantage over {other}, from {cause}."
+    return f"Neither {one} nor {other} has the advantage, after {cause}."
 
 
 def _lock_changed(event: ev.LockChanged, names: Names) -> str:
@@ -96,13 +112,16 @@ def _lock_changed(event: ev.LockChanged, names: Names) -> str:
 
 
 def _armor_tested(event: ev.ArmorTested, names: Names) -> str:
-    wear = f" It loses {count(event.worn, 'die', 'dice')}." if event.worn else ""
-    verdict = "turns the blow" if event.outcome.passed else "fails"
-    return f"{names[event.combatant]}'s armor {verdict}: {score_words(event.outcome)}.{wear}"
+    armor = event.armor
+    piece = f"{names[event.combatant]}'s {armor.name or 'armor'} on the {event.location.replace('_', ' ')}"
+    wear = f" It loses {count(event.worn, 'die', 'dice')}, and has {armor.left} left." if event.worn else ""
+    return f"{piece} {'turns the blow' if event.outcome.passed else 'fails'}: {score_words(event.outcome)}.{wear}"
 
 
 def _choice_made(event: wheel_ev.ChoiceMade, names: Names) -> str | None:
-    if event.kind in ("split", "help", "retarget", "offer") and event.pick.id != "no":
+    if event.kind == "retarget":
+        return f"{names[event.combatant]} chooses a new target: {event.pick.label}."
+    if event.kind in ("split", "help", "offer") and event.pick.id != "no":
         return f"{names[event.combatant]} {'offers' if event.kind == 'offer' else 'chooses'}: {event.pick.label}."
     return None
 
@@ -130,11 +149,7 @@ _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
         f"{n[e.combatant]} {'gets out of reach of' if e.out_of_reach else 'no longer faces'} {n[e.foe]}."
     ),
     ev.PositionTested: _position_tested,
-    ev.AdvantageTaken: lambda e, n: (
-        f"{n[e.combatant]} has the advantage over {n[e.foe]}."
-        if e.held
-        else f"Neither {n[e.combatant]} nor {n[e.foe]} has the advantage."
-    ),
+    ev.AdvantageTaken: _advantage_taken,
     ev.StanceChanged: lambda e, n: f"{n[e.combatant]} is in {e.stance} stance.",
     ev.GotUp: lambda e, n: f"{n[e.combatant]} gets up.",
     ev.WeaponDropped: lambda e, n: f"{n[e.combatant]} drops the {e.weapon}.",
