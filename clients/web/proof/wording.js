@@ -14,7 +14,7 @@ export function headline({ verdict, failures, count }) {
   if (verdict === "failed") return `This log fails the check at commit ${failures[0].seq}.`;
   if (verdict === "ok") return "The record and the dice hold.";
   const publicDiceHold = count.proven.public > 0 && !count.waiting.public && !count.unknown.size;
-  if (publicDiceHold) return "The record and the public dice hold. What the GM hid is still sealed.";
+  if (publicDiceHold) return "The record and the public dice hold. Anything that the GM hid is still sealed.";
   return "The record holds. Not every die can be checked yet.";
 }
 
@@ -72,11 +72,11 @@ function stillSealed({ count, secrets }) {
   const { waiting, screened } = count;
   return [
     waiting.public > 0 &&
-      `${countedDice(waiting.public, "public")} cannot be checked until the seed is revealed. Any player can ask for that.`,
+      `${countedDice(waiting.public, "public")} cannot be checked until the seed is revealed. That happens when the fight ends, or when a player asks.`,
     waiting.hidden > 0 &&
       `${countedDice(waiting.hidden, "hidden")} cannot be checked until the GM opens the encounter, which reveals their seed.`,
     screened > 0 &&
-      `What the GM hid in ${counted(screened, "commit")} may hold rolls. It stays sealed until the GM opens the encounter.`,
+      `There may be hidden rolls in ${counted(screened, "commit")}, in a part that only the GM may read. It stays sealed until the GM opens the encounter.`,
     secrets.closed > 0 &&
       `You may not read ${counted(secrets.closed, "secret")} until the GM opens the encounter. A seal keeps each from being changed.`,
   ];

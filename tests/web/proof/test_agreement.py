@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.audit.forging import Forgery, dump, other_than, sha
-from tests.duelling import Duel
+from tests.duelling import BLOCK_FIRST, STRIKE_FIRST, Duel
 from tests.golden.make import LOGS, golden
 from tests.installing import install
 from tests.kit import Game, example
@@ -14,6 +14,7 @@ from tests.live import ROOT, tiltyard
 from tests.web.proof.kit import by_python
 from tiltyard.domain.conformance.random_play import RandomPlayer
 from tiltyard.domain.engine.journal import Journal
+from tiltyard.events.wheel.fight import ActionResolved
 
 NEEDS_THE_RULE_SET = re.compile(r"Commit \d+ (cannot be read|does not fit the commits before it|names the rule set)")
 """How Python fails a chain whose hashes hold, when an event is not of its rule set's types or does not fold."""
@@ -42,6 +43,22 @@ def test_random_play_never_fails_and_gets_the_same_answer(verifier, name):
             player.step()
         for text in exports(game.journal):
             assert verifier.drop(text) == ("ok", by_python(text)[1], None)
+
+
+def test_a_log_with_an_act_played_again_holds_for_every_seat(verifier):
+    duel = Duel(seed=None)
+    duel.script(aldo=STRIKE_FIRST, bren=BLOCK_FIRST)
+    struck = next(c.seq for c in duel.journal.commits if any(type(event) is ActionResolved for event in c.events))
+    duel.send("bren", {"type": "challenge", "commit": struck, "text": "I was on the steps."})
+    modifier = {"type": "add_modifier", "combatant": "bren", "name": "High ground", "dice": 1}
+    duel.gm("verdict", challenge=duel.table.seq, verdict="replayed", correction=modifier)
+    duel.play_out()
+    # Going back keeps the hidden stream's faces behind the screen, even if there are none.
+    for seat, dice in {"gm": "ok", "bren": "sealed", "spectator": "sealed"}.items():
+        text = duel.journal.export(seat).decode()
+        assert '"PlayedAgain"' in text
+        assert verifier.drop(text)[:2] == by_python(text) == ("ok", dice)
+        verifier.sees(re.compile(r"All \d+ public dice follow"))
 
 
 @pytest.mark.parametrize("name", ["disputed", "alley", "evening-fork", "by-post"])

@@ -76,15 +76,13 @@ def test_the_ending_s_card_checks_the_public_dice_and_offers_a_check_without_the
     seats = club.create(example("alley"))
     club.command(seats["gm"], {"type": "note", "text": "The toughs have friends."})
     club.play([seats["gm"], seats["vex"]], until=lambda view: view["ending"])
-    if not any(event["type"] == "SeedRevealed" for event in exported(club, seats["vex"]).commits[-1]["events"]):
-        club.command(seats["vex"], {"type": "reveal_seed"})
     vex, watcher = club.phone(seats["vex"]), club.laptop(seats["spectator"])
     vex.sees("Check this fight")
     vex.look("ending-phone")
     for tab, size in ((vex, "phone"), (watcher, "laptop")):
         tab.tap("Check this fight")
         verdict_is(tab, "sealed")
-        tab.sees("The record and the public dice hold. What the GM hid is still sealed.")
+        tab.sees("The record and the public dice hold. Anything that the GM hid is still sealed.")
         tab.tap(tab.top.get_by_text("What this does not check"))
         tab.sees("tiltyard verify")
         tab.look(f"check-ended-{size}")

@@ -44,7 +44,7 @@ def test_it_says_what_is_still_sealed_and_why(browser):
     phone.sees("Whether the host picked a lucky seed")
     game.send("vex", {"type": "reveal_seed"})
     assert phone.pick(game.journal.export("vex")) == "sealed"
-    phone.sees("The record and the public dice hold. What the GM hid is still sealed.")
+    phone.sees("The record and the public dice hold. Anything that the GM hid is still sealed.")
     phone.sees("It stays sealed until the GM opens the encounter.")
     expect(phone.result.get_by_role("heading").first).to_be_in_viewport()
     phone.look("verifier-phone")
