@@ -4,7 +4,9 @@ An encounter, its forks, their forks and the encounters that follow any of them 
 """
 
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from functools import partial
+from itertools import count
 from typing import Any
 
 from tiltyard.domain.engine.core.commands import Fork
@@ -16,7 +18,7 @@ from tiltyard.domain.engine.log.writing import write
 from tiltyard.domain.engine.rulings.erasing import commits_without_words, erased_by, without_words
 from tiltyard.events.base import REFEREE
 from tiltyard.events.commit import LogError, Record
-from tiltyard.events.table import EncounterForked
+from tiltyard.events.table import EncounterCreated, EncounterForked
 from tiltyard.server.archive.creating import Salt
 from tiltyard.server.archive.reading import Archive
 from tiltyard.server.archive.requests import Request
@@ -28,6 +30,7 @@ from tiltyard.server.stores.chain import same_commit_in
 
 MAX_FORKS = 20
 """In one family. Any seat may fork, so their number is bounded."""
+MAX_NAME = 80
 
 
 async def require_space_in_family(store: Store, root: str, newcomer: str) -> None:
@@ -50,11 +53,11 @@ class Forks:
     async def root(self) -> str:
         return await self._store.setting(self._parent.encounter, ROOT) or self._parent.encounter
 
-    async def create(self, request: Request, at: int, name: str, salt: Salt) -> Created:
+    async def create(self, request: Request, at: int, name: str | None, salt: Salt) -> Created:
         root = await self.root()
         admit = partial(require_space_in_family, self._store, root, request.encounter)
         await admit()
-        pages = self._forked_log(at, request.encounter, name, salt)
+        pages = self._forked_log(at, request.encounter, name or await self._new_name(root, at), salt)
         return await store_new_log(self._store, request, self._parent.rules, pages, settings={ROOT: root}, admit=admit)
 
     async def erased_since(self, seq: int) -> AsyncIterator[int]:
@@ -73,6 +76,22 @@ class Forks:
             return copy is not None and len(without_words(self._parent.rules, copy).openings) < len(copy.openings)
 
         return has_words
+
+    async def _new_name(self, root: str, at: int) -> str:
+        """Such as "What if 2: Duel at the ford, from #12". The number comes first, since a phone clips a long name."""
+        taken = set()
+        for relative in await self._store.family(root):
+            with suppress(LogError):
+                if listing := await self._store.listing(relative):
+                    taken.add(listing.name.partition(":")[0])
+        titles = ("What if" if number == 1 else f"What if {number}" for number in count(1))
+        title = next(title for title in titles if title not in taken)
+        # A fork's first commit is its parent's, so this name holds no earlier "What if".
+        first = self._parent.rules.codec.read(await self._parent.record(1))
+        original = next(event.name for event in first.events if type(event) is EncounterCreated)
+        start, ending = f"{title}: {original}", f", from #{at}"
+        space = MAX_NAME - len(ending)
+        return (start if len(start) <= space else start[: space - 1] + "…") + ending
 
     async def _forked_log(self, at: int, encounter: str, name: str, salt: Salt) -> Pages:
         rules = self._parent.rules

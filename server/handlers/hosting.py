@@ -73,5 +73,4 @@ async def fork(session: Session, message: messages.Fork) -> Created:
         raise Refusal("spectator", "You are watching: only a seat can fork the encounter.")
     if message.at >= projection.opened:
         raise Refusal("sealed", "An encounter can be forked once the GM has opened it, from a commit before that.")
-    name = message.name or f"What if: {projection.name}"[:80]
-    return await forks.fork(session.node, session.room, Request(session.token, message), message.at, name)
+    return await forks.fork(session.node, session.room, Request(session.token, message), message.at, message.name)

@@ -11,7 +11,7 @@ from tiltyard.server.rooms.room import Room
 from tiltyard.server.stores import deleting
 
 
-async def fork(node: Node, room: Room, request: Request, at: int, name: str) -> Created:
+async def fork(node: Node, room: Room, request: Request, at: int, name: str | None) -> Created:
     began_at = room.seq
     async with room.creation_lock:
         if earlier := await request.earlier_reply(node.store):

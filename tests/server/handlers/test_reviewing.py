@@ -82,13 +82,31 @@ async def test_a_fork_starts_from_that_commit_with_fresh_dice(venue):
     forked = await aldo.ask(messages.Fork(2))
     other_gm, *others = [await venue.seat(forked.seats[seat]) for seat in ("gm", "aldo", "bren")]
     assert other_gm.state["game"] == (await gm.ask(messages.Replay(2)))["view"]["game"]
-    assert (other_gm.view.name, other_gm.view.seeded) == ("What if: Duel at the ford", False)
+    assert (other_gm.view.name, other_gm.view.seeded) == ("What if: Duel at the ford, from #2", False)
     await others[0].send(script("aldo", AVOID), others[0].prompts[0].id)
     assert b"avoid" not in (await others[1].export()).splitlines()[-1]
     await play_table(other_gm, others, Random(1))
     await other_gm.send({"type": "open"})
     assert all_ok(await other_gm.export())
     assert gm.view.status == "opened"
+
+
+async def test_each_fork_in_a_family_has_a_name_of_its_own(venue):
+    created = await venue.host.create({**example("duel"), "name": "Duel " + "at the ford " * 6})
+
+    async def forks_of(token, *commits):
+        gm = await venue.seat(token)
+        await gm.send({"type": "end", "text": "Enough."})
+        await gm.send({"type": "open"})
+        return [await gm.ask(messages.Fork(at)) for at in commits]
+
+    first, _ = await forks_of(created.seats["gm"], 1, 1)
+    await forks_of(first.seats["gm"], 2)
+    assert sorted(each.name for each in await venue.host.encounters() if each.encounter != created.encounter) == [
+        "What if 2: Duel at the ford at the ford at the ford at the ford at the…, from #1",
+        "What if 3: Duel at the ford at the ford at the ford at the ford at the…, from #2",
+        "What if: Duel at the ford at the ford at the ford at the ford at the f…, from #1",
+    ]
 
 
 async def test_a_fork_would_leak_secrets_before_the_opening(venue):
