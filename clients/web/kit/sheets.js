@@ -3,7 +3,7 @@
 import { h, orElse, redraw } from "./dom.js";
 import { iconButton, notice } from "./parts.js";
 
-/** @typedef {{ key: number, title: string, body: (close: () => void) => Child, wide: boolean, onclose?: () => void, opener: Element | null }} Sheet */
+/** @typedef {{ key: number, title: string, body: (close: () => void) => Child, wide: boolean, onclose?: () => void, opener: Element | null, edited: Set<HTMLInputElement> }} Sheet */
 
 /** @type {Sheet[]} */
 const sheets = [];
@@ -18,7 +18,7 @@ let toastTimer = 0;
  * @returns {() => void} Closes it.
  */
 export function openSheet(title, body, { wide = false, onclose } = {}) {
-  const sheet = { key: ++openedCount, title, body, wide, onclose, opener: document.activeElement };
+  const sheet = { key: ++openedCount, title, body, wide, onclose, opener: document.activeElement, edited: new Set() };
   sheets.push(sheet);
   redraw();
   return () => close(sheet);
@@ -51,6 +51,18 @@ export function toast(text) {
   redraw();
 }
 
+/** Words typed into a search are not worth keeping. @param {Sheet} sheet */
+function holdsTypedText({ edited }) {
+  const typed = "textarea, input:not([type=search], [type=checkbox], [type=radio], [type=range], [type=file])";
+  return [...edited].some((field) => field.isConnected && field.matches(typed) && field.value.trim());
+}
+
+/** A tap outside is often a slip, or a way to put a phone's keyboard away. @param {Sheet} sheet */
+function tappedOutside(sheet) {
+  if (holdsTypedText(sheet)) toast("This stays open, to keep what you typed.");
+  else close(sheet);
+}
+
 /** @param {Sheet} sheet */
 function dialog(sheet) {
   const closeThis = () => close(sheet);
@@ -62,7 +74,8 @@ function dialog(sheet) {
       "aria-label": sheet.title,
       mounted: (/** @type {HTMLDialogElement} */ node) => node.showModal(),
       onclose: closeThis,
-      onmousedown: (event) => event.target === event.currentTarget && closeThis(),
+      onmousedown: (event) => event.target === event.currentTarget && tappedOutside(sheet),
+      oninput: (event) => sheet.edited.add(event.target),
     },
     h(
       "header.spread",
