@@ -2,7 +2,7 @@
 /** @import { Prompt, Table } from "../../types.js" */
 /** @import { TableDetails } from "../../wire.js" */
 import { h } from "../../kit/dom.js";
-import { button, words } from "../../kit/parts.js";
+import { button, plural, words } from "../../kit/parts.js";
 import { dieFace } from "../scene.js";
 import { promptCard } from "./card.js";
 
@@ -28,17 +28,29 @@ export function rollCard(table, prompt, { dice, faces }) {
   }
 
   const busy = table.busy(prompt.id);
+  const untapped = draft.thrown.filter((face) => !face).length;
   return promptCard(
     table,
     prompt,
     h("div.grid", { style: { "--least": "300px" } }, dice.map(picker)),
     h(
-      "div.choices",
-      button("Use these faces", () => table.send({ type: "roll", faces: draft.thrown }, { prompt: prompt.id }), {
-        kind: "primary",
-        disabled: busy || draft.thrown.includes(0),
-      }),
-      button("Roll for me", () => table.send(prompt.default, { prompt: prompt.id }), { icon: "dice", disabled: busy }),
+      "div.use-faces.stack",
+      h(
+        "p.hint",
+        { role: "status" },
+        untapped ? `${plural(untapped, "die", "dice")} still to tap` : "Every die has its face",
+      ),
+      h(
+        "div.choices",
+        button("Use these faces", () => table.send({ type: "roll", faces: draft.thrown }, { prompt: prompt.id }), {
+          kind: "primary",
+          disabled: busy || untapped > 0,
+        }),
+        button("Roll for me", () => table.send(prompt.default, { prompt: prompt.id }), {
+          icon: "dice",
+          disabled: busy,
+        }),
+      ),
     ),
   );
 }
