@@ -19,21 +19,34 @@ function departed(table, staying) {
     .map(({ combatant }) => ({ id: combatant }));
 }
 
+/** @param {Session} table @param {Doc[]} staying */
+async function emptySeatsAt(table, staying) {
+  const ids = Object.keys(table.view.seats).filter((seat) => seat !== "gm" && !staying.some(({ id }) => id === seat));
+  // Only the story has the name of someone who is gone.
+  if (ids.length && table.feed.partial) await table.feed.fetchEarlier(1);
+  return ids.map((id) => ({ id, name: table.name(id) }));
+}
+
 /** @param {Session} table */
 export async function openReinforcements(table) {
   const { rules } = table.view;
   const [setup, now] = await Promise.all([loadSetup(rules, table.ask), table.ask({ type: "party", whole: true })]);
   const plan = table.draft(AT, () => ({ encounter: { rules, combatants: /** @type {Doc[]} */ ([]) }, warnings: [] }));
+  const emptySeats = await emptySeatsAt(table, now.combatants);
   /** @type {Doc[]} */
   const present = [...now.combatants, ...departed(table, now.combatants)];
-  const editor = { plan, setup, present, library: new Library(rules, [now]), ask: table.ask };
+  const editor = { plan, setup, present, emptySeats, library: new Library(rules, [now]), ask: table.ask };
   const { combatants } = plan.encounter;
 
   async function enter() {
     while (combatants.length) {
       const command = table.rules.enter?.(combatants[0]);
       if (!command || !(await table.send(command, { at: AT }))) return;
-      present.push(...combatants.splice(0, 1));
+      const sheet = combatants.shift() ?? {};
+      present.push(sheet);
+      editor.emptySeats = editor.emptySeats.filter(({ id }) => id !== sheet.id);
+      // A rewind may undo this entry, and the sheet should not have to be typed again.
+      if (sheet.control !== "gm") editor.library.keep([{ sheet, warnings: [] }]);
     }
     table.forget(AT);
     closeSheets();

@@ -14,6 +14,7 @@ import { withoutAccents, matches } from "./library.js";
 import { findQuestions, openQuestions, questionsFirst, questionsFor } from "./questions.js";
 
 /** @typedef {{ encounter: Doc, warnings: string[] }} Plan */
+/** @typedef {{ id: string, name: string }} EmptySeat A player's seat whose character was removed, or rewound away. */
 /**
  * @typedef {object} Editor
  * @property {Plan} plan Changed in place.
@@ -21,6 +22,7 @@ import { findQuestions, openQuestions, questionsFirst, questionsFor } from "./qu
  * @property {Library} library
  * @property {Ask} ask
  * @property {Doc[]} [present] Those who are at the table already, and the ids of any who have left it.
+ * @property {EmptySeat[]} [emptySeats]
  */
 
 /** More than this is a list to pick from, and not a party. */
@@ -33,7 +35,15 @@ const everyone = ({ plan, present = [] }) => [...present, ...plan.encounter.comb
 /** @param {Editor} editor */
 const sidesOf = (editor) => [...new Set(everyone(editor).flatMap(({ side }) => /** @type {string[]} */ (side ?? [])))];
 
-/** An id that nobody else has. @param {Editor} editor @param {string} name @param {Doc} [self] */
+/** The empty seats that no sheet but `self` is about to fill. @param {Editor} editor @param {Doc} [self] */
+function seatsToFill({ plan, emptySeats = [] }, self) {
+  /** @type {Doc[]} */
+  const coming = plan.encounter.combatants;
+  return emptySeats.filter(({ id }) => !coming.some((sheet) => sheet !== self && sheet.id === id));
+}
+
+/** An id that nobody else has. A player's character who comes back gets their old one, and with it their seat.
+ * @param {Editor} editor @param {string} name @param {Doc} self */
 function idFor(editor, name, self) {
   const others = everyone(editor).filter((each) => each !== self);
   // A sheet with a count may enter as numbered copies.
@@ -47,6 +57,10 @@ function idFor(editor, name, self) {
       .match(/[a-z0-9]+/g)
       ?.join("-")
       .slice(0, 32) ?? "combatant";
+  const ownSeat = seatsToFill(editor, self).find(
+    (seat) => seat.id === name || seat.id === stem || withoutAccents(seat.name) === withoutAccents(self.name.trim()),
+  );
+  if (ownSeat && self.control !== "gm") return ownSeat.id;
   let id = stem;
   for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
   return id;
@@ -72,12 +86,9 @@ function sideFor(editor, foe, coming = []) {
 /** @param {Editor} editor @param {Doc} source @param {string} [side] @returns {Doc} */
 function addCombatant(editor, source, side = sideFor(editor, source.control === "gm")) {
   const name = nameFor(editor, source.name);
-  const sheet = {
-    ...structuredClone(source),
-    name,
-    side,
-    id: idFor(editor, (name === source.name && source.id) || name),
-  };
+  /** @type {Doc} */
+  const sheet = { ...structuredClone(source), name, side };
+  sheet.id = idFor(editor, (name === source.name && source.id) || name, sheet);
   editor.plan.encounter.combatants.push(sheet);
   return sheet;
 }
@@ -156,6 +167,11 @@ function openSheetForm(editor, sheet, fresh = false) {
     sheet.name = name;
     if (fresh) sheet.id = idFor(editor, name, sheet);
   };
+  /** @param {string} control */
+  const setControl = (control) => {
+    sheet.control = control;
+    rename(sheet.name);
+  };
   const selected = (/** @type {HTMLInputElement} */ node) =>
     fresh &&
     queueMicrotask(() => {
@@ -169,7 +185,7 @@ function openSheetForm(editor, sheet, fresh = false) {
         "div.wrap.fields",
         textField("Name", { value: sheet.name, set: rename }, { required: true, maxlength: 80, mounted: selected }),
         textField("Side", bind(sheet, "side"), { required: true, maxlength: 80, list: "sides" }),
-        segmented("Played by", bind(sheet, "control", "player"), [
+        segmented("Played by", { value: sheet.control ?? "player", set: setControl }, [
           ["player", "A player"],
           ["gm", "The GM"],
         ]),
@@ -206,6 +222,15 @@ function addBlank(editor, foe) {
   openSheetForm(editor, sheet, true);
 }
 
+/** With the sheet that the library has kept, or else with a blank one to fill in.
+ * @param {Editor} editor @param {EmptySeat} seat */
+function bringBack(editor, { id, name }) {
+  const kept = editor.library.kept.find(({ sheet }) => sheet.name === name && sheet.control !== "gm")?.sheet;
+  const source = { ...(kept ?? editor.setup.blank(editor.setup.reference)), id, name, control: "player" };
+  const sheet = addCombatant(editor, source, sidesOf(editor).includes(kept?.side) ? kept?.side : undefined);
+  if (!kept) openSheetForm(editor, sheet);
+}
+
 /** @type {WeakMap<Plan, { importing: Awaited<void>, removed: { sheet: Doc, place: number } | null }>} */
 const rosterStates = new WeakMap();
 
@@ -225,9 +250,22 @@ export function roster(editor) {
     combatants.splice(state.removed.place, 1);
   };
   const restore = () => {
-    if (removed) combatants.splice(removed.place, 0, { ...removed.sheet, id: idFor(editor, removed.sheet.id) });
+    if (removed)
+      combatants.splice(removed.place, 0, { ...removed.sheet, id: idFor(editor, removed.sheet.id, removed.sheet) });
     state.removed = null;
   };
+  /** @param {Doc} sheet */
+  const playedBy = (sheet) => {
+    const seat = editor.emptySeats?.find(({ id }) => id === sheet.id);
+    return sheet.control === "gm" ? "GM" : seat ? `Back in ${seat.name}'s seat` : "Player";
+  };
+  /** @param {EmptySeat} seat */
+  const emptySeat = (seat) =>
+    h(
+      "div.spread",
+      h("span.muted", `${seat.name} has a seat, and is not in the encounter.`),
+      button("Bring back", () => bringBack(editor, seat), { kind: "small", "aria-label": `Bring back ${seat.name}` }),
+    );
   /** @param {Doc} sheet */
   const row = (sheet) =>
     h(
@@ -243,10 +281,7 @@ export function roster(editor) {
           h(
             "span.grow",
             h("strong", sheet.name),
-            h(
-              "span.hint",
-              [sheet.control === "gm" ? "GM" : "Player", setup.summary(sheet)].filter(Boolean).join(" · "),
-            ),
+            h("span.hint", [playedBy(sheet), setup.summary(sheet)].filter(Boolean).join(" · ")),
           ),
         ),
         iconButton("copy", `Copy ${sheet.name}`, () => addCombatant(editor, sheet, sheet.side)),
@@ -274,6 +309,7 @@ export function roster(editor) {
       button("Opposition", () => addBlank(editor, true), { icon: "plus", "aria-label": "Add opposition" }),
       button("Library", () => openLibrary(editor), { icon: "book" }),
     ),
+    seatsToFill(editor).map(emptySeat),
     sides.map(sideList),
     removed &&
       h(

@@ -25,6 +25,14 @@ export function notices(table) {
   return [
     table.receipts.warning(),
     view.next && offer("The party has gone on to its next encounter.", "Follow them", () => table.moveTo()),
+    table.live &&
+      !table.gm &&
+      !Object.hasOwn(view.names, seat) &&
+      notice(
+        "warn",
+        h("strong", `${table.name(seat)} is not in the encounter now. `),
+        "Keep this page open: the seat is still yours, for when the GM adds your character again.",
+      ),
     view.seats[seat]?.bot &&
       offer("A bot is playing your seat.", "Play it myself", () =>
         table.send({ type: "seat_bot", seat, playing: false }),
