@@ -150,6 +150,30 @@ def test_the_viewer_holds_no_secret_that_came_after_the_opening(viewer):
     assert NOTE in viewer(game, "--seat", "gm")
 
 
+@pytest.mark.parametrize("seat", ["*", "vex"])
+def test_borrowed_eyes_go_on_as_a_spectator_s_after_the_opening(cli, log, viewer, seat):
+    game = Game(example("firefight"))
+    opened(game)
+    opening = game.table.seq
+    game.gm("reopen")
+    game.send("gm", {"type": "note", "text": NOTE})
+    game.play_out(rounds=1)
+    game.send("gm", {"type": "say", "text": "That is all."})
+    replay_data = json.loads(viewer(game, "--seat", seat, "--at", game.table.seq))
+    assert replay_data["own_eyes_until"] == {seat: opening}
+    assert NOTE not in json.dumps(replay_data)
+    view = replay_data["commits"][0][seat]["view"]
+    for commit, seen in zip(game.journal.commits, replay_data["commits"], strict=True):
+        eyes = seat if commit.seq <= opening else "spectator"
+        patch(view, seen[seat]["changes"])
+        assert view == plain(project.view(game.rules, game.journal.tables[commit.seq], eyes))
+        assert seen[seat]["entry"]["story"] == plain(game.projection(eyes).in_play().entry(commit).story)
+
+    story = cli("replay", log, "--seat", seat)
+    assert "That is all." in story and NOTE not in story
+    assert "only gm's secrets" in cli("replay", log, "--seat", seat, "--at", game.table.seq, status=2)
+
+
 @pytest.mark.parametrize("name", ["duel", "firefight"])
 def test_the_viewer_shows_each_seat_what_it_saw_at_every_commit(viewer, name):
     game = Game.from_log(opened(Game(example(name)).play_out(rounds=2)).decode())

@@ -1,6 +1,7 @@
 """Tells a log's story, or shows the state after one commit. It needs no server.
 
-The viewer is made for sharing. Unless the encounter is opened, or --seat names other eyes, it holds a spectator's.
+The viewer is made for sharing. It holds a spectator's eyes, unless the encounter is opened and over or --seat is given.
+Eyes other than the log's own seat's reach as far as the last opening. What follows is told as a spectator saw it.
 
 examples:
   tiltyard replay duel.jsonl
@@ -15,7 +16,7 @@ from typing import Any
 
 import msgspec
 
-from tiltyard.clients.cli.console import BadInput, show, show_json
+from tiltyard.clients.cli.console import BadInput, show, show_json, warn
 from tiltyard.clients.cli.logs import open_history, refusing_untellable, require_commit, run_mark, story_lines
 from tiltyard.clients.cli.output import Output, force_argument
 from tiltyard.clients.cli.reviewing.replay_data import replay_data
@@ -55,7 +56,11 @@ def _show(args: Namespace) -> None:
     at = latest.seq if args.at is None else args.at
     require_commit(latest, at)
     seat = args.seat or history.header.seat
-    _require_viewable(history, latest, seat, at)
+    _require_viewable(history, latest, seat, 1 if args.at is None else at)
+    if not _is_viewable(history, latest, seat, at):
+        # The story holds every secret from before the opening, whoever reads it.
+        warn(_sealed_after(latest.house.opened))
+        seat = SPECTATOR
     view = Projection(history.rules, latest if at == latest.seq else history.state_at(at), seat).view()
     if args.at is not None and args.json:
         show_json(view)
@@ -92,12 +97,14 @@ def _write_viewer(args: Namespace) -> None:
     require_commit(latest, at)
     if old:
         _require_nothing_lost(output, old, history, latest)
+    # While play goes on after an opening, a file that is passed around would show what is hidden again.
+    has_every_seat = house.opened > 0 and latest.scene.ending is not None
     if args.seat:
-        _require_viewable(history, latest, args.seat, at)
+        _require_viewable(history, latest, args.seat, 1)
         seats = [args.seat]
     else:
-        seats = [ALL_SEEING, *house.seats, SPECTATOR] if house.open else [SPECTATOR]
-    # What came after the opening, such as a GM's note, is still secret. So other eyes stop there, unless asked for.
+        seats = [ALL_SEEING, *house.seats, SPECTATOR] if has_every_seat else [SPECTATOR]
+    # What came after the opening, such as a GM's note, is still secret. So other eyes end there, unless asked for.
     private = args.seat == owner != SPECTATOR and latest.seq > house.opened
     viewers = {seat: latest.seq if private or seat == SPECTATOR else house.opened for seat in seats}
     label = Label(latest.seq, latest.head, owner if private else "", run_mark(history))
@@ -105,7 +112,9 @@ def _write_viewer(args: Namespace) -> None:
     output.tell(f"Wrote {args.html}. Open it in a browser.")
     if private:
         output.tell(f"It holds {owner}'s secrets. For one to share, leave out --seat.")
-    elif not (args.seat or house.open or owner == SPECTATOR):
+    elif min(viewers.values()) < latest.seq:
+        output.tell(_sealed_after(house.opened))
+    elif not (args.seat or has_every_seat or owner == SPECTATOR):
         output.tell(f"It holds only what a spectator saw. For your own eyes, add --seat {owner}.")
 
 
@@ -119,9 +128,17 @@ def _require_nothing_lost(output: Output, old: Label, history: History, latest: 
         raise output.refusal(f"holds {old.secrets_of}'s secrets, which this log lacks")
 
 
+def _sealed_after(opened: int) -> str:
+    return f"The secrets after commit {opened} are still sealed, so from there on it shows what a spectator saw."
+
+
+def _is_viewable(history: History, latest: Table[Any], seat: str, at: int) -> bool:
+    return seat in (history.header.seat, SPECTATOR) or at <= latest.house.opened
+
+
 def _require_viewable(history: History, latest: Table[Any], seat: str, at: int) -> None:
-    house, owner = latest.house, history.header.seat
-    if seat not in (known := [*house.seats, SPECTATOR, ALL_SEEING]):
+    owner = history.header.seat
+    if seat not in (known := [*latest.house.seats, SPECTATOR, ALL_SEEING]):
         raise BadInput(f"There is no seat {seat!r}. {suggest(seat, known)}")
-    if seat not in (owner, SPECTATOR) and at > house.opened:
+    if not _is_viewable(history, latest, seat, at):
         raise BadInput(f"The log holds only {owner}'s secrets: the GM had not opened the encounter by then.")

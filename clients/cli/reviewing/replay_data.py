@@ -32,7 +32,10 @@ class SeenCommit(Struct, omit_defaults=True):
 
 
 def replay_data(history: History, latest: Table[Any], viewers: Mapping[str, int], at: int) -> Iterator[bytes]:
-    """`viewers` gives the last commit that each is shown. The replay opens on commit `at`."""
+    """The replay opens on commit `at`.
+
+    `viewers` gives the last commit that each sees with its own eyes. It sees any later ones as a spectator did.
+    """
     packer = zlib.compressobj(wbits=_GZIP)
     yield from map(packer.compress, _json_of(history, latest, viewers, at))
     yield packer.flush()
@@ -41,7 +44,8 @@ def replay_data(history: History, latest: Table[Any], viewers: Mapping[str, int]
 def _json_of(history: History, latest: Table[Any], viewers: Mapping[str, int], at: int) -> Iterator[bytes]:
     """All viewers' copies of a commit stand together, where gzip finds that they are mostly the same."""
     names = {seat: latest.house.names[seat] for seat in viewers if seat in latest.house.names}
-    yield b'{"viewers":%b,"at":%d,"names":%b,"commits":[' % (encode(list(viewers)), at, encode(names))
+    yield b'{"viewers":%b,"own_eyes_until":%b,' % (encode(list(viewers)), encode(dict(viewers)))
+    yield b'"at":%d,"names":%b,"commits":[' % (at, encode(names))
     recorder = _Recorder(history.rules, latest, viewers)
     points: list[Point] = []
     for folded in history.folded(history.records):
@@ -58,8 +62,8 @@ class _Recorder:
     """Takes each commit in turn. Most viewers see the same of it, so what they share is worked out once."""
 
     def __init__(self, rules: Rules, latest: Table[Any], viewers: Mapping[str, int]) -> None:
-        self._rules, self._last_shown = rules, viewers
-        self._log_readers = {viewer: Projection(rules, latest, viewer).in_play() for viewer in viewers}
+        self._rules, self._own_eyes_until = rules, viewers
+        self._log_readers = {seat: Projection(rules, latest, seat).in_play() for seat in (*viewers, SPECTATOR)}
         self._views: dict[str, tuple[View[Any], You]] = {}
         """By viewer, the shared view and the viewer's own part of it, after the last commit."""
 
@@ -70,13 +74,12 @@ class _Recorder:
         shared_changes: dict[tuple[int, int], list[Change]] = {}
         worded: dict[bytes, tuple[Raw, Raw]] = {}
         seen = {}
-        for viewer, reader in self._log_readers.items():
-            if applied.commit.seq > self._last_shown[viewer]:
-                continue
+        for viewer, last in self._own_eyes_until.items():
+            reader = self._log_readers[viewer if applied.commit.seq <= last else SPECTATOR]
             readable = encode(reader.commit(applied.commit))
             if readable not in worded:
                 worded[readable] = _entry_and_explanation(reader, applied, before)
-            projection = Projection(self._rules, applied.table, viewer, view_cache)
+            projection = Projection(self._rules, applied.table, reader.viewer, view_cache)
             shared, you = self._views[viewer] = projection.shared_view(), projection.own_view()
             if viewer not in views_before:
                 seen[viewer] = SeenCommit(*worded[readable], [], replace(shared, you=you))
