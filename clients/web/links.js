@@ -35,13 +35,22 @@ export function lineLink(encounter, seq, seat, server) {
 
 /** Opens a link afresh, even the present one. @param {string} fragment @param {{ replace?: boolean }} [how] */
 export function go(fragment, { replace = false } = {}) {
-  const stays = replace || location.hash.slice(1) === fragment;
+  // A screen that covers the table has a step of its own in the history, and Back should not stop there.
+  const stays = replace || location.hash.slice(1) === fragment || history.state?.cover;
   history[stays ? "replaceState" : "pushState"](null, "", linkTo(fragment));
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
 /** The latest first. @returns {HeldSeat[]} */
 export const heldSeats = () => recall("seats", []);
+
+/** The seats that a link with no token could mean: the one that it names, or else all that are held there.
+ * @param {Route} route */
+export function seatsFor({ encounter, viewer }) {
+  const there = heldSeats().filter((held) => held.encounter === encounter);
+  const named = there.filter(({ seat }) => seat === viewer);
+  return named.length ? named : there;
+}
 
 /** @param {HeldSeat} seat */
 export function holdSeat(seat) {

@@ -3,7 +3,7 @@
 import { h, mount } from "./kit/dom.js";
 import { setTitle } from "./kit/layout.js";
 import { closeSheets, overlays } from "./kit/sheets.js";
-import { heldSeats, routeOf } from "./links.js";
+import { routeOf, seatsFor } from "./links.js";
 import { seatScreen } from "./table/screen.js";
 import { welcomeScreen } from "./welcome.js";
 
@@ -19,7 +19,8 @@ async function showRoute() {
   screen?.close?.();
   closeSheets();
   setTitle("Tiltyard");
-  route.token ||= heldSeats().find((held) => held.encounter === route.encounter)?.token ?? "";
+  const seats = seatsFor(route);
+  if (seats.length === 1) route.token ||= seats[0].token;
   const shown = host ? new host.Home(route.host) : route.token ? seatScreen(route) : welcomeScreen(route);
   screen = shown;
   mount(() => [h("div", { key: navigation }, shown.draw()), overlays()]);

@@ -34,6 +34,8 @@ export type Props = { [on: `on${string}`]: ((event: any) => unknown) | undefined
 export interface Screen {
   draw(): Child;
   close?(): void;
+  /** Called for each new commit at the table that this screen covers. */
+  playMovedOn?(): unknown;
 }
 
 /** A value and the way to change it: what every field takes. */

@@ -6,7 +6,7 @@ import { icon } from "./kit/icons.js";
 import { messagePage } from "./kit/layout.js";
 import { card, notice } from "./kit/parts.js";
 import { recall } from "./kit/storage.js";
-import { go, heldSeats, routeOf } from "./links.js";
+import { go, heldSeats, routeOf, seatsFor } from "./links.js";
 
 /** @param {string} fragment @param {string} name @param {string} title @param {string} hint */
 function linkItem(fragment, name, title, hint) {
@@ -15,23 +15,36 @@ function linkItem(fragment, name, title, hint) {
 }
 
 /** @param {Route} route */
-export function welcomeScreen({ encounter, at, viewer }) {
+export function welcomeScreen(route) {
+  const { encounter, at, viewer } = route;
   const typed = { link: "" };
+  const moment = new URLSearchParams({ e: encounter, at: String(at), as: viewer });
+  const candidates = at ? seatsFor(route) : [];
   const open = () => {
     const fragment = typed.link.trim().replace(/^.*#/, "");
     const { token } = routeOf(fragment);
-    go(token && at ? `${token}&${new URLSearchParams({ e: encounter, at: String(at), as: viewer })}` : fragment);
+    go(token && at ? `${token}&${moment}` : fragment);
   };
   const hostKey = recall("host", "");
+  const everyLink = () => [
+    hostKey && linkItem(`host=${encodeURIComponent(hostKey)}`, "home", "Your encounters", "As the host"),
+    heldSeats()
+      .slice(0, 8)
+      .map((held) => linkItem(`${held.token}&e=${held.encounter}`, "shield", held.name, `As ${held.who}`)),
+  ];
   const draw = () =>
     messagePage(
       "Tiltyard",
       "A referee for tabletop encounters.",
-      at > 0 && notice("accent", "This link points to a moment in an encounter. Paste your own link to see it."),
-      hostKey && linkItem(`host=${encodeURIComponent(hostKey)}`, "home", "Your encounters", "As the host"),
-      heldSeats()
-        .slice(0, 8)
-        .map((held) => linkItem(`${held.token}&e=${held.encounter}`, "shield", held.name, `As ${held.who}`)),
+      at > 0 &&
+        notice(
+          "accent",
+          "This link points to a moment in an encounter. ",
+          candidates.length ? "Choose the seat to see it from." : "Paste your own link to see it.",
+        ),
+      candidates.length
+        ? candidates.map((held) => linkItem(`${held.token}&${moment}`, "shield", held.name, `As ${held.who}`))
+        : everyLink(),
       card(
         {},
         form(

@@ -16,6 +16,7 @@ import { openSimulation } from "./simulate.js";
  * @typedef {object} EditorUse
  * @property {string} title
  * @property {string} verb
+ * @property {Child} [strip] What is going on at the table that the editor covers.
  * @property {Child} [lead]
  * @property {Simulator} simulator
  * @property {() => unknown} leave
@@ -26,7 +27,7 @@ import { openSimulation } from "./simulate.js";
 const creations = new WeakMap();
 
 /** @param {Editor} editor @param {EditorUse} purpose @returns {Child} */
-export function editorPage(editor, { title, verb, lead, simulator, leave, create }) {
+export function editorPage(editor, { title, verb, strip, lead, simulator, leave, create }) {
   const { encounter } = editor.plan;
   const creating = creations.get(editor.plan) ?? new Awaited();
   creations.set(editor.plan, creating);
@@ -56,6 +57,7 @@ export function editorPage(editor, { title, verb, lead, simulator, leave, create
       ),
       bannerButton("close", "Close", leave),
     ),
+    strip,
     h(
       "main",
       h(

@@ -2,6 +2,7 @@
 /** @import { Doc } from "../types.js" */
 /** @import { Session } from "../table/session.js" */
 import { notice } from "../kit/parts.js";
+import { stripWhileAway } from "../table/status/turn.js";
 import { editorPage } from "./editor.js";
 import { Library } from "./library.js";
 import { loadSetup } from "./panels.js";
@@ -37,6 +38,7 @@ export async function openNext(table) {
     editorPage(editor, {
       title: "Next encounter",
       verb: "Lead them on",
+      strip: stripWhileAway(table),
       lead: notice(
         "accent",
         "The party comes as it stands, wounds and all. Everyone's link leads on to the new encounter.",

@@ -12,7 +12,7 @@ import { Playback, viewerLabel } from "./playback.js";
 /** One commit as one viewer saw it. The first has a `view`, and the rest have `changes`.
  * @typedef {{ entry: Entry, why: Explanation, view?: View, changes: Change[] }} SeenCommit */
 /** Written by clients/cli/reviewing/replay_data.py.
- * @typedef {{ viewers: string[], at: number, names: Record<string, string>, points: Point[], commits: Record<string, SeenCommit>[] }} ReplayData */
+ * @typedef {{ viewers: string[], own_eyes_until: Record<string, number>, at: number, names: Record<string, string>, points: Point[], commits: Record<string, SeenCommit>[] }} ReplayData */
 
 /** @returns {Promise<ReplayData>} */
 function unpack() {
@@ -25,7 +25,7 @@ function unpack() {
 /** @param {Partial<Panels>} panels */
 export async function show(panels) {
   const data = await unpack();
-  const seenBy = (/** @type {string} */ viewer) => data.commits.flatMap((commit) => commit[viewer] ?? []);
+  const seenBy = (/** @type {string} */ viewer) => data.commits.map((commit) => commit[viewer]);
   /** @type {Map<string, View[]>} */
   const views = new Map();
 
@@ -47,6 +47,8 @@ export async function show(panels) {
       viewers: data.viewers.map((seat) => [seat, viewerLabel(seat, (id) => data.names[id] ?? id)]),
       points: data.points,
       entries: async (viewer) => seenBy(viewer).map(({ entry }) => entry),
+      ownEyesUntil: (viewer) => data.own_eyes_until[viewer],
+      standIn: "a spectator",
       view,
       explain: async (at, viewer) => data.commits[at - 1][viewer].why,
     },

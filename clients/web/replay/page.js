@@ -1,8 +1,9 @@
 // The replay's screen: the board or the plots, the moment's reasons, the story, and the controls.
 /** @import { Child, Entry } from "../types.js" */
-/** @import { Playback, Shown } from "./playback.js" */
+/** @import { Playback, Recording, Shown } from "./playback.js" */
 import { h } from "../kit/dom.js";
 import { selectField } from "../kit/fields.js";
+import { icon } from "../kit/icons.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, iconButton, notice } from "../kit/parts.js";
 import { board, stageOf } from "../table/scene.js";
@@ -19,15 +20,17 @@ export function replayPage(playback, shown) {
   const { recording, tab } = playback;
   const { now, end, why, viewer } = shown;
   const entry = end.entries[now.seq - 1];
-  const updated = () => setTitle(`Replay · ${end.view.name} · Tiltyard`);
+  const { table } = recording;
+  const updated = () => setTitle(`${table?.titleMark() ?? ""}Replay · ${end.view.name} · Tiltyard`);
   return h(
     "div.table.replay",
     { key: "replay", "data-tab": tab, "data-seq": now.seq, "data-viewer": viewer, updated },
     banner(
       end.view.name,
       `Replay · ${stageOf(now)}`,
-      recording.leave && bannerButton("close", "Back to the table", recording.leave),
+      table && bannerButton("close", "Back to the table", table.goBack),
     ),
+    table?.strip(),
     tabs(playback),
     h(
       "main",
@@ -56,7 +59,17 @@ export function replayPage(playback, shown) {
       h("span", summaryOf(entry) || why.declared),
     ),
     h("p.spoken", { role: "status" }, summaryOf(entry)),
+    sealedNote(recording, shown),
     controls(playback, end.seq),
+  );
+}
+
+/** @param {Recording} recording @param {Shown} shown */
+function sealedNote({ ownEyesUntil, standIn }, { now, viewer }) {
+  const last = ownEyesUntil(viewer);
+  return (
+    now.seq > last &&
+    h("p.sealed-note.row", icon("lock"), `Secrets after #${last} are still sealed, so this is what ${standIn} saw.`)
   );
 }
 

@@ -13,11 +13,21 @@ import { replayPage } from "./page.js";
  * @property {Panels} rules
  * @property {[seat: string, label: string][]} viewers
  * @property {Point[]} points
- * @property {(viewer: string) => Promise<Entry[]>} entries From the first commit to the last that the viewer may see.
+ * @property {(viewer: string) => Promise<Entry[]>} entries From the first commit to the last.
+ * @property {(viewer: string) => number} ownEyesUntil Later commits come as `standIn` saw them, since the viewer's
+ *   secrets are sealed from there on.
+ * @property {string} standIn In words: "you", or "a spectator".
  * @property {(at: number, viewer: string) => Promise<View>} view
  * @property {(at: number, viewer: string) => Promise<Explanation>} explain
  * @property {(entry: Entry, viewer: string) => Child} [actions]
- * @property {() => void} [leave]
+ * @property {LiveTable} [table]
+ */
+/**
+ * @typedef {object} LiveTable The table that a replay covers, where play may be going on.
+ * @property {() => Child} strip
+ * @property {() => string} titleMark
+ * @property {() => Promise<void>} catchUp Adds the latest commits to the recording.
+ * @property {() => void} goBack
  */
 /** @typedef {{ viewer: string, end: Moment, now: Moment, why: Explanation }} Shown */
 
@@ -60,6 +70,15 @@ export class Playback {
     this.#stop();
   }
 
+  /** The replay grows, and stays on the moment that it shows. */
+  async playMovedOn() {
+    // Only a dead link refuses this, and the page says so by itself.
+    await this.recording.table?.catchUp().catch(() => {});
+    if (this.#closed.signal.aborted) return;
+    this.#ends = new Map();
+    if (!this.shown.busy) this.shown.run(this.#fetch());
+  }
+
   /** @param {string} viewer */
   async #fetchEnd(viewer) {
     const entries = await this.recording.entries(viewer);
@@ -70,13 +89,14 @@ export class Playback {
    * @returns {Promise<Shown>} */
   async #fetch() {
     const { recording, viewer } = this;
-    const fetching = this.#ends.get(viewer) ?? this.#fetchEnd(viewer);
+    const ends = this.#ends;
+    const fetching = ends.get(viewer) ?? this.#fetchEnd(viewer);
     const end = await fetching;
-    this.#ends.set(viewer, fetching);
+    ends.set(viewer, fetching);
     const at = (this.at = Math.max(1, Math.min(this.at, end.seq)));
     const [view, why] = await Promise.all([recording.view(at, viewer), recording.explain(at, viewer)]);
     const shown = { viewer, end, why, now: new Moment(recording.rules, view, at, end.entries.slice(0, at)) };
-    if (at === this.at && viewer === this.viewer) return shown;
+    if (at === this.at && viewer === this.viewer && ends === this.#ends) return shown;
     this.shown.value = shown;
     redraw();
     return this.#fetch();

@@ -14,7 +14,7 @@ import { openRulings } from "./rulings/rulings.js";
 import { board, stageOf } from "./scene.js";
 import { notices } from "./status/notices.js";
 import { waitingCard } from "./status/people.js";
-import { myMove, turnStrip } from "./status/turn.js";
+import { myMove, titleMark, turnStrip } from "./status/turn.js";
 import { storyColumn } from "./story/column.js";
 import { summaryOf } from "./story/entries.js";
 
@@ -22,7 +22,7 @@ import { summaryOf } from "./story/entries.js";
 export function tablePage(table) {
   const { view } = table;
   const updated = () => {
-    setTitle(`${myMove(table) ? "● Your move · " : ""}${view.name} · Tiltyard`);
+    setTitle(`${titleMark(table)}${view.name} · Tiltyard`);
     if (table.tab === "story") table.lastRead = table.seq;
   };
   return h(

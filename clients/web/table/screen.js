@@ -23,7 +23,9 @@ export function seatScreen(route) {
 
   async function sit() {
     const session = new Session(feed, await loadPanels(feed.view.rules));
-    if (route.at) await session.replay(route.at, route.viewer);
+    // A reload in Replay opens it again.
+    const { at, viewer } = history.state?.replay ?? route;
+    if (at) await session.replay(at, viewer);
     return session;
   }
 

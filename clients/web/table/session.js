@@ -53,6 +53,7 @@ export class Session extends Moment {
     feed.onchange = (fresh, live) => this.#changed(fresh, live);
     this.catchUp();
     document.addEventListener("visibilitychange", () => this.#tabShownOrHidden(), { signal: this.#closed.signal });
+    addEventListener("popstate", () => this.#historyMoved(), { signal: this.#closed.signal });
     if (!this.live) addEventListener("resize", redraw, { signal: this.#closed.signal });
     holdSeat({ token: feed.token, encounter, name, seat: this.seat, who: this.name(this.seat) });
     if (this.live && !seeded && !ending && !seats[this.seat].added_entropy) {
@@ -62,7 +63,7 @@ export class Session extends Moment {
 
   close() {
     this.#closed.abort();
-    this.uncover();
+    this.#dropCover();
     this.drafts.close();
     clearTimeout(this.#dwellTimer);
   }
@@ -76,6 +77,7 @@ export class Session extends Moment {
   /** @param {Entry[]} fresh @param {boolean} live */
   #changed(fresh, live) {
     this.receipts.keep();
+    if (fresh.length) this.covered?.playMovedOn?.();
     const events = fresh.flatMap((entry) => entry.events);
     if (live && events.some((event) => event.type === "Nudged" && event.seat === this.seat)) {
       toast("The table is waiting for you.");
@@ -85,7 +87,7 @@ export class Session extends Moment {
     const partyMovedOn = live && this.feed.view.next && events.some(({ type }) => type === "EncountersLinked");
     if (partyMovedOn && !this.live && !this.covered) return this.moveTo();
     if (this.dwelling) this.#showPrompts();
-    else if (live && !document.hidden && recall("dwell", true)) this.#dwellOnNext();
+    else if (live && !document.hidden && !this.covered && recall("dwell", true)) this.#dwellOnNext();
     else this.catchUp();
   }
 
@@ -205,19 +207,37 @@ export class Session extends Moment {
   /** @param {number} at @param {string} [viewer] */
   async replay(at, viewer = "") {
     const { replayOf } = await import("../replay/online.js");
-    this.cover(await replayOf(this, at, viewer));
+    this.cover(await replayOf(this, at, viewer), { at, viewer });
   }
 
-  /** Shows another screen in the table's place, until `uncover`. @param {Screen} screen */
-  cover(screen) {
-    this.uncover();
+  /**
+   * Shows another screen in the table's place, until `uncover` or the browser's Back.
+   * @param {Screen} screen
+   * @param {{ at: number, viewer: string }} [replay] What Forward opens again, if the screen is a replay.
+   */
+  cover(screen, replay) {
+    if (this.#closed.signal.aborted) return screen.close?.();
+    this.#dropCover();
     closeSheets();
     this.covered = screen;
-    redraw();
+    history[history.state?.cover ? "replaceState" : "pushState"]({ cover: true, replay }, "");
+    this.catchUp();
   }
 
   uncover() {
+    if (this.covered && history.state?.cover) history.back();
+    this.#dropCover();
+  }
+
+  #dropCover() {
     this.covered?.close?.();
     this.covered = null;
+    redraw();
+  }
+
+  #historyMoved() {
+    const replay = history.state?.replay;
+    if (replay) this.replay(replay.at, replay.viewer).catch((error) => toast(error.message));
+    else this.#dropCover();
   }
 }

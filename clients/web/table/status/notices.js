@@ -31,7 +31,7 @@ export function notices(table) {
       notice(
         "warn",
         h("strong", `${table.name(seat)} is not in the encounter now. `),
-        "Keep this page open: the seat is still yours, for when the GM adds your character again.",
+        "The seat is still yours, for when the GM adds your character again.",
       ),
     view.seats[seat]?.bot &&
       offer("A bot is playing your seat.", "Play it myself", () =>

@@ -4,6 +4,7 @@
 import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
 import { button, spoken } from "../../kit/parts.js";
+import { countdown } from "../../kit/time.js";
 import { seatCrest, openPeople } from "./people.js";
 
 const LIST = new Intl.ListFormat("en");
@@ -36,15 +37,45 @@ function state(table) {
   return ["clock", waitingFor(table) || "Waiting for a second side"];
 }
 
+/** Starts the page's title, so that a tab in the background shows it. @param {Session} table */
+export const titleMark = (table) => (myMove(table) ? "● Your move · " : "");
+
+/** @param {Session} table @param {...Child} children */
+function strip(table, ...children) {
+  const tone = table.offline ? "down" : myMove(table) && "mine";
+  return h("section.turn", { class: tone, "aria-label": "Whose move" }, children);
+}
+
+/** The strip for a screen that covers the table. A finished encounter needs none. @param {Session} table */
+export function stripWhileAway(table) {
+  if (table.view.ending && !table.offline && !myMove(table)) return null;
+  const [iconName, words] = state(table);
+  const isUrgent = table.offline || myMove(table);
+  const deadlines = table.prompts.flatMap(({ deadline }) => deadline ?? []);
+  const goBack = () => {
+    table.tab = "play";
+    table.uncover();
+  };
+  return strip(
+    table,
+    icon(iconName),
+    h(
+      "div.grow.wrap.away",
+      h("p.clipped", { role: "status" }, !isUrgent && h("span.muted", "Now: "), words),
+      deadlines.length > 0 && countdown(Math.min(...deadlines)),
+    ),
+    button("To the table", goBack, { kind: "small" }),
+  );
+}
+
 /** @param {Session} table */
 export function turnStrip(table) {
   const [iconName, words] = state(table);
   const down = table.offline;
   const canTakeBack = table.view.last_move?.seat === table.seat && table.view.status !== "opened";
   const seats = Object.keys(table.view.seats);
-  return h(
-    "section.turn",
-    { class: down ? "down" : myMove(table) && "mine", "aria-label": "Whose move" },
+  return strip(
+    table,
     icon(iconName),
     h("p.grow.clipped", { role: "status" }, words),
     table.dwelling
