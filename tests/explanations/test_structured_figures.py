@@ -65,6 +65,13 @@ def test_a_minion_falls_only_when_a_threshold_is_exceeded():
     ]
 
 
+def test_a_fire_deals_the_weapons_base_damage():
+    scene = Scene(armed("Burn 2"), gang("boss"))
+    scene.attack(roll="SS AA")
+    scene.spend("burn")
+    assert "The fire deals 6: Pistol." in why(scene, "is burning: 6 damage")
+
+
 def test_recovery_heals_no_more_than_there_is():
     scene = Scene(crew("vex", strain=1), gang("boss"))
     scene.gm("end")

@@ -1,4 +1,4 @@
-"""Why a commit came out as it did, from what it stored. Today's rules play no part, so it outlives a rule fix."""
+"""Why a commit came out as it did, from what the log holds. Nothing is decided again, so it outlives a rule fix."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from tiltyard.domain.engine.api import Event, Figure, Names, count, signed
+from tiltyard.domain.narrative.attack import damage_of
 from tiltyard.domain.narrative.character.figures import strain_track, threshold
 from tiltyard.domain.narrative.character.sheet import MAX_HARM
 from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.narrative.gear import SCALE, arm_named
 from tiltyard.domain.narrative.scene import ride_of
 from tiltyard.domain.narrative.structured.rules.driving import MOST_TRAUMA
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text.story import harm_words, price_words
-from tiltyard.events.narrative import checks, harm
+from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.standing import Combatant, Track
 from tiltyard.events.narrative.structured import driving, turns
 
@@ -40,6 +42,8 @@ def background(game: Game, earlier: Sequence[Event], event: Event, names: Names)
             had = getattr(game.roll, event.symbol)
             left = Figure(had, "still unspent").take(event.amount, "spent")
             return [left.gives(left.value, f"That leaves {price_words(left.value, event.symbol)}")]
+        case effects.EffectStarted(effect=effect) if effect.rule == "burn":
+            return _fire(game, earlier, effect.amount)
         case checks.StoryPointsSet() if event.combatant:
             return _story_points(game, event)
         case driving.GapShifted():
@@ -106,6 +110,22 @@ def _minions(group: int, event: harm.MinionsCounted) -> list[str]:
         figure = Figure(event.was, "stood before").take(event.standing, "still standing")
         lines.insert(0, figure.gives(now, f"{now} {'falls' if now == 1 else 'fall'} now"))
     return lines
+
+
+def _fire(game: Game, earlier: Sequence[Event], damage: int) -> list[str]:
+    """The roll that bought it may be closed by now, so its weapon is taken from the latest attack."""
+    check = game.attack.check if game.attack else None
+    buyers = [event.combatant for event in earlier if isinstance(event, checks.SymbolsSpent)]
+    # Someone hidden may have attacked since.
+    if check is None or check.combatant not in buyers:
+        return []
+    who, figure = game.who(check.combatant), Figure()
+    arm = arm_named(game, who, check.weapon)
+    for reason in damage_of(who, arm):
+        figure.add(reason.amount, reason.note)
+    if arm.mounted:
+        figure.times(SCALE, "a vehicle's damage on a person")
+    return [figure.gives(damage, f"The fire deals {damage}")]
 
 
 def _story_points(game: Game, event: checks.StoryPointsSet) -> list[str]:
