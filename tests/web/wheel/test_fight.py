@@ -154,7 +154,7 @@ def test_each_of_two_blows_on_one_fighter_is_shown_with_its_own_armor_roll(club)
         script(club, seats["gm"], "strike / /")
     gm = club.laptop(seats["gm"])
     gm.tap(gm.line("lands a").get_by_role("button"), "See the moment")
-    turned = "Aldo's armor on the torso turns the blow(?!.*armor)"
+    turned = "Aldo's armor on the head turns the blow(?!.*armor)"
     blows = [re.compile(f"^Bren {n}'s Arming sword lands[^.]+\\.{turned}") for n in "12"]
     expect(gm.page.locator(".aftermath")).to_have_text(blows)
 
