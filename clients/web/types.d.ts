@@ -98,6 +98,12 @@ export type Frame = Frames[keyof Frames];
 /** `[path, value]` sets a key, and `[path]` removes one. */
 export type Change = [path: string[], value?: unknown];
 
+export type Undoing<R extends RuleSet = SomeRuleSet> = Narrowed<wire.Undoing, { view: View<R>; undone: Entry<R>[] }>;
+export type DryRun<R extends RuleSet = SomeRuleSet> = Narrowed<
+  wire.DryRun,
+  { view: View<R>; events: GameEvent<R>[]; choices: { label: string; command: Command<R> }[] }
+>;
+
 /** What each message is answered with. */
 export type Results<R extends RuleSet = SomeRuleSet> = Narrowed<
   wire.Results,
@@ -105,7 +111,7 @@ export type Results<R extends RuleSet = SomeRuleSet> = Narrowed<
     command: wire.Frames["accepted"];
     draft: Narrowed<wire.Results["draft"], { command: Command<R>; prompt: Prompt<R> }>;
     history: Narrowed<wire.Results["history"], { entries: Entry<R>[] }>;
-    preview: Narrowed<wire.Results["preview"], { view: View<R>; undone: Entry<R>[] }>;
+    preview: Undoing<R> | DryRun<R>;
     replay: Narrowed<wire.Results["replay"], { view: View<R> }>;
     weigh: NonNullable<R["weighed"]>;
     work_out: Narrowed<wire.Results["work_out"], { game: R["view"] }>;
@@ -163,7 +169,7 @@ export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
   draft<T extends object>(name: string, initial: () => T): T;
   forget(name: string): void;
   /** Opens a tool's sheet. */
-  use(tool: Tool<any, R>): void;
+  use(tool: Tool<any, R> | Shortcut): void;
   /** Opens the GM's sheet for one combatant: the table's rulings and the rule set's. */
   manage(combatant: string): void;
 }
@@ -180,6 +186,22 @@ export interface Tool<D extends object = any, R extends RuleSet = SomeRuleSet> {
   initial?(): D;
   form?(draft: D): Child;
   command(draft: D): Command<R>;
+}
+
+/** Stands among the tools, and opens the correction of an act at the amendment with its label. */
+export interface Shortcut extends Pick<Tool, "label" | "icon" | "hint"> {
+  corrects: { commit: number; combatant?: string };
+}
+
+/** An act that is being corrected. */
+export interface Act<R extends RuleSet = SomeRuleSet> {
+  /** The encounter just before it. */
+  before: Scene<R>;
+  events: GameEvent<R>[];
+  /** Whom the correction is about. */
+  combatant: string;
+  /** Whether the act could be played again with this ruling. */
+  allows(ruling: Command<R>): Promise<boolean>;
 }
 
 /** The default export of `RULES/index.js`. It may leave out any member: see table/panels/plain.js. */
@@ -200,9 +222,11 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   dwell?(entry: Entry<R>): number;
   /**
    * The GM's tools: for the whole encounter, or with `combatant` for that one. Those with a `reason` are also offered
-   * as a challenge's correction. The table adds rewind, end, note, peek, hand over and new combatants.
+   * to settle a challenge. The table adds rewind, end, note, peek, hand over and new combatants.
    */
-  tools(table: Table<R>, combatant?: string): Tool<any, R>[];
+  tools(table: Table<R>, combatant?: string): (Tool<any, R> | Shortcut)[];
+  /** Loads the ways to amend an act, the likeliest first. Any seat can try them. The table adds another declaration. */
+  amendments?(): Promise<{ amendments(act: Act<R>): Tool<any, R>[] }>;
   /** One face, from 1, of a die, for the picker of real dice and for explanations. */
   face?(die: string, value: number, printed: string): Child;
   /** The GM's command that brings a combatant into a running encounter. */

@@ -17,7 +17,17 @@ export type Dispute = {
   proposed_by: string;
 };
 export type Drafted = { command: { type: string }; prompt: Prompt };
-export type DryRun = { seq: number; act: number; view: View<any>; stood: string[]; outcomes: Outcome[]; later: number };
+export type DryRun = {
+  seq: number;
+  act: number;
+  events: TableEvent[];
+  stood: string[];
+  changes: string[];
+  outcomes: Outcome[];
+  later: number;
+  view: View<any> | null;
+  choices: { label: string; command: { type: string } }[];
+};
 export type Encounters = { encounters: Listing[]; deleted: Deletion[] };
 export type Ending = { winner: string | null; how: string };
 export type Entries = { entries: any[] };

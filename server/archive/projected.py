@@ -8,10 +8,10 @@ from msgspec import Raw
 
 from tiltyard.domain.engine.core.commands import Create, Nested
 from tiltyard.domain.engine.log.writing import envelope_of
-from tiltyard.domain.engine.projection.dry_run import Trial
 from tiltyard.domain.engine.projection.explain import Explanation, played_from
+from tiltyard.domain.engine.projection.dry_run import DryRun
 from tiltyard.domain.engine.projection.gate import Projection
-from tiltyard.domain.engine.projection.shown import Entry, Point, View
+from tiltyard.domain.engine.projection.shown import Entry, Point
 from tiltyard.events.codec import encode
 from tiltyard.events.export import line_of
 from tiltyard.server.archive.reading import Archive
@@ -73,7 +73,7 @@ class ProjectedLog:
         commit = self._archive.rules.codec.read(record)
         return reader.explanation(commit, record.hash, await self._archive.state_at(played_from(commit)))
 
-    async def dry_run(self, reader: Projection, commit: int, correction: Nested | None) -> tuple[Trial, View[Any]]:
+    async def dry_run(self, reader: Projection, commit: int, correction: Nested | None) -> DryRun:
         past = await self._archive.past(reader.past_for_dry_run())
         return await asyncio.to_thread(reader.dry_run, past, commit, correction)
 

@@ -1,6 +1,7 @@
 """Looking back at an encounter."""
 
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.projection.dry_run import DryRun
 from tiltyard.domain.engine.projection.explain import Explanation
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.server.handlers.session import Session
@@ -32,11 +33,10 @@ async def explain(session: Session, message: messages.Explain) -> Explanation:
     return await session.room.log.explanation(_reader(session, message.seat, message.commit), message.commit)
 
 
-async def preview(session: Session, message: messages.Preview) -> results.Undoing | results.DryRun:
+async def preview(session: Session, message: messages.Preview) -> results.Undoing | DryRun:
     room, now = session.room, session.projection
     if message.commit and not message.to:
-        trial, before = await room.log.dry_run(now, message.commit, message.correction)
-        return results.DryRun(now.seq, trial.act, before, trial.stood, trial.outcomes, trial.later)
+        return await room.log.dry_run(now, message.commit, message.correction)
     if message.to is None or message.commit or message.correction:
         raise Refusal("bad_message", "A preview has either `to`, for a rewind, or `commit` and a `correction` to try.")
     room.require_commit(message.to)

@@ -6,7 +6,6 @@ from msgspec import Raw, Struct
 
 from tiltyard.domain.engine.core.commands import Command
 from tiltyard.domain.engine.core.ruleset import AnyPrompt
-from tiltyard.domain.engine.projection.dry_run import Outcome
 from tiltyard.domain.engine.projection.shown import Point, View
 from tiltyard.domain.files.questions import Question
 from tiltyard.events.export import Header
@@ -44,16 +43,6 @@ class Undoing(Struct, frozen=True):
     undone: list[Raw]
     seq: int
     """The latest commit when this was worked out."""
-
-
-class DryRun(Struct, frozen=True):
-    seq: int
-    act: int
-    view: View[Any]
-    """Just before the act."""
-    stood: tuple[str, ...]
-    outcomes: list[Outcome]
-    later: int
 
 
 class Plot(Struct, frozen=True):

@@ -47,6 +47,11 @@ export class Answer extends Awaited {
   #asked = "";
   #timer = 0;
 
+  /** Whether the latest question has yet to be answered, or even sent. */
+  get waiting() {
+    return this.busy || this.#timer !== 0;
+  }
+
   /** @param {unknown} question */
   isTo(question) {
     return JSON.stringify(question) === this.#asked;
@@ -57,8 +62,12 @@ export class Answer extends Awaited {
   refresh(question, ask, pause = 0) {
     if (this.isTo(question)) return;
     clearTimeout(this.#timer);
-    if (pause && this.#asked) this.#timer = setTimeout(() => this.run(ask()), pause);
-    else this.run(ask());
+    const send = () => {
+      this.#timer = 0;
+      this.run(ask());
+    };
+    if (pause && this.#asked) this.#timer = setTimeout(send, pause);
+    else send();
     this.#asked = JSON.stringify(question);
   }
 }

@@ -4,27 +4,12 @@ import { h } from "../kit/dom.js";
 import { crest } from "../kit/icons.js";
 import { words } from "../kit/parts.js";
 
-/** The commits that no longer count. A rewind to before another rewind brings back what that one undid.
- * @param {Entry[]} entries */
-function undoneIn(entries) {
-  /** @type {Set<number>} */
-  const undone = new Set();
-  let standsUpTo = Infinity;
-  for (const { seq, events } of entries.toReversed()) {
-    if (seq > standsUpTo) undone.add(seq);
-    else standsUpTo = events.find((event) => event.type === "Rewound")?.to ?? standsUpTo;
-  }
-  return undone;
-}
-
 /** @implements {Scene} */
 export class Moment {
   /** @type {Table | null} */
   live = null;
-  /** @type {{ of: Entry[], seqs: Set<number> } | null} */
-  #undone = null;
 
-  /** @param {Panels} rules @param {View} view @param {number} seq @param {Entry[]} entries Replaced, never changed. */
+  /** @param {Panels} rules @param {View} view @param {number} seq @param {Entry[]} entries */
   constructor(rules, view, seq, entries) {
     this.rules = rules;
     this.view = view;
@@ -63,8 +48,7 @@ export class Moment {
 
   /** @param {number} seq */
   undone(seq) {
-    if (this.#undone?.of !== this.entries) this.#undone = { of: this.entries, seqs: undoneIn(this.entries) };
-    return this.#undone.seqs.has(seq);
+    return this.view.undone.some(([after, by]) => after < seq && seq < by);
   }
 }
 

@@ -18,8 +18,9 @@ from tiltyard.domain.engine.core.folds import with_house
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.rolls import Unrolled
-from tiltyard.domain.engine.core.ruleset import Ask, Rules
+from tiltyard.domain.engine.core.ruleset import Ask, Choice, Rules
 from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection.shown import View
 from tiltyard.domain.engine.projection.story import seat_name, story
 from tiltyard.domain.engine.projection.throws import throws_of
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
@@ -31,7 +32,7 @@ from tiltyard.events.base import GM, Event, Reveal, Secret
 T = Table[Any]
 Faces = tuple[int, ...]
 
-MOST_RUNS = 2000
+MOST_RUNS = 1000
 LEAST_CHANCE = Fraction(1, 1000)
 """Less likely than this, a way is not followed past its next roll. Open-ended dice would never end."""
 MOST_COMMITS = 200
@@ -47,17 +48,29 @@ class Outcome(Struct, frozen=True):
     """The question or the roll that the story waits for, or a question whose default it assumes."""
 
 
-class Trial(Struct, frozen=True):
+class DryRun(Struct, frozen=True):
+    seq: int
+    """The latest commit when this was worked out."""
     act: int
     """The act's first commit."""
+    events: list[Event]
+    """What everyone saw of the act."""
     stood: tuple[str, ...]
+    changes: tuple[str, ...]
+    """The story of the correction's own ruling."""
     outcomes: list[Outcome]
     """The likeliest first."""
     later: int
     """How many commits of play follow the act. Each is repeated if it still fits."""
 
+    # These depend on the viewer, whose projection fills them in.
+    view: View[Any] | None = None
+    """Just before the act."""
+    choices: tuple[Choice[cmd.Command], ...] = ()
+    """The ready-made answers to the prompt that the act answered."""
 
-def dry_run(rules: Rules, table: T, past: Past, commit: int, document: cmd.Nested | None) -> Trial:
+
+def dry_run(rules: Rules, table: T, past: Past, commit: int, document: cmd.Nested | None) -> DryRun:
     """`past` is what a correction needs. Raises the `Refusal` that the verdict would meet."""
     context = Context(table.time, lambda: "0" * 32, past)
     play = Play(rules, table, GM, context)
@@ -68,7 +81,9 @@ def dry_run(rules: Rules, table: T, past: Past, commit: int, document: cmd.Neste
     def start_of(tried: correction.Correction) -> _Start:
         play = Play(rules, table, GM, context)
         correction.begin(play, tried)
-        return _Start(rules, _without_secret_play(rules, play.table, past), context, seen)
+        ruled = story(rules, [event for event in play.events if type(event) in rules.events], table.house.cast)
+        begun = _without_secret_play(rules, play.table, past)
+        return _Start(rules, begun, context, seen, tuple(line.text for line in ruled))
 
     if acts.is_mid_act(rules, past.tables[last]):
         # Someone has yet to answer, so what stands is what their default would bring.
@@ -77,12 +92,14 @@ def dry_run(rules: Rules, table: T, past: Past, commit: int, document: cmd.Neste
     else:
         standing = _Standing(*_told(rules, table, stood), is_whole=True)
     chances: dict[Outcome, Fraction] = {}
-    for chance, run in _every_run(start_of(wanted)):
+    start = start_of(wanted)
+    for chance, run in _every_run(start, standing):
         outcome = Outcome(0, run.story(), standing.is_repeated_by(run), run.then)
         chances[outcome] = chances.get(outcome, Fraction(0)) + chance
     outcomes = [replace(outcome, chance=float(chance)) for outcome, chance in chances.items()]
     later = sum(not each.mid_act for each in acts.standing_play(rules, table, past, last + 1))
-    return Trial(wanted.act.seq, standing.story, sorted(outcomes, key=lambda each: -each.chance), later)
+    outcomes.sort(key=lambda each: -each.chance)
+    return DryRun(table.seq, wanted.act.seq, stood, standing.story, start.changes, outcomes, later)
 
 
 class _Start(NamedTuple):
@@ -93,6 +110,7 @@ class _Start(NamedTuple):
     context: Context
     seen: Sequence[Event]
     """The reveals of the act as it stood."""
+    changes: tuple[str, ...]
 
 
 class _Standing(NamedTuple):
@@ -107,6 +125,12 @@ class _Standing(NamedTuple):
             return results == self.results and run.unrolled is None
         return bool(self.story) and results[: len(self.results)] == self.results
 
+    def is_settled_by(self, run: "_Run") -> bool:
+        """Whether no roll that is still to come could change what `is_repeated_by` says."""
+        results = run.results()
+        has_diverged = results != self.results[: len(results)]
+        return has_diverged or (not self.is_whole and results == self.results)
+
 
 def _without_secret_play(rules: Rules, table: T, past: Past) -> T:
     replay = table.house.replay
@@ -116,7 +140,7 @@ def _without_secret_play(rules: Rules, table: T, past: Past) -> T:
     return with_house(table, replay=replace(replay, waiting=waiting))
 
 
-def _every_run(start: _Start) -> Iterator[tuple[Fraction, "_Run"]]:
+def _every_run(start: _Start, standing: _Standing) -> Iterator[tuple[Fraction, "_Run"]]:
     """Earlier rolls are tried first, so it is the aftermath that is left open if there are too many ways."""
     waiting: deque[tuple[tuple[Faces, ...], Fraction]] = deque([((), Fraction(1))])
     runs_left = MOST_RUNS
@@ -124,7 +148,8 @@ def _every_run(start: _Start) -> Iterator[tuple[Fraction, "_Run"]]:
         thrown, chance = waiting.popleft()
         run = _Run(start, thrown)
         throws = None
-        if run.unrolled and chance >= LEAST_CHANCE and not run.is_cut_short:
+        has_more_to_show = not (run.story_has_ended and standing.is_settled_by(run))
+        if run.unrolled and chance >= LEAST_CHANCE and has_more_to_show and not run.is_cut_short:
             throws = throws_of(start.rules, run.unrolled, runs_left)
         if throws is None:
             yield chance, run
@@ -159,6 +184,10 @@ class _Run:
         self.is_cut_short = len(self.events) < len(self._rehearsal.events)
         if self.is_cut_short:
             self.then = "Then a secret is revealed."
+
+    @property
+    def story_has_ended(self) -> bool:
+        return self._told_up_to is not None
 
     def story(self) -> tuple[str, ...]:
         return _told(self.rules, self._rehearsal.table, self.events[: self._told_up_to]).story

@@ -16,7 +16,7 @@ from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import project
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, entry_of
-from tiltyard.domain.engine.projection.dry_run import Trial, dry_run
+from tiltyard.domain.engine.projection.dry_run import DryRun, dry_run
 from tiltyard.domain.engine.projection.explain import Explanation, disputes_of, explain_commit
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, readable_seals, seen_by
 from tiltyard.domain.engine.projection.shown import Character, Entry, Point, Status, View, You
@@ -167,10 +167,15 @@ class Projection:
     def past_for_dry_run(self) -> Lookback:
         return within_reach(self._table)
 
-    def dry_run(self, past: Past, commit: int, correction: Nested | None) -> tuple[Trial, View[Any]]:
-        """What that correction would come to, and this viewer's view just before the act."""
-        trial = dry_run(self._rules, self._table, past, commit, correction)
-        return trial, Projection(self._rules, past.tables[trial.act - 1], self.viewer).view()
+    def dry_run(self, past: Past, commit: int, correction: Nested | None) -> DryRun:
+        tried = dry_run(self._rules, self._table, past, commit, correction)
+        then = Projection(self._rules, past.tables[tried.act - 1], self.viewer)
+        try:
+            choices = then.prompt(past.commit(tried.act).prompt).choices
+        except Refusal:
+            # The act answered no prompt, or another seat's.
+            choices = ()
+        return replace(tried, view=then.view(), choices=choices)
 
     def export_header(self) -> Header:
         return Header(encounter=self._table.house.encounter, seat=self.viewer, commits=self.seq, head=self.head)

@@ -100,7 +100,8 @@ def _is_its_moment(rules: Rules, table: T, item: Declared) -> bool:
     """For what answers no prompt, such as a ruling: whether play has come as far as it had when that was sent."""
     held, held_then = table.scene.held, item.before.scene.held
     if held and held.dice:
-        return held_then is not None and (held_then.combatant, held_then.roll) == (held.combatant, held.roll)
+        is_same_roll = held_then and (held_then.combatant, held_then.roll) == (held.combatant, held.roll)
+        return held_then is not None and (item.hidden or bool(is_same_roll))
     if step_is_due(rules, table):
         return step_is_due(rules, item.before) or held_then is not None
     return item.mid_act or not (table.under_way and is_mid_act(rules, table))
@@ -223,7 +224,7 @@ def _give_leaves_again(play: P, item: Declared, ask: Ask | None) -> None:
 def _halt_before_ruling(rules: Rules, table: T, past: Past) -> tuple[str, ev.RollId | None] | None:
     """A ruling that was made while real dice were awaited must come before those dice again."""
     following = next((item for item in _waiting(rules, table, past) if not item.hidden), None)
-    held = following.before.scene.held if following else None
+    held = following.before.scene.held if following and ev.RollReleased() in following.commit.events else None
     return (held.combatant, held.roll) if held and held.dice else None
 
 

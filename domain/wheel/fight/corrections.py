@@ -13,7 +13,7 @@ from tiltyard.domain.wheel.roster import still_fighting
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 
-_WORKING = (wheel_ev.RollShown, wheel_ev.ChoiceMade, ev.ActionsMet)
+_WORKING = (wheel_ev.RollShown, wheel_ev.ChoiceMade, wheel_ev.ArthaSpent, ev.ActionsMet)
 
 
 def mid_act(fight: Fight) -> bool:

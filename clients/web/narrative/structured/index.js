@@ -36,7 +36,7 @@ function afterwards(table) {
 
 /** @param {Table} table @returns {Child} */
 function wrongTarget(table) {
-  const tool = table.gm && table.view.status !== "opened" && retarget(table);
+  const tool = table.gm && table.view.status !== "opened" && table.view.game.may_retarget && retarget(table);
   return tool && button(tool.label, () => table.use(tool), { kind: "small", icon: tool.icon });
 }
 
@@ -45,6 +45,7 @@ export default {
   sides: ({ game }) => Object.fromEntries(Object.entries(game.combatants).map(([id, { sheet }]) => [id, sheet.side])),
   board,
   tools,
+  amendments: () => import("./amendments.js"),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
 
   prompts(table, prompts) {

@@ -1,5 +1,6 @@
 // The GM's tools. One with a `reason` is a ruling.
-/** @import { Doc, Table, Tool } from "./types.js" */
+/** @import { CheckRolled, Doc, Scene, Table, Tool } from "./types.js" */
+/** @import { Shortcut } from "../../types.js" */
 import {
   bind,
   h,
@@ -15,6 +16,8 @@ import {
 import { skillCheck } from "./checks.js";
 import { blankVehicle, kindsOf, modifierFields, vehicleList } from "../forms.js";
 import { named, sideOf, standing, talentsOf } from "./people.js";
+
+const reason = "The GM's ruling.";
 
 /** @param {Table} table */
 const takenIds = ({ view }) => [...Object.keys(view.game.combatants), ...Object.keys(view.game.vehicles)];
@@ -32,7 +35,7 @@ function adjust(label, combatant, values, now) {
     label,
     icon: "edit",
     hint: `Set ${values.slice(0, 2).join(", ").replaceAll("_", " ")} or another figure.`,
-    reason: "The GM's ruling.",
+    reason,
     verb: "Set it",
     initial: () => ({ value: values[0], to: now(values[0]) }),
     form: (draft) =>
@@ -55,7 +58,7 @@ function critical(table, label, combatant) {
     label,
     icon: "drop",
     hint: "Roll on the table, or name the total.",
-    reason: "The GM's ruling.",
+    reason,
     initial: () => ({}),
     form: (draft) =>
       inputsFor(draft, table.view.game.reference.fields.InflictCritical).number("Total", "roll", {
@@ -79,23 +82,24 @@ function picking(tool, field, options, { type, ...fields }) {
   );
 }
 
-/** @param {Table} table */
+/** The latest check that counts and passes the test, with its commit.
+ * @param {Table} table @param {(check: CheckRolled) => boolean} test */
+function latestCheck(table, test) {
+  const checks = table.entries.flatMap(({ seq, events, hidden }) =>
+    hidden || table.undone(seq)
+      ? []
+      : events.filter((event) => event.type === "CheckRolled").map((check) => ({ commit: seq, check })),
+  );
+  return checks.findLast(({ check }) => test(check));
+}
+
+/** @param {Table} table @returns {Shortcut | false} */
 export function retarget(table) {
-  const { may_retarget, vehicles } = table.view.game;
-  const checks = table.entries.flatMap(({ events }) => events.filter((event) => event.type === "CheckRolled"));
-  const check = checks.findLast(({ purpose }) => purpose === "attack");
-  const foe = (/** @type {string} */ id) => Number(sideOf(table, id) !== sideOf(table, may_retarget));
-  const people = standing(table, may_retarget).sort((one, other) => foe(other) - foe(one));
-  const others = may_retarget ? [...people, ...Object.keys(vehicles)].filter((id) => id !== check?.target) : [];
-  const hint = `Move ${table.name(may_retarget)}'s attack. The dice stay.`;
-  const tool = {
-    label: "Wrong target",
-    icon: "target",
-    hint,
-    reason: "That was the wrong target.",
-    verb: "Move the attack",
-  };
-  return picking(tool, "target", named(table, others), { type: "retarget" });
+  const latest = latestCheck(table, ({ purpose }) => purpose === "attack");
+  if (!latest) return false;
+  const { combatant } = latest.check;
+  const hint = `Move ${table.name(combatant)}'s latest attack. The dice stay.`;
+  return { label: "Wrong target", icon: "target", hint, corrects: { commit: latest.commit, combatant } };
 }
 
 /** @param {Table} table @returns {Tool} */
@@ -139,7 +143,7 @@ export function changeKind(table) {
   };
 }
 
-/** @param {Table} table @returns {(Tool | false)[]} */
+/** @param {Table} table @returns {(Tool | Shortcut | false)[]} */
 function sceneTools(table) {
   const { environment, story_points, chase, reference } = table.view.game;
   /** @type {Record<string, number | undefined>} */
@@ -180,32 +184,16 @@ function sceneTools(table) {
   ];
 }
 
-/** @param {Table} table @param {string} combatant @returns {Tool} */
+/** @param {Table} table @param {string} combatant @returns {Shortcut | false} */
 function missingDie(table, combatant) {
-  /** @type {[number, string][]} */
-  const checks = table.entries.flatMap(({ seq, events, story }) =>
-    story
-      .filter(([at]) => events[at].type === "CheckRolled" && events[at].combatant === combatant)
-      .map(([, text]) => /** @type {[number, string]} */ ([seq, `#${seq} ${text}`])),
-  );
-  const disputed = Object.values(table.view.disputes).flatMap(({ commit, verdict }) => (verdict ? [] : commit));
-  return {
-    label: "Roll a missing die",
-    icon: "dice",
-    hint: "One die that an earlier check should have had.",
-    reason: "A die was forgotten.",
-    verb: "Roll it",
-    initial: () => ({ die: "setback", commit: (checks.find(([seq]) => disputed.includes(seq)) ?? checks.at(-1))?.[0] }),
-    form: (draft) => [
-      selectField("Die", bind(draft, "die"), Object.values(table.view.game.reference.dice)),
-      checks.length > 0 && selectField("For the check", bind(draft, "commit"), checks.toReversed()),
-    ],
-    command: (draft) => ({ type: "roll_die", combatant, ...draft }),
-  };
+  const latest = latestCheck(table, (check) => check.combatant === combatant);
+  if (!latest) return false;
+  const hint = "Their latest check is played again with it.";
+  return { label: "Roll a missing die", icon: "dice", hint, corrects: { commit: latest.commit, combatant } };
 }
 
-/** @param {Table} table @param {string} combatant @returns {Tool} */
-function addModifier(table, combatant) {
+/** @param {Scene} table @param {string} combatant @returns {Tool} */
+export function addModifier(table, combatant) {
   const { combatants, reference } = table.view.game;
   const { AddModifier } = reference.fields;
   const names = talentsOf(combatants[combatant].sheet);
@@ -213,7 +201,7 @@ function addModifier(table, combatant) {
     label: "Add a modifier",
     icon: "plus",
     hint: "A talent, cover or a condition, by name.",
-    reason: "The GM's ruling.",
+    reason,
     initial: () => ({ modifier: { name: "" }, once: AddModifier.once.default }),
     form: (draft) => [
       modifierFields(reference, draft.modifier, { names }),
@@ -228,11 +216,20 @@ function addModifier(table, combatant) {
   };
 }
 
-/** @param {Table} table @param {string} combatant @returns {(Tool | false)[]} */
-function combatantTools(table, combatant) {
-  const { combatants, reference, turn } = table.view.game;
+/** @param {Record<string, { name: string }>} parts @returns {[string, string][]} */
+const byKey = (parts) => Object.entries(parts).map(([key, { name }]) => [key, name]);
+
+/** @param {Scene} scene @param {string} combatant */
+export function endEffect(scene, combatant) {
+  const tool = { label: "End an effect", icon: "close", hint: "Cover, an aim or any modifier.", reason };
+  const effects = byKey(scene.view.game.combatants[combatant].effects);
+  return picking(tool, "name", effects, { type: "remove_modifier", combatant });
+}
+
+/** @param {Scene} scene @param {string} combatant */
+export function adjustCombatant(scene, combatant) {
+  const { combatants, reference, turn } = scene.view.game;
   const card = combatants[combatant];
-  if (!card) return [];
   const { sheet, at } = card;
   const left = turn?.combatant === combatant && { actions: turn.actions, maneuvers: turn.free_maneuvers };
   /** @type {Doc} */
@@ -250,25 +247,21 @@ function combatantTools(table, combatant) {
   const values = [...reference.adjustable.combatant, ...Object.keys(sheet.skills)].filter(
     (each) => figures[each] !== undefined,
   );
-  /** @param {Record<string, { name: string }>} parts @returns {[string, string][]} */
-  const byKey = (parts) => Object.entries(parts).map(([key, { name }]) => [key, name]);
+  return adjust("Adjust", combatant, values, (value) => figures[value]);
+}
+
+/** @param {Table} table @param {string} combatant @returns {(Tool | Shortcut | false)[]} */
+function combatantTools(table, combatant) {
+  const card = table.view.game.combatants[combatant];
+  if (!card) return [];
   /** @param {string} label @param {string} icon @param {string} hint
    * @param {"reveal" | "second_slot" | "remove_combatant"} type @returns {Tool} */
   const plain = (label, icon, hint, type) => ({ label, icon, hint, command: () => ({ type, combatant }) });
-  const reason = "The GM's ruling.";
   return [
     card.hidden && plain("Reveal", "eye", "Everyone sees them, and they roll for a slot.", "reveal"),
-    adjust("Adjust", combatant, values, (value) => figures[value]),
+    adjustCombatant(table, combatant),
     addModifier(table, combatant),
-    picking(
-      { label: "End an effect", icon: "close", hint: "Cover, an aim or any modifier.", reason },
-      "name",
-      byKey(card.effects),
-      {
-        type: "remove_modifier",
-        combatant,
-      },
-    ),
+    endEffect(table, combatant),
     {
       label: "Call for a check",
       icon: "dice",
@@ -295,7 +288,7 @@ function combatantTools(table, combatant) {
   ];
 }
 
-/** @param {Table} table @param {string} [combatant] @returns {Tool[]} */
+/** @param {Table} table @param {string} [combatant] */
 export function tools(table, combatant) {
   return (combatant ? combatantTools(table, combatant) : sceneTools(table)).flatMap((tool) => tool || []);
 }

@@ -25,3 +25,4 @@ export type SpendPrompt = Omit<table.Prompt<RuleSet, Details["spend"]>, "default
   default: Spend;
   choices: { label: string; command: Spend }[];
 };
+export type Amended = table.Act<RuleSet>;

@@ -1,14 +1,26 @@
 // Going back: the GM names a line, and sees the result before anything is undone.
-/** @import { Entry, Tool, View } from "../../types.js" */
+/** @import { Entry, Tool, Undoing } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
 import { bind, toggle } from "../../kit/fields.js";
-import { button } from "../../kit/parts.js";
+import { button, notice, plural } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { board, Moment } from "../scene.js";
 import { excerpt, isPlay, summaryOf } from "../story/entries.js";
 import { openTool } from "./tool.js";
+
+/** @param {Session} table @param {Entry[]} entries */
+const stillCounting = (table, entries) => entries.filter((entry) => isPlay(entry) && !table.undone(entry.seq));
+
+/** @param {Session} table @param {Entry[]} undone As many as fitted in the preview.
+ * @param {number} commits @param {number} round The one that play goes back to. */
+function howMuch(table, undone, commits, round) {
+  const lines = plural(stillCounting(table, undone).length, "line");
+  const stretch =
+    round < table.view.round ? `, from ${table.view.round_name} ${table.view.round} back to ${round}` : "";
+  return `${undone.length < commits ? "more than " : ""}${lines}${stretch}`;
+}
 
 /** @param {Session} table */
 export function openRewindList(table) {
@@ -21,11 +33,10 @@ export function openRewindList(table) {
       h("span.grow", summaryOf(entry)),
     );
   openSheet("Rewind", () => {
-    const played = table.entries.filter((each) => each.seq > 1 && isPlay(each));
-    const stillCounting = played.filter(({ seq }) => !table.undone(seq));
+    const played = stillCounting(table, table.entries).filter(({ seq }) => seq > 1);
     return [
-      h("p.muted", stillCounting.length ? "Pick the first line to undo." : "Nothing has been played yet."),
-      h("div", stillCounting.toReversed().map(choice)),
+      h("p.muted", played.length ? "Pick the first line to undo." : "Nothing has been played yet."),
+      h("div", played.toReversed().map(choice)),
       table.feed.partial && button("Earlier lines", () => table.feed.fetchEarlier()),
     ];
   });
@@ -33,17 +44,27 @@ export function openRewindList(table) {
 
 /** @param {Session} table @param {number} to @param {number} [challenge] Makes it the verdict on this challenge. */
 export function openRewind(table, to, challenge) {
-  /** @type {Awaited<{ view: View, undone: Entry[] }>} */
-  const preview = new Awaited(table.ask({ type: "preview", to }));
+  const look = () => /** @type {Promise<Undoing>} */ (table.ask({ type: "preview", to }));
+  const preview = new Awaited(look());
+  /** @param {number} seen */
+  const overtaken = (seen) =>
+    table.entries.some((entry) => entry.seq > seen && isPlay(entry)) &&
+    notice("warn", "Play has moved on since this preview.");
   /** @type {Tool<{ reroll: boolean }>} */
   const tool = {
     label: `Rewind to #${to}`,
     reason: "Played in error.",
     initial: () => ({ reroll: false }),
     form: (draft) => [
-      preview.show(({ view, undone }) => [
-        h("h3", "This is undone"),
-        excerpt(table, undone.filter(isPlay), "What is undone"),
+      preview.show(({ view, undone, seq }) => [
+        overtaken(seq),
+        table.seq > seq &&
+          h(
+            "div",
+            button("Look again", () => preview.run(look()), { kind: "small" }),
+          ),
+        h("h3", `This is undone: ${howMuch(table, undone, seq - to, view.round)}`),
+        excerpt(table, stillCounting(table, undone), "What is undone"),
         h("h3", "The table will stand like this"),
         board(
           new Moment(
@@ -58,8 +79,13 @@ export function openRewind(table, to, challenge) {
       !challenge &&
         toggle("Roll the dice afresh", bind(draft, "reroll"), { hint: "Otherwise the same faces come up again." }),
     ],
-    command: ({ reroll }) =>
-      challenge ? { type: "verdict", challenge, verdict: "rewound", to } : { type: "rewind", to, reroll },
+    command({ reroll }) {
+      // With no preview in sight yet, the GM has seen nothing after the commit itself.
+      const previewed = preview.value?.seq ?? to;
+      return challenge
+        ? { type: "verdict", challenge, verdict: "rewound", to, previewed }
+        : { type: "rewind", to, reroll, previewed };
+    },
   };
   openTool(table, tool, { wide: true });
 }

@@ -1,14 +1,29 @@
 // A command with a form, in a sheet with its reason, its button and its refusal.
-/** @import { Command, Table, Tool } from "../../types.js" */
+/** @import { Command, Shortcut, Table, Tool } from "../../types.js" */
 import { h } from "../../kit/dom.js";
 import { bind, form, submitButton, textField } from "../../kit/fields.js";
 import { menuItem } from "../../kit/parts.js";
-import { closeSheets, openSheet } from "../../kit/sheets.js";
+import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
 
 let opened = 0;
 
-/** @param {Table} table @param {Tool} tool @param {{ wide?: boolean }} [options] */
+/** @param {Table} table @param {Tool | Shortcut} tool @param {{ wide?: boolean }} [options] */
 export function openTool(table, tool, options) {
+  if ("corrects" in tool) openCorrection(table, { ...tool.corrects, amendment: tool.label });
+  else openForm(table, tool, options);
+}
+
+/** Few fights have a dispute, so its sheet is fetched when it is wanted.
+ * @param {Table} table @param {import("./correction.js").Subject} subject */
+export function openCorrection(table, subject) {
+  import("./correction.js").then(
+    ({ open }) => open(table, subject),
+    (error) => toast(error.message),
+  );
+}
+
+/** @param {Table} table @param {Tool} tool @param {{ wide?: boolean }} [options] */
+function openForm(table, tool, options) {
   const at = `tool-${++opened}`;
   const draft = tool.initial?.() ?? {};
   const typed = { reason: "" };
@@ -39,7 +54,7 @@ export function openTool(table, tool, options) {
   openSheet(tool.label, body, options);
 }
 
-/** @param {Table} table @param {Tool} tool */
+/** @param {Table} table @param {Tool | Shortcut} tool */
 export function toolItem(table, tool) {
   return menuItem(tool.icon ?? "scales", tool.label, tool.hint, () => table.use(tool));
 }

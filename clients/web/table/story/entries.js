@@ -4,7 +4,14 @@ import { h } from "../../kit/dom.js";
 import { chip, iconButton } from "../../kit/parts.js";
 
 /** @type {Record<string, string>} */
-const VERDICTS = { upheld: "Result stands", corrected: "Corrected", rewound: "Rewound", allowed: "Allowed" };
+const VERDICTS = {
+  upheld: "Result stands",
+  corrected: "Corrected",
+  replayed: "Played again",
+  rewound: "Rewound",
+  allowed: "Allowed",
+  moot: "Challenge moot",
+};
 
 /** Whether its story says anything about the game, and not only about the table. @param {Entry} entry */
 export const isPlay = (entry) => entry.story.length > 0 && !entry.aside;
@@ -21,12 +28,17 @@ export function storyLine(scene, entry, event, text) {
 
 /** @param {Scene} scene @param {Entry} entry */
 function marks(scene, entry) {
-  const about = Object.values(scene.view.disputes).filter(({ commit }) => commit === entry.seq);
+  const { disputes, repeats } = scene.view;
+  const about = Object.values(disputes).filter(({ commit }) => commit && [commit, repeats[commit]].includes(entry.seq));
+  const repeated = entry.events.find((event) => event.type === "PlayedAgain");
   const found = [
     scene.undone(entry.seq) && !entry.aside && chip("Undone", "", "undo"),
     entry.hidden && entry.events[0]?.type !== "Hidden" && chip("Behind the screen", "", "hidden"),
-    ...about.map(({ verdict }) =>
-      verdict ? chip(VERDICTS[verdict], "good", "scales") : chip("Challenged", "warn", "flag"),
+    repeated && chip(`Repeats #${repeated.commit}`),
+    ...about.map(({ verdict, without_ruling }) =>
+      verdict
+        ? chip(without_ruling ? "Settled" : VERDICTS[verdict], "good", "scales")
+        : chip("Challenged", "warn", "flag"),
     ),
   ];
   return found.some(Boolean) && h("div.wrap", found);

@@ -9,6 +9,7 @@ import { button } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { lineLink } from "../../links.js";
 import { openRewind } from "../rulings/rewind.js";
+import { openCorrection } from "../rulings/tool.js";
 import { isPlay, summaryOf } from "./entries.js";
 
 /** @param {Session} table @param {Entry} entry @param {number} [tapped] The place of the event whose line was tapped. */
@@ -28,6 +29,8 @@ export function lineActions(table, entry, viewer = table.seat) {
   const played = isPlay(entry);
   /** @param {string} label @param {string} icon @param {() => unknown} act */
   const action = (label, icon, act) => button(label, act, { kind: "small", icon });
+  const counts = played && !table.undone(seq);
+  const correct = () => openCorrection(table, { commit: seq });
   const rewind = () => {
     table.uncover();
     openRewind(table, seq - 1);
@@ -35,7 +38,8 @@ export function lineActions(table, entry, viewer = table.seat) {
   return [
     action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, viewer))),
     !table.covered && action("See the moment", "eye", () => table.replay(seq)),
-    table.live && played && action("Challenge", "flag", () => table.use(challengeTool(entry))),
+    counts && seq > 1 && action("Try a correction", "scales", correct),
+    table.live && counts && action("Challenge", "flag", () => table.use(challengeTool(entry))),
     table.gm && played && seq > 1 && action("Rewind to before", "undo", rewind),
     said &&
       !table.covered &&

@@ -24,6 +24,7 @@ export default {
   face: (_die, value) => die(value),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
   tools: (table, combatant) => gmTools()?.tools(table, combatant) ?? [],
+  amendments: () => import("./amendments.js"),
 
   prompts(table, prompts) {
     if (table.gm) gmTools();
@@ -41,6 +42,7 @@ export default {
 
   dwell({ events }) {
     const has = (/** @type {string} */ type) => events.some((event) => event.type === type);
+    if (has("PlayedAgain")) return 0;
     const tests = events.filter((event) => "outcome" in event).length;
     if (has("SlotResolved") || has("HitLanded")) return Math.min(DWELL.slot + DWELL.perTest * tests, DWELL.most);
     return has("VolleyBegan") ? DWELL.reveal : 0;

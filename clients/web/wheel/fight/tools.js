@@ -34,7 +34,7 @@ function standing(table, who) {
 }
 
 /** @type {Ruling<Record<"was" | "now", ReturnType<typeof standing>>, Table>} */
-const ADJUST = {
+export const ADJUST = {
   label: "Adjust",
   icon: "drop",
   hint: "Wounds, stance, advantage, Locks, armor wear and artha.",

@@ -18,3 +18,5 @@ type Asked<D> = table.Prompt<RuleSet, D> & { detail: D };
 export type ScriptPrompt = Asked<Details["script"]>;
 export type ForfeitPrompt = Asked<Details["forfeit"]>;
 export type ChoicePrompt = Asked<Details["choice"]>;
+export type Amended = table.Act<RuleSet>;
+export type Tool<D extends object = any> = table.Tool<D, RuleSet>;

@@ -1,0 +1,112 @@
+// A challenge that waits for its verdict, as the GM and the challenger see it.
+/** @import { Command, Tool } from "../../types.js" */
+/** @import { Dispute } from "../../wire.js" */
+/** @import { Session } from "../session.js" */
+import { h } from "../../kit/dom.js";
+import { icon } from "../../kit/icons.js";
+import { button, card } from "../../kit/parts.js";
+import { openSheet } from "../../kit/sheets.js";
+import { entryItem } from "../story/entries.js";
+import { openWhy } from "../story/why.js";
+import { Trial } from "./dry-run.js";
+import { openRewind } from "./rewind.js";
+import { combatantButtons } from "./rulings.js";
+import { openCorrection, toolItem } from "./tool.js";
+
+/** By table, and then by challenge. @type {WeakMap<Session, Map<number, Trial>>} */
+const trials = new WeakMap();
+
+/** @param {Session} table @param {number} challenge @param {number} commit */
+function trialOf(table, challenge, commit) {
+  const known = trials.get(table) ?? new Map();
+  if (!known.has(challenge)) trials.set(table, known.set(challenge, new Trial(table, commit)));
+  return /** @type {Trial} */ (known.get(challenge));
+}
+
+/** @param {Session} table @param {number} challenge @param {Dispute} dispute */
+export function challengeCard(table, challenge, { seat, commit, proposal, proposed_by }) {
+  const line = commit && (table.view.repeats[commit] ?? commit);
+  /** @param {number} seq */
+  function shown(seq) {
+    const entry = table.entries.find((each) => each.seq === seq);
+    if (entry) return entryItem(table, entry, { why: (_, tapped) => openWhy(table, entry, tapped) });
+    return h(
+      "li",
+      button(`Show #${seq}`, () => table.feed.fetchEarlier(seq), { kind: "small" }),
+    );
+  }
+  /** @type {Command | undefined} */
+  const correction = proposal ? JSON.parse(proposal) : undefined;
+  const trial = commit && correction && trialOf(table, challenge, commit);
+  const title = table.gm ? `${table.name(seat)} asks for a verdict` : "Your challenge waits for the GM";
+  const correct = () => line && openCorrection(table, { commit: line, challenge });
+  return card(
+    { key: challenge, class: "prompt disputed", title, aside: icon("scales") },
+    h("ol", shown(challenge)),
+    h(
+      "div.choices",
+      table.gm && trial && acceptButton(table, challenge, correction, trial),
+      line && button(table.gm ? "Correct" : "Try a correction", correct),
+      table.gm && otherVerdicts(table, challenge, line),
+    ),
+    table.refusal(`verdict-${challenge}`),
+    trial
+      ? [h("h3", `Proposed by ${proposed_by === "gm" ? "the GM" : table.name(proposed_by)}`), trial.draw(correction)]
+      : line && h("ol.excerpt", { tabindex: 0, "aria-label": "The challenged line" }, shown(line)),
+  );
+}
+
+/** @param {Session} table @param {number} challenge @param {Command | undefined} correction @param {Trial} trial */
+function acceptButton(table, challenge, correction, trial) {
+  const [at, previewed] = [`verdict-${challenge}`, trial.of(correction)?.seq];
+  /** @type {Command} */
+  const verdict = { type: "verdict", challenge, verdict: "replayed", correction, previewed, text: "As proposed." };
+  const disabled = !previewed || table.busy(at);
+  return button("Play it again", () => table.send(verdict, { at }), { kind: "primary", disabled });
+}
+
+/** @param {Session} table @param {number} challenge @param {number | null} line */
+function otherVerdicts(table, challenge, line) {
+  /** @param {string} label @param {"upheld" | "allowed"} verdict @param {string} reason */
+  const verdictButton = (label, verdict, reason) =>
+    button(label, () => table.use({ label, reason, command: () => ({ type: "verdict", challenge, verdict }) }));
+  if (!line) {
+    return [
+      verdictButton("Uphold the refusal", "upheld", "It stands as played."),
+      verdictButton("Allow it once", "allowed", "Allowed, this once."),
+    ];
+  }
+  return [
+    verdictButton("Uphold the result", "upheld", "It stands as played."),
+    line > 1 && button("Rewind", () => openRewind(table, line - 1, challenge), { kind: "quiet" }),
+    button("Rule from here on", () => openRulingsAsVerdict(table, challenge), { kind: "quiet" }),
+  ];
+}
+
+/** The past stays as it is, and a ruling puts things right now.
+ * @param {Session} table @param {number} challenge @param {string} [combatant] */
+function openRulingsAsVerdict(table, challenge, combatant) {
+  /** @param {Command} [correction] @returns {Command} */
+  const verdict = (correction) => ({ type: "verdict", challenge, verdict: "corrected", correction });
+  /** @param {Tool} tool @returns {Tool} */
+  const asVerdict = (tool) => ({ ...tool, command: (draft) => verdict({ ...tool.command(draft), text: undefined }) });
+  const done = {
+    label: "Already put right",
+    icon: "check",
+    reason: "Put right at the table.",
+    command: () => verdict(),
+  };
+  openSheet(combatant ? `Rule on ${table.name(combatant)}` : "Rule from here on", () => {
+    const rulings = table.rules
+      .tools(table, combatant)
+      .flatMap((tool) => ("reason" in tool && tool.reason ? tool : []));
+    return [
+      h("p.muted", "What was played stands, and your ruling changes how things are now."),
+      !combatant && combatantButtons(table, (id) => openRulingsAsVerdict(table, challenge, id)),
+      h(
+        "div.menu",
+        [...rulings.map(asVerdict), done].map((tool) => toolItem(table, tool)),
+      ),
+    ];
+  });
+}

@@ -1,0 +1,101 @@
+// What stood, beside each way that the act could come out with a correction.
+/** @import { Command, DryRun, Table } from "../../types.js" */
+/** @import { Outcome } from "../../wire.js" */
+import { Answer } from "../../kit/awaited.js";
+import { h } from "../../kit/dom.js";
+import { fold, notice, percent, plural } from "../../kit/parts.js";
+
+const OUTCOMES_IN_SIGHT = 3;
+const OUTCOMES_FOLDED = 30;
+const TAPPING_PAUSE_MS = 200;
+
+/** @param {Table} table @param {number} commit @param {Command} [correction] */
+export const tryCorrection = (table, commit, correction) =>
+  /** @type {Promise<DryRun>} */ (table.ask({ type: "preview", commit, correction }));
+
+/** The dry run of a correction that may change, at a table that may play on. @extends {Answer<DryRun>} */
+export class Trial extends Answer {
+  /** @param {Table} table @param {number} commit */
+  constructor(table, commit) {
+    super();
+    this.table = table;
+    this.commit = commit;
+  }
+
+  /** @param {Command} [correction] */
+  #question(correction) {
+    const latest = this.table.entries.findLast(({ events }) => events.some(({ type }) => type !== "Said"));
+    return [correction, latest?.seq];
+  }
+
+  /** The dry run of this very correction, once it has come. @param {Command} [correction] */
+  of(correction) {
+    return this.isTo(this.#question(correction)) && !this.waiting && !this.error ? this.value : undefined;
+  }
+
+  /** @param {Command} [correction] */
+  draw(correction) {
+    const ask = () => tryCorrection(this.table, this.commit, correction);
+    const updated = () => this.refresh(this.#question(correction), ask, TAPPING_PAUSE_MS);
+    const shown = this.error ? notice("warn", this.error) : this.show(dryRun);
+    const isStale = !this.error && !this.of(correction);
+    return h("section.stack.dry-run", { updated, "aria-label": "Dry run", "aria-busy": String(isStale) }, shown);
+  }
+}
+
+/** @param {string[]} story */
+const told = (story) => (story.length ? story.map((line) => h("p", line)) : h("p.muted", "No result yet."));
+
+/** @param {Outcome[]} outcomes */
+function headline(outcomes) {
+  const others = outcomes.filter(({ same }) => !same);
+  if (!others.length) return outcomes.length > 1 ? "No roll could change the result." : "The result stays the same.";
+  if (others.length === outcomes.length) return "The result changes.";
+  return `There is a ${percent(others.reduce((sum, { chance }) => sum + chance, 0))} chance that the result changes.`;
+}
+
+/** @param {Outcome[]} outcomes */
+function outcomeList(outcomes) {
+  const rows = outcomes.map(({ chance, story, same, then }) =>
+    h(
+      "li",
+      { class: !same && "differs" },
+      h("div", h("b", percent(chance)), h("p.hint", same ? "same" : "differs")),
+      h("div", told(story), then && h("p.hint", then)),
+    ),
+  );
+  return h("ul.outcomes.stack.tight", rows);
+}
+
+/** The likeliest are in sight, and with them the likeliest that differs. @param {Outcome[]} outcomes */
+function inSightFirst(outcomes) {
+  const first = [outcomes[0], outcomes.find(({ same }) => same !== outcomes[0].same)].flatMap((each) => each ?? []);
+  return [...first, ...outcomes.filter((each) => !first.includes(each))];
+}
+
+/** @param {DryRun} run */
+function dryRun({ stood, changes, outcomes, later }) {
+  const ordered = inSightFirst(outcomes);
+  const rest = ordered.slice(OUTCOMES_IN_SIGHT);
+  const rarest = rest.length - OUTCOMES_FOLDED;
+  return [
+    h("p", { role: "status" }, h("strong", headline(outcomes)), " ", changes.join(" ")),
+    h(
+      "div.grid",
+      { style: { "--least": "280px" } },
+      h("div.stack.tight", h("h3.eyebrow", "What stood"), h("div.stood", told(stood))),
+      h(
+        "div.stack.tight",
+        h("h3.eyebrow", "What would follow"),
+        outcomeList(ordered.slice(0, OUTCOMES_IN_SIGHT)),
+        rest.length > 0 &&
+          fold(
+            plural(rest.length, "more way"),
+            outcomeList(rest.slice(0, OUTCOMES_FOLDED)),
+            rarest > 0 && h("p.hint", `And ${rarest} that are less likely.`),
+          ),
+      ),
+    ),
+    later > 0 && h("p.hint", `The ${plural(later, "step")} of play since would be repeated, as far as it still fits.`),
+  ];
+}
