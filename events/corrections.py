@@ -55,3 +55,27 @@ class ReplayEnded(TableEvent, frozen=True):
     """The first commit that is not kept, if any."""
     why: Stop | None = None
     corrects: bool = True
+
+
+Figures = dict[str, dict[str, int]]
+"""By combatant, and then by the rule set's name for a figure, such as "wounds"."""
+
+
+class EarlierEncounterTold(TableEvent, frozen=True):
+    """How things stand in an earlier encounter of the campaign."""
+
+    encounter: str
+    name: str
+    challenges: int
+    """How many wait for a verdict."""
+    difference: Figures
+    """All that has changed there since the party left."""
+
+
+class DifferenceSettled(TableEvent, frozen=True):
+    """This much of an earlier encounter's difference is no longer on offer."""
+
+    encounter: str
+    difference: Figures
+    how: Literal["applied", "declined", "earlier"]
+    """With "earlier", it was settled before the party came here."""

@@ -39,6 +39,7 @@ from tiltyard.domain.engine.reading.spelling import (
     words_of,
 )
 from tiltyard.events.base import Event, Reason, Reveal, Secret, Value
+from tiltyard.events.corrections import Figures
 from tiltyard.events.table import Entered, Offer, Pick
 
 __all__ = [
@@ -63,6 +64,7 @@ __all__ = [
     "Event",
     "Fields",
     "Figure",
+    "Figures",
     "GmCommand",
     "Id",
     "Key",

@@ -86,8 +86,8 @@ def update_status(play: Play[S], combatant: str) -> None:
         play.emit(Incapacitated(combatant, out) if out else CameTo(combatant))
 
 
-def inflict_critical(play: Play[S], combatant: str, bonuses: Sequence[Reason], by: str = "", stated: int = 0) -> None:
-    """`by` is the attacker, who throws the dice. A `stated` total is not rolled."""
+def inflict_critical(play: Play[S], combatant: str, bonuses: Sequence[Reason], by: str = "", stated: int = 0, old: bool = False) -> None:
+    """`by` is the attacker, who throws the dice. A `stated` total is not rolled. An `old` injury only lasts."""
     who = play.game.who(combatant)
     if who.out == "dead":
         return
@@ -112,7 +112,8 @@ def inflict_critical(play: Play[S], combatant: str, bonuses: Sequence[Reason], b
     play.emit(CriticalSuffered(combatant, key, injury, line.does, tuple(reasons)))
     for effect_key, effect in lasting_effects(key, injury, play.game.round).items():
         start_effect(play, combatant, effect, effect_key)
-    _immediate_effect(play, who, injury, by)
+    if not old or line.name == "Dead":
+        _immediate_effect(play, who, injury, by)
 
 
 def _immediate_effect(play: Play[S], who: Combatant, injury: Injury, by: str) -> None:

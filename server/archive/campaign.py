@@ -42,7 +42,8 @@ async def create_next(
         journal = start_journal(request.encounter, document, salt)
         seats = tuple(seat for seat in hashes if seat in journal.table.house.seats or seat in RESERVED)
         taken = [seat for seat in seats if seat != GM and gm.is_taken(seat)]
-        for command in (LinkEncounters(previous=last.encounter, seats=seats), *map(TakeSeat, taken)):
+        link = LinkEncounters(previous=last.encounter, seats=seats)
+        for command in (link, *map(TakeSeat, taken), *gm.news_to_pass_on()):
             journal.play(CommandEnvelope(REFEREE, command), now_ms(), salt)
         return journal
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import Raw
 
-from tiltyard.domain.engine.core.commands import Create, Nested
+from tiltyard.domain.engine.core.commands import Create, Nested, TellOfEarlier
 from tiltyard.domain.engine.log.writing import envelope_of
-from tiltyard.domain.engine.projection.explain import Explanation, played_from
 from tiltyard.domain.engine.projection.dry_run import DryRun
+from tiltyard.domain.engine.projection.explain import Explanation, played_from
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.projection.shown import Entry, Point
 from tiltyard.events.codec import encode
@@ -76,6 +76,9 @@ class ProjectedLog:
     async def dry_run(self, reader: Projection, commit: int, correction: Nested | None) -> DryRun:
         past = await self._archive.past(reader.past_for_dry_run())
         return await asyncio.to_thread(reader.dry_run, past, commit, correction)
+
+    async def news_for_later(self, now: Projection) -> TellOfEarlier | None:
+        return now.news_for_later(await self.projection_at(now.party_left_at, now.viewer))
 
     async def timeline(self, viewer: str, after: int, upto: int) -> list[Point]:
         archive = self._archive

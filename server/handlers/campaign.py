@@ -7,6 +7,7 @@ from tiltyard.events.base import REFEREE
 from tiltyard.server.archive.campaign import create_next
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
+from tiltyard.server.node.disputes import tell_latest_encounter
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.stores.base import WEBHOOK
@@ -30,6 +31,7 @@ async def next_encounter(session: Session, message: messages.Next) -> Created:
             created = await create_next(node.store, request, message, node.salt, gm=gm, last_file=last_file)
         if room.next_encounter != created.encounter:
             await room.submit(CommandEnvelope(REFEREE, LinkEncounters(next=created.encounter)))
+    await tell_latest_encounter(node, room)
     return created
 
 

@@ -10,6 +10,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.limits import TokenBucket
 from tiltyard.server.node.campaign import latest_room_of_link
+from tiltyard.server.node.disputes import tell_latest_encounter
 from tiltyard.server.node.forks import erase_copies
 from tiltyard.server.protocol import messages, results
 
@@ -25,10 +26,14 @@ async def submit(session: Session, message: messages.Submit) -> None:
     if isinstance(command, Reissue | FreeSeat) and await latest_room_of_link(node, room, command.seat) is not room:
         raise Refusal("carried_on", "That link has gone on with the party. Replace it in their latest encounter.")
     envelope = CommandEnvelope(seat, command, message.prompt or "", message.id)
+    # If the node dies before other encounters have followed, the sender has no answer yet and sends it again.
     if type(command) is Erase:
-        # If the node dies before the forks have followed, the sender has no answer yet and sends it again.
         accepted = await room.submit(envelope, session.peer, acknowledge=False)
         await erase_copies(node, room, command.commit)
+        session.peer.send(accepted)
+    elif room.next_encounter:
+        accepted = await room.submit(envelope, session.peer, acknowledge=False)
+        await tell_latest_encounter(node, room)
         session.peer.send(accepted)
     else:
         await room.submit(envelope, session.peer)

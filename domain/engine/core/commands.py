@@ -5,9 +5,9 @@ Commands are stored in commits, so they are a format too: a released one only ga
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
-from tiltyard.events.corrections import Stop
+from tiltyard.events.corrections import Figures, Stop
 
 MAX_TEXT = 2000
 MAX_COMBATANTS = 60
@@ -226,6 +226,13 @@ class PlayAgain(Ruling, frozen=True, tag="play_again"):
     previewed: Seq | None = None
 
 
+class CarryDifference(Ruling, frozen=True, tag="carry_difference"):
+    """Applies to the party what has changed in an earlier encounter since they left it, or declines to."""
+
+    encounter: Label
+    apply: bool = True
+
+
 class Redeclare(Amendment, frozen=True, tag="redeclare"):
     """The act is played again with this command in place of its declaration."""
 
@@ -270,6 +277,14 @@ class EndReplay(RefereeCommand, frozen=True, tag="end_replay"):
 
 class HandBack(RefereeCommand, frozen=True, tag="hand_back"):
     """In a replay, repeats what a rule set did to make the table fair after a rewind, such as unlocking scripts."""
+
+
+class TellOfEarlier(RefereeCommand, frozen=True, tag="tell_of_earlier"):
+    encounter: Label
+    name: Name
+    challenges: int
+    difference: Figures
+    settled: Figures = field(default_factory=dict)
 
 
 class RevealDice(RefereeCommand, frozen=True, tag="reveal_dice"):

@@ -95,14 +95,14 @@ def _opened(table: T, event: ev.EncounterOpened, seq: int) -> T:
 @folds(ev.EncounterForked)
 def _forked(table: T, event: ev.EncounterForked, seq: int) -> T:
     seats = {name: replace(seat, taken=name == GM) for name, seat in table.house.seats.items()}
-    table = with_house(table, previous="", carried=(), next="", confided={}, handed=(), replay=None)
+    table = with_house(table, previous="", carried=(), next="", confided={}, handed=(), replay=None, earlier={})
     return with_house(table, encounter=event.encounter, name=event.name, seats=seats, seeded=False, rewound=seq)
 
 
 @folds(ev.EncountersLinked)
 def _linked(table: T, event: ev.EncountersLinked, seq: int) -> T:
     return (
-        with_house(table, next=event.next)
+        with_house(table, next=event.next, left_at=seq)
         if event.next
         else with_house(table, previous=event.previous, carried=event.seats)
     )
@@ -345,3 +345,13 @@ def _played_again(table: T, event: corrections.PlayedAgain, seq: int) -> T:
 @folds(corrections.ReplayEnded)
 def _replay_ended(table: T, event: corrections.ReplayEnded, seq: int) -> T:
     return with_house(table, replay=None)
+
+
+@folds(corrections.EarlierEncounterTold)
+def _earlier_told(table: T, event: corrections.EarlierEncounterTold, seq: int) -> T:
+    return with_house(table, earlier={**table.house.earlier, event.encounter: event})
+
+
+@folds(corrections.DifferenceSettled)
+def _difference_settled(table: T, event: corrections.DifferenceSettled, seq: int) -> T:
+    return with_scene(table, settled={**table.scene.settled, event.encounter: event.difference})

@@ -26,6 +26,7 @@ from tiltyard.domain.engine.core.versions import TABLE_VERSION, Change
 from tiltyard.events.base import Event, Reveal, Secret
 from tiltyard.events.codec import Codec, encode, union_of
 from tiltyard.events.commit import Commit
+from tiltyard.events.corrections import Figures
 from tiltyard.events.table import TABLE_EVENTS, Entered
 
 if TYPE_CHECKING:
@@ -274,6 +275,10 @@ class RuleSet(Generic[G, V]):
     """Makes the table fair after play has gone back from the game `left`, in which secrets may have been seen."""
     reopen: Callable[["Play[G]"], None] = lambda play: None
     """Lets play go on after its ending is taken back."""
+    carried: Callable[[G], Figures] = lambda game: {}
+    """For each combatant in sight, the figures that play changes and that go on to the next encounter."""
+    carry: Callable[[G, str, Mapping[str, int]], Sequence[Command]] = lambda game, combatant, changes: ()
+    """The rulings that change those figures by so much, for a correction in an encounter that the party has left."""
 
     # Words
     book: Mapping[str, Rule] = field(default_factory=dict)

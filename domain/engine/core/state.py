@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tiltyard.events.base import GM
 from tiltyard.events.commit import GENESIS
-from tiltyard.events.corrections import ReplayBegan
+from tiltyard.events.corrections import EarlierEncounterTold, Figures, ReplayBegan
 from tiltyard.events.table import EncounterEnded, Face, KeptRoll, Offer, RollId, StreamName, Verdict
 
 G = TypeVar("G")
@@ -75,6 +75,8 @@ class Scene(Struct, frozen=True, gc=False):
     """By topic."""
     held: Held | None = None
     enrolled: tuple[str, ...] = ()
+    settled: dict[str, Figures] = {}
+    """By earlier encounter, as much of its difference as the GM has applied or declined."""
     undone: tuple[Undone, ...] = ()
     """Since a rewind restores this too, going back to before another rewind brings back what that one undid."""
 
@@ -184,6 +186,9 @@ class House(Struct, frozen=True, gc=False):
     """The campaign's encounter before this one, which the `carried` seats' links also open."""
     carried: tuple[str, ...] = ()
     next: str = ""
+    left_at: int = 0
+    """The commit at which the party went on to `next`."""
+    earlier: dict[str, EarlierEncounterTold] = {}
 
     @property
     def cast(self) -> dict[str, str]:

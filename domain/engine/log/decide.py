@@ -13,7 +13,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table, asked_of
 from tiltyard.domain.engine.prompts.asking import open_asks
-from tiltyard.domain.engine.rulings import correction, disputes, erasing, repeating, take_back, verdicts
+from tiltyard.domain.engine.rulings import correction, disputes, earlier, erasing, repeating, take_back, verdicts
 from tiltyard.domain.engine.table import answers, leaves, lifecycle, seating
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event, Secret
@@ -190,6 +190,8 @@ _HANDLERS: dict[type[cmd.Command], Handler] = {
     cmd.TakeBack: take_back.take_back,
     cmd.PlayAgain: correction.play_again,
     cmd.EndReplay: verdicts.end_replay,
+    cmd.TellOfEarlier: earlier.tell,
+    cmd.CarryDifference: earlier.carry_difference,
     cmd.Challenge: disputes.challenge,
     cmd.Propose: disputes.propose,
     cmd.ChallengeRefusal: _challenge_refusal,

@@ -30,6 +30,7 @@ _REFEREE = {
     "extend_deadlines": "The referee gave back the time in which the server was off.",
     "end_replay": "The referee had repeated all the play that still fitted.",
     "hand_back": "The referee repeated what an earlier rewind had given back.",
+    "tell_of_earlier": "The referee noted how things stand in an earlier encounter of the campaign.",
     "reveal_dice": "The encounter was over, so the referee revealed the seed of the public dice.",
     "fork": "A seat forked the encounter.",
 }

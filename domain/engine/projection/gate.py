@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import Command, Nested
+from tiltyard.domain.engine.core.commands import Command, Nested, TellOfEarlier
 from tiltyard.domain.engine.core.context import Lookback, Past
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
@@ -22,6 +22,7 @@ from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, readable_seals
 from tiltyard.domain.engine.projection.shown import Character, Entry, Point, Status, View, You
 from tiltyard.domain.engine.projection.story import seat_name
 from tiltyard.domain.engine.prompts.asking import prompt_of
+from tiltyard.domain.engine.rulings import earlier
 from tiltyard.domain.engine.rulings.correction import within_reach
 from tiltyard.domain.engine.table.seating import is_taken
 from tiltyard.events.base import GM, SPECTATOR, Event
@@ -99,6 +100,17 @@ class Projection:
         point = Point(self.seq, self._rules.round(game), self._rules.tally(game))
         if not points or (points[-1].round, points[-1].tally) != (point.round, point.tally):
             points.append(point)
+
+    @property
+    def party_left_at(self) -> int:
+        return self._table.house.left_at
+
+    def news_for_later(self, left: "Projection") -> TellOfEarlier | None:
+        """For the encounter that the party is in now. `left` is this one as they left it. None amid a correction."""
+        return None if self._table.house.replay else earlier.news_of(self._rules, self._table, left._table)
+
+    def news_to_pass_on(self) -> list[TellOfEarlier]:
+        return earlier.news_to_pass_on(self._table)
 
     # The view
 

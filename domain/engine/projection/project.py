@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
 from tiltyard.domain.engine.core.state import Leave, Seat, Table
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, may_open
-from tiltyard.domain.engine.projection.shown import Ending, Status, View, Waiting, You
+from tiltyard.domain.engine.projection.shown import Earlier, Ending, Status, View, Waiting, You
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
+from tiltyard.domain.engine.rulings.earlier import unsettled
 from tiltyard.domain.engine.table.leaves import standing
 from tiltyard.events.base import GM
 
@@ -71,7 +72,13 @@ def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[A
         undone=table.scene.undone,
         repeats={seq: repeat for seq in house.repeats if (repeat := table.standing(seq)) and repeat != seq},
         replaying=house.replay is not None and house.replay.began.corrects,
+        earlier=_earlier(table) if house.earlier else {},
     )
+
+
+def _earlier(table: T) -> dict[str, Earlier]:
+    told = {id: Earlier(each.name, each.challenges, unsettled(table, id)) for id, each in table.house.earlier.items()}
+    return {id: each for id, each in told.items() if each.challenges or each.difference}
 
 
 def _seats(table: T, asks: list[Ask]) -> dict[str, Seat]:

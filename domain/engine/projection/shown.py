@@ -9,6 +9,7 @@ from tiltyard.domain.engine.core.ruleset import Tally
 from tiltyard.domain.engine.core.state import Dispute, Leave, Move, Seat, Undone
 from tiltyard.domain.engine.projection.story import Line
 from tiltyard.events.base import Event
+from tiltyard.events.corrections import Figures
 
 V = TypeVar("V")
 Status = Literal["waiting", "playing", "ended", "opened"]
@@ -24,6 +25,15 @@ class Waiting(Struct, frozen=True):
 class Ending(Struct, frozen=True):
     winner: str | None
     how: str
+
+
+class Earlier(Struct, frozen=True):
+    """What an earlier encounter of the campaign asks of the GM."""
+
+    name: str
+    challenges: int
+    difference: Figures
+    """What has changed there since the party left, and is not yet applied here or declined."""
 
 
 class You(Struct, frozen=True, omit_defaults=True):
@@ -68,6 +78,7 @@ class View(Struct, Generic[V], frozen=True):
     """For a disputed commit that a correction has undone, the repeat of it that counts."""
     replaying: bool = False
     """A correction waits for an answer, and later play is repeated once it has that."""
+    earlier: dict[str, Earlier] = {}
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

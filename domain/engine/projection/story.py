@@ -8,7 +8,7 @@ from tiltyard.domain.engine.core.ruleset import Names, Rules, Tally
 from tiltyard.domain.engine.core.words import duration, rough_duration
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event, Secret
-from tiltyard.events.corrections import ChallengeReopened, CorrectionProposed, NotKept, ReplayBegan, ReplayEnded
+from tiltyard.events.corrections import ChallengeReopened, CorrectionProposed, DifferenceSettled, NotKept, ReplayBegan, ReplayEnded
 
 _STANDING_IN = {
     "gm": "The GM acts for {}.",
@@ -179,6 +179,10 @@ def _tell_of_dispute(event: Event, names: Names) -> str | None:
             return f"What was played in #{commit} is no longer legal, and is not kept."
         case ReplayEnded(int(stopped_at), str(why)):
             return f"#{stopped_at} {_STOPS[why]}. It and all after it stay undone, and play goes on from here."
+        case DifferenceSettled(how="applied"):
+            return "A change in an earlier encounter is carried over to the party."
+        case DifferenceSettled(how="declined"):
+            return "The party stays as it is, despite a change in an earlier encounter."
         case ReplayEnded(corrects=True):
             return "The correction is done, and all later play is kept."
     return None

@@ -22,11 +22,11 @@ T = Table[Any]
 
 STANDING_IN = (cmd.ActFor, cmd.MoveOn, cmd.PlayDefault)
 """Each answers the prompt that it names, for the seat that owes it."""
-_PLAY = (*STANDING_IN, cmd.Proceed, cmd.Start, cmd.End, cmd.Reopen)
+_PLAY = (*STANDING_IN, cmd.Proceed, cmd.Start, cmd.End, cmd.Reopen, cmd.CarryDifference)
 
 
 def is_mid_act(rules: Rules, table: T) -> bool:
-    return table.scene.held is not None or rules.mid_act(table.game)
+    return table.scene.held is not None or (table.under_way and rules.mid_act(table.game))
 
 
 class Declared(Struct, frozen=True):

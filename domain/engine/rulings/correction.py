@@ -108,7 +108,9 @@ def begin(play: P, correction: Correction) -> None:
         undone, instead = _without_own_answers(undone), encode(replace(correction.instead, text="")).decode()
     renew_seeds_if_open(play)
     rewind.go_back(play, then, "rewind")
-    rewind.keep_faces(play, past, then, left)
+    # With nothing behind the screen, a correction leaves all the dice open to everyone's check.
+    since = (event for seq in range(then.seq + 1, left.seq + 1) for event in past.commit(seq).events)
+    rewind.keep_faces(play, past, then, left, hidden_too=any(type(event) is ev.Hidden for event in since))
     if left.house.paused:
         play.emit(ev.PlayResumed())
     commits = tuple(item.seq for item in undone)

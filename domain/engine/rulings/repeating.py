@@ -4,7 +4,7 @@ It waits whenever the act in hand puts a new question or needs more real dice, a
 stops at the first declaration that is no longer legal, or whose player now has another choice.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -17,6 +17,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Replay, Table, asked_of
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
+from tiltyard.domain.engine.rulings import earlier
 from tiltyard.domain.engine.rulings.acts import STANDING_IN, Declared, declared_in, is_mid_act
 from tiltyard.domain.engine.table import answers, lifecycle
 from tiltyard.events import table as ev
@@ -29,7 +30,13 @@ P = Play[Any]
 T = Table[Any]
 
 _PROCEED = CommandEnvelope(REFEREE, cmd.Proceed())
-_OF_THE_TABLE = {cmd.Start: lifecycle.start, cmd.End: lifecycle.end, cmd.Reopen: lifecycle.reopen}
+_OF_THE_TABLE: dict[type[cmd.Command], Callable[[P, Any], None]] = {
+    cmd.Proceed: answers.proceed,
+    cmd.Start: lifecycle.start,
+    cmd.End: lifecycle.end,
+    cmd.Reopen: lifecycle.reopen,
+    cmd.CarryDifference: earlier.carry_difference,
+}
 
 
 def past_of_replay(table: T) -> Lookback | None:
@@ -47,7 +54,6 @@ def step_is_due(rules: Rules, table: T) -> bool:
 def next_repeat(rules: Rules, table: T, past: Past) -> list[CommandEnvelope]:
     """The replay's next command, followed by what to send if it is refused. Empty while it waits for someone."""
     held, mid_act, due = table.scene.held, is_mid_act(rules, table), step_is_due(rules, table)
-    waits = (mid_act and table.under_way) or held is not None
     passed_over: set[str] = set()
     for item in _waiting(rules, table, past):
         if held and due:
@@ -71,7 +77,7 @@ def next_repeat(rules: Rules, table: T, past: Past) -> list[CommandEnvelope]:
         elif due and step_is_due(rules, item.before) and _ask_now(rules, table, item):
             # It was answered while play was paused.
             return _declared_again(rules, table, item)
-        if due or waits:
+        if due or mid_act:
             return [_PROCEED] if due else []
         return _declared_again(rules, table, item)
     if due and mid_act:
@@ -104,7 +110,7 @@ def _is_its_moment(rules: Rules, table: T, item: Declared) -> bool:
         return held_then is not None and (item.hidden or bool(is_same_roll))
     if step_is_due(rules, table):
         return step_is_due(rules, item.before) or held_then is not None
-    return item.mid_act or not (table.under_way and is_mid_act(rules, table))
+    return item.mid_act or not is_mid_act(rules, table)
 
 
 def _unprompted(rules: Rules, table: T, item: Declared) -> list[CommandEnvelope]:
@@ -229,15 +235,10 @@ def _halt_before_ruling(rules: Rules, table: T, past: Past) -> tuple[str, ev.Rol
 
 
 def _decide_again(play: P, item: Declared, command: cmd.Command, ask: Ask | None) -> None:
-    if ask is None:
-        if type(command) is cmd.Proceed:
-            answers.proceed(play, command)
-        elif type(command) is cmd.HandBack:
-            _hand_back_again(play, item)
-        elif type(command) in _OF_THE_TABLE:
-            _OF_THE_TABLE[type(command)](play, command)  # type: ignore[operator]
-        else:
-            answers.play_game(play, command)
+    if type(command) is cmd.HandBack:
+        _hand_back_again(play, item)
+    elif ask is None:
+        _OF_THE_TABLE.get(type(command), answers.play_game)(play, command)
     elif type(command) is cmd.ActFor:
         play.emit(ev.ActedFor(ask.seat, "gm"))
         answers.answer(play, ask, answers.nested(play, command.command))

@@ -33,17 +33,18 @@ def rewind_to(play: P, seq: int, how: Literal["rewind", "reroll"]) -> None:
     renew_seeds_if_open(play)
     go_back(play, then, how)
     if how == "rewind":
-        keep_faces(play, past, then, left)
+        keep_faces(play, past, then, left, hidden_too=True)
         return
     play.emit(ev.FacesKept({}))
     with play.behind_screen():
         play.emit(ev.FacesKept({}, "hidden"))
 
 
-def keep_faces(play: P, past: Past, then: Table[Any], left: Table[Any]) -> None:
+def keep_faces(play: P, past: Past, then: Table[Any], left: Table[Any], hidden_too: bool) -> None:
     play.emit(_undone_faces(past, then, left, "public"))
-    with play.behind_screen():
-        play.emit(_undone_faces(past, then, left, "hidden"))
+    if hidden_too:
+        with play.behind_screen():
+            play.emit(_undone_faces(past, then, left, "hidden"))
 
 
 def go_back(

@@ -58,7 +58,7 @@ def take_back(play: P, command: cmd.TakeBack) -> None:
     rewind.go_back(play, then, "take_back", tuple(renews))
     if _hidden_play_followed(left, move):
         hidden = tuple(item.seq for item in acts.standing_play(rules, left, past, move.seq + 1))
-        rewind.keep_faces(play, past, then, left)
+        rewind.keep_faces(play, past, then, left, hidden_too=True)
         play.emit(ReplayBegan(hidden, corrects=False))
     rules.went_back(play, left.game)
     now = _prompts(rules, play.table)

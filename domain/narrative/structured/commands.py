@@ -268,6 +268,8 @@ class InflictCritical(Ruling, frozen=True, tag="inflict_critical"):
     combatant: Id
     roll: Threshold | None = None
     """The total on the table. Left out, it is rolled."""
+    old: bool = False
+    """It was dealt before this encounter, so only what lasts of it applies."""
 
 
 class HealCritical(Ruling, frozen=True, tag="heal_critical"):

@@ -1,10 +1,13 @@
 """What a correction needs to know of a structured encounter: where an act begins, what it comes to, and amendments."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Refusal
+from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Figures, Refusal
+from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES
+from tiltyard.events.narrative.standing import Injury
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative import checks, effects, harm
@@ -72,3 +75,36 @@ def _retargeted(amendment: cmd.Retarget, declared: Command) -> Command:
 
 def without_secrets(game: Game) -> Game:
     return replace(game, hidden={}, secrets={}, notes={})
+
+
+def carried(game: Game) -> Figures:
+    return {
+        combatant: {
+            "wounds": who.wounds,
+            "strain": who.strain,
+            **asdict(who.profile.characteristics),
+            **Counter(map(_figure_of, who.injuries.values())),
+        }
+        for combatant, who in game.people.items()
+    }
+
+
+def _figure_of(injury: Injury) -> str:
+    return f"critical injury {injury.name} at {injury.roll}"
+
+
+def carry(game: Game, combatant: str, changes: Mapping[str, int]) -> list[Command]:
+    """What has healed since cannot be taken away again."""
+    who, now = game.people[combatant], carried(game)[combatant]
+    rulings: list[Command] = []
+    for figure, change in changes.items():
+        if not figure.startswith("critical injury"):
+            low, high = COMBATANT_VALUES[figure]
+            if (to := min(max(now[figure] + change, low), high)) != now[figure]:
+                rulings.append(cmd.Adjust(figure, to, combatant))
+        elif change > 0:
+            rulings += [cmd.InflictCritical(combatant, int(figure.rpartition(" ")[2]), old=True)] * change
+        else:
+            alike = [key for key, injury in who.injuries.items() if _figure_of(injury) == figure]
+            rulings += [cmd.HealCritical(combatant, key) for key in alike[:-change]]
+    return rulings

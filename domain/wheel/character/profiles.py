@@ -144,14 +144,13 @@ def armor_of(options: Options, suit: Suit | None, field: str) -> dict[Location, 
     return {location: worn[location] for location in LOCATIONS if location in worn}
 
 
+def armor_entry(piece: Armor) -> ArmorEntry:
+    return ArmorEntry(name=piece.name, dice=piece.dice, quality=piece.quality, shade=piece.shade, lost=piece.lost)
+
+
 def sheet_of(who: str, profile: Profile, fighter: Fighter) -> Sheet:
     """The fighter as they stand, with all that was worked out left to be worked out again."""
-    armor: dict[Place, str | int | ArmorEntry] = {
-        location: ArmorEntry(
-            name=piece.name, dice=piece.dice, quality=piece.quality, shade=piece.shade, lost=piece.lost
-        )
-        for location, piece in fighter.armor.items()
-    }
+    armor: dict[Place, str | int | ArmorEntry] = {place: armor_entry(piece) for place, piece in fighter.armor.items()}
     sheet = Sheet(
         id=who,
         name=profile.name,

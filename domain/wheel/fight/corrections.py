@@ -1,10 +1,15 @@
 """What a correction needs to know of a Fight!: where an act begins, what it comes to, and another action for it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Refusal
+from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Figures, Refusal
+from tiltyard.domain.wheel.character.ratings import SEVERITIES
+from tiltyard.domain.wheel.character.profiles import armor_entry
+from tiltyard.domain.wheel.rulings import MAX_ARTHA
+from tiltyard.events.wheel.characters import Artha
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import moves, scripts
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, name_of
@@ -67,3 +72,31 @@ def change_action(play: P, command: cmd.ChangeAction) -> None:
     if move == was:
         raise Refusal("no_change", f"That is {fight.name(who)}'s action already.")
     play.emit(ev.ActionChanged(who, was, move))
+
+
+def carried(fight: Fight) -> Figures:
+    return {
+        who: {
+            **Counter(f"{severity} wounds" for severity in fighter.wounds),
+            **{f"{place} armor dice lost": piece.lost for place, piece in fighter.armor.items()},
+            **asdict(fighter.artha),
+        }
+        for who, fighter in fight.fighters.items()
+    }
+
+
+def carry(fight: Fight, who: str, changes: Mapping[str, int]) -> list[Command]:
+    """A wound that has healed since, or artha that is spent, cannot be taken away again."""
+    fighter, now = fight.fighters[who], carried(fight)[who]
+    after = {name: max(now.get(name, 0) + changes.get(name, 0), 0) for name in {**now, **changes}}
+    wounds = tuple(severity for severity in SEVERITIES for _ in range(after.get(f"{severity} wounds", 0)))
+    artha = Artha(**{kind: min(after[kind], MAX_ARTHA) for kind in asdict(fighter.artha)})
+    lost = {
+        place: min(after[f"{place} armor dice lost"], piece.lost + piece.left) for place, piece in fighter.armor.items()
+    }
+    worn = {place: armor_entry(replace(fighter.armor[place], lost=dice)) for place, dice in lost.items()}
+    worn = {place: entry for place, entry in worn.items() if lost[place] != fighter.armor[place].lost}
+    has_other_wounds = Counter(wounds) != Counter(fighter.wounds)
+    if not (has_other_wounds or worn or artha != fighter.artha):
+        return []
+    return [cmd.Adjust(who, wounds=wounds if has_other_wounds else None, artha=artha, armor=worn or None)]

@@ -1,10 +1,10 @@
-// A challenge that waits for its verdict, as the GM and the challenger see it.
+// A challenge that waits for its verdict, as the GM and the challenger see it, here or in an earlier encounter.
 /** @import { Command, Tool } from "../../types.js" */
-/** @import { Dispute } from "../../wire.js" */
+/** @import { Dispute, Earlier } from "../../wire.js" */
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
-import { button, card } from "../../kit/parts.js";
+import { button, card, plural } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { entryItem } from "../story/entries.js";
 import { openWhy } from "../story/why.js";
@@ -109,4 +109,34 @@ function openRulingsAsVerdict(table, challenge, combatant) {
       ),
     ];
   });
+}
+
+/** @param {Session} table @param {string} encounter @param {Earlier} news */
+export function earlierCard(table, encounter, { name, challenges, difference }) {
+  const changes = Object.entries(difference).map(([id, figures]) => {
+    const parts = Object.entries(figures).map(
+      ([figure, by]) => `${figure.replaceAll("_", " ")} ${by > 0 ? "+" : "−"}${Math.abs(by)}`,
+    );
+    return h("li", h("strong", `${table.name(id)}: `), parts.join(", "));
+  });
+  const at = `earlier-${encounter}`;
+  /** @param {string} label @param {boolean} apply @param {string} text */
+  const settle = (label, apply, text) =>
+    button(label, () => table.send({ type: "carry_difference", encounter, apply, text }, { at }), {
+      kind: apply ? "primary" : "",
+    });
+  return card(
+    { key: encounter, class: "prompt", title: `From ${name}`, aside: icon("scales") },
+    challenges > 0 && h("p", `${plural(challenges, "challenge waits", "challenges wait")} for your verdict there.`),
+    changes.length > 0 && [h("p", "It has changed since the party left it:"), h("ul", changes)],
+    h(
+      "div.choices",
+      changes.length > 0 && [
+        settle("Apply it to the party", true, "It was corrected there."),
+        settle("Leave the party as it is", false, "It stays as it was played."),
+      ],
+      button("Go there", () => table.moveTo(encounter), { kind: changes.length ? "quiet" : "primary" }),
+    ),
+    table.refusal(at),
+  );
 }

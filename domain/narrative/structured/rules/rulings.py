@@ -267,7 +267,7 @@ def inflict_critical(play: P, command: cmd.InflictCritical) -> None:
     who = ruled_on(play, command.combatant)
     if who.out == "dead" or len(who.injuries) >= MAX_CRITICALS:
         raise Refusal("target_out", f"{the(who.profile):is} past further injury.")
-    harm.inflict_critical(play, command.combatant, [], stated=command.roll or 0)
+    harm.inflict_critical(play, command.combatant, [], stated=command.roll or 0, old=command.old)
 
 
 def heal_critical(play: P, command: cmd.HealCritical) -> None:
