@@ -12,8 +12,8 @@ from tiltyard.domain.audit.chain import latest_state
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import FOLD_FAULTS
-from tiltyard.domain.engine.projection.explain import disputes_of
 from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.history import disputes_of, undoing_of
 from tiltyard.events.commit import LogError
 from tiltyard.events.export import Log, read_log_file
 
@@ -61,10 +61,13 @@ def require_commit(latest: Table[Any], seq: int) -> None:
 
 def story_lines(history: History, latest: Table[Any], seat: str) -> Iterator[str]:
     width = len(str(latest.seq)) + 1
-    disputed = {dispute.commit for dispute in latest.house.disputes.values()}
+    disputed = {dispute.commit for dispute in latest.house.disputes.values()} | {*latest.house.repeats.values()}
     projection = Projection(history.rules, latest, seat)
     for commit in history.commits():
-        lines = [line.text for line in projection.entry(commit).story]
+        entry = projection.entry(commit)
+        lines = [line.text for line in entry.story]
+        if lines and not entry.aside and (undone := undoing_of(latest, commit.seq)):
+            lines.append(f"({undone})")
         if commit.seq in disputed:
             lines += [f"({dispute})" for dispute in disputes_of(latest, commit.seq)]
         for place, line in enumerate(lines):

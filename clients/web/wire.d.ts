@@ -28,6 +28,7 @@ export type DryRun = {
   view: View<any> | null;
   choices: { label: string; command: { type: string } }[];
 };
+export type Earlier = { name: string; challenges: number; difference: Record<string, Record<string, number>> };
 export type Encounters = { encounters: Listing[]; deleted: Deletion[] };
 export type Ending = { winner: string | null; how: string };
 export type Entries = { entries: any[] };
@@ -62,6 +63,8 @@ export type Explanation = {
   lines: ExplainedLine[];
   main: number | null;
   key: string[];
+  undone: string;
+  remarks: string[];
 };
 export type ExportPage = { header: Header; lines: string[] };
 export type Face = [die: string, value: number, counter: number, typed?: boolean];
@@ -247,6 +250,7 @@ export interface TableCommands {
   add_entropy: { type: "add_entropy"; value: string; text?: string };
   allow: { type: "allow"; seat: string; code: string; prompt?: string; text?: string };
   allow_typed_dice: { type: "allow_typed_dice"; allowed?: boolean; text?: string };
+  carry_difference: { type: "carry_difference"; encounter: string; apply?: boolean; text?: string };
   challenge: { type: "challenge"; commit: number; correction?: Record<string, any> | null; text?: string };
   challenge_refusal: { type: "challenge_refusal"; command: Record<string, any>; prompt?: string; text?: string };
   end: { type: "end"; winner?: string | null; text?: string };
@@ -319,6 +323,19 @@ export interface TableEvents {
     kept?: boolean;
     roll?: RollId | null;
     after?: number;
+  };
+  DifferenceSettled: {
+    type: "DifferenceSettled";
+    encounter: string;
+    difference: Record<string, Record<string, number>>;
+    how: "applied" | "declined" | "earlier";
+  };
+  EarlierEncounterTold: {
+    type: "EarlierEncounterTold";
+    encounter: string;
+    name: string;
+    challenges: number;
+    difference: Record<string, Record<string, number>>;
   };
   EncounterCreated: {
     type: "EncounterCreated";
@@ -440,6 +457,7 @@ export type View<G> = {
   undone: Undone[];
   repeats: Record<string, number>;
   replaying: boolean;
+  earlier: Record<string, Earlier>;
 };
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };
 export type WebhookState = { set: boolean; allowed: string[] };

@@ -39,6 +39,9 @@ class History:
     def commits(self) -> Iterator[Commit[Event]]:
         return map(self.rules.codec.read, self.records)
 
+    def commit(self, seq: int) -> Commit[Event]:
+        return self.rules.codec.read(self.records[seq - 1])
+
     def applied_commits(self) -> Iterator[AppliedCommit]:
         return (AppliedCommit(each.record, each.commit, each.after) for each in self.folded(self.records))
 

@@ -86,7 +86,9 @@ def update_status(play: Play[S], combatant: str) -> None:
         play.emit(Incapacitated(combatant, out) if out else CameTo(combatant))
 
 
-def inflict_critical(play: Play[S], combatant: str, bonuses: Sequence[Reason], by: str = "", stated: int = 0, old: bool = False) -> None:
+def inflict_critical(
+    play: Play[S], combatant: str, bonuses: Sequence[Reason], by: str = "", stated: int = 0, old: bool = False
+) -> None:
     """`by` is the attacker, who throws the dice. A `stated` total is not rolled. An `old` injury only lasts."""
     who = play.game.who(combatant)
     if who.out == "dead":

@@ -70,8 +70,10 @@ class ProjectedLog:
 
     async def explanation(self, reader: Projection, seq: int) -> Explanation:
         record = await self._archive.record(seq)
-        commit = self._archive.rules.codec.read(record)
-        return reader.explanation(commit, record.hash, await self._archive.state_at(played_from(commit)))
+        read = self._archive.rules.codec.read
+        commit = read(record)
+        remarking = [read(await self._archive.record(each)) for each in reader.commits_remarking_on(seq)]
+        return reader.explanation(commit, record.hash, await self._archive.state_at(played_from(commit)), remarking)
 
     async def dry_run(self, reader: Projection, commit: int, correction: Nested | None) -> DryRun:
         past = await self._archive.past(reader.past_for_dry_run())

@@ -3,7 +3,7 @@ import pytest
 from tests.duelling import AVOID, BLOCK_FIRST, STRIKE_FIRST, script
 from tests.kit import Game, example, plain
 from tiltyard.domain.audit.verify import verify_text
-from tiltyard.domain.engine.projection.explain import disputes_of
+from tiltyard.domain.engine.projection.history import disputes_of
 from tiltyard.events import table as ev
 
 THREE_MANEUVERS = [{"maneuver": "aim", "pay": pay} for pay in ("free", "strain", "action")]

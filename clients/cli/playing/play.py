@@ -4,6 +4,7 @@ At a prompt, type a choice's number or an answer in words, or press Enter for th
   look          the state of play
   say WORDS     chat
   why N         why line #N came out as it did
+  try N {...}   what #N would come to with that ruling, as JSON. Nothing is played
   bot           have a bot answer this prompt
   next          go to your next prompt, if you owe several
   !COMMAND      any command, with fields as name=value and then its words: !unlock, !take_back, !flee,
@@ -19,9 +20,11 @@ import asyncio
 import secrets
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 from threading import Thread
+from typing import Any
 
 import msgspec
 
@@ -37,7 +40,7 @@ from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.domain.engine.prompts.asking import RollDetail
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
-from tiltyard.server.protocol.messages import Explain
+from tiltyard.server.protocol.messages import Explain, Preview
 from tiltyard.server.protocol.reading import AnyPrompt, bot_command
 
 _HELP = (__doc__ or "").split("\n\n")[1].split("\n")
@@ -142,10 +145,11 @@ class Terminal:
         elif word == "say":
             await client.send({"type": "say", "text": rest})
         elif word == "why":
-            number = rest.strip().removeprefix("#")[:9]
-            if not (number.isdecimal() and 0 < int(number) <= client.seq):
-                raise Refusal("no_such_commit", f"Type `why` and a line's number, from 1 to {client.seq}.")
-            show(*lines_of(msgspec.convert(await client.ask(Explain(int(number))), Explanation)))
+            show(*lines_of(msgspec.convert(await client.ask(Explain(self.line_number(word, rest))), Explanation)))
+        elif word == "try":
+            number, _, ruling = rest.strip().partition(" ")
+            correction = msgspec.json.decode(ruling or "{}", type=dict[str, object])
+            show(*_dry_run_lines(await client.ask(Preview(None, self.line_number(word, number), correction))))
         elif line.startswith(("{", "!")):
             document = msgspec.json.decode(line) if line.startswith("{") else self.command_fields(line[1:])
             command = convert(document, self.rules.seat_command_type)
@@ -157,6 +161,12 @@ class Terminal:
             self.show_prompt(client.prompts[(ids.index(prompt.id) + 1) % len(ids)])
         else:
             await client.send(self.answer(prompt, line), prompt.id)
+
+    def line_number(self, word: str, typed: str) -> int:
+        number = typed.strip().removeprefix("#")[:9]
+        if not (number.isdecimal() and 0 < int(number) <= self.client.seq):
+            raise Refusal("no_such_commit", f"Type `{word}` and a line's number, from 1 to {self.client.seq}.")
+        return int(number)
 
     def command_fields(self, line: str) -> dict[str, str]:
         """`rewind to=12 Wrong target` as fields. `combatant` goes without saying for a seat that plays only one."""
@@ -186,3 +196,12 @@ class Terminal:
         if prompt.kind not in self.rules.kinds:
             raise Refusal("bad_command", "Press Enter to go on.")
         return self.rules.parse(prompt, line)
+
+
+def _dry_run_lines(tried: dict[str, Any]) -> Iterator[str]:
+    yield "What stood:"
+    yield from (f"    {line}" for line in tried["stood"])
+    yield from tried["changes"]
+    for outcome in tried["outcomes"]:
+        yield f"{outcome['chance']:.1%}, {'the same result' if outcome['same'] else 'another result'}:"
+        yield from (f"    {line}" for line in (*outcome["story"], outcome["then"]) if line)

@@ -27,7 +27,9 @@ def run(args: Namespace) -> None:
     with refusing_untellable(args.log):
         commit = rules.codec.read(record)
         before = history.state_at(start) if (start := played_from(commit)) else Table(rules.blank)
-        explanation = Projection(rules, latest, history.header.seat).explanation(commit, record.hash, before)
+        reader = Projection(rules, latest, history.header.seat)
+        remarking = map(history.commit, reader.commits_remarking_on(commit.seq))
+        explanation = reader.explanation(commit, record.hash, before, remarking)
     if args.json:
         show_json(explanation)
     else:
@@ -36,7 +38,8 @@ def run(args: Namespace) -> None:
 
 def lines_of(explanation: Explanation) -> Iterator[str]:
     yield f"#{explanation.commit}  {explanation.declared}"
-    yield from explanation.disputes
+    yield from filter(None, [explanation.undone, *explanation.disputes])
+    yield from (f"    {remark}" for remark in explanation.remarks)
     for step in explanation.steps:
         yield step.text
         yield from (f"    {reason}" for reason in step.because)

@@ -24,8 +24,8 @@ from tiltyard.clients.cli.reviewing.viewer import Label, label_in, viewer_page
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.refusal import suggest
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.projection.explain import disputes_of
 from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.history import disputes_of
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING
 from tiltyard.domain.engine.projection.shown import View
 from tiltyard.domain.engine.projection.summary import summary

@@ -8,7 +8,6 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.audit.history import History
-from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.engine.projection.caches import ViewCache
@@ -46,7 +45,7 @@ def _json_of(history: History, latest: Table[Any], viewers: Mapping[str, int], a
     names = {seat: latest.house.names[seat] for seat in viewers if seat in latest.house.names}
     yield b'{"viewers":%b,"own_eyes_until":%b,' % (encode(list(viewers)), encode(dict(viewers)))
     yield b'"at":%d,"names":%b,"commits":[' % (at, encode(names))
-    recorder = _Recorder(history.rules, latest, viewers)
+    recorder = _Recorder(history, latest, viewers)
     points: list[Point] = []
     for folded in history.folded(history.records):
         applied = AppliedCommit(folded.record, folded.commit, folded.after)
@@ -61,8 +60,9 @@ def _json_of(history: History, latest: Table[Any], viewers: Mapping[str, int], a
 class _Recorder:
     """Takes each commit in turn. Most viewers see the same of it, so what they share is worked out once."""
 
-    def __init__(self, rules: Rules, latest: Table[Any], viewers: Mapping[str, int]) -> None:
-        self._rules, self._own_eyes_until = rules, viewers
+    def __init__(self, history: History, latest: Table[Any], viewers: Mapping[str, int]) -> None:
+        rules = history.rules
+        self._history, self._rules, self._own_eyes_until = history, rules, viewers
         self._log_readers = {seat: Projection(rules, latest, seat).in_play() for seat in (*viewers, SPECTATOR)}
         self._views: dict[str, tuple[View[Any], You]] = {}
         """By viewer, the shared view and the viewer's own part of it, after the last commit."""
@@ -78,7 +78,7 @@ class _Recorder:
             reader = self._log_readers[viewer if applied.commit.seq <= last else SPECTATOR]
             readable = encode(reader.commit(applied.commit))
             if readable not in worded:
-                worded[readable] = _entry_and_explanation(reader, applied, before)
+                worded[readable] = self._entry_and_explanation(reader, applied, before)
             projection = Projection(self._rules, applied.table, reader.viewer, view_cache)
             shared, you = self._views[viewer] = projection.shared_view(), projection.own_view()
             if viewer not in views_before:
@@ -91,8 +91,8 @@ class _Recorder:
             seen[viewer] = SeenCommit(*worded[readable], shared_changes[pair] + diff(you_before, you, ("you",)))
         return seen
 
-
-def _entry_and_explanation(reader: Projection, applied: AppliedCommit, before: Table[Any]) -> tuple[Raw, Raw]:
-    """The page draws an explanation's `lines`, so its `steps` are left out."""
-    explanation = replace(reader.explanation(applied.commit, applied.record.hash, before), steps=[])
-    return Raw(encode(reader.entry(applied.commit))), Raw(encode(explanation))
+    def _entry_and_explanation(self, reader: Projection, applied: AppliedCommit, before: Table[Any]) -> tuple[Raw, Raw]:
+        """The page draws an explanation's `lines`, so its `steps` are left out."""
+        remarking = map(self._history.commit, reader.commits_remarking_on(applied.commit.seq))
+        explanation = replace(reader.explanation(applied.commit, applied.record.hash, before, remarking), steps=[])
+        return Raw(encode(reader.entry(applied.commit))), Raw(encode(explanation))

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core.citation import Citation
 from tiltyard.domain.engine.core.evolve import repeated_by, rewinds_to
 from tiltyard.domain.engine.core.ruleset import Names, Rules
-from tiltyard.domain.engine.core.state import Dispute, Table
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection.history import disputes_of
 from tiltyard.domain.engine.projection.secrecy import seen_by
-from tiltyard.domain.engine.projection.story import seat_name, story, verdict_words
+from tiltyard.domain.engine.projection.story import seat_name, story
 from tiltyard.domain.engine.projection.working import Worked, Working
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, Event, Reveal, Secret
@@ -83,6 +84,10 @@ class Explanation(Struct, frozen=True):
     """The `event` of the line that is the commit's main result."""
     key: tuple[str, ...] = ()
     """What the letters on its dice mean."""
+    undone: str = ""
+    """A sentence, if its play no longer counts."""
+    remarks: list[str] = []
+    """What was said in challenging it, and in the verdict or the undoing."""
 
 
 _Worded = tuple[str, ExplainedLine]
@@ -127,19 +132,6 @@ def _main(results: Sequence[Sequence[_Worded]]) -> int | None:
 
     told = [step for step in results if step and step[0][1].event is not None]
     return max(told, key=weight)[0][1].event if told else None
-
-
-def disputes_of(table: Table[Any], seq: int) -> list[str]:
-    """What has been said against the commit, or against the one that it repeats, and how it was settled."""
-    disputes = table.house.disputes.items()
-    about = [(at, each) for at, each in disputes if each.commit and seq in (each.commit, table.standing(each.commit))]
-    return [_dispute(at, dispute, table.house.cast) for at, dispute in about]
-
-
-def _dispute(at: int, dispute: Dispute, names: Names) -> str:
-    verdict = dispute.verdict and verdict_words(dispute.verdict, dispute.without_ruling)
-    settled = f"in #{dispute.verdict_at} {verdict}" if verdict else "no verdict yet"
-    return f"Challenged by {seat_name(dispute.seat, names)} in #{at}; {settled}."
 
 
 def _declaration(commit: Commit[Event], names: Names, in_sight: Names) -> str:

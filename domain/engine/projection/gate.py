@@ -1,6 +1,6 @@
 """The one gate for secrets. All that leaves the server about an encounter is made by one viewer's `Projection`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from random import Random
 from typing import Any, NamedTuple
 
@@ -14,10 +14,10 @@ from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.referee import bot_answer
-from tiltyard.domain.engine.projection import project
+from tiltyard.domain.engine.projection import history, project
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, entry_of
 from tiltyard.domain.engine.projection.dry_run import DryRun, dry_run
-from tiltyard.domain.engine.projection.explain import Explanation, disputes_of, explain_commit
+from tiltyard.domain.engine.projection.explain import Explanation, explain_commit
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, readable_seals, seen_by
 from tiltyard.domain.engine.projection.shown import Character, Entry, Point, Status, View, You
 from tiltyard.domain.engine.projection.story import seat_name
@@ -169,12 +169,27 @@ class Projection:
         """The `entry` of each of these commits, as JSON. The state after them says what may be read."""
         return new_commits.encoded_entries(self.viewer)
 
-    def explanation(self, commit: Commit[Event], hash: str, before: Table[Any] | None = None) -> Explanation:
-        """`before` is the state after commit `played_from(commit)`. Without it, there is only what the events hold."""
-        return explain_commit(self._rules, self._table, self.viewer, commit, hash, before)
+    def explanation(
+        self,
+        commit: Commit[Event],
+        hash: str,
+        before: Table[Any] | None = None,
+        remarking: Iterable[Commit[Event]] = (),
+    ) -> Explanation:
+        """`before` is the state after commit `played_from(commit)`. Without it, there is only what the events hold.
+
+        `remarking` are the commits that `commits_remarking_on` names.
+        """
+        explanation = explain_commit(self._rules, self._table, self.viewer, commit, hash, before)
+        remarks = history.remarks_in(self._rules, map(self.commit, remarking), self._table.house.cast)
+        undone = history.undoing_of(self._table, commit.seq)
+        return replace(explanation, undone=undone if undone and not self.entry(commit).aside else "", remarks=remarks)
+
+    def commits_remarking_on(self, seq: int) -> list[int]:
+        return history.commits_remarking_on(self._table, seq)
 
     def disputes_of(self, seq: int) -> list[str]:
-        return disputes_of(self._table, seq)
+        return history.disputes_of(self._table, seq)
 
     def past_for_dry_run(self) -> Lookback:
         return within_reach(self._table)

@@ -8,7 +8,14 @@ from tiltyard.domain.engine.core.ruleset import Names, Rules, Tally
 from tiltyard.domain.engine.core.words import duration, rough_duration
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event, Secret
-from tiltyard.events.corrections import ChallengeReopened, CorrectionProposed, DifferenceSettled, NotKept, ReplayBegan, ReplayEnded
+from tiltyard.events.corrections import (
+    ChallengeReopened,
+    CorrectionProposed,
+    DifferenceSettled,
+    NotKept,
+    ReplayBegan,
+    ReplayEnded,
+)
 
 _STANDING_IN = {
     "gm": "The GM acts for {}.",

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Figures, Refusal
-from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES
-from tiltyard.events.narrative.standing import Injury
 from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative import checks, effects, harm
+from tiltyard.events.narrative.standing import Injury
 from tiltyard.events.narrative.structured import driving, scene, turns
 
 _AIMED = (cmd.Attack, cmd.Argue, cmd.Check, cmd.Improvise, cmd.Activate, cmd.Maneuver)

@@ -6,17 +6,18 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Figures, Refusal
-from tiltyard.domain.wheel.character.ratings import SEVERITIES
 from tiltyard.domain.wheel.character.profiles import armor_entry
-from tiltyard.domain.wheel.rulings import MAX_ARTHA
-from tiltyard.events.wheel.characters import Artha
+from tiltyard.domain.wheel.character.ratings import SEVERITIES
+from tiltyard.domain.wheel.character.sheet import ArmorEntry, Place
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import moves, scripts
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, name_of
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.domain.wheel.roster import still_fighting
+from tiltyard.domain.wheel.rulings import MAX_ARTHA
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import Artha
 
 _WORKING = (wheel_ev.RollShown, wheel_ev.ChoiceMade, wheel_ev.ArthaSpent, ev.ActionsMet)
 
@@ -94,8 +95,11 @@ def carry(fight: Fight, who: str, changes: Mapping[str, int]) -> list[Command]:
     lost = {
         place: min(after[f"{place} armor dice lost"], piece.lost + piece.left) for place, piece in fighter.armor.items()
     }
-    worn = {place: armor_entry(replace(fighter.armor[place], lost=dice)) for place, dice in lost.items()}
-    worn = {place: entry for place, entry in worn.items() if lost[place] != fighter.armor[place].lost}
+    worn: dict[Place, str | int | ArmorEntry] = {
+        place: armor_entry(replace(piece, lost=lost[place]))
+        for place, piece in fighter.armor.items()
+        if lost[place] != piece.lost
+    }
     has_other_wounds = Counter(wounds) != Counter(fighter.wounds)
     if not (has_other_wounds or worn or artha != fighter.artha):
         return []

@@ -142,7 +142,8 @@ def attack_with_a_talent(vex):
 def move_the_attack_and_spend(gm, vex):
     gm.tap("Wrong target")
     gm.choose("Target", "Thugs")
-    gm.finish("Move the attack")
+    gm.sees("Vex attacks Thugs")
+    gm.finish("Play it again")
     expect(person(gm, "foreman")).to_contain_text("0/14")
     expect(person(vex, "thugs")).to_contain_text(re.compile("10/20.*3 of 4 stand"))
     vex.look("structured-spend-phone")
@@ -229,11 +230,10 @@ def dispute_the_cover(gm, vex):
     gm.tap(gm.line("Cover ends for Vex.").get_by_text("Cover ends for Vex."))
     gm.sees("Cover is ranged defense 1 until one moves.")
     gm.close_sheets()
-    gm.tap("Correct", "Marlow", "Roll a missing die")
-    gm.finish("Roll it")
-    shot = vex.line("Marlow attacks Vex")
-    expect(shot).to_contain_text("Corrected")
-    vex.reads(f"The missing setback die of Marlow's check in #{shot.get_attribute('data-seq')} shows")
+    gm.tap("Correct")
+    gm.finish("Play it again")
+    vex.reads("Marlow's check gets its missing setback die.")
+    expect(vex.line("Marlow attacks Vex")).to_contain_text(re.compile(r"Repeats #\d+Played again"))
     vex.look("structured-story-phone")
 
 

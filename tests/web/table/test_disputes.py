@@ -76,15 +76,29 @@ def test_a_challenge_is_rewound_after_a_preview(club, shot):
     assert club.state(seats["vex"])["view"]["game"] == before["game"]
 
 
-def test_a_challenge_is_corrected(club, shot):
+def test_a_rewind_whose_preview_play_has_overtaken_is_refused_until_the_gm_looks_again(club, shot):
+    seats, seq = shot
+    gm = club.laptop(seats["gm"])
+    gm.tap(f"Why? Line {seq}", "Rewind to before")
+    gm.sees("This is undone: 1 line")
+    club.play([seats["vex"], seats["gm"]], lambda view: view["game"]["turn"]["combatant"] != "vex")
+    gm.sees("Play has moved on since this preview.")
+    gm.tap(f"Rewind to #{seq - 1}")
+    gm.sees("Look at it again.")
+    gm.tap("Look again")
+    gm.sees(re.compile(r"This is undone: \d+ lines"))
+    gm.finish(f"Rewind to #{seq - 1}")
+
+
+def test_a_challenge_that_is_settled_with_no_ruling_does_not_say_corrected(club, shot):
     seats, seq = shot
     gm, vex = club.phone(seats["gm"]), club.phone(seats["vex"])
     challenge(vex, seq)
-    gm.tap("Correct")
+    gm.tap("Rule from here on")
     gm.look("correct-phone")
     gm.tap("Already put right")
     gm.finish("Already put right")
-    vex.sees("Corrected", vex.page.locator(f".story .entry[data-seq='{seq}']"))
+    vex.sees("Settled", vex.page.locator(f".story .entry[data-seq='{seq}']"))
 
 
 def test_a_lines_link_holds_no_token_and_opens_that_moment(club, shot):

@@ -242,7 +242,7 @@ def test_five_players_against_a_captain_and_five_guards(club, tmp_path):
     dunn.tap("Back to the table", re.compile("^Story"), f"Why? Line {seq}", "Challenge")
     dunn.fill("What is wrong?", "My Block should have worked.")
     dunn.finish("Send to the GM")
-    gm.tap("Correct", "Dunn", "Adjust", "More Light")
+    gm.tap("Rule from here on", "Dunn", "Adjust", "More Light")
     gm.tap(gm.top.get_by_text("Artha", exact=True), "More Fate")
     gm.look("fight-adjust-laptop")
     gm.finish("Adjust")

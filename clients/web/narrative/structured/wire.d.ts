@@ -156,7 +156,7 @@ export interface Commands {
     text?: string;
   };
   incidental: { type: "incidental"; combatant: string; drop?: string; text?: string };
-  inflict_critical: { type: "inflict_critical"; combatant: string; roll?: number | null; text?: string };
+  inflict_critical: { type: "inflict_critical"; combatant: string; roll?: number | null; old?: boolean; text?: string };
   maneuver: {
     type: "maneuver";
     combatant: string;

@@ -17,6 +17,8 @@ export function challengeCards(table) {
     replaying && notice("accent", "A correction is being played. Later play is repeated once this act is settled."),
     open.length + left.length > 0 &&
       (cards ??= new Awaited(import("./challenge.js"))).show(({ challengeCard, earlierCard }) => [
- open.map(([seq, dispute]) => challengeCard(table, Number(seq), dispute)),
- left.map(([encounter, news]) => earlierCard(table, encounter, news)),
-]),];}
+        open.map(([seq, dispute]) => challengeCard(table, Number(seq), dispute)),
+        left.map(([encounter, news]) => earlierCard(table, encounter, news)),
+      ]),
+  ];
+}

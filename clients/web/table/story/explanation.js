@@ -83,7 +83,8 @@ function leadingStep(steps, entry, { main }, tapped) {
  * @param {{ tapped?: number, folded?: boolean }} [options] `tapped` is the place of a line's event in the entry.
  */
 export function explained(scene, entry, explanation, { tapped, folded = false } = {}) {
-  const { declared, lines, disputes, time, hash, key } = explanation;
+  const { declared, lines, disputes, undone, remarks, time, hash, key } = explanation;
+  const since = [undone, ...disputes, ...remarks].filter(Boolean);
   const steps = stepsOf(lines);
   const leading = leadingStep(steps, entry, explanation, tapped);
   const rest = steps.filter((step) => step !== leading && !step.heading.bookkeeping);
@@ -97,7 +98,11 @@ export function explained(scene, entry, explanation, { tapped, folded = false } 
       some.map((step) => drawnStep(scene, entry, step)),
     );
   return [
-    disputes.map((dispute) => notice("warn", dispute)),
+    since.length > 0 &&
+      notice(
+        "warn",
+        since.map((sentence) => h("p", sentence)),
+      ),
     leading && list([leading], "leading"),
     key.length > 0 && h("p.hint.dice-key", key.join(" ")),
     h("p.muted", declared),

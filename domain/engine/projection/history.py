@@ -1,0 +1,50 @@
+"""What has become of a commit since it was played: challenges, verdicts and its undoing."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tiltyard.domain.engine.core.ruleset import Names, Rules
+from tiltyard.domain.engine.core.state import Dispute, Table
+from tiltyard.domain.engine.projection.story import seat_name, story, verdict_words
+from tiltyard.events.base import Event
+from tiltyard.events.commit import Commit
+from tiltyard.events.table import Said
+
+T = Table[Any]
+
+
+def _disputes_about(table: T, seq: int) -> dict[int, Dispute]:
+    """Those against the commit, or against the one that it repeats."""
+    disputes = table.house.disputes.items()
+    return {at: each for at, each in disputes if each.commit and seq in (each.commit, table.standing(each.commit))}
+
+
+def disputes_of(table: T, seq: int) -> list[str]:
+    """Who has challenged the commit, and how each challenge was settled."""
+    return [_dispute(at, dispute, table.house.cast) for at, dispute in _disputes_about(table, seq).items()]
+
+
+def _dispute(at: int, dispute: Dispute, names: Names) -> str:
+    verdict = dispute.verdict and verdict_words(dispute.verdict, dispute.without_ruling)
+    settled = f"in #{dispute.verdict_at} {verdict}" if verdict else "no verdict yet"
+    return f"Challenged by {seat_name(dispute.seat, names)} in #{at}; {settled}."
+
+
+def undoing_of(table: T, seq: int) -> str:
+    undone = table.scene.undoing_of(seq)
+    if undone is None:
+        return ""
+    return "This was taken back." if undone.taken_back else f"This was undone in #{undone.by}."
+
+
+def commits_remarking_on(table: T, seq: int) -> list[int]:
+    """Those whose words are a complaint about the commit, or the reason for a verdict or for its undoing."""
+    disputes, undone = _disputes_about(table, seq), table.scene.undoing_of(seq)
+    verdicts = {dispute.verdict_at for dispute in disputes.values() if dispute.verdict_at}
+    return sorted({*disputes, *verdicts, *([undone.by] if undone else [])})
+
+
+def remarks_in(rules: Rules, commits: Iterable[Commit[Event]], names: Names) -> list[str]:
+    """The caller must mask the commits first."""
+    said = [(commit.seq, event) for commit in commits for event in commit.events if type(event) is Said]
+    return [f"#{seq} {line.text}" for seq, event in said for line in story(rules, [event], names)]
