@@ -28,7 +28,7 @@ def challenge(player, line, words):
     player.tap(f"Why? Line {line}", "Challenge")
     player.fill("What is wrong?", words)
     player.finish("Send to the GM")
-    player.tap("Table")
+    player.tap(re.compile("^Table"))
 
 
 def throw(player, *faces):
@@ -129,7 +129,7 @@ def test_a_player_tries_a_correction_and_the_gm_plays_it_with_one_tap(club):
     vex.choose("Die for Vex's check", "Boost")
     vex.sees(chance)
     vex.finish("Ask the GM for this")
-    vex.tap("Table")
+    vex.tap(re.compile("^Table"))
     for tab, name in ((gm, "laptop"), (vex, "phone")):
         tab.sees("Proposed by Vex")
         tab.sees(chance)
