@@ -72,10 +72,13 @@ function dialog(sheet) {
       key: sheet.key,
       class: sheet.wide && "wide",
       "aria-label": sheet.title,
-      mounted: (/** @type {HTMLDialogElement} */ node) => node.showModal(),
+      mounted(/** @type {HTMLDialogElement} */ node) {
+        node.showModal();
+        // A handler would redraw the page, and so reset a checkbox before its change is heard.
+        node.addEventListener("input", ({ target }) => sheet.edited.add(/** @type {HTMLInputElement} */ (target)));
+      },
       onclose: closeThis,
       onmousedown: (event) => event.target === event.currentTarget && tappedOutside(sheet),
-      oninput: (event) => sheet.edited.add(event.target),
     },
     h(
       "header.spread",
