@@ -169,7 +169,7 @@ export type Operation = {
   plain?: number;
   bands?: Band[];
 };
-export type Outcome = { chance: number; story: string[]; same: boolean; then: string };
+export type Outcome = { chance: number; story: string[]; same: boolean; assumes: string; then: string };
 export type Pick = { id: string; label: string; odds?: number | null };
 export type Plot = { points: Point[]; upto: number };
 export type Point = { seq: number; round: number; tally: Record<string, Tally> };

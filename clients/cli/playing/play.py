@@ -204,4 +204,4 @@ def _dry_run_lines(tried: dict[str, Any]) -> Iterator[str]:
     yield from tried["changes"]
     for outcome in tried["outcomes"]:
         yield f"{outcome['chance']:.1%}, {'the same result' if outcome['same'] else 'another result'}:"
-        yield from (f"    {line}" for line in (*outcome["story"], outcome["then"]) if line)
+        yield from (f"    {line}" for line in (outcome["assumes"], *outcome["story"], outcome["then"]) if line)

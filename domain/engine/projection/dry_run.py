@@ -44,8 +44,10 @@ class Outcome(Struct, frozen=True):
     story: tuple[str, ...]
     same: bool
     """Whether the result is the one that stood. Any new question is taken to get its default."""
+    assumes: str = ""
+    """A new question that comes before any result, and its default."""
     then: str = ""
-    """The question or the roll that the story waits for, or a question whose default it assumes."""
+    """The question or the roll that the story waits for."""
 
 
 class DryRun(Struct, frozen=True):
@@ -94,7 +96,7 @@ def dry_run(rules: Rules, table: T, past: Past, commit: int, document: cmd.Neste
     chances: dict[Outcome, Fraction] = {}
     start = start_of(wanted)
     for chance, run in _every_run(start, standing):
-        outcome = Outcome(0, run.story(), standing.is_repeated_by(run), run.then)
+        outcome = Outcome(0, run.story(), standing.is_repeated_by(run), run.assumes, run.then)
         chances[outcome] = chances.get(outcome, Fraction(0)) + chance
     outcomes = [replace(outcome, chance=float(chance)) for outcome, chance in chances.items()]
     later = sum(not each.mid_act for each in acts.standing_play(rules, table, past, last + 1))
@@ -169,7 +171,7 @@ class _Run:
         self.rules, self._seen, self._throws = start.rules, start.seen, iter(throws)
         self._rehearsal = Rehearsal(start.rules, start.table, start.context, self._next_throw)
         self.unrolled: Unrolled | None = None
-        self.then = ""
+        self.assumes = self.then = ""
         self._told_up_to: int | None = None
         """Once the act has a result, its story ends at the next question."""
         try:
@@ -230,9 +232,9 @@ class _Run:
         who, prompt = seat_name(ask.seat, table.house.names), prompt_of(self.rules, table, ask)
         if _told(self.rules, table, self._rehearsal.events).story:
             self._told_up_to, self.then = len(self._rehearsal.events), f"Then {who} is asked: {prompt.text}"
-        elif not self.then:
+        elif not self.assumes:
             default = next((choice.label for choice in prompt.choices if choice.command == prompt.default), "default")
-            self.then = f'First {who} is asked, and this assumes "{default}": {prompt.text}'
+            self.assumes = f'{prompt.text} This assumes that {who} answers "{default}".'
 
     def _until_new_reveal(self, events: list[Event]) -> list[Event]:
         is_new = (isinstance(event, Reveal) and event not in self._seen for event in events)

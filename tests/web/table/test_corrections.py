@@ -112,7 +112,8 @@ def test_a_structured_challenge_is_replayed_with_the_missing_die(club, real_dice
     assert gm.taps <= MOST_TAPS
     if real_dice:
         throw(vex, "S")
-        vex.reads("Boss takes 5 wounds")
+        vex.sees("Boss takes 5 wounds", vex.page.locator(".play .stood"))
+        vex.look("corrected-phone")
     vex.reads("(yggbpp)")
 
 

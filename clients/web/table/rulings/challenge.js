@@ -6,14 +6,14 @@ import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
 import { button, card, plural } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
-import { entryItem } from "../story/entries.js";
+import { entryItem, summaryOf } from "../story/entries.js";
 import { openWhy } from "../story/why.js";
-import { Trial } from "./dry-run.js";
+import { told, Trial } from "./dry-run.js";
 import { openRewind } from "./rewind.js";
 import { combatantButtons } from "./rulings.js";
 import { openCorrection, toolItem } from "./tool.js";
 
-/** By table, and then by challenge. @type {WeakMap<Session, Map<number, Trial>>} */
+/** By table, and then by the challenge or the act that they are shown for. @type {WeakMap<Session, Map<number, Trial>>} */
 const trials = new WeakMap();
 
 /** @param {Session} table @param {number} challenge @param {number} commit */
@@ -138,5 +138,17 @@ export function earlierCard(table, encounter, { name, challenges, difference }) 
       button("Go there", () => table.moveTo(encounter), { kind: changes.length ? "quiet" : "primary" }),
     ),
     table.refusal(at),
+  );
+}
+
+/** Later play has pushed the new result up the story, so it is shown here too. @param {Session} table @param {number} act */
+export function correctedCard(table, act) {
+  const trial = trialOf(table, act, act);
+  const updated = () => trial.ask();
+  const ending = table.entries.findLast(({ events }) => events.some(({ type }) => type === "ReplayEnded"));
+  return card(
+    { key: "corrected", title: `Played again, as #${act}`, aside: icon("scales"), updated },
+    trial.value && h("div.stood", told(trial.value.stood)),
+    ending && h("p.hint", summaryOf(ending)),
   );
 }

@@ -1,10 +1,21 @@
 // What stands above the prompts while something is disputed. Few fights have any, so the cards are fetched when wanted.
+/** @import { Entry } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
 import { notice } from "../../kit/parts.js";
+import { isPlay } from "../story/entries.js";
 
 /** @type {Awaited<typeof import("./challenge.js")> | undefined} */
 let cards;
+
+/** The first commit of the act that a correction has played again, until someone plays on. @param {Session} table */
+function justCorrected({ entries }) {
+  const has = (/** @type {Entry} */ { events }, /** @type {string} */ kind) => events.some(({ type }) => type === kind);
+  const latest = entries.findLast((entry) => isPlay(entry) || has(entry, "ReplayEnded"));
+  if (!latest?.events.some((event) => event.type === "ReplayEnded" && event.corrects !== false)) return 0;
+  const began = entries.findLastIndex((entry) => has(entry, "ReplayBegan"));
+  return began < 0 ? 0 : (entries.slice(began).find((entry) => has(entry, "PlayedAgain"))?.seq ?? 0);
+}
 
 /** @param {Session} table */
 export function challengeCards(table) {
@@ -13,10 +24,12 @@ export function challengeCards(table) {
     ([, { seat, verdict }]) => !verdict && (table.gm || seat === table.seat),
   );
   const left = table.gm && !table.view.next ? Object.entries(earlier) : [];
+  const corrected = justCorrected(table);
   return [
     replaying && notice("accent", "A correction is being played. Later play is repeated once this act is settled."),
-    open.length + left.length > 0 &&
-      (cards ??= new Awaited(import("./challenge.js"))).show(({ challengeCard, earlierCard }) => [
+    (open.length + left.length > 0 || corrected) &&
+      (cards ??= new Awaited(import("./challenge.js"))).show(({ challengeCard, correctedCard, earlierCard }) => [
+        corrected && correctedCard(table, corrected),
         open.map(([seq, dispute]) => challengeCard(table, Number(seq), dispute)),
         left.map(([encounter, news]) => earlierCard(table, encounter, news)),
       ]),

@@ -33,10 +33,15 @@ export class Trial extends Answer {
     return this.isTo(this.#question(correction)) && !this.waiting && !this.error ? this.value : undefined;
   }
 
+  /** Call it from an element's `updated`. @param {Command} [correction] */
+  ask(correction) {
+    const asking = () => tryCorrection(this.table, this.commit, correction);
+    this.refresh(this.#question(correction), asking, TAPPING_PAUSE_MS);
+  }
+
   /** @param {Command} [correction] */
   draw(correction) {
-    const ask = () => tryCorrection(this.table, this.commit, correction);
-    const updated = () => this.refresh(this.#question(correction), ask, TAPPING_PAUSE_MS);
+    const updated = () => this.ask(correction);
     const shown = this.error ? notice("warn", this.error) : this.show(dryRun);
     const isStale = !this.error && !this.of(correction);
     return h("section.stack.dry-run", { updated, "aria-label": "Dry run", "aria-busy": String(isStale) }, shown);
@@ -44,24 +49,26 @@ export class Trial extends Answer {
 }
 
 /** @param {string[]} story */
-const told = (story) => (story.length ? story.map((line) => h("p", line)) : h("p.muted", "No result yet."));
+export const told = (story) => (story.length ? story.map((line) => h("p", line)) : h("p.muted", "No result yet."));
 
 /** @param {Outcome[]} outcomes */
 function headline(outcomes) {
   const others = outcomes.filter(({ same }) => !same);
-  if (!others.length) return outcomes.length > 1 ? "No roll could change the result." : "The result stays the same.";
+  const chance = percent(others.reduce((sum, each) => sum + each.chance, 0));
+  const unless = outcomes.some(({ same, assumes }) => same && assumes) ? ", if nobody makes another choice" : "";
   if (others.length === outcomes.length) return "The result changes.";
-  return `There is a ${percent(others.reduce((sum, { chance }) => sum + chance, 0))} chance that the result changes.`;
+  if (others.length) return `There is a ${chance} chance that the result changes${unless}.`;
+  return `${outcomes.length > 1 ? "No roll could change the result" : "The result stays the same"}${unless}.`;
 }
 
 /** @param {Outcome[]} outcomes */
 function outcomeList(outcomes) {
-  const rows = outcomes.map(({ chance, story, same, then }) =>
+  const rows = outcomes.map(({ chance, story, same, assumes, then }) =>
     h(
       "li",
       { class: !same && "differs" },
       h("div", h("b", percent(chance)), h("p.hint", same ? "same" : "differs")),
-      h("div", told(story), then && h("p.hint", then)),
+      h("div", assumes && h("p.hint", assumes), told(story), then && h("p.hint", then)),
     ),
   );
   return h("ul.outcomes.stack.tight", rows);
@@ -73,16 +80,27 @@ function inSightFirst(outcomes) {
   return [...first, ...outcomes.filter((each) => !first.includes(each))];
 }
 
+/** In a melee, most of a slot has nothing to do with the correction. @param {DryRun} run */
+function withoutCommonLines({ stood, outcomes }) {
+  const isCommon = (/** @type {string} */ line) => outcomes.every(({ story }) => story.includes(line));
+  const common = stood.every(isCommon) ? [] : stood.filter(isCommon);
+  const trimmed = (/** @type {string[]} */ story) => story.filter((line) => !common.includes(line));
+  const emptiesOne = outcomes.some(({ story }) => !trimmed(story).length);
+  if (emptiesOne) return { stood, outcomes };
+  return { stood: trimmed(stood), outcomes: outcomes.map((each) => ({ ...each, story: trimmed(each.story) })) };
+}
+
 /** @param {DryRun} run */
-function dryRun({ stood, changes, outcomes, later }) {
+function dryRun(run) {
+  const { changes, later } = run;
+  const { stood, outcomes } = withoutCommonLines(run);
   const ordered = inSightFirst(outcomes);
   const rest = ordered.slice(OUTCOMES_IN_SIGHT);
   const rarest = rest.length - OUTCOMES_FOLDED;
   return [
     h("p", { role: "status" }, h("strong", headline(outcomes)), " ", changes.join(" ")),
     h(
-      "div.grid",
-      { style: { "--least": "280px" } },
+      "div.beside",
       h("div.stack.tight", h("h3.eyebrow", "What stood"), h("div.stood", told(stood))),
       h(
         "div.stack.tight",
