@@ -2,10 +2,13 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from tests.live import ENVIRONMENT, KEY, ServerProcess
 from tiltyard.clients.cli.main import main
 
 ROOT = Path(__file__).parent.parent
@@ -26,16 +29,25 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), link
 
 
-def test_the_dispute_is_told_as_the_commands_tell_it(capsys, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    shown = re.findall(
-        r"```console\n\$ tiltyard (.+?)\n(.+?)```", (ROOT / "docs/audit.md").read_text("utf-8"), re.DOTALL
-    )
-    assert len(shown) == 4
-    for command, lines in shown:
-        assert main(shlex.split(command)) == 0
-        printed = iter(capsys.readouterr().out.splitlines())
-        assert all(line in printed for line in lines.splitlines()), command
+def test_the_manual_s_dispute_goes_as_it_says(tmp_path):
+    blocks = re.findall(r"```console\n(.+?)```", (ROOT / "docs/audit.md").read_text("utf-8"), re.DOTALL)
+    steps = re.findall(r"^\$ (.+)\n((?:(?!\$ ).+\n)*)", "".join(blocks), re.MULTILINE)
+    assert len(steps) > 10
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    earlier = f'tiltyard() {{ "{sys.executable}" -m tiltyard "$@"; }}\n'
+    with ServerProcess(tmp_path / "log.db") as server:
+        names = {**ENVIRONMENT, "HOST": f"{server.url}#host={KEY}"}
+        for command, shown in steps:
+            if re.match(r"[A-Z]+=", command):
+                earlier += f"{command}\n"
+                continue
+            done = subprocess.run(
+                ["sh", "-c", earlier + command], cwd=tmp_path, env=names, capture_output=True, text=True
+            )
+            assert done.returncode == 0, done.stderr
+            names |= {seat.upper(): link for seat, link in re.findall(r"^ +(\w+) +(http\S+)", done.stdout, re.MULTILINE)}
+            printed = iter(done.stdout.splitlines())
+            assert [line for line in shown.splitlines() if line not in printed] == [], done.stdout
 
 
 def test_the_readme_s_commands_run(tmp_path, monkeypatch):
