@@ -45,7 +45,9 @@ def test_the_manual_s_dispute_goes_as_it_says(tmp_path):
                 ["sh", "-c", earlier + command], cwd=tmp_path, env=names, capture_output=True, text=True
             )
             assert done.returncode == 0, done.stderr
-            names |= {seat.upper(): link for seat, link in re.findall(r"^ +(\w+) +(http\S+)", done.stdout, re.MULTILINE)}
+            names |= {
+                seat.upper(): link for seat, link in re.findall(r"^ +(\w+) +(http\S+)", done.stdout, re.MULTILINE)
+            }
             printed = iter(done.stdout.splitlines())
             assert [line for line in shown.splitlines() if line not in printed] == [], done.stdout
 

@@ -13,7 +13,7 @@ from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import fold, rules_of
 from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.engine.rulings.correction import within_reach
-from tiltyard.domain.engine.rulings.repeating import past_of_replay
+from tiltyard.domain.engine.rulings.replay import past_of_replay
 from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit, LogError, Record
 from tiltyard.events.export import Log
@@ -34,7 +34,7 @@ class History:
     def __init__(self, log: Log) -> None:
         self.header, self.records = log.header, log.records
         self.rules = rules_of(log.records[0])
-        self._last_rewinds, self._has_replays = _find_rewinds(self.rules, log.records)
+        self._last_rewinds, self._reads_acts = _find_rewinds(self.rules, log.records)
 
     def commits(self) -> Iterator[Commit[Event]]:
         return map(self.rules.codec.read, self.records)
@@ -63,7 +63,7 @@ class History:
             if record.seq in self._last_rewinds:
                 kept[record.seq] = table
             yield Folded(record, commit, before, table, ChainMap({to: restored} if to and restored else {}, recent))
-            if self._has_replays:
+            if self._reads_acts:
                 _keep_within_reach(recent, table)
 
 
@@ -77,8 +77,8 @@ def _keep_within_reach(recent: dict[int, Table[Any]], table: Table[Any]) -> None
 
 
 def _find_rewinds(rules: Rules, records: Iterable[Record]) -> tuple[Mapping[int, int], bool]:
-    """For each commit that play goes back to, the last commit that does so. And whether any starts a replay."""
-    found, has_replays = {}, False
+    """For each commit that play goes back to, the last commit that does so. And whether any looks for an act."""
+    found, reads_acts = {}, False
     for record in records:
         if b'"Rewound"' in record.body:
             try:
@@ -87,5 +87,5 @@ def _find_rewinds(rules: Rules, records: Iterable[Record]) -> tuple[Mapping[int,
                 break  # The fold stops here too, and says why.
             if to is not None:
                 found[to] = record.seq
-            has_replays |= b'"ReplayBegan"' in record.body
-    return found, has_replays
+            reads_acts |= b'"ReplayBegan"' in record.body or b'"VerdictGiven"' in record.body
+    return found, reads_acts

@@ -17,7 +17,7 @@ from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
-from tiltyard.domain.engine.rulings.repeating import past_of_replay
+from tiltyard.domain.engine.rulings.replay import past_of_replay
 from tiltyard.events.base import REFEREE, Event
 from tiltyard.events.codec import encode, rules_named_by
 from tiltyard.events.commit import Commit, LogError, Record

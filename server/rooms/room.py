@@ -18,7 +18,7 @@ from tiltyard.domain.engine.log.writing import AppliedCommit, repeats, write
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, looks_the_same
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
-from tiltyard.domain.engine.rulings.repeating import past_of_replay
+from tiltyard.domain.engine.rulings.replay import past_of_replay
 from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, SPECTATOR
 from tiltyard.events.codec import encode

@@ -13,7 +13,16 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table, asked_of
 from tiltyard.domain.engine.prompts.asking import open_asks
-from tiltyard.domain.engine.rulings import correction, disputes, earlier, erasing, repeating, take_back, verdicts
+from tiltyard.domain.engine.rulings import (
+    correction,
+    disputes,
+    earlier,
+    erasing,
+    repeating,
+    replay,
+    take_back,
+    verdicts,
+)
 from tiltyard.domain.engine.table import answers, leaves, lifecycle, seating
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event, Secret
@@ -69,7 +78,7 @@ def past_needed_by(table: Table[Any], envelope: CommandEnvelope) -> Lookback | N
     """What `Context.past` must hold for this command."""
     command = envelope.command
     if envelope.again or type(command) is cmd.EndReplay:
-        return repeating.past_of_replay(table)
+        return replay.past_of_replay(table)
     if type(command) is cmd.Erase:
         return Lookback(command.commit, command.commit, "commits") if command.commit <= table.seq else None
     if type(command) is cmd.TakeBack:

@@ -11,7 +11,7 @@ from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
-from tiltyard.domain.engine.rulings.repeating import next_repeat, step_is_due
+from tiltyard.domain.engine.rulings.replay import next_repeat, step_is_due
 from tiltyard.events.base import GM, REFEREE
 
 UNATTENDED_ROUNDS = 3

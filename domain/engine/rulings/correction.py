@@ -51,6 +51,9 @@ def ruling_in(play: P, correction: cmd.Nested | None) -> cmd.Ruling | None:
     if not correction:
         return None
     ruling = answers.nested(play, correction)
+    if type(ruling) is cmd.Redeclare:
+        # A proposal is logged before it is played, so what it holds must be read now.
+        answers.nested(play, ruling.command)
     if isinstance(ruling, cmd.Amendment) or (isinstance(ruling, cmd.Ruling) and type(ruling) in play.rules.commands):
         return ruling
     raise Refusal("bad_command", "A correction is one of the rule set's own rulings, such as adjust or add_modifier.")

@@ -12,7 +12,8 @@ from tiltyard.domain.engine.core.rolls import Unrolled
 from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Table, asked_of
 from tiltyard.domain.engine.prompts.asking import prompt_of
-from tiltyard.domain.engine.rulings.repeating import next_repeat, repeat
+from tiltyard.domain.engine.rulings.repeating import repeat
+from tiltyard.domain.engine.rulings.replay import next_repeat
 from tiltyard.domain.engine.table import answers
 from tiltyard.events.base import Event
 

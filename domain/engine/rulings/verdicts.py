@@ -7,7 +7,8 @@ from tiltyard.domain.engine.core.context import Lookback
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Dispute, Table
-from tiltyard.domain.engine.rulings import correction, disputes
+from tiltyard.domain.engine.rulings import acts, correction, disputes
+from tiltyard.domain.engine.rulings.repeating import next_to_keep
 from tiltyard.domain.engine.rulings.rewind import require_not_overtaken, rewind_to
 from tiltyard.domain.engine.table import lifecycle
 from tiltyard.domain.engine.table.answers import play_game
@@ -20,13 +21,17 @@ T = Table[Any]
 
 
 def past_needed(table: T, command: cmd.Rewind | cmd.GiveVerdict) -> Lookback | None:
-    if type(command) is cmd.GiveVerdict and (command.verdict == "replayed" or command.correction):
-        return correction.within_reach(table)
-    to = command.to if isinstance(command, cmd.Rewind) else verdict_rewinds_to(table, command)
+    to, recent = command.to, correction.within_reach(table)
+    if isinstance(command, cmd.GiveVerdict):
+        to = verdict_rewinds_to(table, command)
+        looks_for_act = to is not None and command.to is None and to + 1 >= recent.first
+        if looks_for_act or command.verdict == "replayed" or command.correction:
+            return recent
     return Lookback(to + 1, table.seq, "rolls") if to and to < table.seq else None
 
 
 def verdict_rewinds_to(table: T, command: cmd.GiveVerdict) -> int | None:
+    """The commit that it names, or else the one before the challenged line."""
     dispute = table.house.disputes.get(command.challenge)
     if command.verdict != "rewound" or dispute is None:
         return None
@@ -51,6 +56,8 @@ def end_replay(play: P, command: cmd.EndReplay) -> None:
     replay, past = play.table.house.replay, play.context.past
     if replay is None or past is None:
         raise Refusal("no_replay", "No replay is under way.")
+    if command.stopped_at is None and (kept := next_to_keep(play.rules, play.table, past)):
+        raise Refusal("no_replay", f"Commit {kept} has yet to be repeated.")
     left = past.tables[replay.left_at]
     play.emit(ReplayEnded(command.stopped_at, command.why, replay.began.corrects))
     if command.stopped_at:
@@ -76,13 +83,24 @@ def give_verdict(play: P, command: cmd.GiveVerdict) -> None:
     to = verdict_rewinds_to(play.table, command)
     play.emit(ev.VerdictGiven(command.challenge, command.verdict, command.verdict == "corrected" and not ruling))
     if to is not None:
-        _rewind(play, to, "rewind")
+        _rewind(play, command.to or _before_act(play, to + 1), "rewind")
     elif command.verdict == "allowed":
         allow_challenged(play, dispute.seat, play.table.house.refused[command.challenge])
     elif command.verdict == "replayed" or isinstance(ruling, cmd.Amendment):
         correction.correct(play, dispute.commit, ruling)
     elif ruling:
         _correct_now(play, ruling)
+
+
+def _before_act(play: P, line: int) -> int:
+    """The commit before the line may lie after its dice were thrown, where no ruling could change them."""
+    past = play.context.past
+    if past is None or line not in past.tables:
+        return line - 1
+    try:
+        return acts.act_of(play.rules, play.table, past, line).seq - 1
+    except Refusal:
+        return line - 1
 
 
 def _correct_now(play: P, ruling: cmd.Ruling) -> None:

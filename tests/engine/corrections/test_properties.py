@@ -15,6 +15,7 @@ from tiltyard.domain.engine.core.evolve import repeated_by
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import Journal
 from tiltyard.domain.engine.log.writing import write
+from tiltyard.domain.engine.rulings.acts import is_mid_act
 from tiltyard.domain.engine.table.answers import play_game
 from tiltyard.events import table as ev
 from tiltyard.events.commit import declared
@@ -87,7 +88,7 @@ def corrected(game, rng):
         except Refusal:
             continue
         game.gm("verdict", challenge=challenge(game, "gm", commit), verdict="replayed", correction=ruling)
-        while game.table.house.replay or game.table.scene.held or game.rules.mid_act(game.table.game):
+        while game.table.house.replay or is_mid_act(game.rules, game.table):
             answer(game, rng, by_default=True)
         return tried, ruling
     pytest.fail("no correction could be played")

@@ -1,12 +1,18 @@
 """A verdict does what it says. Every figure is worked by hand from the faces that the test loads."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.engine.corrections.kit import assert_verifies, challenge, commit_with, dry_run
 from tests.golden.make import golden
 from tests.kit import Game, example
 from tests.narrative.structured.kit import Scene, crew, gang
+from tests.seeding import salt
 from tests.wheel.kit import HIT, MISS, UNHURTABLE, Bout, dealing, moves, sheet, struck, won
+from tiltyard.domain.engine.core.commands import EndReplay
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
+from tiltyard.domain.engine.log.writing import envelope_of, write
+from tiltyard.domain.engine.rulings.replay import past_of_replay
 from tiltyard.events import table as ev
 from tiltyard.events.corrections import ReplayEnded
 from tiltyard.events.narrative.checks import CheckRolled
@@ -306,3 +312,41 @@ def test_an_undone_line_s_explanation_has_the_complaint_and_the_verdict():
     why = reader.explanation(commits[line - 1], "", remarking=remarking)
     assert why.undone == f"This was undone in #{second + 1}."
     assert why.remarks == [f"#{second} Vex: That is wrong.", f"#{second + 1} GM: Because."]
+
+
+def test_a_rewound_verdict_on_real_dice_gives_the_turn_back():
+    scene = two_foes()
+    scene.attack(roll="F")
+    scene.gm("verdict", challenge=challenge(scene, "vex", commit_with(scene, CheckRolled)), verdict="rewound")
+    assert ([prompt.kind for prompt in scene.prompts("vex")], scene.view().paused) == (["turn"], "")
+    assert_verifies(scene)
+
+
+def test_a_rewound_verdict_lands_before_the_pool_was_built_though_fate_was_asked_about():
+    bout = Bout({"artha": {"fate": 1}}, UNHURTABLE)
+    bout.play({"aldo": [6, MISS, MISS, MISS], "bren": won(1)}, aldo="strike", bren="block")
+    bout.gm("verdict", challenge=challenge(bout, "aldo", commit_with(bout, ActionResolved)), verdict="rewound")
+    bout.send("gm", more_dice("aldo", 2) | {"text": "So."})
+    bout.load(aldo=[HIT, HIT])
+    bout.send("gm", {"type": "resume"})
+    assert bout.finish().events(HitLanded)[0].extra == 3 - 1
+
+
+def test_a_replay_can_neither_skip_a_declaration_nor_pass_off_another_as_its_repeat():
+    scene = two_foes()
+    scene.attack(roll="S")
+    line = commit_with(scene, CheckRolled)
+    scene.maneuver("vex", "take_cover")
+    scene.end_turn()
+    verdict = scene.table.seq + 1
+    scene.gm("play_again", commit=line)
+    attack, cover, ending = (envelope_of(scene.rules, commit, "") for commit in scene.journal.commits[verdict:][:3])
+    context = Context(scene.now, salt, scene.journal.past(past_of_replay(scene.journal.tables[verdict])))
+    forged = [
+        (verdict, replace(attack, command=replace(attack.command, target="thug"))),
+        (verdict + 1, replace(ending, prompt=cover.prompt)),
+        (verdict + 1, CommandEnvelope("referee", EndReplay())),
+    ]
+    for seq, envelope in forged:
+        assert scene.refused(write, scene.rules, scene.journal.tables[seq], envelope, context) == "no_replay"
+    assert write(scene.rules, scene.journal.tables[verdict + 1], cover, context).commit.seat == "vex"

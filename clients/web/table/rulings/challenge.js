@@ -78,7 +78,7 @@ function otherVerdicts(table, challenge, line) {
   }
   return [
     verdictButton("Uphold the result", "upheld", "It stands as played."),
-    line > 1 && button("Rewind", () => openRewind(table, line - 1, challenge), { kind: "quiet" }),
+    line > 1 && button("Rewind", () => openRewind(table, line, challenge), { kind: "quiet" }),
     button("Rule from here on", () => openRulingsAsVerdict(table, challenge), { kind: "quiet" }),
   ];
 }

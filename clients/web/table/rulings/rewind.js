@@ -28,7 +28,7 @@ export function openRewindList(table) {
   const choice = (entry) =>
     h(
       "button.menu-item",
-      { key: entry.seq, onclick: () => openRewind(table, entry.seq - 1) },
+      { key: entry.seq, onclick: () => openRewind(table, entry.seq) },
       h("span.hint", `#${entry.seq}`),
       h("span.grow", summaryOf(entry)),
     );
@@ -42,8 +42,16 @@ export function openRewindList(table) {
   });
 }
 
-/** @param {Session} table @param {number} to @param {number} [challenge] Makes it the verdict on this challenge. */
-export function openRewind(table, to, challenge) {
+/** The commit before a line may lie after its dice were thrown, so play goes back to where its act began.
+ * @param {Session} table @param {number} line */
+async function startOfAct(table, line) {
+  const tried = await table.ask({ type: "preview", commit: line }).catch(() => null);
+  return tried && "act" in tried ? tried.act : line;
+}
+
+/** @param {Session} table @param {number} line @param {number} [challenge] Makes it the verdict on this challenge. */
+export async function openRewind(table, line, challenge) {
+  const to = (await startOfAct(table, line)) - 1;
   const look = () => /** @type {Promise<Undoing>} */ (table.ask({ type: "preview", to }));
   const preview = new Awaited(look());
   /** @param {number} seen */

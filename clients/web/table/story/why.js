@@ -33,7 +33,7 @@ export function lineActions(table, entry, viewer = table.seat) {
   const correct = () => openCorrection(table, { commit: seq });
   const rewind = () => {
     table.uncover();
-    openRewind(table, seq - 1);
+    return openRewind(table, seq);
   };
   return [
     action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, viewer))),
