@@ -35,6 +35,7 @@ class RulesCheck:
         self._erased = erased
         self._version = 1
         self._state_known = True
+        self._last_sealed_command = 0
 
     def failure(self, folded: Folded) -> Finding | None:
         """Takes each commit in turn."""
@@ -50,7 +51,10 @@ class RulesCheck:
         if reason := self._why_undecidable(folded):
             return self._skip(folded, reason)
         try:
-            found = judge(self._case_of(folded), folded.commit)
+            case = self._case_of(folded)
+            if self._reads_a_sealed_command(case):
+                return self._skip(folded, "it goes back over a command that is sealed")
+            found = judge(case, folded.commit)
         except SeedMissing:
             return self._skip(folded, _SEED_SEALED)
         except FOLD_FAULTS as error:
@@ -77,10 +81,15 @@ class RulesCheck:
         if not self._state_known:
             return "the state holds a secret that is not opened"
         if commit.sealed and commit.sealed.seal.encode() not in folded.record.openings:
+            self._last_sealed_command = commit.seq
             return "the command is sealed"
         if ev.SeedCommitted in unopened and commit.seq == 1:
             return _SEED_SEALED
         return None
+
+    def _reads_a_sealed_command(self, case: Case) -> bool:
+        span = past_needed_by(case.table, case.envelope)
+        return span is not None and span.needs == "states" and self._last_sealed_command >= span.first
 
     def _skip(self, folded: Folded, reason: str) -> Finding | None:
         """A forger could add a secret to a commit so that it goes unchecked. An opened log leaves no room for that."""

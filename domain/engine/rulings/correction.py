@@ -183,5 +183,8 @@ def rehearse_declaration(rehearsal: Rehearsal) -> None:
 
 
 def _past(play: P) -> Past:
-    assert play.context.past is not None
-    return play.context.past
+    """An audit keeps the states only if the log says that a replay began."""
+    past = play.context.past
+    if past is None or not past.tables:
+        raise Refusal("no_replay", "The log holds no replay for this correction.")
+    return past

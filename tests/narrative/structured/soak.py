@@ -18,6 +18,7 @@ from tiltyard.domain.engine.journal import Journal
 from tiltyard.domain.engine.prompts.asking import prompt_of
 from tiltyard.domain.narrative.structured.evolve import EVENTS
 from tiltyard.domain.narrative.structured.ruleset import RULES
+from tiltyard.events.narrative.checks import AttackWithdrawn, DieAdded
 
 KINDS = ("combat", "driving", "debate")
 ROUNDS = 100
@@ -99,6 +100,9 @@ def step_in(game, rng):
             game.send("gm", rng.choice(commands) | {"text": "Because."})
 
 
+ONLY_IN_VERSION_1 = (AttackWithdrawn, DieAdded)
+
+
 def play(seed):
     """In every fourth encounter the GM steps in, and now and then any ready-made choice is taken."""
     rng = Random(seed)
@@ -115,6 +119,8 @@ def play(seed):
 
 
 def check(game):
+    if game.table.scene.ending and game.table.game.chase:
+        game.gm("reopen")
     if game.table.under_way:
         game.gm("end")
     game.send("gm", {"type": "open"})
@@ -138,7 +144,7 @@ def soak(count):
             error.add_note(f"in the encounter of seed {seed}")
             raise
         seen.update(map(type, game.events()))
-    return drawn, sorted(kind.__name__ for kind in EVENTS if kind not in seen)
+    return drawn, sorted(kind.__name__ for kind in EVENTS if kind not in (*seen, *ONLY_IN_VERSION_1))
 
 
 if __name__ == "__main__":

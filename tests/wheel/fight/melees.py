@@ -59,6 +59,8 @@ def _break_in(game, rng):
     kind = rng.choice(["unlock", "unlock", "standing_script", "flee", "remove_combatant", "adjust", "improvise"])
     if kind in ("unlock", "standing_script", "flee"):
         game.do(who, kind)
+    elif kind == "adjust" and rng.random() < 0.5:
+        game.gm("change_action", combatant=who, to={"action": "avoid"})
     elif kind == "improvise":
         game.gm(kind, combatant=who, ability="speed", obstacle=2, failure={"down": True})
     else:
