@@ -41,7 +41,8 @@ async def preview(session: Session, message: messages.Preview) -> results.Undoin
         raise Refusal("bad_message", "A preview has either `to`, for a rewind, or `commit` and a `correction` to try.")
     room.require_commit(message.to)
     then = await room.log.projection_at(message.to, session.seat)
-    return results.Undoing(then.view(), await room.log.page_of_entries(now, message.to, now.seq), now.seq)
+    undone = await room.log.page_of_entries(now, message.to, now.seq)
+    return results.Undoing(now.view_after_rewind(then), undone, now.seq)
 
 
 async def timeline(session: Session, message: messages.Timeline) -> results.Plot:

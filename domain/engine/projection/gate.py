@@ -9,7 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import Command, Nested, TellOfEarlier
-from tiltyard.domain.engine.core.context import Lookback, Past
+from tiltyard.domain.engine.core.context import Context, Lookback, Past
+from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
 from tiltyard.domain.engine.core.state import Table
@@ -190,6 +191,12 @@ class Projection:
 
     def disputes_of(self, seq: int) -> list[str]:
         return history.disputes_of(self._table, seq)
+
+    def view_after_rewind(self, then: "Projection") -> View[Any]:
+        """What this viewer would see after a rewind to that earlier state."""
+        play = Play(self._rules, then._table, GM, Context(self._table.time, lambda: ""))
+        self._rules.went_back(play, self._table.game)
+        return Projection(self._rules, play.table, self.viewer).view()
 
     def past_for_dry_run(self) -> Lookback:
         return within_reach(self._table)
