@@ -76,7 +76,8 @@ def test_a_rule_set_with_no_panels_is_created_played_and_replayed_on_the_plain_p
     expect(ben.page.locator(".notice")).to_have_count(0)
 
     ben.tap(ben.line("Ada throws").get_by_role("button"))
-    ben.sees("This was sealed in #")
+    ben.tap(ben.top.get_by_text("Seeds, seals and dice"))
+    ben.sees("What Ada reveals was sealed in #")
     ben.look("plugin-why-laptop")
     ben.tap("See the moment")
     ben.sees("Replay · Over")

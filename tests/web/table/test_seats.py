@@ -267,6 +267,7 @@ def test_a_player_throws_real_dice_and_the_log_marks_it(club):
     vex.tap("Use these faces")
     gm.reads("Vex throws real dice.")
     gm.tap(gm.line("real dice").get_by_role("button", name="Why?"))
+    gm.tap(gm.top.get_by_text("Seeds, seals and dice"))
     gm.sees("typed in from real dice")
 
 
