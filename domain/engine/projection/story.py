@@ -191,7 +191,7 @@ def _tell_of_dispute(event: Event, names: Names) -> str | None:
         case DifferenceSettled(how="declined"):
             return "The party stays as it is, despite a change in an earlier encounter."
         case ReplayEnded(corrects=True):
-            return "The correction is done, and all later play is kept."
+            return "The correction is made, and all later play is kept."
     return None
 
 

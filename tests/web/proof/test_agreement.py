@@ -53,11 +53,11 @@ def test_a_log_with_an_act_played_again_holds_for_every_seat(verifier):
     modifier = {"type": "add_modifier", "combatant": "bren", "name": "High ground", "dice": 1}
     duel.gm("verdict", challenge=duel.table.seq, verdict="replayed", correction=modifier)
     duel.play_out()
-    # Going back keeps the hidden stream's faces behind the screen, even if there are none.
-    for seat, dice in {"gm": "ok", "bren": "sealed", "spectator": "sealed"}.items():
+    # Nothing happened behind the screen, so the correction leaves every die open to everyone's check.
+    for seat in ("gm", "bren", "spectator"):
         text = duel.journal.export(seat).decode()
         assert '"PlayedAgain"' in text
-        assert verifier.drop(text)[:2] == by_python(text) == ("ok", dice)
+        assert verifier.drop(text)[:2] == by_python(text) == ("ok", "ok")
         verifier.sees(re.compile(r"All \d+ public dice follow"))
 
 

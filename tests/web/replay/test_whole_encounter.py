@@ -42,7 +42,7 @@ def sees_it_all(tab, marks, stand_in):
     tab.fill("Moment", marks["early"])
     at(tab, marks["early"])
     expect(replay).to_contain_text(EARLY_NOTE)
-    expect(replay.locator(f".entry[data-seq='{marks['wrong']}']")).to_contain_text("Corrected")
+    expect(replay.locator(f".entry[data-seq='{marks['wrong']}']")).to_contain_text("Settled")
     expect(replay).not_to_contain_text("still sealed")
     for moment in ("late", "last"):
         tab.fill("Moment", marks[moment])

@@ -111,10 +111,25 @@ def test_a_structured_challenge_is_replayed_with_the_missing_die(club, real_dice
     gm.finish("Play it again")
     assert gm.taps <= MOST_TAPS
     if real_dice:
+        expect(vex.button("Use these faces")).to_be_visible()
+        expect(vex.page.locator(".play .stood")).to_have_count(0)
         throw(vex, "S")
-        vex.sees("Boss takes 5 wounds", vex.page.locator(".play .stood"))
+        vex.sees("Boss takes 5 wounds", vex.page.locator(".play"))
         vex.look("corrected-phone")
     vex.reads("(yggbpp)")
+
+
+def test_a_result_that_later_play_has_buried_is_shown_at_the_table(club):
+    seats, line = vex_shoots(club, real_dice=True)
+    answer(club, seats["vex"], {"type": "end_turn", "combatant": "vex"})
+    gm, vex = club.phone(seats["gm"]), club.phone(seats["vex"])
+    challenge(vex, line, "You forgot my scope.")
+    gm.tap("Correct")
+    gm.finish("Play it again")
+    throw(vex, "S")
+    vex.sees("Boss takes 5 wounds", vex.page.locator(".play .stood"))
+    vex.sees("Round 2")
+    vex.look("corrected-after-later-play-phone")
 
 
 def test_a_player_tries_a_correction_and_the_gm_plays_it_with_one_tap(club):

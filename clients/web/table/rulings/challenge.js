@@ -146,9 +146,12 @@ export function correctedCard(table, act) {
   const trial = trialOf(table, act, act);
   const updated = () => trial.ask();
   const ending = table.entries.findLast(({ events }) => events.some(({ type }) => type === "ReplayEnded"));
+  const result = trial.value?.stood ?? [];
+  // An act that still waits for dice has no result, and its prompt should have the room.
+  if (!result.length) return h("template", { key: "awaits-result", updated });
   return card(
     { key: "corrected", title: `Played again, as #${act}`, aside: icon("scales"), updated },
-    trial.value && h("div.stood", told(trial.value.stood)),
+    h("div.stood", told(result)),
     ending && h("p.hint", summaryOf(ending)),
   );
 }
