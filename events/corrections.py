@@ -8,6 +8,8 @@ from tiltyard.events.base import TableEvent
 
 Stop = Literal["illegal", "choice", "unasked"]
 """Why a declaration is not kept: the rules now refuse it, its player has another choice, or nobody is asked for it."""
+Figures = dict[str, dict[str, int]]
+"""By combatant, and then by the rule set's name for a figure, such as "wounds"."""
 
 
 class CorrectionProposed(TableEvent, frozen=True):
@@ -55,10 +57,8 @@ class ReplayEnded(TableEvent, frozen=True):
     """The first commit that is not kept, if any."""
     why: Stop | None = None
     corrects: bool = True
-
-
-Figures = dict[str, dict[str, int]]
-"""By combatant, and then by the rule set's name for a figure, such as "wounds"."""
+    difference: Figures = field(default_factory=dict)
+    """What has changed since play went back. It is left empty while an act is unsettled."""
 
 
 class EarlierEncounterTold(TableEvent, frozen=True):
@@ -70,6 +70,8 @@ class EarlierEncounterTold(TableEvent, frozen=True):
     """How many wait for a verdict."""
     difference: Figures
     """All that has changed there since the party left."""
+    waits_for: tuple[str, ...] = ()
+    """The seats that owe an answer in an act that is being played again there."""
 
 
 class DifferenceSettled(TableEvent, frozen=True):

@@ -1,4 +1,5 @@
 // Generated from the server's types by `make types`. Do not edit.
+export type Afterwards = { same: boolean; text: string };
 export type Band = [least: number | null, name: string];
 export type Character = { seat: string; name: string; side: string; taken: boolean };
 export type CombatantSummary = { id: string; name: string; side: string; wounds: number; strain: number; falls: Share };
@@ -22,13 +23,14 @@ export type DryRun = {
   act: number;
   events: TableEvent[];
   stood: string[];
+  settled: boolean;
   changes: string[];
   outcomes: Outcome[];
   later: number;
   view: View<any> | null;
   choices: { label: string; command: { type: string } }[];
 };
-export type Earlier = { name: string; challenges: number; difference: Record<string, Record<string, number>> };
+export type Earlier = { name: string; challenges: number; difference: Record<string, Record<string, number>>; waits_for: string[] };
 export type Encounters = { encounters: Listing[]; deleted: Deletion[] };
 export type Ending = { winner: string | null; how: string };
 export type Entries = { entries: any[] };
@@ -169,7 +171,7 @@ export type Operation = {
   plain?: number;
   bands?: Band[];
 };
-export type Outcome = { chance: number; story: string[]; same: boolean; assumes: string; then: string };
+export type Outcome = { chance: number; story: string[]; same: boolean; assumes: string; then: string; afterwards: Afterwards | null };
 export type Pick = { id: string; label: string; odds?: number | null };
 export type Plot = { points: Point[]; upto: number };
 export type Point = { seq: number; round: number; tally: Record<string, Tally> };
@@ -336,6 +338,7 @@ export interface TableEvents {
     name: string;
     challenges: number;
     difference: Record<string, Record<string, number>>;
+    waits_for?: string[];
   };
   EncounterCreated: {
     type: "EncounterCreated";
@@ -400,7 +403,13 @@ export interface TableEvents {
     salt?: string;
   };
   ReplayBegan: { type: "ReplayBegan"; commits: number[]; corrects?: boolean; instead?: string; stand_ins?: Record<string, number> };
-  ReplayEnded: { type: "ReplayEnded"; stopped_at?: number | null; why?: "choice" | "illegal" | "unasked" | null; corrects?: boolean };
+  ReplayEnded: {
+    type: "ReplayEnded";
+    stopped_at?: number | null;
+    why?: "choice" | "illegal" | "unasked" | null;
+    corrects?: boolean;
+    difference?: Record<string, Record<string, number>>;
+  };
   Rewound: { type: "Rewound"; to: number; how?: "reroll" | "rewind" | "take_back"; renews?: string[] | null };
   RollReleased: { type: "RollReleased" };
   RuleWaived: { type: "RuleWaived"; seat: string; code: string; hidden?: boolean };

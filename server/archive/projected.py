@@ -79,7 +79,7 @@ class ProjectedLog:
         past = await self._archive.past(reader.past_for_dry_run())
         return await asyncio.to_thread(reader.dry_run, past, commit, correction)
 
-    async def news_for_later(self, now: Projection) -> TellOfEarlier | None:
+    async def news_for_later(self, now: Projection) -> TellOfEarlier:
         return now.news_for_later(await self.projection_at(now.party_left_at, now.viewer))
 
     async def timeline(self, viewer: str, after: int, upto: int) -> list[Point]:

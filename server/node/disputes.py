@@ -15,8 +15,8 @@ async def tell_latest_encounter(node: Node, earlier: Room) -> None:
         return
     async with earlier.creation_lock:
         try:
-            if news := await earlier.log.news_for_later(earlier.projection(GM)):
-                await latest.submit(CommandEnvelope(REFEREE, news))
+            news = await earlier.log.news_for_later(earlier.projection(GM))
+            await latest.submit(CommandEnvelope(REFEREE, news))
         except Refusal as refusal:
             if refusal.code != "no_change":
                 raise

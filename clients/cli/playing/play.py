@@ -199,9 +199,11 @@ class Terminal:
 
 
 def _dry_run_lines(tried: dict[str, Any]) -> Iterator[str]:
-    yield "What stood:"
+    yield "What stood:" if tried["settled"] else "What stands, if every open question gets its default:"
     yield from (f"    {line}" for line in tried["stood"])
     yield from tried["changes"]
     for outcome in tried["outcomes"]:
         yield f"{outcome['chance']:.1%}, {'the same result' if outcome['same'] else 'another result'}:"
         yield from (f"    {line}" for line in (outcome["assumes"], *outcome["story"], outcome["then"]) if line)
+        if outcome["afterwards"]:
+            yield f"    {outcome['afterwards']['text']}"

@@ -78,8 +78,13 @@ export function tally(name, count) {
   return count > 0 && h("span.chip", { class: tone }, symbol(name), rare ? plural(count, rare) : `${count} ${name}`);
 }
 
-/** A check in the story, with its dice. @param {{ pool: string, faces: string[] }} check @param {string} text */
-export const thrown = (check, text) => [h("p", text), pool(check.pool, check.faces)];
+/** A check in the story, with its dice. @param {{ pool: string, faces: string[], typed?: boolean }} check
+ * @param {string} text */
+export const thrown = (check, text) => [
+  h("p", text),
+  pool(check.pool, check.faces),
+  check.typed && h("span.chip", "real dice"),
+];
 
 /** @param {number} amount @param {string} of */
 function contribution(amount, of) {

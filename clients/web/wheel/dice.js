@@ -59,8 +59,8 @@ export function testLine({ roll, against, obstacle, odds }, cell) {
   return h(
     "div.test",
     rollDice(roll),
+    h("span.hint", `${odds}% chance`),
     h("span.cell", against ? (cell ?? "vs") : `Ob ${obstacle}`),
     against && rollDice(against),
-    h("span.hint", `${odds}% chance`),
   );
 }

@@ -283,7 +283,9 @@ class TellOfEarlier(RefereeCommand, frozen=True, tag="tell_of_earlier"):
     encounter: Label
     name: Name
     challenges: int
-    difference: Figures
+    difference: Figures | None
+    """None while a correction is under way there. The last that was told then holds."""
+    waits_for: tuple[str, ...] = ()
     settled: Figures = field(default_factory=dict)
 
 

@@ -4,7 +4,7 @@ It is the verdict's own computation, run once for each way that the unrolled dic
 leaves out all secret play, and stops at any reveal that the table has not seen. So it is the same for every seat.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -20,14 +20,15 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.rolls import Unrolled
 from tiltyard.domain.engine.core.ruleset import Ask, Choice, Rules
 from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection.later_play import Afterwards, LaterPlay
+from tiltyard.domain.engine.projection.results import reveals_in, told, until_new_reveal
 from tiltyard.domain.engine.projection.shown import View
 from tiltyard.domain.engine.projection.story import seat_name, story
 from tiltyard.domain.engine.projection.throws import throws_of
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.engine.rulings import acts, correction
-from tiltyard.domain.engine.rulings.rehearsal import Rehearsal
-from tiltyard.events import table as ev
-from tiltyard.events.base import GM, Event, Reveal, Secret
+from tiltyard.domain.engine.rulings.rehearsal import OutOfThrows, Rehearsal
+from tiltyard.events.base import GM, Event
 
 T = Table[Any]
 Faces = tuple[int, ...]
@@ -37,6 +38,8 @@ LEAST_CHANCE = Fraction(1, 1000)
 """Less likely than this, a way is not followed past its next roll. Open-ended dice would never end."""
 MOST_COMMITS = 200
 """In one act."""
+MOST_FOLLOWED = 12
+"""Later play is tried after this many ways, the likeliest first."""
 
 
 class Outcome(Struct, frozen=True):
@@ -48,6 +51,8 @@ class Outcome(Struct, frozen=True):
     """A new question that comes before any result, and its default."""
     then: str = ""
     """The question or the roll that the story waits for."""
+    afterwards: Afterwards | None = None
+    """What becomes of later play, if there is any and it can be told."""
 
 
 class DryRun(Struct, frozen=True):
@@ -58,6 +63,8 @@ class DryRun(Struct, frozen=True):
     events: list[Event]
     """What everyone saw of the act."""
     stood: tuple[str, ...]
+    settled: bool
+    """If not, the act waits for an answer, and `stood` takes that to be the default."""
     changes: tuple[str, ...]
     """The story of the correction's own ruling."""
     outcomes: list[Outcome]
@@ -78,7 +85,7 @@ def dry_run(rules: Rules, table: T, past: Past, commit: int, document: cmd.Neste
     play = Play(rules, table, GM, context)
     wanted = correction.correction_of(play, commit, correction.ruling_in(play, document))
     stood, last = acts.events_of_act(rules, table, past, wanted.act)
-    seen = [replace(event, proof=None) for event in stood if isinstance(event, Reveal)]
+    seen, is_settled = reveals_in(stood), not acts.is_mid_act(rules, past.tables[last])
 
     def start_of(tried: correction.Correction) -> _Start:
         play = Play(rules, table, GM, context)
@@ -87,21 +94,34 @@ def dry_run(rules: Rules, table: T, past: Past, commit: int, document: cmd.Neste
         begun = _without_secret_play(rules, play.table, past)
         return _Start(rules, begun, context, seen, tuple(line.text for line in ruled))
 
-    if acts.is_mid_act(rules, past.tables[last]):
+    if is_settled:
+        as_it_stood = told(rules, table, stood)
+        standing = _Standing(as_it_stood.story, as_it_stood.results, is_whole=True)
+    else:
         # Someone has yet to answer, so what stands is what their default would bring.
         baseline = _Run(start_of(correction.Correction(wanted.act)), ())
         standing = _Standing(baseline.story(), baseline.results(), baseline.unrolled is None)
-    else:
-        standing = _Standing(*_told(rules, table, stood), is_whole=True)
-    chances: dict[Outcome, Fraction] = {}
-    start = start_of(wanted)
+    start, later = start_of(wanted), LaterPlay(rules, table, past, range(wanted.act.seq, last + 1))
+    outcomes = _outcomes(start, standing, later)
+    return DryRun(table.seq, wanted.act.seq, stood, standing.story, is_settled, start.changes, outcomes, later.steps)
+
+
+def _outcomes(start: "_Start", standing: "_Standing", later: LaterPlay) -> list[Outcome]:
+    chances: dict[Outcome, Fraction] = defaultdict(Fraction)
+    runs: dict[Outcome, list[_Run]] = defaultdict(list)
     for chance, run in _every_run(start, standing):
         outcome = Outcome(0, run.story(), standing.is_repeated_by(run), run.assumes, run.then)
-        chances[outcome] = chances.get(outcome, Fraction(0)) + chance
-    outcomes = [replace(outcome, chance=float(chance)) for outcome, chance in chances.items()]
-    later = sum(not each.mid_act for each in acts.standing_play(rules, table, past, last + 1))
-    outcomes.sort(key=lambda each: -each.chance)
-    return DryRun(table.seq, wanted.act.seq, stood, standing.story, start.changes, outcomes, later)
+        chances[outcome] += chance
+        runs[outcome].append(run)
+    outcomes, may_follow = [], MOST_FOLLOWED if later.can_be_tried else 0
+    for outcome in sorted(chances, key=lambda each: -chances[each]):
+        sequels: set[Afterwards | None] = {None}
+        if len(runs[outcome]) <= may_follow:
+            may_follow -= len(runs[outcome])
+            sequels = {run.followed_by(later) for run in runs[outcome]}
+        afterwards = sequels.pop() if len(sequels) == 1 else None
+        outcomes.append(replace(outcome, chance=float(chances[outcome]), afterwards=afterwards))
+    return outcomes
 
 
 class _Start(NamedTuple):
@@ -160,15 +180,11 @@ def _every_run(start: _Start, standing: _Standing) -> Iterator[tuple[Fraction, "
             waiting += [((*thrown, throw.faces), chance * throw.chance) for throw in throws]
 
 
-class _OutOfThrows(Exception):
-    pass
-
-
 class _Run:
     """The act played once with these throws. It ends at the first roll that they do not cover."""
 
     def __init__(self, start: _Start, throws: Sequence[Faces]) -> None:
-        self.rules, self._seen, self._throws = start.rules, start.seen, iter(throws)
+        self.rules, self._throws = start.rules, iter(throws)
         self._rehearsal = Rehearsal(start.rules, start.table, start.context, self._next_throw)
         self.unrolled: Unrolled | None = None
         self.assumes = self.then = ""
@@ -177,12 +193,12 @@ class _Run:
         try:
             correction.rehearse_declaration(self._rehearsal)
             self._play_to_end_of_act()
-        except _OutOfThrows:
-            assert self.unrolled is not None
+        except OutOfThrows as lacking:
+            self.unrolled = lacking.unrolled
             if self._told_up_to is None:
                 roller = self._rehearsal.table.house.names.get(self.unrolled.combatant, "the table")
                 self.then = f"Then comes a roll by {roller}, for {self.unrolled.why}."
-        self.events = self._until_new_reveal(self._rehearsal.events)
+        self.events = until_new_reveal(self._rehearsal.events, start.seen)
         self.is_cut_short = len(self.events) < len(self._rehearsal.events)
         if self.is_cut_short:
             self.then = "Then a secret is revealed."
@@ -192,15 +208,19 @@ class _Run:
         return self._told_up_to is not None
 
     def story(self) -> tuple[str, ...]:
-        return _told(self.rules, self._rehearsal.table, self.events[: self._told_up_to]).story
+        return told(self.rules, self._rehearsal.table, self.events[: self._told_up_to]).story
 
     def results(self) -> list[object]:
-        return _told(self.rules, self._rehearsal.table, self.events).results
+        return told(self.rules, self._rehearsal.table, self.events).results
+
+    def followed_by(self, later: LaterPlay) -> Afterwards | None:
+        """This uses the run up. None if its act is not settled."""
+        is_open = self.unrolled or self.is_cut_short or acts.is_mid_act(self.rules, self._rehearsal.table)
+        return None if is_open else later.after(self._rehearsal)
 
     def _next_throw(self, unrolled: Unrolled) -> Faces:
         if (faces := next(self._throws, None)) is None:
-            self.unrolled = unrolled
-            raise _OutOfThrows
+            raise OutOfThrows(unrolled)
         return faces
 
     def _play_to_end_of_act(self) -> None:
@@ -230,35 +250,8 @@ class _Run:
         if self._told_up_to is not None or ask.kind in table.house.seats[ask.seat].orders:
             return
         who, prompt = seat_name(ask.seat, table.house.names), prompt_of(self.rules, table, ask)
-        if _told(self.rules, table, self._rehearsal.events).story:
+        if told(self.rules, table, self._rehearsal.events).story:
             self._told_up_to, self.then = len(self._rehearsal.events), f"Then {who} is asked: {prompt.text}"
         elif not self.assumes:
             default = next((choice.label for choice in prompt.choices if choice.command == prompt.default), "default")
             self.assumes = f'{prompt.text} This assumes that {who} answers "{default}".'
-
-    def _until_new_reveal(self, events: list[Event]) -> list[Event]:
-        is_new = (isinstance(event, Reveal) and event not in self._seen for event in events)
-        return events[: next((place for place, new in enumerate(is_new) if new), None)]
-
-
-class _Told(NamedTuple):
-    """What some events come to, as far as the story tells of them."""
-
-    story: tuple[str, ...]
-    results: list[object]
-
-
-def _told(rules: Rules, table: T, events: Sequence[Event]) -> _Told:
-    results = [(event, _result_of(rules, event)) for event in events]
-    results = [(event, result) for event, result in results if result is not None]
-    lines = story(rules, [event for event, _ in results], table.house.cast, game=table.game)
-    compared = [results[line.event][1] for line in lines]
-    return _Told(tuple(line.text for line in lines), [result for result in compared if result != ""])
-
-
-def _result_of(rules: Rules, event: Event) -> object:
-    if type(event) is ev.EncounterEnded:
-        return event
-    if type(event) not in rules.events or isinstance(event, Secret):
-        return None
-    return rules.result(replace(event, proof=None) if isinstance(event, Reveal) else event)

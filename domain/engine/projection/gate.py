@@ -106,9 +106,9 @@ class Projection:
     def party_left_at(self) -> int:
         return self._table.house.left_at
 
-    def news_for_later(self, left: "Projection") -> TellOfEarlier | None:
-        """For the encounter that the party is in now. `left` is this one as they left it. None amid a correction."""
-        return None if self._table.house.replay else earlier.news_of(self._rules, self._table, left._table)
+    def news_for_later(self, left: "Projection") -> TellOfEarlier:
+        """For the encounter that the party is in now. `left` is this one as they left it."""
+        return earlier.news_of(self._rules, self._table, left._table)
 
     def news_to_pass_on(self) -> list[TellOfEarlier]:
         return earlier.news_to_pass_on(self._table)
@@ -182,9 +182,13 @@ class Projection:
         `remarking` are the commits that `commits_remarking_on` names.
         """
         explanation = explain_commit(self._rules, self._table, self.viewer, commit, hash, before)
-        remarks = history.remarks_in(self._rules, map(self.commit, remarking), self._table.house.cast)
         undone = history.undoing_of(self._table, commit.seq)
-        return replace(explanation, undone=undone if undone and not self.entry(commit).aside else "", remarks=remarks)
+        if undone and self.entry(commit).aside:
+            # Going back leaves talk and challenges alone, so its reason is not about them.
+            disputing = history.commits_disputing(self._table, commit.seq)
+            undone, remarking = "", [each for each in remarking if each.seq in disputing]
+        remarks = history.remarks_in(self._rules, map(self.commit, remarking), self._table.house.cast)
+        return replace(explanation, undone=undone, remarks=remarks)
 
     def commits_remarking_on(self, seq: int) -> list[int]:
         return history.commits_remarking_on(self._table, seq)

@@ -39,9 +39,15 @@ def undoing_of(table: T, seq: int) -> str:
 
 def commits_remarking_on(table: T, seq: int) -> list[int]:
     """Those whose words are a complaint about the commit, or the reason for a verdict or for its undoing."""
-    disputes, undone = _disputes_about(table, seq), table.scene.undoing_of(seq)
-    verdicts = {dispute.verdict_at for dispute in disputes.values() if dispute.verdict_at}
-    return sorted({*disputes, *verdicts, *([undone.by] if undone else [])})
+    undone = table.scene.undoing_of(seq)
+    return sorted({*commits_disputing(table, seq), *([undone.by] if undone else [])})
+
+
+def commits_disputing(table: T, seq: int) -> set[int]:
+    """The challenges of the commit and their verdicts. For a challenge, its own verdict."""
+    about, own = _disputes_about(table, seq), table.house.disputes.get(seq)
+    verdicts = {dispute.verdict_at for dispute in (*about.values(), own) if dispute and dispute.verdict_at}
+    return {*about, *verdicts}
 
 
 def remarks_in(rules: Rules, commits: Iterable[Commit[Event]], names: Names) -> list[str]:

@@ -77,8 +77,9 @@ def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[A
 
 
 def _earlier(table: T) -> dict[str, Earlier]:
-    told = {id: Earlier(each.name, each.challenges, unsettled(table, id)) for id, each in table.house.earlier.items()}
-    return {id: each for id, each in told.items() if each.challenges or each.difference}
+    earlier = table.house.earlier.items()
+    told = {id: Earlier(each.name, each.challenges, unsettled(table, id), each.waits_for) for id, each in earlier}
+    return {id: each for id, each in told.items() if each.challenges or each.difference or each.waits_for}
 
 
 def _seats(table: T, asks: list[Ask]) -> dict[str, Seat]:

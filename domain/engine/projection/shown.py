@@ -28,12 +28,14 @@ class Ending(Struct, frozen=True):
 
 
 class Earlier(Struct, frozen=True):
-    """What an earlier encounter of the campaign asks of the GM."""
+    """What an earlier encounter of the campaign asks of the table."""
 
     name: str
     challenges: int
     difference: Figures
     """What has changed there since the party left, and is not yet applied here or declined."""
+    waits_for: tuple[str, ...]
+    """The seats that owe an answer in an act that is being played again there."""
 
 
 class You(Struct, frozen=True, omit_defaults=True):

@@ -15,6 +15,7 @@ from tiltyard.events.corrections import (
     NotKept,
     ReplayBegan,
     ReplayEnded,
+    Stop,
 )
 
 _STANDING_IN = {
@@ -32,9 +33,9 @@ VERDICTS = {
     "moot": "its line is undone, so it needs no verdict",
 }
 _STOPS = {
-    "illegal": "is no longer legal",
-    "choice": "was chosen from other options than there are now",
-    "unasked": "answers a question that is no longer asked",
+    "illegal": "#{} is no longer legal.",
+    "choice": "Whoever played #{} now has other options to choose from.",
+    "unasked": "#{} answers a question that is no longer asked.",
 }
 _PLAIN: dict[type[Event], str] = {
     ev.EncounterReopened: "The GM takes the ending back.",
@@ -184,15 +185,33 @@ def _tell_of_dispute(event: Event, names: Names) -> str | None:
             return f"#{commits[0]} is played again{', with another declaration' if instead else ''}."
         case NotKept(commit):
             return f"What was played in #{commit} is no longer legal, and is not kept."
-        case ReplayEnded(int(stopped_at), str(why)):
-            return f"#{stopped_at} {_STOPS[why]}. It and all after it stay undone, and play goes on from here."
+        case ReplayEnded():
+            return _replay_ended(event, names)
         case DifferenceSettled(how="applied"):
             return "A change in an earlier encounter is carried over to the party."
         case DifferenceSettled(how="declined"):
             return "The party stays as it is, despite a change in an earlier encounter."
-        case ReplayEnded(corrects=True):
-            return "The correction is made, and all later play is kept."
     return None
+
+
+def why_not_kept(commit: int, why: Stop) -> str:
+    return _STOPS[why].format(commit)
+
+
+def _replay_ended(event: ReplayEnded, names: Names) -> str | None:
+    if event.stopped_at and event.why:
+        reason = why_not_kept(event.stopped_at, event.why)
+        ending = f"{reason} That step and all after it stay undone, and play goes on from here."
+    elif event.corrects:
+        ending = "The correction is made, and all later play is repeated."
+    else:
+        return None
+    return " ".join([ending, *(_changed(names[who], figures) for who, figures in event.difference.items())])
+
+
+def _changed(name: str, figures: Mapping[str, int]) -> str:
+    changes = (f"{figure.replace('_', ' ')} {'+' if by > 0 else '−'}{abs(by)}" for figure, by in figures.items())
+    return f"For {name}, that makes {', '.join(changes)}."
 
 
 def _tell_of_seat(event: Event, names: Names) -> str | None:

@@ -14,7 +14,7 @@ from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.prompts.asking import ROLL
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.events import table as ev
-from tiltyard.events.base import Event, Secret
+from tiltyard.events.base import Event, Reveal, Secret
 from tiltyard.events.commit import HIDDEN_COMMAND, Commit, declared, is_hidden
 from tiltyard.events.corrections import ReplayBegan
 
@@ -127,7 +127,17 @@ def act_of(rules: Rules, table: T, past: Past, seq: int) -> Declared:
         )
     if act.is_secret or is_hidden(past.commit(standing)):
         raise Refusal("secret", f"#{seq} is a secret, so it cannot be tried in other ways. Pick a line of its result.")
-    return act
+    return _led_to(rules, table, past, act)
+
+
+def _led_to(rules: Rules, table: T, past: Past, act: Declared) -> Declared:
+    """A commit that ends with a reveal stands for the step in which the referee starts to play what was revealed."""
+    own = [event for event in act.commit.events if type(event) in rules.events or isinstance(event, Reveal)]
+    if not (own and isinstance(own[-1], Reveal)):
+        return act
+    later = standing_play(rules, table, past, act.seq + 1)
+    following = next((each for each in later if not (each.hidden or isinstance(each.command, cmd.Ruling))), None)
+    return following if following and type(following.command) is cmd.Proceed else act
 
 
 def _is_play(rules: Rules, past: Past, seq: int) -> bool:

@@ -73,6 +73,7 @@ def correction_of(play: P, commit: int | None, ruling: cmd.Ruling | None) -> Cor
     if commit is not None:
         act = acts.act_of(rules, table, past, commit)
         if not isinstance(ruling, cmd.Amendment):
+            _require_in_sight_before(act, ruling)
             return Correction(act, ruling)
         if ruling.commit is not None and acts.act_of(rules, table, past, ruling.commit).seq != act.seq:
             raise Refusal("other_act", f"#{ruling.commit} is no part of the act in #{commit}.")
@@ -86,6 +87,14 @@ def correction_of(play: P, commit: int | None, ruling: cmd.Ruling | None) -> Cor
         except DoesNotFit as refusal:
             latest_refusal = latest_refusal or refusal
     raise latest_refusal or Refusal("not_an_act", "Nothing has been played yet.")
+
+
+def _require_in_sight_before(act: Declared, ruling: cmd.Ruling | None) -> None:
+    """Everyone knows by now who came out of hiding in the act, so this refusal can name them."""
+    for event in act.commit.events:
+        if type(event) is ev.Enrolled and event.combatant == getattr(ruling, "combatant", None):
+            message = f"{event.name} came into sight only with this act, so no public ruling can go before it."
+            raise Refusal("not_in_sight", f"{message} Amend the act itself, or rule on someone else.")
 
 
 def _fitted(play: P, act: Declared, amendment: cmd.Amendment) -> Correction:

@@ -1,7 +1,7 @@
 """A dispute in an encounter that the party has left reaches the one that it is in now.
 
-The server tells this encounter how many challenges wait there, and how the party's figures there differ from those that
-it left with. The GM then applies that difference to the party as it stands, or declines it.
+The server tells this encounter what and whom play waits for there, and how the party's figures there differ from those
+that it left with. The GM then applies that difference to the party as it stands, or declines it.
 """
 
 from typing import Any
@@ -11,6 +11,8 @@ from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.prompts.asking import open_asks
+from tiltyard.domain.engine.rulings.acts import is_mid_act
 from tiltyard.domain.engine.table import answers
 from tiltyard.events.corrections import DifferenceSettled, EarlierEncounterTold, Figures
 
@@ -29,22 +31,30 @@ def difference(now: Figures, was: Figures) -> Figures:
     return found
 
 
+def changed_since(rules: Rules, table: T, left: T) -> Figures:
+    """For the combatants who are in both states."""
+    was = rules.carried(left.game)
+    return difference({who: figures for who, figures in rules.carried(table.game).items() if who in was}, was)
+
+
 def news_of(rules: Rules, table: T, left: T) -> cmd.TellOfEarlier:
     """`left` is the state in which the party left."""
-    was, now = rules.carried(left.game), rules.carried(table.game)
-    party = {who: figures for who, figures in now.items() if who in was and who in table.house.seats}
-    waiting = sum(dispute.verdict is None for dispute in table.house.disputes.values())
-    return cmd.TellOfEarlier(table.house.encounter, table.house.name, waiting, difference(party, was))
+    house = table.house
+    party = {who: figures for who, figures in changed_since(rules, table, left).items() if who in house.seats}
+    challenges = sum(dispute.verdict is None for dispute in house.disputes.values())
+    is_unsettled = house.replay or (table.played > left.seq and is_mid_act(rules, table))
+    asked = {ask.seat for ask in open_asks(rules, table) if not ask.hidden} if is_unsettled else set()
+    changes = None if house.replay else party
+    return cmd.TellOfEarlier(house.encounter, house.name, challenges, changes, tuple(sorted(asked)))
 
 
 def news_to_pass_on(table: T) -> list[cmd.TellOfEarlier]:
     """All that the next encounter must know, so that no difference is lost or is offered twice."""
+    settled = table.scene.settled
     return [
-        cmd.TellOfEarlier(
-            encounter, told.name, told.challenges, told.difference, table.scene.settled.get(encounter, {})
-        )
-        for encounter, told in table.house.earlier.items()
-        if told.challenges or told.difference or table.scene.settled.get(encounter)
+        cmd.TellOfEarlier(id, told.name, told.challenges, told.difference, told.waits_for, settled.get(id, {}))
+        for id, told in table.house.earlier.items()
+        if told.challenges or told.difference or told.waits_for or settled.get(id)
     ]
 
 
@@ -54,9 +64,11 @@ def unsettled(table: T, encounter: str) -> Figures:
 
 
 def tell(play: P, command: cmd.TellOfEarlier) -> None:
-    told = EarlierEncounterTold(command.encounter, command.name, command.challenges, command.difference)
-    nothing = EarlierEncounterTold(told.encounter, told.name, 0, {})
-    if told == play.table.house.earlier.get(told.encounter, nothing) and not command.settled:
+    encounter, name = command.encounter, command.name
+    known = play.table.house.earlier.get(encounter, EarlierEncounterTold(encounter, name, 0, {}))
+    changes = known.difference if command.difference is None else command.difference
+    told = EarlierEncounterTold(encounter, name, command.challenges, changes, command.waits_for)
+    if told == known and not command.settled:
         raise Refusal("no_change", "That has been told already.")
     play.emit(told)
     if command.settled:

@@ -20,6 +20,13 @@ from tiltyard.events.base import Event
 Suppose = Callable[[Unrolled], Sequence[int]]
 
 
+class OutOfThrows(Exception):
+    """A `Suppose` raises it to end the rehearsal at this roll."""
+
+    def __init__(self, unrolled: Unrolled) -> None:
+        self.unrolled = unrolled
+
+
 def any_faces(unrolled: Unrolled) -> Sequence[int]:
     return [1] * len(unrolled.dice)
 

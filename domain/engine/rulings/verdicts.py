@@ -7,7 +7,7 @@ from tiltyard.domain.engine.core.context import Lookback
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Dispute, Table
-from tiltyard.domain.engine.rulings import acts, correction, disputes
+from tiltyard.domain.engine.rulings import acts, correction, disputes, earlier
 from tiltyard.domain.engine.rulings.repeating import next_to_keep
 from tiltyard.domain.engine.rulings.rewind import require_not_overtaken, rewind_to
 from tiltyard.domain.engine.table import lifecycle
@@ -59,7 +59,9 @@ def end_replay(play: P, command: cmd.EndReplay) -> None:
     if command.stopped_at is None and (kept := next_to_keep(play.rules, play.table, past)):
         raise Refusal("no_replay", f"Commit {kept} has yet to be repeated.")
     left = past.tables[replay.left_at]
-    play.emit(ReplayEnded(command.stopped_at, command.why, replay.began.corrects))
+    can_compare = replay.began.corrects and not acts.is_mid_act(play.rules, play.table)
+    difference = earlier.changed_since(play.rules, play.table, left) if can_compare else {}
+    play.emit(ReplayEnded(command.stopped_at, command.why, replay.began.corrects, difference))
     if command.stopped_at:
         play.rules.went_back(play, left.game)
     disputes.review(play, left)

@@ -10,10 +10,17 @@ from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative import checks, effects, harm
+from tiltyard.events.narrative.sheets import Modifier
 from tiltyard.events.narrative.standing import Injury
 from tiltyard.events.narrative.structured import driving, scene, turns
+from tiltyard.events.table import Enrolled
 
 _AIMED = (cmd.Attack, cmd.Argue, cmd.Check, cmd.Improvise, cmd.Activate, cmd.Maneuver)
+_MISSING_DICE = {
+    "boost": Modifier(name="A missing die", boost=1),
+    "setback": Modifier(name="A missing die", setback=1),
+    "difficulty": Modifier(name="A missing die", difficulty=1),
+}
 _SIDE_EFFECTS = (
     checks.SymbolsSpent,
     checks.ChanceClosed,
@@ -61,7 +68,16 @@ def amend(amendment: Amendment, declared: Command, events: Sequence[Event]) -> C
     assert type(amendment) is cmd.RollDie
     if not any(type(event) is checks.CheckRolled and event.combatant == amendment.combatant for event in events):
         raise DoesNotFit("no_check", f"{amendment.combatant!r} made no check there for a die to be missing from.")
-    return amendment
+    was_hidden = any(type(event) is Enrolled and event.combatant == amendment.combatant for event in events)
+    return _with_missing_die(declared, amendment.die) if was_hidden else amendment
+
+
+def _with_missing_die(declared: Command, die: cmd.Die) -> Command:
+    """No public ruling can be made on someone who is still hidden, so the die becomes part of their declaration."""
+    modifier = _MISSING_DICE.get(die)
+    if modifier is None or not isinstance(declared, cmd.Attack | cmd.Check | cmd.Argue):
+        raise Refusal("hidden", "A check from hiding can be given only a missing boost, setback or difficulty die.")
+    return replace(declared, modifiers=(*declared.modifiers, modifier))
 
 
 def _retargeted(amendment: cmd.Retarget, declared: Command) -> Command:

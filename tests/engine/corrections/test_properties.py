@@ -1,5 +1,6 @@
 """What holds of every correction, under both rule sets, with the server's dice and with real ones."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -46,9 +47,9 @@ def answer(game, rng, by_default=False):
         game.send(ask.seat, game.projection(ask.seat).draft(game.prompt_for(ask), rng), ask.id)
 
 
-def played(name, real_dice, seed):
+def played(name, real_dice, seed, commits=45):
     game, rng = created(name, real_dice, seed), Random(seed)
-    while game.open_asks() and (game.table.seq < 45 or game.table.scene.held):
+    while game.open_asks() and (game.table.seq < commits or game.table.scene.held):
         answer(game, rng)
     return game, rng
 
@@ -161,6 +162,22 @@ def rule_in_advance(game, ruling):
 
 @SEEDS
 @CASES
+def test_with_no_amendment_the_dry_run_foresees_no_change_in_later_play(name, real_dice, seed):
+    game, rng = played(name, real_dice, seed, commits=100)
+    # With real dice, the log ends at a roll that is still to be thrown.
+    while real_dice and seed and game.open_asks() and not game.table.scene.held:
+        answer(game, rng)
+    rolls = [commit.seq for commit in game.journal.commits[2:] if any(type(e) in ROLLS for e in commit.events)]
+    foreseen = []
+    for commit in rolls:
+        with suppress(Refusal):
+            foreseen += [each.afterwards for each in dry_run(game, commit).outcomes if each.afterwards]
+    assert foreseen
+    assert [each for each in foreseen if not each.same] == []
+
+
+@SEEDS
+@CASES
 def test_the_dry_run_holds_what_the_verdict_then_does(name, real_dice, seed):
     game, rng = played(name, real_dice, seed + 10)
     before = game.table.seq
@@ -173,3 +190,9 @@ def test_the_dry_run_holds_what_the_verdict_then_does(name, real_dice, seed):
     came_true = [outcome for outcome in tried.outcomes if outcome.story == now_stands[: len(outcome.story)]]
     assert [outcome for outcome in came_true if outcome.story == now_stands or outcome.then]
     assert all(outcome.story for outcome in came_true)
+    [ended] = game.events(ReplayEnded, after=before)
+    if len(came_true) == 1 and (afterwards := came_true[0].afterwards):
+        if "and lose" in afterwards.text:
+            assert f"#{ended.stopped_at} " in afterwards.text
+        elif afterwards.text == "Later play comes out the same.":
+            assert ended.stopped_at is None

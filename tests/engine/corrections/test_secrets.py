@@ -1,5 +1,7 @@
 """A correction and its dry run tell nobody a secret."""
 
+import pytest
+
 from tests.duelling import AVOID, BLOCK_FIRST, STRIKE_FIRST, Duel
 from tests.engine.corrections.kit import assert_verifies, commit_with, dry_run
 from tests.engine.looking import known_to
@@ -74,3 +76,21 @@ def test_a_dry_run_is_the_same_whatever_the_unrevealed_volleys_hold():
         return plain(dry_run(duel, 6, dice, "bren"))
 
     assert tried("/ feint / disarm, beat") == tried("/ " + AVOID.split(" / ")[1] + " / avoid, avoid")
+
+
+def test_a_shot_from_hiding_can_be_given_a_missing_die():
+    scene = Scene(crew("vex"), gang("boss"), gang("sniper", hidden=True))
+    shot = scene.attack("sniper", "vex", roll=())
+    assert (shot.pool, shot.successes > 0) == ("yggpp", True)
+    line = commit_with(scene, CheckRolled, combatant="sniper", target="vex")
+    setback = {"type": "roll_die", "combatant": "sniper", "die": "setback"}
+    # A setback die shows a failure on 2 of its 6 faces, and each success of a hit is a wound.
+    outcomes = dry_run(scene, line, setback, "vex").outcomes
+    assert sum(each.chance for each in outcomes if not each.same) == pytest.approx(2 / 6)
+    [moved] = dry_run(scene, line, {"type": "retarget", "target": "boss"}, "vex").outcomes
+    assert "Sniper attacks Boss" in " ".join(moved.story)
+    weaker = {"type": "adjust", "combatant": "sniper", "value": "agility", "to": 1}
+    assert "Sniper came into sight only with this act" in scene.refusal(dry_run, scene, line, weaker, "vex").message
+    again = next(e for e in scene.gm("play_again", commit=line, correction=setback) if type(e) is CheckRolled)
+    assert (again.pool, again.faces[:5]) == ("yggppk", shot.faces)
+    assert_verifies(scene)

@@ -314,6 +314,16 @@ def test_an_undone_line_s_explanation_has_the_complaint_and_the_verdict():
     assert why.remarks == [f"#{second} Vex: That is wrong.", f"#{second + 1} GM: Because."]
 
 
+def test_a_challenge_s_explanation_has_its_own_verdict_and_not_that_of_the_rewind_over_it():
+    scene, first, second = two_challenges()
+    scene.gm("verdict", challenge=first, verdict="upheld", text="The aim stands.")
+    scene.gm("verdict", challenge=second, verdict="rewound", text="Shoot again.")
+    reader, commits = scene.projection("vex"), scene.journal.commits
+    remarking = [commits[seq - 1] for seq in reader.commits_remarking_on(first)]
+    why = reader.explanation(commits[first - 1], "", remarking=remarking)
+    assert (why.undone, why.remarks) == ("", [f"#{second + 1} GM: The aim stands."])
+
+
 def test_a_rewound_verdict_on_real_dice_gives_the_turn_back():
     scene = two_foes()
     scene.attack(roll="F")

@@ -72,6 +72,9 @@ async def test_a_dispute_in_an_earlier_encounter_reaches_the_gm_and_the_party_on
     await first.send(
         {"type": "verdict", "challenge": vex.seq, "verdict": "replayed", "correction": COVER, "text": "Yes."}
     )
+    await second.until(lambda: second.view.earlier[created.encounter].waits_for)
+    news = second.view.earlier[created.encounter]
+    assert (news.challenges, news.difference, news.waits_for) == (0, {}, ("gm",))
     await first.send({"type": "roll", "faces": [FAILURE]}, first.prompts[0].id)
 
     await second.ask(messages.Next(following))

@@ -129,7 +129,23 @@ def test_a_result_that_later_play_has_buried_is_shown_at_the_table(club):
     throw(vex, "S")
     vex.sees("Boss takes 5 wounds", vex.page.locator(".play .stood"))
     vex.sees("Round 2")
+    vex.sees("For Boss, that makes wounds +5.", vex.page.locator(".play"))
     vex.look("corrected-after-later-play-phone")
+    vex.tap("Close this")
+    expect(vex.page.locator(".play .stood")).to_have_count(0)
+
+
+def test_the_gm_is_warned_of_the_later_play_that_a_correction_would_lose(club):
+    seats, line = vex_shoots(club, real_dice=True)
+    answer(club, seats["vex"], {"type": "end_turn", "combatant": "vex"})
+    gm, vex = club.phone(seats["gm"]), club.phone(seats["vex"])
+    # Nothing is disputed yet, and nothing of a dispute is drawn.
+    expect(vex.page.locator(".play")).to_have_text(re.compile(r"^\D"))
+    challenge(vex, line, "I meant to aim.")
+    gm.tap("Correct", "Another action")
+    gm.choose("In its place", "Aim")
+    gm.sees(f"Whoever played #{line + 1} now has other options to choose from. Play would go on from there, and lose")
+    gm.look("correction-loses-phone")
 
 
 def test_a_player_tries_a_correction_and_the_gm_plays_it_with_one_tap(club):
@@ -189,6 +205,27 @@ def test_the_verdict_s_buttons_are_in_sight_in_a_melee(club):
     gm = club.phone(seats["gm"])
     for label in ("Correct", "Uphold the result", "Rewind"):
         expect(gm.button(label)).to_be_in_viewport()
+
+
+def test_a_player_who_has_moved_on_is_told_that_a_correction_waits_for_her(club):
+    seats, line = vex_shoots(club, real_dice=True)
+    club.command(seats["gm"], {"type": "end", "text": "Enough."})
+    boost = {"type": "roll_die", "combatant": "vex", "die": "boost"}
+    first = club.state(seats["gm"])["view"]["encounter"]
+    following = {"name": "Docks", "rules": "structured", "combatants": [gang("cop")]}
+    club.ask({"type": "join", "token": seats["gm"]}, {"type": "next", "encounter": following})
+    gm, vex = club.laptop(seats["gm"]), club.phone(seats["vex"])
+    command = {"type": "play_again", "commit": line, "correction": boost, "text": "Her scope."}
+    club.ask(
+        {"type": "join", "token": seats["gm"], "encounter": first}, {"type": "command", "id": "c", "command": command}
+    )
+    gm.sees("An act is being played again there, and waits for Vex.")
+    vex.sees("An act is being played again there, and waits for you.")
+    vex.look("earlier-waits-phone")
+    vex.tap("Go there")
+    throw(vex, "S")
+    vex.sees("Boss takes 5 wounds", vex.page.locator(".play .stood"))
+    expect(gm.page.get_by_text("From Alley")).to_have_count(0)
 
 
 def test_the_gm_hears_of_a_challenge_in_the_last_encounter_and_carries_its_correction_over(club):

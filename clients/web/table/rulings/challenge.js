@@ -4,7 +4,7 @@
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
-import { button, card, plural } from "../../kit/parts.js";
+import { button, card, iconButton, plural } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { entryItem, summaryOf } from "../story/entries.js";
 import { openWhy } from "../story/why.js";
@@ -15,6 +15,8 @@ import { openCorrection, toolItem } from "./tool.js";
 
 /** By table, and then by the challenge or the act that they are shown for. @type {WeakMap<Session, Map<number, Trial>>} */
 const trials = new WeakMap();
+/** Those whose card the reader has closed. @type {WeakSet<Trial>} */
+const closed = new WeakSet();
 
 /** @param {Session} table @param {number} challenge @param {number} commit */
 function trialOf(table, challenge, commit) {
@@ -42,7 +44,7 @@ export function challengeCard(table, challenge, { seat, commit, proposal, propos
   const correct = () => line && openCorrection(table, { commit: line, challenge });
   return card(
     { key: challenge, class: "prompt disputed", title, aside: icon("scales") },
-    h("ol", shown(challenge)),
+    (table.gm || !trial) && h("ol", shown(challenge)),
     h(
       "div.choices",
       table.gm && trial && acceptButton(table, challenge, correction, trial),
@@ -112,7 +114,14 @@ function openRulingsAsVerdict(table, challenge, combatant) {
 }
 
 /** @param {Session} table @param {string} encounter @param {Earlier} news */
-export function earlierCard(table, encounter, { name, challenges, difference }) {
+export function earlierCard(table, encounter, { name, challenges, difference, waits_for }) {
+  const frame = { key: encounter, class: "prompt", title: `From ${name}`, aside: icon("scales") };
+  /** @param {string} kind */
+  const goThere = (kind) => button("Go there", () => table.moveTo(encounter), { kind });
+  const awaited = waits_for.map((seat) => (seat === table.seat ? "you" : seat === "gm" ? "the GM" : table.name(seat)));
+  const waiting =
+    awaited.length > 0 && h("p", `An act is being played again there, and waits for ${awaited.join(" and ")}.`);
+  if (!table.gm) return card(frame, waiting, h("div.choices", goThere("primary")));
   const changes = Object.entries(difference).map(([id, figures]) => {
     const parts = Object.entries(figures).map(
       ([figure, by]) => `${figure.replaceAll("_", " ")} ${by > 0 ? "+" : "−"}${Math.abs(by)}`,
@@ -126,7 +135,8 @@ export function earlierCard(table, encounter, { name, challenges, difference }) 
       kind: apply ? "primary" : "",
     });
   return card(
-    { key: encounter, class: "prompt", title: `From ${name}`, aside: icon("scales") },
+    frame,
+    waiting,
     challenges > 0 && h("p", `${plural(challenges, "challenge waits", "challenges wait")} for your verdict there.`),
     changes.length > 0 && [h("p", "It has changed since the party left it:"), h("ul", changes)],
     h(
@@ -135,7 +145,7 @@ export function earlierCard(table, encounter, { name, challenges, difference }) 
         settle("Apply it to the party", true, "It was corrected there."),
         settle("Leave the party as it is", false, "It stays as it was played."),
       ],
-      button("Go there", () => table.moveTo(encounter), { kind: changes.length ? "quiet" : "primary" }),
+      goThere(changes.length ? "quiet" : "primary"),
     ),
     table.refusal(at),
   );
@@ -146,12 +156,12 @@ export function correctedCard(table, act) {
   const trial = trialOf(table, act, act);
   const updated = () => trial.ask();
   const ending = table.entries.findLast(({ events }) => events.some(({ type }) => type === "ReplayEnded"));
-  const result = trial.value?.stood ?? [];
-  // An act that still waits for dice has no result, and its prompt should have the room.
-  if (!result.length) return h("template", { key: "awaits-result", updated });
+  // An act that still waits for an answer has no result yet, and its prompt should have the room.
+  if (!trial.value?.settled || closed.has(trial)) return h("template", { key: "corrected", updated });
+  const close = iconButton("close", "Close this", () => closed.add(trial), { kind: "quiet small" });
   return card(
-    { key: "corrected", title: `Played again, as #${act}`, aside: icon("scales"), updated },
-    h("div.stood", told(result)),
+    { key: "corrected", title: `Played again, as #${act}`, aside: close, updated },
+    h("div.stood", told(trial.value.stood)),
     ending && h("p.hint", summaryOf(ending)),
   );
 }

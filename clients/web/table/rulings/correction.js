@@ -116,8 +116,8 @@ class Correction {
         selectField("About", { value: this.combatant, set: (id) => this.#turnTo(id) }, people),
         tool?.form?.(draft),
       ),
-      main && textField("Reason", bind(this.typed, "reason"), { placeholder: REASON, maxlength: 2000 }),
       this.trial.draw(ruling),
+      main && textField("Reason", bind(this.typed, "reason"), { placeholder: REASON, maxlength: 2000 }),
       h(
         "div.foot.stack",
         this.table.refusal(AT),

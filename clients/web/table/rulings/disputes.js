@@ -12,9 +12,9 @@ let cards;
 function justCorrected({ entries }) {
   const has = (/** @type {Entry} */ { events }, /** @type {string} */ kind) => events.some(({ type }) => type === kind);
   const latest = entries.findLast((entry) => isPlay(entry) || has(entry, "ReplayEnded"));
-  if (!latest?.events.some((event) => event.type === "ReplayEnded" && event.corrects !== false)) return 0;
+  if (!latest?.events.some((event) => event.type === "ReplayEnded" && event.corrects !== false)) return undefined;
   const began = entries.findLastIndex((entry) => has(entry, "ReplayBegan"));
-  return began < 0 ? 0 : (entries.slice(began).find((entry) => has(entry, "PlayedAgain"))?.seq ?? 0);
+  return began < 0 ? undefined : entries.slice(began).find((entry) => has(entry, "PlayedAgain"))?.seq;
 }
 
 /** @param {Session} table */
@@ -23,7 +23,9 @@ export function challengeCards(table) {
   const open = Object.entries(disputes).filter(
     ([, { seat, verdict }]) => !verdict && (table.gm || seat === table.seat),
   );
-  const left = table.gm && !table.view.next ? Object.entries(earlier) : [];
+  const left = Object.entries(table.view.next ? {} : earlier).filter(
+    ([, { waits_for }]) => table.gm || waits_for.includes(table.seat),
+  );
   const corrected = justCorrected(table);
   return [
     replaying && notice("accent", "A correction is being played. Later play is repeated once this act is settled."),

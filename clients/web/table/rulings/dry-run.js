@@ -1,12 +1,13 @@
 // What stood, beside each way that the act could come out with a correction.
 /** @import { Command, DryRun, Table } from "../../types.js" */
-/** @import { Outcome } from "../../wire.js" */
+/** @import { Afterwards, Outcome } from "../../wire.js" */
 import { Answer } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
 import { fold, notice, percent, plural } from "../../kit/parts.js";
 
 const OUTCOMES_IN_SIGHT = 3;
 const OUTCOMES_FOLDED = 30;
+const LINES_OF_A_SHORT_STORY = 6;
 const TAPPING_PAUSE_MS = 200;
 
 /** @param {Table} table @param {number} commit @param {Command} [correction] */
@@ -58,17 +59,29 @@ function headline(outcomes) {
   const unless = outcomes.some(({ same, assumes }) => same && assumes) ? ", if nobody makes another choice" : "";
   if (others.length === outcomes.length) return "The result changes.";
   if (others.length) return `There is a ${chance} chance that the result changes${unless}.`;
+  if (outcomes.some(({ afterwards }) => afterwards?.same === false)) {
+    return `This act comes out the same${unless}, but later play may not.`;
+  }
   return `${outcomes.length > 1 ? "No roll could change the result" : "The result stays the same"}${unless}.`;
 }
 
+/** @param {Afterwards} afterwards */
+const sequel = ({ same, text }) => h("p.hint", same ? text : h("strong", text));
+
 /** @param {Outcome[]} outcomes */
 function outcomeList(outcomes) {
-  const rows = outcomes.map(({ chance, story, same, assumes, then }) =>
+  const rows = outcomes.map(({ chance, story, same, assumes, then, afterwards }) =>
     h(
       "li",
       { class: !same && "differs" },
       h("div", h("b", percent(chance)), h("p.hint", same ? "same" : "differs")),
-      h("div", assumes && h("p.hint", assumes), told(story), then && h("p.hint", then)),
+      h(
+        "div",
+        assumes && h("p.hint", assumes),
+        told(story),
+        then && h("p.hint", then),
+        afterwards && sequel(afterwards),
+      ),
     ),
   );
   return h("ul.outcomes.stack.tight", rows);
@@ -83,7 +96,7 @@ function inSightFirst(outcomes) {
 /** In a melee, most of a slot has nothing to do with the correction. @param {DryRun} run */
 function withoutCommonLines({ stood, outcomes }) {
   const isCommon = (/** @type {string} */ line) => outcomes.every(({ story }) => story.includes(line));
-  const common = stood.every(isCommon) ? [] : stood.filter(isCommon);
+  const common = stood.length <= LINES_OF_A_SHORT_STORY || stood.every(isCommon) ? [] : stood.filter(isCommon);
   const trimmed = (/** @type {string[]} */ story) => story.filter((line) => !common.includes(line));
   const emptiesOne = outcomes.some(({ story }) => !trimmed(story).length);
   if (emptiesOne) return { stood, outcomes };
@@ -92,16 +105,23 @@ function withoutCommonLines({ stood, outcomes }) {
 
 /** @param {DryRun} run */
 function dryRun(run) {
-  const { changes, later } = run;
+  const { changes, later, settled } = run;
   const { stood, outcomes } = withoutCommonLines(run);
-  const ordered = inSightFirst(outcomes);
+  const { afterwards } = outcomes[0];
+  const shared = outcomes.every((each) => each.afterwards?.text === afterwards?.text) && afterwards;
+  const ordered = inSightFirst(outcomes).map((each) => (shared ? { ...each, afterwards: null } : each));
   const rest = ordered.slice(OUTCOMES_IN_SIGHT);
   const rarest = rest.length - OUTCOMES_FOLDED;
   return [
     h("p", { role: "status" }, h("strong", headline(outcomes)), " ", changes.join(" ")),
+    shared && !shared.same && notice("warn", shared.text),
     h(
       "div.beside",
-      h("div.stack.tight", h("h3.eyebrow", "What stood"), h("div.stood", told(stood))),
+      h(
+        "div.stack.tight",
+        h("h3.eyebrow", settled ? "What stood" : "What stands, if every answer is the default"),
+        h("div.stood", told(stood)),
+      ),
       h(
         "div.stack.tight",
         h("h3.eyebrow", "What would follow"),
@@ -114,6 +134,12 @@ function dryRun(run) {
           ),
       ),
     ),
-    later > 0 && h("p.hint", `The ${plural(later, "step")} of play since would be repeated, as far as it still fits.`),
+    shared && shared.same && h("p.hint", shared.text),
+    !shared &&
+      later > 0 &&
+      h(
+        "p.hint",
+        `Later play, ${plural(later, "step")}, is repeated as far as it still fits, and may come out otherwise.`,
+      ),
   ];
 }

@@ -30,15 +30,16 @@ export function storyLine(scene, entry, event, text) {
 function marks(scene, entry) {
   const { disputes, repeats } = scene.view;
   const about = Object.values(disputes).filter(({ commit }) => commit && [commit, repeats[commit]].includes(entry.seq));
+  const verdicts = about.map(
+    ({ verdict, without_ruling }) => verdict && (without_ruling ? "Settled" : VERDICTS[verdict]),
+  );
   const repeated = entry.events.find((event) => event.type === "PlayedAgain");
   const found = [
     scene.undone(entry.seq) && !entry.aside && chip("Undone", "", "undo"),
     entry.hidden && entry.events[0]?.type !== "Hidden" && chip("Behind the screen", "", "hidden"),
     repeated && chip(`Repeats #${repeated.commit}`),
-    ...about.map(({ verdict, without_ruling }) =>
-      verdict
-        ? chip(without_ruling ? "Settled" : VERDICTS[verdict], "good", "scales")
-        : chip("Challenged", "warn", "flag"),
+    ...[...new Set(verdicts)].map((label) =>
+      label ? chip(label, "good", "scales") : chip("Challenged", "warn", "flag"),
     ),
   ];
   return found.some(Boolean) && h("div.wrap", found);
