@@ -59,6 +59,8 @@ class ReplayEnded(TableEvent, frozen=True):
     corrects: bool = True
     difference: Figures = field(default_factory=dict)
     """What has changed since play went back. It is left empty while an act is unsettled."""
+    combatant: str = ""
+    """Whose prompt `stopped_at` answered."""
 
 
 class EarlierEncounterTold(TableEvent, frozen=True):

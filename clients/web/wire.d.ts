@@ -409,6 +409,7 @@ export interface TableEvents {
     why?: "choice" | "illegal" | "unasked" | null;
     corrects?: boolean;
     difference?: Record<string, Record<string, number>>;
+    combatant?: string;
   };
   Rewound: { type: "Rewound"; to: number; how?: "reroll" | "rewind" | "take_back"; renews?: string[] | null };
   RollReleased: { type: "RollReleased" };

@@ -33,9 +33,9 @@ VERDICTS = {
     "moot": "its line is undone, so it needs no verdict",
 }
 _STOPS = {
-    "illegal": "#{} is no longer legal.",
-    "choice": "Whoever played #{} now has other options to choose from.",
-    "unasked": "#{} answers a question that is no longer asked.",
+    "illegal": "what was played in #{} is no longer legal.",
+    "choice": "the options in #{} have changed.",
+    "unasked": "the question in #{} is no longer asked.",
 }
 _PLAIN: dict[type[Event], str] = {
     ev.EncounterReopened: "The GM takes the ending back.",
@@ -194,13 +194,14 @@ def _tell_of_dispute(event: Event, names: Names) -> str | None:
     return None
 
 
-def why_not_kept(commit: int, why: Stop) -> str:
-    return _STOPS[why].format(commit)
+def why_not_kept(commit: int, why: Stop, name: str | None) -> str:
+    reason = _STOPS[why].format(commit)
+    return f"For {name}, {reason}" if name else reason.capitalize()
 
 
 def _replay_ended(event: ReplayEnded, names: Names) -> str | None:
     if event.stopped_at and event.why:
-        reason = why_not_kept(event.stopped_at, event.why)
+        reason = why_not_kept(event.stopped_at, event.why, names.get(event.combatant))
         ending = f"{reason} That step and all after it stay undone, and play goes on from here."
     elif event.corrects:
         ending = "The correction is made, and all later play is repeated."

@@ -10,7 +10,7 @@ from tiltyard.domain.engine.core.context import REACH, Past
 from tiltyard.domain.engine.core.evolve import rewinds_to
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
-from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.core.state import Table, asked_of
 from tiltyard.domain.engine.prompts.asking import ROLL
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.events import table as ev
@@ -42,6 +42,11 @@ class Declared(Struct, frozen=True):
     @property
     def seq(self) -> int:
         return self.commit.seq
+
+    @property
+    def combatant(self) -> str:
+        """Whose prompt it answered, if anyone's."""
+        return asked_of(self.prompt).partition(":")[2]
 
     @property
     def hidden(self) -> bool:

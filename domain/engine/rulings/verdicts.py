@@ -61,7 +61,9 @@ def end_replay(play: P, command: cmd.EndReplay) -> None:
     left = past.tables[replay.left_at]
     can_compare = replay.began.corrects and not acts.is_mid_act(play.rules, play.table)
     difference = earlier.changed_since(play.rules, play.table, left) if can_compare else {}
-    play.emit(ReplayEnded(command.stopped_at, command.why, replay.began.corrects, difference))
+    stopped = acts.declared_in(play.rules, past, command.stopped_at) if command.stopped_at in replay.waiting else None
+    combatant = stopped.combatant if stopped else ""
+    play.emit(ReplayEnded(command.stopped_at, command.why, replay.began.corrects, difference, combatant))
     if command.stopped_at:
         play.rules.went_back(play, left.game)
     disputes.review(play, left)

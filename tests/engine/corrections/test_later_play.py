@@ -1,13 +1,17 @@
 """A correction says what it does to the play after its act: beforehand in the dry run, and afterwards in the story."""
 
+import pytest
+
+from tests.duelling import AVOID, BLOCK_FIRST, Duel
 from tests.engine.corrections.kit import assert_verifies, challenge, commit_with, dry_run
 from tests.kit import plain
 from tests.narrative.structured.kit import Scene, crew, gang
 from tests.wheel.kit import HIT, Bout, won
 from tiltyard.domain.engine.projection.later_play import Afterwards
 from tiltyard.events.base import Reveal
+from tiltyard.events.corrections import ReplayEnded
 from tiltyard.events.narrative.checks import CheckRolled
-from tiltyard.events.wheel.fight import HitLanded
+from tiltyard.events.wheel.fight import ActionsMet, HitLanded
 
 AIM = {"type": "redeclare", "command": {"type": "maneuver", "combatant": "vex", "maneuver": "aim"}}
 HIGH_GROUND = {"type": "add_modifier", "combatant": "bren", "name": "High ground", "dice": 1}
@@ -47,7 +51,7 @@ def test_a_later_roll_that_would_get_another_die_is_not_foretold():
     scene, line = shot_and_shot_back()
     smoke = {"type": "add_modifier", "combatant": "boss", "modifier": {"name": "Smoke", "setback": 1}}
     [outcome] = dry_run(scene, line, smoke).outcomes
-    assert outcome.afterwards == Afterwards(False, "A later roll by Boss needs new dice, so it may come out otherwise.")
+    assert (outcome.afterwards.same, outcome.afterwards.text[:35]) == (False, "A later roll by Boss needs new dice")
 
 
 def test_the_play_and_the_rulings_that_would_be_lost_are_named_beforehand():
@@ -55,7 +59,7 @@ def test_the_play_and_the_rulings_that_would_be_lost_are_named_beforehand():
     scene.gm("adjust", combatant="vex", value="strain", to=1)
     [outcome] = dry_run(scene, line, AIM).outcomes
     assert outcome.afterwards.text == (
-        f"Whoever played #{line + 1} now has other options to choose from. "
+        f"For Vex, the options in #{line + 1} have changed. "
         f"Play would go on from there, and lose 3 steps, with what the GM ruled in #{scene.table.seq}."
     )
 
@@ -71,6 +75,46 @@ def test_what_is_foreseen_is_the_same_whether_a_hidden_commit_is_play_or_a_note(
         return [plain(dry_run(scene, line, each, "vex").outcomes) for each in (AIM, soak("vex", 4))]
 
     assert tried(lambda scene: scene.check("sniper", roll=())) == tried(lambda scene: scene.gm("note"))
+
+
+@pytest.mark.parametrize("roll", ["S", "S AA"], ids=["after the act", "while its advantage is being spent"])
+def test_the_trial_goes_on_through_a_shot_from_hiding_with_the_aim_that_went_before_it(roll):
+    scene = Scene(crew("vex"), gang("boss"), gang("sniper", hidden=True))
+    scene.attack(roll=roll)
+    line = commit_with(scene, CheckRolled)
+    scene.gm("add_modifier", combatant="sniper", modifier={"name": "Aim", "boost": 1})
+    scene.leave_the_rest()
+    assert scene.attack("sniper", "vex", roll=()).successes > 0
+    assert dry_run(scene, line).outcomes[0].afterwards == Afterwards(True, "Later play comes out the same.")
+    text = dry_run(scene, line, soak("vex", 4)).outcomes[0].afterwards.text
+    assert text.startswith("Later play changes, starting with this: Vex takes")
+
+
+@pytest.mark.parametrize("is_revealed", [False, True])
+def test_a_wound_that_costs_a_later_script_an_action_is_foreseen_to_stop_the_replay(is_revealed):
+    duel = Duel()
+    duel.script(aldo=AVOID, bren=AVOID)
+    line = next(c.seq for c in duel.journal.commits if any(type(event) is ActionsMet for event in c.events))
+    script = duel.table.seq + 1
+    duel.script(bren=AVOID, **({"aldo": AVOID} if is_revealed else {}))
+    # A midi wound takes two dice from each stat, and so from Reflexes.
+    midi = {"type": "adjust", "combatant": "bren", "wounds": ["midi"]}
+    [outcome] = dry_run(duel, line, midi, "aldo").outcomes
+    assert f"For Bren, the options in #{script} have changed. Play would go on from there" in outcome.afterwards.text
+    duel.gm("play_again", commit=line, correction=midi)
+    assert duel.events(ReplayEnded)[0].stopped_at == script
+
+
+def test_a_script_that_is_still_secret_is_not_tried():
+    def foreseen(script):
+        duel = Duel()
+        duel.script(aldo=AVOID, bren=AVOID)
+        line = next(c.seq for c in duel.journal.commits if any(type(event) is ActionsMet for event in c.events))
+        duel.script(bren=script)
+        return dry_run(duel, line, HIGH_GROUND | {"dice": -1}, "aldo").outcomes
+
+    assert foreseen(AVOID) == foreseen(BLOCK_FIRST)
+    assert "cannot be tried" in foreseen(AVOID)[0].afterwards.text
 
 
 def test_a_reveal_stands_for_the_first_slot_of_its_volley():

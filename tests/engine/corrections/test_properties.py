@@ -193,6 +193,6 @@ def test_the_dry_run_holds_what_the_verdict_then_does(name, real_dice, seed):
     [ended] = game.events(ReplayEnded, after=before)
     if len(came_true) == 1 and (afterwards := came_true[0].afterwards):
         if "and lose" in afterwards.text:
-            assert f"#{ended.stopped_at} " in afterwards.text
+            assert f"in #{ended.stopped_at} " in afterwards.text
         elif afterwards.text == "Later play comes out the same.":
             assert ended.stopped_at is None

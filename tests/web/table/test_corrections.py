@@ -86,6 +86,15 @@ def test_a_fight_s_challenge_is_replayed_with_fate_held(club, real_dice):
     ysolde.look("correction-story-phone")
 
 
+def test_the_gm_s_correction_starts_on_whoever_the_tapped_line_is_about(club):
+    seats = ysolde_strikes(club, real_dice=False)[0]
+    gm = club.laptop(seats["gm"])
+    gm.page.locator(".story").get_by_text("Ysolde reveals").first.click()
+    gm.tap("Try a correction")
+    gm.sees("Ysolde has +1D on the next test")
+    gm.sees("Ysolde's Strike against Pike's Avoid")
+
+
 def vex_shoots(club, real_dice):
     document = {"name": "Alley", "rules": "structured", "typed_dice": real_dice}
     sheets = [crew("vex"), gang("boss"), gang("thug"), gang("lookout", range="extreme")]
@@ -144,8 +153,10 @@ def test_the_gm_is_warned_of_the_later_play_that_a_correction_would_lose(club):
     challenge(vex, line, "I meant to aim.")
     gm.tap("Correct", "Another action")
     gm.choose("In its place", "Aim")
-    gm.sees(f"Whoever played #{line + 1} now has other options to choose from. Play would go on from there, and lose")
+    gm.sees(f"For Vex, the options in #{line + 1} have changed. Play would go on from there, and lose")
     gm.look("correction-loses-phone")
+    gm.finish("Play it again")
+    vex.sees("That step and all after it stay undone", vex.page.locator(".play"))
 
 
 def test_a_player_tries_a_correction_and_the_gm_plays_it_with_one_tap(club):

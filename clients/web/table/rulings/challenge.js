@@ -154,14 +154,14 @@ export function earlierCard(table, encounter, { name, challenges, difference, wa
 /** Later play has pushed the new result up the story, so it is shown here too. @param {Session} table @param {number} act */
 export function correctedCard(table, act) {
   const trial = trialOf(table, act, act);
-  const updated = () => trial.ask();
+  const updated = () => trial.value?.settled || trial.ask();
   const ending = table.entries.findLast(({ events }) => events.some(({ type }) => type === "ReplayEnded"));
   // An act that still waits for an answer has no result yet, and its prompt should have the room.
   if (!trial.value?.settled || closed.has(trial)) return h("template", { key: "corrected", updated });
   const close = iconButton("close", "Close this", () => closed.add(trial), { kind: "quiet small" });
   return card(
     { key: "corrected", title: `Played again, as #${act}`, aside: close, updated },
-    h("div.stood", told(trial.value.stood)),
-    ending && h("p.hint", summaryOf(ending)),
+    ending && h("p", summaryOf(ending)),
+    h("div.stood.brief", { tabindex: 0, role: "group", "aria-label": "The new result" }, told(trial.value.stood)),
   );
 }

@@ -58,7 +58,8 @@ class Correction {
     this.combatants = combatantsOf(run);
     const { inAct, all } = this.combatants;
     const asker = this.#challenge ? table.view.disputes[this.#challenge].seat : table.seat;
-    this.combatant = subject.combatant ?? inAct.find((id) => run.view.control[id] === asker) ?? all[0];
+    const askers = asker === "gm" ? undefined : inAct.find((id) => run.view.control[id] === asker);
+    this.combatant = all.find((id) => id === subject.combatant) ?? askers ?? all[0];
     this.tools = this.#toolsFor(this.combatant);
     this.chosen = this.#start(subject.amendment);
   }

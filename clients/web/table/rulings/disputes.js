@@ -8,13 +8,24 @@ import { isPlay } from "../story/entries.js";
 /** @type {Awaited<typeof import("./challenge.js")> | undefined} */
 let cards;
 
-/** The first commit of the act that a correction has played again, until someone plays on. @param {Session} table */
-function justCorrected({ entries }) {
-  const has = (/** @type {Entry} */ { events }, /** @type {string} */ kind) => events.some(({ type }) => type === kind);
-  const latest = entries.findLast((entry) => isPlay(entry) || has(entry, "ReplayEnded"));
-  if (!latest?.events.some((event) => event.type === "ReplayEnded" && event.corrects !== false)) return undefined;
+/** @param {Entry} entry @param {string} kind */
+const has = ({ events }, kind) => events.some(({ type }) => type === kind);
+
+/**
+ * The first commit of the act that a correction has played again, until someone plays on. If later play was lost, it is
+ * until this seat plays on.
+ * @param {Session} table
+ */
+function justCorrected(table) {
+  const { entries } = table;
   const began = entries.findLastIndex((entry) => has(entry, "ReplayBegan"));
-  return began < 0 ? undefined : entries.slice(began).find((entry) => has(entry, "PlayedAgain"))?.seq;
+  const replay = began < 0 ? [] : entries.slice(began);
+  const ended = replay.findIndex((entry) => has(entry, "ReplayEnded"));
+  const ending = replay[ended]?.events.find((event) => event.type === "ReplayEnded");
+  const act = replay.find((entry) => has(entry, "PlayedAgain"))?.seq;
+  if (!ending || ending.corrects === false || !act || table.undone(act)) return undefined;
+  const movesOn = (/** @type {Entry} */ { seat }) => (ending.stopped_at ? seat === table.seat : seat !== "referee");
+  return replay.slice(ended).filter(isPlay).some(movesOn) ? undefined : act;
 }
 
 /** @param {Session} table */

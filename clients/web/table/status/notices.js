@@ -24,7 +24,9 @@ export function notices(table) {
   };
   return [
     table.receipts.warning(),
-    view.next && offer("The party has gone on to its next encounter.", "Follow them", () => table.moveTo()),
+    view.next &&
+      !(view.replaying && table.prompts.length > 0) &&
+      offer("The party has gone on to its next encounter.", "Follow them", () => table.moveTo()),
     table.live &&
       !table.gm &&
       !Object.hasOwn(view.names, seat) &&

@@ -18,19 +18,21 @@ export function openWhy(table, entry, tapped) {
   const ready = new Awaited(Promise.all([table.ask({ type: "explain", commit: seq }), import("./explanation.js")]));
   openSheet(`Why? #${seq}`, () => [
     ready.show(([why, { explained }]) => explained(table, entry, why, { tapped, folded: true })),
-    h("div.choices.foot", lineActions(table, entry)),
+    h("div.choices.foot", lineActions(table, entry, table.seat, tapped)),
   ]);
 }
 
-/** @param {Session} table @param {Entry} entry @param {string} [viewer] */
-export function lineActions(table, entry, viewer = table.seat) {
+/** @param {Session} table @param {Entry} entry @param {string} [viewer] @param {number} [tapped] */
+export function lineActions(table, entry, viewer = table.seat, tapped) {
   const { seq } = entry;
   const said = entry.events.filter((event) => event.type === "Said").find(({ text }) => text);
   const played = isPlay(entry);
   /** @param {string} label @param {string} icon @param {() => unknown} act */
   const action = (label, icon, act) => button(label, act, { kind: "small", icon });
   const counts = played && !table.undone(seq);
-  const correct = () => openCorrection(table, { commit: seq });
+  // The GM corrects whoever the tapped line is about. A player starts from their own character.
+  const combatant = table.gm && tapped !== undefined ? Reflect.get(entry.events[tapped], "combatant") : undefined;
+  const correct = () => openCorrection(table, { commit: seq, combatant });
   const rewind = () => {
     table.uncover();
     return openRewind(table, seq);
