@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.context import REACH, Past
-from tiltyard.domain.engine.core.evolve import rewinds_to
+from tiltyard.domain.engine.core.evolve import repeated_by, rewinds_to
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table, asked_of
@@ -77,14 +77,32 @@ def declared_in(rules: Rules, past: Past, seq: int) -> Declared | None:
     commit, before = past.commit(seq), past.tables[seq - 1]
     prompt, stored = declared(commit)
     command = None if stored == HIDDEN_COMMAND else _play_in(rules, commit, rules.decode_command(stored))
+    resumes = type(command) is cmd.Proceed and before.scene.held is not None
     if is_hidden(commit):
         command = command or cmd.Note()
-    elif prompt.startswith(f"{ROLL}:") or (type(command) is cmd.Proceed and before.scene.held):
+    elif prompt.startswith(f"{ROLL}:") or (resumes and not _resumes_after_a_change(past, seq)):
         return None
     # A correction's ruling was made in the state that it went back to.
     if went_back_to := rewinds_to(commit):
         before = past.tables.get(went_back_to, before)
     return Declared(commit, command, prompt, before, is_mid_act(rules, before)) if command else None
+
+
+def _resumes_after_a_change(past: Past, seq: int) -> bool:
+    """For the step that follows real dice: whether the table changed while they were awaited, or did the first time.
+
+    Such a step is repeated by itself, after that change. Any other is part of the commit that asked for the dice.
+    """
+    scene = past.tables[seq - 1].scene
+    if not (scene.held and scene.held.combatant):
+        return False
+    for earlier in range(seq - 1, past.start, -1):
+        kinds = {type(event) for event in past.commit(earlier).events}
+        if ev.FacesAsked in kinds and not scene.undoing_of(earlier):
+            break
+        if kinds & {ev.OrdersSet, ev.EncounterReopened}:
+            return True
+    return bool(repeated_by(past.commit(seq)))
 
 
 def _play_in(rules: Rules, commit: Commit[Event], command: cmd.Command) -> cmd.Command | None:

@@ -92,21 +92,18 @@ def repeat(play: P, envelope: CommandEnvelope) -> None:
         raise Refusal("no_replay", f"That is not the command of commit {item.seq}.")
     if isinstance(item.command, cmd.Amendment) and item.commit.rules == 1:
         raise Refusal("old_ruling", "An earlier release made that ruling in another way.")
-    play.repeats = PlayedAgain(item.seq, _orders_then(rules, play.table, past, item))
+    play.repeats = PlayedAgain(item.seq, _orders_then(rules, play.table, item))
     play.emit(play.repeats)
     _give_leaves_again(play, item, ask)
-    play.halts_at = _halt_before_ruling(rules, play.table, past)
+    play.halts_at = _halt_before_change(rules, play.table, past)
     _decide_again(play, item, envelope.command, ask)
     if item.hidden and not play.hidden:
         raise Refusal("hidden", "What was played behind the screen would now be seen.")
 
 
-def _orders_then(rules: Rules, table: T, past: Past, item: Declared) -> dict[str, tuple[str, ...]]:
+def _orders_then(rules: Rules, table: T, item: Declared) -> dict[str, tuple[str, ...]]:
     """Those that the command was first decided under, where they differ from today's."""
-    # What waited for real dice was decided once they had come.
-    later = (past.tables[seq] for seq in range(item.seq, replay_of(table).left_at + 1))
-    decided_in = next((each for each in later if not each.scene.held), item.before)
-    orders = {who: decided_in.orders_for(who) for who in ("", *rules.tally(item.before.game))}
+    orders = {who: item.before.orders_for(who) for who in ("", *rules.tally(item.before.game))}
     orders |= next((event.orders for event in flatten(item.commit.events) if type(event) is PlayedAgain), {})
     return {who: kinds for who, kinds in orders.items() if kinds != table.orders_for(who)}
 
@@ -120,11 +117,13 @@ def _give_leaves_again(play: P, item: Declared, ask: Ask | None) -> None:
     play.emit(*[ev.Allowed(seat, event.code, prompts) for event in events if type(event) is ev.RuleWaived])
 
 
-def _halt_before_ruling(rules: Rules, table: T, past: Past) -> tuple[str, ev.RollId | None] | None:
-    """A ruling that was made while real dice were awaited must come before those dice again."""
+def _halt_before_change(rules: Rules, table: T, past: Past) -> tuple[str, ev.RollId | None] | None:
+    """A ruling or other change that was made while real dice were awaited must come before those dice again."""
     following = next((item for item in still_waiting(rules, table, past) if not item.hidden), None)
-    held = following.before.scene.held if following and ev.RollReleased() in following.commit.events else None
-    return (held.combatant, held.roll) if held and held.dice else None
+    if following is None or not (ev.RollReleased() in following.commit.events or type(following.command) is cmd.Reopen):
+        return None
+    held = following.before.scene.held
+    return (held.combatant, held.roll) if held and held.combatant else None
 
 
 def _decide_again(play: P, item: Declared, command: cmd.Command, ask: Ask | None) -> None:

@@ -67,6 +67,8 @@ class _Moment:
         """Empty if the commit cannot be repeated here."""
         if item.may_lapse and not self.is_mid_act:
             return []
+        if type(item.command) is cmd.Proceed and item.before.scene.held:
+            return self._repeat(item) if self._waits_for_same_roll_as(item) else []
         if type(item.command) is cmd.Proceed:
             return self._repeat(item) if self.is_due and item.mid_act == self.is_mid_act else []
         if item.hidden:
@@ -87,11 +89,14 @@ class _Moment:
         """For what answers no prompt, such as a ruling: whether play is where it was when that was sent."""
         held, held_then = self._held, item.before.scene.held
         if held and held.dice:
-            is_same_roll = held_then and (held_then.combatant, held_then.roll) == (held.combatant, held.roll)
-            return held_then is not None and (item.hidden or bool(is_same_roll))
+            return held_then is not None and (item.hidden or self._waits_for_same_roll_as(item))
         if self.is_due:
             return step_is_due(self._rules, item.before) or held_then is not None
         return item.mid_act or not self.is_mid_act
+
+    def _waits_for_same_roll_as(self, item: Declared) -> bool:
+        held, then = self._held, item.before.scene.held
+        return bool(held and held.dice and then and (then.combatant, then.roll) == (held.combatant, held.roll))
 
     def _hidden(self, item: Declared) -> Attempts:
         """One hidden commit comes of each, whatever it held, so that the replay tells nobody which were only notes."""

@@ -76,7 +76,8 @@ def _keep_waiting(play: P, held: Held) -> None:
 def proceed(play: P, _: cmd.Proceed) -> None:
     """Plays what needs no one's answer, up to the rule set's next break."""
     if held := play.table.scene.held:
-        if held.is_waiting:
+        # A replay has kept the faces of the roll at which it halted.
+        if held.offers or (held.dice and not play.repeats):
             raise suspension.refusal_while(play, held)
         suspension.release(play, held)
         if held.command:

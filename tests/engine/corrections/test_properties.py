@@ -117,6 +117,25 @@ def test_an_empty_amendment_changes_nothing_whatever_was_sent(name, real_dice, s
     assert_verifies(game)
 
 
+@pytest.mark.parametrize(
+    ("name", "seed", "commit"),
+    [("melee", 30, 21), ("chase", 25, 2)],
+    ids=["standing orders change", "an ending is taken back"],
+)
+def test_an_empty_amendment_keeps_the_place_of_what_happened_while_real_dice_were_awaited(name, seed, commit):
+    game = created(name, True, seed)
+    player = RandomPlayer(game, Random(seed), leave_out=("end", "open", "seat_bot"))
+    for _ in range(120):
+        player.step()
+    stood = game.table.game
+    for _ in ("the first play", "its repeat"):
+        before = game.table.seq
+        game.gm("play_again", commit=commit)
+        assert (game.events(ReplayEnded, after=before), game.table.game) == ([ReplayEnded()], stood)
+        commit = next(each.seq for each in game.journal.commits[before:] if repeated_by(each))
+    assert_verifies(game)
+
+
 @SEEDS
 @CASES
 def test_an_amended_act_gives_what_the_same_faces_would_have_given_from_the_start(name, real_dice, seed):
