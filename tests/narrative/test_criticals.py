@@ -143,6 +143,16 @@ def test_the_attacker_may_attack_again_at_once_and_it_counts_toward_nothing(tota
     assert (scene.card("boss").wounds, scene.card("vex").strain, len(scene.events(ActionTaken))) == (10, 0, 1)
 
 
+def test_a_free_attack_that_needs_a_second_throw_of_real_dice_is_still_free():
+    scene = Scene(crew("vex", agility=1, skills={"ranged_light": 3}), gang("boss", wound_threshold=8))
+    scene.attack(roll="S AA A")
+    scene.spend("critical", roll=76)
+    # Two hits of 5 exceed his threshold, which calls for another critical roll.
+    scene.attack(roll=["S", 21])
+    assert (scene.card("boss").wounds, len(scene.events(CriticalSuffered))) == (10, 2)
+    assert (scene.card("vex").strain, len(scene.events(ActionTaken))) == (0, 1)
+
+
 @rows(81, 85)
 def test_cannot_spend_strain(total):
     scene = injured(total).turn("vex")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Replaced
+from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Replaced, edited
 from tiltyard.domain.engine.log.decide import Handler, try_again
 from tiltyard.domain.engine.rulings import correction, disputes, rewind, take_back, verdicts
 from tiltyard.domain.engine.table import answers, lifecycle
@@ -47,6 +47,10 @@ def _roll_released(case: Case, decide: Decide) -> Commit[Event]:
     events, place = hidden.inside.events, int(isinstance(case.envelope.command, cmd.Ruling))
     inside = replace(hidden.inside, events=(*events[:place], ev.RollReleased(), *events[place:]))
     return replace(commit, events=(replace(hidden, inside=inside), *rest))
+
+
+def _prompt_forgotten(case: Case, decide: Decide) -> Commit[Event]:
+    return edited(decide(case), lambda event: [replace(event, prompt="") if type(event) is ev.FacesAsked else event])
 
 
 def _handled_by(handler: Handler, kind: type[cmd.Command], rule: str) -> Replaced:
@@ -123,6 +127,12 @@ TABLE_CHANGES: tuple[Change, ...] = (
         rule="whether a hidden ruling asks again for real dice",
         bears_on=_rules_while_dice_are_awaited,
         formerly=_roll_released,
+    ),
+    Replaced(
+        version=2,
+        rule="whether a command keeps its prompt through a second throw of real dice",
+        bears_on=lambda case: type(case.envelope.command) is cmd.Proceed and case.table.scene.held is not None,
+        formerly=_prompt_forgotten,
     ),
     Added(version=2, rule="whether a new link frees its seat", fields={ev.LinkReissued: ("seat_is",)}),
     Added(

@@ -62,7 +62,7 @@ def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
     play.secret = type(command) in play.rules.may_hold_secret
     play.may_wait = not play.secret
     play.leaves = leaves.usable(play, command, prompt)
-    suspension.attempt(play, lambda play: play.rules.decide(play, command), command)
+    suspension.attempt(play, lambda play: play.rules.decide(play, command), command, prompt)
     if held and play.hidden:
         _keep_waiting(play, held)
 

@@ -17,8 +17,11 @@ from tiltyard.events.codec import encode
 P = Play[Any]
 
 
-def attempt(play: P, work: Callable[[P], bool | None], command: cmd.Command | None = None) -> bool:
-    """Runs a step, or the deciding of `command`. True if it was suspended, or if it says that the commit ends here."""
+def attempt(play: P, work: Callable[[P], bool | None], command: cmd.Command | None = None, prompt: str = "") -> bool:
+    """Runs a step, or the deciding of `command` as the answer to `prompt`.
+
+    True if it was suspended, or if it says that the commit ends here.
+    """
     before, emitted = play.table, len(play.events)
     try:
         return bool(work(play))
@@ -32,7 +35,7 @@ def attempt(play: P, work: Callable[[P], bool | None], command: cmd.Command | No
         asked = replace(suspended.asked, picks=play.picks)
         if command:
             written = encode(replace(command, text="")).decode()
-            asked = replace(asked, seat=play.seat, prompt=play.prompt, command=written)
+            asked = replace(asked, seat=play.seat, prompt=prompt, command=written)
         play.emit(*rolled, asked)
         return True
     finally:
