@@ -1,6 +1,6 @@
 // The dice and their symbols, which are our own. Good dice are pale and bad ones dark, and each size has its shape.
 /** @import { Child, Dice } from "./structured/types.js" */
-import { h, percent, plural, words } from "../kit.js";
+import { chip, h, percent, plural, words } from "../kit.js";
 
 const HEXAGON = "M20 1.5l17 9.3v18.4l-17 9.3-17-9.3V10.8z";
 const DIAMOND = "M20 .8L39.2 20 20 39.2.8 20z";
@@ -80,11 +80,7 @@ export function tally(name, count) {
 
 /** A check in the story, with its dice. @param {{ pool: string, faces: string[], typed?: boolean }} check
  * @param {string} text */
-export const thrown = (check, text) => [
-  h("p", text),
-  pool(check.pool, check.faces),
-  check.typed && h("span.chip", "real dice"),
-];
+export const thrown = (check, text) => [h("p", text), pool(check.pool, check.faces), check.typed && chip("real dice")];
 
 /** @param {number} amount @param {string} of */
 function contribution(amount, of) {

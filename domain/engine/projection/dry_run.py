@@ -1,7 +1,7 @@
 """A correction that is tried and not committed: what stood, beside each way that the act could then come out.
 
 It is the verdict's own computation, run once for each way that the unrolled dice can fall. It never reads the seed,
-leaves out all secret play, and stops at any reveal that the table has not seen. So it is the same for every seat.
+tells nothing of secret play, and stops at any reveal that the table has not seen. So it is the same for every seat.
 """
 
 from collections import defaultdict, deque
@@ -115,13 +115,18 @@ def _outcomes(start: "_Start", standing: "_Standing", later: LaterPlay) -> list[
         runs[outcome].append(run)
     outcomes, may_follow = [], MOST_FOLLOWED if later.can_be_tried else 0
     for outcome in sorted(chances, key=lambda each: -chances[each]):
-        sequels: set[Afterwards | None] = {None}
+        afterwards = None
         if len(runs[outcome]) <= may_follow:
             may_follow -= len(runs[outcome])
-            sequels = {run.followed_by(later) for run in runs[outcome]}
-        afterwards = sequels.pop() if len(sequels) == 1 else None
+            afterwards = _after_all_of(runs[outcome], later)
         outcomes.append(replace(outcome, chance=float(chances[outcome]), afterwards=afterwards))
     return outcomes
+
+
+def _after_all_of(runs: Sequence["_Run"], later: LaterPlay) -> Afterwards | None:
+    """None unless later play fares alike after each of them."""
+    sequels = {run.followed_by(later) for run in runs}
+    return sequels.pop() if len(sequels) == 1 else None
 
 
 class _Start(NamedTuple):

@@ -16,15 +16,15 @@ from tiltyard.domain.engine.core.folds import with_house
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.core.words import count
 from tiltyard.domain.engine.projection.results import Told, reveals_in, told, until_new_reveal
 from tiltyard.domain.engine.projection.story import why_not_kept
 from tiltyard.domain.engine.prompts.asking import open_asks
 from tiltyard.domain.engine.rulings.acts import Declared, standing_play
 from tiltyard.domain.engine.rulings.rehearsal import OutOfThrows, Rehearsal
-from tiltyard.domain.engine.rulings.repeating import asks_like, envelope_for, replay_of
+from tiltyard.domain.engine.rulings.repeating import ask_for, envelope_for, replay_of
 from tiltyard.events.base import Reveal, Secret
 from tiltyard.events.corrections import Stop
-from tiltyard.events.table import Enrolled
 
 MOST_TRIED = 200
 """Commits."""
@@ -65,7 +65,7 @@ class LaterPlay:
         """Plays on from a rehearsal whose act is settled."""
         for item in self._hidden_in_act:
             _wait_for(rehearsal, [item.seq])
-            ask = next(iter(asks_like(self._rules, rehearsal.table, item)), None)
+            ask = ask_for(self._rules, rehearsal.table, item)
             _play_behind_screen(rehearsal, envelope_for(self._rules, rehearsal.table, item, ask))
         _wait_for(rehearsal, [seq for seq in self._items if seq < self._end])
         rehearsal.events = []
@@ -116,10 +116,9 @@ class LaterPlay:
     def _loss(self, stopped_at: int, why: Stop) -> str:
         lost = [item for item in self._items.values() if item.seq >= stopped_at and not item.mid_act]
         rulings = [f"#{item.seq}" for item in lost if isinstance(item.command, cmd.Ruling) and not item.hidden]
-        steps = "1 step" if len(lost) == 1 else f"{len(lost)} steps"
         including = f", with what the GM ruled in {', '.join(rulings)}" if rulings else ""
         reason = why_not_kept(stopped_at, why, self._names.get(self._items[stopped_at].combatant))
-        return f"{reason} Play would go on from there, and lose {steps}{including}."
+        return f"{reason} Play would go on from there, and lose {count(len(lost), 'step')}{including}."
 
     def _first_change(self, now: Told, is_whole: bool) -> str:
         for place, result in enumerate(now.results):
@@ -162,7 +161,7 @@ def _first_untried(public: Sequence[Declared], reveals: Sequence[Reveal], last_i
 def _is_still_secret(item: Declared, revealed: set[tuple[int, str]]) -> bool:
     """What is sealed as someone enters is their notes, which no rule reads."""
     events = item.commit.events
-    if not item.is_secret or any(type(event) is Enrolled for event in events):
+    if not item.is_secret or item.entrants:
         return False
     sealed = {(item.seq, event.topic()) for event in events if isinstance(event, Secret) and event.shown_to == "owner"}
     return not (sealed and sealed <= revealed)

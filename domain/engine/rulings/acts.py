@@ -62,12 +62,17 @@ class Declared(Struct, frozen=True):
         return self.mid_act and not self.hidden and (self.answers or type(self.command) is cmd.Proceed)
 
     @property
+    def entrants(self) -> dict[str, str]:
+        """By id, the names of those who enter or come out of hiding with it."""
+        return {event.combatant: event.name for event in self.commit.events if type(event) is ev.Enrolled}
+
+    @property
     def is_secret(self) -> bool:
         """Whether trying it in other circumstances could tell of a secret."""
         events = self.commit.events
         seals_own = any(isinstance(event, Secret) and event.shown_to == "owner" for event in events)
         # A foe who attacks from hiding has secrets sealed too, but they are no part of the declaration.
-        comes_into_sight = self.commit.sealed is None and any(type(event) is ev.Enrolled for event in events)
+        comes_into_sight = self.commit.sealed is None and bool(self.entrants)
         is_sealed = self.commit.sealed is not None and type(self.command) is not cmd.ActFor
         return self.hidden or is_sealed or (seals_own and not comes_into_sight)
 

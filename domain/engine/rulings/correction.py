@@ -91,10 +91,9 @@ def correction_of(play: P, commit: int | None, ruling: cmd.Ruling | None) -> Cor
 
 def _require_in_sight_before(act: Declared, ruling: cmd.Ruling | None) -> None:
     """Everyone knows by now who came out of hiding in the act, so this refusal can name them."""
-    for event in act.commit.events:
-        if type(event) is ev.Enrolled and event.combatant == getattr(ruling, "combatant", None):
-            message = f"{event.name} came into sight only with this act, so no public ruling can go before it."
-            raise Refusal("not_in_sight", f"{message} Amend the act itself, or rule on someone else.")
+    if name := act.entrants.get(getattr(ruling, "combatant", "")):
+        message = f"{name} came into sight only with this act, so no public ruling can go before it."
+        raise Refusal("not_in_sight", f"{message} Amend the act itself, or rule on someone else.")
 
 
 def _fitted(play: P, act: Declared, amendment: cmd.Amendment) -> Correction:

@@ -60,6 +60,10 @@ def asks_like(rules: Rules, table: T, item: Declared) -> list[Ask]:
     return [ask for ask in open_asks(rules, table) if item.answers and asked_of(ask.id) == asked_of(item.prompt)]
 
 
+def ask_for(rules: Rules, table: T, item: Declared) -> Ask | None:
+    return next(iter(asks_like(rules, table, item)), None)
+
+
 def envelope_for(rules: Rules, table: T, item: Declared, ask: Ask | None) -> CommandEnvelope:
     """The command as it was sent, or as the GM has amended it, for the prompt that is open now."""
     seat, command, bot, prompt = item.commit.seat, item.command, item.commit.bot, ask.id if ask else ""

@@ -13,7 +13,14 @@ from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Table, asked_of
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.engine.rulings.acts import Declared, is_mid_act
-from tiltyard.domain.engine.rulings.repeating import asks_like, envelope_for, is_corrected, replay_of, still_waiting
+from tiltyard.domain.engine.rulings.repeating import (
+    ask_for,
+    asks_like,
+    envelope_for,
+    is_corrected,
+    replay_of,
+    still_waiting,
+)
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.events.codec import encode
 from tiltyard.events.corrections import Stop
@@ -126,7 +133,7 @@ class _Moment:
         return next((ask for ask in asks_like(self._rules, table, item) if self._question(ask) == question), None)
 
     def _ask_for(self, item: Declared) -> Ask | None:
-        return next(iter(asks_like(self._rules, self._table, item)), None)
+        return ask_for(self._rules, self._table, item)
 
     def _question(self, ask: Ask, table: T | None = None) -> tuple[str, set[bytes]]:
         prompt = prompt_of(self._rules, table or self._table, ask)

@@ -17,9 +17,9 @@ AIM = {"type": "redeclare", "command": {"type": "maneuver", "combatant": "vex", 
 HIGH_GROUND = {"type": "add_modifier", "combatant": "bren", "name": "High ground", "dice": 1}
 
 
-def shot_and_shot_back(*others):
+def shot_and_shot_back():
     """Each hit has one success, and does 6 + 1 - 2 wounds. Gives the scene and Vex's line."""
-    scene = Scene(crew("vex"), gang("boss"), *others)
+    scene = Scene(crew("vex"), gang("boss"))
     scene.attack(roll="S")
     line = commit_with(scene, CheckRolled)
     scene.end_turn()
@@ -51,7 +51,8 @@ def test_a_later_roll_that_would_get_another_die_is_not_foretold():
     scene, line = shot_and_shot_back()
     smoke = {"type": "add_modifier", "combatant": "boss", "modifier": {"name": "Smoke", "setback": 1}}
     [outcome] = dry_run(scene, line, smoke).outcomes
-    assert (outcome.afterwards.same, outcome.afterwards.text[:35]) == (False, "A later roll by Boss needs new dice")
+    text = "A later roll by Boss needs new dice. From there on play may change, or the replay may stop."
+    assert outcome.afterwards == Afterwards(False, text)
 
 
 def test_the_play_and_the_rulings_that_would_be_lost_are_named_beforehand():

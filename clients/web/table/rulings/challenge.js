@@ -6,6 +6,7 @@ import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
 import { button, card, iconButton, plural } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
+import { seatName } from "../status/turn.js";
 import { entryItem, summaryOf } from "../story/entries.js";
 import { openWhy } from "../story/why.js";
 import { told, Trial } from "./dry-run.js";
@@ -53,7 +54,7 @@ export function challengeCard(table, challenge, { seat, commit, proposal, propos
     ),
     table.refusal(`verdict-${challenge}`),
     trial
-      ? [h("h3", `Proposed by ${proposed_by === "gm" ? "the GM" : table.name(proposed_by)}`), trial.draw(correction)]
+      ? [h("h3", `Proposed by ${seatName(table, proposed_by)}`), trial.draw(correction)]
       : line && h("ol.excerpt", { tabindex: 0, "aria-label": "The challenged line" }, shown(line)),
   );
 }
@@ -118,7 +119,7 @@ export function earlierCard(table, encounter, { name, challenges, difference, wa
   const frame = { key: encounter, class: "prompt", title: `From ${name}`, aside: icon("scales") };
   /** @param {string} kind */
   const goThere = (kind) => button("Go there", () => table.moveTo(encounter), { kind });
-  const awaited = waits_for.map((seat) => (seat === table.seat ? "you" : seat === "gm" ? "the GM" : table.name(seat)));
+  const awaited = waits_for.map((seat) => (seat === table.seat ? "you" : seatName(table, seat)));
   const waiting =
     awaited.length > 0 && h("p", `An act is being played again there, and waits for ${awaited.join(" and ")}.`);
   if (!table.gm) return card(frame, waiting, h("div.choices", goThere("primary")));

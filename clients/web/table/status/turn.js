@@ -7,6 +7,9 @@ import { button, spoken } from "../../kit/parts.js";
 import { countdown } from "../../kit/time.js";
 import { seatCrest, openPeople } from "./people.js";
 
+/** As it reads within a sentence. @param {Session} table @param {string} seat */
+export const seatName = (table, seat) => (seat === "gm" ? "the GM" : table.name(seat));
+
 const LIST = new Intl.ListFormat("en");
 
 /** A hidden combatant's prompt holds nobody up, so it is never "your move". @param {Session} table */
@@ -15,9 +18,7 @@ export const myMove = (table) => table.prompts.some((prompt) => !prompt.hidden);
 /** @param {Session} table */
 function waitingFor(table) {
   const seats = new Set(Object.values(table.view.waiting).map(({ seat }) => seat));
-  const names = [...seats]
-    .filter((seat) => seat !== table.seat)
-    .map((seat) => (seat === "gm" ? "the GM" : table.name(seat)));
+  const names = [...seats].filter((seat) => seat !== table.seat).map((seat) => seatName(table, seat));
   return names.length ? `Waiting for ${LIST.format(names)}` : "";
 }
 
