@@ -8,9 +8,9 @@ from tiltyard.domain.engine.core.sheet_rules import Document
 
 
 class Party(Struct, frozen=True, omit_defaults=True):
-    table: Document = {}  # noqa: RUF012  (msgspec copies an empty default for each struct)
+    table: Document = {}
     """How they play, as fields of an encounter file: the rule set, the house rules and the pace."""
-    characters: dict[str, Document] = {}  # noqa: RUF012
+    characters: dict[str, Document] = {}
     """By id, the sheet of each player's character, as their last event left it."""
     sitting_out: tuple[str, ...] = ()
     """Those of the `characters` who are not in the present encounter."""

@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
-from tiltyard.server.handlers import campaign, hosting, joining, playing, preparing, reviewing
+from tiltyard.server.handlers import campaign, hosting, joining, pings, playing, preparing, reviewing
 from tiltyard.server.handlers.session import Session, TooFast
 from tiltyard.server.limits import MAX_NESTING, ORDINARY_COMMAND, SMALL_FRAME, too_costly_to_parse, too_deep
 from tiltyard.server.node.node import Node
@@ -64,7 +64,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Spell: preparing.spell,
     messages.Simulate: preparing.simulate,
     messages.Next: campaign.next_encounter,
-    messages.Webhook: campaign.webhook,
+    messages.Webhook: pings.webhook,
 }
 
 _CANCELLED_ON_LEAVING = frozenset(
