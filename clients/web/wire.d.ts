@@ -73,7 +73,13 @@ export type Face = [die: string, value: number, counter: number, typed?: boolean
 export type FieldSpec = { choices?: any[]; min?: number | null; max?: number | null; pattern?: string; default?: any; keys?: any[] };
 export type File = { name: string; data: string };
 export type FileRead = { encounter: Record<string, any>; warnings: string[] };
-export type Form = { fields: Record<string, Record<string, FieldSpec>>; reference: any; reserved_ids: string[] };
+export type Form = {
+  fields: Record<string, Record<string, FieldSpec>>;
+  reference: any;
+  reserved_ids: string[];
+  id_lists: Record<string, string>;
+  side_fields: string[];
+};
 export interface Frames {
   accepted: { type: "accepted"; id: string; seq: number; token?: string };
   answer: { type: "answer"; id: string; result: any };

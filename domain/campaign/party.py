@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.core.sheet_rules import Document
+from tiltyard.domain.engine.core.sheet_rules import Belongings, Document
+from tiltyard.domain.engine.reading.spelling import spelled_alike
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 
 
 class Party(Struct, frozen=True, omit_defaults=True):
@@ -14,6 +16,21 @@ class Party(Struct, frozen=True, omit_defaults=True):
     """By id, the sheet of each player's character, as their last event left it."""
     sitting_out: tuple[str, ...] = ()
     """Those of the `characters` who are not in the present encounter."""
+    belongings: dict[str, dict[str, Document]] = {}
+    """What the party owns, by the file's list, such as `vehicles`, and then by id."""
+    left_behind: tuple[str, ...] = ()
+    """Those of the `belongings` that are not in the present encounter."""
+    session: Document = {}
+    """The fields of an encounter file that last until a new session, such as `story_points`."""
+    house_rules: dict[str, Document] = {}
+    """The `options` of each other rule set that they have played."""
+    made_for: dict[str, str] = {}
+    """The rule set of each character whose sheet is for another game system than the present one."""
+
+    def members(self) -> dict[str, Document]:
+        """The characters and the belongings, by id."""
+        owned = {id: entry for entries in self.belongings.values() for id, entry in entries.items()}
+        return owned | self.characters
 
 
 _TABLE_FIELDS = ("rules", "options", "slow", "deadline", "typed_dice")
@@ -25,10 +42,62 @@ def party_after(before: Party, file: Document, players: Sequence[Document], depa
     `file` is that encounter as it stands, with its pace. `players` are the sheets of the players' characters who are in
     it, and `departed` the last sheets of those who were taken out of it.
     """
-    characters = before.characters | {sheet["id"]: sheet for sheet in (*departed, *players)}
-    present = {sheet["id"] for sheet in players}
+    rules, sheets = file["rules"], rule_set(file["rules"]).sheets
+    seen = {sheet["id"]: sheet for sheet in (*departed, *players)}
+    characters, present = before.characters | seen, {sheet["id"] for sheet in players}
+    owned = belongings_in(file)
+    belongings = {part: _not_lost(entries, file.get(part, ())) for part, entries in before.belongings.items()}
+    belongings |= {part: belongings.get(part, {}) | entries for part, entries in owned.items()}
+    last_rules: str = before.table.get("rules", rules)
+    house_rules = before.house_rules | {last_rules: before.table.get("options", {})}
+    made_for = {who: before.made_for.get(who, last_rules) for who in characters if who not in seen}
     return Party(
-        {field: file[field] for field in _TABLE_FIELDS if field in file},
-        characters,
-        tuple(who for who in characters if who not in present),
+        table={field: file[field] for field in _TABLE_FIELDS if field in file},
+        characters=characters,
+        sitting_out=tuple(who for who in characters if who not in present),
+        belongings={part: entries for part, entries in belongings.items() if entries},
+        left_behind=tuple(
+            id for part, entries in belongings.items() for id in entries if id not in owned.get(part, ())
+        ),
+        session=before.session | {field: file[field] for field in sheets.session_fields if field in file},
+        house_rules={name: options for name, options in house_rules.items() if name != rules},
+        made_for={who: name for who, name in made_for.items() if not is_same_game(name, rules)},
     )
+
+
+def belongings_in(file: Document) -> dict[str, dict[str, Document]]:
+    """What the party owns in an encounter as it stands, by the file's list and then by id."""
+    kinds = rule_set(file["rules"]).sheets.belongings
+    owned = {
+        part: {entry["id"]: _out_of_its_scene(kind, entry) for entry in file.get(part, ()) if entry.get("party")}
+        for part, kind in kinds.items()
+    }
+    return {part: entries for part, entries in owned.items() if entries}
+
+
+def party_file(file: Document, players: Sequence[Document]) -> Document:
+    """Those of the party who are in this encounter, with what they own there, as an encounter file."""
+    owned = {part: list(entries.values()) for part, entries in belongings_in(file).items()}
+    return {"rules": file["rules"], "combatants": list(players), **owned}
+
+
+def is_same_game(one: str, other: str) -> bool:
+    """Whether these two rule sets take the same sheets."""
+    if one == other:
+        return True
+    systems = [rule_set(name).sheets.system if name in rule_set_names() else "" for name in (one, other)]
+    return systems[0] == systems[1] != ""
+
+
+def named_alike(one: Document, other: Document) -> bool:
+    return len(set(spelled_alike([one["name"], other["name"]]))) == 1
+
+
+def _out_of_its_scene(kind: Belongings, entry: Document) -> Document:
+    return {field: value for field, value in entry.items() if field not in kind.scene_fields}
+
+
+def _not_lost(owned: dict[str, Document], entries: Sequence[Document]) -> dict[str, Document]:
+    """Less those that the encounter has in other hands."""
+    others = {entry["id"]: entry for entry in entries if not entry.get("party")}
+    return {id: entry for id, entry in owned.items() if not (id in others and named_alike(entry, others[id]))}

@@ -22,7 +22,7 @@ from tiltyard.domain.engine.core.play import Play, Suspended
 from tiltyard.domain.engine.core.refusal import DoesNotFit, Refusal, suggest, wrong
 from tiltyard.domain.engine.core.rolls import Scoring
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Names, Rule, RuleSet, Setup, Tally
-from tiltyard.domain.engine.core.sheet_rules import Document, NearMiss, SheetRules
+from tiltyard.domain.engine.core.sheet_rules import Belongings, Document, NearMiss, SheetRules
 from tiltyard.domain.engine.core.state import Plural
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
 from tiltyard.domain.engine.core.words import count
@@ -49,6 +49,7 @@ __all__ = [
     "Amendment",
     "AnyPrompt",
     "Ask",
+    "Belongings",
     "Case",
     "Change",
     "Choice",

@@ -13,7 +13,7 @@ from tiltyard.domain.engine.core.ruleset import Rules, Setup
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.decide import past_needed_by
 from tiltyard.domain.engine.log.referee import follow_up
-from tiltyard.domain.engine.log.writing import AppliedCommit, write
+from tiltyard.domain.engine.log.writing import AppliedCommit, envelope_of, write
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
@@ -44,6 +44,13 @@ def written_out(setup: Setup) -> cmd.Nested:
 
 def creation(encounter: str, setup: Setup, seed: int | None) -> CommandEnvelope:
     return CommandEnvelope(REFEREE, cmd.Create(encounter, written_out(setup), seed))
+
+
+def setup_of(rules: Rules, first: Record) -> cmd.Nested:
+    """The file that created an encounter, from its first commit as the GM may read it."""
+    created = envelope_of(rules, rules.codec.read(first), erased="").command
+    assert isinstance(created, cmd.Create)
+    return created.setup
 
 
 def fold(rules: Rules, table: Table[Any], commit: Commit[Event], head: str, past: Table[Any] | None) -> Table[Any]:

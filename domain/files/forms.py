@@ -18,6 +18,9 @@ class Form(Struct, frozen=True):
     fields: Fields
     reference: Any
     reserved_ids: tuple[str, ...]
+    id_lists: dict[str, str]
+    """For each list of the file whose entries name combatants, the field that holds their ids."""
+    side_fields: tuple[str, ...]
 
 
 def form_for(rule_set: str) -> Form:
@@ -28,7 +31,8 @@ def form_for(rule_set: str) -> Form:
 @cache
 def _form_for(exact_name: str) -> Form:
     rules = rules_called(exact_name)
-    return Form(describe_fields_within(rules.setup, *rules.commands), rules.sheets.reference(), RESERVED_IDS)
+    fields, sheets = describe_fields_within(rules.setup, *rules.commands), rules.sheets
+    return Form(fields, sheets.reference(), RESERVED_IDS, dict(sheets.id_lists), sheets.side_fields)
 
 
 def questions_for(rule_set: str, sheets: Iterable[Document]) -> list[list[Question]]:

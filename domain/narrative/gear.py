@@ -1,7 +1,7 @@
 """Weapons, their qualities, and who can reach which."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -78,6 +78,30 @@ def after_firing(arm: Arm, round_now: int) -> Use:
     if wait := arm.qualities.get("slow_firing"):
         use = replace(use, ready=round_now + wait + 1)
     return use
+
+
+def with_wear(weapons: Iterable[Weapon], uses: Mapping[str, Use]) -> tuple[Weapon, ...]:
+    """As entries of a sheet, with the wear that outlasts an encounter. A Despair's empty weapon is loaded again."""
+    worn = []
+    for weapon in weapons:
+        use = uses.get(weapon.name, UNUSED)
+        worn.append(replace(weapon, fired=use.times, damaged=use.damaged))
+    return tuple(worn)
+
+
+def without_wear(weapons: Iterable[Weapon]) -> tuple[Weapon, ...]:
+    return with_wear(weapons, {})
+
+
+def wear_of(weapons: Iterable[Weapon]) -> dict[str, Use]:
+    """By name, the wear that these entries of a sheet bring into play."""
+    uses = {}
+    for weapon in weapons:
+        shots = qualities_of(weapon.qualities).get("limited_ammo", 0)
+        fired = min(weapon.fired, shots)
+        if fired or weapon.damaged:
+            uses[weapon.name] = Use(times=fired, empty=0 < shots == fired, damaged=weapon.damaged)
+    return uses
 
 
 def at_hand(who: Combatant, arm: Arm) -> bool:

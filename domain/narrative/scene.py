@@ -19,6 +19,8 @@ class Ride(Struct, frozen=True):
     driven: int = 0
     """The last round in which a driver's action was used."""
     uses: dict[str, Use] = {}
+    party: bool = False
+    """It came into play as the party's."""
 
 
 class Scene(Protocol):

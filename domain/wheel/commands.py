@@ -10,6 +10,7 @@ from tiltyard.domain.wheel.character.sheet import (
     Rating,
     Related,
     Sheet,
+    Shift,
     Skills,
     Suit,
     Tolerances,
@@ -21,7 +22,6 @@ from tiltyard.events.wheel.moves import Move
 from tiltyard.events.wheel.options import Count, Positive, Stat
 
 Volleys = Annotated[tuple[Annotated[tuple[Move, ...], Meta(max_length=20)], ...], Meta(max_length=6)]
-Shift = Annotated[int, Meta(ge=-20, le=20)]
 Ids = Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)]
 
 CHOICES = {

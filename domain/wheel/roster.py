@@ -55,10 +55,14 @@ def group_of(name: str) -> str:
 
 
 def party(conflict: Conflict) -> list[Sheet]:
-    return [
-        replace(sheet_of(who, profile, conflict.fighters[who]), notes=conflict.notes_on(who))
-        for who, profile in conflict.profiles.items()
-    ]
+    return [_as_they_stand(conflict, who) for who in conflict.profiles]
+
+
+def _as_they_stand(conflict: Conflict, who: str) -> Sheet:
+    """A sheet's first weapon is the one in hand. One that was dropped is picked up afterwards, and put away."""
+    profile, fighter = conflict.profiles[who], conflict.fighters[who]
+    weapons = {fighter.weapon: conflict.weapon(who)} | profile.weapons
+    return sheet_of(who, replace(profile, weapons=weapons, notes=conflict.notes_on(who)), fighter)
 
 
 def tally(conflict: Conflict) -> Mapping[str, Tally]:

@@ -12,6 +12,7 @@ from tiltyard.domain.wheel.character.abilities import known_ability
 from tiltyard.domain.wheel.character.differences import differences
 from tiltyard.domain.wheel.character.notes import public
 from tiltyard.domain.wheel.character.profiles import armor_of, profile_of, sheet_of
+from tiltyard.domain.wheel.character.sheet import MAX_MODIFIERS
 from tiltyard.domain.wheel.roster import known_fighter, side_spelled
 from tiltyard.domain.wheel.state import C, Conflict
 from tiltyard.domain.wheel.wounds import downfall
@@ -19,7 +20,6 @@ from tiltyard.events.table import Enrolled, NotesSealed
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.characters import Artha, Fighter, Modifier, Profile
 
-MAX_MODIFIERS = 20
 MAX_ARTHA = 99
 
 _SET_WHOLE = (

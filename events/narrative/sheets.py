@@ -71,6 +71,9 @@ class Weapon(Part, frozen=True, kw_only=True, omit_defaults=True):
     """As printed: "Pierce 2". An unknown one stays as text."""
     hands: Literal[0, 1, 2] | None = None
     """0 is always at hand, like claws. Left out, it follows from the skill."""
+    fired: Points = 0
+    """How much of its Limited Ammo is spent as it enters play. From then on, a `Use` holds this and `damaged`."""
+    damaged: Points = 0
 
 
 class Ability(Part, frozen=True, kw_only=True):

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Raw
 
-from tiltyard.domain.engine.core.commands import Create, Nested, TellOfEarlier
-from tiltyard.domain.engine.log.writing import envelope_of
+from tiltyard.domain.engine.core.commands import Nested, TellOfEarlier
+from tiltyard.domain.engine.journal import setup_of
 from tiltyard.domain.engine.projection.dry_run import DryRun
 from tiltyard.domain.engine.projection.explain import Explanation, played_from
 from tiltyard.domain.engine.projection.gate import Projection
@@ -90,8 +90,5 @@ class ProjectedLog:
         return points
 
     async def encounter_file(self, gm: Projection) -> dict[str, Any]:
-        """The file that created the encounter, with everyone as they stand now. Raises `Refusal` for another viewer."""
-        rules, combatants = self._archive.rules, gm.party()
-        created = envelope_of(rules, rules.codec.read(await self._archive.record(1)), erased="").command
-        assert isinstance(created, Create)
-        return {**created.setup, "combatants": combatants}
+        """The file that created the encounter, as things stand now. Raises `Refusal` for another viewer."""
+        return gm.encounter_file(setup_of(self._archive.rules, await self._archive.record(1)))

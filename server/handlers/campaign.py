@@ -1,5 +1,6 @@
 """What a GM carries from one encounter to the next: the party and its links."""
 
+from tiltyard.domain.campaign.party import party_file
 from tiltyard.domain.engine.core.commands import LinkEncounters
 from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.events.base import REFEREE
@@ -13,9 +14,8 @@ from tiltyard.server.protocol.replies import Created
 
 async def party(session: Session, message: messages.Party) -> dict[str, object]:
     room, gm = session.gm_room, session.projection
-    if message.whole:
-        return await room.log.encounter_file(gm)
-    return {"rules": gm.shared_view().rules, "combatants": gm.players()}
+    file = await room.log.encounter_file(gm)
+    return file if message.whole else party_file(file, gm.players())
 
 
 async def next_encounter(session: Session, message: messages.Next) -> Created:

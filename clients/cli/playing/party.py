@@ -1,4 +1,4 @@
-"""Saves the players' characters as they stand, with their wounds, worn armor and artha, as an encounter file.
+"""Saves the players' characters as they stand, with their wounds, gear, artha and vehicles, as an encounter file.
 
 Add opposition to the file and it is the next encounter. To keep everyone's links too, use `tiltyard next`.
 It replaces a file that holds the same party as it stood earlier in the campaign, unless that has been edited.
@@ -20,7 +20,9 @@ from tiltyard.clients.cli.reviewing.export import download
 from tiltyard.clients.links import Link
 from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.history import History
+from tiltyard.domain.campaign.party import party_file
 from tiltyard.domain.engine.core.sheet_rules import Document
+from tiltyard.domain.engine.journal import setup_of
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.files.documents import MAX_FILE_BYTES
 from tiltyard.events.base import GM
@@ -59,8 +61,7 @@ def _party_to_replace(output: Output) -> Document | None:
 
 async def _stood_earlier(old: Document, party: Document, link: Link) -> bool:
     """Whether the campaign's logs hold the old file's party at some commit, so that replacing it loses nothing."""
-    only_sheets_differ = old | {"combatants": party["combatants"]} == party
-    if not only_sheets_differ:
+    if old.get("rules") != party["rules"]:
         return False
     while True:
         try:
@@ -68,17 +69,18 @@ async def _stood_earlier(old: Document, party: Document, link: Link) -> bool:
                 log, previous = await download(client), client.state["previous"]
         except Refused:
             return False  # An earlier encounter has been deleted, so the file may be all that is left of it.
-        if _ever_held(History(log), old.get("combatants")):
+        if _ever_held(History(log), old):
             return True
         if not previous:
             return False
         link = replace(link, encounter=previous)
 
 
-def _ever_held(history: History, combatants: object) -> bool:
+def _ever_held(history: History, party: Document) -> bool:
+    created = setup_of(history.rules, history.records[0])
     for step in history.folded(history.records):
         if step.after.game is not step.before.game:
-            everyone = Projection(history.rules, step.after, GM).party()
-            if [each for each in everyone if each["id"] in step.after.house.seats] == combatants:
+            gm = Projection(history.rules, step.after, GM)
+            if party_file(gm.encounter_file(created), gm.players()) == party:
                 return True
     return False

@@ -10,10 +10,10 @@ import { simulatorAt } from "./simulate.js";
 
 /** @param {Session} table */
 export async function openNext(table) {
-  const { rules, seats, typed_dice, slow, deadline } = table.view;
+  const { rules, typed_dice, slow, deadline } = table.view;
   const [setup, past] = await Promise.all([loadSetup(rules, table.ask), table.ask({ type: "party", whole: true })]);
   /** @type {Doc[]} */
-  const party = past.combatants.filter((/** @type {Doc} */ { id }) => Object.hasOwn(seats, id));
+  const party = (await table.ask({ type: "party" })).combatants;
   const plan = table.draft("next", () => ({
     encounter: {
       name: "The next encounter",

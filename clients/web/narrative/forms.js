@@ -123,23 +123,30 @@ export function weaponFields({ fields }, weapon, skills) {
     inputs.number("Critical", "critical"),
     inputs.select("Range", "range", { engaged: "Melee" }),
     listField("Qualities", weapon, "qualities", "Pierce 1, Blast 4"),
+    "fired" in weapon && inputs.number("Shots fired", "fired"),
+    "damaged" in weapon && inputs.number("Times damaged", "damaged"),
   );
 }
 
-/** @param {string[]} taken Ids. @param {string} [name] @param {string[]} [aboard] @returns {Doc} */
-export function blankVehicle(taken, name = "A vehicle", aboard = []) {
-  let number = 1;
-  while (taken.includes(`vehicle-${number}`)) number++;
+/** @param {string} [name] @param {string[]} [aboard] @returns {Doc} */
+export function blankVehicle(name = "A vehicle", aboard = []) {
+  // The id must differ too from those of any vehicles that the party has left behind, which only the server knows.
+  const id = `vehicle-${Math.random().toString(36).slice(2, 10)}`;
   const figures = { silhouette: 2, top_speed: 4, speed: 2, hull_threshold: 5, strain_threshold: 5 };
-  return { id: `vehicle-${number}`, name, aboard, ...figures };
+  return { id, name, aboard, ...figures };
 }
 
 /** @param {Reference} reference @param {Doc} holder Has `vehicles`.
- * @param {Map<string, string>} people Names by id. @param {string[]} taken */
-export function vehicleList(reference, holder, people, taken = []) {
-  const blank = () => blankVehicle([...taken, ...(holder.vehicles ?? []).map((/** @type {Doc} */ { id }) => id)]);
+ * @param {Map<string, string>} people Names by id. */
+export function vehicleList(reference, holder, people) {
+  const isFile = "combatants" in holder;
+  /** @param {Doc} vehicle */
+  const whose = (vehicle) => ({
+    value: String(vehicle.party ?? ""),
+    set: (/** @type {string} */ to) => (vehicle.party = to ? to === "true" : undefined),
+  });
   const cannon = () => ({ name: "Cannon", skill: "gunnery", damage: 3, critical: 3, range: "medium" });
-  return parts(holder, "vehicles", "vehicle", blank, (vehicle) => {
+  return parts(holder, "vehicles", "vehicle", blankVehicle, (vehicle) => {
     /** @type {string[]} */
     const aboard = vehicle.aboard ?? [];
     const figure = inputsFor(vehicle, reference.fields.Vehicle).stepper;
@@ -167,7 +174,18 @@ export function vehicleList(reference, holder, people, taken = []) {
           figure("Armor", "armor"),
           figure("Hull threshold", "hull_threshold"),
           figure("System strain", "strain_threshold"),
+          figure("Hull trauma", "hull"),
+          figure("Strain taken", "strain"),
+          figure("Criticals", "criticals"),
         ),
+        isFile && [
+          toggle("Destroyed", bind(vehicle, "destroyed", false)),
+          selectField("Goes on with the party", whose(vehicle), [
+            ["", "If a player is aboard"],
+            ["true", "Yes"],
+            ["false", "No"],
+          ]),
+        ],
         parts(vehicle, "weapons", "weapon", cannon, (weapon) => weaponFields(reference, weapon, ["gunnery"])),
       ),
     ];

@@ -140,6 +140,14 @@ function startFields(reference, sheet, encounter) {
       (/** @type {Doc} */ critical) =>
         inputsFor(critical, reference.fields.Critical).number("Total on the table", "roll", { required: true }),
     ),
+    sheet.modifiers &&
+      parts(
+        sheet,
+        "modifiers",
+        "modifier",
+        () => ({ name: "Poisoned", setback: 1 }),
+        (modifier) => modifierFields(reference, modifier),
+      ),
     sheet.dead !== undefined && toggle("Dead", bind(sheet, "dead")),
   ];
 }

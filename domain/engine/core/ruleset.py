@@ -221,6 +221,11 @@ class RuleSet(Generic[G, V]):
     start: Callable[["Play[G]"], None] = lambda play: None
     party: Callable[[G], Sequence[Struct]] | None = None
     """The combatants as they stand now, as entries for the next encounter file. A `PlainSetup` needs none."""
+    setup_now: Callable[[G, Any], Setup] | None = None
+    """The `setup` that created the encounter, with everyone and everything as it stands now, to save or simulate.
+
+    Without this, only its `combatants` are brought up to date, from `party`.
+    """
 
     # Time
     round: Callable[[G], int] = lambda game: getattr(game, "round", 1)

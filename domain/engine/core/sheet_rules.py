@@ -11,6 +11,16 @@ NearMiss = tuple[str, str]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Belongings:
+    """One list of the file. Each entry has an `id` and a `name`, and `party = true` if it is the party's."""
+
+    scene_fields: tuple[str, ...] = ()
+    """The fields that say where an entry stands in one encounter, and do not go on."""
+    returning: Callable[[Document, Document], Document] = lambda carried, stated: carried | stated
+    """An entry that comes on from an earlier encounter, and that the next file states again."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class SheetRules:
     """Every part is optional."""
 
@@ -28,7 +38,17 @@ class SheetRules:
     reference: Callable[[], object] = lambda: None
     """What a client's forms for a file need to know, beyond what the fields' own types say."""
 
+    system: str = ""
+    """The game system. A party can go on into any rule set that names the same one."""
     returning: Callable[[Document, Document], Document] = lambda carried, stated: carried | stated
     """The sheet of a character who comes on from the last encounter, and whom the next file states again."""
+    edited: Callable[[Document], Document] = lambda sheet: sheet
+    """A carried sheet that the GM's changes were laid over, less whatever refers to something that it has lost."""
     id_lists: Mapping[str, str] = field(default_factory=dict)
     """For each list of the file whose entries name combatants, the field that holds their ids."""
+    side_fields: tuple[str, ...] = ()
+    """The fields of the file that name a side."""
+    belongings: Mapping[str, Belongings] = field(default_factory=dict)
+    """The lists of the file in which the party can own an entry, such as a vehicle."""
+    session_fields: tuple[str, ...] = ()
+    """The fields of the file that go on from one encounter to the next, until a new session starts."""

@@ -136,6 +136,15 @@ class Projection:
         """Those of the `party` who have a seat of their own."""
         return [sheet for sheet in self.party() if sheet["id"] in self._table.house.seats]
 
+    def encounter_file(self, created: Nested) -> dict[str, Any]:
+        """The file that created the encounter, with everyone and everything as it stands now. It is the GM's too."""
+        rules, house = self._rules, self._table.house
+        file = {**created, "combatants": self.party()}
+        if rules.setup_now:
+            file = msgspec.json.decode(encode(rules.setup_now(self._table.game, msgspec.convert(created, rules.setup))))
+        pace = {"slow": house.slow, "deadline": house.deadline, "typed_dice": house.typed_dice}
+        return {field: value for field, value in (file | pace).items() if value or field not in pace}
+
     # Prompts
 
     def encoded_prompts(self) -> bytes:

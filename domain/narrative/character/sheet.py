@@ -3,19 +3,20 @@
 # ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
 
 from collections.abc import Iterable
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import Name
-from tiltyard.domain.narrative.gear import hands_for, rated
+from tiltyard.domain.narrative.gear import hands_for, rated, with_wear
 from tiltyard.events.narrative.sheets import (
     Ability,
     Band,
     Characteristic,
     Facet,
     Line,
+    Modifier,
     Part,
     Points,
     Profile,
@@ -23,9 +24,10 @@ from tiltyard.events.narrative.sheets import (
     Traits,
     Weapon,
 )
-from tiltyard.events.narrative.standing import Combatant
+from tiltyard.events.narrative.standing import Combatant, Effect
 
 MAX_CRITICALS = 100
+MAX_EFFECTS = 50
 MOST_HELD = 8
 MAX_HARM = 99_999
 EDGE = 999
@@ -52,6 +54,17 @@ class Critical(Part, frozen=True, kw_only=True, omit_defaults=True):
     """The one that it lowers, if it lowers one."""
 
 
+class LastingModifier(Modifier, frozen=True, kw_only=True, omit_defaults=True):
+    """One of the GM's that holds until it is removed."""
+
+    condition: Literal["", "staggered", "immobilized", "disoriented"] = ""
+
+    def as_effect(self) -> Effect:
+        figures = asdict(self)
+        del figures["condition"]
+        return Effect("gm_ruling", Modifier(**figures), self.condition)
+
+
 class Sheet(Traits, frozen=True, kw_only=True, omit_defaults=True):
     soak: Points | None = None
     """Left out: Brawn."""
@@ -63,6 +76,9 @@ class Sheet(Traits, frozen=True, kw_only=True, omit_defaults=True):
     strain: Harm = 0
     criticals: Annotated[tuple[Critical, ...], Meta(max_length=MAX_CRITICALS)] = ()
     dead: bool = False
+    recovered: bool = False
+    """They have made their check to recover strain, and have not taken a turn since."""
+    modifiers: Annotated[tuple[LastingModifier, ...], Meta(max_length=MAX_EFFECTS)] = ()
     motivations: dict[Facet, Line] = {}
     hidden: bool = False
     second_slot: bool = False
@@ -115,7 +131,7 @@ def sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
     criticals = [Critical(roll=hurt.roll, characteristic=hurt.characteristic) for hurt in who.injuries.values()]
     in_hand = tuple(weapon.name for weapon in profile.weapons if weapon.name in who.held)
     return Sheet(
-        **_traits(profile),  # type: ignore[arg-type]
+        **_traits(replace(profile, weapons=with_wear(profile.weapons, who.uses))),  # type: ignore[arg-type]
         soak=profile.soak,
         wound_threshold=profile.wound_threshold,
         strain_threshold=profile.strain_threshold,
@@ -123,7 +139,22 @@ def sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
         strain=who.strain,
         criticals=tuple(criticals[:MAX_CRITICALS]),
         dead=who.out == "dead",
+        recovered=who.recovered,
+        modifiers=_lasting_modifiers(who),
         motivations={f: words for f, known in who.motivations.items() if (words := known or secrets.get(f))},
         second_slot=who.second_slot,
-        held=in_hand if len(in_hand) > 1 else None,
+        held=None if in_hand == usually_held(profile) else in_hand,
+    )
+
+
+def usually_held(profile: Profile) -> tuple[str, ...]:
+    """What starts in hand if the sheet does not say."""
+    return tuple(weapon.name for weapon in profile.weapons if weapon.hands)[:1]
+
+
+def _lasting_modifiers(who: Combatant) -> tuple[LastingModifier, ...]:
+    return tuple(
+        LastingModifier(**asdict(effect.modifier), condition=effect.condition)  # type: ignore[arg-type]
+        for effect in who.effects.values()
+        if effect.rule == "gm_ruling" and not (effect.until or effect.once)
     )

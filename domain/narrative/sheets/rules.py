@@ -1,8 +1,8 @@
 """The table that each conflict's rule set gives the engine."""
 
-from tiltyard.domain.engine.api import SheetRules
+from tiltyard.domain.engine.api import Belongings, SheetRules
 from tiltyard.domain.narrative.sheets import near_misses
-from tiltyard.domain.narrative.sheets.returning import returning
+from tiltyard.domain.narrative.sheets.returning import edited, returning, returning_vehicle
 
 _QUESTIONS = {
     "count": "How many are in the group?",
@@ -27,6 +27,11 @@ SHEETS = SheetRules(
     near_misses_in_command=near_misses.in_command,
     questions=_QUESTIONS,
     free_text=("talents", "gear", "motivations"),
+    system="narrative",
     returning=returning,
+    edited=edited,
     id_lists={"vehicles": "aboard"},
+    side_fields=("fleeing",),
+    belongings={"vehicles": Belongings(scene_fields=("aboard", "speed"), returning=returning_vehicle)},
+    session_fields=("story_points",),
 )

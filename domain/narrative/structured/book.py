@@ -28,6 +28,7 @@ _PUBLISHED = {
     "opposed": "An opposed check builds its difficulty from the opponent's characteristic and rank.",
     "difficulty": "A task has 0 to 5 difficulty dice, from Simple to Formidable.",
     "story_pool": "There is one story point for each player character, and one for the GM.",
+    "story_session": "Story points last the session. A character who joins it late brings one more for the players.",
     "story_point": "A story point buys one upgrade, then passes to the other side.",
     "initiative": "Initiative is Cool if ready, else Vigilance. Order is by successes, advantage, then players first.",
     "slot": "A slot belongs to a side. Any member who has not acted may claim it, and it is skipped if there is none.",

@@ -4,7 +4,19 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Case, Change, Command, Decide, Event, Refusal, Replaced, Ruling, Step, edited
+from tiltyard.domain.engine.api import (
+    Added,
+    Case,
+    Change,
+    Command,
+    Decide,
+    Event,
+    Refusal,
+    Replaced,
+    Ruling,
+    Step,
+    edited,
+)
 from tiltyard.domain.narrative.attack import plan_attack
 from tiltyard.domain.narrative.dice.faces import FACES
 from tiltyard.domain.narrative.effects import protects
@@ -15,6 +27,7 @@ from tiltyard.domain.narrative.structured.rules.notes import WITH_STATE, with_no
 from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.commit import Commit, flatten
 from tiltyard.events.narrative.checks import AttackWithdrawn, DieAdded
+from tiltyard.events.narrative.structured.driving import VehicleAdded
 from tiltyard.events.table import EncounterReopened, NotesSealed
 
 
@@ -107,4 +120,5 @@ CHANGES: tuple[Change, ...] = (
         bears_on=lambda case: type(case.envelope.command) is cmd.AddCombatant,
         formerly=_undone_arrivals_counted,
     ),
+    Added(version=2, rule="whether a vehicle is the party's", fields={VehicleAdded: ("party",)}),
 )

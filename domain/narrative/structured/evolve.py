@@ -314,7 +314,8 @@ def _motivation_uncovered(game: Game, event: harm.MotivationUncovered) -> Game:
 @_fold_of(driving.VehicleAdded)
 def _vehicle_added(game: Game, event: driving.VehicleAdded) -> Game:
     vehicle = event.vehicle
-    return replace(game, rides={**game.rides, vehicle.id: Ride(vehicle, next(iter(vehicle.aboard), ""), event.out)})
+    ride = Ride(vehicle, next(iter(vehicle.aboard), ""), event.out, party=event.party)
+    return replace(game, rides={**game.rides, vehicle.id: ride})
 
 
 @_fold_of(driving.Mounted)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tiltyard.domain.engine.api import RuleSet
 from tiltyard.domain.narrative.dice.faces import DICE
 from tiltyard.domain.narrative.sheets.rules import SHEETS
-from tiltyard.domain.narrative.structured import corrections, decide, view
+from tiltyard.domain.narrative.structured import corrections, decide, saving, view
 from tiltyard.domain.narrative.structured.book import BOOK
 from tiltyard.domain.narrative.structured.bot import tactics
 from tiltyard.domain.narrative.structured.changes import CHANGES
@@ -51,6 +51,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     secret_commands=(AddCombatant,),
     own=view.own,
     party=roster.party,
+    setup_now=saving.setup_now,
     blind=corrections.without_secrets,
     mid_act=corrections.mid_act,
     amend=corrections.amend,

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from tiltyard.domain.engine.api import MAX_COMBATANTS, Name, Setup
+from tiltyard.domain.engine.api import MAX_COMBATANTS, Id, Name, Setup
 from tiltyard.domain.narrative.character.sheet import Sheet
-from tiltyard.events.narrative.sheets import Band, Kind, Modifier, Options, Part, Small, Variant, Vehicle
+from tiltyard.events.narrative.sheets import Band, Kind, Modifier, Options, Part, Points, Small, Variant, Vehicle
 
 MAX_VEHICLES = 20
 MAX_MODIFIERS = 20
@@ -54,6 +54,23 @@ class Switches(Part, frozen=True, kw_only=True, omit_defaults=True):
         return Options(**stated)
 
 
+class VehicleEntry(Vehicle, frozen=True, kw_only=True):
+    """A vehicle as a file gives one."""
+
+    party: bool | None = None
+    """Whether it goes on with the party. Left out: it does if a player's character is aboard."""
+    destroyed: bool = False
+
+
+class StoryPoints(Part, frozen=True, kw_only=True, omit_defaults=True):
+    """The two pools of a session that is under way."""
+
+    players: Points
+    gm: Points
+    brought_by: Annotated[tuple[Id, ...], Meta(max_length=1000)] | None = None
+    """The characters whose points these are. Any other player's character adds one. Left out: nobody does."""
+
+
 class StructuredSetup(Setup, frozen=True, kw_only=True):
     kind: Kind = "combat"
     range: Band = "medium"
@@ -63,4 +80,6 @@ class StructuredSetup(Setup, frozen=True, kw_only=True):
     options: Switches = Switches()
     environment: Annotated[tuple[Modifier, ...], Meta(max_length=MAX_MODIFIERS)] = ()
     combatants: Annotated[tuple[Sheet, ...], Meta(max_length=MAX_COMBATANTS)] = ()
-    vehicles: Vehicles = ()
+    vehicles: Annotated[tuple[VehicleEntry, ...], Meta(max_length=MAX_VEHICLES)] = ()
+    story_points: StoryPoints | None = None
+    """Left out, a session starts: one for each player's character, and one for the GM."""

@@ -7,8 +7,17 @@ from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import suggest, wrong
 from tiltyard.domain.wheel.character import gear, ratings
-from tiltyard.domain.wheel.character.sheet import MAX_WEAPONS, ArmorEntry, Place, Sheet, Stats, Suit, WeaponEntry
-from tiltyard.events.wheel.characters import Armor, Fighter, Location, Profile, Weapon
+from tiltyard.domain.wheel.character.sheet import (
+    MAX_WEAPONS,
+    ArmorEntry,
+    LastingModifier,
+    Place,
+    Sheet,
+    Stats,
+    Suit,
+    WeaponEntry,
+)
+from tiltyard.events.wheel.characters import Armor, Fighter, Location, Modifier, Profile, Weapon
 from tiltyard.events.wheel.options import Options
 
 LOCATIONS: tuple[Location, ...] = get_args(Location)
@@ -74,7 +83,11 @@ def profile_of(options: Options, sheet: Sheet, where: str) -> Profile:
 def fighter_of(options: Options, sheet: Sheet, profile: Profile, enters: int, where: str) -> Fighter:
     toll = ratings.toll_of(options, sheet.wounds, profile.reflexes)
     armor = armor_of(options, sheet.armor, f"{where}.armor")
-    return Fighter(sheet.wounds, toll, armor, sheet.artha, next(iter(profile.weapons)), enters)
+    modifiers = tuple(
+        Modifier(each.name, each.dice, each.ob, "lasting", "gm_modifier", each.ability or "")
+        for each in sheet.modifiers
+    )
+    return Fighter(sheet.wounds, toll, armor, sheet.artha, next(iter(profile.weapons)), enters, modifiers=modifiers)
 
 
 def _tolerances(options: Options, sheet: Sheet, field: str) -> tuple[str, ...]:
@@ -168,6 +181,11 @@ def sheet_of(who: str, profile: Profile, fighter: Fighter) -> Sheet:
         two_weapons=profile.two_weapons,
         wounds=fighter.wounds,
         artha=fighter.artha,
+        modifiers=tuple(
+            LastingModifier(name=each.name, dice=each.dice, ob=each.ob, ability=each.ability or None)
+            for each in fighter.modifiers
+            if each.lasts == "lasting"
+        ),
         notes=profile.notes,
     )
     return replace(sheet, **{name: getattr(profile, name) for name in profile.stated})

@@ -9,12 +9,14 @@ from tiltyard.events.wheel.characters import Artha, Quality
 from tiltyard.events.wheel.options import Count, Length, Positive, Severity, Shade
 
 MAX_WOUNDS = 200
+MAX_MODIFIERS = 20
 MAX_WEAPONS = 20
 """The bare fist is one of them."""
 
 Rating = Annotated[str, Meta(pattern=r"^[BGWbgw]?[0-9]{1,2}$(?!\n)")]
 """A shade and an exponent, as "B4". With no shade it is black."""
 Damage = Annotated[int, Meta(ge=0, le=99)]
+Shift = Annotated[int, Meta(ge=-20, le=20)]
 Skills = Annotated[dict[Key, Rating], Meta(max_length=150)]
 Related = Annotated[dict[Key, Annotated[tuple[Key, ...], Meta(max_length=10)]], Meta(max_length=50)]
 Tolerances = Annotated[tuple[Rating, ...], Meta(min_length=6, max_length=6)]
@@ -61,6 +63,16 @@ class ArmorEntry(Entry, frozen=True):
     lost: Annotated[int, Meta(ge=0, le=40)] = 0
 
 
+class LastingModifier(Entry, frozen=True):
+    """One of the GM's that holds until it is removed."""
+
+    name: Name
+    dice: Shift = 0
+    ob: Shift = 0
+    ability: Key | None = None
+    """The only one that it touches. Left out: all but Steel."""
+
+
 Weapons = Annotated[tuple[Name | WeaponEntry, ...], Meta(max_length=MAX_WEAPONS)]
 Suit = Name | dict[Place, Name | Count | ArmorEntry]
 """One known armor all over, or pieces by place. The narrower place wins."""
@@ -91,5 +103,6 @@ class Sheet(Entry, frozen=True, kw_only=True):
     two_weapons: bool = False
     wounds: Wounds = ()
     artha: Artha = Artha()
+    modifiers: Annotated[tuple[LastingModifier, ...], Meta(max_length=MAX_MODIFIERS)] = ()
     engages: Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)] = ()
     notes: Text = ""

@@ -59,6 +59,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     secret_commands=(Script, StandingScript, Forfeit),
     own=scripting.secrets_of,
     party=party,
+    setup_now=roster.setup_now,
     mid_act=corrections.mid_act,
     amend=corrections.amend,
     result=corrections.result,

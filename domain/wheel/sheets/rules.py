@@ -23,6 +23,7 @@ SHEETS = SheetRules(
     near_misses_in_setup=near_misses.in_setup,
     near_misses_in_command=near_misses.in_command,
     questions=_QUESTIONS,
+    system="wheel",
     returning=returning,
     id_lists={"combatants": "engages"},
 )

@@ -10,6 +10,8 @@ from tiltyard.events.narrative.standing import Severity, VehicleOut
 class VehicleAdded(Event, frozen=True):
     vehicle: Vehicle
     out: VehicleOut = ""
+    party: bool = False
+    """It is the party's, whoever is aboard later."""
 
 
 class Mounted(Event, frozen=True):

@@ -192,7 +192,7 @@ def test_a_whole_sheet_and_the_house_rules_are_typed_into_forms(club, size, requ
     assert (weapon["damage"], weapon["range"], weapon["qualities"]) == ("+2", "engaged", ["Pierce 1", "Blast 4"])
     assert (sheet["abilities"][0]["effects"], hero["motivations"]) == ([{"name": "Rally", "boost": 1}], {"fear": None})
     assert (game["options"]["aim"], game["options"]["extra_actions"]) == ("source", False)
-    assert (game["kind"], game["vehicles"]["vehicle-1"]["driver"]) == ("driving", "hero")
+    assert (game["kind"], next(iter(game["vehicles"].values()))["driver"]) == ("driving", "hero")
 
 
 def test_the_panels_offer_a_standing_order_for_every_prompt_that_holds_up_play(club):

@@ -75,12 +75,7 @@ function options(encounter, _ask, reference) {
     for (const sheet of encounter.combatants) delete sheet.at;
     if (on) inSight[0].at = [0, 0];
   };
-  const vehicles = vehicleList(
-    reference,
-    encounter,
-    new Map(inSight.map(({ id, name }) => [id, name])),
-    inSight.map(({ id }) => id),
-  );
+  const vehicles = vehicleList(reference, encounter, new Map(inSight.map(({ id, name }) => [id, name])));
   return [
     segmented("Kind", inputs.bound("kind"), kindsOf(reference)),
     h(

@@ -19,9 +19,6 @@ import { named, sideOf, standing, talentsOf } from "./people.js";
 
 const reason = "The GM's ruling.";
 
-/** @param {Table} table */
-const takenIds = ({ view }) => [...Object.keys(view.game.combatants), ...Object.keys(view.game.vehicles)];
-
 /** Those who are in no vehicle, by id. @param {Table} table */
 function onFoot(table) {
   const aboard = Object.values(table.view.game.vehicles).flatMap(({ sheet }) => sheet.aboard);
@@ -113,8 +110,7 @@ export function changeKind(table) {
     const made = [];
     for (const side of sides) {
       const aboard = [...people.keys()].filter((id) => sideOf(table, id) === side && standing(table).includes(id));
-      const taken = [...takenIds(table), ...made.map(({ id }) => id)];
-      if (aboard.length) made.push(blankVehicle(taken, `${words(side).slice(0, 70)} car`, aboard));
+      if (aboard.length) made.push(blankVehicle(`${words(side).slice(0, 70)} car`, aboard));
     }
     return made;
   }
@@ -131,7 +127,7 @@ export function changeKind(table) {
         selectField("Between the sides", bind(draft, "range"), [["", "As it is"], ...reference.bands]),
       draft.kind === "driving" && [
         selectField("In front", bind(draft, "fleeing"), sides),
-        vehicleList(reference, draft, people, takenIds(table)),
+        vehicleList(reference, draft, people),
       ],
     ],
     command: ({ kind, range, fleeing, vehicles }) => ({
@@ -171,8 +167,8 @@ function sceneTools(table) {
       label: "Add vehicles",
       icon: "plus",
       hint: "The first aboard drives.",
-      initial: () => ({ vehicles: [blankVehicle(takenIds(table))] }),
-      form: (draft) => vehicleList(reference, draft, onFoot(table), takenIds(table)),
+      initial: () => ({ vehicles: [blankVehicle()] }),
+      form: (draft) => vehicleList(reference, draft, onFoot(table)),
       command: (draft) => ({ type: "add_vehicles", ...draft }),
     },
     {

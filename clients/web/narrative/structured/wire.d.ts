@@ -357,7 +357,7 @@ export interface Events {
   TurnStarted: { type: "TurnStarted"; combatant: string; round: number; slot: number | null; free_maneuvers: number; second?: boolean };
   UseMarked: { type: "UseMarked"; owner: string; item: string; use: Use };
   ValueAdjusted: { type: "ValueAdjusted"; subject: string; name: string; value: string; was: number; total: number };
-  VehicleAdded: { type: "VehicleAdded"; vehicle: Vehicle; out?: "" | "destroyed" | "disabled" | "stalled" };
+  VehicleAdded: { type: "VehicleAdded"; vehicle: Vehicle; out?: "" | "destroyed" | "disabled" | "stalled"; party?: boolean };
   VehicleCrippled: {
     type: "VehicleCrippled";
     vehicle: string;
@@ -405,6 +405,27 @@ export type Injury = {
   name: string;
   severity: "average" | "daunting" | "easy" | "fatal" | "hard";
   characteristic?: "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower" | null;
+};
+export type LastingModifier = {
+  name: string;
+  boost?: number;
+  setback?: number;
+  difficulty?: number;
+  upgrade?: number;
+  upgrade_difficulty?: number;
+  downgrade?: number;
+  downgrade_difficulty?: number;
+  remove_setback?: number;
+  success?: number;
+  advantage?: number;
+  damage?: number;
+  soak?: number;
+  melee_defense?: number;
+  ranged_defense?: number;
+  on?: "any" | "combat" | "melee" | "ranged" | "skill";
+  skills?: string[];
+  characteristics?: ("agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower")[];
+  condition?: "" | "disoriented" | "immobilized" | "staggered";
 };
 export type ManeuverForm = { label: string; does: string; fields: string[] };
 export type Modifier = {
@@ -516,6 +537,7 @@ export interface RuleSet {
   detail: Details[keyof Details];
 }
 export type Secrets = { motivations: Record<string, string> };
+export type SetupStoryPoints = { players: number; gm: number; brought_by?: string[] | null };
 export type Sheet = {
   id: string;
   name: string;
@@ -545,6 +567,8 @@ export type Sheet = {
   strain?: number;
   criticals?: Critical[];
   dead?: boolean;
+  recovered?: boolean;
+  modifiers?: LastingModifier[];
   motivations?: Record<string, string>;
   hidden?: boolean;
   second_slot?: boolean;
@@ -586,7 +610,8 @@ export type StructuredSetup = {
   options?: Switches;
   environment?: Modifier[];
   combatants?: Sheet[];
-  vehicles?: Vehicle[];
+  vehicles?: VehicleEntry[];
+  story_points?: SetupStoryPoints | null;
 };
 export type Switches = {
   preset?: "published" | "source";
@@ -635,6 +660,26 @@ export type VehicleCard = {
   driven: boolean;
   uses: Record<string, Use>;
 };
+export type VehicleEntry = {
+  id: string;
+  name: string;
+  silhouette: number;
+  top_speed: number;
+  handling: number;
+  defense: number;
+  armor: number;
+  hull_threshold: number;
+  strain_threshold: number;
+  skill: string;
+  weapons: Weapon[];
+  speed: number;
+  hull: number;
+  strain: number;
+  criticals: number;
+  aboard: string[];
+  party: boolean | null;
+  destroyed: boolean;
+};
 export type Weapon = {
   name: string;
   skill: string;
@@ -643,4 +688,6 @@ export type Weapon = {
   critical?: number;
   qualities?: string[];
   hands?: 0 | 1 | 2 | null;
+  fired?: number;
+  damaged?: number;
 };

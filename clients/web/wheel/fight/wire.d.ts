@@ -297,6 +297,7 @@ export type Fighter = {
   fleeing: boolean;
   out: "" | "dying" | "fled" | "incapacitated" | "locked" | "surrendered" | "swooned";
 };
+export type LastingModifier = { name: string; dice?: number; ob?: number; ability?: string | null };
 export type Limits = {
   barred: Record<string, string>;
   targets: string[];
@@ -489,6 +490,7 @@ export type Sheet = {
   two_weapons?: boolean;
   wounds?: ("light" | "midi" | "mortal" | "severe" | "superficial" | "traumatic")[];
   artha?: Artha;
+  modifiers?: LastingModifier[];
   engages?: string[];
   notes?: string;
 };

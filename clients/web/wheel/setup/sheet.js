@@ -133,6 +133,13 @@ function woundsPairingAndNotes(reference, sheet, encounter, profile) {
       (severity) => `${words(severity)} wounds`,
       (counts) => (sheet.wounds = listed(counts)),
     ),
+    sheet.modifiers?.map((/** @type {Doc} */ { name }, /** @type {number} */ place) =>
+      h(
+        "div.spread",
+        h("span", `${name}, until it is removed`),
+        iconButton("trash", `Remove ${name}`, () => sheet.modifiers.splice(place, 1)),
+      ),
+    ),
     several(
       "Starts engaged with",
       bind(sheet, "engages", []),

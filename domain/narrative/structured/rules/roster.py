@@ -2,23 +2,33 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import spelled_alike, suggest, wrong
 from tiltyard.domain.narrative import harm
 from tiltyard.domain.narrative.character.figures import standing_of
-from tiltyard.domain.narrative.character.sheet import TIER_FIELDS, Sheet, named_apart, profile_of, sheet_of
+from tiltyard.domain.narrative.character.sheet import (
+    TIER_FIELDS,
+    Sheet,
+    named_apart,
+    profile_of,
+    sheet_of,
+    usually_held,
+)
 from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of
 from tiltyard.domain.narrative.criticals import critical_at, lasting_effects
+from tiltyard.domain.narrative.effects import free_key
+from tiltyard.domain.narrative.gear import wear_of, without_wear
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.scene import ride_of
 from tiltyard.domain.narrative.structured.rules import driving, ranges
 from tiltyard.domain.narrative.structured.rules.notes import notes_on, public
 from tiltyard.domain.narrative.structured.rules.order import end_turn
 from tiltyard.domain.narrative.structured.rules.spending import close_spending
-from tiltyard.domain.narrative.structured.setup import MAX_VEHICLES, StructuredSetup
+from tiltyard.domain.narrative.structured.setup import MAX_VEHICLES, StoryPoints, StructuredSetup, VehicleEntry
 from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.narrative.checks import StoryPointsSet
+from tiltyard.events.narrative.effects import UseMarked
 from tiltyard.events.narrative.harm import MotivationSealed
 from tiltyard.events.narrative.sheets import Band, Profile, Vehicle
 from tiltyard.events.narrative.standing import Combatant, Injury, Square
@@ -51,12 +61,19 @@ def create(play: P, setup: StructuredSetup) -> None:
             join(play, sheet, f"combatants[{n}]")
     if setup.range == "engaged" and not grid:
         engage_sides(play, [sheet.id for sheet in seen if sheet.range is None])
-    play.emit(StoryPointsSet(sum(sheet.control == "player" for sheet in seen), 1, "story_pool"))
+    play.emit(_first_story_points(setup.story_points, [sheet.id for sheet in seen if sheet.control == "player"]))
     add_vehicles(play, setup.vehicles)
     with play.behind_screen():
         for n, sheet in enumerate(sheets):
             if sheet.hidden:
                 join(play, sheet, f"combatants[{n}]")
+
+
+def _first_story_points(carried: StoryPoints | None, players: Sequence[str]) -> StoryPointsSet:
+    if carried is None:
+        return StoryPointsSet(len(players), 1, "story_pool")
+    newcomers = () if carried.brought_by is None else set(players).difference(carried.brought_by)
+    return StoryPointsSet(carried.players + len(newcomers), carried.gm, "story_session")
 
 
 def check_chase(kind: str, gap: Band, fleeing: str | None, sides: Sequence[str]) -> None:
@@ -131,7 +148,7 @@ def _place(game: Game, sheet: Sheet) -> Square:
 def _held(sheet: Sheet, profile: Profile, where: str) -> tuple[str, ...]:
     wielded = [weapon.name for weapon in profile.weapons if weapon.hands]
     if sheet.held is None:
-        return tuple(wielded[:1])
+        return usually_held(profile)
     names = [weapon.name for weapon in profile.weapons]
     for name in sheet.held:
         if name not in names:
@@ -148,8 +165,10 @@ def join(play: P, sheet: Sheet, where: str) -> None:
         line, key = critical_at(critical.roll), f"injury-{n}"
         injuries[key] = Injury(critical.roll, line.name, line.severity, critical.characteristic)
         effects.update(lasting_effects(key, injuries[key], game.round))
+    for modifier in sheet.modifiers:
+        effects[free_key(effects, "gm_ruling")] = modifier.as_effect()
     who = Combatant(
-        profile,
+        replace(profile, weapons=without_wear(profile.weapons)),
         _place(game, sheet),
         standing_of(profile, sheet.wounds),
         sheet.wounds,
@@ -158,6 +177,8 @@ def join(play: P, sheet: Sheet, where: str) -> None:
         held=_held(sheet, profile, where),
         effects=effects,
         injuries=injuries,
+        uses=wear_of(profile.weapons),
+        recovered=sheet.recovered,
         motivations=dict.fromkeys(sheet.motivations),
         second_slot=sheet.second_slot,
         acted=game.round,
@@ -215,8 +236,17 @@ def add_vehicles(play: P, vehicles: Sequence[Vehicle]) -> None:
             if ride_of(game, combatant) or vehicle.aboard.count(combatant) > 1:
                 wrong(f"{where}.aboard", f"{combatant!r} is aboard a vehicle already.")
         taken = {weapon.name.casefold() for who in game.people.values() for weapon in who.profile.weapons}
-        vehicle = replace(vehicle, weapons=named_apart(vehicle.weapons, taken))
-        play.emit(VehicleAdded(vehicle, driving.state_of(vehicle)))
+        _add_vehicle(play, replace(vehicle, weapons=named_apart(vehicle.weapons, taken)))
+
+
+def _add_vehicle(play: P, given: Vehicle) -> None:
+    entry = given if isinstance(given, VehicleEntry) else VehicleEntry(**asdict(given))
+    figures = {field: getattr(entry, field) for field in Vehicle.__struct_fields__}
+    vehicle = replace(Vehicle(**figures), weapons=without_wear(entry.weapons))
+    has_a_player = any(play.game.people[who].profile.control == "player" for who in entry.aboard)
+    out = "destroyed" if entry.destroyed else driving.state_of(vehicle)
+    play.emit(VehicleAdded(vehicle, out, party=has_a_player if entry.party is None else entry.party))
+    play.emit(*[UseMarked(vehicle.id, weapon, use) for weapon, use in wear_of(entry.weapons).items()])
 
 
 def party(game: Game) -> list[Sheet]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.api import Refusal, suggest
 from tiltyard.domain.narrative import harm
 from tiltyard.domain.narrative.character.figures import strain_track
-from tiltyard.domain.narrative.character.sheet import EDGE, MAX_CRITICALS, MAX_HARM
+from tiltyard.domain.narrative.character.sheet import EDGE, MAX_CRITICALS, MAX_EFFECTS, MAX_HARM
 from tiltyard.domain.narrative.character.skills import CHARACTERISTICS, SKILLS, characteristic_of
 from tiltyard.domain.narrative.dice.pools import open_spending, roll_check, symbols_of
 from tiltyard.domain.narrative.effects import end_effect, protects, start_effect
@@ -35,7 +35,6 @@ from tiltyard.events.narrative.structured.scene import (
 )
 from tiltyard.events.table import EncounterReopened
 
-MAX_EFFECTS = 50
 Bounds = Mapping[str, tuple[int, int]]
 
 COMBATANT_VALUES: Bounds = {

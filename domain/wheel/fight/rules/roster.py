@@ -11,8 +11,8 @@ from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import cells, harm, matrix, position
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.setup import FightSetup
-from tiltyard.domain.wheel.fight.state import P
-from tiltyard.domain.wheel.roster import enter, known_fighter, side_spelled, still_fighting
+from tiltyard.domain.wheel.fight.state import Fight, P
+from tiltyard.domain.wheel.roster import enter, known_fighter, party, side_spelled, still_fighting
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.options import Options
@@ -25,6 +25,15 @@ def create(play: P, setup: FightSetup) -> None:
     entered = {sheet.id: _enter(play, sheet, 1, where) for sheet, where in zip(setup.combatants, places, strict=True)}
     for sheet, where in zip(setup.combatants, places, strict=True):
         _pair(play, entered[sheet.id], [foe for name in sheet.engages for foe in entered.get(name, [name])], where)
+
+
+def setup_now(fight: Fight, created: FightSetup) -> FightSetup:
+    """Those who are engaged start so. Only the GM's sheets say it, so that a player's can be taken elsewhere."""
+    sheets = []
+    for sheet in party(fight):
+        engaged = fight.engaged(sheet.id) if sheet.control == "gm" else ()
+        sheets.append(replace(sheet, engages=tuple(foe for foe in engaged if fight.profiles[foe].side != sheet.side)))
+    return replace(created, combatants=tuple(sheets))
 
 
 def _check_options(options: Options) -> None:
