@@ -73,6 +73,7 @@ export type Face = [die: string, value: number, counter: number, typed?: boolean
 export type FieldSpec = { choices?: any[]; min?: number | null; max?: number | null; pattern?: string; default?: any; keys?: any[] };
 export type File = { name: string; data: string };
 export type FileRead = { encounter: Record<string, any>; warnings: string[] };
+export type Foreseen = { story: string[]; game: any };
 export type Form = {
   fields: Record<string, Record<string, FieldSpec>>;
   reference: any;
@@ -122,6 +123,7 @@ export interface Messages {
   examples: { type: "examples"; id?: string; key?: string };
   explain: { type: "explain"; commit: number; seat?: string | null; id?: string };
   export: { type: "export"; after?: number; id?: string };
+  foresee: { type: "foresee"; command: any; id?: string };
   fork: { type: "fork"; at: number; name?: string | null; id?: string };
   form: { type: "form"; rules: string; id?: string; key?: string };
   gm_link: { type: "gm_link"; encounter: string; id?: string; key?: string };
@@ -212,6 +214,7 @@ export interface Results {
   examples: Examples;
   explain: Explanation;
   export: ExportPage;
+  foresee: Foreseen;
   fork: Created;
   form: Form;
   gm_link: Token;

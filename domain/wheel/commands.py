@@ -1,11 +1,30 @@
 """What a seat can declare in any conflict of Burning Wheel."""
 
-from typing import Annotated
+# ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
 
-from msgspec import Meta
+from typing import Annotated, Literal
 
-from tiltyard.domain.engine.api import MAX_COMBATANTS, Declaration, GmCommand, Id, Key, Label, Name, Ruling, commands_in
+from msgspec import UNSET, Meta, UnsetType
+
+from tiltyard.domain.engine.api import (
+    MAX_COMBATANTS,
+    Command,
+    Declaration,
+    GmCommand,
+    HandItem,
+    Id,
+    Key,
+    Label,
+    LinesChange,
+    ListChange,
+    Name,
+    Ruling,
+    Text,
+    Upkeep,
+    commands_in,
+)
 from tiltyard.domain.wheel.character.sheet import (
+    MAX_WEAPONS,
     Entry,
     Rating,
     Related,
@@ -14,6 +33,7 @@ from tiltyard.domain.wheel.character.sheet import (
     Skills,
     Suit,
     Tolerances,
+    WeaponEntry,
     Weapons,
     Wounds,
 )
@@ -51,6 +71,38 @@ class StandingScript(Declaration, frozen=True, tag="standing_script"):
 
 class Surrender(Declaration, frozen=True, tag="surrender"):
     pass
+
+
+class WeaponsChange(ListChange, frozen=True):
+    add: Weapons = ()
+    change: Annotated[dict[Name, WeaponEntry], Meta(max_length=MAX_WEAPONS)] = {}
+    """By the name that it has now."""
+
+
+class EditSheet(Upkeep, frozen=True, tag="edit_sheet"):
+    """Changes what is given and leaves the rest. None takes a skill off, and has a derived figure worked out again."""
+
+    stats: dict[Stat, Rating] = {}
+    skills: Annotated[dict[Key, Rating | None], Meta(max_length=150)] = {}
+    related: Related = {}
+    steel: Rating | UnsetType = UNSET
+    health: Rating | UnsetType | None = UNSET
+    reflexes: Rating | UnsetType | None = UNSET
+    hesitation: Count | UnsetType | None = UNSET
+    tolerances: Tolerances | UnsetType | None = UNSET
+    stride: Count | UnsetType = UNSET
+    weapons: WeaponsChange = WeaponsChange()
+    weapon: Name | None = None
+    """The one in hand."""
+    armor: Suit | None = None
+    """Laid over what is worn. A piece of no dice takes off what is there."""
+    shield: Name | Count | UnsetType = UNSET
+    two_weapons: bool | UnsetType = UNSET
+    artha: dict[Literal["fate", "persona", "deeds"], Annotated[int, Meta(ge=-99, le=99)]] = {}
+    """Added to what is held."""
+    traits: LinesChange = LinesChange()
+    gear: LinesChange = LinesChange()
+    notes: Text | UnsetType = UNSET
 
 
 # The GM
@@ -144,4 +196,4 @@ class Recover(Ruling, frozen=True, tag="recover"):
     """Earned, and added to what is held."""
 
 
-COMMANDS = commands_in(globals())
+COMMANDS: tuple[type[Command], ...] = (*commands_in(globals()), HandItem)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Event
+from tiltyard.domain.engine.api import UPKEEP_EVENTS, Event
 from tiltyard.domain.wheel.state import C, OpenChoice, Progress
 from tiltyard.events.table import NotesSealed
 from tiltyard.events.wheel import events as ev
@@ -63,8 +63,13 @@ def _options_set(conflict: C, event: ev.OptionsSet) -> C:
     return replace(conflict, options=event.options)
 
 
-@FOLDS.of(ev.FighterAdjusted)
-def _adjusted(conflict: C, event: ev.FighterEntered | ev.FighterAdjusted) -> C:
+@FOLDS.of(*UPKEEP_EVENTS)
+def _only_told(conflict: C, event: Event) -> C:
+    return conflict
+
+
+@FOLDS.of(ev.FighterAdjusted, ev.CharacterUpdated)
+def _adjusted(conflict: C, event: ev.FighterEntered | ev.FighterAdjusted | ev.CharacterUpdated) -> C:
     who = event.combatant
     profiles, fighters = {**conflict.profiles, who: event.profile}, {**conflict.fighters, who: event.fighter}
     return replace(conflict, profiles=profiles, fighters=fighters)
@@ -102,6 +107,11 @@ def removed(conflict: C, event: ev.FighterRemoved) -> C:
 @FOLDS.of(ev.FighterOut)
 def went_out(conflict: C, event: ev.FighterOut) -> C:
     return with_fighter(_excused_from_steel(conflict, event.combatant), event.combatant, out=event.how, fleeing=False)
+
+
+@FOLDS.of(ev.FighterCameTo)
+def _came_to(conflict: C, event: ev.FighterCameTo) -> C:
+    return with_fighter(conflict, event.combatant, out="", enters=event.enters)
 
 
 # Scripts

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from tiltyard.domain.engine.api import Command, Play, Refusal, suggest
+from tiltyard.domain.engine.api import Command, Play, Refusal, refused_as_command, suggest
 from tiltyard.domain.wheel import commands as cmd
 from tiltyard.domain.wheel.character import gear, ratings
 from tiltyard.domain.wheel.character.abilities import known_ability
@@ -45,14 +45,9 @@ def given(command: Command, *fields: str) -> dict[str, Any]:
 def adjusted(conflict: Conflict, command: cmd.AdjustCharacter) -> tuple[Profile, Fighter]:
     """The character as the ruling would leave them."""
     who = known_fighter(conflict, command.combatant)
-    try:
+    with refused_as_command():
         profile = _adjusted_profile(conflict, who, command)
         return profile, _adjusted_fighter(conflict, who, profile, command)
-    except Refusal as refusal:
-        # A sheet's refusals are worded for a file, and this is a command.
-        if refusal.code == "bad_encounter":
-            refusal.code = "bad_value"
-        raise
 
 
 def _adjusted_profile(conflict: Conflict, who: str, command: cmd.AdjustCharacter) -> Profile:

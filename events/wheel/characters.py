@@ -34,8 +34,8 @@ class Weapon(Struct, frozen=True, gc=False):
     stated_ims: bool
 
 
-class Profile(Struct, frozen=True, gc=False):
-    """What only a ruling changes."""
+class Profile(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What only a ruling or upkeep changes. Its fields with defaults are left out when they are empty."""
 
     name: str
     side: str
@@ -58,6 +58,8 @@ class Profile(Struct, frozen=True, gc=False):
     stated: tuple[str, ...]
     """The derived values that the sheet overrides."""
     notes: str
+    traits: tuple[str, ...] = ()
+    gear: tuple[str, ...] = ()
 
 
 class Armor(Struct, frozen=True, gc=False):

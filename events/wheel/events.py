@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from tiltyard.events.base import Event, Reason, Reveal, Secret, Value
 from tiltyard.events.table import Pick
+from tiltyard.events.upkeep import UPKEEP_EVENTS
 from tiltyard.events.wheel.characters import Artha, Fighter, Location, Modifier, Out, Profile, Reaction, Toll
 from tiltyard.events.wheel.moves import Volley
 from tiltyard.events.wheel.options import Options, Severity
@@ -37,6 +38,13 @@ class FighterOut(WheelEvent, frozen=True):
     combatant: str
     how: Out
     why: Reason
+
+
+class FighterCameTo(WheelEvent, frozen=True):
+    """A stat has risen past the wounds that had put the fighter out."""
+
+    combatant: str
+    enters: int
 
 
 # Scripts
@@ -210,6 +218,14 @@ class FighterAdjusted(WheelEvent, frozen=True):
     recovery: bool = False
 
 
+class CharacterUpdated(WheelEvent, frozen=True):
+    """As an edit of the sheet, or a handover, leaves them."""
+
+    combatant: str
+    profile: Profile
+    fighter: Fighter
+
+
 class Effect(Value, frozen=True):
     """What an improvised check does to `target`."""
 
@@ -244,4 +260,5 @@ WHEEL_EVENTS: tuple[type[Event], ...] = (
     VolleyScripted,
     StandingScriptSet,
     VolleyRevealed,
+    *UPKEEP_EVENTS,
 )

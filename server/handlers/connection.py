@@ -40,6 +40,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Submit: playing.submit,
     messages.Draft: playing.draft,
     messages.Weigh: playing.weigh,
+    messages.Foresee: playing.foresee,
     messages.Share: playing.share,
     messages.History: reviewing.history,
     messages.Replay: reviewing.replay,
@@ -199,6 +200,8 @@ def _require_permission(session: Session, message: messages.Message) -> None:
         return
     session.spend(session.rate_limit)
     if isinstance(message, messages.GmMessage) and session.is_gm:
+        return
+    if isinstance(message, messages.FormMessage) and session.joined:
         return
     if isinstance(message, messages.HostMessage | messages.GmMessage):
         if message.key not in session.node.host_keys:

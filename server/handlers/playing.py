@@ -50,6 +50,10 @@ async def weigh(session: Session, message: messages.Weigh) -> msgspec.Struct:
     return session.projection.weigh(message.prompt, command)
 
 
+async def foresee(session: Session, message: messages.Foresee) -> results.Foreseen:
+    return results.Foreseen(*session.projection.foresee(session.room.read_command(message.command)))
+
+
 async def share(session: Session, message: messages.Share) -> results.Sharing:
     import segno
 

@@ -33,6 +33,10 @@ class GmMessage(Message, frozen=True, kw_only=True):
     key: Credential = ""
 
 
+class FormMessage(GmMessage, frozen=True):
+    """From anyone who has joined, or with the host key. Its answer holds nothing of any encounter."""
+
+
 class Ping(Message, frozen=True, tag="ping"):
     pass
 
@@ -69,6 +73,10 @@ class Draft(SeatMessage, frozen=True, tag="draft"):
 
 class Weigh(SeatMessage, frozen=True, tag="weigh"):
     prompt: Label
+    command: Raw
+
+
+class Foresee(SeatMessage, frozen=True, tag="foresee"):
     command: Raw
 
 
@@ -184,7 +192,7 @@ class WorkOut(GmMessage, frozen=True, tag="work_out"):
     """The form shows one combatant at most, so a refusal need not say which it is about."""
 
 
-class Form(GmMessage, frozen=True, tag="form"):
+class Form(FormMessage, frozen=True, tag="form"):
     rules: Label
 
 
@@ -193,7 +201,7 @@ class Questions(GmMessage, frozen=True, tag="questions"):
     sheets: tuple[dict[str, Any], ...]
 
 
-class Spell(GmMessage, frozen=True, tag="spell"):
+class Spell(FormMessage, frozen=True, tag="spell"):
     name: Label
 
 

@@ -82,6 +82,11 @@ class FileRead(Struct, frozen=True):
     warnings: list[str]
 
 
+class Foreseen(Struct, frozen=True):
+    story: list[str]
+    game: Any
+
+
 class WorkedOut(Struct, frozen=True):
     game: Any
 

@@ -2,19 +2,21 @@
 
 import msgspec
 
-from tiltyard.domain.engine.core.commands import Command
+from tiltyard.domain.engine.core.commands import Command, Upkeep
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.reading.reader import convert
 from tiltyard.domain.files.near_misses import refuse_first
 
 
-def read_command(rules: Rules, raw: msgspec.Raw) -> Command:
+def read_command(rules: Rules, game: object, raw: msgspec.Raw) -> Command:
     try:
         command = rules.decode_command(raw)
     except (msgspec.DecodeError, UnicodeDecodeError):
         command = _read_slowly(rules, raw)
     refuse_first(rules.sheets.near_misses_in_command(command), "bad_command")
+    if isinstance(command, Upkeep):
+        refuse_first(rules.sheets.near_misses_in_upkeep(game, command), "bad_command")
     return command
 
 

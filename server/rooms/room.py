@@ -153,7 +153,7 @@ class Room:
             raise Refusal("no_such_commit", f"The log ends at commit {self.seq}.")
 
     def read_command(self, raw: Raw) -> Command:
-        return read_command(self._archive.rules, raw)
+        return read_command(self._archive.rules, self._table.game, raw)
 
     def add_client(self, seat: str, peer: Peer) -> None:
         self._views = self._views or ViewCache(self._archive.rules, self._table)

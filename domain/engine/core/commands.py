@@ -38,6 +38,11 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     text: Text = ""
     """Free words. The table logs them as a `Said`, which can be erased, so no rule may read or copy them."""
 
+    @property
+    def holds_secret(self) -> bool:
+        """For a command that is only sometimes secret. One that always is belongs in `secret_commands`."""
+        return False
+
 
 class Declaration(Command, frozen=True):
     """A command for one combatant, from the seat that plays it."""
@@ -49,6 +54,13 @@ class Choose(Declaration, frozen=True):
     """Answers a `Step`'s choice. A rule set subclasses it with a tag, and with the kinds of choice as `answers`."""
 
     pick: Label
+
+
+class Upkeep(Declaration, frozen=True):
+    """Keeps a sheet up to date. The GM may send it for anyone. In a fight, a player needs the GM's leave."""
+
+    leave: ClassVar[str] = "sheet_change_mid_fight"
+    """The code of that leave. It answers no prompt, so the leave lasts until it is used."""
 
 
 class GmCommand(Command, frozen=True):

@@ -26,7 +26,8 @@ class SheetRules:
 
     near_misses_in_setup: Callable[[Any], Iterable[NearMiss]] = lambda setup: ()
     near_misses_in_command: Callable[[Any], Iterable[NearMiss]] = lambda command: ()
-    """The first near miss is refused. Neither is asked when a log is replayed, so both may grow stricter."""
+    near_misses_in_upkeep: Callable[[Any, Any], Iterable[NearMiss]] = lambda game, command: ()
+    """The first near miss is refused. None of the three is asked when a log is replayed, so all may grow stricter."""
 
     questions: Mapping[str, str] = field(default_factory=dict)
     """How to ask for a figure that a sheet gives as "?", by its field: `count`, `weapons.skill` or `weapons.*`.

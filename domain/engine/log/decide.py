@@ -117,8 +117,8 @@ def _declare(play: P, envelope: CommandEnvelope) -> None:
             raise Refusal("not_yours", "That prompt is another seat's.")
         answers.answer(play, ask, command)
     else:
-        if isinstance(command, cmd.Declaration) and play.table.seat_of(command.combatant) != envelope.seat:
-            raise Refusal("not_yours", f"This seat does not play {command.combatant!r}.")
+        if isinstance(command, cmd.Declaration):
+            seating.require_control(play.table, envelope.seat, command)
         if isinstance(command, cmd.Declaration) and play.rules.shows_whole_state:
             seating.require_in_sight(play, command.combatant)
         answers.play_game(play, command)

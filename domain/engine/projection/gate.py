@@ -8,12 +8,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import Command, Nested, TellOfEarlier
-from tiltyard.domain.engine.core.context import Context, Lookback, Past
+from tiltyard.domain.engine.core.commands import Command, Nested, TellOfEarlier, Upkeep
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Lookback, Past
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
-from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.core.state import Dice, Leave, Table
+from tiltyard.domain.engine.log.decide import decide
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import history, project
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, entry_of
@@ -21,7 +22,7 @@ from tiltyard.domain.engine.projection.dry_run import DryRun, dry_run
 from tiltyard.domain.engine.projection.explain import Explanation, explain_commit
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, readable_seals, seen_by
 from tiltyard.domain.engine.projection.shown import Character, Entry, Point, Status, View, You
-from tiltyard.domain.engine.projection.story import seat_name
+from tiltyard.domain.engine.projection.story import seat_name, story
 from tiltyard.domain.engine.prompts.asking import prompt_of
 from tiltyard.domain.engine.rulings import earlier
 from tiltyard.domain.engine.rulings.correction import within_reach
@@ -165,6 +166,18 @@ class Projection:
         if ask.kind in command.answers and (dice := self._rules.weigh(table.game, ask, command)):
             return dice
         raise Refusal("no_dice", "That answer has no pool to show.")
+
+    def foresee(self, command: Command) -> tuple[list[str], Any]:
+        """The story's lines for the viewer's upkeep, and the `game` of their view after it. Nothing is played."""
+        if not isinstance(command, Upkeep):
+            raise Refusal("bad_command", "Only a change to a sheet, or a handover, can be foreseen.")
+        house = replace(self._table.house, leaves=(Leave(self.viewer, command.leave, ()),))
+        # Without their seeds, the dice cannot show what any play that follows would roll.
+        table = replace(self._table, house=house, dice=Dice())
+        tried = decide(self._rules, table, CommandEnvelope(self.viewer, command), Context(table.time, lambda: ""))
+        events = [event for event in tried.events if type(event) in self._rules.plain_events]
+        lines = story(self._rules, events, tried.table.house.cast)
+        return [line.text for line in lines], Projection(self._rules, tried.table, self.viewer).shared_view().game
 
     # The log. The state says which secrets may be read, so these are asked of the latest one.
 

@@ -61,7 +61,7 @@ def challenge_refusal(play: P, refused: cmd.Command, prompt: str, found: Refusal
         raise Refusal("hidden", "A challenge is public, and this turn is hidden. Send allow instead.")
     prompt = ask.id if ask else ""
     # What the GM declares may name a hidden combatant.
-    if type(refused) in play.rules.may_hold_secret or play.seat == GM:
+    if type(refused) in play.rules.may_hold_secret or refused.holds_secret or play.seat == GM:
         play.emit(ev.RefusalChallengedInSecret(play.seat, prompt, refusal.code))
     else:
         play.emit(ev.RefusalChallenged(play.seat, refusal.code, encode(refused).decode(), refusal.message, prompt))

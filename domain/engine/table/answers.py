@@ -54,7 +54,7 @@ def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
         # A ruling may change the pool, so the step asks again for whatever dice it then lacks.
         play.emit(ev.RollReleased())
         table = play.table
-    if not isinstance(command, cmd.GmCommand):
+    if not isinstance(command, cmd.GmCommand | cmd.Upkeep):
         if not table.scene.started:
             raise Refusal("not_started", "The GM has not started the encounter.")
         if table.scene.ending and not command.after_end:

@@ -29,12 +29,16 @@ def usable(play: P, command: cmd.Command, prompt: str) -> tuple[str, ...]:
     # A command that waited for real dice has answered its prompt already.
     open_prompts = [prompt, *(ask.id for ask in open_asks(play.rules, play.table))]
     own = [leave for leave in standing(play.table, open_prompts) if leave.seat == play.seat]
-    # A ruling, such as moving an attack, answers no prompt.
-    return tuple([leave.code for leave in own if prompt in leave.prompts or isinstance(command, cmd.Ruling)])
+    # Upkeep answers no prompt, and nor does a ruling, such as moving an attack.
+    is_unprompted = isinstance(command, cmd.Ruling | cmd.Upkeep)
+    return tuple([leave.code for leave in own if prompt in leave.prompts or is_unprompted])
 
 
 def allow(play: P, command: cmd.Allow) -> None:
     seat_named(play, command.seat)
+    if _is_for_upkeep(play.rules, command.code):
+        play.emit(ev.Allowed(command.seat, command.code, ()))
+        return
     asks = _asked(play, command.seat, command.prompt)
     if not asks and (command.prompt or command.seat != GM):
         raise Refusal(
@@ -50,8 +54,14 @@ def allow(play: P, command: cmd.Allow) -> None:
 def allow_challenged(play: P, seat: str, refused: Refused) -> None:
     """If the seat has played on since its challenge, there is no act left to allow."""
     asks = [ask for ask in _asked(play, seat, refused.prompt) if not ask.hidden]
-    if asks or (seat == GM and not refused.prompt):
+    if _is_for_upkeep(play.rules, refused.code):
+        play.emit(ev.Allowed(seat, refused.code, ()))
+    elif asks or (seat == GM and not refused.prompt):
         _give(play, seat, refused.code, asks)
+
+
+def _is_for_upkeep(rules: Rules, code: str) -> bool:
+    return any(issubclass(kind, cmd.Upkeep) and kind.leave == code for kind in rules.commands)
 
 
 def _asked(play: P, seat: str, prompt: str) -> list[Ask]:

@@ -99,6 +99,12 @@ def show_secrets(play: P, combatant: str, seat: str) -> None:
     play.emit(ev.SealsShown(seat, combatant, seals))
 
 
+def require_control(table: Table[Any], seat: str, command: cmd.Declaration) -> None:
+    is_gms_upkeep = seat == GM and isinstance(command, cmd.Upkeep)
+    if table.seat_of(command.combatant) != seat and not is_gms_upkeep:
+        raise Refusal("not_yours", f"This seat does not play {command.combatant!r}.")
+
+
 def require_in_sight(play: P, combatant: str) -> None:
     known = play.rules.tally(play.game)
     if combatant not in known:

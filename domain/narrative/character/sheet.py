@@ -8,7 +8,8 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from tiltyard.domain.engine.api import Name
+from tiltyard.domain.engine.api import Name, name_apart, suggest, wrong
+from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of
 from tiltyard.domain.narrative.gear import hands_for, rated, with_wear
 from tiltyard.events.narrative.sheets import (
     Ability,
@@ -91,15 +92,20 @@ class Sheet(Traits, frozen=True, kw_only=True, omit_defaults=True):
 
 def named_apart(items: Iterable[Named], taken: set[str]) -> tuple[Named, ...]:
     """Commands pick weapons and abilities by name, so a second "Knife" becomes "Knife 2"."""
-    named = []
-    for item in items:
-        name, n = item.name, 1
-        while name.casefold() in taken:
-            n += 1
-            name = f"{item.name[:76]} {n}"
-        taken.add(name.casefold())
-        named.append(replace(item, name=name))
-    return tuple(named)
+    return tuple([replace(item, name=name_apart(item.name, taken)) for item in items])
+
+
+def check_skills(sheet: Traits, prefix: str) -> None:
+    """`prefix` starts the name of the field in a refusal."""
+    skills = {
+        **{f"skills.{skill}": skill for skill in sheet.skills},
+        **{f"group_skills[{n}]": skill for n, skill in enumerate(sheet.group_skills)},
+        **{f"weapons[{n}].skill": weapon.skill for n, weapon in enumerate(sheet.weapons)},
+    }
+    for field, skill in skills.items():
+        if characteristic_of(sheet, skill) is None:
+            fix = "A skill of your own needs its characteristic in `skill_characteristics`."
+            wrong(prefix + field, f"{skill!r} is not a listed skill. {suggest(skill, SKILLS)} {fix}")
 
 
 def _traits(source: Traits) -> dict[str, object]:

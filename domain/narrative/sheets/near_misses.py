@@ -8,6 +8,8 @@ from tiltyard.domain.engine.api import Command, NearMiss, squashed, words_of
 from tiltyard.domain.files.near_misses import meant_by
 from tiltyard.domain.narrative.character.skills import SKILLS
 from tiltyard.domain.narrative.gear import rated
+from tiltyard.domain.narrative.scene import Scene
+from tiltyard.domain.narrative.sheets.editing import EditSheet
 from tiltyard.domain.narrative.traits import APPLIED_QUALITIES, APPLIED_TALENTS, QUALITIES
 from tiltyard.events.narrative.sheets import Modifier, Traits, Vehicle, Weapon
 
@@ -28,6 +30,15 @@ def in_command(command: Command) -> Iterator[NearMiss]:
         yield from _in_sheet("sheet", sheet)
     if vehicles := getattr(command, "vehicles", None):
         yield from _in_vehicles(vehicles)
+
+
+def in_upkeep(scene: Scene, command: Command) -> Iterator[NearMiss]:
+    """Only what the edit brings is looked at, so this tells nothing of the sheet, which may be hidden."""
+    if isinstance(command, EditSheet):
+        yield from _in_weapons("sheet", (*command.weapons.add, *command.weapons.change.values()))
+        for talent in command.talents.add:
+            if meant := _misread(talent, APPLIED_TALENTS):
+                yield "talents", _would_do_nothing(talent, APPLIED_TALENTS[meant])
 
 
 def _in_sheet(place: str, sheet: Traits) -> Iterator[NearMiss]:

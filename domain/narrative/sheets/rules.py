@@ -25,6 +25,7 @@ _QUESTIONS = {
 SHEETS = SheetRules(
     near_misses_in_setup=near_misses.in_setup,
     near_misses_in_command=near_misses.in_command,
+    near_misses_in_upkeep=near_misses.in_upkeep,
     questions=_QUESTIONS,
     free_text=("talents", "gear", "motivations"),
     system="narrative",

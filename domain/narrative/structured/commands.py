@@ -7,8 +7,10 @@ from msgspec import Meta
 from tiltyard.domain.engine.api import (
     Amendment,
     Choose,
+    Command,
     Declaration,
     GmCommand,
+    HandItem,
     Id,
     Key,
     Label,
@@ -17,6 +19,7 @@ from tiltyard.domain.engine.api import (
     commands_in,
 )
 from tiltyard.domain.narrative.character.sheet import MAX_HARM, Coordinate, Sheet
+from tiltyard.domain.narrative.sheets.editing import EditSheet
 from tiltyard.domain.narrative.structured.setup import Vehicles
 from tiltyard.domain.narrative.talents.triggers import REACT
 from tiltyard.events.narrative.sheets import Band, Characteristic, Facet, Kind, Modifier, Small, Threshold
@@ -278,4 +281,4 @@ class HealCritical(Ruling, frozen=True, tag="heal_critical"):
     """Its key or its name."""
 
 
-COMMANDS = commands_in(globals())
+COMMANDS: tuple[type[Command], ...] = (*commands_in(globals()), EditSheet, HandItem)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.api import Command, Declaration, Refusal
+from tiltyard.domain.engine.api import Command, Declaration, HandItem, Refusal
+from tiltyard.domain.narrative.sheets.editing import EditSheet
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import (
     abilities,
@@ -15,6 +16,7 @@ from tiltyard.domain.narrative.structured.rules import (
     roster,
     rulings,
     spending,
+    upkeep,
 )
 from tiltyard.domain.narrative.structured.rules.menu import menu, symbols_left
 from tiltyard.domain.narrative.structured.state import Game, P, in_sight
@@ -25,6 +27,8 @@ from tiltyard.events.narrative.standing import Combatant
 def decide(play: P, command: Command) -> None:
     if not isinstance(command, Declaration):
         _BY_THE_GM[type(command)](play, command)
+    elif handler := _UPKEEP.get(type(command)):
+        handler(play, command)
     elif command.combatant in play.game.hidden:
         _from_hiding(play, command)
     else:
@@ -128,6 +132,7 @@ _DECLARED: dict[type[Command], Callable[[P, Combatant, Any], None]] = {
     cmd.SpendStoryPoint: abilities.story_point,
     cmd.Incidental: maneuvers.incidental,
 }
+_UPKEEP: dict[type[Command], Callable[[P, Any], None]] = {EditSheet: upkeep.edit_sheet, HandItem: upkeep.hand_item}
 _BY_THE_GM: dict[type[Command], Callable[[P, Any], None]] = {
     cmd.AddCombatant: rulings.add_combatant,
     cmd.RemoveCombatant: rulings.remove_combatant,

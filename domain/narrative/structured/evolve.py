@@ -5,13 +5,14 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Event
+from tiltyard.domain.engine.api import UPKEEP_EVENTS, Event
 from tiltyard.domain.narrative.scene import Ride
 from tiltyard.domain.narrative.structured.state import Chase, Game, LatestAttack
 from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.sheets import Characteristics, Profile
 from tiltyard.events.narrative.standing import Combatant, Turn
 from tiltyard.events.narrative.structured import driving, scene, turns
+from tiltyard.events.narrative.upkeep import CombatantUpdated
 from tiltyard.events.table import NotesSealed
 
 E = TypeVar("E", bound=Event)
@@ -114,6 +115,7 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     driving.ChaseEnded: lambda g, e: replace(_chase(g, over=True), may_be_over=False),
     driving.ChaseResumed: lambda g, e: _chase(g, over=False, gap=e.gap),
     **dict.fromkeys((turns.IncidentalMade, turns.AbilityActivated, checks.DieAdded), _unchanged),
+    **dict.fromkeys(UPKEEP_EVENTS, _unchanged),
 }
 
 
@@ -188,6 +190,15 @@ def _adjusted(game: Game, event: scene.ValueAdjusted) -> Game:
     if event.value == "gap":
         return _chase(game, gap=event.total)
     return replace(game, **{event.value: event.total})
+
+
+@_fold_of(CombatantUpdated)
+def _updated(game: Game, event: CombatantUpdated) -> Game:
+    who = event.combatant
+    if who in game.secrets:
+        kept = {facet: words for facet, words in game.secrets[who].items() if facet in event.motivations}
+        game = replace(game, secrets={**game.secrets, who: kept})
+    return _person(game, who, profile=event.profile, held=event.held, uses=event.uses, motivations=event.motivations)
 
 
 @_fold_of(turns.SlotAdded)

@@ -65,11 +65,7 @@ def profile_of(options: Options, sheet: Sheet, where: str) -> Profile:
         steel=_rating(f"{prefix}steel", sheet.steel),
         health=sheet.health and _rating(f"{prefix}health", sheet.health),
         reflexes=_rating(f"{prefix}reflexes", stated) if stated else ratings.reflexes(options, stats),
-        hesitation=(
-            max(options.hesitation_base - ratings.exponent(stats["will"]), 0)
-            if sheet.hesitation is None
-            else sheet.hesitation
-        ),
+        hesitation=ratings.hesitation(options, stats["will"]) if sheet.hesitation is None else sheet.hesitation,
         stride=sheet.stride,
         tolerances=_tolerances(options, sheet, f"{prefix}tolerances"),
         weapons=_weapons(options, sheet, f"{prefix}weapons"),
@@ -77,6 +73,8 @@ def profile_of(options: Options, sheet: Sheet, where: str) -> Profile:
         two_weapons=sheet.two_weapons,
         stated=tuple(name for name in _DERIVED if getattr(sheet, name) is not None),
         notes=sheet.notes,
+        traits=sheet.traits,
+        gear=sheet.gear,
     )
 
 
@@ -103,19 +101,20 @@ def _tolerances(options: Options, sheet: Sheet, field: str) -> tuple[str, ...]:
 def _weapons(options: Options, sheet: Sheet, field: str) -> dict[str, Weapon]:
     weapons: dict[str, Weapon] = {}
     for n, entry in enumerate(sheet.weapons):
-        weapon = _weapon(options, sheet, WeaponEntry(name=entry) if isinstance(entry, str) else entry, f"{field}[{n}]")
+        weapon = weapon_of(options, sheet, entry, f"{field}[{n}]")
         if weapons.setdefault(weapon.name, weapon) != weapon:
             wrong(f"{field}[{n}].name", f"two different weapons are called {weapon.name!r}.")
     if gear.FIST not in weapons:
         boxer = "boxing" in sheet.skills and "brawling" not in sheet.skills
         fist = WeaponEntry(name=gear.FIST, skill="boxing" if boxer else None)
-        weapons[gear.FIST] = _weapon(options, sheet, fist, field)
+        weapons[gear.FIST] = weapon_of(options, sheet, fist, field)
     if len(weapons) > MAX_WEAPONS:
         wrong(field, f"a sheet holds {MAX_WEAPONS} weapons at most, the bare fist among them.")
     return weapons
 
 
-def _weapon(options: Options, sheet: Sheet, entry: WeaponEntry, field: str) -> Weapon:
+def weapon_of(options: Options, sheet: Sheet, written: str | WeaponEntry, field: str) -> Weapon:
+    entry = WeaponEntry(name=written) if isinstance(written, str) else written
     found = gear.known(entry.name, options.weapons, gear.WEAPONS)
     name, values = (found[0], asdict(found[1])) if found else (entry.name, {"hands": 1})
     if gear.known(name, {gear.FIST: 0}):
@@ -175,7 +174,7 @@ def sheet_of(who: str, profile: Profile, fighter: Fighter) -> Sheet:
         stride=profile.stride,
         skills=profile.skills,
         related=profile.related,
-        weapons=tuple(map(_entry, profile.weapons.values())),
+        weapons=tuple(map(weapon_entry, profile.weapons.values())),
         armor=armor or None,
         shield=profile.shield,
         two_weapons=profile.two_weapons,
@@ -187,11 +186,13 @@ def sheet_of(who: str, profile: Profile, fighter: Fighter) -> Sheet:
             if each.lasts == "lasting"
         ),
         notes=profile.notes,
+        traits=profile.traits,
+        gear=profile.gear,
     )
     return replace(sheet, **{name: getattr(profile, name) for name in profile.stated})
 
 
-def _entry(weapon: Weapon) -> WeaponEntry:
+def weapon_entry(weapon: Weapon) -> WeaponEntry:
     fields = asdict(weapon)
     if not fields.pop("stated_ims"):
         del fields["ims"]

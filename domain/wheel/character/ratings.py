@@ -48,6 +48,10 @@ def reflexes(options: Options, stats: dict[str, str]) -> str:
     return f"{shade}{min(max(value, 1), MAX_EXPONENT)}"
 
 
+def hesitation(options: Options, will: str) -> int:
+    return max(options.hesitation_base - exponent(will), 0)
+
+
 def ims(options: Options, power: str, weapon_power: int) -> tuple[int, int, int]:
     """The Incidental, the Mark and the Superb."""
     shade, value = read(power)

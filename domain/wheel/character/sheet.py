@@ -4,18 +4,19 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from tiltyard.domain.engine.api import MAX_COMBATANTS, Id, Key, Name, Text
+from tiltyard.domain.engine.api import MAX_COMBATANTS, Id, ItemNames, Key, Name, Text
 from tiltyard.events.wheel.characters import Artha, Quality
 from tiltyard.events.wheel.options import Count, Length, Positive, Severity, Shade
 
 MAX_WOUNDS = 200
 MAX_MODIFIERS = 20
+MAX_DAMAGE = 99
 MAX_WEAPONS = 20
 """The bare fist is one of them."""
 
 Rating = Annotated[str, Meta(pattern=r"^[BGWbgw]?[0-9]{1,2}$(?!\n)")]
 """A shade and an exponent, as "B4". With no shade it is black."""
-Damage = Annotated[int, Meta(ge=0, le=99)]
+Damage = Annotated[int, Meta(ge=0, le=MAX_DAMAGE)]
 Shift = Annotated[int, Meta(ge=-20, le=20)]
 Skills = Annotated[dict[Key, Rating], Meta(max_length=150)]
 Related = Annotated[dict[Key, Annotated[tuple[Key, ...], Meta(max_length=10)]], Meta(max_length=50)]
@@ -106,3 +107,6 @@ class Sheet(Entry, frozen=True, kw_only=True):
     modifiers: Annotated[tuple[LastingModifier, ...], Meta(max_length=MAX_MODIFIERS)] = ()
     engages: Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)] = ()
     notes: Text = ""
+    traits: ItemNames = ()
+    gear: ItemNames = ()
+    """These two are only words: no rule reads them."""

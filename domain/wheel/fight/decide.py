@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.api import Command
+from tiltyard.domain.engine.api import Command, HandItem
 from tiltyard.domain.wheel import choices, scripting
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
@@ -11,6 +11,7 @@ from tiltyard.domain.wheel.fight import corrections
 from tiltyard.domain.wheel.fight.rules import forfeits, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.domain.wheel.rulings import add_modifier, recover, remove_modifier
+from tiltyard.domain.wheel.sheets.upkeep import hand_item
 from tiltyard.events.wheel.events import ChoicesWithdrawn
 
 Handlers = dict[type[Command], Callable[[P, Any], None]]
@@ -30,6 +31,8 @@ _INTERRUPTING: Handlers = {
     wheel_cmd.RemoveCombatant: roster.remove,
     cmd.Pair: roster.pair,
     cmd.Adjust: rulings.adjust,
+    wheel_cmd.EditSheet: rulings.edit_sheet,
+    HandItem: hand_item,
     cmd.ChangeAction: corrections.change_action,
     wheel_cmd.AddModifier: add_modifier,
     wheel_cmd.RemoveModifier: remove_modifier,

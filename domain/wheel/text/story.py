@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.api import Event, Names, Reason, count
+from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, Reason, count
 from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.dice.throws import label_of
 from tiltyard.events.wheel import events as ev
@@ -89,6 +89,7 @@ def _adjusted(event: ev.FighterAdjusted, names: Names) -> str:
 LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     ev.FighterRemoved: lambda e, n: f"The GM takes {n[e.combatant]} out of the encounter.",
     ev.FighterOut: _out,
+    ev.FighterCameTo: lambda e, n: f"{n[e.combatant]} is no longer incapacitated.",
     ev.ExchangeBegan: lambda e, n: f"Exchange {e.exchange}.",
     ev.ScriptLocked: lambda e, n: f"{n[e.combatant]} locks a script.",
     ev.ScriptUnlocked: lambda e, n: f"{n[e.combatant]} unlocks the script.",
@@ -104,6 +105,7 @@ LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     ev.SteelTested: _steel_tested,
     ev.HesitationBegan: lambda e, n: _REACTIONS[e.reaction] and f"{n[e.combatant]} {_REACTIONS[e.reaction]}.",
     ev.FighterAdjusted: _adjusted,
+    **UPKEEP_LINES,
     ev.CheckCalled: lambda e, n: f"The GM calls for {n[e.combatant]}'s {title(e.ability)} at Ob {e.obstacle}.",
     ev.CheckResolved: lambda e, n: (
         f"{e.label}: {n[e.combatant]} {'passes' if e.outcome.passed else 'fails'}, {score_words(e.outcome)}."

@@ -8,6 +8,7 @@ Each must end, fold from its stored bytes to the same states, and be decided the
 import sys
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 from random import Random
 
 from tests.kit import Game
@@ -115,6 +116,9 @@ def play(seed):
             game.send(ask.seat, rng.choice(prompt_of(RULES, game.table, ask).choices).command, ask.id)
         else:
             game.play_bot(rng)
+    for who, neighbour in pairwise(game.view().names) if meddling else ():
+        game.gm("edit_sheet", combatant=who, gear={"add": ["Trophy"]})
+        game.gm("hand_item", combatant=who, target=neighbour, item="Trophy")
     return game
 
 

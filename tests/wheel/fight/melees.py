@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 from random import Random
 
 from tests.kit import Game, plain
@@ -50,7 +51,16 @@ def melee(seed):
                 _break_in(game, rng)
         else:
             game.play_bot(rng)
+    _keep_sheets(game)
     return game
+
+
+def _keep_sheets(game):
+    """Afterwards everyone's stats go up, and a trophy goes round."""
+    everyone = list(game.table.game.fighters)
+    for who, neighbour in pairwise(everyone):
+        game.gm("edit_sheet", combatant=who, stats=dict.fromkeys(STATS, "B9"), gear={"add": ["Trophy"]})
+        game.gm("hand_item", combatant=who, target=neighbour, item="Trophy")
 
 
 def _break_in(game, rng):

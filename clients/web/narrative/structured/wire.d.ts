@@ -1,4 +1,5 @@
 // Generated from the server's types by `make types`. Do not edit.
+export type AbilitiesChange = { add?: Ability[]; change?: Record<string, Ability>; remove?: string[] };
 export type Ability = {
   name: string;
   cost: "action" | "maneuver" | "nothing";
@@ -142,7 +143,39 @@ export interface Commands {
   claim: { type: "claim"; combatant: string; text?: string };
   clear_environment: { type: "clear_environment"; name: string; text?: string };
   decline: { type: "decline"; combatant: string; text?: string };
+  edit_sheet: {
+    type: "edit_sheet";
+    combatant: string;
+    characteristics?: Record<string, number>;
+    skills?: Record<string, number | null>;
+    skill_characteristics?: Record<string, "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower" | null>;
+    group_skills?: LinesChange;
+    soak?: number | null;
+    wound_threshold?: number | null;
+    strain_threshold?: number | null;
+    melee_defense?: number | null;
+    ranged_defense?: number | null;
+    adversary?: number | null;
+    durable?: number | null;
+    ready?: boolean | null;
+    weapons?: WeaponsChange;
+    held?: string[] | null;
+    abilities?: AbilitiesChange;
+    talents?: LinesChange;
+    gear?: LinesChange;
+    motivations?: Record<string, string | null>;
+    notes?: string | null;
+    text?: string;
+  };
   end_turn: { type: "end_turn"; combatant: string; text?: string };
+  hand_item: {
+    type: "hand_item";
+    combatant: string;
+    target: string;
+    item: string;
+    kind?: "armor" | "gear" | "shield" | "weapon" | null;
+    text?: string;
+  };
   heal_critical: { type: "heal_critical"; combatant: string; injury: string; text?: string };
   improvise: {
     type: "improvise";
@@ -206,6 +239,7 @@ export interface Details {
   turn: { type: "turn"; budget: Budget | null; checks: ReadyDice[]; story_point: boolean };
 }
 export type Dice = { pool: string; sources: Source[]; odds: Odds };
+export type Edit = { how: "changed" | "gained" | "lost" | "rewritten" | "sealed"; what: string; item?: string; was?: string; now?: string };
 export type Effect = {
   rule: string;
   modifier: Modifier;
@@ -255,6 +289,14 @@ export interface Events {
   CombatantJoined: { type: "CombatantJoined"; combatant: string; state: Combatant; hidden?: boolean };
   CombatantLeft: { type: "CombatantLeft"; combatant: string };
   CombatantRevealed: { type: "CombatantRevealed"; combatant: string; state: Combatant };
+  CombatantUpdated: {
+    type: "CombatantUpdated";
+    combatant: string;
+    profile: Profile;
+    held: string[];
+    uses: Record<string, Use>;
+    motivations: Record<string, string | null>;
+  };
   CriticalHealed: { type: "CriticalHealed"; combatant: string; key: string; name: string };
   CriticalSuffered: { type: "CriticalSuffered"; combatant: string; key: string; injury: Injury; effect: string; reasons: Reason[] };
   DamageApplied: {
@@ -288,6 +330,7 @@ export interface Events {
   Incapacitated: { type: "Incapacitated"; combatant: string; why: "" | "dead" | "gave_in" | "strain" | "wounds" };
   IncidentalMade: { type: "IncidentalMade"; combatant: string };
   ItemDrawn: { type: "ItemDrawn"; combatant: string; item: string };
+  ItemHanded: { type: "ItemHanded"; combatant: string; target: string; kind: string; item: string; renamed?: string; by_gm?: boolean };
   ItemReleased: { type: "ItemReleased"; combatant: string; item: string; dropped: boolean };
   KindChanged: {
     type: "KindChanged";
@@ -335,6 +378,7 @@ export interface Events {
     range: "engaged" | "extreme" | "long" | "medium" | "short";
     fleeing?: string;
   };
+  SheetEdited: { type: "SheetEdited"; combatant: string; edits: Edit[]; by_gm?: boolean };
   SlotAdded: { type: "SlotAdded"; slot: Slot; place: number };
   SlotSkipped: { type: "SlotSkipped"; slot: number; side: string };
   SpeedChanged: { type: "SpeedChanged"; vehicle: string; name: string; speed: number };
@@ -427,6 +471,7 @@ export type LastingModifier = {
   characteristics?: ("agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower")[];
   condition?: "" | "disoriented" | "immobilized" | "staggered";
 };
+export type LinesChange = { add?: string[]; remove?: string[] };
 export type ManeuverForm = { label: string; does: string; fields: string[] };
 export type Modifier = {
   name: string;
@@ -691,3 +736,4 @@ export type Weapon = {
   fired?: number;
   damaged?: number;
 };
+export type WeaponsChange = { add?: Weapon[]; change?: Record<string, Weapon>; remove?: string[] };

@@ -71,8 +71,39 @@ export interface Commands {
   };
   change_action: { type: "change_action"; combatant: string; to: Move; text?: string; commit?: number | null };
   choose: { type: "choose"; combatant: string; pick: string; text?: string };
+  edit_sheet: {
+    type: "edit_sheet";
+    combatant: string;
+    stats?: Record<string, string>;
+    skills?: Record<string, string | null>;
+    related?: Record<string, string[]>;
+    steel?: string;
+    health?: string | null;
+    reflexes?: string | null;
+    hesitation?: number | null;
+    tolerances?: string[] | null;
+    stride?: number;
+    weapons?: WeaponsChange;
+    weapon?: string | null;
+    armor?: string | Record<string, string | number | ArmorEntry> | null;
+    shield?: string | number;
+    two_weapons?: boolean;
+    artha?: Record<string, number>;
+    traits?: LinesChange;
+    gear?: LinesChange;
+    notes?: string;
+    text?: string;
+  };
   flee: { type: "flee"; combatant: string; fleeing?: boolean; text?: string };
   forfeit: { type: "forfeit"; combatant: string; give_up: Spot; change: Spot; to: Move; text?: string };
+  hand_item: {
+    type: "hand_item";
+    combatant: string;
+    target: string;
+    item: string;
+    kind?: "armor" | "gear" | "shield" | "weapon" | null;
+    text?: string;
+  };
   improvise: {
     type: "improvise";
     combatant: string;
@@ -119,6 +150,7 @@ export interface Details {
   script: { type: "script"; actions: number; spreads: number[][]; limits: Limits; last: Move[][]; group?: string };
 }
 export type DraftCheck = { faults: (Bar | null)[]; barred: Record<string, Bar>[]; spreads: (Bar | null)[] };
+export type Edit = { how: "changed" | "gained" | "lost" | "rewritten" | "sealed"; what: string; item?: string; was?: string; now?: string };
 export type Effect = { target: string; damage?: string; down?: boolean; steel?: boolean; lose_action?: boolean; modifier?: Modifier | null };
 export interface Events {
   ActionChanged: { type: "ActionChanged"; combatant: string; was: Move; move: Move };
@@ -149,6 +181,7 @@ export interface Events {
     reroll?: number;
   };
   ArthaSpent: { type: "ArthaSpent"; combatant: string; kind: "deeds" | "fate" | "persona"; points: number; left: Artha };
+  CharacterUpdated: { type: "CharacterUpdated"; combatant: string; profile: Profile; fighter: Fighter };
   CheckCalled: {
     type: "CheckCalled";
     combatant: string;
@@ -194,6 +227,7 @@ export interface Events {
     fighter: Fighter;
     recovery?: boolean;
   };
+  FighterCameTo: { type: "FighterCameTo"; combatant: string; enters: number };
   FighterEntered: { type: "FighterEntered"; combatant: string; profile: Profile; fighter: Fighter };
   FighterOut: {
     type: "FighterOut";
@@ -217,6 +251,7 @@ export interface Events {
     extra: number;
     reasons: Reason[];
   };
+  ItemHanded: { type: "ItemHanded"; combatant: string; target: string; kind: string; item: string; renamed?: string; by_gm?: boolean };
   KnockedDown: { type: "KnockedDown"; combatant: string; why: Reason };
   LockChanged: { type: "LockChanged"; combatant: string; holder: string; dice: number; why: Reason };
   ModifierAdded: { type: "ModifierAdded"; combatant: string; modifier: Modifier };
@@ -236,6 +271,7 @@ export interface Events {
   ScriptLocked: { type: "ScriptLocked"; combatant: string; actions: number };
   ScriptUnlocked: { type: "ScriptUnlocked"; combatant: string };
   ScriptsCalled: { type: "ScriptsCalled" };
+  SheetEdited: { type: "SheetEdited"; combatant: string; edits: Edit[]; by_gm?: boolean };
   SlotResolved: { type: "SlotResolved" };
   StanceChanged: { type: "StanceChanged"; combatant: string; stance: "aggressive" | "defensive" | "neutral"; why: Reason };
   StandingScriptSet: { type: "StandingScriptSet"; combatant: string; volleys?: Move[][] | null; seal?: string; to?: string[]; salt?: string };
@@ -309,6 +345,7 @@ export type Limits = {
   finish: Move[];
   lost: number;
 };
+export type LinesChange = { add?: string[]; remove?: string[] };
 export type Modifier = { name: string; dice: number; ob: number; lasts: "action" | "lasting" | "test"; rule: string; ability: string };
 export type Move = {
   action: string;
@@ -440,6 +477,8 @@ export type Profile = {
   two_weapons: boolean;
   stated: string[];
   notes: string;
+  traits?: string[];
+  gear?: string[];
 };
 export type Progress = { ready: boolean; revealed: Move[][]; last: Move[][] };
 export type Proof = { seq: number; salt: string };
@@ -493,6 +532,8 @@ export type Sheet = {
   modifiers?: LastingModifier[];
   engages?: string[];
   notes?: string;
+  traits?: string[];
+  gear?: string[];
 };
 export type Spot = { volley: number; action: number };
 export type Stats = { will: string; perception: string; agility: string; speed: string; power: string; forte: string };
@@ -525,3 +566,4 @@ export type WeaponEntry = {
   readied?: boolean;
   ims?: [number, number, number] | null;
 };
+export type WeaponsChange = { add?: (string | WeaponEntry)[]; change?: Record<string, WeaponEntry>; remove?: string[] };

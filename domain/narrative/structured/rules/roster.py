@@ -10,12 +10,13 @@ from tiltyard.domain.narrative.character.figures import standing_of
 from tiltyard.domain.narrative.character.sheet import (
     TIER_FIELDS,
     Sheet,
+    check_skills,
     named_apart,
     profile_of,
     sheet_of,
     usually_held,
 )
-from tiltyard.domain.narrative.character.skills import SKILLS, characteristic_of
+from tiltyard.domain.narrative.character.skills import SKILLS
 from tiltyard.domain.narrative.criticals import critical_at, lasting_effects
 from tiltyard.domain.narrative.effects import free_key
 from tiltyard.domain.narrative.gear import wear_of, without_wear
@@ -94,15 +95,7 @@ def engage_sides(play: P, combatants: Sequence[str]) -> None:
 def _check(game: Game, sheet: Sheet, where: str) -> None:
     if sheet.id in game.people or sheet.id in game.hidden or sheet.id in game.rides:
         wrong(f"{where}.id", f"{sheet.id!r} is taken.")
-    skills = {
-        **{f"skills.{skill}": skill for skill in sheet.skills},
-        **{f"group_skills[{n}]": skill for n, skill in enumerate(sheet.group_skills)},
-        **{f"weapons[{n}].skill": weapon.skill for n, weapon in enumerate(sheet.weapons)},
-    }
-    for field, skill in skills.items():
-        if characteristic_of(sheet, skill) is None:
-            fix = "A skill of your own needs its characteristic in `skill_characteristics`."
-            wrong(f"{where}.{field}", f"{skill!r} is not a listed skill. {suggest(skill, SKILLS)} {fix}")
+    check_skills(sheet, f"{where}.")
     minions, own = sheet.tier == "minion", TIER_FIELDS[sheet.tier]
     problems = (
         ("count", sheet.count > 1 and "count" not in own, 'only minions come in groups: set tier = "minion".'),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.api import Event, Names, count
+from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, count
 from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.grammar import Subject, named
 from tiltyard.domain.narrative.wording import effect_does, modifier_does, symbols
@@ -47,6 +47,8 @@ _VEHICLE_OUT = {
 
 
 def tell(event: Event, names: Names) -> str | None:
+    if upkeep := UPKEEP_LINES.get(type(event)):
+        return upkeep(event, names)
     line = _LINES.get(type(event))
     return line(event, named(names, getattr(event, "combatant", "")), names) if line else None
 

@@ -10,9 +10,11 @@ from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
 from tiltyard.domain.wheel.roster import known_fighter
 from tiltyard.domain.wheel.rulings import adjusted, given, revived, set_character
+from tiltyard.domain.wheel.sheets import upkeep
 from tiltyard.domain.wheel.wounds import downfall
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.characters import Fighter, Profile
+from tiltyard.events.wheel.events import FighterCameTo
 
 _RULED = Reason("gm_sets")
 
@@ -42,6 +44,20 @@ def rises_by(command: cmd.Adjust, profile: Profile, fighter: Fighter) -> bool:
     """Whether the ruling takes away the wounds that had put the fighter out. The others are as it leaves them."""
     sets_cause = command.out is None and (command.wounds is not None or command.stats is not None)
     return sets_cause and fighter.out in ("incapacitated", "dying") and not downfall(profile, fighter)
+
+
+def edit_sheet(play: P, command: wheel_cmd.EditSheet) -> None:
+    """Whether the fighter's wounds put them out depends on their stats, and so follows those."""
+    upkeep.edit_sheet(play, command)
+    if not command.stats:
+        return
+    fight, who = play.game, command.combatant
+    profile, fighter = fight.profiles[who], fight.fighters[who]
+    if fighter.out == "incapacitated" and not downfall(profile, fighter):
+        play.emit(FighterCameTo(who, fight.entry_exchange()))
+        if play.table.under_way:
+            position.pair_off(play, [who])
+    harm.count_casualties(play, [who])
 
 
 def _with_footing(fight: Fight, fighter: Fighter, command: cmd.Adjust) -> Fighter:

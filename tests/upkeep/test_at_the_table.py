@@ -1,0 +1,105 @@
+"""Who may keep a sheet and when, and that it is play like any other, in both game systems."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from tests.kit import ALL_EXAMPLES, Game, example
+from tests.narrative.structured.kit import crew, gang
+from tests.wheel.kit import sheet
+from tiltyard.domain.audit.verify import verified
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.files.encounter import read_encounter
+
+PARTIES = {
+    "fight": [sheet("ann", "us", gear=["Rope"]), sheet("bo", "us"), sheet("foe", "them", control="gm")],
+    "structured": [crew("ann", gear=["Rope"]), crew("bo"), gang("foe")],
+}
+EDIT = {"type": "edit_sheet", "combatant": "ann", "gear": {"add": ["Map"]}}
+HAND = {"type": "hand_item", "combatant": "ann", "target": "bo", "item": "Rope"}
+
+
+@pytest.fixture(params=PARTIES)
+def game(request):
+    return Game({"rules": request.param, "combatants": PARTIES[request.param], "start": False})
+
+
+def check_opened(game):
+    """With every secret open, `verify` decides each commit again."""
+    if not game.table.scene.ending:
+        game.gm("end")
+    game.send("gm", {"type": "open"})
+    verified(game.journal.export("gm"))
+
+
+def gear(game):
+    return [entry.get("gear", []) for entry in game.projection("gm").party()[:2]]
+
+
+@pytest.mark.parametrize("command", [EDIT, HAND])
+def test_a_sheet_is_its_players_and_the_gms(game, command):
+    assert game.refusal(game.send, "bo", command).code == "not_yours"
+    assert game.refusal(game.send, "spectator", command).code == "spectator"
+    game.send("gm", command)
+    assert game.story()[-1].startswith("The GM ")
+
+
+@pytest.mark.parametrize("command", [EDIT, HAND])
+def test_in_a_fight_a_player_needs_leave_which_lasts_until_it_is_used(game, command):
+    game.send("gm", {"type": "start"})
+    assert game.refusal(game.send, "ann", command).waivable
+    assert game.projection("ann").foresee(game.decoded(command))[0][0].startswith("Ann ")
+    game.send("ann", {"type": "challenge_refusal", "command": command})
+    game.gm("verdict", challenge=game.table.seq, verdict="allowed")
+    game.play_default()
+    game.play_default()
+    game.send("ann", command)
+    assert gear(game) != [["Rope"], []]
+    assert game.refusal(game.send, "ann", EDIT).waivable
+    game.gm("allow", seat="ann", code="sheet_change_mid_fight")
+    game.send("ann", EDIT)
+    check_opened(game)
+
+
+def test_after_the_end_it_can_be_taken_back_challenged_and_rewound(game):
+    game.send("gm", {"type": "start"})
+    game.gm("end")
+    game.send("ann", EDIT)
+    game.send("ann", HAND)
+    assert gear(game) == [["Map"], ["Rope"]]
+    game.send("ann", {"type": "take_back"})
+    assert gear(game) == [["Rope", "Map"], []]
+    game.send("bo", {"type": "challenge", "commit": game.table.seq - 2, "text": "What map?"})
+    game.gm("verdict", challenge=game.table.seq, verdict="rewound")
+    assert gear(game) == [["Rope"], []]
+    check_opened(game)
+
+
+def things(game):
+    """How many weapons and entries of gear there are in all."""
+    party = game.projection("gm").party()
+    return Counter(kind for entry in party for kind in ("weapons", "gear") for _ in entry.get(kind, ()))
+
+
+@pytest.mark.parametrize("name", ALL_EXAMPLES)
+def test_handovers_all_through_a_fight_double_and_lose_nothing(name):
+    game, rng, handed = Game(example(name)), Random(name), 0
+    for who in game.view().names:
+        game.send("gm", {"type": "edit_sheet", "combatant": who, "gear": {"add": ["Charm"]}})
+    at_first = things(game)
+    for _ in range(40):
+        giver = rng.choice(game.projection("gm").party())
+        item = rng.choice([*(weapon["name"] for weapon in giver.get("weapons", ())), *giver.get("gear", ()), "Air"])
+        target = rng.choice(list(game.view().names))
+        with suppress(Refusal):
+            game.send("gm", {"type": "hand_item", "combatant": giver["id"], "target": target, "item": item})
+            handed += 1
+        if game.table.under_way:
+            game.play_bot(rng)
+        assert things(game) == at_first
+    assert handed > 3
+    read_encounter({"rules": game.rules.name, "combatants": game.projection("gm").party()})
+    check_opened(game)
+    game.check_log()
