@@ -253,6 +253,8 @@ export interface SetupPanels<F = any> {
   question?(combatant: Doc, question: wire.Question, encounter: Doc, reference: F): Wording | undefined;
   /** The ids of things other than combatants, which no combatant may take. */
   otherIds?(encounter: Doc): string[];
+  /** Whether the sheet enters as several combatants, whom the referee numbers. */
+  entersAsCopies?(combatant: Doc): boolean;
   /** Words by which the library's search finds a sheet, besides its name. */
   keywords?(combatant: Doc): string;
   /** Takes out of a sheet whatever else refers to an entry, such as a weapon, that has been left out of this list. */

@@ -80,6 +80,8 @@ export type Form = {
   reserved_ids: string[];
   id_lists: Record<string, string>;
   side_fields: string[];
+  placement: string[];
+  standard_options: Record<string, any> | null;
 };
 export interface Frames {
   accepted: { type: "accepted"; id: string; seq: number; token?: string };
@@ -102,9 +104,19 @@ export type Imported = {
   warned: Record<string, number[]>;
 };
 export type Inside = { events: TableEvent[]; prompt?: string; command?: any };
+export type Item = { name: string; sheet: any; warnings: string[]; pinned: boolean };
 export type KeptRoll = [roll: RollId, faces: Face[]];
 export type Leave = { seat: string; code: string; prompts: string[]; secret: boolean };
 export type Length = { unit: string; mean: number; median: number; shortest: number; longest: number };
+export type LibraryPage = {
+  version: number;
+  total: number;
+  items: Item[];
+  house_rules: Record<string, Record<string, any>>;
+  last_options: Record<string, any>;
+  arrivals: string[];
+};
+export type LibraryVersion = { version: number };
 export type Line = [event: number, text: string];
 export type Listing = { encounter: string; name: string; rules: string; status: string; seq: number; head: string; time: number };
 export type Lobby = { type: "lobby"; encounter: string; name: string; characters: Character[] };
@@ -115,6 +127,7 @@ export interface Messages {
     encounter: Record<string, any> | string;
     seed?: number | null;
     bots?: string[];
+    library?: boolean;
     id?: string;
     key?: string;
   };
@@ -128,6 +141,7 @@ export interface Messages {
   form: { type: "form"; rules: string; id?: string; key?: string };
   gm_link: { type: "gm_link"; encounter: string; id?: string; key?: string };
   history: { type: "history"; after?: number; limit?: number; seat?: string | null; id?: string };
+  house_rules: { type: "house_rules"; rules: string; name: string; options: Record<string, any> | null; id?: string; key?: string };
   import: { type: "import"; files: File[]; id?: string; key?: string };
   join: {
     type: "join";
@@ -139,6 +153,17 @@ export interface Messages {
     encounter?: string;
     id?: string;
   };
+  library: { type: "library"; rules: string; after?: number; id?: string; key?: string };
+  library_keep: {
+    type: "library_keep";
+    rules: string;
+    items: Offered[];
+    origin?: "browser" | "imported" | "played" | "saved" | "typed";
+    arrival?: string;
+    id?: string;
+    key?: string;
+  };
+  library_remove: { type: "library_remove"; rules: string; names?: string[]; everyone?: boolean; id?: string; key?: string };
   list: { type: "list"; id?: string; key?: string };
   load: { type: "load"; text: string; more?: boolean; id?: string; key?: string };
   next: { type: "next"; encounter: Record<string, any>; party?: boolean; id?: string };
@@ -168,6 +193,7 @@ export interface Messages {
 export type Moment = { at: number; head: string; view: View<any>; disputes: string[] };
 export type Move = { seq: number; seat: string };
 export type Offer = { combatant: string; kind: string; about: string; text: string; picks: Pick[]; default: string; gm?: boolean };
+export type Offered = { sheet: Record<string, any>; warnings: string[] };
 export type OpenQuestions = { questions: Question[][] };
 export type Operation = {
   op: "add" | "at_least" | "at_most" | "count_from" | "count_up_to" | "divide_down" | "divide_up" | "look_up" | "times" | "upgrade_from" | "upgrade_into";
@@ -219,8 +245,12 @@ export interface Results {
   form: Form;
   gm_link: Token;
   history: Entries;
+  house_rules: LibraryVersion;
   import: Imported;
   join: Lobby | null;
+  library: LibraryPage;
+  library_keep: LibraryVersion;
+  library_remove: LibraryVersion;
   list: Encounters;
   load: Created | Received;
   next: Created;

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs, to_builtins
 
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.sheet_rules import Document
@@ -21,6 +21,10 @@ class Form(Struct, frozen=True):
     id_lists: dict[str, str]
     """For each list of the file whose entries name combatants, the field that holds their ids."""
     side_fields: tuple[str, ...]
+    placement: tuple[str, ...]
+    """The fields of a sheet that refer to one encounter's map or combatants."""
+    standard_options: Document | None
+    """Each house rule as it is if a file leaves it out. None if the rule set has no `options`."""
 
 
 def form_for(rule_set: str) -> Form:
@@ -31,8 +35,22 @@ def form_for(rule_set: str) -> Form:
 @cache
 def _form_for(exact_name: str) -> Form:
     rules = rules_called(exact_name)
-    fields, sheets = describe_fields_within(rules.setup, *rules.commands), rules.sheets
-    return Form(fields, sheets.reference(), RESERVED_IDS, dict(sheets.id_lists), sheets.side_fields)
+    return Form(
+        fields=describe_fields_within(rules.setup, *rules.commands),
+        reference=rules.sheets.reference(),
+        reserved_ids=RESERVED_IDS,
+        id_lists=dict(rules.sheets.id_lists),
+        side_fields=rules.sheets.side_fields,
+        placement=rules.sheets.placement,
+        standard_options=_standard_options(rules.setup),
+    )
+
+
+def _standard_options(setup: type[Struct]) -> Document | None:
+    field = next((field for field in structs.fields(setup) if field.name == "options"), None)
+    if field is None or not isinstance(field.default, Struct):
+        return None
+    return dict(to_builtins(structs.asdict(field.default)))
 
 
 def questions_for(rule_set: str, sheets: Iterable[Document]) -> list[list[Question]]:

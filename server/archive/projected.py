@@ -7,11 +7,13 @@ from typing import Any
 from msgspec import Raw
 
 from tiltyard.domain.engine.core.commands import Nested, TellOfEarlier
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.journal import setup_of
 from tiltyard.domain.engine.projection.dry_run import DryRun
 from tiltyard.domain.engine.projection.explain import Explanation, played_from
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.projection.shown import Entry, Point
+from tiltyard.events.base import GM
 from tiltyard.events.codec import encode
 from tiltyard.events.export import line_of
 from tiltyard.server.archive.reading import Archive
@@ -88,6 +90,12 @@ class ProjectedLog:
         async for applied in archive.replay_from(await archive.state_at(min(after, upto)), upto):
             Projection(archive.rules, applied.table, viewer).extend_timeline(points)
         return points
+
+    async def first_file(self, gm: Projection) -> dict[str, Any]:
+        """The file that created the encounter, as it was then. Raises `Refusal` for another viewer."""
+        if gm.viewer != GM:
+            raise Refusal("gm_only", "Only the GM can do that.")
+        return setup_of(self._archive.rules, await self._archive.record(1))
 
     async def encounter_file(self, gm: Projection) -> dict[str, Any]:
         """The file that created the encounter, as things stand now. Raises `Refusal` for another viewer."""

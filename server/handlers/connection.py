@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
-from tiltyard.server.handlers import campaign, hosting, joining, pings, playing, preparing, reviewing
+from tiltyard.server.handlers import campaign, hosting, joining, library, pings, playing, preparing, reviewing
 from tiltyard.server.handlers.session import Session, TooFast
 from tiltyard.server.limits import MAX_NESTING, ORDINARY_COMMAND, SMALL_FRAME, too_costly_to_parse, too_deep
 from tiltyard.server.node.node import Node
@@ -57,6 +57,10 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Delete: hosting.delete,
     messages.Undelete: hosting.undelete,
     messages.Load: hosting.load,
+    messages.ReadLibrary: library.read,
+    messages.KeepInLibrary: library.keep,
+    messages.RemoveFromLibrary: library.remove,
+    messages.NameHouseRules: library.name_house_rules,
     messages.Import: preparing.import_,
     messages.Read: preparing.read,
     messages.WorkOut: preparing.work_out,

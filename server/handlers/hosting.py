@@ -7,13 +7,14 @@ from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.files.documents import document_of
 from tiltyard.events.base import GM
-from tiltyard.server.archive import creating
+from tiltyard.server.archive import creating, libraries
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.node import forks
 from tiltyard.server.node.campaign import latest_room_of_link
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
+from tiltyard.server.stores.records import is_record
 
 MAX_LOG = 64 * 2**20
 
@@ -25,9 +26,14 @@ def shipped_examples() -> dict[str, object]:
 
 async def create(session: Session, message: messages.Create) -> Created:
     node, request = session.node, Request.with_shared_credential(message.key, message)
-    return await creating.create(
+    created = await creating.create(
         node.store, request, message.encounter, node.salt, seed=message.seed, bots=message.bots
     )
+    if message.library:
+        room = await node.rooms.open(created.encounter)
+        file = await room.log.first_file(room.projection(GM))
+        await libraries.hand_to_campaign(node.store, created.encounter, file["rules"], file.get("options", {}))
+    return created
 
 
 async def examples(session: Session, message: messages.Examples) -> results.Examples:
@@ -35,7 +41,8 @@ async def examples(session: Session, message: messages.Examples) -> results.Exam
 
 
 async def list_encounters(session: Session, message: messages.ListEncounters) -> results.Encounters:
-    encounters = sorted(await session.node.store.listings(), key=lambda listing: -listing.time)
+    listings = [each for each in await session.node.store.listings() if not is_record(each.encounter)]
+    encounters = sorted(listings, key=lambda listing: -listing.time)
     return results.Encounters(encounters, await session.node.trash.contents())
 
 

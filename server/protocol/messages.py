@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct
 
+from tiltyard.domain.campaign.library import MAX_ITEMS, Offered, Origin
 from tiltyard.domain.engine.core.commands import Id, Label, Name, Seed, Seq
 
 Credential = Annotated[str, Meta(max_length=500)]
@@ -138,6 +139,8 @@ class Create(HostMessage, frozen=True, tag="create"):
     seed: Seed | None = None
     bots: Annotated[tuple[Id, ...], Meta(max_length=100)] = ()
     """Seats that the server plays."""
+    library: bool = False
+    """The new campaign gets a copy of the host's library."""
 
 
 class Examples(HostMessage, frozen=True, tag="examples"):
@@ -167,6 +170,36 @@ class Load(HostMessage, frozen=True, tag="load"):
 
     text: str
     more: bool = False
+
+
+# The library
+
+
+class ReadLibrary(GmMessage, frozen=True, tag="library"):
+    rules: Label
+    after: Count = 0
+    """How many items the client has had."""
+
+
+class KeepInLibrary(GmMessage, frozen=True, tag="library_keep"):
+    rules: Label
+    items: Annotated[tuple[Offered, ...], Meta(max_length=MAX_ITEMS)]
+    origin: Origin = "imported"
+    arrival: Label = ""
+    """A mark to add to the library's `arrivals`."""
+
+
+class RemoveFromLibrary(GmMessage, frozen=True, tag="library_remove"):
+    rules: Label
+    names: Annotated[tuple[Name, ...], Meta(max_length=MAX_ITEMS)] = ()
+    everyone: bool = False
+
+
+class NameHouseRules(GmMessage, frozen=True, tag="house_rules"):
+    rules: Label
+    name: Name
+    options: dict[str, Any] | None
+    """None removes the set of that name."""
 
 
 # Campaigns

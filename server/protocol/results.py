@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from tiltyard.domain.campaign.library import Item
 from tiltyard.domain.engine.core.commands import Command
 from tiltyard.domain.engine.core.ruleset import AnyPrompt
 from tiltyard.domain.engine.projection.shown import Point, View
@@ -94,6 +95,20 @@ class WorkedOut(Struct, frozen=True):
 class OpenQuestions(Struct, frozen=True):
     questions: list[list[Question]]
     """For each sheet, in the order in which they were sent."""
+
+
+class LibraryPage(Struct, frozen=True):
+    version: int
+    """Goes up with each change. Pages of two versions do not fit together."""
+    total: int
+    items: list[Item]
+    house_rules: dict[str, dict[str, Any]]
+    last_options: dict[str, Any]
+    arrivals: tuple[str, ...]
+
+
+class LibraryVersion(Struct, frozen=True):
+    version: int
 
 
 class Spelled(Struct, frozen=True):

@@ -8,8 +8,11 @@ import { download } from "../kit/exporting.js";
 import { bind, textField, toggle } from "../kit/fields.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, card } from "../kit/parts.js";
+import { toast } from "../kit/sheets.js";
+import { houseRulesPicker, inheritedRulesNotice } from "./editing/house-rules.js";
+import { keepPlayed } from "./editing/newcomers.js";
 import { unanswered } from "./questions.js";
-import { roster, unnumbered } from "./roster.js";
+import { roster } from "./roster.js";
 import { openSimulation } from "./simulate.js";
 
 /**
@@ -38,12 +41,11 @@ export function editorPage(editor, { title, verb, strip, lead, simulator, leave,
   const options = editor.setup.options(encounter, editor.ask, editor.setup.reference);
 
   async function submit() {
-    /** @type {Doc[]} */
-    const combatants = encounter.combatants;
-    await create(JSON.parse(JSON.stringify(encounter)));
-    const names = new Set(combatants.map(({ name }) => name));
-    const originals = combatants.filter(({ name }) => name === unnumbered(name) || !names.has(unnumbered(name)));
-    editor.library.keep(originals.map((sheet) => ({ sheet, warnings: [] })));
+    const file = JSON.parse(JSON.stringify(encounter));
+    // This comes first, since a new campaign's library is copied as it starts, and the page then leaves for its table.
+    const refused = await keepPlayed(editor, file.combatants);
+    await create(file);
+    if (refused) toast(`The library has not kept the new combatants. ${refused}`);
   }
 
   return h(
@@ -67,6 +69,7 @@ export function editorPage(editor, { title, verb, strip, lead, simulator, leave,
           h(
             "section.stack",
             lead,
+            inheritedRulesNotice(editor),
             textField("Name of the encounter", bind(encounter, "name", ""), { maxlength: 80, class: "title" }),
             h("h2", "Combatants"),
             empty && h("p.muted", "Nobody yet. Each character gets a seat, which a player picks from the invitation."),
@@ -74,7 +77,7 @@ export function editorPage(editor, { title, verb, strip, lead, simulator, leave,
           ),
           h(
             "div.stack",
-            options && card({ title: "Scene and rules" }, options),
+            options && card({ title: "Scene and rules" }, houseRulesPicker(editor), options),
             card(
               { title: "The table" },
               h(

@@ -11,6 +11,8 @@ import { button, iconButton, plural } from "../kit/parts.js";
 import { Drafts, remember } from "../kit/storage.js";
 import { go, openAsGm } from "../links.js";
 import { Connection, randomHex } from "../net/connection.js";
+import { startWithLastUsed } from "./editing/house-rules.js";
+import { originalsOf } from "./editing/newcomers.js";
 import { editorPage } from "./editor.js";
 import { dropZone, loadLog, readEncounter } from "./files.js";
 import { Library } from "./library.js";
@@ -27,6 +29,8 @@ export class Home {
   #samples = new Awaited();
   /** The forms of each rule set that a sample, a draft or an opened file is for. @type {Record<string, Setup>} */
   #setups = {};
+  /** By rule set, as `#setups`. @type {Record<string, Library>} */
+  #libraries = {};
   opening = new Awaited();
   #drafts = new Drafts("plans");
   /** The encounters being written, and which of them is open. @type {{ open: string, plans: Record<string, Plan> }} */
@@ -61,14 +65,16 @@ export class Home {
   async #loadSamples() {
     /** @type {Doc[]} */
     const samples = Object.values((await this.ask({ type: "examples" })).examples);
-    await this.#loadSetups([...samples, ...Object.values(this.#writing.plans).map((plan) => plan.encounter)]);
+    await this.#loadSetups([...samples, ...Object.values(this.#writing.plans).map((plan) => plan.encounter)], samples);
     return samples;
   }
 
-  /** @param {Doc[]} encounters */
-  async #loadSetups(encounters) {
+  /** @param {Doc[]} encounters @param {Doc[]} [samples] */
+  async #loadSetups(encounters, samples) {
     const names = [...new Set(encounters.map(({ rules }) => rules))];
     await Promise.all(names.map(async (name) => (this.#setups[name] = await loadSetup(name, this.ask))));
+    for (const name of names) this.#libraries[name] ??= new Library(name, this.ask, samples);
+    await Promise.all(names.map((name) => this.#libraries[name].opened));
   }
 
   close() {
@@ -85,21 +91,33 @@ export class Home {
     return plan;
   }
 
+  /** With the house rules that were last used. @param {Doc} encounter */
+  #beginAsLast(encounter) {
+    const plan = this.#begin(encounter);
+    startWithLastUsed(this.#editorOf(plan));
+    this.#untouched = JSON.stringify(plan);
+    return plan;
+  }
+
   /** @param {File[]} files */
   async #open(files) {
     const loaded = await loadLog(this.ask, files);
     if (loaded) return openAsGm(loaded);
     const read = await readEncounter(this.ask, files);
     await this.#loadSetups(["encounter" in read ? read.encounter : read]);
-    if ("encounter" in read) return void this.#begin(read.encounter, read.warnings);
-    const plan = this.#begin({ name: "New encounter", rules: read.rules });
-    takeImport(this.#editorOf(plan), read);
+    if (!("encounter" in read)) {
+      const plan = this.#beginAsLast({ name: "New encounter", rules: read.rules });
+      return takeImport(this.#editorOf(plan), read);
+    }
+    // An encounter file says which rules it is played by, even where it says nothing.
+    const editor = this.#editorOf(this.#begin(read.encounter, read.warnings));
+    await editor.library.keep(originalsOf(editor, editor.plan.encounter.combatants), "played");
   }
 
   /** @param {Plan} plan */
   #editorOf(plan) {
     const { rules } = plan.encounter;
-    return { plan, ask: this.ask, setup: this.#setups[rules], library: new Library(rules, this.#samples.value ?? []) };
+    return { plan, ask: this.ask, setup: this.#setups[rules], library: this.#libraries[rules] };
   }
 
   /** @param {Plan} plan */
@@ -114,7 +132,7 @@ export class Home {
         writing.open = "";
       },
       create: async (encounter) => {
-        const created = await this.ask({ type: "create", encounter });
+        const created = await this.ask({ type: "create", encounter, library: true });
         delete writing.plans[writing.open];
         writing.open = "";
         openAsGm(created);
@@ -130,10 +148,7 @@ export class Home {
       return messagePage(
         "This is not the host's link",
         failure.message,
-        h(
-          "p",
-          "The server may have been started with another key. This browser keeps yours, with your drafts and library.",
-        ),
+        h("p", "The server may have been started with another key. This browser keeps yours, with your drafts."),
         advice,
         button("Try again", () => go(location.hash.slice(1)), { kind: "primary" }),
       );
@@ -205,7 +220,7 @@ export class Home {
       const players = cast.filter(({ control }) => control !== "gm").length;
       return h(
         "button.menu-item",
-        { onclick: () => this.#begin(sample) },
+        { onclick: () => this.#beginAsLast(sample) },
         icon("book"),
         h("span.grow", h("strong", sample.name), h("span.hint", `A sample for ${plural(players, "player")}`)),
         h(
@@ -223,7 +238,7 @@ export class Home {
         samples.filter((sample) => sample.rules === rules).map(sampleItem),
         h(
           "button.menu-item",
-          { onclick: () => this.#begin({ name: "New encounter", rules }) },
+          { onclick: () => this.#beginAsLast({ name: "New encounter", rules }) },
           icon("plus"),
           h("span.grow", h("strong", "Your own"), h("span.hint", "Type or import the combatants")),
         ),

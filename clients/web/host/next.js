@@ -33,7 +33,7 @@ export async function openNext(table) {
     const others = plan.encounter.combatants.filter(({ id }) => !party.some((each) => each.id === id));
     plan.encounter.combatants = [...party, ...others];
   }
-  const editor = { plan, setup, library: new Library(rules, [past]), ask: table.ask };
+  const editor = { plan, setup, library: new Library(rules, table.ask), ask: table.ask };
   const draw = () =>
     editorPage(editor, {
       title: "Next encounter",

@@ -1,9 +1,10 @@
 // A rule set's forms for an encounter file.
-/** @import { Ask, SetupPanels } from "../types.js" */
+/** @import { Ask, Doc, SetupPanels } from "../types.js" */
 import { notice, words } from "../kit/parts.js";
 import { loadPart } from "../table/panels/loading.js";
 
-/** @typedef {SetupPanels & { reference: unknown, reservedIds: string[] }} Setup With what the server says of the file. */
+/** @typedef {{ placement: string[], standardOptions: Doc | null }} LibraryFields */
+/** @typedef {SetupPanels & LibraryFields & { reference: unknown, reservedIds: string[] }} Setup With what the server says of the file. */
 
 /** Without its forms, a rule set still plays from samples and files.
  * @param {string} rules @param {Ask} ask @returns {Promise<Setup>} */
@@ -22,6 +23,8 @@ export async function loadSetup(rules, ask) {
   return {
     ...plain,
     ...own,
+    placement: form?.placement ?? [],
+    standardOptions: form?.standard_options ?? null,
     reference: { ...form?.reference, fields: form?.fields },
     reservedIds: form?.reserved_ids ?? [],
   };

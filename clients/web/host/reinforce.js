@@ -4,6 +4,7 @@
 import { h } from "../kit/dom.js";
 import { button } from "../kit/parts.js";
 import { closeSheets, openSheet } from "../kit/sheets.js";
+import { keepPlayed } from "./editing/newcomers.js";
 import { Library } from "./library.js";
 import { loadSetup } from "./panels.js";
 import { unanswered } from "./questions.js";
@@ -35,7 +36,7 @@ export async function openReinforcements(table) {
   const emptySeats = await emptySeatsAt(table, now.combatants);
   /** @type {Doc[]} */
   const present = [...now.combatants, ...departed(table, now.combatants)];
-  const editor = { plan, setup, present, emptySeats, library: new Library(rules, [now]), ask: table.ask };
+  const editor = { plan, setup, present, emptySeats, library: new Library(rules, table.ask), ask: table.ask };
   const { combatants } = plan.encounter;
 
   async function enter() {
@@ -45,8 +46,7 @@ export async function openReinforcements(table) {
       const sheet = combatants.shift() ?? {};
       present.push(sheet);
       editor.emptySeats = editor.emptySeats.filter(({ id }) => id !== sheet.id);
-      // A rewind may undo this entry, and the sheet should not have to be typed again.
-      if (sheet.control !== "gm") editor.library.keep([{ sheet, warnings: [] }]);
+      keepPlayed(editor, [sheet]);
     }
     table.forget(AT);
     closeSheets();

@@ -1,20 +1,30 @@
 // Who is in an encounter that is being written: typed, copied, imported or found in the library.
 /** @import { Ask, Child, Doc } from "../types.js" */
 /** @import { Imported } from "../wire.js" */
-/** @import { Library, LibraryItem } from "./library.js" */
+/** @import { Library } from "./library.js" */
 /** @import { Setup } from "./panels.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { bind, form, segmented, submitButton, textField } from "../kit/fields.js";
 import { crest } from "../kit/icons.js";
-import { button, chip, fold, iconButton, notice, plural, words } from "../kit/parts.js";
+import { button, fold, iconButton, notice, plural, words } from "../kit/parts.js";
 import { openSheet, toast } from "../kit/sheets.js";
+import { openLibrary } from "./editing/library-sheet.js";
+import { addCombatant, idFor, nameFor, seatsToFill, sideFor } from "./editing/newcomers.js";
+import { sideSpelled, sidesOf, unplaced } from "./editing/newcomers.js";
 import { dropZone, importFiles } from "./files.js";
-import { withoutAccents, matches } from "./library.js";
-import { findQuestions, openQuestions, questionsFirst, questionsFor } from "./questions.js";
+import { findQuestions, questionsFirst, questionsFor } from "./questions.js";
 
-/** @typedef {{ encounter: Doc, warnings: string[] }} Plan */
-/** @typedef {{ id: string, name: string }} EmptySeat A player's seat whose character was removed, or rewound away. */
+/**
+ * @typedef {object} Plan A draft, which outlasts a reload.
+ * @property {Doc} encounter
+ * @property {string[]} warnings
+ * @property {{ sheet: Doc, place: number }} [removed] The last to be removed, for Undo.
+ * @property {string[]} [typed] The ids of those who began as a blank form.
+ * @property {string} [houseRules] The name of the set that was last chosen.
+ * @property {Doc} [inherited] The house rules that it took from the last encounter.
+ */
+/** @typedef {{ id: string, name: string }} EmptySeat A player's seat whose character's arrival was undone. */
 /**
  * @typedef {object} Editor
  * @property {Plan} plan Changed in place.
@@ -22,79 +32,15 @@ import { findQuestions, openQuestions, questionsFirst, questionsFor } from "./qu
  * @property {Library} library
  * @property {Ask} ask
  * @property {Doc[]} [present] Those who are at the table already, and the ids of any who have left it.
+ * @property {Doc[]} [characters] The campaign's, with those who sit out. No newcomer gets one of their ids.
  * @property {EmptySeat[]} [emptySeats]
  */
 
 /** More than this is a list to pick from, and not a party. */
 const LARGEST_PARTY = 8;
-const MAX_SHOWN = 40;
-
-/** @param {Editor} editor @returns {Doc[]} */
-const everyone = ({ plan, present = [] }) => [...present, ...plan.encounter.combatants];
-
-/** @param {Editor} editor */
-const sidesOf = (editor) => [...new Set(everyone(editor).flatMap(({ side }) => /** @type {string[]} */ (side ?? [])))];
-
-/** The empty seats that no sheet but `self` is about to fill. @param {Editor} editor @param {Doc} [self] */
-function seatsToFill({ plan, emptySeats = [] }, self) {
-  /** @type {Doc[]} */
-  const coming = plan.encounter.combatants;
-  return emptySeats.filter(({ id }) => !coming.some((sheet) => sheet !== self && sheet.id === id));
-}
-
-/** An id that nobody else has. A player's character who comes back gets their old one, and with it their seat.
- * @param {Editor} editor @param {string} name @param {Doc} self */
-function idFor(editor, name, self) {
-  const others = everyone(editor).filter((each) => each !== self);
-  // A sheet with a count may enter as numbered copies.
-  const copies = others.flatMap(({ id, count = 0 }) =>
-    Array.from({ length: Math.min(count, 100) }, (_, n) => `${id}-${n + 1}`),
-  );
-  const otherIds = editor.setup.otherIds?.(editor.plan.encounter) ?? [];
-  const taken = new Set([...editor.setup.reservedIds, ...otherIds, ...others.map(({ id }) => id), ...copies]);
-  const stem =
-    withoutAccents(name)
-      .match(/[a-z0-9]+/g)
-      ?.join("-")
-      .slice(0, 32) ?? "combatant";
-  const ownSeat = seatsToFill(editor, self).find(
-    (seat) => seat.id === name || seat.id === stem || withoutAccents(seat.name) === withoutAccents(self.name.trim()),
-  );
-  if (ownSeat && self.control !== "gm") return ownSeat.id;
-  let id = stem;
-  for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
-  return id;
-}
-
-/** A copy's name without its number. @param {string} name */
-export const unnumbered = (name) => name.replace(/ \d+$/, "");
-
-/** "Guard" again is "Guard 2". @param {Editor} editor @param {string} wanted */
-function nameFor(editor, wanted) {
-  const taken = new Set(everyone(editor).map(({ name }) => name));
-  let name = wanted;
-  for (let number = 2; taken.has(name); number++) name = `${unnumbered(wanted).slice(0, 76)} ${number}`;
-  return name;
-}
-
-/** The side of the last one played in the same way, or else a new side. @param {Editor} editor @param {boolean} foe @param {Doc[]} [coming] */
-function sideFor(editor, foe, coming = []) {
-  const alike = [...everyone(editor), ...coming].findLast(({ side, control }) => side && (control === "gm") === foe);
-  return alike?.side ?? (foe ? "opposition" : "party");
-}
-
-/** @param {Editor} editor @param {Doc} source @param {string} [side] @returns {Doc} */
-function addCombatant(editor, source, side = sideFor(editor, source.control === "gm")) {
-  const name = nameFor(editor, source.name);
-  /** @type {Doc} */
-  const sheet = { ...structuredClone(source), name, side };
-  sheet.id = idFor(editor, (name === source.name && source.id) || name, sheet);
-  editor.plan.encounter.combatants.push(sheet);
-  return sheet;
-}
 
 /** @param {Editor} editor @param {Imported} imported */
-export function takeImport(editor, { rules, combatants, warnings, sideless, warned }) {
+export async function takeImport(editor, { rules, combatants, warnings, sideless, warned }) {
   const { plan, library } = editor;
   if (rules !== plan.encounter.rules)
     throw new Error(`That is for another rule set (${rules}), and this is ${editor.setup.title}.`);
@@ -103,69 +49,42 @@ export function takeImport(editor, { rules, combatants, warnings, sideless, warn
     sheet,
     warnings: (warnedOf.get(sheet.id) ?? []).map((place) => warnings[place]),
   }));
-  const isStored = library.keep(items);
   const sided = combatants.filter(({ id }) => !sideless.includes(id));
-  if (combatants.length <= LARGEST_PARTY) {
-    // Someone with no side joins the last who is played in the same way, be that one further down the file.
-    const sideOf = (/** @type {Doc} */ sheet) =>
-      sided.includes(sheet) ? sheet.side : sideFor(editor, sheet.control === "gm", sided);
-    for (const sheet of combatants) addCombatant(editor, sheet, sideOf(sheet));
-    plan.warnings.push(...warnings);
-    return;
+  if (combatants.length > LARGEST_PARTY) {
+    const inLibrary = new Set(items.flatMap((each) => each.warnings));
+    plan.warnings.push(...warnings.filter((each) => !inLibrary.has(each)).slice(0, 200));
+    await library.keep(items, "imported");
+    return openLibrary(editor, sided);
   }
-  const inLibrary = new Set(items.flatMap((each) => each.warnings));
-  plan.warnings.push(...warnings.filter((each) => !inLibrary.has(each)).slice(0, 200));
-  if (!isStored) plan.warnings.push("This browser has no room to keep the list, so it lasts until the page is closed.");
-  openLibrary(editor, sided);
+  // A file's own map and pairings hold only if nobody else is in the encounter.
+  const isWholeCast = !editor.present && !plan.encounter.combatants.length;
+  for (const sheet of combatants) {
+    // Someone with no side goes by the others' sides, be they further down the file.
+    const side = sided.includes(sheet) ? sheet.side : sideFor(editor, sheet.control === "gm", sided);
+    addCombatant(editor, isWholeCast ? sheet : unplaced(editor, sheet), side);
+  }
+  plan.warnings.push(...warnings);
+  const refused = await library.keep(items, "imported");
+  if (refused) plan.warnings.push(`They are not kept in the library. ${refused}`);
 }
 
-/** @param {Editor} editor @param {Doc[]} [sided] Those just imported from a file that gives their side. */
-function openLibrary(editor, sided = []) {
-  const typed = { search: "" };
-  /** @param {LibraryItem} item */
-  const add = async ({ sheet, warnings }) => {
-    const stated = sided.find(({ id, name }) => id === sheet.id && name === sheet.name)?.side;
-    const added = addCombatant(editor, sheet, stated);
-    toast(`${added.name} is added.`);
-    editor.plan.warnings.push(...warnings.filter((each) => !editor.plan.warnings.includes(each)));
-    await findQuestions(editor, [added]);
-    if (openQuestions(added).length) openQuestionsSheet(editor, added);
-  };
-  /** @param {LibraryItem} item */
-  const row = (item) =>
-    h(
-      "li.row",
-      h("div.grow", h("strong", item.sheet.name), h("span.hint", editor.setup.summary(item.sheet))),
-      openQuestions(item.sheet).length > 0 && chip("Will ask"),
-      item.warnings.length > 0 && chip(plural(item.warnings.length, "warning"), "warn"),
-      button("Add", () => add(item), { kind: "small", icon: "plus", "aria-label": `Add ${item.sheet.name}` }),
-    );
-  openSheet("Library", () => {
-    const { all, kept } = editor.library;
-    const found = all.filter(({ sheet }) =>
-      matches(`${sheet.name} ${editor.setup.keywords?.(sheet) ?? ""}`, typed.search),
-    );
-    const shown = found.slice(0, MAX_SHOWN);
-    const sheets = shown.map(({ sheet }) => sheet);
-    const count =
-      found.length > MAX_SHOWN ? `The first ${MAX_SHOWN} of ${found.length}` : `${found.length} of ${all.length}`;
-    return [
-      textField("Search", bind(typed, "search"), {
-        type: "search",
-        hint: all.length ? count : "Whoever you import or play is kept here.",
-      }),
-      h("ul.rows.found", { updated: () => findQuestions(editor, sheets) }, shown.map(row)),
-      kept.length > 0 && button("Empty the library", () => editor.library.clear(), { kind: "quiet small" }),
-    ];
-  });
-}
-
-/** @param {Editor} editor @param {Doc} sheet @param {boolean} [fresh] Nothing refers to its id yet, so that follows its name. */
+/** @param {Editor} editor @param {Doc} sheet @param {boolean} [fresh] Nothing refers to its id yet, so that follows its name until the form closes. */
 function openSheetForm(editor, sheet, fresh = false) {
   /** @param {string} name */
   const rename = (name) => {
     sheet.name = name;
-    if (fresh) sheet.id = idFor(editor, name, sheet);
+    if (!fresh) return;
+    const others = (editor.plan.typed ?? []).filter((id) => id !== sheet.id);
+    sheet.id = idFor(editor, name, sheet);
+    editor.plan.typed = [...others, sheet.id];
+  };
+  const settle = () => {
+    sheet.side = sideSpelled(editor, sheet.side, sheet);
+    if (sheet.name) sheet.name = nameFor(editor, sheet);
+  };
+  const save = async () => {
+    const refused = await editor.library.keep([{ sheet, warnings: [] }], "saved");
+    toast(refused || `The library has ${sheet.name} as on this sheet, and unhurt.`);
   };
   /** @param {string} control */
   const setControl = (control) => {
@@ -196,20 +115,14 @@ function openSheetForm(editor, sheet, fresh = false) {
         sidesOf(editor).map((side) => h("option", side)),
       ),
       editor.setup.combatant(sheet, editor.plan.encounter, editor.ask, editor.setup.reference),
+      button("Save to the library", save, { kind: "quiet small", icon: "book", disabled: !sheet.name }),
       h("div.foot", submitButton("Done", { kind: "primary wide" })),
     );
   // The form takes only figures, so any questions come first.
   openSheet(fresh ? "New combatant" : sheet.name, (close) => (!fresh && questionsFirst(editor, sheet)) || body(close), {
     wide: true,
+    onclose: settle,
   });
-}
-
-/** Closes by itself at the last answer. @param {Editor} editor @param {Doc} sheet */
-function openQuestionsSheet(editor, sheet) {
-  openSheet(
-    sheet.name,
-    (close) => questionsFirst(editor, sheet) || h("span", { mounted: () => queueMicrotask(close) }),
-  );
 }
 
 /** @param {Editor} editor @param {boolean} foe */
@@ -219,41 +132,45 @@ function addBlank(editor, foe) {
     name: foe ? "Foe" : "Hero",
     control: foe ? "gm" : "player",
   });
+  editor.plan.typed = [...(editor.plan.typed ?? []), sheet.id];
   openSheetForm(editor, sheet, true);
 }
 
 /** With the sheet that the library has kept, or else with a blank one to fill in.
  * @param {Editor} editor @param {EmptySeat} seat */
-function bringBack(editor, { id, name }) {
-  const kept = editor.library.kept.find(({ sheet }) => sheet.name === name && sheet.control !== "gm")?.sheet;
+async function bringBack(editor, { id, name }) {
+  await editor.library.load();
+  if (!seatsToFill(editor).some((seat) => seat.id === id)) return;
+  const kept = editor.library.all.find(({ sheet }) => sheet.name === name && sheet.control !== "gm")?.sheet;
   const source = { ...(kept ?? editor.setup.blank(editor.setup.reference)), id, name, control: "player" };
-  const sheet = addCombatant(editor, source, sidesOf(editor).includes(kept?.side) ? kept?.side : undefined);
+  const side = sidesOf(editor).includes(kept?.side) ? kept?.side : undefined;
+  const sheet = addCombatant(editor, unplaced(editor, source), side);
   if (!kept) openSheetForm(editor, sheet);
 }
 
-/** @type {WeakMap<Plan, { importing: Awaited<void>, removed: { sheet: Doc, place: number } | null }>} */
-const rosterStates = new WeakMap();
+/** @type {WeakMap<Plan, Awaited<void>>} */
+const imports = new WeakMap();
 
 /** @param {Editor} editor @returns {Child} */
 export function roster(editor) {
   const { plan, setup } = editor;
   /** @type {Doc[]} */
   const combatants = plan.encounter.combatants;
-  const state = rosterStates.get(plan) ?? { importing: new Awaited(), removed: null };
-  rosterStates.set(plan, state);
-  const { importing, removed } = state;
+  const importing = imports.get(plan) ?? new Awaited();
+  imports.set(plan, importing);
+  const { removed } = plan;
   const sides = sidesOf(editor);
 
   /** @param {Doc} sheet */
   const remove = (sheet) => {
-    state.removed = { sheet, place: combatants.indexOf(sheet) };
-    combatants.splice(state.removed.place, 1);
+    plan.removed = { sheet, place: combatants.indexOf(sheet) };
+    combatants.splice(plan.removed.place, 1);
   };
   const restore = () => {
-    if (removed)
-      combatants.splice(removed.place, 0, { ...removed.sheet, id: idFor(editor, removed.sheet.id, removed.sheet) });
-    state.removed = null;
+    if (removed) combatants.splice(removed.place, 0, removed.sheet);
+    delete plan.removed;
   };
+  const isBack = combatants.some(({ id }) => id === removed?.sheet.id);
   /** @param {Doc} sheet */
   const playedBy = (sheet) => {
     const seat = editor.emptySeats?.find(({ id }) => id === sheet.id);
@@ -312,6 +229,7 @@ export function roster(editor) {
     seatsToFill(editor).map(emptySeat),
     sides.map(sideList),
     removed &&
+      !isBack &&
       h(
         "div.spread",
         h("span.muted", `${removed.sheet.name} is removed.`),

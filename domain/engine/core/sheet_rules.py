@@ -36,6 +36,10 @@ class SheetRules:
     """
     free_text: tuple[str, ...] = ()
     """The fields beside `name`, `side` and `notes` in which a "?" is only text."""
+    placement: tuple[str, ...] = ()
+    """The fields of a sheet that refer to one encounter's map or combatants, and would be refused in another."""
+    condition: tuple[str, ...] = ()
+    """The fields that say how a combatant enters one fight, such as wounds. A played sheet is shelved without them."""
     reference: Callable[[], object] = lambda: None
     """What a client's forms for a file need to know, beyond what the fields' own types say."""
 

@@ -49,12 +49,14 @@ def by_spelling(known: Iterable[str]) -> dict[str, str]:
 
 
 def spelled_alike(names: Iterable[str]) -> list[str]:
-    """Names that differ only in case, spacing, a last period or how a letter is stored all become the first of them."""
+    """Names that read alike all become the first of them."""
     first: dict[str, str] = {}
-    return [
-        first.setdefault(unicodedata.normalize("NFKC", plain_text(name)).casefold().removesuffix("."), name)
-        for name in names
-    ]
+    return [first.setdefault(as_it_reads(name), name) for name in names]
+
+
+def as_it_reads(name: str) -> str:
+    """The same for names that differ only in case, spacing, a last period or how a letter is stored."""
+    return unicodedata.normalize("NFKC", plain_text(name)).casefold().removesuffix(".")
 
 
 def whole_number(value: object, signed: bool = True) -> int | None:

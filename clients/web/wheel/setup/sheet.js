@@ -224,6 +224,7 @@ export const CHARACTER_FORMS = {
       .filter(Boolean)
       .join(" · ");
   },
+  entersAsCopies: ({ count = 1 }) => count > 1,
   combatant: (sheet, encounter, ask, reference) => sheetForm(withOwnGear(reference, encounter), sheet, encounter, ask),
   question: (sheet, question, encounter, reference) => wordingOf(withOwnGear(reference, encounter), sheet, question),
 };

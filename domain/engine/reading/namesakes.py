@@ -1,0 +1,35 @@
+"""Numbers those who would read alike: Guard, Guard 2 and Guard 3."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from tiltyard.domain.engine.reading.spelling import as_it_reads
+
+_LONGEST_NAME = 80
+
+
+def numbered(name: str, number: int) -> str:
+    """The name is cut short to leave room for the number."""
+    return f"{name[: _LONGEST_NAME - 1 - max(len(str(number)), 2)]} {number}"
+
+
+def unnumbered(name: str) -> str:
+    stem, _, number = name.rpartition(" ")
+    return stem if stem and number.isdecimal() else name
+
+
+def numbered_apart(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
+    """Whoever is first with a name keeps it, unless it is `taken`. The others get the lowest number that is free."""
+    used = set(map(as_it_reads, taken))
+    apart, namesakes = list(names), []
+    for place, name in enumerate(names):
+        if as_it_reads(name) in used:
+            namesakes.append(place)
+        used.add(as_it_reads(name))
+    numbers: dict[str, count[int]] = {}
+    for place in namesakes:
+        stem = unnumbered(names[place])
+        tries = (numbered(stem, number) for number in numbers.setdefault(as_it_reads(stem), count(2)))
+        apart[place] = next(name for name in tries if as_it_reads(name) not in used)
+        used.add(as_it_reads(apart[place]))
+    return apart

@@ -1,0 +1,105 @@
+"""The library. A joined GM has their campaign's, and a connection with only the host key has the host's."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from tiltyard.domain.campaign import library as shelves
+from tiltyard.domain.campaign.library import Item, Shelf
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.files.encounter import rules_called
+from tiltyard.server.archive import libraries
+from tiltyard.server.handlers.session import Session
+from tiltyard.server.protocol import messages, results
+from tiltyard.server.stores.base import Full
+from tiltyard.server.stores.records import Stored
+
+PAGE_BYTES = 768 * 2**10
+
+
+async def _library_of(session: Session) -> str:
+    if not session.is_gm:
+        return libraries.OF_THE_HOST
+    return libraries.of_campaign(await _key(session))
+
+
+async def _key(session: Session) -> str:
+    key = session.room.encounter
+    while previous := await session.node.store.setting(key, "previous"):
+        key = previous
+    return key
+
+
+async def read(session: Session, message: messages.ReadLibrary) -> results.LibraryPage:
+    library, rules = await _library_of(session), rules_called(message.rules).name
+    stored = await libraries.read_shelf(session.node.store, library, rules)
+    if session.is_gm and session.room.encounter not in stored.value.arrivals:
+        # A library with no room for them can still be read.
+        with suppress(Refusal, Full):
+            stored = await _take_in_opposition(session, library, rules) or stored
+    shelf = stored.value
+    return results.LibraryPage(
+        version=stored.version.seq,
+        total=len(shelf.items),
+        items=_page_of(shelf.items[message.after :]),
+        house_rules=shelf.house_rules,
+        last_options=shelf.last_options,
+        arrivals=shelf.arrivals,
+    )
+
+
+async def _take_in_opposition(session: Session, library: str, rules: str) -> Stored[Shelf] | None:
+    """The foes of the GM's encounter as its file had them, whichever client started it."""
+    room = session.gm_room
+    file = await room.log.first_file(session.projection)
+    if file["rules"] != rules:
+        return None
+    foes = shelves.opposition_in(file)
+
+    def change(shelf: Shelf) -> Shelf:
+        return shelves.with_arrival(shelves.with_items(shelf, foes, "played"), room.encounter)
+
+    return await libraries.change_shelf(session.node.store, library, rules, change)
+
+
+def _page_of(items: Sequence[Item]) -> list[Item]:
+    page, size = [], 0
+    for item in items:
+        size += shelves.size_of(item)
+        if size > PAGE_BYTES:
+            break
+        page.append(item)
+    return page
+
+
+async def keep(session: Session, message: messages.KeepInLibrary) -> results.LibraryVersion:
+    library, rules = await _library_of(session), rules_called(message.rules).name
+    items = await asyncio.to_thread(shelves.items_of, rules, message.items, message.origin)
+
+    def change(shelf: Shelf) -> Shelf:
+        return shelves.with_arrival(shelves.with_items(shelf, items, message.origin), message.arrival)
+
+    stored = await libraries.change_shelf(session.node.store, library, rules, change)
+    return results.LibraryVersion(stored.version.seq)
+
+
+async def remove(session: Session, message: messages.RemoveFromLibrary) -> results.LibraryVersion:
+    library, rules, store = await _library_of(session), rules_called(message.rules).name, session.node.store
+    names = None if message.everyone else set(message.names)
+    try:
+        stored = await libraries.change_shelf(store, library, rules, lambda shelf: shelves.without_items(shelf, names))
+    except libraries.Damaged:
+        if not message.everyone:
+            raise
+        return results.LibraryVersion((await libraries.start_afresh(store, library)).seq)
+    return results.LibraryVersion(stored.version.seq)
+
+
+async def name_house_rules(session: Session, message: messages.NameHouseRules) -> results.LibraryVersion:
+    library, rules, options = await _library_of(session), rules_called(message.rules).name, message.options
+    if options is not None:
+        options = await asyncio.to_thread(shelves.checked_options, rules, options)
+    stored = await libraries.change_shelf(
+        session.node.store, library, rules, lambda shelf: shelves.with_house_rules(shelf, message.name, options)
+    )
+    return results.LibraryVersion(stored.version.seq)
