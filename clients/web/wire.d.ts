@@ -120,6 +120,20 @@ export type LibraryVersion = { version: number };
 export type Line = [event: number, text: string];
 export type Listing = { encounter: string; name: string; rules: string; status: string; seq: number; head: string; time: number };
 export type Lobby = { type: "lobby"; encounter: string; name: string; characters: Character[] };
+export type Luck = {
+  name: string;
+  rolls: number;
+  expected: number;
+  actual: number;
+  low: number;
+  high: number;
+  at_most: number;
+  at_least: number;
+  verdict: "lucky" | "unlucky" | "usual";
+  typed: number;
+  turned: number;
+};
+export type LuckTable = { combatants: Record<string, Luck>; notes: string[]; markdown: string };
 export interface Messages {
   command: { type: "command"; command: any; prompt?: string | null; id?: string };
   create: {
@@ -166,6 +180,7 @@ export interface Messages {
   library_remove: { type: "library_remove"; rules: string; names?: string[]; everyone?: boolean; id?: string; key?: string };
   list: { type: "list"; id?: string; key?: string };
   load: { type: "load"; text: string; more?: boolean; id?: string; key?: string };
+  luck: { type: "luck"; campaign?: boolean; id?: string };
   next: { type: "next"; encounter: Record<string, any>; party?: boolean; id?: string };
   party: { type: "party"; whole?: boolean; id?: string };
   pick: { type: "pick"; token: string; seat: string; id?: string };
@@ -173,6 +188,7 @@ export interface Messages {
   preview: { type: "preview"; to?: number | null; commit?: number | null; correction?: Record<string, any> | null; id?: string };
   questions: { type: "questions"; rules: string; sheets: Record<string, any>[]; id?: string; key?: string };
   read: { type: "read"; file: File; id?: string; key?: string };
+  recap: { type: "recap"; id?: string };
   replay: { type: "replay"; at: number; seat?: string | null; id?: string };
   share: { type: "share"; link?: string; id?: string };
   simulate: {
@@ -186,6 +202,7 @@ export interface Messages {
   spell: { type: "spell"; name: string; id?: string; key?: string };
   timeline: { type: "timeline"; after?: number; id?: string };
   undelete: { type: "undelete"; encounter: string; id?: string; key?: string };
+  viewer: { type: "viewer"; part?: number; every_seat?: boolean; id?: string };
   webhook: { type: "webhook"; url?: string | null; id?: string };
   weigh: { type: "weigh"; prompt: string; command: any; id?: string };
   work_out: { type: "work_out"; encounter: Record<string, any>; alone?: boolean; id?: string; key?: string };
@@ -230,6 +247,7 @@ export type Question = {
   entry: (string | number)[];
 };
 export type Quote = { rule: string; origin: string; text: string };
+export type Recap = { markdown: string };
 export type Received = { received: number };
 export type Restored = { restored: string };
 export interface Results {
@@ -253,6 +271,7 @@ export interface Results {
   library_remove: LibraryVersion;
   list: Encounters;
   load: Created | Received;
+  luck: LuckTable;
   next: Created;
   party: Record<string, any>;
   pick: Token;
@@ -260,12 +279,14 @@ export interface Results {
   preview: Undoing | DryRun;
   questions: OpenQuestions;
   read: FileRead;
+  recap: Recap;
   replay: Moment;
   share: Sharing;
   simulate: Summary;
   spell: Spelled;
   timeline: Plot;
   undelete: Restored;
+  viewer: ViewerPart;
   webhook: WebhookState;
   weigh: any;
   work_out: WorkedOut;
@@ -508,6 +529,7 @@ export type View<G> = {
   replaying: boolean;
   earlier: Record<string, Earlier>;
 };
+export type ViewerPart = { text: string; more: boolean };
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };
 export type WebhookState = { set: boolean; allowed: string[] };
 export type WorkedOut = { game: any };

@@ -21,7 +21,7 @@ from tiltyard.domain.engine.core.commands import (
 )
 from tiltyard.domain.engine.core.play import Play, Suspended
 from tiltyard.domain.engine.core.refusal import DoesNotFit, Refusal, suggest, wrong
-from tiltyard.domain.engine.core.rolls import Scoring
+from tiltyard.domain.engine.core.rolls import Attempt, Scoring
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Names, Rule, RuleSet, Setup, Tally
 from tiltyard.domain.engine.core.sheet_rules import Belongings, Document, NearMiss, SheetRules
 from tiltyard.domain.engine.core.state import Plural
@@ -77,6 +77,7 @@ __all__ = [
     "Amendment",
     "AnyPrompt",
     "Ask",
+    "Attempt",
     "Belongings",
     "Case",
     "Change",

@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
-from tiltyard.server.handlers import campaign, hosting, joining, library, pings, playing, preparing, reviewing
+from tiltyard.server.handlers import campaign, hosting, joining, library, pings, playing, preparing, reviewing, sharing
 from tiltyard.server.handlers.session import Session, TooFast
 from tiltyard.server.limits import MAX_NESTING, ORDINARY_COMMAND, SMALL_FRAME, too_costly_to_parse, too_deep
 from tiltyard.server.node.node import Node
@@ -48,6 +48,9 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Preview: reviewing.preview,
     messages.Timeline: reviewing.timeline,
     messages.Export: reviewing.export,
+    messages.Recap: sharing.recap,
+    messages.Luck: sharing.luck,
+    messages.Viewer: sharing.viewer,
     messages.Party: campaign.party,
     messages.Fork: hosting.fork,
     messages.Create: hosting.create,
@@ -74,6 +77,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
 
 _CANCELLED_ON_LEAVING = frozenset(
     {messages.History, messages.Replay, messages.Preview, messages.Timeline, messages.Export, messages.Simulate}
+    | {messages.Recap, messages.Luck, messages.Viewer}
 )
 """Work that may be long and changes nothing. It stops when the asker leaves."""
 

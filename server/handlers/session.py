@@ -1,5 +1,8 @@
 """What the server knows of one connection."""
 
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.base import GM
@@ -16,8 +19,26 @@ class TooFast(Refusal):
         self.wait = wait
 
 
+class Download(NamedTuple):
+    """A file that is being sent in parts."""
+
+    next_part: int
+    pieces: AsyncIterator[bytes]
+
+
 class Session:
-    __slots__ = ("authenticated", "joined", "node", "peer", "rate_limit", "seat", "time_share", "token", "upload")
+    __slots__ = (
+        "authenticated",
+        "download",
+        "joined",
+        "node",
+        "peer",
+        "rate_limit",
+        "seat",
+        "time_share",
+        "token",
+        "upload",
+    )
 
     def __init__(self, node: Node, peer: Peer) -> None:
         self.node, self.peer = node, peer
@@ -33,6 +54,7 @@ class Session:
         """On the seconds that its messages take to answer."""
         self.upload = bytearray()
         """The parts of a log that it has sent so far."""
+        self.download: Download | None = None
 
     @property
     def room(self) -> Room:

@@ -120,6 +120,21 @@ class Export(SeatMessage, frozen=True, tag="export"):
     after: Count = 0
 
 
+class Recap(SeatMessage, frozen=True, tag="recap"):
+    pass
+
+
+class Luck(SeatMessage, frozen=True, tag="luck"):
+    campaign: bool = False
+    """Over every encounter that the link opens, with the GM's combatants as one."""
+
+
+class Viewer(SeatMessage, frozen=True, tag="viewer"):
+    part: Count = 0
+    every_seat: bool = False
+    """With all the secrets of an encounter that is over and opened."""
+
+
 class Party(SeatMessage, frozen=True, tag="party"):
     whole: bool = False
     """The whole encounter file, with the opposition and the house rules."""

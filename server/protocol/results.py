@@ -56,6 +56,15 @@ class ExportPage(Struct, frozen=True):
     lines: list[str]
 
 
+class Recap(Struct, frozen=True):
+    markdown: str
+
+
+class ViewerPart(Struct, frozen=True):
+    text: str
+    more: bool
+
+
 class Examples(Struct, frozen=True):
     examples: dict[str, Any]
 

@@ -11,16 +11,16 @@ examples:
 
 import json
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 import msgspec
 
 from tiltyard.clients.cli.console import BadInput, show, show_json, warn
+from tiltyard.clients.cli.inputs import blaming
 from tiltyard.clients.cli.logs import open_history, refusing_untellable, require_commit, run_mark, story_lines
 from tiltyard.clients.cli.output import Output, force_argument
-from tiltyard.clients.cli.reviewing.replay_data import replay_data
-from tiltyard.clients.cli.reviewing.viewer import Label, label_in, viewer_page
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.refusal import suggest
 from tiltyard.domain.engine.core.state import Table
@@ -31,6 +31,8 @@ from tiltyard.domain.engine.projection.shown import View
 from tiltyard.domain.engine.projection.summary import summary
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
+from tiltyard.server.archive.viewer_data import every_viewer, replay_data
+from tiltyard.server.transport.viewer_page import Label, label_in, viewer_page
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -89,7 +91,7 @@ def _as_json(value: object) -> str:
 
 def _write_viewer(args: Namespace) -> None:
     output = Output(args.html, args.force, source=args.log)
-    old = label_in(args.html) if output.is_taken else None
+    old = _label_of(args.html) if output.is_taken else None
     if output.is_taken and old is None:
         raise output.refusal("holds something other than a viewer that this Tiltyard wrote")
     history, latest = open_history(args.log)
@@ -97,25 +99,28 @@ def _write_viewer(args: Namespace) -> None:
     require_commit(latest, at)
     if old:
         _require_nothing_lost(output, old, history, latest)
-    # While play goes on after an opening, a file that is passed around would show what is hidden again.
-    has_every_seat = house.opened > 0 and latest.scene.ending is not None
+    everyone = every_viewer(latest)
+    private = args.seat == owner != SPECTATOR and latest.seq > house.opened
     if args.seat:
         _require_viewable(history, latest, args.seat, 1)
-        seats = [args.seat]
+        viewers = {args.seat: latest.seq if private or args.seat == SPECTATOR else house.opened}
     else:
-        seats = [ALL_SEEING, *house.seats, SPECTATOR] if has_every_seat else [SPECTATOR]
-    # What came after the opening, such as a GM's note, is still secret. So other eyes end there, unless asked for.
-    private = args.seat == owner != SPECTATOR and latest.seq > house.opened
-    viewers = {seat: latest.seq if private or seat == SPECTATOR else house.opened for seat in seats}
+        viewers = everyone or {SPECTATOR: latest.seq}
     label = Label(latest.seq, latest.head, owner if private else "", run_mark(history))
-    output.write(viewer_page(house, label, replay_data(history, latest, viewers, at)), private)
+    with blaming(args.log):
+        output.write(viewer_page(house.name, house.rules, label, replay_data(history, latest, viewers, at)), private)
     output.tell(f"Wrote {args.html}. Open it in a browser.")
     if private:
         output.tell(f"It holds {owner}'s secrets. For one to share, leave out --seat.")
     elif min(viewers.values()) < latest.seq:
         output.tell(_sealed_after(house.opened))
-    elif not (args.seat or has_every_seat or owner == SPECTATOR):
+    elif not (args.seat or everyone or owner == SPECTATOR):
         output.tell(f"It holds only what a spectator saw. For your own eyes, add --seat {owner}.")
+
+
+def _label_of(path: str) -> Label | None:
+    with Path(path).open("rb") as file:
+        return label_in(file.read(2048))
 
 
 def _require_nothing_lost(output: Output, old: Label, history: History, latest: Table[Any]) -> None:

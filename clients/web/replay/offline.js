@@ -11,7 +11,7 @@ import { Playback, viewerLabel } from "./playback.js";
 
 /** One commit as one viewer saw it. The first has a `view`, and the rest have `changes`.
  * @typedef {{ entry: Entry, why: Explanation, view?: View, changes: Change[] }} SeenCommit */
-/** Written by clients/cli/reviewing/replay_data.py.
+/** Written by server/archive/viewer_data.py.
  * @typedef {{ viewers: string[], own_eyes_until: Record<string, number>, at: number, names: Record<string, string>, points: Point[], commits: Record<string, SeenCommit>[] }} ReplayData */
 
 /** @returns {Promise<ReplayData>} */

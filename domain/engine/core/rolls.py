@@ -22,6 +22,19 @@ class Scoring(NamedTuple):
     """Its faces can add dice without end, so a dry run tries only those that are added to a roll that stood."""
 
 
+class Attempt(NamedTuple):
+    """A roll that passes or fails, for the luck table."""
+
+    combatant: str
+    chance: float
+    """Of passing, from 0 to 1, as it stood before the dice fell."""
+    passed: bool
+    """As the dice first fell, before anything was spent to change them."""
+    typed: bool = False
+    turned: bool = False
+    """Whether such spending then changed the result."""
+
+
 class Unrolled(NamedTuple):
     """Dice that no throw has given faces yet."""
 

@@ -1,6 +1,6 @@
 """All that the table asks of a rule set, and the values that pass between them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -21,6 +21,7 @@ from tiltyard.domain.engine.core.commands import (
     Seconds,
 )
 from tiltyard.domain.engine.core.refusal import Refusal, wrong
+from tiltyard.domain.engine.core.rolls import Attempt
 from tiltyard.domain.engine.core.sheet_rules import SheetRules
 from tiltyard.domain.engine.core.versions import TABLE_VERSION, Change
 from tiltyard.events.base import Event, Reveal, Secret
@@ -242,6 +243,8 @@ class RuleSet(Generic[G, V]):
     """Where play stands. After a rewind, a roll gets its faces back only in the same act. No mark may come twice."""
     weigh: Callable[[G, Ask, Command], Struct | None] = lambda game, ask, command: None
     """What this answer would come to, such as its dice, from no more than its sender may know. Nothing is played."""
+    luck: Callable[[Sequence[Event]], Iterable[Attempt]] = lambda events: ()
+    """Each roll that passes or fails among some events of one commit, once. It may be given a single event."""
 
     # Prompts
     kinds: Mapping[str, str] = field(default_factory=dict)

@@ -207,10 +207,10 @@ def _replay_ended(event: ReplayEnded, names: Names) -> str | None:
         ending = "The correction is made, and all later play is repeated."
     else:
         return None
-    return " ".join([ending, *(_changed(names[who], figures) for who, figures in event.difference.items())])
+    return " ".join([ending, *(figures_changed(names[who], figures) for who, figures in event.difference.items())])
 
 
-def _changed(name: str, figures: Mapping[str, int]) -> str:
+def figures_changed(name: str, figures: Mapping[str, int]) -> str:
     changes = (f"{figure.replace('_', ' ')} {'+' if by > 0 else '−'}{abs(by)}" for figure, by in figures.items())
     return f"For {name}, that makes {', '.join(changes)}."
 

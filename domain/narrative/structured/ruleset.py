@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tiltyard.domain.engine.api import RuleSet
+from tiltyard.domain.narrative.dice import luck
 from tiltyard.domain.narrative.dice.faces import DICE
 from tiltyard.domain.narrative.sheets.rules import SHEETS
 from tiltyard.domain.narrative.structured import corrections, decide, saving, view
@@ -34,6 +35,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     details=(TurnDetail, SpendDetail),
     view_type=GameView,
     dice=DICE,
+    luck=luck.attempts_in,
     book=BOOK,
     kinds=asks.KINDS,
     blank=Game(),

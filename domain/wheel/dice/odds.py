@@ -45,19 +45,27 @@ def total_of(count: int, penalty: int, divisor: int) -> int:
 
 def standard(pool: Pool, obstacle: int) -> int:
     """The chance in percent of reaching the obstacle."""
-    return _percent(sum(successes(pool.size, pool.needs, pool.opens)[obstacle:]))
+    return _percent(chance_of_reaching(pool, obstacle))
+
+
+def chance_of_reaching(pool: Pool, obstacle: int) -> float:
+    return sum(successes(pool.size, pool.needs, pool.opens)[obstacle:])
 
 
 def versus(own: Pool, other: Pool, divisors: tuple[int, int], needs: int) -> int:
     """The chance in percent that `own` beats `other` by a margin of `needs` or more."""
+    return _percent(chance_of_beating(own, other, divisors, needs))
+
+
+def chance_of_beating(own: Pool, other: Pool, divisors: tuple[int, int], needs: int) -> float:
     ours = own.size, own.needs, own.opens, penalty_of(own), divisors[0]
     return _versus(ours, (other.size, other.needs, other.opens, penalty_of(other), divisors[1]), needs)
 
 
 @lru_cache(maxsize=4096)
-def _versus(own: tuple[int, ...], other: tuple[int, ...], needs: int) -> int:
+def _versus(own: tuple[int, ...], other: tuple[int, ...], needs: int) -> float:
     ours = _totals(*own)
-    return _percent(sum(p * sum(ours[max(total + needs, 0) :]) for total, p in enumerate(_totals(*other))))
+    return sum(p * sum(ours[max(total + needs, 0) :]) for total, p in enumerate(_totals(*other)))
 
 
 def _totals(size: int, needs: int, opens: int, penalty: int, divisor: int) -> list[float]:

@@ -7,7 +7,7 @@ from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.character import notes
 from tiltyard.domain.wheel.commands import Script, StandingScript
 from tiltyard.domain.wheel.dice.throws import DICE
-from tiltyard.domain.wheel.fight import corrections, view
+from tiltyard.domain.wheel.fight import corrections, luck, view
 from tiltyard.domain.wheel.fight.book import BOOK
 from tiltyard.domain.wheel.fight.bot import tactics
 from tiltyard.domain.wheel.fight.changes import CHANGES
@@ -39,6 +39,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     details=(ScriptDetail, ForfeitDetail, ChoiceDetail),
     view_type=view.FightView,
     dice=DICE,
+    luck=luck.attempts_in,
     book=BOOK,
     kinds=asks.KINDS,
     orders=asks.ORDERS,

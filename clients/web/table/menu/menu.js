@@ -31,6 +31,11 @@ async function simulate(table) {
 }
 
 /** @param {Session} table */
+async function share(table) {
+  await (await import("../share/sheet.js")).openShare(table);
+}
+
+/** @param {Session} table */
 export function openMenu(table) {
   const work = new Awaited();
   const hostKey = recall("host", "");
@@ -41,6 +46,7 @@ export function openMenu(table) {
       h(
         "div.menu",
         menuItem("play", "Replay", "Step through it, with plots.", () => work.run(table.replay(table.seq))),
+        menuItem("send", "Share", "A recap, everyone's luck, a replay to keep.", () => work.run(share(table))),
         table.live &&
           menuItem("book", "Standing orders", "Fewer questions, real dice, a bot.", () => openOrders(table)),
         table.gm && [

@@ -15,7 +15,7 @@ const installed = fetchInstalled().catch(() => null);
 const styles = new Map();
 
 /** @param {string} href */
-function loadStyle(href) {
+export function loadStyle(href) {
   if (!styles.has(href)) {
     const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
     styles.set(href, new Promise((done) => (link.onload = link.onerror = done)));

@@ -7,13 +7,11 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from html import escape, unescape
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from tiltyard.clients.cli.console import BadInput
-from tiltyard.domain.engine.core.state import House
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE, encode
 from tiltyard.server.transport.web_files import panels_of, web_files
 
@@ -54,19 +52,18 @@ class Label(Struct, frozen=True):
     """The mark of the `tiltyard run` command that made its log, if one did."""
 
 
-def label_in(path: str) -> Label | None:
-    with Path(path).open("rb") as file:
-        found = _LABEL.search(file.read(2048))
+def label_in(start_of_file: bytes) -> Label | None:
+    found = _LABEL.search(start_of_file)
     try:
         return msgspec.json.decode(unescape(found[1].decode()), type=Label) if found else None
     except UNREADABLE:
         return None
 
 
-def viewer_page(house: House, label: Label, replay_data: Iterable[bytes]) -> Iterator[bytes]:
+def viewer_page(name: str, rules: str, label: Label, replay_data: Iterable[bytes]) -> Iterator[bytes]:
     scripts, sheets = ["replay/offline.js"], [f"styles/{name}.css" for name in _STYLES]
     start = 'import { show } from "web/replay/offline.js";'
-    panels = panels_of(house.rules)
+    panels = panels_of(rules)
     if "index" in panels:
         scripts.append(panels["index"])
         start += f'import panels from "web/{panels["index"]}";show(panels);'
@@ -83,7 +80,7 @@ def viewer_page(house: House, label: Label, replay_data: Iterable[bytes]) -> Ite
     yield _PAGE.format(
         label=escape(encode(label).decode()),
         policy=policy,
-        title=escape(house.name),
+        title=escape(name),
         icon=_data_url("image/svg+xml", _text("icon.svg")),
         style=styles,
         modules=modules,
@@ -128,7 +125,7 @@ def _style_sheet(path: str) -> str:
 
 def _text(path: str) -> str:
     if path not in web_files():
-        raise BadInput(f"The rule set's panels import {path}, which is not installed.")
+        raise Refusal("no_panels", f"The rule set's panels import {path}, which is not installed.")
     return web_files()[path].read_text(encoding="utf-8")
 
 

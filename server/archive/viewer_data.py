@@ -13,6 +13,7 @@ from tiltyard.domain.engine.log.writing import AppliedCommit
 from tiltyard.domain.engine.projection.caches import ViewCache
 from tiltyard.domain.engine.projection.explain import played_from
 from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.secrecy import ALL_SEEING
 from tiltyard.domain.engine.projection.shown import Point, View, You
 from tiltyard.events.base import SPECTATOR
 from tiltyard.events.codec import encode
@@ -28,6 +29,18 @@ class SeenCommit(Struct, omit_defaults=True):
     why: Raw
     changes: list[Change]
     view: View[Any] | None = None
+
+
+def every_viewer(latest: Table[Any]) -> dict[str, int]:
+    """All eyes, as `replay_data` takes them, or none unless the encounter is opened and over.
+
+    While play goes on after an opening, a file that is passed around would show what is hidden again. And what came
+    after the opening, such as a GM's note, is still secret, so all eyes but a spectator's end there.
+    """
+    house = latest.house
+    if not (house.opened and latest.scene.ending):
+        return {}
+    return {**dict.fromkeys([ALL_SEEING, *house.seats], house.opened), SPECTATOR: latest.seq}
 
 
 def replay_data(history: History, latest: Table[Any], viewers: Mapping[str, int], at: int) -> Iterator[bytes]:
@@ -80,6 +93,9 @@ class _Recorder:
             if readable not in worded:
                 worded[readable] = self._entry_and_explanation(reader, applied, before)
             projection = Projection(self._rules, applied.table, reader.viewer, view_cache)
+            if len(self._own_eyes_until) == 1 and viewer == SPECTATOR:
+                # The view at an opening has all that was hidden, which a file for spectators alone must not.
+                projection = projection.in_play()
             shared, you = self._views[viewer] = projection.shared_view(), projection.own_view()
             if viewer not in views_before:
                 seen[viewer] = SeenCommit(*worded[readable], [], replace(shared, you=you))

@@ -1,0 +1,138 @@
+"""Whose dice ran hot: the rolls that each combatant passed, against what their pools would lead one to expect."""
+
+from collections.abc import Iterable, Iterator
+from math import fsum
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from tiltyard.domain.engine.core.rolls import Attempt
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.core.words import count
+from tiltyard.domain.sharing.markdown import as_text
+from tiltyard.domain.sharing.public import spectator_in_play
+from tiltyard.domain.sharing.spread import Spread
+from tiltyard.events.base import GM, Event
+from tiltyard.events.commit import Commit
+
+TAIL = 0.025
+"""The most chance that the usual range leaves out on each side."""
+
+
+class Roll(Struct, frozen=True):
+    attempt: Attempt
+    name: str
+    by_player: bool
+
+
+class Luck(Struct, frozen=True):
+    """One combatant's. The field names are public."""
+
+    name: str
+    rolls: int
+    expected: float
+    actual: int
+    low: int
+    high: int
+    """Fair dice pass from `low` to `high` of these rolls at least 95 times in 100."""
+    at_most: float
+    at_least: float
+    """The chances that fair dice pass no more than `actual`, and no fewer."""
+    verdict: Literal["unlucky", "usual", "lucky"]
+    typed: int
+    """How many of the rolls were real dice."""
+    turned: int
+    """How many had their result changed afterwards, as by Fate. `actual` counts them as they first fell."""
+
+
+class LuckTable(Struct, frozen=True):
+    combatants: dict[str, Luck]
+    """The luckiest first."""
+    notes: list[str]
+    """What the table shows, and what it does not."""
+    markdown: str
+
+
+class RollFinder:
+    """Finds the rolls of one encounter that count: those that a spectator saw, in play that has not been undone."""
+
+    def __init__(self, rules: Rules, latest: Table[Any]) -> None:
+        self._rules, self._latest, self._reader = rules, latest, spectator_in_play(rules, latest)
+
+    def rolls_in(self, commit: Commit[Event]) -> Iterator[Roll]:
+        house = self._latest.house
+        if self._latest.scene.undoing_of(commit.seq):
+            return
+        for attempt in self._rules.luck(self._reader.commit(commit).events):
+            who = attempt.combatant
+            if who in house.names:
+                yield Roll(attempt, house.names[who], who in house.seats)
+
+
+def luck_table(rolls: Iterable[Roll]) -> LuckTable:
+    """A combatant is known by their id, and has the name of their last roll."""
+    attempts: dict[str, list[Attempt]] = {}
+    names = {}
+    for roll in rolls:
+        attempts.setdefault(roll.attempt.combatant, []).append(roll.attempt)
+        names[roll.attempt.combatant] = roll.name
+    found = {who: _luck_of(names[who], own) for who, own in attempts.items()}
+    luckiest_first = dict(sorted(found.items(), key=lambda each: each[1].at_least - each[1].at_most))
+    rows = list(luckiest_first.values())
+    notes = _notes(rows)
+    return LuckTable(luckiest_first, notes, _markdown(rows, notes))
+
+
+def with_the_gm_as_one(roll: Roll) -> Roll:
+    """Over a campaign, foes come and go, and two with one id need not be the same person."""
+    return roll if roll.by_player else Roll(roll.attempt._replace(combatant=GM), "The GM's combatants", False)
+
+
+def _luck_of(name: str, attempts: list[Attempt]) -> Luck:
+    chances = [attempt.chance for attempt in attempts]
+    spread, actual = Spread(chances), sum(attempt.passed for attempt in attempts)
+    low, high = spread.middle(TAIL)
+    return Luck(
+        name=name,
+        rolls=len(attempts),
+        expected=round(fsum(chances), 10),
+        actual=actual,
+        low=low,
+        high=high,
+        at_most=round(spread.at_most(actual), 10),
+        at_least=round(spread.at_least(actual), 10),
+        verdict="unlucky" if actual < low else "lucky" if actual > high else "usual",
+        typed=sum(attempt.typed for attempt in attempts),
+        turned=sum(attempt.turned for attempt in attempts),
+    )
+
+
+def _notes(rows: list[Luck]) -> list[str]:
+    if not rows:
+        return ["There is nothing to count: no roll that passes or fails has been made in the open."]
+    notes = [
+        "With the same pools, fair dice land in the usual range at least 19 times in 20. "
+        "So about one combatant in 20 may fall outside it by chance alone.",
+        "It counts passes, and not their margins or what hung on them. It says nothing of the next roll, "
+        "and cannot prove that dice are fair or loaded.",
+    ]
+    if turned := sum(row.turned for row in rows):
+        notes.append(f"Dice count as they first fell. Points spent afterwards changed {count(turned, 'result')}.")
+    if typed := [f"{row.name} ({row.typed})" for row in rows if row.typed]:
+        notes.append(f"Rolls of real dice count as they were typed in: {', '.join(typed)}.")
+    return notes
+
+
+def _markdown(rows: list[Luck], notes: list[str]) -> str:
+    table = [
+        "| Combatant | Rolls | Passed | Expected | Usual range |",
+        "|---|--:|--:|--:|---|",
+        *(f"| {as_text(row.name)} | {row.rolls} | {row.actual} | {row.expected:.1f} | {usual(row)} |" for row in rows),
+    ]
+    return "\n\n".join(["\n".join(table), *map(as_text, notes)]) + "\n"
+
+
+def usual(luck: Luck) -> str:
+    """The usual range, and on which side of it the combatant is, if they are outside."""
+    return f"{luck.low} to {luck.high}" + ("" if luck.verdict == "usual" else f": {luck.verdict}")
