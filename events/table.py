@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Raw, field
 
-from tiltyard.events import corrections  # noqa: F401  (its events are among `TableEvent`'s subclasses)
+from tiltyard.events import campaign, corrections  # noqa: F401  (their events are among `TableEvent`'s subclasses)
 from tiltyard.events.base import Event, Reveal, Secret, TableEvent, Time, Value
 
 StreamName = Literal["public", "hidden"]
@@ -56,10 +56,12 @@ class EncountersLinked(TableEvent, frozen=True):
     previous: str = ""
     next: str = ""
     seats: tuple[str, ...] = ()
+    left_at: int = 0
+    """With `next`, the commit after which the party was read. Left out: this one."""
 
 
 class PlayPaused(TableEvent, frozen=True):
-    why: Literal["unattended", "ruling"]
+    why: Literal["unattended", "ruling", "left"]
 
 
 class PlayResumed(TableEvent, frozen=True):

@@ -1,6 +1,7 @@
 // Generated from the server's types by `make types`. Do not edit.
 export type Afterwards = { same: boolean; text: string };
 export type Band = [least: number | null, name: string];
+export type CarriedSeat = { name?: string; taken?: boolean; orders?: string[]; bot?: boolean };
 export type Character = { seat: string; name: string; side: string; taken: boolean };
 export type CombatantSummary = { id: string; name: string; side: string; wounds: number; strain: number; falls: Share };
 export type Created = { type: "created"; encounter: string; seats: Record<string, string>; invitation: string; id?: string };
@@ -88,11 +89,21 @@ export interface Frames {
   answer: { type: "answer"; id: string; result: any };
   created: { type: "created"; encounter: string; seats: Record<string, string>; invitation: string; id?: string };
   error: { type: "error"; code: string; message: string; id?: string; retry?: number };
-  lobby: { type: "lobby"; encounter: string; name: string; characters: Character[] };
+  lobby: { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[] };
   presence: { type: "presence"; online: string[] };
   progress: { type: "progress"; id: string; done: number; total: number };
   rejected: { type: "rejected"; id: string; code: string; message: string; retry?: number; waivable?: boolean };
-  state: { type: "state"; seq: number; head: string; view: any; prompts: any; entries: any; behind?: number; diverged?: boolean };
+  state: {
+    type: "state";
+    seq: number;
+    head: string;
+    view: any;
+    prompts: any;
+    entries: any;
+    behind?: number;
+    diverged?: boolean;
+    alone?: boolean;
+  };
   update: { type: "update"; seq: number; head: string; changes: any[][]; prompts: any; entries: any; behind?: number };
 }
 export type Header = { type: "tiltyard-log"; format: number; encounter: string; seat: string; commits: number; head: string };
@@ -118,8 +129,9 @@ export type LibraryPage = {
 };
 export type LibraryVersion = { version: number };
 export type Line = [event: number, text: string];
+export type Links = { tokens: Record<string, string> };
 export type Listing = { encounter: string; name: string; rules: string; status: string; seq: number; head: string; time: number };
-export type Lobby = { type: "lobby"; encounter: string; name: string; characters: Character[] };
+export type Lobby = { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[] };
 export type Luck = {
   name: string;
   rolls: number;
@@ -178,11 +190,12 @@ export interface Messages {
     key?: string;
   };
   library_remove: { type: "library_remove"; rules: string; names?: string[]; everyone?: boolean; id?: string; key?: string };
+  links: { type: "links"; keep?: Record<string, string>; id?: string };
   list: { type: "list"; id?: string; key?: string };
   load: { type: "load"; text: string; more?: boolean; id?: string; key?: string };
   luck: { type: "luck"; campaign?: boolean; id?: string };
-  next: { type: "next"; encounter: Record<string, any>; party?: boolean; id?: string };
-  party: { type: "party"; whole?: boolean; id?: string };
+  next: { type: "next"; encounter: Record<string, any>; party?: boolean; retire?: string[]; id?: string };
+  party: { type: "party"; whole?: boolean; campaign?: boolean; id?: string };
   pick: { type: "pick"; token: string; seat: string; id?: string };
   ping: { type: "ping"; id?: string };
   preview: { type: "preview"; to?: number | null; commit?: number | null; correction?: Record<string, any> | null; id?: string };
@@ -200,6 +213,7 @@ export interface Messages {
     key?: string;
   };
   spell: { type: "spell"; name: string; id?: string; key?: string };
+  take_back_next: { type: "take_back_next"; id?: string };
   timeline: { type: "timeline"; after?: number; id?: string };
   undelete: { type: "undelete"; encounter: string; id?: string; key?: string };
   viewer: { type: "viewer"; part?: number; every_seat?: boolean; id?: string };
@@ -226,6 +240,7 @@ export type Outcome = { chance: number; story: string[]; same: boolean; assumes:
 export type Pick = { id: string; label: string; odds?: number | null };
 export type Plot = { points: Point[]; upto: number };
 export type Point = { seq: number; round: number; tally: Record<string, Tally> };
+export type Present = { encounter: string };
 export type Prompt = {
   id: string;
   kind: string;
@@ -269,6 +284,7 @@ export interface Results {
   library: LibraryPage;
   library_keep: LibraryVersion;
   library_remove: LibraryVersion;
+  links: Links;
   list: Encounters;
   load: Created | Received;
   luck: LuckTable;
@@ -284,6 +300,7 @@ export interface Results {
   share: Sharing;
   simulate: Summary;
   spell: Spelled;
+  take_back_next: Present;
   timeline: Plot;
   undelete: Restored;
   viewer: ViewerPart;
@@ -414,7 +431,7 @@ export interface TableEvents {
   EncounterOpened: { type: "EncounterOpened" };
   EncounterReopened: { type: "EncounterReopened" };
   EncounterStarted: { type: "EncounterStarted" };
-  EncountersLinked: { type: "EncountersLinked"; previous?: string; next?: string; seats?: string[] };
+  EncountersLinked: { type: "EncountersLinked"; previous?: string; next?: string; seats?: string[]; left_at?: number };
   Enrolled: { type: "Enrolled"; combatant: string; name: string; seat: string; plural?: boolean };
   EntropyAdded: { type: "EntropyAdded"; seat: string; value: string };
   Erased: { type: "Erased"; commit: number; partly?: boolean };
@@ -435,6 +452,7 @@ export interface TableEvents {
   HandedOver: { type: "HandedOver"; combatant: string; seat: string };
   Hidden: { type: "Hidden"; inside?: Inside | null; seal?: string; to?: string[]; salt?: string };
   LinkReissued: { type: "LinkReissued"; seat: string; seat_is?: "" | "freed" | "taken" };
+  NeighboursChanged: { type: "NeighboursChanged"; previous: string; next: string; is_present_again?: boolean };
   NotKept: { type: "NotKept"; commit: number };
   NotesSealed: { type: "NotesSealed"; combatant: string; notes?: string | null; seal?: string; to?: string[]; salt?: string };
   Nudged: { type: "Nudged"; seat: string };
@@ -449,7 +467,7 @@ export interface TableEvents {
     command?: string;
     picks?: Record<string, string>;
   };
-  PlayPaused: { type: "PlayPaused"; why: "ruling" | "unattended" };
+  PlayPaused: { type: "PlayPaused"; why: "left" | "ruling" | "unattended" };
   PlayResumed: { type: "PlayResumed" };
   PlayedAgain: { type: "PlayedAgain"; commit: number; orders?: Record<string, string[]> };
   RefusalChallenged: { type: "RefusalChallenged"; seat: string; code: string; command?: string; message?: string; prompt?: string };
@@ -478,6 +496,8 @@ export interface TableEvents {
   Said: { type: "Said"; seat: string; text?: string | null; seal?: string; to?: string[]; salt?: string };
   SealsShown: { type: "SealsShown"; seat: string; combatant: string; seals: string[] };
   SeatTaken: { type: "SeatTaken"; seat: string };
+  SeatsCarried: { type: "SeatsCarried"; seats: Record<string, CarriedSeat>; mark: string; sitting_out?: string[] };
+  SeatsEmptied: { type: "SeatsEmptied" };
   SeedCommitted: {
     type: "SeedCommitted";
     stream: "hidden" | "public";

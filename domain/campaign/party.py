@@ -1,8 +1,9 @@
 """What a campaign keeps of its party between encounters. It is stored, so it only gains fields with defaults."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.sheet_rules import Belongings, Document
 from tiltyard.domain.engine.reading.spelling import spelled_alike
@@ -31,6 +32,14 @@ class Party(Struct, frozen=True, omit_defaults=True):
         """The characters and the belongings, by id."""
         owned = {id: entry for entries in self.belongings.values() for id, entry in entries.items()}
         return owned | self.characters
+
+    def without(self, retired: Collection[str]) -> "Party":
+        characters = {who: sheet for who, sheet in self.characters.items() if who not in retired}
+        return replace(self, characters=characters, sitting_out=tuple(w for w in self.sitting_out if w in characters))
+
+    def with_newcomers_of(self, later: "Party") -> "Party":
+        """For when the encounter that they joined in leaves the campaign. They stay in it."""
+        return replace(self, characters=later.characters | self.characters)
 
 
 _TABLE_FIELDS = ("rules", "options", "slow", "deadline", "typed_dice")

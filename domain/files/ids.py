@@ -7,7 +7,7 @@ from anyascii import anyascii
 
 from tiltyard.domain.engine.reading.spelling import parted_at_capitals, words_of
 
-RESERVED_IDS = ("gm", "spectator", "referee", "everyone", "invitation")
+RESERVED_IDS = ("gm", "spectator", "referee", "everyone", "invitation", "one_fight")
 
 
 def _latin_words(text: str) -> list[str]:

@@ -1,67 +1,116 @@
-"""Starts a campaign's next encounter, and moves the party's links on to it."""
+"""Reads the party from a campaign's present encounter, and stores the encounter that follows."""
 
 import asyncio
-from functools import partial
-from typing import Any
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from tiltyard.domain.campaign.carrying import next_document
-from tiltyard.domain.engine.core.commands import LinkEncounters, TakeSeat
+from tiltyard.domain.campaign.party import Party, party_after
+from tiltyard.domain.engine.core.commands import CarrySeats, LinkEncounters
 from tiltyard.domain.engine.core.context import CommandEnvelope
-from tiltyard.domain.engine.core.play import RESERVED
-from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.journal import Journal
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.base import GM, REFEREE
 from tiltyard.server.archive.creating import Salt, start_journal
 from tiltyard.server.archive.forks import require_space_in_family
+from tiltyard.server.archive.projected import ProjectedLog
 from tiltyard.server.archive.requests import Request
-from tiltyard.server.archive.writing import one_page, store_new_log
+from tiltyard.server.archive.writing import batch_of
 from tiltyard.server.clock import now_ms
 from tiltyard.server.protocol.messages import Next
-from tiltyard.server.protocol.replies import Created
-from tiltyard.server.stores.base import PREVIOUS, ROOT, WEBHOOK, Store
+from tiltyard.server.stores.base import ROOT, Store
+from tiltyard.server.stores.campaigns import CAMPAIGN, Campaign, Member
 
 MAX_CAMPAIGN = 1000
-_PLACE = "place"
-"""The setting that counts an encounter's place in its campaign."""
+MAX_CHARACTERS = 100
+"""`next` takes no host key, so a campaign's length and its party are bounded."""
 
 
-async def create_next(
-    store: Store, request: Request, message: Next, salt: Salt, *, gm: Projection, last_file: dict[str, Any]
-) -> Created:
-    """`gm` is the GM's projection of the last encounter, and `last_file` is that encounter as it stands."""
+async def party_now(before: Party, gm: Projection, log: ProjectedLog) -> Party:
+    """`gm` and `log` are the present encounter's. Raises `Refusal` if its rule set carries no party."""
+    view = gm.shared_view()
+    pace = {"slow": view.slow, "deadline": view.deadline, "typed_dice": view.typed_dice}
+    return party_after(before, await log.encounter_file(gm) | pace, gm.players(), await log.last_sheets(gm))
+
+
+async def brought_up_to_date(campaign: Campaign, gm: Projection, log: ProjectedLog, *, mark: str) -> Campaign:
+    """The campaign with the party and the seats as they stand in this encounter. Nothing is stored."""
+    record, encounter, party = campaign.record, gm.shared_view().encounter, campaign.record.party
+    with suppress(Refusal):
+        party = await party_now(party, gm, log)
+    # A seat is left with no character if their entrance was rewound.
+    seats = {name: seat for name, seat in gm.seats_to_carry().items() if seat.taken or name in party.characters}
+    order = campaign.encounters.index
+    joined_in = {name: min(record.joined_in.get(name, encounter), encounter, key=order) for name in seats}
+    return campaign.with_record(
+        party=party,
+        seats=record.seats | seats,
+        seats_mark=mark,
+        joined_in=record.joined_in | joined_in,
+        disputed=gm.place.has_news_of,
+    )
+
+
+async def store_next(
+    store: Store, campaign: Campaign, request: Request, message: Next, salt: Salt, *, gm: Projection, log: ProjectedLog
+) -> Campaign:
+    """Stores the next encounter unfinished, and returns the campaign as it will be once the party is there."""
     last = gm.shared_view()
-    hashes = await store.tokens(last.encounter)
-    if await store.holder(hashes.get(GM, "")) != (last.encounter, GM):
-        raise Refusal("carried_on", "The party has gone on from this encounter already. Start from the latest one.")
-    settings = await _settings_after(store, last.encounter)
-    pace = {"slow": last.slow, "deadline": last.deadline, "typed_dice": last.typed_dice}
-
-    def first_commits() -> Journal:
-        document = next_document(last_file | pace, gm.players(), message.encounter, message.party)
-        journal = start_journal(request.encounter, document, salt)
-        seats = tuple(seat for seat in hashes if seat in journal.table.house.seats or seat in RESERVED)
-        taken = [seat for seat in seats if seat != GM and gm.is_taken(seat)]
-        link = LinkEncounters(previous=last.encounter, seats=seats)
-        for command in (link, *map(TakeSeat, taken), *gm.news_to_pass_on()):
-            journal.play(CommandEnvelope(REFEREE, command), now_ms(), salt)
-        return journal
-
-    journal = await asyncio.to_thread(first_commits)
-    carried = {seat: hashes[seat] for seat in journal.table.house.carried}
-    follows_a_fork = ROOT in settings
-    admit = partial(require_space_in_family, store, settings[ROOT], request.encounter) if follows_a_fork else None
-    pages = one_page(journal.applied_commits())
-    return await store_new_log(store, request, journal.rules, pages, carried=carried, settings=settings, admit=admit)
-
-
-async def _settings_after(store: Store, previous: str) -> dict[str, str]:
-    """The settings of the encounter that follows. `next` takes no host key, so a campaign's length is bounded."""
-    place = int(await store.setting(previous, _PLACE) or 1) + 1
-    if place > MAX_CAMPAIGN:
+    if last.replaying:
+        raise Refusal("replay_under_way", "A correction is still being played, so the party is not yet as it will be.")
+    if len(campaign.encounters) >= MAX_CAMPAIGN:
         raise Refusal(
             "campaign_too_long",
             f"A campaign holds {MAX_CAMPAIGN:,} encounters. Save the party, and have the host start a new one with it.",
         )
-    inherited = {name: value for name in (WEBHOOK, ROOT) if (value := await store.setting(previous, name))}
-    return {**inherited, PREVIOUS: previous, _PLACE: str(place)}
+    # This is the one reading of the party that may not fail quietly.
+    gm.party()
+    campaign = _without(await brought_up_to_date(campaign, gm, log, mark=salt()), message.retire)
+    journal = await asyncio.to_thread(_first_commits, campaign, request.encounter, message, salt, gm)
+    members = (*campaign.record.members, Member(request.encounter, last.encounter, gm.seq))
+    arrived = Projection(journal.rules, journal.table, GM).seats_to_carry()
+    if len(arrived) > MAX_CHARACTERS + 1:
+        raise Refusal("party_too_big", f"A campaign holds {MAX_CHARACTERS} players' characters. Retire some of them.")
+    await _store_unfinished(store, journal, campaign.key, await store.setting(last.encounter, ROOT))
+    joined_in = dict.fromkeys(arrived, request.encounter) | campaign.record.joined_in
+    return campaign.with_record(members=members, seats=campaign.record.seats | arrived, joined_in=joined_in)
+
+
+def _without(campaign: Campaign, retired: tuple[str, ...]) -> Campaign:
+    record = campaign.record
+    players = [seat for seat in record.seats if seat != GM]
+    for seat in retired:
+        if seat not in players:
+            raise Refusal("unknown_seat", f"The campaign has no character {seat!r} to retire. {suggest(seat, players)}")
+    return campaign.with_record(
+        party=record.party.without(retired),
+        seats={name: seat for name, seat in record.seats.items() if name not in retired},
+        joined_in={name: first for name, first in record.joined_in.items() if name not in retired},
+    )
+
+
+def _first_commits(campaign: Campaign, encounter: str, message: Next, salt: Salt, gm: Projection) -> Journal:
+    record = campaign.record
+    players = [sheet for who, sheet in record.party.characters.items() if who not in record.party.sitting_out]
+    journal = start_journal(
+        encounter, next_document(record.party.table, players, message.encounter, message.party), salt
+    )
+    link = LinkEncounters(previous=gm.shared_view().encounter)
+    for command in (link, CarrySeats(record.seats, record.seats_mark), *gm.news_to_pass_on()):
+        journal.play(CommandEnvelope(REFEREE, command), now_ms(), salt)
+    return journal
+
+
+async def _store_unfinished(store: Store, journal: Journal, key: str, root: str | None) -> None:
+    """What follows a fork counts among its family."""
+    encounter = journal.table.house.encounter
+    batch = batch_of(journal.rules, encounter, journal.tables[0], journal.applied_commits())
+    await store.append(replace(batch, unfinished=True, settings={CAMPAIGN: key} | ({ROOT: root} if root else {})))
+    if root:
+        try:
+            await require_space_in_family(store, root, encounter)
+        except Refusal:
+            await store.purge(encounter)
+            raise

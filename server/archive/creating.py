@@ -2,18 +2,21 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
+from typing import Any
 
 from tiltyard.domain.audit.verify import verified
-from tiltyard.domain.engine.core.commands import SeatBot
-from tiltyard.domain.engine.core.context import CommandEnvelope
+from tiltyard.domain.engine.core.commands import EmptySeats, SeatBot
+from tiltyard.domain.engine.core.context import CommandEnvelope, Context
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.ruleset import Rules
+from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import Journal, creation
-from tiltyard.domain.engine.log.writing import AppliedCommit
+from tiltyard.domain.engine.log.writing import AppliedCommit, write
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.files.documents import document_of
 from tiltyard.domain.files.encounter import read_encounter
-from tiltyard.events.base import GM
+from tiltyard.events.base import GM, REFEREE
 from tiltyard.events.commit import LogError
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.archive.writing import Pages, one_page, store_new_log
@@ -21,6 +24,7 @@ from tiltyard.server.clock import now_ms
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.stores.base import Store
 from tiltyard.server.stores.chain import PAGE
+from tiltyard.server.stores.records import is_record
 
 Salt = Callable[[], str]
 
@@ -55,7 +59,7 @@ async def create(
     return await store_new_log(store, request, journal.rules, one_page(journal.applied_commits()))
 
 
-async def load(store: Store, request: Request, export: bytes) -> Created:
+async def load(store: Store, request: Request, export: bytes, salt: Salt) -> Created:
     """The encounter keeps the id that it has in the export."""
     try:
         log = await asyncio.to_thread(verified, export)
@@ -64,10 +68,23 @@ async def load(store: Store, request: Request, export: bytes) -> Created:
     if not log.table.house.open:
         raise Refusal("sealed", "Only an opened encounter can be loaded: this log still has secrets missing.")
     request.encounter = log.table.house.encounter
-    created = await store_new_log(store, request, log.history.rules, _in_pages(log.history.applied_commits()))
+    if is_record(request.encounter):
+        raise Refusal("bad_log", f"That log cannot be loaded. No encounter can have the id {request.encounter!r}.")
+    rules = log.history.rules
+    commits = chain(log.history.applied_commits(), _arrival(rules, log.table, salt))
+    created = await store_new_log(store, request, rules, _in_pages(commits))
     if not created.seats:
         raise Refusal("already_here", "This server has that encounter already.")
     return created
+
+
+def _arrival(rules: Rules, table: Table[Any], salt: Salt) -> list[AppliedCommit]:
+    """The players' links and the rest of the campaign have not come with the log."""
+    gm = Projection(rules, table, GM)
+    has_players = any(gm.is_taken(seat) for seat in table.house.seats if seat != GM)
+    if not (has_players or gm.place.previous or gm.place.next):
+        return []
+    return [write(rules, table, CommandEnvelope(REFEREE, EmptySeats()), Context(now_ms(), salt))]
 
 
 async def _in_pages(commits: Iterator[AppliedCommit]) -> Pages:

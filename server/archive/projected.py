@@ -8,6 +8,7 @@ from msgspec import Raw
 
 from tiltyard.domain.engine.core.commands import Nested, TellOfEarlier
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import setup_of
 from tiltyard.domain.engine.projection.dry_run import DryRun
 from tiltyard.domain.engine.projection.explain import Explanation, played_from
@@ -96,6 +97,17 @@ class ProjectedLog:
         if gm.viewer != GM:
             raise Refusal("gm_only", "Only the GM can do that.")
         return setup_of(self._archive.rules, await self._archive.record(1))
+
+    async def last_sheets(self, gm: Projection) -> list[dict[str, Any]]:
+        """Of the players' characters who have been taken out of the encounter, as each was just before."""
+        archive, departed = self._archive, gm.departed()
+        last_seen: dict[str, Table[Any]] = {}
+        if departed:
+            async for applied in archive.replay_from(Table(archive.rules.blank), gm.seq):
+                in_sight = archive.rules.tally(applied.table.game)
+                last_seen |= {who: applied.table for who in departed if who in in_sight}
+        then = {who: Projection(archive.rules, table, gm.viewer) for who, table in last_seen.items()}
+        return [sheet for who, party in then.items() for sheet in party.players() if sheet["id"] == who]
 
     async def encounter_file(self, gm: Projection) -> dict[str, Any]:
         """The file that created the encounter, as things stand now. Raises `Refusal` for another viewer."""

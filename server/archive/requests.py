@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import Self
 
 from tiltyard.domain.engine.core.play import INVITATION
+from tiltyard.events.base import GM, SPECTATOR
 from tiltyard.events.codec import encode
-from tiltyard.server.protocol.messages import Message
+from tiltyard.server.protocol.messages import HostMessage, Message
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.stores.base import Store
+from tiltyard.server.stores.kept_links import Keeper, first_setting
 from tiltyard.server.tokens import new_token, token_hash
 
 RANDOM_ID = 16
@@ -24,6 +26,7 @@ class Request:
 
     def __init__(self, credential: str, message: Message) -> None:
         self.message_id = message.id
+        self._host_key = message.key if isinstance(message, HostMessage) else ""
         is_repeatable = bool(message.id and credential)
         self._secret = hmac.digest((credential if is_repeatable else new_token()).encode(), encode(message), "sha256")
         self.encounter = self._derive("encounter")[:16]
@@ -35,6 +38,13 @@ class Request:
 
     def token(self, seat: str) -> str:
         return self._derive(f"seat:{seat}")[:32]
+
+    def kept_links(self) -> dict[str, str]:
+        """The setting from which the GM, or the host who asked, can have the invitation again."""
+        credentials: dict[Keeper, str] = {"gm": self.token(GM)}
+        if self._host_key:
+            credentials["host"] = self._host_key
+        return first_setting(credentials, {seat: self.token(seat) for seat in (INVITATION, SPECTATOR)})
 
     def reply(self, seats: Sequence[str]) -> Created:
         tokens = {seat: self.token(seat) for seat in seats}

@@ -51,7 +51,6 @@ async def store_new_log(
     rules: Rules,
     pages: Pages,
     *,
-    carried: Mapping[str, str] = {},
     settings: Mapping[str, str] = {},
     admit: Callable[[], Awaitable[None]] | None = None,
 ) -> Created:
@@ -59,8 +58,8 @@ async def store_new_log(
 
     Nobody can reach the encounter until its last batch, which has the links.
 
-    `carried` are the hashes, by seat, of tokens that move here from another encounter. `admit` may raise `Refusal`. It
-    is asked once other nodes can count this encounter, so that two of them cannot both take the last place.
+    `admit` may raise `Refusal`. It is asked once other nodes can count this encounter, so that two of them cannot both
+    take the last place.
     """
     encounter = request.encounter
     before: Table[Any] = Table(rules.blank)
@@ -77,8 +76,9 @@ async def store_new_log(
                         await admit()
                     before, unstored = unstored[-1].table, []
                 unstored.append(applied)
-        seats = [seat for seat in (*unstored[-1].table.house.seats, SPECTATOR, INVITATION) if seat not in carried]
-        hashes = {**carried, **{seat: token_hash(request.token(seat)) for seat in seats}}
+        seats = [*unstored[-1].table.house.seats, SPECTATOR, INVITATION]
+        hashes = {seat: token_hash(request.token(seat)) for seat in seats}
+        settings = {**settings, **request.kept_links()}
         await store.append(replace(batch_of(rules, encounter, before, unstored), tokens=hashes, settings=settings))
     except (Conflict, Repeated):
         if earlier := await request.earlier_reply(store):
@@ -91,3 +91,12 @@ async def store_new_log(
         raise
     log.info("an encounter was created", extra={"encounter": encounter, "rules": rules.name})
     return request.reply(seats)
+
+
+async def finish_log(store: Store, encounter: str) -> None:
+    """Lets an encounter that is stored whole, but as unfinished, be reached. Any other stays as it is."""
+    with suppress(Conflict, LogError):
+        held = None if await store.listing(encounter) else await store.metadata(encounter)
+        if held and all(deletion.encounter != encounter for deletion in await store.deletions()):
+            await store.append(Batch(held.listing, held.listing.head, (), deadline=held.deadline))
+            log.info("an encounter was created", extra={"encounter": encounter, "rules": held.listing.rules})

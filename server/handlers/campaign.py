@@ -1,32 +1,34 @@
-"""What a GM carries from one encounter to the next: the party and its links."""
+"""What a GM does with a campaign: reads its party, takes it on or back, and hands out its links."""
+
+import msgspec
 
 from tiltyard.domain.campaign.party import party_file
-from tiltyard.domain.engine.core.commands import LinkEncounters
-from tiltyard.domain.engine.core.context import CommandEnvelope
-from tiltyard.events.base import REFEREE
-from tiltyard.server.archive.campaign import create_next
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.node.disputes import tell_latest_encounter
-from tiltyard.server.protocol import messages
+from tiltyard.server.node.campaigns.deleting import take_next_back
+from tiltyard.server.node.campaigns.going_on import go_on
+from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
+from tiltyard.server.stores import kept_links
 
 
 async def party(session: Session, message: messages.Party) -> dict[str, object]:
     room, gm = session.gm_room, session.projection
+    if message.campaign:
+        return msgspec.structs.asdict(await session.party())
     file = await room.log.encounter_file(gm)
     return file if message.whole else party_file(file, gm.players())
 
 
 async def next_encounter(session: Session, message: messages.Next) -> Created:
-    node, room, request = session.node, session.gm_room, Request(session.token, message)
-    async with room.creation_lock:
-        created = await request.earlier_reply(node.store)
-        if created is None:
-            gm = session.projection
-            last_file = await room.log.encounter_file(gm)
-            created = await create_next(node.store, request, message, node.salt, gm=gm, last_file=last_file)
-        if room.next_encounter != created.encounter:
-            await room.submit(CommandEnvelope(REFEREE, LinkEncounters(next=created.encounter)))
-    await tell_latest_encounter(node, room)
-    return created
+    return await go_on(session.node, session.gm_room, Request(session.token, message), message)
+
+
+async def take_back_next(session: Session, message: messages.TakeBackNext) -> results.Present:
+    return results.Present(await take_next_back(session.node, session.gm_room, before_closing=session.leave))
+
+
+async def links(session: Session, message: messages.Links) -> results.Links:
+    store, encounter = session.node.store, session.gm_room.encounter
+    await kept_links.keep(store, encounter, session.token, message.keep)
+    return results.Links(await kept_links.recall(store, encounter, "gm", session.token))

@@ -72,6 +72,8 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Spell: preparing.spell,
     messages.Simulate: preparing.simulate,
     messages.Next: campaign.next_encounter,
+    messages.TakeBackNext: campaign.take_back_next,
+    messages.Links: campaign.links,
     messages.Webhook: pings.webhook,
 }
 

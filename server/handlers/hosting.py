@@ -11,9 +11,11 @@ from tiltyard.server.archive import creating, libraries
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.node import forks
-from tiltyard.server.node.campaign import latest_room_of_link
+from tiltyard.server.node.campaigns import deleting
+from tiltyard.server.node.campaigns.links import relink
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
+from tiltyard.server.stores import kept_links
 from tiltyard.server.stores.records import is_record
 
 MAX_LOG = 64 * 2**20
@@ -41,24 +43,28 @@ async def examples(session: Session, message: messages.Examples) -> results.Exam
 
 
 async def list_encounters(session: Session, message: messages.ListEncounters) -> results.Encounters:
-    listings = [each for each in await session.node.store.listings() if not is_record(each.encounter)]
-    encounters = sorted(listings, key=lambda listing: -listing.time)
-    return results.Encounters(encounters, await session.node.trash.contents())
+    """A record is listed only if it is damaged, so that the host can delete it."""
+    listings = sorted(await session.node.store.listings(), key=lambda listing: -listing.time)
+    encounters = [each for each in listings if not is_record(each.encounter) or each.status == "damaged"]
+    deleted = [each for each in await session.node.trash.contents() if not is_record(each.encounter)]
+    return results.Encounters(encounters, deleted)
 
 
 async def gm_link(session: Session, message: messages.GmLink) -> results.Token:
-    room = await latest_room_of_link(session.node, await session.node.rooms.open(message.encounter), GM)
-    accepted = await room.submit(CommandEnvelope(GM, commands.Reissue(GM)))
+    node, encounter = session.node, message.encounter
+    accepted = await relink(node, await node.rooms.open(encounter), CommandEnvelope(GM, commands.Reissue(GM)))
+    kept = await kept_links.recall(node.store, encounter, "host", message.key)
+    await kept_links.keep(node.store, encounter, accepted.token, kept)
     return results.Token(accepted.token)
 
 
 async def delete(session: Session, message: messages.Delete) -> results.Deleted:
-    until = await session.node.delete(message.encounter, for_good=message.for_good)
+    until = await deleting.delete(session.node, message.encounter, for_good=message.for_good)
     return results.Deleted(message.encounter, until)
 
 
 async def undelete(session: Session, message: messages.Undelete) -> results.Restored:
-    await session.node.trash.restore(message.encounter)
+    await deleting.undelete(session.node, message.encounter)
     return results.Restored(message.encounter)
 
 
@@ -70,7 +76,9 @@ async def load(session: Session, message: messages.Load) -> Created | results.Re
     if message.more:
         return results.Received(len(session.upload))
     data, session.upload = bytes(session.upload), bytearray()
-    return await creating.load(session.node.store, Request.with_shared_credential(message.key, message), data)
+    return await creating.load(
+        session.node.store, Request.with_shared_credential(message.key, message), data, session.node.salt
+    )
 
 
 async def fork(session: Session, message: messages.Fork) -> Created:

@@ -16,7 +16,8 @@ from tiltyard.events.base import REFEREE
 from tiltyard.events.codec import encode
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.node.campaign import earlier_room_of_link
+from tiltyard.server.node.campaigns.access import Access, access_of, room_for
+from tiltyard.server.node.campaigns.links import relink
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.changes import diff
 from tiltyard.server.protocol.replies import Lobby, State, Update
@@ -29,20 +30,21 @@ _NO_PROMPTS = Raw(b"[]")
 
 async def join(session: Session, message: messages.Join) -> Lobby | None:
     node = session.node
-    latest, seat = await node.holder(message.token)
+    access = await access_of(node, message.token)
     session.authenticated = True
     session.leave()
-    room = await earlier_room_of_link(node, latest, seat, message.encounter or latest)
-    if seat == INVITATION:
+    room = await room_for(node, access, message.encounter)
+    if access.seat == INVITATION:
         projection = room.projection(INVITATION)
-        return Lobby(room.encounter, projection.name, projection.characters(node.rooms.presence.online(room)))
-    await _catch_up_and_enter(session, room, seat, message)
+        characters = projection.characters(node.rooms.presence.online(room))
+        return Lobby(room.encounter, projection.name, characters, access.opens(room.encounter))
+    await _catch_up_and_enter(session, room, access, message)
     return None
 
 
-async def _catch_up_and_enter(session: Session, room: Room, seat: str, message: messages.Join) -> None:
+async def _catch_up_and_enter(session: Session, room: Room, access: Access, message: messages.Join) -> None:
     """Sends the entries that the client lacks, a frame at a time. The last frame goes out as it enters the room."""
-    node, peer = session.node, session.peer
+    node, peer, seat = session.node, session.peer, access.seat
     after, diverged = await _resume_point(room, message)
     last_view: View[Any] | None = None
     while peer.open:
@@ -59,12 +61,12 @@ async def _catch_up_and_enter(session: Session, room: Room, seat: str, message: 
             if behind:
                 now, prompts = await room.log.projection_at(after, seat), _NO_PROMPTS
             else:
-                session.enter(room, seat, message.token)
+                session.enter(room, access, message.token)
                 now = session.projection
                 prompts = Raw(now.encoded_prompts())
             view, page = now.view(), Raw(encode(entries))
             if last_view is None:
-                peer.send(State(now.seq, now.head, view, prompts, page, behind, diverged))
+                peer.send(State(now.seq, now.head, view, prompts, page, behind, diverged, alone=bool(access.only)))
             else:
                 peer.send(Update(now.seq, now.head, diff(last_view, view), prompts, page, behind))
         if not behind:
@@ -104,16 +106,16 @@ async def _entries_after(room: Room, seat: str, after: int) -> list[Raw]:
 
 async def pick(session: Session, message: messages.Pick) -> results.Token:
     node = session.node
-    encounter, holder = await node.holder(message.token)
-    if holder != INVITATION:
+    access = await access_of(node, message.token)
+    if access.seat != INVITATION or access.only:
         raise Refusal("bad_token", "That is not the invitation's link.")
     session.authenticated = True
-    room = await node.rooms.open(encounter)
+    room = await room_for(node, access)
     token = Request.with_shared_credential(message.token, message).token(message.seat)
     was_answered_before = await node.store.holder(token_hash(token)) is not None
     if was_answered_before:
         return results.Token(token)
     if message.seat in await node.rooms.presence.online_now(room):
         raise Refusal("seat_taken", "Someone is playing that character.")
-    accepted = await room.submit(CommandEnvelope(REFEREE, TakeSeat(message.seat)), token=token)
+    accepted = await relink(node, room, CommandEnvelope(REFEREE, TakeSeat(message.seat)), token=token)
     return results.Token(accepted.token)

@@ -20,14 +20,7 @@ PAGE_BYTES = 768 * 2**10
 async def _library_of(session: Session) -> str:
     if not session.is_gm:
         return libraries.OF_THE_HOST
-    return libraries.of_campaign(await _key(session))
-
-
-async def _key(session: Session) -> str:
-    key = session.room.encounter
-    while previous := await session.node.store.setting(key, "previous"):
-        key = previous
-    return key
+    return libraries.of_campaign((await session.campaign()).key)
 
 
 async def read(session: Session, message: messages.ReadLibrary) -> results.LibraryPage:

@@ -3,12 +3,18 @@
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
+from tiltyard.domain.campaign.party import Party
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.base import GM
+from tiltyard.server.archive.campaign import party_now
 from tiltyard.server.limits import TIME_SHARE, TokenBucket
+from tiltyard.server.node.campaigns.access import Access, access_of, listings_for
+from tiltyard.server.node.campaigns.settling import present_room
 from tiltyard.server.node.node import Node
 from tiltyard.server.rooms.room import Room
+from tiltyard.server.stores.base import Listing
+from tiltyard.server.stores.campaigns import Campaign
 from tiltyard.server.tokens import token_hash
 from tiltyard.server.transport.peer import Peer
 
@@ -77,6 +83,26 @@ class Session:
         """The encounter as its seat sees it now."""
         return self.room.projection(self.seat)
 
+    async def access(self) -> Access:
+        """What its link opens now."""
+        return await access_of(self.node, self.token)
+
+    async def campaign(self) -> Campaign:
+        access = await self.access()
+        if access.only:
+            raise Refusal("one_fight", "This link opens one encounter, and not its campaign.")
+        return access.campaign
+
+    async def encounters(self) -> list[Listing]:
+        """Those that its link opens, oldest first."""
+        return await listings_for(self.node, await self.access())
+
+    async def party(self) -> Party:
+        """The campaign's party as it stands, for the GM."""
+        campaign = await self.campaign()
+        present = await present_room(self.node, campaign)
+        return await party_now(campaign.record.party, present.projection(self.seat), present.log)
+
     async def require_link(self) -> None:
         """Its link may have been replaced since it joined."""
         await self.room.turn_away_dead_links()
@@ -87,10 +113,10 @@ class Session:
         if wait := bucket.take():
             raise TooFast(wait, self.node.limits.rate)
 
-    def enter(self, room: Room, seat: str, token: str) -> None:
-        room.add_client(seat, self.peer)
-        self.joined, self.seat, self.token = room, seat, token
-        self.peer.token_hash = token_hash(token)
+    def enter(self, room: Room, access: Access, token: str) -> None:
+        room.add_client(access.seat, self.peer)
+        self.joined, self.seat, self.token = room, access.seat, token
+        self.peer.link, self.peer.token_hash = access.link, token_hash(token)
 
     def leave(self) -> None:
         if room := self.joined:

@@ -14,6 +14,7 @@ from tiltyard.server.node.supervisor import Supervisor
 from tiltyard.server.rooms import presence
 from tiltyard.server.rooms.room import HeadLost, Room, Services
 from tiltyard.server.stores.base import Full, Store
+from tiltyard.server.stores.records import is_record
 from tiltyard.server.transport.peer import Peer
 
 log = logging.getLogger("tiltyard")
@@ -57,7 +58,7 @@ class Directory:
     async def _load(self, encounter: str) -> Room:
         try:
             listing = await self._store.listing(encounter)
-            if listing is None:
+            if listing is None or is_record(encounter):
                 raise Refusal("unknown_encounter", f"There is no encounter {encounter!r} here.")
             room = self.in_memory[encounter] = await Room.load(self._store, listing, self._services)
             # The store reports changes from here on. `play_due` finds those that came during the load.

@@ -14,9 +14,10 @@ from tiltyard.server.housekeeping.trash import Trash
 from tiltyard.server.housekeeping.uptime import Uptime
 from tiltyard.server.limits import Limits
 from tiltyard.server.metrics import Metrics
-from tiltyard.server.node.directory import DELETED, SWEEP, Directory
+from tiltyard.server.node.directory import SWEEP, Directory
 from tiltyard.server.node.supervisor import REPORT_EVERY, Supervisor, damage_in_words
 from tiltyard.server.stores.base import Batch, Store, Unavailable
+from tiltyard.server.stores.campaigns import holder_of
 from tiltyard.server.tokens import token_hash
 
 
@@ -62,16 +63,10 @@ class Node:
             self.notification_stored.set()
 
     async def holder(self, token: str) -> tuple[str, str]:
-        """The encounter and seat that a token opens."""
-        if found := await self.store.holder(token_hash(token)):
+        """The encounter or the campaign's record that holds a token, and the seat."""
+        if found := await holder_of(self.store, token_hash(token)):
             return found
         raise Refusal("bad_token", "This link opens no encounter here. It may have been replaced: ask the GM.")
-
-    async def delete(self, encounter: str, *, for_good: bool, words: str = DELETED) -> int:
-        """Returns the time until which it can be restored, or 0. Raises `Refusal` if there is no such encounter."""
-        until = await self.trash.delete(encounter, for_good=for_good)
-        self.rooms.close(encounter, "deleted", words)
-        return until
 
     def _close_damaged(self, encounter: str, error: LogError) -> None:
         self.rooms.close(encounter, "damaged", damage_in_words(error))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from tiltyard.server.clock import now_ms
 from tiltyard.server.node.node import Node
 from tiltyard.server.stores.base import WEBHOOK, Notification
+from tiltyard.server.stores.campaigns import settings_home
 from tiltyard.server.transport.webhooks import ANSWER_WITHIN, Outcome, allowed, post
 
 log = logging.getLogger("tiltyard")
@@ -66,7 +67,8 @@ class Notifier:
     async def _attempt(self, notification: Notification) -> None:
         """Afterwards the notification is either postponed or dropped."""
         store, encounter = self._node.store, notification.encounter
-        url, listing = await store.setting(encounter, WEBHOOK), await store.listing(encounter)
+        home = await settings_home(store, encounter)
+        url, listing = await store.setting(home, WEBHOOK), await store.listing(encounter)
         is_news = listing is not None and listing.seq - notification.seq < OUTDATED_AFTER
         if is_news and url and allowed(url, self._node.webhooks):
             status, retry_after = await self._deliver(url, notification)
@@ -77,7 +79,7 @@ class Notifier:
                 return
             if status in _GONE:
                 # Discord restricts a sender who keeps calling a webhook that is gone.
-                await store.swap_setting(encounter, WEBHOOK, url, None)
+                await store.swap_setting(home, WEBHOOK, url, None)
             if not 200 <= status < 300:
                 log.warning("a ping for encounter %s failed with status %d", encounter, status)
         await store.drop_notification(notification)

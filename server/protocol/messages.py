@@ -138,6 +138,8 @@ class Viewer(SeatMessage, frozen=True, tag="viewer"):
 class Party(SeatMessage, frozen=True, tag="party"):
     whole: bool = False
     """The whole encounter file, with the opposition and the house rules."""
+    campaign: bool = False
+    """The campaign's `Party` in place of a file, with those who sit out."""
 
 
 class Fork(SeatMessage, frozen=True, tag="fork"):
@@ -264,6 +266,17 @@ class Next(SeatMessage, frozen=True, tag="next"):
     encounter: dict[str, Any]
     party: bool = True
     """Adds the players' combatants as they stand, in place of any with the same id."""
+    retire: Annotated[tuple[Id, ...], Meta(max_length=100)] = ()
+    """Characters who leave the campaign for good. Their links stop working."""
+
+
+class TakeBackNext(SeatMessage, frozen=True, tag="take_back_next"):
+    pass
+
+
+class Links(SeatMessage, frozen=True, tag="links"):
+    keep: Annotated[dict[Id, Credential], Meta(max_length=10)] = {}
+    """By seat, tokens that this device has, and that the server may lack."""
 
 
 class Webhook(SeatMessage, frozen=True, tag="webhook"):

@@ -29,6 +29,8 @@ class State(Reply, frozen=True, tag="state"):
     """Commits still to come in a long resume. Until it is 0, `prompts` is empty."""
     diverged: bool = False
     """The log has no commit `after` with the hash `head`: the past has changed."""
+    alone: bool = False
+    """The link opens this encounter, and no other of its campaign."""
 
 
 class Update(Reply, frozen=True, tag="update"):
@@ -52,6 +54,8 @@ class Lobby(Reply, frozen=True, tag="lobby"):
     encounter: str
     name: str
     characters: list[Character]
+    encounters: list[str] = []
+    """All of the campaign's. A seat's link from any of them is still that seat's."""
 
 
 class Listing(Struct, frozen=True):

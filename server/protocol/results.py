@@ -17,6 +17,14 @@ class Token(Struct, frozen=True):
     token: str
 
 
+class Links(Struct, frozen=True):
+    tokens: dict[str, str]
+
+
+class Present(Struct, frozen=True):
+    encounter: str
+
+
 class Sharing(Struct, frozen=True):
     addresses: list[str]
     qr: list[str]

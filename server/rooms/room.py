@@ -16,7 +16,7 @@ from tiltyard.domain.engine.log.decide import check_sender, past_needed_by
 from tiltyard.domain.engine.log.referee import following, next_deadline
 from tiltyard.domain.engine.log.writing import AppliedCommit, repeats, write
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, looks_the_same
-from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.gate import Place, Projection
 from tiltyard.domain.engine.rulings.erasing import erased_by, without_words
 from tiltyard.domain.engine.rulings.replay import past_of_replay
 from tiltyard.events import table as ev
@@ -35,6 +35,7 @@ from tiltyard.server.rooms.broadcaster import Broadcaster
 from tiltyard.server.rooms.commands import read_command
 from tiltyard.server.rooms.news import news
 from tiltyard.server.stores.base import WEBHOOK, Batch, Conflict, Listing, Repeated, Store, Unavailable
+from tiltyard.server.stores.campaigns import holder_of, settings_home
 from tiltyard.server.stores.chain import PAGE, commit_with_hash
 from tiltyard.server.tokens import new_token, token_hash
 from tiltyard.server.transport.peer import Peer
@@ -48,7 +49,7 @@ COMMITS_PER_TURN = 5
 _RELINKING = (ev.LinkReissued, ev.SeatTaken)
 _LINK_REPLACED = "This link was replaced. Ask the GM for the new one."
 _SEAT_FREED = "The GM has freed this seat. Anyone with the invitation can pick it."
-_LINK_GONE = "This link was replaced, or its campaign's latest encounter was deleted."
+_LINK_GONE = "This link was replaced, or its character has left the campaign."
 
 
 class Services(Protocol):
@@ -137,13 +138,8 @@ class Room:
         return Forks(self._archive)
 
     @property
-    def next_encounter(self) -> str:
-        """The one that the party has gone on to, if any."""
-        return self._table.house.next
-
-    def was_carried_in(self, seat: str) -> bool:
-        """Whether the seat's link came from the campaign's previous encounter."""
-        return seat in self._table.house.carried
+    def place(self) -> Place:
+        return self.projection(SPECTATOR).place
 
     def projection(self, viewer: str) -> Projection:
         return Projection(self._archive.rules, self._table, viewer, self._views)
@@ -177,41 +173,46 @@ class Room:
         If the command replaces a link, `token` is the new one, by default a random one.
         """
         async with self.lock:
-            for _ in range(ATTEMPTS):
-                if self.stale:
-                    await self._catch_up()
-                await self.turn_away_dead_links()
-                if sender and sender.dismissed:
-                    # Its link may have been replaced while the command waited, or by a commit that has only now come.
-                    raise Refusal("link_replaced", "This connection was closed before its command was played.")
-                try:
-                    if self._table.house.deadlines:
-                        await self._make_up_for_outages()
-                    return await self._append(await self._decide(envelope), sender if acknowledge else None, token)
-                except Conflict:
-                    self.stale = True
-                except (Refusal, Repeated, Unavailable) as failure:
-                    # A repeat is looked for only now, so that a new command costs no read. It outranks any refusal.
-                    if accepted := await self._earlier_answer(envelope):
-                        if sender and acknowledge:
-                            sender.send(accepted)
-                        return accepted
-                    # The sender may have seen a later state through another node.
-                    if isinstance(failure, Unavailable) or not await self._catch_up():
-                        raise
-            raise Unavailable("other nodes keep getting there first")
+            return await self.submit_holding_lock(envelope, sender, acknowledge=acknowledge, token=token)
+
+    async def submit_holding_lock(
+        self, envelope: CommandEnvelope, sender: Peer | None = None, *, acknowledge: bool = True, token: str = ""
+    ) -> Accepted:
+        for _ in range(ATTEMPTS):
+            if self.stale:
+                await self.catch_up()
+            await self.turn_away_dead_links()
+            if sender and sender.dismissed:
+                # Its link may have been replaced while the command waited, or by a commit that has only now come.
+                raise Refusal("link_replaced", "This connection was closed before its command was played.")
+            try:
+                if self._table.house.deadlines:
+                    await self._make_up_for_outages()
+                return await self._append(await self._decide(envelope), sender, token, acknowledge=acknowledge)
+            except Conflict:
+                self.stale = True
+            except (Refusal, Repeated, Unavailable) as failure:
+                # A repeat is looked for only now, so that a new command costs no read. It outranks any refusal.
+                if accepted := await self._earlier_answer(envelope):
+                    if sender and acknowledge:
+                        sender.send(accepted)
+                    return accepted
+                # The sender may have seen a later state through another node.
+                if isinstance(failure, Unavailable) or not await self.catch_up():
+                    raise
+        raise Unavailable("other nodes keep getting there first")
 
     async def play_due(self) -> None:
         """Takes in what other nodes wrote, then plays whatever is due."""
         async with self.lock:
-            await self._catch_up()
+            await self.catch_up()
             await self.turn_away_dead_links()
             try:
                 await self._make_up_for_outages()
                 if applied := await self._follow_up(self._table, now_ms()):
                     await self._append(applied, None)
             except Conflict:
-                await self._catch_up()
+                await self.catch_up()
 
     async def refresh(self, relayed: Sequence[Record] = ()) -> None:
         """`relayed` are commits that another node has stored. They save a read if they follow from the head."""
@@ -223,7 +224,7 @@ class Room:
             if applied:
                 await self._take_in(applied)
             else:
-                await self._catch_up()
+                await self.catch_up()
 
     async def turn_away_dead_links(self) -> None:
         """Links that have gone on with the party are replaced in a later encounter, of which this log says nothing."""
@@ -241,8 +242,8 @@ class Room:
             return
         for each in applied:
             for seat in _relinked_seats(each):
-                for peer in self.broadcaster.peers(seat):
-                    if peer is not sender:
+                for peer in self.broadcaster.peers():
+                    if peer.link == seat and peer is not sender:
                         peer.turn_away("link_replaced", _SEAT_FREED if _frees_a_seat(each) else _LINK_REPLACED)
         changes = {}
         if views_changed:
@@ -253,14 +254,14 @@ class Room:
 
     async def _check_links(self) -> None:
         for link in {peer.token_hash for peer in self.broadcaster.peers()}:
-            if await self._archive.store.holder(link) is None:
+            if await holder_of(self._archive.store, link) is None:
                 for peer in self.broadcaster.peers():
                     if peer.token_hash == link:
                         peer.turn_away("bad_token", _LINK_GONE)
 
     async def _take_in(self, applied: list[AppliedCommit]) -> None:
         """Moves on by commits that are in the store already."""
-        if applied[-1].table.house.next:
+        if self._table.house.next or applied[-1].table.house.next:
             await self._check_links()
         self.advance(applied)
 
@@ -296,7 +297,9 @@ class Room:
                 await asyncio.sleep(0)
         return done
 
-    async def _append(self, applied: list[AppliedCommit], sender: Peer | None, token: str = "") -> Accepted:
+    async def _append(
+        self, applied: list[AppliedCommit], sender: Peer | None, token: str = "", *, acknowledge: bool = True
+    ) -> Accepted:
         archive, first = self._archive, applied[0]
         tokens, erasures = {}, {}
         for seat in _relinked_seats(first):
@@ -315,7 +318,7 @@ class Room:
             sender.token_hash = tokens[first.commit.seat]
         hands_out_token = bool(tokens) and not _frees_a_seat(first)
         accepted = Accepted(first.commit.id, first.commit.seq, token if hands_out_token else "")
-        self.advance(applied, sender, framed(encode(accepted)) if sender else b"")
+        self.advance(applied, sender, framed(encode(accepted)) if sender and acknowledge else b"")
         self._services.on_append(batch)
         return accepted
 
@@ -325,10 +328,11 @@ class Room:
             return ""
         after = Projection(self._archive.rules, applied[-1].table, SPECTATOR)
         text = news(self.projection(SPECTATOR), after, applied[0].commit)
-        return text if text and await self._archive.store.setting(self.encounter, WEBHOOK) else ""
+        store = self._archive.store
+        return text if text and await store.setting(await settings_home(store, self.encounter), WEBHOOK) else ""
 
-    async def _catch_up(self) -> bool:
-        """Takes in the store's later commits, and says whether there were any."""
+    async def catch_up(self) -> bool:
+        """Takes in the store's later commits, and says whether there were any. The caller holds `lock`."""
         self.stale = True
         try:
             applied = [each async for each in self._archive.replay_from(self._table)]
@@ -353,7 +357,7 @@ class Room:
         seq = await archive.store.find(archive.encounter, envelope.seat, envelope.id) if envelope.id else None
         if seq is None:
             return None
-        await self._catch_up()
+        await self.catch_up()
         if not repeats(archive.rules, archive.rules.codec.read(await archive.record(seq)), envelope):
             raise Refusal("id_reused", f"This seat used the id {envelope.id!r} for another command, in commit {seq}.")
         return Accepted(envelope.id, seq)

@@ -26,14 +26,11 @@ ABANDONED_AFTER = 3_600_000
 
 MAX_DUE = 500
 
-PREVIOUS = "previous"
-"""The setting that names the encounter before this one in its campaign."""
-
 ROOT = "root"
 """The setting of a fork that names the encounter from which its whole family comes."""
 
 WEBHOOK = "webhook"
-"""The setting that says where an encounter's news goes."""
+"""The setting that says where a campaign's news goes."""
 
 
 class Unavailable(Exception):

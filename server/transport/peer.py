@@ -17,10 +17,21 @@ STALLED_AFTER = 30.0
 
 
 class Peer:
-    __slots__ = ("_backlog", "_closing", "_stall_watch", "fell_behind", "socket", "token_hash", "wants_presence")
+    __slots__ = (
+        "_backlog",
+        "_closing",
+        "_stall_watch",
+        "fell_behind",
+        "link",
+        "socket",
+        "token_hash",
+        "wants_presence",
+    )
 
     def __init__(self, socket: Socket, backlog: int) -> None:
         self.socket = socket
+        self.link = ""
+        """The seat that its token is stored for."""
         self.token_hash = ""
         """The hash of the token by which it holds its seat."""
         self.wants_presence = False

@@ -114,7 +114,9 @@ async def test_putting_back_an_earlier_encounter_leaves_the_links_with_the_lates
     await venue.host.delete(first.encounter, for_good=True)
     assert (await copy(backup, live, only=first.encounter))[first.encounter].outcome == "copied"
     assert (await venue.wire(first.seats["vex"])).latest["view"]["encounter"] == sequel["encounter"]
-    assert (await venue.wire(first.seats["vex"], encounter=first.encounter)).latest["seq"] == 2
+    assert (await venue.wire(first.seats["vex"], encounter=first.encounter)).latest["view"]["next"] == sequel[
+        "encounter"
+    ]
 
 
 def test_a_source_that_is_not_there_makes_no_file(tmp_path):

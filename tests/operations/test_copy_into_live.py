@@ -11,6 +11,7 @@ from tests.server.kit import opened_duel
 from tests.stores.fixtures import on_one_server
 from tests.stores.kit import opened, run_sql
 from tiltyard.server.stores.copying.marks import PLAIN_HOST_KEY
+from tiltyard.server.stores.records import is_record
 
 
 async def copy(*words):
@@ -19,7 +20,7 @@ async def copy(*words):
 
 async def listed(address):
     async with opened(address) as store:
-        return {each.encounter for each in await store.listings()}
+        return {each.encounter for each in await store.listings() if not is_record(each.encounter)}
 
 
 async def webhook(address, encounter):

@@ -43,6 +43,8 @@ MESSAGES = {
     "fork": ({"at": 1}, SEATED),
     "party": ({}, {"gm"}),
     "next": ({"encounter": standoff()}, {"gm"}),
+    "take_back_next": ({}, {"gm"}),
+    "links": ({}, {"gm"}),
     "webhook": ({}, {"gm"}),
     "library": ({"rules": "fight"}, {"gm", "host"}),
     "library_keep": ({"rules": "fight", "items": []}, {"gm", "host"}),
@@ -71,7 +73,7 @@ COMMANDS = {
     "start note reissue hand_over move_on act_for set_pace allow_typed_dice open": {"gm"},
     "end reopen peek free_seat allow rewind verdict play_again redeclare carry_difference": {"gm"},
     "create proceed pause play_default take_seat fork link_encounters erase_copy extend_deadlines": set(),
-    "end_replay hand_back reveal_dice tell_of_earlier": set(),
+    "end_replay hand_back reveal_dice tell_of_earlier set_neighbours carry_seats empty_seats": set(),
 }
 
 

@@ -23,7 +23,8 @@ from tiltyard.events.commit import LogError
 from tiltyard.server.stores import file_of, open_store
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.stores.copying import marks
-from tiltyard.server.stores.copying.store import Copied, campaign_of, copy_store
+from tiltyard.server.stores.copying.campaign import campaign_of
+from tiltyard.server.stores.copying.store import Copied, copy_store
 
 UNFINISHED = "The copy is unfinished. Run the same command again to finish it."
 

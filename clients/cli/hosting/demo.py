@@ -32,6 +32,7 @@ from tiltyard.events.table import EntropyAdded
 from tiltyard.server.app import Running, Settings
 from tiltyard.server.handlers.hosting import shipped_examples
 from tiltyard.server.housekeeping import host_keys
+from tiltyard.server.node.campaigns.deleting import delete
 from tiltyard.server.node.node import Node
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.tokens import new_token
@@ -83,7 +84,7 @@ async def _samples(store: str, server: Running) -> AsyncIterator[None]:
     for encounter, seq in seq_at_start.items():
         with suppress(Refusal, Unavailable, LogError):
             if not await _was_played(server.node, encounter, seq):
-                await server.node.delete(encounter, for_good=True, words=_CLEARED)
+                await delete(server.node, encounter, for_good=True, words=_CLEARED)
 
 
 async def _was_played(node: Node, encounter: str, after: int) -> bool:

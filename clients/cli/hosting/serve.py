@@ -31,6 +31,7 @@ from tiltyard.server.housekeeping import host_keys
 from tiltyard.server.limits import Limits
 from tiltyard.server.logs import log_to_stderr
 from tiltyard.server.stores.base import Store, Unavailable
+from tiltyard.server.stores.records import is_record
 
 SPARE_FILES = 256
 STORE_NAME = "tiltyard.db"
@@ -141,7 +142,8 @@ def run(args: Namespace) -> None:
 
 async def _how_many_games(store: Store) -> str:
     try:
-        return f"has {len(await store.listings()) or 'none'} so far"
+        encounters = sum(not is_record(listing.encounter) for listing in await store.listings())
+        return f"has {encounters or 'none'} so far"
     except Unavailable:
         return "cannot be read just now: the log says why"
 

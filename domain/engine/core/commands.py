@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct, field
 
+from tiltyard.events.campaign import CarriedSeat
 from tiltyard.events.corrections import Figures, Stop
 
 MAX_TEXT = 2000
@@ -333,6 +334,21 @@ class LinkEncounters(RefereeCommand, frozen=True, tag="link_encounters"):
     previous: Label = ""
     next: Label = ""
     seats: tuple[Id, ...] = ()
+    left_at: int = 0
+
+
+class SetNeighbours(RefereeCommand, frozen=True, tag="set_neighbours"):
+    previous: Label
+    next: Label
+
+
+class CarrySeats(RefereeCommand, frozen=True, tag="carry_seats"):
+    seats: dict[Id, CarriedSeat]
+    mark: Label
+
+
+class EmptySeats(RefereeCommand, frozen=True, tag="empty_seats"):
+    pass
 
 
 def commands_in(namespace: dict[str, Any]) -> tuple[type[Command], ...]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.core import rolls
 from tiltyard.domain.engine.core.state import Dispute, Held, Leave, Refused, Replay, Sealed, Seat, Table, Undone
-from tiltyard.events import corrections
+from tiltyard.events import campaign, corrections
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event
 
@@ -102,10 +102,32 @@ def _forked(table: T, event: ev.EncounterForked, seq: int) -> T:
 @folds(ev.EncountersLinked)
 def _linked(table: T, event: ev.EncountersLinked, seq: int) -> T:
     return (
-        with_house(table, next=event.next, left_at=seq)
+        with_house(table, next=event.next, left_at=event.left_at or seq)
         if event.next
         else with_house(table, previous=event.previous, carried=event.seats)
     )
+
+
+@folds(campaign.NeighboursChanged)
+def _neighbours_changed(table: T, event: campaign.NeighboursChanged, seq: int) -> T:
+    return with_house(table, previous=event.previous, next=event.next)
+
+
+@folds(campaign.SeatsCarried)
+def _seats_carried(table: T, event: campaign.SeatsCarried, seq: int) -> T:
+    house = table.house
+    seats = {
+        name: replace(house.seats.get(name, Seat(())), taken=seat.taken, orders=seat.orders, bot=seat.bot)
+        for name, seat in event.seats.items()
+    }
+    names = {name: event.seats[name].name for name in event.sitting_out}
+    return with_house(table, seats=house.seats | seats, names=house.names | names, seats_mark=event.mark)
+
+
+@folds(campaign.SeatsEmptied)
+def _seats_emptied(table: T, event: campaign.SeatsEmptied, seq: int) -> T:
+    seats = {name: replace(seat, taken=name == GM) for name, seat in table.house.seats.items()}
+    return with_house(table, seats=seats, confided={}, handed=(), earlier={})
 
 
 @folds(ev.PlayPaused)

@@ -23,7 +23,9 @@ from tiltyard.events.corrections import PlayedAgain
 G = TypeVar("G")
 
 INVITATION = "invitation"
-RESERVED = (GM, SPECTATOR, REFEREE, INVITATION)
+ONE_FIGHT = "one_fight"
+"""The link that shows one encounter as a spectator sees it, and no other of its campaign."""
+RESERVED = (GM, SPECTATOR, REFEREE, INVITATION, ONE_FIGHT)
 
 
 class Rolled(Struct, frozen=True):
@@ -148,11 +150,15 @@ class Play(Generic[G]):
 
     def enrol(self, combatant: str, name: str, player: bool, plural: bool = False) -> None:
         """Gives a combatant its name in the story, and a seat of its own if a player plays it."""
-        names = self.table.house.names
         if combatant in RESERVED:
             raise Refusal("reserved_id", f"{combatant!r} is the name of a seat: give {name} another id.")
+        house = self.table.house
+        if not player and combatant in house.seats and combatant not in house.control:
+            raise Refusal(
+                "reserved_id", f"{combatant!r} is {house.names[combatant]}, who sits out: give {name} another id."
+            )
         most = min(self.rules.most_combatants, MAX_COMBATANTS)
-        if combatant not in names and len(names) >= most:
+        if combatant not in house.control and len(house.control) >= most:
             raise Refusal("too_many_combatants", f"An encounter holds {most} combatants at most.")
         seat = combatant if player else GM
         if self.repeats:

@@ -160,7 +160,7 @@ class House(Struct, frozen=True, gc=False):
     slow: bool = False
     deadline: int = 0
     deadlines: dict[str, int] = {}
-    paused: Literal["", "unattended", "ruling"] = ""
+    paused: Literal["", "unattended", "ruling", "left"] = ""
     opened: int = 0
     """The commit before which every secret is public."""
     open: bool = False
@@ -189,6 +189,8 @@ class House(Struct, frozen=True, gc=False):
     left_at: int = 0
     """The commit at which the party went on to `next`."""
     earlier: dict[str, EarlierEncounterTold] = {}
+    seats_mark: str = ""
+    """The mark of the last `SeatsCarried`."""
 
     @property
     def cast(self) -> dict[str, str]:

@@ -53,6 +53,10 @@ def _prompt_forgotten(case: Case, decide: Decide) -> Commit[Event]:
     return edited(decide(case), lambda event: [replace(event, prompt="") if type(event) is ev.FacesAsked else event])
 
 
+def _as_if_not_left(case: Case, decide: Decide) -> Commit[Event]:
+    return decide(replace(case, table=replace(case.table, house=replace(case.table.house, next=""))))
+
+
 def _handled_by(handler: Handler, kind: type[cmd.Command], rule: str) -> Replaced:
     return Replaced(
         version=2,
@@ -69,6 +73,10 @@ def _take_seat(play: P, command: cmd.TakeSeat) -> None:
     if seat_named(play, command.seat).taken:
         raise Refusal("seat_taken", "Someone has picked that character.")
     play.emit(ev.SeatTaken(command.seat))
+
+
+def _link_encounters(play: P, command: cmd.LinkEncounters) -> None:
+    play.emit(ev.EncountersLinked(command.previous, command.next, command.seats))
 
 
 def _erase(play: P, command: cmd.Erase) -> None:
@@ -134,6 +142,13 @@ TABLE_CHANGES: tuple[Change, ...] = (
         bears_on=lambda case: type(case.envelope.command) is cmd.Proceed and case.table.scene.held is not None,
         formerly=_prompt_forgotten,
     ),
+    Replaced(
+        version=2,
+        rule="what goes on in an encounter that the party has left",
+        bears_on=lambda case: bool(case.table.house.next),
+        formerly=_as_if_not_left,
+    ),
+    _handled_by(_link_encounters, cmd.LinkEncounters, "whether play pauses when the party goes on"),
     Added(version=2, rule="whether a new link frees its seat", fields={ev.LinkReissued: ("seat_is",)}),
     Added(
         version=2,

@@ -23,7 +23,7 @@ from tiltyard.domain.engine.rulings import (
     take_back,
     verdicts,
 )
-from tiltyard.domain.engine.table import answers, leaves, lifecycle, seating
+from tiltyard.domain.engine.table import answers, campaign, leaves, lifecycle, seating
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, REFEREE, Event, Secret
 
@@ -47,6 +47,8 @@ def decide(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: 
     command = envelope.command
     check_sender(table, envelope)
     play = Play(rules, table, envelope.seat, context)
+    if not envelope.again:
+        campaign.refuse_what_belongs_to_the_present(play, command)
     if isinstance(command, cmd.Ruling):
         play.emit(ev.Ruled(cmd.tag_of(command)))
     if envelope.again:
@@ -156,7 +158,8 @@ def _set_deadlines(play: P) -> None:
         # The fold marks the prompt as answered only once the commit is whole.
         table = replace(table, answered={**table.answered, asked_of(play.prompt): table.seq + 1})
     running, due = table.house.deadlines, play.context.now + 1000 * table.house.deadline
-    timed = open_asks(play.rules, table) if table.under_way and not table.house.paused else []
+    clock_runs = table.under_way and not table.house.paused and not table.house.next
+    timed = open_asks(play.rules, table) if clock_runs else []
     deadlines = {ask.id: running.get(ask.id, due) for ask in timed if not ask.hidden}
     if deadlines != running:
         play.emit(ev.DeadlinesSet(deadlines))
@@ -187,7 +190,10 @@ _HANDLERS: dict[type[cmd.Command], Handler] = {
     cmd.Reopen: lifecycle.reopen,
     cmd.Open: lifecycle.open_encounter,
     cmd.Fork: lifecycle.fork,
-    cmd.LinkEncounters: lifecycle.link_encounters,
+    cmd.LinkEncounters: campaign.link_encounters,
+    cmd.SetNeighbours: campaign.set_neighbours,
+    cmd.CarrySeats: campaign.carry_seats,
+    cmd.EmptySeats: campaign.empty_seats,
     cmd.RevealSeed: lifecycle.reveal_seed,
     cmd.RevealDice: lifecycle.reveal_seed,
     cmd.AddEntropy: lifecycle.add_entropy,

@@ -26,8 +26,10 @@ from tiltyard.domain.engine.projection.story import seat_name, story
 from tiltyard.domain.engine.prompts.asking import prompt_of
 from tiltyard.domain.engine.rulings import earlier
 from tiltyard.domain.engine.rulings.correction import within_reach
+from tiltyard.domain.engine.table.campaign import seats_to_carry
 from tiltyard.domain.engine.table.seating import is_taken
 from tiltyard.events.base import GM, SPECTATOR, Event
+from tiltyard.events.campaign import CarriedSeat
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
 from tiltyard.events.commit import Commit, Record
 from tiltyard.events.export import Header
@@ -40,6 +42,16 @@ class Decision(NamedTuple):
     kind: str
     combatant: str
     mark: str
+
+
+class Place(NamedTuple):
+    """What an encounter's log has been told of its campaign."""
+
+    previous: str
+    next: str
+    carried: tuple[str, ...]
+    seats_mark: str
+    has_news_of: tuple[str, ...]
 
 
 class Projection:
@@ -84,13 +96,17 @@ class Projection:
         return seat in self._table.house.seats and is_taken(self._table, seat)
 
     def characters(self, online: Collection[str]) -> list[Character]:
-        """What the invitation offers. A seat that is `online` counts as taken."""
+        """What the invitation offers. A seat that is `online` counts as taken.
+
+        A character who sits out has no side, and is listed only so that their player finds their own seat.
+        """
         house, in_sight = self._table.house, self._rules.tally(self._table.game)
-        return [
-            Character(seat, house.names[seat], in_sight[seat].side, self.is_taken(seat) or seat in online)
-            for seat in house.seats
-            if seat != GM and seat in in_sight
-        ]
+        sides = {seat: in_sight[seat].side if seat in in_sight else "" for seat in house.seats if seat != GM}
+        found = (
+            Character(seat, house.names[seat], side, self.is_taken(seat) or seat in online)
+            for seat, side in sides.items()
+        )
+        return [character for character in found if character.side or character.taken]
 
     def decisions(self) -> list[Decision]:
         """Those that play is known to wait for."""
@@ -106,6 +122,19 @@ class Projection:
     @property
     def party_left_at(self) -> int:
         return self._table.house.left_at
+
+    @property
+    def place(self) -> Place:
+        house = self._table.house
+        return Place(house.previous, house.next, house.carried, house.seats_mark, tuple(house.earlier))
+
+    def seats_to_carry(self) -> dict[str, CarriedSeat]:
+        return seats_to_carry(self._table)
+
+    def departed(self) -> list[str]:
+        """The players' characters who were in the encounter, and have been taken out of it."""
+        in_sight = self._rules.tally(self._table.game)
+        return [who for who in self._table.scene.enrolled if who in self._table.house.seats and who not in in_sight]
 
     def news_for_later(self, left: "Projection") -> TellOfEarlier:
         """For the encounter that the party is in now. `left` is this one as they left it."""

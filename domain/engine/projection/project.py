@@ -72,13 +72,15 @@ def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[A
         undone=table.scene.undone,
         repeats={seq: repeat for seq in house.repeats if (repeat := table.standing(seq)) and repeat != seq},
         replaying=house.replay is not None and house.replay.began.corrects,
-        earlier=_earlier(table) if house.earlier else {},
+        earlier=_earlier(rules, table) if house.earlier else {},
     )
 
 
-def _earlier(table: T) -> dict[str, Earlier]:
+def _earlier(rules: Rules, table: T) -> dict[str, Earlier]:
     earlier = table.house.earlier.items()
-    told = {id: Earlier(each.name, each.challenges, unsettled(table, id), each.waits_for) for id, each in earlier}
+    told = {
+        id: Earlier(each.name, each.challenges, unsettled(rules, table, id), each.waits_for) for id, each in earlier
+    }
     return {id: each for id, each in told.items() if each.challenges or each.difference or each.waits_for}
 
 

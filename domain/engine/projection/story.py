@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from tiltyard.domain.engine.core.play import ONE_FIGHT
 from tiltyard.domain.engine.core.ruleset import Names, Rules, Tally
 from tiltyard.domain.engine.core.words import duration, rough_duration
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event, Secret
+from tiltyard.events.campaign import NeighboursChanged, SeatsCarried, SeatsEmptied
 from tiltyard.events.corrections import (
     ChallengeReopened,
     CorrectionProposed,
@@ -49,6 +51,7 @@ _ASIDES = frozenset(
     {
         *(ev.Said, ev.Erased, ev.Nudged),
         *(ev.SeatTaken, ev.LinkReissued, ev.BotSeated, ev.EncountersLinked),
+        *(NeighboursChanged, SeatsCarried, SeatsEmptied),
         *(ev.PaceSet, ev.TypedDiceSet, ev.SeedRevealed, ev.PlayPaused, ev.PlayResumed),
         *(ev.Challenged, ev.RefusalChallenged, ev.RefusalChallengedInSecret, CorrectionProposed),
         *(ev.Ruled, ev.VerdictGiven, ChallengeReopened, ReplayBegan, ReplayEnded),
@@ -139,12 +142,8 @@ def _tell(event: Event, names: Names) -> str | None:
             return f"{name}." + (" It was created with a seed, so its dice can be foreseen." if seeded else "")
         case ev.EncounterForked():
             return "What if? From here this is a new encounter, with fresh dice."
-        case ev.EncountersLinked(_, following):
-            return (
-                "The party goes on to its next encounter."
-                if following
-                else "The party comes from an earlier encounter."
-            )
+        case ev.PlayPaused("left"):
+            return "Play here is paused, and no deadline runs."
         case ev.PlayPaused(why):
             return "Play pauses for the GM." if why == "ruling" else "Play pauses until a person resumes it."
         case ev.PaceSet(slow, deadline):
@@ -166,7 +165,27 @@ def _tell(event: Event, names: Names) -> str | None:
             return (
                 f"Play goes back to #{to}. The dice {'are rolled afresh' if how == 'reroll' else 'keep their faces'}."
             )
-    return _PLAIN.get(type(event)) or _tell_of_dispute(event, names) or _tell_of_seat(event, names)
+    return (
+        _PLAIN.get(type(event))
+        or _tell_of_dispute(event, names)
+        or _tell_of_seat(event, names)
+        or _tell_of_campaign(event, names)
+    )
+
+
+def _tell_of_campaign(event: Event, names: Names) -> str | None:
+    match event:
+        case ev.EncountersLinked(next=""):
+            return "The party comes from an earlier encounter."
+        case ev.EncountersLinked():
+            return "The party goes on to its next encounter."
+        case NeighboursChanged(is_present_again=True):
+            return "The party is back: the encounter after this one is no longer in the campaign."
+        case SeatsCarried(sitting_out=seats) if seats:
+            return f"Sitting this one out: {', '.join(names[seat] for seat in seats)}."
+        case SeatsEmptied():
+            return "This log has come from another server. Each character can be picked from the invitation again."
+    return None
 
 
 def verdict_words(verdict: ev.Verdict, without_ruling: bool) -> str:
@@ -226,6 +245,8 @@ def _tell_of_seat(event: Event, names: Names) -> str | None:
                 f"The GM frees the seat of {seat_name(seat, names)}, and its link no longer works. Whoever picks it "
                 "from the invitation plays all that it plays, and reads all of its secrets, a locked script too."
             )
+        case ev.LinkReissued(seat) if seat == ONE_FIGHT:
+            return "The GM makes a link to this encounter alone. Any earlier one no longer works."
         case ev.LinkReissued(seat):
             return f"The GM makes a new link for {seat_name(seat, names)}. The old one no longer works."
         case ev.HandedOver(combatant, seat):

@@ -58,9 +58,11 @@ def news_to_pass_on(table: T) -> list[cmd.TellOfEarlier]:
     ]
 
 
-def unsettled(table: T, encounter: str) -> Figures:
-    settled = table.scene.settled.get(encounter, {})
-    return difference({who: {} for who in settled} | table.house.earlier[encounter].difference, settled)
+def unsettled(rules: Rules, table: T, encounter: str) -> Figures:
+    """The share of a character who sits out waits until they are back."""
+    settled, here = table.scene.settled.get(encounter, {}), rules.carried(table.game)
+    owed = difference({who: {} for who in settled} | table.house.earlier[encounter].difference, settled)
+    return {who: figures for who, figures in owed.items() if who in here}
 
 
 def tell(play: P, command: cmd.TellOfEarlier) -> None:
@@ -77,11 +79,19 @@ def tell(play: P, command: cmd.TellOfEarlier) -> None:
 
 def carry_difference(play: P, command: cmd.CarryDifference) -> None:
     told = play.table.house.earlier.get(command.encounter)
-    changes = unsettled(play.table, command.encounter) if told else {}
+    changes = unsettled(play.rules, play.table, command.encounter) if told else {}
     if told is None or not changes:
         raise Refusal("no_change", "That encounter has left no difference to carry over.")
-    play.emit(DifferenceSettled(command.encounter, told.difference, "applied" if command.apply else "declined"))
+    settled = play.table.scene.settled.get(command.encounter, {}) | {
+        who: told.difference.get(who, {}) for who in changes
+    }
+    play.emit(
+        DifferenceSettled(
+            command.encounter,
+            {who: figures for who, figures in settled.items() if figures},
+            "applied" if command.apply else "declined",
+        )
+    )
     for who, figures in changes.items() if command.apply else ():
-        if who in play.rules.carried(play.game):
-            for ruling in play.rules.carry(play.game, who, figures):
-                answers.play_game(play, ruling)
+        for ruling in play.rules.carry(play.game, who, figures):
+            answers.play_game(play, ruling)

@@ -62,6 +62,8 @@ def resume(play: P, command: cmd.Resume) -> None:
         raise Refusal("not_paused", "Play is not paused.")
     if paused == "ruling" and play.seat != GM:
         raise Refusal("gm_only", "The GM paused play for a ruling, and resumes it.")
+    if paused == "left" and play.seat != GM:
+        raise Refusal("gm_only", "The party has gone on from this encounter, so only the GM resumes it.")
     _answer_own_prompt(play, "resume")
     play.emit(ev.PlayResumed())
 
@@ -127,10 +129,6 @@ def fork(play: P, command: cmd.Fork) -> None:
         _reveal_and_replace_seed(play, name)
         play.emit(ev.FacesKept({}, name))
     pause_for_ruling(play)
-
-
-def link_encounters(play: P, command: cmd.LinkEncounters) -> None:
-    play.emit(ev.EncountersLinked(command.previous, command.next, command.seats))
 
 
 def reveal_seed(play: P, command: cmd.RevealSeed | cmd.RevealDice) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tiltyard.domain.engine.core import commands as cmd
-from tiltyard.domain.engine.core.play import INVITATION, Play
+from tiltyard.domain.engine.core.play import INVITATION, ONE_FIGHT, Play
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.state import Seat, Table
 from tiltyard.domain.engine.prompts.asking import TABLE_KINDS
@@ -68,7 +68,7 @@ def take_seat(play: P, command: cmd.TakeSeat) -> None:
 
 
 def reissue(play: P, command: cmd.Reissue) -> None:
-    if command.seat in (SPECTATOR, INVITATION):
+    if command.seat in (SPECTATOR, INVITATION, ONE_FIGHT):
         play.emit(ev.LinkReissued(command.seat))
     else:
         seat_named(play, command.seat)

@@ -4,7 +4,6 @@ A target that no server has used is only a copy, and follows its source in every
 all that is its own: its later commits, its settings and links, and its deletions.
 """
 
-from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
 from typing import Literal
@@ -14,13 +13,15 @@ from msgspec import Struct
 from tiltyard.events.commit import LogError
 from tiltyard.server.clock import now_ms
 from tiltyard.server.stores import deleting
-from tiltyard.server.stores.base import PREVIOUS, Conflict, Deletion, Metadata, Repeated, Store
+from tiltyard.server.stores.base import Conflict, Deletion, Metadata, Repeated, Store
 from tiltyard.server.stores.chain import commit_with_hash, is_sound
 from tiltyard.server.stores.copying import marks
+from tiltyard.server.stores.copying.campaign import campaign_of, members_of
 from tiltyard.server.stores.copying.forks import has_erased_words
 from tiltyard.server.stores.copying.log import Diverged, LogCopy, TargetDamaged, Vanished
 from tiltyard.server.stores.copying.marks import Arrival
 from tiltyard.server.stores.copying.settings import carry_server_settings, hash_plain_key
+from tiltyard.server.stores.records import VALUE, is_record
 
 _ERASED = "The source has words that were later erased."
 
@@ -32,24 +33,6 @@ class Copied(Struct, frozen=True):
     """How many were written."""
     reason: str = ""
     """Why it was left out, if it was."""
-
-
-async def campaign_of(source: Store, encounter: str) -> list[str]:
-    """The encounter, and the live ones before and after it. Empty if the source neither has it nor can restore it."""
-    live = {listing.encounter for listing in await source.listings()}
-    reachable = live | {deletion.encounter for deletion in await source.deletions() if deletion.until}
-    if encounter not in reachable:
-        return []
-    neighbours = defaultdict[str, set[str]](set)
-    for each in reachable:
-        with suppress(LogError):
-            if previous := await source.setting(each, PREVIOUS):
-                neighbours[each].add(previous)
-                neighbours[previous].add(each)
-    campaign = [encounter]
-    for member in campaign:
-        campaign += sorted(neighbours[member].difference(campaign))
-    return [member for member in campaign if member in live or member == encounter]
 
 
 async def copy_store(
@@ -98,6 +81,7 @@ class _StoreCopy:
         self._deleted_in_source: dict[str, Deletion] = {}
         self._deleted_in_target: dict[str, Deletion] = {}
         self._listed_in_target: set[str] = set()
+        self._differing: set[str] = set()
 
     async def run(self) -> AsyncIterator[Copied]:
         try:
@@ -109,9 +93,14 @@ class _StoreCopy:
         done: set[tuple[str, bool]] = set()
         # Meanwhile an encounter may be deleted, or a campaign's links may move to one that the first listing lacked.
         while fresh := [job for job in await self._list_jobs() if job not in done]:
-            done.update(fresh)
-            for encounter, is_deleted in fresh:
-                if copied := await self._copy_one(encounter, is_deleted=is_deleted):
+            encounters = [job for job in fresh if not is_record(job[0])]
+            # Records go last, and again after any later encounter, so that no link leads to one that has not arrived.
+            done = {job for job in done if not (encounters and is_record(job[0]))}.union(encounters or fresh)
+            for encounter, is_deleted in encounters or fresh:
+                copied = await self._copy_one(encounter, is_deleted=is_deleted)
+                if copied and copied.outcome == "differs":
+                    self._differing.add(encounter)
+                if copied and (encounters or copied.outcome in ("differs", "damaged")):
                     yield copied
 
     async def _list_jobs(self) -> list[tuple[str, bool]]:
@@ -126,6 +115,9 @@ class _StoreCopy:
 
     async def _copy_one(self, encounter: str, *, is_deleted: bool) -> Copied | None:
         try:
+            # Where the target has played on by itself, its own links and order of encounters stand.
+            if is_record(encounter) and self._differing.intersection(await members_of(self._source, encounter)):
+                return None
             if is_deleted:
                 return await self._copy_deletion(self._deleted_in_source[encounter])
             if deletion := self._deleted_in_target.get(encounter):
@@ -161,7 +153,10 @@ class _StoreCopy:
         log = LogCopy(self._source, self._target, encounter, in_target=listing, stream=not in_target)
         metadata = await log.read()
         follows_source = not in_target or self._is_only_a_copy or self._has_settings_as_copied(in_target)
-        await log.finish(metadata, await self._movable_tokens(metadata.tokens), {} if in_target else metadata.settings)
+        # A record's value goes with its commits, whatever becomes of its other settings.
+        value = {VALUE: metadata.settings[VALUE]} if is_record(encounter) else {}
+        tokens = await self._movable_tokens(metadata.tokens)
+        await log.finish(metadata, tokens, value if in_target else metadata.settings)
         if in_target and follows_source:
             for name in {*metadata.settings, *in_target.settings}:
                 if metadata.settings.get(name) != in_target.settings.get(name):

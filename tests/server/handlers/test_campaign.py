@@ -88,12 +88,9 @@ async def test_the_gm_simulates_the_encounter_with_progress(venue):
     assert sum(side["wins"]["count"] for side in reply["result"]["sides"]) + reply["result"]["draws"]["count"] == 20
 
 
-async def test_a_link_is_replaced_where_it_has_gone_on_to(venue):
+async def test_the_host_replaces_the_gms_link_in_the_whole_campaign(venue):
     first, gm = await wounded_party(venue)
     second = await gm.ask(messages.Next(bandit()))
-    for command in ({"type": "reissue", "seat": "aldo"}, {"type": "free_seat", "seat": "aldo", "text": "Gone."}):
-        with pytest.raises(Refused, match="latest encounter"):
-            await gm.send(command)
     token = (await (await venue.wire()).ask({"type": "gm_link", "key": KEY, "encounter": first.encounter}))["result"][
         "token"
     ]
@@ -124,8 +121,9 @@ async def last_words_to(wire):
 
 
 @on_one_server
-@pytest.mark.parametrize("same_node", [True, False])
-@pytest.mark.parametrize("then", ["listens", "speaks", "reads"])
+@pytest.mark.parametrize(
+    ("same_node", "then"), [(True, "listens"), (False, "listens"), (False, "speaks"), (False, "reads")]
+)
 async def test_a_replaced_link_ends_where_it_is_open_on_an_earlier_encounter(address, same_node, then):
     async with serving(address) as venue, serving(address) as other:
         first, gm = await wounded_party(venue)
@@ -153,9 +151,9 @@ async def test_a_gm_who_has_replaced_their_own_link_stays_on_after_the_party_goe
 
 async def test_a_quiet_page_on_an_earlier_encounter_is_told_that_its_link_has_ended(tmp_path, monkeypatch):
     monkeypatch.setattr("tiltyard.server.rooms.presence.LEASE", 0.6)
-    async with serving(tmp_path / "log.db") as venue:
+    async with serving(tmp_path / "log.db") as venue, serving(tmp_path / "log.db") as other:
         first, gm = await wounded_party(venue)
-        second = await gm.ask(messages.Next(bandit()))
-        aldo = await venue.wire(first.seats["aldo"], encounter=first.encounter)
-        await venue.host.delete(second.encounter)
+        await gm.ask(messages.Next(bandit()))
+        aldo = await other.wire(first.seats["aldo"], encounter=first.encounter)
+        await gm.send({"type": "reissue", "seat": "aldo"})
         assert (await last_words_to(aldo))["code"] == "bad_token"

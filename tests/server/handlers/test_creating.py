@@ -100,7 +100,7 @@ async def test_a_kill_during_a_long_write_leaves_nothing_and_it_can_be_done_agai
         if not left:
             again = await write(venue)
             left = [each for each in await venue.host.encounters() if each.encounter == again]
-        assert [each.seq for each in left] == [3003 if how == "load" else 3002]
+        assert [each.seq for each in left] == [3004 if how == "load" else 3002]
 
 
 async def test_forks_are_bounded_when_sent_together_to_two_nodes_and_a_delete_gives_one_back(address):
@@ -124,9 +124,9 @@ async def test_what_follows_a_fork_counts_as_a_fork(venue):
     assert replies == {"created": 19, "too_many_forks": 6}
 
 
-async def test_a_campaign_is_bounded(venue):
+async def test_a_campaign_is_bounded(venue, monkeypatch):
+    monkeypatch.setattr("tiltyard.server.archive.campaign.MAX_CAMPAIGN", 2)
     created, gm = await opened_duel(venue)
-    await venue.node.store.set_setting(created.encounter, "place", "999")
     assert (await gm.ask(NEXT))["type"] == "created"
     assert (await (await venue.wire(created.seats["gm"])).ask(NEXT))["code"] == "campaign_too_long"
 

@@ -57,7 +57,7 @@ async def test_what_is_deleted_for_good_leaves_the_disk(venue, tmp_path, how):
 async def test_a_deleted_encounter_can_be_loaded_again(venue):
     log = opened_log(2)
     await venue.host.delete((await venue.host.load(log)).encounter)
-    assert (await venue.wire((await venue.host.load(log)).seats["gm"])).latest["seq"] == 5
+    assert (await venue.wire((await venue.host.load(log)).seats["gm"])).latest["seq"] == 6
     assert await venue.host.deleted() == []
 
 

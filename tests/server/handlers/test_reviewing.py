@@ -122,7 +122,9 @@ async def test_an_opened_export_loads_into_another_server_and_plays_on(venue, tm
     async with serving(tmp_path / "other.db") as other:
         loaded = await other.host.load(log.decode().replace("\n", "\r\n"))
         there = await other.seat(loaded.seats["gm"])
-        assert (loaded.encounter, there.head, there.state) == (created.encounter, gm.head, gm.state)
+        # One commit more says that the seats are free here.
+        assert (loaded.encounter, there.seq) == (created.encounter, gm.seq + 1)
+        assert await there.ask(messages.Replay(gm.seq)) == await gm.ask(messages.Replay(gm.seq))
         assert await there.ask(messages.Replay(5)) == await gm.ask(messages.Replay(5))
         with pytest.raises(Refused, match="already"):
             await other.host.load(log.decode())
