@@ -30,7 +30,9 @@ from tiltyard.domain.engine.core.words import count
 from tiltyard.domain.engine.projection.working import Figure, signed
 from tiltyard.domain.engine.prompts.step import Step, pick_named
 from tiltyard.domain.engine.reading.fields import Fields, describe_fields
+from tiltyard.domain.engine.reading.namesakes import cast_told_apart, numbered, told_apart
 from tiltyard.domain.engine.reading.spelling import (
+    as_it_reads,
     by_spelling,
     key_of,
     spelled_alike,
@@ -133,7 +135,9 @@ __all__ = [
     "Text",
     "Upkeep",
     "Value",
+    "as_it_reads",
     "by_spelling",
+    "cast_told_apart",
     "commands_in",
     "count",
     "describe_fields",
@@ -149,6 +153,7 @@ __all__ = [
     "name_apart",
     "names_apart",
     "notes_edited",
+    "numbered",
     "pick_named",
     "refused_as_command",
     "require_leave",
@@ -159,6 +164,7 @@ __all__ = [
     "squashed",
     "suggest",
     "table_after",
+    "told_apart",
     "truth",
     "whole_number",
     "words_of",

@@ -1,10 +1,22 @@
 """Who takes part: entering from a sheet, and the party that goes on to the next encounter."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import count, islice
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Play, Refusal, Tally, spelled_alike, suggest, wrong
+from tiltyard.domain.engine.api import (
+    Play,
+    Refusal,
+    Tally,
+    as_it_reads,
+    cast_told_apart,
+    numbered,
+    spelled_alike,
+    suggest,
+    told_apart,
+    wrong,
+)
 from tiltyard.domain.wheel.character.notes import public
 from tiltyard.domain.wheel.character.profiles import fighter_of, profile_of, sheet_of
 from tiltyard.domain.wheel.character.sheet import Sheet
@@ -30,14 +42,41 @@ def side_spelled(conflict: Conflict, side: str) -> str:
     return spelled_alike([*(profile.side for profile in conflict.profiles.values()), side])[-1]
 
 
-def enter(play: Play[C], sheet: Sheet, exchange: int, where: str) -> list[str]:
-    """Returns the ids of the sheet's copies. `where` is the sheet's place in its file, for a refusal to name."""
+def named_for_file(play: Play[C], sheets: Sequence[Sheet]) -> list[Sheet]:
+    """Those who enter alone are told apart. Copies are numbered around them as they enter."""
+    alone = iter(cast_told_apart(play, [sheet for sheet in sheets if sheet.count == 1]))
+    return [next(alone) if sheet.count == 1 else sheet for sheet in sheets]
+
+
+def name_apart(play: Play[C], who: str, name: str) -> str:
+    """Numbered, if another fighter has it."""
+    return told_apart(play, name, [each.name for other, each in play.game.profiles.items() if other != who])
+
+
+def _copies(play: Play[C], sheet: Sheet, cast: Sequence[Sheet]) -> dict[str, str]:
+    """By id, their names. They take the lowest numbers that nobody has had: five more guards are 6 to 10."""
+    house, alone = play.table.house, [other for other in cast if other.count == 1]
+    # Players whose arrival was undone get their seats back. Any other seat is someone else's.
+    seats = [seat for seat in house.seats if sheet.control == "gm" or seat not in house.control]
+    ids = {*play.table.scene.enrolled, *seats, *(other.id for other in alone)}
+    names = {as_it_reads(other.name) for other in (*play.game.profiles.values(), *alone)}
+    if play.context.names_as_written:
+        ids, names = set(), set()
+    # An id is cut short to leave room for the number.
+    every = ((f"{sheet.id[: 37 if n < 100 else 36]}-{n}", numbered(sheet.name, n)) for n in count(1))
+    free = ((who, name) for who, name in every if who not in ids and as_it_reads(name) not in names)
+    return dict(islice(free, sheet.count))
+
+
+def enter(play: Play[C], sheet: Sheet, exchange: int, where: str, cast: Sequence[Sheet] = ()) -> list[str]:
+    """Returns the ids of the sheet's copies.
+
+    `where` is the sheet's place in its file, for a refusal to name, and `cast` is all of that file's sheets.
+    """
     options = play.game.options
     profile = profile_of(options, sheet, where)
     fighter = fighter_of(options, sheet, profile, exchange, where)
-    # An id and a name are cut short to leave room for the number.
-    copies = {f"{sheet.id[:37]}-{n}": f"{sheet.name[:77]} {n}" for n in range(1, sheet.count + 1)}
-    names = copies if sheet.count > 1 else {sheet.id: sheet.name}
+    names = _copies(play, sheet, cast) if sheet.count > 1 else {sheet.id: name_apart(play, sheet.id, sheet.name)}
     for who, name in names.items():
         if who in play.game.fighters:
             wrong(f"{where}.id", f"{who!r} is taken.")

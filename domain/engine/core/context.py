@@ -60,3 +60,5 @@ class Context(Struct, frozen=True):
     """By stream, the seeds to commit to in place of fresh ones: an audit passes those that the log revealed."""
     handler: Callable[[Any, Any], None] | None = None
     """An audit passes an earlier version's handler of the command, which takes it just as it was sent."""
+    names_as_written: bool = False
+    """An audit sets it for version 1, which let two combatants have one name."""

@@ -149,6 +149,12 @@ TABLE_CHANGES: tuple[Change, ...] = (
         formerly=_as_if_not_left,
     ),
     _handled_by(_link_encounters, cmd.LinkEncounters, "whether play pauses when the party goes on"),
+    Replaced(
+        version=2,
+        rule="whether namesakes are numbered, and a newcomer's side is spelled as the table has it",
+        bears_on=lambda _: True,
+        formerly=lambda case, decide: decide(replace(case, context=replace(case.context, names_as_written=True))),
+    ),
     Added(version=2, rule="whether a new link frees its seat", fields={ev.LinkReissued: ("seat_is",)}),
     Added(
         version=2,

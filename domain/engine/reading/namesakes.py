@@ -2,10 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count
+from typing import Any, Protocol, TypeVar
 
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.reading.spelling import as_it_reads
 
 _LONGEST_NAME = 80
+
+
+class _Entrant(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def control(self) -> str: ...
+
+
+E = TypeVar("E", bound=_Entrant)
 
 
 def numbered(name: str, number: int) -> str:
@@ -33,3 +47,17 @@ def numbered_apart(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]
         apart[place] = next(name for name in tries if as_it_reads(name) not in used)
         used.add(as_it_reads(apart[place]))
     return apart
+
+
+def told_apart(play: Play[Any], name: str, taken: Iterable[str]) -> str:
+    """A newcomer's name, numbered if it is taken."""
+    return name if play.context.names_as_written else numbered_apart([name], taken)[0]
+
+
+def cast_told_apart(play: Play[Any], entrants: Sequence[E]) -> list[E]:
+    """These sheets, with names that differ. A player's character keeps theirs ahead of the GM's combatants."""
+    if play.context.names_as_written:
+        return list(entrants)
+    players_first = sorted(range(len(entrants)), key=lambda place: entrants[place].control != "player")
+    names = dict(zip(players_first, numbered_apart([entrants[n].name for n in players_first]), strict=True))
+    return [replace(each, name=names[place]) for place, each in enumerate(entrants)]  # type: ignore[type-var]

@@ -9,6 +9,7 @@ from msgspec import Struct
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.sheet_rules import Document
+from tiltyard.domain.engine.reading.namesakes import numbered_apart
 from tiltyard.domain.engine.reading.spelling import spelled_alike, squashed, words_of
 from tiltyard.domain.engine.registry import rule_set
 from tiltyard.domain.files.documents import MAX_FILE_BYTES, too_big
@@ -29,7 +30,7 @@ OPPOSITION = "opposition"
 class Imported(Struct, frozen=True):
     rules: str
     combatants: tuple[Document, ...]
-    """As entries of an encounter file, with ids that differ."""
+    """As entries of an encounter file, with ids and names that differ."""
     warnings: tuple[str, ...]
     """Each starts with the name of its combatant or file, and a colon."""
     sideless: tuple[str, ...] = ()
@@ -39,7 +40,10 @@ class Imported(Struct, frozen=True):
 
 
 class _Outcome(NamedTuple):
-    """What came of one entry. If it could not be read, it has no sheet, and its one warning says why."""
+    """What came of one entry. If it could not be read, it has no sheet, and its one warning says why.
+
+    A sheet's warnings do not yet start with its name.
+    """
 
     sheet: Document | None
     warnings: list[str]
@@ -66,7 +70,7 @@ def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Import
     outcomes = list(_read_each(rules, game, _matching(entries, search), armory))
     if outcomes and not any(outcome.sheet for outcome in outcomes):
         raise Refusal("bad_file", f"{listing(names)}: {' '.join(outcome.warnings[0] for outcome in outcomes[:3])}")
-    return _gathered(rules.name, warnings, outcomes)
+    return _gathered(rules.name, warnings, list(_named_apart(outcomes)))
 
 
 def _read_all(
@@ -107,7 +111,17 @@ def _read_each(rules: Rules, game: Importers, entries: list[Entry], armory: Armo
         except Unreadable as problem:
             yield _Outcome(None, [f"{entry.name[:80] or 'Unnamed'}: Cannot be imported. {problem}"])
         else:
-            yield _Outcome(sheet, [f"{draft.name}: {warning}" for warning in draft.warnings], "side" not in document)
+            yield _Outcome(sheet, draft.warnings, "side" not in document)
+
+
+def _named_apart(outcomes: list[_Outcome]) -> Iterator[_Outcome]:
+    """A second "Guard" is "Guard 2", in its sheet and at the start of its warnings."""
+    names = iter(numbered_apart([outcome.sheet["name"] for outcome in outcomes if outcome.sheet]))
+    for sheet, warnings, is_sideless in outcomes:
+        if sheet:
+            sheet = sheet | {"name": next(names)}
+            warnings = [f"{sheet['name']}: {warning}" for warning in warnings]
+        yield _Outcome(sheet, warnings, is_sideless)
 
 
 def _gathered(rules: str, file_warnings: list[str], outcomes: list[_Outcome]) -> Imported:

@@ -1,10 +1,11 @@
 """From sheets to combatants and back: arrivals, reveals, exits and the party that goes on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
-from tiltyard.domain.engine.api import spelled_alike, suggest, wrong
+from tiltyard.domain.engine.api import cast_told_apart, spelled_alike, suggest, told_apart, wrong
 from tiltyard.domain.narrative import harm
 from tiltyard.domain.narrative.character.figures import standing_of
 from tiltyard.domain.narrative.character.sheet import (
@@ -45,9 +46,11 @@ from tiltyard.events.narrative.structured.scene import (
 )
 from tiltyard.events.table import NotesSealed
 
+Named = TypeVar("Named", Sheet, Profile)
+
 
 def create(play: P, setup: StructuredSetup) -> None:
-    options, sheets = setup.options.resolved(), setup.combatants
+    options, sheets = setup.options.resolved(), _named_for_file(play, setup.combatants)
     if not options.short_squares < options.medium_squares < options.long_squares:
         wrong("options", "short_squares, medium_squares and long_squares must each be larger than the last.")
     seen = [sheet for sheet in sheets if not sheet.hidden]
@@ -68,6 +71,21 @@ def create(play: P, setup: StructuredSetup) -> None:
         for n, sheet in enumerate(sheets):
             if sheet.hidden:
                 join(play, sheet, f"combatants[{n}]")
+
+
+def _named_for_file(play: P, sheets: Sequence[Sheet]) -> list[Sheet]:
+    """Those in sight are told apart with no regard to the hidden, whom a number would betray."""
+    seen = iter(cast_told_apart(play, [sheet for sheet in sheets if not sheet.hidden]))
+    return [sheet if sheet.hidden else next(seen) for sheet in sheets]
+
+
+def _fitted(play: P, newcomer: Named, others: Iterable[Combatant]) -> Named:
+    """With a name that none of the others has, and with their spelling of the side, or "Gang" would fight "gang"."""
+    if play.context.names_as_written:
+        return newcomer
+    profiles = [who.profile for who in others]
+    side = spelled_alike([*(profile.side for profile in profiles), newcomer.side])[-1]
+    return replace(newcomer, side=side, name=told_apart(play, newcomer.name, [profile.name for profile in profiles]))
 
 
 def _first_story_points(carried: StoryPoints | None, players: Sequence[str]) -> StoryPointsSet:
@@ -152,6 +170,7 @@ def _held(sheet: Sheet, profile: Profile, where: str) -> tuple[str, ...]:
 def join(play: P, sheet: Sheet, where: str) -> None:
     game = play.game
     _check(game, sheet, where)
+    sheet = _fitted(play, sheet, [*game.people.values(), *(game.hidden.values() if sheet.hidden else ())])
     profile = profile_of(sheet)
     injuries, effects = {}, {}
     for n, critical in enumerate(sheet.criticals, 1):
@@ -188,6 +207,7 @@ def reveal(play: P, combatant: str) -> None:
     """From here on the commit is public."""
     game = play.game
     who = game.hidden[combatant]
+    who = replace(who, profile=_fitted(play, who.profile, game.people.values()))
     # Waiting for real dice would write the command down before anyone may know who gave it.
     play.hidden = play.may_wait = False
     # The secrets below come from the state, and the command holds none of them.

@@ -12,7 +12,7 @@ from tiltyard.domain.wheel.fight.rules import cells, harm, matrix, position
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.setup import FightSetup
 from tiltyard.domain.wheel.fight.state import Fight, P
-from tiltyard.domain.wheel.roster import enter, known_fighter, party, side_spelled, still_fighting
+from tiltyard.domain.wheel.roster import enter, known_fighter, named_for_file, party, side_spelled, still_fighting
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.options import Options
@@ -22,7 +22,12 @@ def create(play: P, setup: FightSetup) -> None:
     _check_options(setup.options)
     play.emit(wheel_ev.OptionsSet(setup.options))
     places = [f"combatants[{n}]" for n in range(len(setup.combatants))]
-    entered = {sheet.id: _enter(play, sheet, 1, where) for sheet, where in zip(setup.combatants, places, strict=True)}
+    cast = named_for_file(play, setup.combatants)
+    entered: dict[str, list[str]] = {}
+    for sheet, where in zip(cast, places, strict=True):
+        if sheet.count > 1 and len(entered.get(sheet.id, ())) > 1:
+            wrong(f"{where}.id", f"{sheet.id!r} is taken.")
+        entered[sheet.id] = _enter(play, sheet, 1, where, cast)
     for sheet, where in zip(setup.combatants, places, strict=True):
         _pair(play, entered[sheet.id], [foe for name in sheet.engages for foe in entered.get(name, [name])], where)
 
@@ -48,8 +53,8 @@ def _check_options(options: Options) -> None:
             wrong("options.costs", f"{action!r} is not an action. {suggest(action, ACTIONS)}")
 
 
-def _enter(play: P, sheet: Sheet, exchange: int, where: str) -> list[str]:
-    entered = enter(play, sheet, exchange, where)
+def _enter(play: P, sheet: Sheet, exchange: int, where: str, cast: Sequence[Sheet] = ()) -> list[str]:
+    entered = enter(play, sheet, exchange, where, cast)
     harm.count_casualties(play, entered)
     return entered
 

@@ -8,7 +8,7 @@ from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import harm, position
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
-from tiltyard.domain.wheel.roster import known_fighter
+from tiltyard.domain.wheel.roster import known_fighter, name_apart
 from tiltyard.domain.wheel.rulings import adjusted, given, revived, set_character
 from tiltyard.domain.wheel.sheets import upkeep
 from tiltyard.domain.wheel.wounds import downfall
@@ -22,6 +22,8 @@ _RULED = Reason("gm_sets")
 def adjust(play: P, command: cmd.Adjust) -> None:
     fight, who, emitted = play.game, command.combatant, len(play.events)
     profile, fighter = adjusted(fight, command)
+    if profile.name != fight.name(who):
+        profile = replace(profile, name=name_apart(play, who, profile.name))
     fighter = _with_footing(fight, fighter, command)
     recovers = rises_by(command, profile, fighter)
     set_character(play, who, profile, revived(fight, fighter) if recovers else fighter)
