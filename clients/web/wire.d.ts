@@ -214,6 +214,7 @@ export interface Messages {
   };
   spell: { type: "spell"; name: string; id?: string; key?: string };
   take_back_next: { type: "take_back_next"; id?: string };
+  test_ping: { type: "test_ping"; id?: string };
   timeline: { type: "timeline"; after?: number; id?: string };
   undelete: { type: "undelete"; encounter: string; id?: string; key?: string };
   viewer: { type: "viewer"; part?: number; every_seat?: boolean; id?: string };
@@ -301,6 +302,7 @@ export interface Results {
   simulate: Summary;
   spell: Spelled;
   take_back_next: Present;
+  test_ping: WebhookState;
   timeline: Plot;
   undelete: Restored;
   viewer: ViewerPart;
@@ -517,6 +519,12 @@ export interface TableEvents {
 }
 export type Tally = { side: string; wounds: number; strain: number; out: boolean };
 export type Token = { token: string };
+export type Trouble = {
+  cause: "busy" | "certificate" | "not_allowed" | "refused" | "removed" | "timeout" | "unreachable";
+  message: string;
+  since: number;
+  status: number;
+};
 export type Undoing = { view: View<any>; undone: any[]; seq: number };
 export type Undone = [after: number, by: number, taken_back: boolean];
 export type View<G> = {
@@ -551,7 +559,7 @@ export type View<G> = {
 };
 export type ViewerPart = { text: string; more: boolean };
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };
-export type WebhookState = { set: boolean; allowed: string[] };
+export type WebhookState = { set: boolean; allowed: string[]; trouble: Trouble | null };
 export type WorkedOut = { game: any };
 export type Working = { says: string; result: number; steps: Operation[]; outcome?: string };
 export type You = { seat: string; secrets: Record<string, any>; leaves?: Leave[]; refusals?: Record<string, string> };

@@ -75,6 +75,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.TakeBackNext: campaign.take_back_next,
     messages.Links: campaign.links,
     messages.Webhook: pings.webhook,
+    messages.TestPing: pings.test_ping,
 }
 
 _CANCELLED_ON_LEAVING = frozenset(

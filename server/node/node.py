@@ -36,6 +36,8 @@ class Node:
         """Where other devices can reach this server."""
         self.webhooks: tuple[str, ...] = ()
         """What a webhook's address must start with."""
+        self.test_pings: dict[str, float] = {}
+        """By campaign, when its latest test ping went out, if that was just now."""
         self.connections = 0
         """Open websockets."""
         self.metrics.connections.set_function(lambda: self.connections)

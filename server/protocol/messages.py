@@ -282,3 +282,7 @@ class Links(SeatMessage, frozen=True, tag="links"):
 class Webhook(SeatMessage, frozen=True, tag="webhook"):
     url: Annotated[str, Meta(max_length=500)] | None = None
     """Empty removes it, and None changes nothing."""
+
+
+class TestPing(SeatMessage, frozen=True, tag="test_ping"):
+    pass

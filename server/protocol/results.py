@@ -1,6 +1,6 @@
 """The `result` of an `answer`, where the domain has no type for it. The page's types are generated from these."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Raw, Struct
 
@@ -132,6 +132,20 @@ class Spelled(Struct, frozen=True):
     key: str
 
 
+TroubleCause = Literal["removed", "refused", "busy", "certificate", "timeout", "unreachable", "not_allowed"]
+
+
+class Trouble(Struct, frozen=True):
+    """Why pings do not arrive."""
+
+    cause: TroubleCause
+    message: str
+    since: int = 0
+    status: int = 0
+    """The webhook's answer, if it gave one."""
+
+
 class WebhookState(Struct, frozen=True):
     set: bool
     allowed: tuple[str, ...]
+    trouble: Trouble | None

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from time import monotonic
 from typing import Any, Protocol, Self
 
@@ -33,7 +34,7 @@ from tiltyard.server.limits import TokenBucket
 from tiltyard.server.protocol.replies import Accepted
 from tiltyard.server.rooms.broadcaster import Broadcaster
 from tiltyard.server.rooms.commands import read_command
-from tiltyard.server.rooms.news import news
+from tiltyard.server.rooms.news import news, what_waits
 from tiltyard.server.stores.base import WEBHOOK, Batch, Conflict, Listing, Repeated, Store, Unavailable
 from tiltyard.server.stores.campaigns import holder_of, settings_home
 from tiltyard.server.stores.chain import PAGE, commit_with_hash
@@ -214,6 +215,29 @@ class Room:
             except Conflict:
                 await self.catch_up()
 
+    async def announce(self) -> None:
+        """Queues one ping for the decisions that wait now, if play is by post and there is a webhook.
+
+        It takes the place of this encounter's unsent pings, which may be waiting long to be tried again.
+        """
+        store = self._archive.store
+        async with self.lock:
+            for _ in range(ATTEMPTS):
+                await self.catch_up()
+                text = what_waits(self.projection(SPECTATOR), now_ms()) if self._table.house.slow else ""
+                if not (text and await self._has_webhook() and (stored := await store.metadata(self.encounter))):
+                    return
+                if stored.listing.head != self.head:
+                    continue
+                for unsent in stored.notifications:
+                    await store.drop_notification(unsent)
+                batch = Batch(stored.listing, self.head, (), deadline=stored.deadline, notification=text)
+                with suppress(Conflict):
+                    await store.append(batch)
+                    self._services.on_append(batch)
+                    return
+            raise Unavailable("other nodes keep getting there first")
+
     async def refresh(self, relayed: Sequence[Record] = ()) -> None:
         """`relayed` are commits that another node has stored. They save a read if they follow from the head."""
         async with self.lock:
@@ -327,9 +351,12 @@ class Room:
         if not self._services.webhooks:
             return ""
         after = Projection(self._archive.rules, applied[-1].table, SPECTATOR)
-        text = news(self.projection(SPECTATOR), after, applied[0].commit)
+        text = news(self.projection(SPECTATOR), after, [each.commit for each in applied])
+        return text if text and await self._has_webhook() else ""
+
+    async def _has_webhook(self) -> bool:
         store = self._archive.store
-        return text if text and await store.setting(await settings_home(store, self.encounter), WEBHOOK) else ""
+        return bool(self._services.webhooks and await store.setting(await settings_home(store, self.encounter), WEBHOOK))
 
     async def catch_up(self) -> bool:
         """Takes in the store's later commits, and says whether there were any. The caller holds `lock`."""

@@ -32,6 +32,9 @@ ROOT = "root"
 WEBHOOK = "webhook"
 """The setting that says where a campaign's news goes."""
 
+WEBHOOK_TROUBLE = "webhook_trouble"
+"""The setting beside `WEBHOOK` that says why the last call to it failed."""
+
 
 class Unavailable(Exception):
     """The store is down or full. A write that ends so may or may not have happened."""
@@ -75,7 +78,10 @@ class Batch(Struct, frozen=True):
     settings: Mapping[str, str] = {}
     """Settings of the encounter to set. Others stay."""
     notification: str = ""
-    """Words for the encounter's webhook. They wait in the store until a node has sent them."""
+    """Words for the encounter's webhook. They wait in the store until a node has sent them.
+
+    A batch with no records can bring them too, once any others of the same commit are dropped.
+    """
     unfinished: bool = False
     """A long log is stored in several batches, and all but the last are unfinished. Until then nobody can reach it.
 

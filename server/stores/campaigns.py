@@ -14,13 +14,13 @@ from tiltyard.domain.engine.core.play import ONE_FIGHT
 from tiltyard.events.campaign import CarriedSeat
 from tiltyard.events.commit import LogError
 from tiltyard.server.stores import records
-from tiltyard.server.stores.base import WEBHOOK, Listing, Store, Unavailable, damaged_listing
+from tiltyard.server.stores.base import WEBHOOK, WEBHOOK_TROUBLE, Listing, Store, Unavailable, damaged_listing
 from tiltyard.server.stores.records import Version
 
 CAMPAIGN = "campaign"
 """The setting with the key of an encounter's campaign. Its first encounter needs none, since the key is its id."""
 KEPT_LINKS = "kept_links"
-_CAMPAIGN_SETTINGS = (WEBHOOK, KEPT_LINKS)
+_CAMPAIGN_SETTINGS = (WEBHOOK, WEBHOOK_TROUBLE, KEPT_LINKS)
 
 
 class Member(Struct, frozen=True, omit_defaults=True):

@@ -46,6 +46,7 @@ MESSAGES = {
     "take_back_next": ({}, {"gm"}),
     "links": ({}, {"gm"}),
     "webhook": ({}, {"gm"}),
+    "test_ping": ({}, {"gm"}),
     "library": ({"rules": "fight"}, {"gm", "host"}),
     "library_keep": ({"rules": "fight", "items": []}, {"gm", "host"}),
     "library_remove": ({"rules": "fight"}, {"gm", "host"}),

@@ -16,6 +16,8 @@ class Receiver(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/hooks/"
         self.heard, self.statuses, self.answering = [], [], Event()
         self.retry_after = "0.05"
+        self.bodies, self.user_agents = [], []
+        """The bodies of its next answers, and who each caller said it was."""
         self.answering.set()
 
     async def after(self, count):
@@ -28,11 +30,14 @@ class Receiver(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.heard.append((self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
+        self.server.user_agents.append(self.headers["User-Agent"])
         self.server.answering.wait()
         self.send_response(self.server.statuses.pop(0) if self.server.statuses else 204)
         self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
+        if self.server.bodies:
+            self.wfile.write(json.dumps(self.server.bodies.pop(0)).encode())
 
     def log_message(self, *_):
         pass

@@ -35,15 +35,6 @@ from tiltyard.events.commit import Commit, Record
 from tiltyard.events.export import Header
 
 
-class Decision(NamedTuple):
-    """What tells one decision from another. Unlike a prompt's id, it stays the same while a turn goes on."""
-
-    seat: str
-    kind: str
-    combatant: str
-    mark: str
-
-
 class Place(NamedTuple):
     """What an encounter's log has been told of its campaign."""
 
@@ -107,10 +98,6 @@ class Projection:
             for seat, side in sides.items()
         )
         return [character for character in found if character.side or character.taken]
-
-    def decisions(self) -> list[Decision]:
-        """Those that play is known to wait for."""
-        return [Decision(ask.seat, ask.kind, ask.combatant, ask.mark) for ask in self._cache().asks if not ask.hidden]
 
     def extend_timeline(self, points: list[Point]) -> None:
         """Adds this state's point, unless it is the same as the last."""

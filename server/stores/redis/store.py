@@ -92,7 +92,7 @@ class RedisStore(Store):
         await self._write_pointers(batch)
         async with rewrite_after(self._client, needed=await self._removes_secrets(batch)):
             outcome, dead_tokens = await self._write(batch)
-        if batch.prev != GENESIS and outcome == b"appended":
+        if batch.prev != GENESIS and outcome == b"appended" and batch.records:
             channel = self._channel(encounter)
             self._client.shards.send_and_forget(channel, "PUBLISH", channel, self._notices.commits(batch.records))
         with suppress(Unavailable, LogError):

@@ -124,7 +124,7 @@ async def _prune_notifications(client: Client, encounter: str, pointers: list[tu
     waiting = (await client.read("ZRANGE", keys.part(encounter, "pings"), 0, -1, "WITHSCORES"))[1::2]
     for pointer, written in pointers:
         seq = pointer.partition(b":")[0]
-        on_its_way = seq.isdigit() and int(seq) > reached and now_ms() < written + ABANDONED_AFTER
+        on_its_way = seq.isdigit() and int(seq) >= reached and now_ms() < written + ABANDONED_AFTER
         if state.deleted or not (seq in waiting or on_its_way):
             await client.write("ZREM", keys.NOTIFICATIONS, pointer)
     # It may have been restored, or made anew, since the look.

@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import re
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from tests.live import ENVIRONMENT
 from tiltyard.server.transport import webhooks
+from tiltyard.server.transport.webhooks import Outcome
 
 
 @pytest.mark.parametrize(
@@ -34,7 +36,7 @@ def test_a_name_smuggles_in_no_mention_or_link():
         "allowed_mentions": {"parse": []},
         "flags": 4,
     }
-    assert webhooks.payload("https://chat.example/hooks/1/slack", name) == {
+    assert webhooks.payload("https://hooks.slack.com/services/1", name) == {
         "text": "@\u200beveryone &lt;!channel&gt; &lt;@\u200b1&gt; [x](https:\u200b//a.example) &amp;",
         "mrkdwn": False,
         "unfurl_links": False,
@@ -42,9 +44,35 @@ def test_a_name_smuggles_in_no_mention_or_link():
     assert len(webhooks.payload("https://chat.example/hooks/1", "*" * 5000)["content"]) == 2000
 
 
+@pytest.mark.parametrize("prefix", ["https://chat.example/api/webhooks/", "https://chat.example/api/v10/webhooks"])
+def test_discord_s_addresses_are_the_same_with_and_without_a_version(prefix):
+    paths = ["api/webhooks/1/a", "api/v10/webhooks/1/a", "api/v9/webhooks/1/a/slack", "api/v10/users/1", "api/v10"]
+    allowed = [webhooks.allowed(f"https://chat.example/{path}", [prefix]) for path in paths]
+    assert allowed == [True, True, True, False, False]
+
+
+def test_discord_reads_its_own_markup_in_slack_s_format_too():
+    sent = webhooks.payload("https://chat.example/api/webhooks/1/a/slack", "||Vex|| *a* [x](y) <!here>")
+    assert sent["text"] == r"\|\|Vex\|\| \*a\* \[x\](y) &lt;!here&gt;"
+
+
+async def test_the_sender_names_itself_as_discord_demands(receiver):
+    await webhooks.post(receiver.url + "1", "Hello.")
+    assert re.fullmatch(r"DiscordBot \(https://\S+, [0-9.]+\)", receiver.user_agents[0])
+
+
+@pytest.mark.parametrize(
+    ("path", "written", "seconds"),
+    [("api/webhooks/1/a", "1500", 1.5), ("api/webhooks/1/a", "2", 2), ("api/v10/webhooks/1/a", "1500", 1500)],
+)
+async def test_only_the_api_without_a_version_gives_a_wait_in_milliseconds(receiver, path, written, seconds):
+    receiver.statuses, receiver.retry_after = [429], written
+    assert await webhooks.post(receiver.url.replace("hooks/", path), "Hello.") == Outcome(429, seconds)
+
+
 async def test_no_log_has_a_webhook_s_address_at_any_level(receiver, caplog):
     caplog.set_level(logging.DEBUG)
-    assert await webhooks.post(receiver.url + "1/s3cret", "Hello.") == (204, 0.05)
+    assert await webhooks.post(receiver.url + "1/s3cret", "Hello.") == Outcome(204, 0.05)
     assert caplog.records
     assert "s3cret" not in caplog.text
 
@@ -59,15 +87,15 @@ async def test_a_webhook_is_called_through_the_proxy_unless_its_host_is_exempt(r
 
 
 @pytest.mark.parametrize(
-    ("start", "more", "status"),
+    ("start", "more", "outcome"),
     [
-        (b"HTTP/1.1 200 OK\r\nContent-Length: 999999999\r\n\r\n", b"x", 200),
-        (b"HTTP/1.1 200 OK\r\nSlow: ", b"x", 0),
-        (b"Not HTTP at all\r\n\r\n", b"", 0),
+        (b"HTTP/1.1 200 OK\r\nContent-Length: 999999999\r\n\r\n", b"x", Outcome(200)),
+        (b"HTTP/1.1 200 OK\r\nSlow: ", b"x", Outcome(0, silence="timeout")),
+        (b"Not HTTP at all\r\n\r\n", b"", Outcome(0, silence="unreachable")),
     ],
     ids=["endless body", "endless header", "garbage"],
 )
-async def test_an_answer_that_never_ends_is_not_waited_for(monkeypatch, start, more, status):
+async def test_an_answer_that_never_ends_is_not_waited_for(monkeypatch, start, more, outcome):
     async def trickle(reader, writer):
         await reader.readuntil(b"}")
         writer.write(start)
@@ -79,7 +107,7 @@ async def test_an_answer_that_never_ends_is_not_waited_for(monkeypatch, start, m
     monkeypatch.setattr(webhooks, "ANSWER_WITHIN", 2)
     async with await asyncio.start_server(trickle, "127.0.0.1", 0) as server, asyncio.timeout(30):
         url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/hooks/1"
-        assert await webhooks.post(url, "Hello.") == (status, 0)
+        assert await webhooks.post(url, "Hello.") == outcome
 
 
 def test_a_node_that_calls_no_webhook_does_not_load_the_http_library():

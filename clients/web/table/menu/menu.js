@@ -8,11 +8,19 @@ import { openSheet, toast } from "../../kit/sheets.js";
 import { recall } from "../../kit/storage.js";
 import { go } from "../../links.js";
 import { openOwnLink } from "../joining/invite.js";
-import { openOrders, openPace } from "./settings.js";
 
 /** @param {Session} table */
 export async function startNext(table) {
   await (await import("../../host/next.js")).openNext(table);
+}
+
+/** Never throws. @param {Session} table @param {"openOrders" | "openPace"} sheet */
+export async function openSettings(table, sheet) {
+  try {
+    (await import("./settings.js"))[sheet](table);
+  } catch {
+    toast("The settings could not be loaded. Reload the page, and try again.");
+  }
 }
 
 /** Opens "Check this fight". Never throws. @param {Session} table */
@@ -48,9 +56,11 @@ export function openMenu(table) {
         menuItem("play", "Replay", "Step through it, with plots.", () => work.run(table.replay(table.seq))),
         menuItem("send", "Share", "A recap, everyone's luck, a replay to keep.", () => work.run(share(table))),
         table.live &&
-          menuItem("book", "Standing orders", "Fewer questions, real dice, a bot.", () => openOrders(table)),
+          menuItem("book", "Standing orders", "Fewer questions, real dice, a bot.", () =>
+            openSettings(table, "openOrders"),
+          ),
         table.gm && [
-          menuItem("clock", "Pace and dice", "Play by post, deadlines, pings.", () => openPace(table)),
+          menuItem("clock", "Pace and dice", "Play by post, deadlines, pings.", () => openSettings(table, "openPace")),
           menuItem("chart", "Simulate", "Bots play it from the top, with everyone as they stand.", () =>
             work.run(simulate(table)),
           ),

@@ -1,13 +1,16 @@
 // A seat's standing orders, and the GM's pace, deadlines and pings.
 /** @import { Session } from "../session.js" */
 /** @import { Command } from "../../types.js" */
-/** @import { WebhookState } from "../../wire.js" */
 import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
-import { bind, form, numberField, segmented, selectField, submitButton, textField, toggle } from "../../kit/fields.js";
-import { button, chip, words } from "../../kit/parts.js";
+import { bind, form, segmented, selectField, submitButton, textField, toggle } from "../../kit/fields.js";
+import { button, chip, notice, words } from "../../kit/parts.js";
 import { closeSheets, openSheet } from "../../kit/sheets.js";
 import { recall, remember } from "../../kit/storage.js";
+import { ago } from "../../kit/time.js";
+import { webhookOf } from "../status/pings.js";
+
+const LONGEST_DEADLINE = 30 * 86400;
 
 /** @type {[number, string][]} */
 const UNITS = [
@@ -78,16 +81,30 @@ export function openOrders(table) {
 export function openPace(table) {
   const { slow, deadline, typed_dice } = table.view;
   const unit = deadline ? (UNITS.find(([size]) => deadline % size === 0)?.[0] ?? 1) : 3600;
-  /** @type {{ slow: boolean, amount: number | undefined, unit: number, typed: boolean, url: string }} */
-  const draft = { slow, amount: deadline / unit || undefined, unit, typed: typed_dice, url: "" };
-  /** @type {Awaited<WebhookState>} */
-  const webhook = new Awaited(table.ask({ type: "webhook" }));
+  const draft = { slow, amount: String(deadline / unit || ""), unit, typed: typed_dice, url: "" };
+  const webhook = webhookOf(table);
+  webhook.run(table.ask({ type: "webhook" }));
+  /** The latest change or test of the webhook. Its value says whether a test ping arrived. @type {Awaited<boolean>} */
+  const work = new Awaited();
   const at = "pace";
+
+  /** @param {string} url */
+  async function setWebhook(url) {
+    webhook.value = await table.ask({ type: "webhook", url });
+    draft.url = "";
+    return false;
+  }
+
+  async function test() {
+    if (draft.url.trim()) await setWebhook(draft.url);
+    webhook.value = await table.ask({ type: "test_ping" });
+    return !webhook.value.trouble;
+  }
 
   async function save() {
     if (draft.slow && draft.url.trim()) {
-      await webhook.run(table.ask({ type: "webhook", url: draft.url }));
-      if (webhook.error) return;
+      await work.run(setWebhook(draft.url));
+      if (work.error) return;
     }
     for (const command of changes()) if (!(await table.send(command, { at }))) return;
     closeSheets();
@@ -95,7 +112,7 @@ export function openPace(table) {
 
   /** A command for each setting that was changed in this form, so that it undoes nothing done elsewhere. */
   function changes() {
-    const seconds = (draft.amount ?? 0) * draft.unit;
+    const seconds = Number(draft.amount) && Math.max(Math.round(Number(draft.amount) * draft.unit), 1);
     /** @type {Command[]} */
     const commands = [];
     if (draft.slow !== slow || seconds !== deadline)
@@ -105,22 +122,38 @@ export function openPace(table) {
   }
 
   function pings() {
-    const { set, allowed } = webhook.value ?? { set: false, allowed: null };
-    if (!allowed) return null;
-    if (!allowed.length)
-      return h(
-        "p.hint",
-        "To ping a Discord or Slack channel, the host starts the server with ",
-        h("code", "--allow-webhook"),
-        ".",
-      );
-    const stop = () => webhook.run(table.ask({ type: "webhook", url: "" }));
+    if (!webhook.value) return webhook.problem();
+    const { set, allowed, trouble } = webhook.value;
+    const canTest = allowed.length > 0 && (set || draft.url.trim());
     return [
-      set && h("div.spread", chip("Pings are on", "good", "bell"), button("Stop the pings", stop, { kind: "small" })),
-      textField("Webhook address", bind(draft, "url"), {
-        type: "url",
-        hint: `One ping for each decision. It must start with ${allowed.join(" or ")}`,
-      }),
+      trouble
+        ? notice(
+            "bad",
+            h("strong", "Pings are not arriving. "),
+            trouble.message,
+            trouble.since > 0 && ` This began ${ago(trouble.since)}.`,
+          )
+        : set && h("div.wrap", chip("Pings are on", "good", "bell")),
+      allowed.length
+        ? textField("Webhook address", bind(draft, "url"), {
+            type: "url",
+            placeholder: set ? "Saved. Paste another to replace it" : "",
+            hint: `One ping for each decision. It must start with ${allowed.join(" or ")}`,
+          })
+        : h(
+            "p.hint",
+            "To ping a Discord or Slack channel, the host starts the server with ",
+            h("code", "--allow-webhook"),
+            ".",
+          ),
+      (canTest || set || trouble) &&
+        h(
+          "div.wrap",
+          canTest &&
+            button("Send a test ping", () => work.run(test()), { kind: "small", icon: "bell", disabled: work.busy }),
+          (set || trouble) && button("Stop the pings", () => work.run(setWebhook("")), { kind: "small" }),
+        ),
+      work.problem() || (work.value && !work.busy && !trouble && notice("good", "The test ping was delivered.")),
     ];
   }
 
@@ -133,16 +166,17 @@ export function openPace(table) {
       ]),
       h(
         "div.wrap.fields",
-        numberField("Time to answer", bind(draft, "amount"), {
+        textField("Time to answer", bind(draft, "amount"), {
+          type: "number",
+          step: "any",
           min: 0,
-          max: (30 * 86400) / draft.unit,
+          max: LONGEST_DEADLINE / draft.unit,
           placeholder: "No limit",
         }),
         selectField("Unit", bind(draft, "unit"), UNITS),
       ),
       h("p.hint", "When time runs out, the standing script or the default is played, and marked as such."),
       draft.slow && pings(),
-      webhook.problem(),
       toggle("Players may throw real dice", bind(draft, "typed"), {
         hint: "Each turns it on in their standing orders.",
       }),

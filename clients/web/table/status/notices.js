@@ -8,6 +8,7 @@ import { openInvitation } from "../joining/invite.js";
 import { openCheck, startNext } from "../menu/menu.js";
 import { OPEN, REOPEN } from "../rulings/rulings.js";
 import { excerpt } from "../story/entries.js";
+import { pingTrouble } from "./pings.js";
 
 /** Fewer lines than this are seen at a glance in the story. */
 const WORTH_A_RECAP = 3;
@@ -24,6 +25,7 @@ export function notices(table) {
   };
   return [
     table.receipts.warning(),
+    pingTrouble(table),
     view.next &&
       !(view.replaying && table.prompts.length > 0) &&
       offer("The party has gone on to its next encounter.", "Follow them", () => table.moveTo()),
