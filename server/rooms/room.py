@@ -356,7 +356,9 @@ class Room:
 
     async def _has_webhook(self) -> bool:
         store = self._archive.store
-        return bool(self._services.webhooks and await store.setting(await settings_home(store, self.encounter), WEBHOOK))
+        return bool(
+            self._services.webhooks and await store.setting(await settings_home(store, self.encounter), WEBHOOK)
+        )
 
     async def catch_up(self) -> bool:
         """Takes in the store's later commits, and says whether there were any. The caller holds `lock`."""

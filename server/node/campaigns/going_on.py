@@ -41,6 +41,7 @@ async def go_on(node: Node, room: Room, request: Request, message: Next) -> Crea
                 campaign = await _leave(node, campaign, room, request, message)
         except Conflict:
             continue
+        await (await present_room(node, campaign)).announce()
         await tell_present_of(node, room)
         await turn_away_dead_links(node, campaign)
         return _reply(request, await campaigns.links_of(node.store, campaign))

@@ -87,6 +87,30 @@ async def test_whoever_locks_last_is_pinged_for_the_next_script_and_an_unlock_pi
     assert await all_pings(seats["gm"], receiver) == [BOTH, BOTH]
 
 
+async def test_a_next_encounter_s_first_decision_gets_one_ping_and_the_one_left_behind_none(address, receiver):
+    async with serving(address) as venue:
+        gm = await waiting_gm(venue, receiver.url, deadline=3600)
+        await gm.ask(Webhook(receiver.url + "1/key"))
+        await receiver.after(1)
+        going_on = messages.Next(example("duel") | {"name": "Again"}, id="once")
+        for _ in range(2):
+            second = await gm.ask(going_on)
+        later = await venue.seat((await venue.host.gm_link(second.encounter)).partition("#")[2])
+        assert await all_pings(later, receiver) == [
+            "Duel at the ford: over to Aldo, Bren, within 1 hour.",
+            "Again: over to Aldo, Bren, within 1 hour.",
+        ]
+
+
+async def test_the_webhook_s_trouble_is_the_campaign_s(venue, receiver):
+    receiver.statuses.append(404)
+    gm = (await by_post(venue, receiver))["gm"]
+    await state_when(gm, troubled=True)
+    second = await gm.ask(messages.Next(example("duel")))
+    later = await venue.seat((await venue.host.gm_link(second.encounter)).partition("#")[2])
+    assert (await later.ask(Webhook()))["trouble"]["cause"] == "removed"
+
+
 async def test_a_pause_is_told_as_a_pause_and_resuming_pings_those_who_are_waited_for(venue, receiver):
     seats = await by_post(venue, receiver)
     gm = seats["gm"]
@@ -97,7 +121,8 @@ async def test_a_pause_is_told_as_a_pause_and_resuming_pings_those_who_are_waite
     await gm.send({"type": "resume"})
     hurried = "Duel at the ford: over to Aldo, Bren, within 1 second."
     paused = "Duel at the ford: play is paused, since nobody has played for a while. Any player can resume it."
-    assert (await receiver.after(6))[:6] == [BOTH, hurried, hurried, hurried, paused, hurried]
+    # Three exchanges are played by default, and play pauses at the deadline of the fourth.
+    assert (await receiver.after(7))[:7] == [BOTH, *[hurried] * 4, paused, hurried]
 
 
 @pytest.mark.parametrize(
