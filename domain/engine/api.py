@@ -22,7 +22,18 @@ from tiltyard.domain.engine.core.commands import (
 from tiltyard.domain.engine.core.play import Play, Suspended
 from tiltyard.domain.engine.core.refusal import DoesNotFit, Refusal, suggest, wrong
 from tiltyard.domain.engine.core.rolls import Attempt, Scoring
-from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Choice, Detail, Names, Rule, RuleSet, Setup, Tally
+from tiltyard.domain.engine.core.ruleset import (
+    AnyPrompt,
+    Ask,
+    Choice,
+    Detail,
+    Holdings,
+    Names,
+    Rule,
+    RuleSet,
+    Setup,
+    Tally,
+)
 from tiltyard.domain.engine.core.sheet_rules import Belongings, Document, NearMiss, SheetRules
 from tiltyard.domain.engine.core.state import Plural
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
@@ -100,6 +111,7 @@ __all__ = [
     "Figures",
     "GmCommand",
     "HandItem",
+    "Holdings",
     "Id",
     "ItemHanded",
     "ItemName",

@@ -70,7 +70,7 @@ class Batch(Struct, frozen=True):
     unlinked: Sequence[str] = ()
     """The seats whose tokens die, with none in their place."""
     erasures: Mapping[int, bytes] = {}
-    """By earlier commit, the openings that it keeps."""
+    """By earlier commit, the openings that it keeps. With any, the search index is emptied in the same write."""
     snapshot: bytes | None = None
     """The state after the batch. A cache: a store may lose it."""
     deadline: int | None = None
@@ -151,6 +151,17 @@ class Store(ABC):
 
     @abstractmethod
     async def drop_snapshots(self, encounter: str) -> None: ...
+
+    @abstractmethod
+    async def search_index(self, encounter: str) -> bytes:
+        """Empty if there is none. It is a cache: a store may lose it, and a copy leaves it behind."""
+
+    @abstractmethod
+    async def save_search_index(self, encounter: str, seq: int, index: bytes) -> bool:
+        """Stores a live encounter's index, made when its log ended at commit `seq`, and says whether it did.
+
+        It does not if a later batch has erased words, which this index may hold, or if a later index is stored.
+        """
 
     @abstractmethod
     async def holder(self, token_hash: str) -> tuple[str, str] | None:

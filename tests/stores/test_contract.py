@@ -201,6 +201,22 @@ async def test_snapshots_are_kept_only_for_a_live_encounter_and_can_be_dropped(s
     assert [await store.snapshot(name, 9) for name in ("ford", "nowhere", "road")] == [None, None, b"road"]
 
 
+async def test_a_search_index_goes_with_an_erasure_and_an_older_one_cannot_come_back(store, other):
+    await store.append(batch(1, 3))
+    assert await store.save_search_index("ford", 3, b"with the words")
+    assert not await store.save_search_index("nowhere", 3, b"lost")
+    await store.append(batch(4))
+    assert [await other.search_index(name) for name in ("ford", "nowhere")] == [b"with the words", b""]
+    await store.append(batch(5, erasures={2: b"[]"}))
+    assert not await other.save_search_index("ford", 4, b"with the words")
+    assert await other.search_index("ford") == b""
+    assert await other.save_search_index("ford", 5, b"without")
+    assert await store.search_index("ford") == b"without"
+    await store.discard("ford", 1, 2)
+    await store.purge("ford")
+    assert await other.search_index("ford") == b""
+
+
 async def test_the_latest_deadlines_come_first_and_no_more_than_five_hundred(store):
     await asyncio.gather(*(store.append(batch(1, encounter=f"e{n}", deadline=n)) for n in range(1, 521)))
     assert await store.due(510) == [f"e{n}" for n in range(510, 10, -1)]

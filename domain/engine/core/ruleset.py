@@ -40,6 +40,8 @@ D = TypeVar("D", covariant=True)
 
 Names = Mapping[str, str]
 """Combatants' names by id."""
+Holdings = Mapping[str, Mapping[str, str]]
+"""By kind of line and then by name, a value in words: {"artha": {"Fate": "2"}}. What would be none is left out."""
 
 
 class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -305,6 +307,12 @@ class RuleSet(Generic[G, V]):
     """A combatant's secrets, or their JSON, as lines for a terminal."""
     parse: Callable[[AnyPrompt, str], Command] = _only_numbers
     """An answer typed in a terminal."""
+
+    # The chronicle. Without these, every line is still found by its words and by the combatants that its event names.
+    line_kinds: Callable[[Event], Sequence[str]] | None = None
+    """What the event's line is about, such as "roll". A character's history has "wounds", "artha", "gear", "sheet"."""
+    holdings: Callable[[G, str], Holdings] = lambda game, combatant: {}
+    """What a combatant has and suffers, as everyone may know it. Its history shows any change between encounters."""
 
     tries_each_commit: bool = True
     """Whether a commit is read back and shown before it is stored. Turn it off only for speed, once tests prove it."""

@@ -20,6 +20,7 @@ from tiltyard.domain.narrative.structured.setup import StructuredSetup
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text import terminal
 from tiltyard.domain.narrative.structured.text.background import background
+from tiltyard.domain.narrative.structured.text.chronicle import holdings, line_kinds
 from tiltyard.domain.narrative.structured.text.dice import KEY
 from tiltyard.domain.narrative.structured.text.explain import explain
 from tiltyard.domain.narrative.structured.text.story import tell
@@ -64,6 +65,8 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     tell=tell,
     explain=explain,
     background=background,
+    line_kinds=line_kinds,
+    holdings=holdings,
     key=KEY,
     describe=terminal.describe,
     describe_own=terminal.describe_own,

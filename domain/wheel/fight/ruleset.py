@@ -21,11 +21,13 @@ from tiltyard.domain.wheel.fight.setup import FightSetup
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.fight.text import terminal
 from tiltyard.domain.wheel.fight.text.background import background
+from tiltyard.domain.wheel.fight.text.chronicle import line_kinds
 from tiltyard.domain.wheel.fight.text.explain import explain
 from tiltyard.domain.wheel.fight.text.story import tell
 from tiltyard.domain.wheel.prompts import ChoiceDetail
 from tiltyard.domain.wheel.roster import party, tally
 from tiltyard.domain.wheel.sheets.rules import SHEETS
+from tiltyard.domain.wheel.text.chronicle import holdings
 from tiltyard.events.wheel.fight import FIGHT_EVENTS
 
 RULES: RuleSet[Fight, view.FightView] = RuleSet(
@@ -70,6 +72,8 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     tell=tell,
     explain=explain,
     background=background,
+    line_kinds=line_kinds,
+    holdings=holdings,
     describe=terminal.describe,
     describe_own=terminal.describe_own,
     parse=terminal.parse,

@@ -7,7 +7,7 @@ EVEN_IF_FULL = "allow-oom"
 
 _PRELUDE = "local function without_checksum(stored) return stored and string.match(stored, '^[^\\255]*') end"
 
-_CONTENTS = "head log openings commands tokens snapshots settings pings sending"
+_CONTENTS = "head log openings commands tokens snapshots search settings pings sending"
 """An encounter's keys, but for its deletion. A script that removes them all lists them first."""
 
 
@@ -74,6 +74,10 @@ elseif stored[2] then
 end
 for _, row in ipairs(sent) do redis.call('HSET', commands, row[1], row[2], row[3], '') end
 for _, row in ipairs(erasures) do redis.call('HSET', openings, row[1], row[2]) end
+if #erasures > 0 then
+    redis.call('DEL', search)
+    redis.call('HSET', search, 'seq', seq)
+end
 for _, row in ipairs(changed) do redis.call('HSET', settings, row[1], row[2]) end
 for _, row in ipairs(issued) do
     local old = without_checksum(redis.call('HGET', tokens, row[1]))
@@ -128,6 +132,20 @@ local stored = redis.call('HMGET', head, 'hash', 'unfinished')
 if not stored[1] or stored[2] or redis.call('EXISTS', deletion) == 1 then return end
 if type(redis.pcall('ZREMRANGEBYSCORE', snapshots, seq, seq)) == 'table' then redis.call('UNLINK', snapshots) end
 redis.call('ZADD', snapshots, seq, snapshot)
+""",
+)
+
+SAVE_SEARCH_INDEX = Script(
+    "head search deletion",
+    """
+local seq, index = unpack(ARGV)
+local stored = redis.call('HMGET', head, 'hash', 'unfinished')
+if not stored[1] or stored[2] or redis.call('EXISTS', deletion) == 1 then return 0 end
+local kept = redis.pcall('HGET', search, 'seq')
+if type(kept) == 'string' and (tonumber(kept) or 0) > tonumber(seq) then return 0 end
+redis.call('DEL', search)
+redis.call('HSET', search, 'seq', seq, 'index', index)
+return 1
 """,
 )
 

@@ -211,6 +211,14 @@ class RedisStore(Store):
     async def drop_snapshots(self, encounter: str) -> None:
         await self._client.write("UNLINK", keys.part(encounter, "snapshots"))
 
+    async def search_index(self, encounter: str) -> bytes:
+        with suppress(LogError):
+            return await self._client.read("HGET", keys.part(encounter, "search"), "index") or b""
+        return b""
+
+    async def save_search_index(self, encounter: str, seq: int, index: bytes) -> bool:
+        return bool(await self._client.run(scripts.SAVE_SEARCH_INDEX, encounter, seq, index))
+
     async def holder(self, token_hash: str) -> tuple[str, str] | None:
         match await tokens.holder(self._client, token_hash):
             case (state, seat) if state.live:

@@ -21,7 +21,7 @@ _MOVE_IF_ORDINARY = (
     f"{_MOVE} and {queries.is_live('?1')} "
     "and not exists (select 1 from commits where encounter = ?1 and seat = ?11 and command = ?12)"
 )
-PARTS = ("tokens", "settings", "pings", "snapshots", "commits")
+PARTS = ("tokens", "settings", "pings", "snapshots", "search_indexes", "commits")
 """The tables that hold an encounter, beside its row in `encounters`. Its notifications are in `pings`."""
 
 
@@ -39,6 +39,8 @@ def append(db: Connection, batch: Batch) -> None:
         run("delete from tokens where encounter = ? and seat = ?", (encounter, seat))
     for seq, openings in batch.erasures.items():
         run("update commits set openings = ? where encounter = ? and seq = ?", (openings, encounter, seq))
+    if batch.erasures:
+        run("insert or replace into search_indexes values (?, ?, x'')", (encounter, batch.listing.seq))
     for name, value in batch.settings.items():
         set_setting(db, encounter, name, value)
     if batch.snapshot:
@@ -96,6 +98,15 @@ def save_snapshot(db: Connection, encounter: str, seq: int, snapshot: bytes) -> 
 
 def drop_snapshots(db: Connection, encounter: str) -> None:
     db.execute("delete from snapshots where encounter = ?", (encounter,))
+
+
+def save_search_index(db: Connection, encounter: str, seq: int, index: bytes) -> bool:
+    query = (
+        f"insert or replace into search_indexes select id, ?2, ?3 from encounters where id = ?1 "
+        f"and {queries.is_live('id')} "
+        "and not exists (select 1 from search_indexes as kept where kept.encounter = ?1 and kept.seq > ?2)"
+    )
+    return bool(db.execute(query, (encounter, seq, index)).rowcount)
 
 
 def claim_notifications(db: Connection, now: int, until: int) -> list[Notification]:

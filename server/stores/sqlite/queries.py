@@ -56,6 +56,10 @@ def snapshot(db: Connection, encounter: str, at: int) -> bytes | None:
     return state
 
 
+def search_index(db: Connection, encounter: str) -> bytes:
+    return _first(db, "select cast(data as blob) from search_indexes where encounter = ?", encounter) or b""
+
+
 def holder(db: Connection, token_hash: str) -> tuple[str, str] | None:
     query = f"select * from tokens where hash = ? and {is_live('tokens.encounter')}"
     for row in db.execute(query, (token_hash,)).fetchall():

@@ -35,6 +35,7 @@ _NEW_TABLES = (
     "unfinished (encounter text primary key, time integer) without rowid",
     "pings (encounter text, seq integer, text text, attempts integer, put_off integer, primary key (encounter, seq))",
     "stamp (stamp blob)",
+    "search_indexes (encounter text primary key, seq integer, data blob)",
 )
 _COUNTED = ("tokens", "settings")
 

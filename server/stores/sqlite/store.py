@@ -90,6 +90,12 @@ class SqliteStore(Store):
     async def drop_snapshots(self, encounter: str) -> None:
         await self._change(changes.drop_snapshots, encounter, scrub=True)
 
+    async def search_index(self, encounter: str) -> bytes:
+        return self._query(queries.search_index, encounter)
+
+    async def save_search_index(self, encounter: str, seq: int, index: bytes) -> bool:
+        return await self._change(changes.save_search_index, encounter, seq, index)
+
     async def holder(self, token_hash: str) -> tuple[str, str] | None:
         return self._query(queries.holder, token_hash)
 

@@ -1,0 +1,53 @@
+"""What the chronicle needs of a structured encounter: what each line is about, and what a character has and suffers."""
+
+from collections.abc import Sequence
+
+from tiltyard.domain.engine.api import Event, Holdings
+from tiltyard.domain.narrative.structured.state import Game
+from tiltyard.events.narrative import checks, effects, harm
+from tiltyard.events.narrative.structured import driving, scene
+
+_KINDS: dict[type[Event], tuple[str, ...]] = {
+    checks.CheckRolled: ("roll",),
+    checks.DieAdded: ("roll",),
+    checks.StoryPointsSet: ("story_points",),
+    harm.DamageApplied: ("wounds",),
+    harm.StrainSpent: ("wounds",),
+    harm.Healed: ("wounds",),
+    harm.MinionsCounted: ("wounds",),
+    harm.Incapacitated: ("wounds",),
+    harm.CameTo: ("wounds",),
+    harm.CriticalSuffered: ("wounds",),
+    harm.CriticalHealed: ("wounds",),
+    harm.CharacteristicLost: ("wounds",),
+    effects.ItemDrawn: ("gear",),
+    effects.ItemReleased: ("gear",),
+    effects.UseMarked: ("gear",),
+    driving.VehicleDamaged: ("vehicles",),
+    driving.VehicleCrippled: ("vehicles",),
+    driving.VehicleStateChanged: ("vehicles",),
+}
+
+
+def line_kinds(event: Event) -> Sequence[str]:
+    if isinstance(event, scene.ValueAdjusted) and event.subject:
+        return ("wounds",) if event.value in ("wounds", "strain") else ("sheet",)
+    return _KINDS.get(type(event), ())
+
+
+def holdings(game: Game, combatant: str) -> Holdings:
+    who = game.people[combatant]
+    harmed = {
+        "Wounds": str(who.wounds or ""),
+        "Strain": str(who.strain or ""),
+        "Critical injuries": ", ".join(sorted(injury.name for injury in who.injuries.values())),
+    }
+    carried = {
+        "Weapons": ", ".join(sorted(weapon.name for weapon in who.profile.weapons)),
+        "Gear": ", ".join(sorted(who.profile.gear)),
+    }
+    return {"wounds": _without_blanks(harmed), "gear": _without_blanks(carried)}
+
+
+def _without_blanks(values: dict[str, str]) -> dict[str, str]:
+    return {what: value for what, value in values.items() if value}
