@@ -7,7 +7,19 @@ from pathlib import Path
 from bench.figures import QUICK, Scale
 from bench.plot import draw
 
-PARTS = ("chat", "real_play", "split", "rebuild", "growth", "corrections", "verifier", "stalls", "start", "memory")
+PARTS = (
+    "chat",
+    "real_play",
+    "split",
+    "rebuild",
+    "growth",
+    "corrections",
+    "verifier",
+    "stalls",
+    "chronicle",
+    "start",
+    "memory",
+)
 
 parser = ArgumentParser("python -m bench", description=__doc__)
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))

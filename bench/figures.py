@@ -17,9 +17,14 @@ class Scale(Struct, frozen=True):
     crowd: int = 1000
     """Tables in the memory run."""
     crowd_seconds: float = 600
+    encounters: int = 200
+    """In the chronicle's campaign."""
+    commits_each: int = 500
 
 
-QUICK = Scale(runs=1, tables=3, seconds=0.3, short_log=30, long_log=600, crowd=10, crowd_seconds=3)
+QUICK = Scale(
+    runs=1, tables=3, seconds=0.3, short_log=30, long_log=600, crowd=10, crowd_seconds=3, encounters=3, commits_each=200
+)
 
 
 class Figure(Struct, frozen=True):

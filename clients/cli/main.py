@@ -26,6 +26,7 @@ COMMANDS = {
     "verify": ("reviewing.verify", "check a log's chain, dice and rules"),
     "recap": ("reviewing.recap", "a short recap of a fight in Markdown, for a forum post"),
     "luck": ("reviewing.luck", "the rolls that each combatant passed, against the odds"),
+    "search": ("reviewing.search", "find lines in a whole campaign, as a seat may see it"),
     "fork": ("playing.fork", "start a new encounter from a commit of an opened one"),
     "party": ("playing.party", "save the players' characters as they stand, wounds and all"),
     "next": ("playing.next", "start a campaign's next encounter, with the same party and links"),

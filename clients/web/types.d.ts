@@ -181,6 +181,8 @@ export interface Tool<D extends object = any, R extends RuleSet = SomeRuleSet> {
   hint?: string;
   /** Makes it a ruling: the sheet asks for a reason, and sends this one if none is typed. */
   reason?: string;
+  /** The challenge that it is the verdict on. The sheet then offers precedent. */
+  challenge?: number;
   /** The words on the button, if not the label. */
   verb?: string;
   initial?(): D;

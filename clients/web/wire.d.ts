@@ -1,13 +1,17 @@
 // Generated from the server's types by `make types`. Do not edit.
 export type Afterwards = { same: boolean; text: string };
+export type Arrival = { encounter: string; commit: number; time: number; since: string; differences: Difference[] };
+export type Arrivals = { arrivals: Arrival[]; partial: boolean };
 export type Band = [least: number | null, name: string];
 export type CarriedSeat = { name?: string; taken?: boolean; orders?: string[]; bot?: boolean };
 export type Character = { seat: string; name: string; side: string; taken: boolean };
 export type CombatantSummary = { id: string; name: string; side: string; wounds: number; strain: number; falls: Share };
+export type Contents = { encounters: Listing[]; characters: Person[]; kinds: string[]; partial: boolean; damaged: string[] };
 export type Created = { type: "created"; encounter: string; seats: Record<string, string>; invitation: string; id?: string };
 export type Deleted = { deleted: string; until: number };
 export type Deletion = { encounter: string; time: number; until: number; name: string };
 export type Die = [die: string, value: number, printed: string];
+export type Difference = { kind: string; what: string; was: string; now: string };
 export type Dispute = {
   seat: string;
   commit: number | null;
@@ -107,6 +111,8 @@ export interface Frames {
   update: { type: "update"; seq: number; head: string; changes: any[][]; prompts: any; entries: any; behind?: number };
 }
 export type Header = { type: "tiltyard-log"; format: number; encounter: string; seat: string; commits: number; head: string };
+export type Hit = { encounter: string; commit: number; text: string; time: number; kinds: string[]; undone: boolean; hidden: boolean };
+export type Hits = { hits: Hit[]; next: Place | null; damaged: string[] };
 export type Imported = {
   rules: string;
   combatants: Record<string, any>[];
@@ -147,6 +153,8 @@ export type Luck = {
 };
 export type LuckTable = { combatants: Record<string, Luck>; notes: string[]; markdown: string };
 export interface Messages {
+  arrivals: { type: "arrivals"; character: string; id?: string };
+  chronicle: { type: "chronicle"; id?: string };
   command: { type: "command"; command: any; prompt?: string | null; id?: string };
   create: {
     type: "create";
@@ -198,11 +206,22 @@ export interface Messages {
   party: { type: "party"; whole?: boolean; campaign?: boolean; id?: string };
   pick: { type: "pick"; token: string; seat: string; id?: string };
   ping: { type: "ping"; id?: string };
+  precedents: { type: "precedents"; like?: string; id?: string };
   preview: { type: "preview"; to?: number | null; commit?: number | null; correction?: Record<string, any> | null; id?: string };
   questions: { type: "questions"; rules: string; sheets: Record<string, any>[]; id?: string; key?: string };
   read: { type: "read"; file: File; id?: string; key?: string };
   recap: { type: "recap"; id?: string };
   replay: { type: "replay"; at: number; seat?: string | null; id?: string };
+  rulings: { type: "rulings"; words?: string; character?: string; before?: Place | null; limit?: number; id?: string };
+  search: {
+    type: "search";
+    words?: string;
+    character?: string;
+    kinds?: string[];
+    before?: Place | null;
+    limit?: number;
+    id?: string;
+  };
   share: { type: "share"; link?: string; id?: string };
   simulate: {
     type: "simulate";
@@ -238,9 +257,12 @@ export type Operation = {
   bands?: Band[];
 };
 export type Outcome = { chance: number; story: string[]; same: boolean; assumes: string; then: string; afterwards: Afterwards | null };
+export type Person = { id: string; name: string; player: boolean };
 export type Pick = { id: string; label: string; odds?: number | null };
+export type Place = { encounter: string; commit: number };
 export type Plot = { points: Point[]; upto: number };
 export type Point = { seq: number; round: number; tally: Record<string, Tally> };
+export type Precedents = { rulings: Ruling[]; partial: boolean };
 export type Present = { encounter: string };
 export type Prompt = {
   id: string;
@@ -265,8 +287,11 @@ export type Question = {
 export type Quote = { rule: string; origin: string; text: string };
 export type Recap = { markdown: string };
 export type Received = { received: number };
+export type Register = { rulings: Ruling[]; next: Place | null; damaged: string[] };
 export type Restored = { restored: string };
 export interface Results {
+  arrivals: Arrivals;
+  chronicle: Contents;
   command: null;
   create: Created;
   delete: Deleted;
@@ -293,11 +318,14 @@ export interface Results {
   party: Record<string, any>;
   pick: Token;
   ping: Record<string, any>;
+  precedents: Precedents;
   preview: Undoing | DryRun;
   questions: OpenQuestions;
   read: FileRead;
   recap: Recap;
   replay: Moment;
+  rulings: Register;
+  search: Hits;
   share: Sharing;
   simulate: Summary;
   spell: Spelled;
@@ -311,6 +339,16 @@ export interface Results {
   work_out: WorkedOut;
 }
 export type RollId = [act: string, purpose: string, number: number];
+export type Ruling = {
+  encounter: string;
+  commit: number;
+  time: number;
+  lines: string[];
+  reason: string | null;
+  challenge: string[];
+  undone: boolean;
+  hidden: boolean;
+};
 export type Seat = { orders: string[]; taken: boolean; bot: boolean; added_entropy: boolean; allowed: string[] };
 export type Share = { count: number; rate: number; low: number; high: number };
 export type Sharing = { addresses: string[]; qr: string[] };

@@ -13,7 +13,18 @@ from websockets.frames import CloseCode
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
-from tiltyard.server.handlers import campaign, hosting, joining, library, pings, playing, preparing, reviewing, sharing
+from tiltyard.server.handlers import (
+    campaign,
+    chronicle,
+    hosting,
+    joining,
+    library,
+    pings,
+    playing,
+    preparing,
+    reviewing,
+    sharing,
+)
 from tiltyard.server.handlers.session import Session, TooFast
 from tiltyard.server.limits import MAX_NESTING, ORDINARY_COMMAND, SMALL_FRAME, too_costly_to_parse, too_deep
 from tiltyard.server.node.node import Node
@@ -51,6 +62,11 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Recap: sharing.recap,
     messages.Luck: sharing.luck,
     messages.Viewer: sharing.viewer,
+    messages.Chronicle: chronicle.contents,
+    messages.Search: chronicle.search,
+    messages.Rulings: chronicle.rulings,
+    messages.Precedents: chronicle.precedents,
+    messages.Arrivals: chronicle.arrivals,
     messages.Party: campaign.party,
     messages.Fork: hosting.fork,
     messages.Create: hosting.create,

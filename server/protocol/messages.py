@@ -147,6 +147,49 @@ class Fork(SeatMessage, frozen=True, tag="fork"):
     name: Name | None = None
 
 
+# The chronicle
+
+MAX_SEARCH = 200
+Words = Annotated[str, Meta(max_length=MAX_SEARCH)]
+PageSize = Annotated[int, Meta(ge=1, le=RECENT)]
+
+
+class Place(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where a page starts: just before this commit."""
+
+    encounter: Label
+    commit: Count
+
+
+class Chronicle(SeatMessage, frozen=True, tag="chronicle"):
+    pass
+
+
+class Search(SeatMessage, frozen=True, tag="search"):
+    words: Words = ""
+    character: Label = ""
+    kinds: Annotated[tuple[Label, ...], Meta(max_length=20)] = ()
+    """A line may be of any one of them."""
+    before: Place | None = None
+    limit: PageSize = 50
+
+
+class Rulings(SeatMessage, frozen=True, tag="rulings"):
+    words: Words = ""
+    character: Label = ""
+    before: Place | None = None
+    limit: PageSize = 50
+
+
+class Precedents(SeatMessage, frozen=True, tag="precedents"):
+    like: Annotated[str, Meta(max_length=5000)] = ""
+    """The words of the dispute in hand."""
+
+
+class Arrivals(SeatMessage, frozen=True, tag="arrivals"):
+    character: Id
+
+
 # Hosting
 
 

@@ -5,11 +5,13 @@ from typing import Any, Literal
 from msgspec import Raw, Struct
 
 from tiltyard.domain.campaign.library import Item
+from tiltyard.domain.chronicle.found import Arrival, Hit, Person, Ruling
 from tiltyard.domain.engine.core.commands import Command
 from tiltyard.domain.engine.core.ruleset import AnyPrompt
 from tiltyard.domain.engine.projection.shown import Point, View
 from tiltyard.domain.files.questions import Question
 from tiltyard.events.export import Header
+from tiltyard.server.protocol.messages import Place
 from tiltyard.server.protocol.replies import Deletion, Listing
 
 
@@ -71,6 +73,40 @@ class Recap(Struct, frozen=True):
 class ViewerPart(Struct, frozen=True):
     text: str
     more: bool
+
+
+class Contents(Struct, frozen=True):
+    encounters: list[Listing]
+    """Oldest first."""
+    characters: list[Person]
+    kinds: list[str]
+    partial: bool
+    """Some of the log has yet to be indexed, so there may be more characters and kinds. Ask again for them."""
+    damaged: list[str]
+    """The encounters that cannot be read, and are left out."""
+
+
+class Hits(Struct, frozen=True):
+    hits: list[Hit]
+    next: Place | None
+    """Where the next page starts. A page that has one may be short, or empty."""
+    damaged: list[str]
+
+
+class Register(Struct, frozen=True):
+    rulings: list[Ruling]
+    next: Place | None
+    damaged: list[str]
+
+
+class Precedents(Struct, frozen=True):
+    rulings: list[Ruling]
+    partial: bool
+
+
+class Arrivals(Struct, frozen=True):
+    arrivals: list[Arrival]
+    partial: bool
 
 
 class Examples(Struct, frozen=True):

@@ -100,6 +100,33 @@ def test_a_change_to_a_sheet_is_of_the_kind_that_it_changes(change, kind):
     assert hit.kinds == ("ruling", kind)
 
 
+@pytest.mark.parametrize(
+    ("name", "who", "edit", "kind"),
+    [
+        ("duel", "aldo", {"gear": {"add": ["Rope"]}}, "gear"),
+        ("duel", "aldo", {"artha": {"fate": 7}}, "artha"),
+        ("duel", "aldo", {"shield": 2}, "gear"),
+        ("duel", "aldo", {"skills": {"shield": "B3"}}, "sheet"),
+        ("alley", "vex", {"gear": {"add": ["Rope"]}}, "gear"),
+        ("alley", "vex", {"wound_threshold": 30}, "sheet"),
+    ],
+)
+def test_a_player_s_upkeep_is_in_their_history(name, who, edit, kind):
+    game = Game(example(name) | {"start": False})
+    game.do(who, "edit_sheet", **edit)
+    hit = found_in(indexed(game.journal), "spectator", "", who, [kind])[0]
+    assert (hit.commit, hit.kinds) == (game.table.seq, (kind,))
+
+
+def test_an_item_that_is_handed_over_is_in_both_histories():
+    game = Duel(start=False)
+    game.do("aldo", "edit_sheet", gear={"add": ["Rope"]})
+    game.do("aldo", "hand_item", target="bren", item="Rope")
+    index = indexed(game.journal)
+    found = {who: [hit.commit for hit in found_in(index, "gm", "rope", who, ["gear"])] for who in ("aldo", "bren")}
+    assert found == {"aldo": [3, 2], "bren": [3]}
+
+
 def test_words_say_nothing_of_kinds_or_characters():
     duel = Duel()
     duel.send("aldo", {"type": "say", "text": "bren"})

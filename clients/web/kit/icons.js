@@ -39,6 +39,7 @@ const PATHS = {
   plus: "M5 12h14M12 5v14",
   scales: "M12 4v16M8 20h8M5 7h14M5 7l-3 7a3 2 0 0 0 6 0zM19 7l-3 7a3 2 0 0 0 6 0z",
   screen: "M3 5h18v11H3zM8 20h8M12 16v4",
+  search: "M4 10.5a6.5 6.5 0 1 0 13 0 6.5 6.5 0 0 0-13 0m11.5 5L21 21",
   send: "M12 19V5M6 11l6-6 6 6",
   shield: "M5 4h14v8c0 4-3 7-7 9-4-2-7-5-7-9z",
   skip: "M5 5l10 7-10 7zM19 5v14",

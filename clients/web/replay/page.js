@@ -28,6 +28,7 @@ export function replayPage(playback, shown) {
     banner(
       end.view.name,
       `Replay · ${stageOf(now)}`,
+      table && history.state?.fromChronicle && bannerButton("search", "Back to the chronicle", () => history.back()),
       table && bannerButton("close", "Back to the table", table.goBack),
     ),
     table?.strip(),

@@ -25,7 +25,8 @@ export function seatScreen(route) {
     const session = new Session(feed, await loadPanels(feed.view.rules));
     // A reload in Replay opens it again.
     const { at, viewer } = history.state?.replay ?? route;
-    if (at) await session.replay(at, viewer);
+    if (history.state?.chronicle) await session.chronicle();
+    else if (at) await session.replay(at, viewer);
     return session;
   }
 

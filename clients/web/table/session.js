@@ -210,6 +210,10 @@ export class Session extends Moment {
     this.cover(await replayOf(this, at, viewer), { at, viewer });
   }
 
+  async chronicle() {
+    await (await import("../chronicle/page.js")).open(this);
+  }
+
   /**
    * Shows another screen in the table's place, until `uncover` or the browser's Back.
    * @param {Screen} screen
@@ -220,12 +224,15 @@ export class Session extends Moment {
     this.#dropCover();
     closeSheets();
     this.covered = screen;
-    history[history.state?.cover ? "replaceState" : "pushState"]({ cover: true, replay }, "");
+    const { cover, fromChronicle } = history.state ?? {};
+    history[cover ? "replaceState" : "pushState"]({ cover: true, replay, fromChronicle }, "");
     this.catchUp();
   }
 
-  uncover() {
-    if (this.covered && history.state?.cover) history.back();
+  /** A moment that the chronicle opened leads back to the reader's own table, unless they `stay` at this one. */
+  uncover({ stay = false } = {}) {
+    if (stay && history.state?.fromChronicle) history.replaceState(null, "");
+    if (this.covered && history.state?.cover) history.go(history.state.fromChronicle ? -2 : -1);
     this.#dropCover();
   }
 
@@ -238,6 +245,7 @@ export class Session extends Moment {
   #historyMoved() {
     const replay = history.state?.replay;
     if (replay) this.replay(replay.at, replay.viewer).catch((error) => toast(error.message));
+    else if (history.state?.chronicle) this.chronicle().catch((error) => toast(error.message));
     else this.#dropCover();
   }
 }

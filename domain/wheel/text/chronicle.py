@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from tiltyard.domain.engine.api import Event, Holdings
+from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, SheetEdited
 from tiltyard.domain.wheel.state import Conflict
 from tiltyard.events.wheel import events as ev
-from tiltyard.events.wheel.characters import Fighter, Profile
+from tiltyard.events.wheel.characters import Artha, Fighter, Profile
 
 _KINDS: dict[type[Event], tuple[str, ...]] = {
     ev.RollShown: ("roll",),
@@ -16,12 +16,15 @@ _KINDS: dict[type[Event], tuple[str, ...]] = {
     ev.CheckResolved: ("roll",),
     ev.DamageApplied: ("wounds",),
     ev.FighterOut: ("wounds",),
+    ev.FighterCameTo: ("wounds",),
     ev.ArthaSpent: ("artha",),
+    ItemHanded: ("gear",),
 }
+_GEAR = ("armor", "shield", "weapon", "dropped", "gear")
 _KINDS_OF_FIELDS = {
     **dict.fromkeys((*Profile.__struct_fields__, *Fighter.__struct_fields__, "hesitating", "two", "lost"), "sheet"),
     **dict.fromkeys(("wounds", "out"), "wounds"),
-    **dict.fromkeys(("armor", "shield", "weapon", "dropped", "gear"), "gear"),
+    **dict.fromkeys(_GEAR, "gear"),
     "artha": "artha",
 }
 """By the start of a `Change`'s `what`, which is the field's own name."""
@@ -31,6 +34,8 @@ _RATING = re.compile(r"[BGW]\d+")
 def line_kinds(event: Event) -> Sequence[str]:
     if isinstance(event, ev.FighterAdjusted):
         return [_kind_of(change) for change in event.changes] or ["sheet"]
+    if isinstance(event, SheetEdited):
+        return [_kind_of_edit(edit) for edit in event.edits]
     return _KINDS.get(type(event), ())
 
 
@@ -41,6 +46,15 @@ def _kind_of(change: ev.Change) -> str:
     return _KINDS_OF_FIELDS.get(change.what.partition(" ")[0], "gear")
 
 
+def _kind_of_edit(edit: Edit) -> str:
+    if edit.how == "changed" and edit.item:
+        return "sheet" if edit.what == "related skills" else "gear"
+    if edit.what.lower() in Artha.__struct_fields__:
+        return "artha"
+    is_a_skill = bool(_RATING.fullmatch(edit.now))
+    return "gear" if edit.what.partition(" ")[0] in _GEAR and not is_a_skill else "sheet"
+
+
 def holdings(conflict: Conflict, who: str) -> Holdings:
     profile, fighter = conflict.profiles[who], conflict.fighters[who]
     armor = {
@@ -48,8 +62,9 @@ def holdings(conflict: Conflict, who: str) -> Holdings:
         for place, piece in fighter.armor.items()
     }
     shield = {"Shield": f"{profile.shield}D"} if profile.shield else {}
+    gear = {"Gear": ", ".join(sorted(profile.gear))} if profile.gear else {}
     return {
         "wounds": {"Wounds": ", ".join(fighter.wounds)} if fighter.wounds else {},
         "artha": {kind.title(): str(points) for kind, points in asdict(fighter.artha).items() if points},
-        "gear": {"Weapons": ", ".join(sorted(profile.weapons)), **armor, **shield},
+        "gear": {"Weapons": ", ".join(sorted(profile.weapons)), **armor, **shield, **gear},
     }

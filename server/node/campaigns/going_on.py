@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.base import GM
 from tiltyard.server.archive.campaign import store_next
+from tiltyard.server.archive.chronicle import index_ahead
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.archive.writing import finish_log
 from tiltyard.server.node.campaigns.finding import campaign_of
@@ -44,6 +45,7 @@ async def go_on(node: Node, room: Room, request: Request, message: Next) -> Crea
         await (await present_room(node, campaign)).announce()
         await tell_present_of(node, room)
         await turn_away_dead_links(node, campaign)
+        node.supervisor.spawn_guarded("", index_ahead, node.store, room.encounter)
         return _reply(request, await campaigns.links_of(node.store, campaign))
     raise Unavailable("the campaign keeps changing")
 

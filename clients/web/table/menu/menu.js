@@ -55,6 +55,7 @@ export function openMenu(table) {
         "div.menu",
         menuItem("play", "Replay", "Step through it, with plots.", () => work.run(table.replay(table.seq))),
         menuItem("send", "Share", "A recap, everyone's luck, a replay to keep.", () => work.run(share(table))),
+        menuItem("search", "Chronicle", "Every encounter, line and ruling.", () => work.run(table.chronicle())),
         table.live &&
           menuItem("book", "Standing orders", "Fewer questions, real dice, a bot.", () =>
             openSettings(table, "openOrders"),

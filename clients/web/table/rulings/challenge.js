@@ -72,7 +72,9 @@ function acceptButton(table, challenge, correction, trial) {
 function otherVerdicts(table, challenge, line) {
   /** @param {string} label @param {"upheld" | "allowed"} verdict @param {string} reason */
   const verdictButton = (label, verdict, reason) =>
-    button(label, () => table.use({ label, reason, command: () => ({ type: "verdict", challenge, verdict }) }));
+    button(label, () =>
+      table.use({ label, reason, challenge, command: () => ({ type: "verdict", challenge, verdict }) }),
+    );
   if (!line) {
     return [
       verdictButton("Uphold the refusal", "upheld", "It stands as played."),
@@ -92,11 +94,16 @@ function openRulingsAsVerdict(table, challenge, combatant) {
   /** @param {Command} [correction] @returns {Command} */
   const verdict = (correction) => ({ type: "verdict", challenge, verdict: "corrected", correction });
   /** @param {Tool} tool @returns {Tool} */
-  const asVerdict = (tool) => ({ ...tool, command: (draft) => verdict({ ...tool.command(draft), text: undefined }) });
+  const asVerdict = (tool) => ({
+    ...tool,
+    challenge,
+    command: (draft) => verdict({ ...tool.command(draft), text: undefined }),
+  });
   const done = {
     label: "Already put right",
     icon: "check",
     reason: "Put right at the table.",
+    challenge,
     command: () => verdict(),
   };
   openSheet(combatant ? `Rule on ${table.name(combatant)}` : "Rule from here on", () => {

@@ -7,6 +7,7 @@ import { button } from "../../kit/parts.js";
 import { closeSheets, openSheet } from "../../kit/sheets.js";
 import { Moment } from "../scene.js";
 import { Trial, tryCorrection } from "./dry-run.js";
+import { precedentFor } from "./tool.js";
 
 /** @typedef {{ commit: number, challenge?: number, combatant?: string, amendment?: string }} Subject */
 
@@ -62,6 +63,7 @@ class Correction {
     this.combatant = all.find((id) => id === subject.combatant) ?? askers ?? all[0];
     this.tools = this.#toolsFor(this.combatant);
     this.chosen = this.#start(subject.amendment);
+    this.precedent = table.gm && this.#challenge ? precedentFor(table, this.#challenge, this.typed) : null;
   }
 
   /** The open challenge that this would answer: the one that it was opened from, or one on the same line. */
@@ -119,6 +121,7 @@ class Correction {
       ),
       this.trial.draw(ruling),
       main && textField("Reason", bind(this.typed, "reason"), { placeholder: REASON, maxlength: 2000 }),
+      this.precedent?.(),
       h(
         "div.foot.stack",
         this.table.refusal(AT),

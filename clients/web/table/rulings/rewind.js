@@ -62,6 +62,7 @@ export async function openRewind(table, line, challenge) {
   const tool = {
     label: `Rewind to #${to}`,
     reason: "Played in error.",
+    challenge,
     initial: () => ({ reroll: false }),
     form: (draft) => [
       preview.show(({ view, undone, seq }) => [

@@ -1,5 +1,6 @@
 // A command with a form, in a sheet with its reason, its button and its refusal.
 /** @import { Command, Shortcut, Table, Tool } from "../../types.js" */
+import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
 import { bind, form, submitButton, textField } from "../../kit/fields.js";
 import { menuItem } from "../../kit/parts.js";
@@ -22,11 +23,20 @@ export function openCorrection(table, subject) {
   );
 }
 
+/** For a verdict's form. It shows nothing until there is some, and nothing if it cannot be loaded.
+ * @param {Table} table @param {number} challenge @param {{ reason: string }} typed */
+export function precedentFor(table, challenge, typed) {
+  const loading = import("../../chronicle/precedent.js").then(({ precedent }) => precedent(table, challenge, typed));
+  const loaded = new Awaited(loading);
+  return () => loaded.value?.();
+}
+
 /** @param {Table} table @param {Tool} tool @param {{ wide?: boolean }} [options] */
 function openForm(table, tool, options) {
   const at = `tool-${++opened}`;
   const draft = tool.initial?.() ?? {};
   const typed = { reason: "" };
+  const precedent = tool.challenge ? precedentFor(table, tool.challenge, typed) : null;
 
   async function submit() {
     /** @type {Command} */
@@ -43,6 +53,7 @@ function openForm(table, tool, options) {
       tool.hint && h("p.muted", tool.hint),
       tool.form?.(draft),
       !options?.wide && reason(),
+      precedent?.(),
       // Below a whole board, the reason would be missed.
       h(
         "div.foot.stack",

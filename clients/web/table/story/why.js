@@ -34,7 +34,7 @@ export function lineActions(table, entry, viewer = table.seat, tapped) {
   const combatant = table.gm && tapped !== undefined ? Reflect.get(entry.events[tapped], "combatant") : undefined;
   const correct = () => openCorrection(table, { commit: seq, combatant });
   const rewind = () => {
-    table.uncover();
+    table.uncover({ stay: true });
     return openRewind(table, seq);
   };
   return [

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.api import Event, Holdings
+from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, SheetEdited
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative import checks, effects, harm
+from tiltyard.events.narrative.sheets import Weapon
 from tiltyard.events.narrative.structured import driving, scene
 
 _KINDS: dict[type[Event], tuple[str, ...]] = {
@@ -23,6 +24,7 @@ _KINDS: dict[type[Event], tuple[str, ...]] = {
     effects.ItemDrawn: ("gear",),
     effects.ItemReleased: ("gear",),
     effects.UseMarked: ("gear",),
+    ItemHanded: ("gear",),
     driving.VehicleDamaged: ("vehicles",),
     driving.VehicleCrippled: ("vehicles",),
     driving.VehicleStateChanged: ("vehicles",),
@@ -32,7 +34,14 @@ _KINDS: dict[type[Event], tuple[str, ...]] = {
 def line_kinds(event: Event) -> Sequence[str]:
     if isinstance(event, scene.ValueAdjusted) and event.subject:
         return ("wounds",) if event.value in ("wounds", "strain") else ("sheet",)
+    if isinstance(event, SheetEdited):
+        return [_kind_of_edit(edit) for edit in event.edits]
     return _KINDS.get(type(event), ())
+
+
+def _kind_of_edit(edit: Edit) -> str:
+    is_a_weapons_figure = edit.how == "changed" and bool(edit.item) and edit.what in Weapon.__struct_fields__
+    return "gear" if is_a_weapons_figure or edit.what in ("weapon", "gear", "gear in hand") else "sheet"
 
 
 def holdings(game: Game, combatant: str) -> Holdings:
