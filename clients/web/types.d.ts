@@ -253,6 +253,10 @@ export interface SetupPanels<F = any> {
   options(encounter: Doc, ask: Ask<any>, reference: F): Child;
   /** How to ask for what an imported file did not say. Undefined leaves the server's words, and a plain field. */
   question?(combatant: Doc, question: wire.Question, encounter: Doc, reference: F): Wording | undefined;
+  /** One line on something that the party owns, such as a vehicle. */
+  belonging?(entry: Doc): string;
+  /** One line on what becomes of the fields that last a session, if a new one starts or if it does not. */
+  session?(fields: Doc, isNew: boolean): string;
   /** The ids of things other than combatants, which no combatant may take. */
   otherIds?(encounter: Doc): string[];
   /** Whether the sheet enters as several combatants, whom the referee numbers. */

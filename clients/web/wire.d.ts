@@ -202,12 +202,31 @@ export interface Messages {
   list: { type: "list"; id?: string; key?: string };
   load: { type: "load"; text: string; more?: boolean; id?: string; key?: string };
   luck: { type: "luck"; campaign?: boolean; id?: string };
-  next: { type: "next"; encounter: Record<string, any>; party?: boolean; retire?: string[]; id?: string };
+  next: {
+    type: "next";
+    encounter: Record<string, any>;
+    party?: boolean;
+    retire?: string[];
+    changes?: Record<string, Record<string, any>>;
+    was?: Record<string, Record<string, any>>;
+    sit_out?: string[];
+    bring?: string[];
+    new_session?: boolean;
+    whole_options?: boolean;
+    id?: string;
+  };
   party: { type: "party"; whole?: boolean; campaign?: boolean; id?: string };
   pick: { type: "pick"; token: string; seat: string; id?: string };
   ping: { type: "ping"; id?: string };
   precedents: { type: "precedents"; like?: string; id?: string };
   preview: { type: "preview"; to?: number | null; commit?: number | null; correction?: Record<string, any> | null; id?: string };
+  preview_party: {
+    type: "preview_party";
+    changes?: Record<string, Record<string, any>>;
+    was?: Record<string, Record<string, any>>;
+    stated?: Record<string, any>[];
+    id?: string;
+  };
   questions: { type: "questions"; rules: string; sheets: Record<string, any>[]; id?: string; key?: string };
   read: { type: "read"; file: File; id?: string; key?: string };
   recap: { type: "recap"; id?: string };
@@ -257,6 +276,17 @@ export type Operation = {
   bands?: Band[];
 };
 export type Outcome = { chance: number; story: string[]; same: boolean; assumes: string; then: string; afterwards: Afterwards | null };
+export type Party = {
+  table?: Record<string, any>;
+  characters?: Record<string, Record<string, any>>;
+  sitting_out?: string[];
+  belongings?: Record<string, Record<string, Record<string, any>>>;
+  left_behind?: string[];
+  session?: Record<string, any>;
+  house_rules?: Record<string, Record<string, any>>;
+  made_for?: Record<string, string>;
+};
+export type PartyPreview = { party: Party; edited: Record<string, Record<string, any>>; stated: (string | null)[] };
 export type Person = { id: string; name: string; player: boolean };
 export type Pick = { id: string; label: string; odds?: number | null };
 export type Place = { encounter: string; commit: number };
@@ -320,6 +350,7 @@ export interface Results {
   ping: Record<string, any>;
   precedents: Precedents;
   preview: Undoing | DryRun;
+  preview_party: PartyPreview;
   questions: OpenQuestions;
   read: FileRead;
   recap: Recap;

@@ -1,6 +1,7 @@
 """What a campaign keeps of its party between encounters. It is stored, so it only gains fields with defaults."""
 
 from collections.abc import Collection, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,6 +9,8 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core.sheet_rules import Belongings, Document
 from tiltyard.domain.engine.reading.spelling import spelled_alike
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
+
+V = TypeVar("V")
 
 
 class Party(Struct, frozen=True, omit_defaults=True):
@@ -34,8 +37,19 @@ class Party(Struct, frozen=True, omit_defaults=True):
         return owned | self.characters
 
     def without(self, retired: Collection[str]) -> "Party":
-        characters = {who: sheet for who, sheet in self.characters.items() if who not in retired}
-        return replace(self, characters=characters, sitting_out=tuple(w for w in self.sitting_out if w in characters))
+        """Less these characters and belongings."""
+
+        def rest(by_id: dict[str, V]) -> dict[str, V]:
+            return {id: each for id, each in by_id.items() if id not in retired}
+
+        return replace(
+            self,
+            characters=rest(self.characters),
+            sitting_out=tuple(who for who in self.sitting_out if who not in retired),
+            belongings={part: rest(entries) for part, entries in self.belongings.items()},
+            left_behind=tuple(id for id in self.left_behind if id not in retired),
+            made_for=rest(self.made_for),
+        )
 
     def with_newcomers_of(self, later: "Party") -> "Party":
         """For when the encounter that they joined in leaves the campaign. They stay in it."""
@@ -57,7 +71,7 @@ def party_after(before: Party, file: Document, players: Sequence[Document], depa
     owned = belongings_in(file)
     belongings = {part: _not_lost(entries, file.get(part, ())) for part, entries in before.belongings.items()}
     belongings |= {part: belongings.get(part, {}) | entries for part, entries in owned.items()}
-    last_rules: str = before.table.get("rules", rules)
+    last_rules = str(before.table.get("rules", rules))
     house_rules = before.house_rules | {last_rules: before.table.get("options", {})}
     made_for = {who: before.made_for.get(who, last_rules) for who in characters if who not in seen}
     return Party(

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from tiltyard.domain.campaign.carrying import next_document
+from tiltyard.domain.campaign.carrying import Plan, next_document, refuse_lost_encounter
 from tiltyard.domain.campaign.party import Party, party_after
 from tiltyard.domain.engine.core.commands import CarrySeats, LinkEncounters
 from tiltyard.domain.engine.core.context import CommandEnvelope
@@ -25,14 +25,13 @@ from tiltyard.server.stores.campaigns import CAMPAIGN, Campaign, Member
 
 MAX_CAMPAIGN = 1000
 MAX_CHARACTERS = 100
+MAX_BELONGINGS = 100
 """`next` takes no host key, so a campaign's length and its party are bounded."""
 
 
 async def party_now(before: Party, gm: Projection, log: ProjectedLog) -> Party:
     """`gm` and `log` are the present encounter's. Raises `Refusal` if its rule set carries no party."""
-    view = gm.shared_view()
-    pace = {"slow": view.slow, "deadline": view.deadline, "typed_dice": view.typed_dice}
-    return party_after(before, await log.encounter_file(gm) | pace, gm.players(), await log.last_sheets(gm))
+    return party_after(before, await log.encounter_file(gm), gm.players(), await log.last_sheets(gm))
 
 
 async def brought_up_to_date(campaign: Campaign, gm: Projection, log: ProjectedLog, *, mark: str) -> Campaign:
@@ -68,6 +67,8 @@ async def store_next(
     # This is the one reading of the party that may not fail quietly.
     gm.party()
     campaign = _without(await brought_up_to_date(campaign, gm, log, mark=salt()), message.retire)
+    if sum(map(len, campaign.record.party.belongings.values())) > MAX_BELONGINGS:
+        raise Refusal("party_too_big", f"A party keeps {MAX_BELONGINGS} vehicles and the like. Retire some of them.")
     journal = await asyncio.to_thread(_first_commits, campaign, request.encounter, message, salt, gm)
     members = (*campaign.record.members, Member(request.encounter, last.encounter, gm.seq))
     arrived = Projection(journal.rules, journal.table, GM).seats_to_carry()
@@ -80,10 +81,10 @@ async def store_next(
 
 def _without(campaign: Campaign, retired: tuple[str, ...]) -> Campaign:
     record = campaign.record
-    players = [seat for seat in record.seats if seat != GM]
-    for seat in retired:
-        if seat not in players:
-            raise Refusal("unknown_seat", f"The campaign has no character {seat!r} to retire. {suggest(seat, players)}")
+    known = dict.fromkeys(id for id in (*record.seats, *record.party.members()) if id != GM)
+    for id in retired:
+        if id not in known:
+            raise Refusal("unknown_seat", f"The campaign has no character {id!r} to retire. {suggest(id, known)}")
     return campaign.with_record(
         party=record.party.without(retired),
         seats={name: seat for name, seat in record.seats.items() if name not in retired},
@@ -93,14 +94,24 @@ def _without(campaign: Campaign, retired: tuple[str, ...]) -> Campaign:
 
 def _first_commits(campaign: Campaign, encounter: str, message: Next, salt: Salt, gm: Projection) -> Journal:
     record = campaign.record
-    players = [sheet for who, sheet in record.party.characters.items() if who not in record.party.sitting_out]
-    journal = start_journal(
-        encounter, next_document(record.party.table, players, message.encounter, message.party), salt
-    )
+    journal = start_journal(encounter, next_document(record.party, message.encounter, _plan_of(message)), salt)
+    refuse_lost_encounter(journal.rules, journal.table)
     link = LinkEncounters(previous=gm.shared_view().encounter)
     for command in (link, CarrySeats(record.seats, record.seats_mark), *gm.news_to_pass_on()):
         journal.play(CommandEnvelope(REFEREE, command), now_ms(), salt)
     return journal
+
+
+def _plan_of(message: Next) -> Plan:
+    return Plan(
+        party=message.party,
+        changes=message.changes,
+        was=message.was,
+        sit_out=[id for id in message.sit_out if id not in message.retire],
+        bring=message.bring,
+        new_session=message.new_session,
+        whole_options=message.whole_options,
+    )
 
 
 async def _store_unfinished(store: Store, journal: Journal, key: str, root: str | None) -> None:

@@ -15,6 +15,7 @@ from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
 from tiltyard.server.handlers import (
     campaign,
+    carrying,
     chronicle,
     hosting,
     joining,
@@ -88,6 +89,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Spell: preparing.spell,
     messages.Simulate: preparing.simulate,
     messages.Next: campaign.next_encounter,
+    messages.PreviewParty: carrying.preview,
     messages.TakeBackNext: campaign.take_back_next,
     messages.Links: campaign.links,
     messages.Webhook: pings.webhook,

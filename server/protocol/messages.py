@@ -5,11 +5,14 @@ from typing import Annotated, Any
 from msgspec import Meta, Raw, Struct
 
 from tiltyard.domain.campaign.library import MAX_ITEMS, Offered, Origin
-from tiltyard.domain.engine.core.commands import Id, Label, Name, Seed, Seq
+from tiltyard.domain.engine.core.commands import MAX_COMBATANTS, Id, Label, Name, Seed, Seq
 
 Credential = Annotated[str, Meta(max_length=500)]
 MessageId = Annotated[str, Meta(max_length=200)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
+PartyIds = Annotated[tuple[Id, ...], Meta(max_length=200)]
+Edits = Annotated[dict[Id, Annotated[dict[str, Any], Meta(max_length=100)]], Meta(max_length=200)]
+"""Fields of a sheet, by the id of one of the party's characters or vehicles."""
 
 RECENT = 500
 MAX_FIGHTS = 2000
@@ -308,9 +311,22 @@ class Simulate(GmMessage, frozen=True, tag="simulate"):
 class Next(SeatMessage, frozen=True, tag="next"):
     encounter: dict[str, Any]
     party: bool = True
-    """Adds the players' combatants as they stand, in place of any with the same id."""
-    retire: Annotated[tuple[Id, ...], Meta(max_length=100)] = ()
-    """Characters who leave the campaign for good. Their links stop working."""
+    """Adds the party as it stands. `docs/carrying.md` describes this field and those below."""
+    retire: PartyIds = ()
+    """Characters and vehicles that leave the campaign for good. Their links stop working."""
+    changes: Edits = {}
+    was: Edits = {}
+    sit_out: PartyIds = ()
+    bring: PartyIds = ()
+    new_session: bool = False
+    whole_options: bool = False
+
+
+class PreviewParty(SeatMessage, frozen=True, tag="preview_party"):
+    changes: Edits = {}
+    was: Edits = {}
+    stated: Annotated[tuple[dict[str, Any], ...], Meta(max_length=MAX_COMBATANTS)] = ()
+    """Sheets from a file, of which any may describe one of the party."""
 
 
 class TakeBackNext(SeatMessage, frozen=True, tag="take_back_next"):

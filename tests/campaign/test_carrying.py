@@ -11,7 +11,8 @@ from tests.files.reading import typed
 from tests.kit import example
 from tiltyard.clients.cli.main import main
 from tiltyard.clients.client import Refused
-from tiltyard.domain.campaign.carrying import next_document
+from tiltyard.domain.campaign import party as campaign
+from tiltyard.domain.campaign.carrying import Plan, next_document
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.server.protocol.messages import Next, Party
@@ -141,8 +142,9 @@ async def test_the_command_line_keeps_house_rules_and_lets_the_file_build_on_the
 
 def test_a_slip_on_a_carried_sheet_is_named_as_carried_and_the_file_can_mend_it():
     carried = ADA | {"soak": 2, "weapons": [RIFLE | {"qualities": ["Peirce 2"]}]}
+    party = campaign.Party({"rules": "structured"}, {"ada": carried})
     with pytest.raises(Refusal, match=r"Did you mean 'Pierce 2'.* the sheet that Ada brings from the last"):
-        next_document({"rules": "structured"}, [carried], structured(THUG), party=True)
+        next_document(party, structured(THUG), Plan())
     mended = ADA | {"weapons": [RIFLE | {"qualities": ["Pierce 2"]}]}
-    _, setup = read_encounter(next_document({"rules": "structured"}, [carried], structured(mended, THUG), party=True))
+    _, setup = read_encounter(next_document(party, structured(mended, THUG), Plan()))
     assert setup.combatants[0].weapons[0].qualities == ("Pierce 2",)

@@ -47,6 +47,7 @@ MESSAGES = {
     "arrivals": ({"character": "aldo"}, JOINED),
     "fork": ({"at": 1}, SEATED),
     "party": ({}, {"gm"}),
+    "preview_party": ({}, {"gm"}),
     "next": ({"encounter": standoff()}, {"gm"}),
     "take_back_next": ({}, {"gm"}),
     "links": ({}, {"gm"}),

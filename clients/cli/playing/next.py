@@ -1,7 +1,8 @@
 """Starts a campaign's next encounter. The players' characters join FILE's as they stand, and keep their links.
 
 House rules carry on, except those that FILE states. For a character who is also in FILE, its sheet holds, and their
-wounds, strain, critical injuries, artha and armor damage stay.
+wounds, strain, critical injuries, artha and the wear of their gear stay. An entry with an id and no name sets only
+the fields that it has. The party's vehicles and story points carry on too.
 
 example:
   tiltyard next 'http://127.0.0.1:8765/#GM_TOKEN' ambush.toml
@@ -15,10 +16,19 @@ from tiltyard.clients.cli.remote import link_of, seat_at, show_links, talk
 from tiltyard.server.protocol.messages import Next
 from tiltyard.server.protocol.replies import Created
 
+_WHO_COMES = {
+    "--sit-out": "a character or vehicle that stays away, and stays in the campaign",
+    "--bring": "a character or vehicle that was away, and comes back",
+    "--retire": "a character or vehicle that leaves the campaign for good. Their link stops working",
+}
+
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("link", metavar="LINK", help="the GM's")
     parser.add_argument("file", metavar="FILE", help="the next encounter: the opposition is enough")
+    for flag, words in _WHO_COMES.items():
+        parser.add_argument(flag, metavar="ID", action="append", default=[], help=f"{words}. May be repeated")
+    parser.add_argument("--new-session", action="store_true", help="start the story points afresh")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
@@ -28,11 +38,18 @@ def run(args: Namespace) -> None:
     document = read_document(args.file)
     if not isinstance(document, dict):
         raise BadInput(f"{args.file}: This is not an encounter, which has `rules` and `combatants`.")
+    message = Next(
+        document,
+        sit_out=tuple(args.sit_out),
+        bring=tuple(args.bring),
+        retire=tuple(args.retire),
+        new_session=args.new_session,
+    )
     seat = seat_at(args.link)
 
     async def ask_for_next() -> Created:
         async with seat:
-            created: Created = await seat.ask(Next(document))
+            created: Created = await seat.ask(message)
             return created
 
     try:

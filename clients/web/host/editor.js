@@ -21,6 +21,8 @@ import { openSimulation } from "./simulate.js";
  * @property {string} verb
  * @property {Child} [strip] What is going on at the table that the editor covers.
  * @property {Child} [lead]
+ * @property {Child} [beforeCombatants]
+ * @property {() => Doc} [file] The file to save, simulate and create, where that is more than the plan's encounter.
  * @property {Simulator} simulator
  * @property {() => unknown} leave
  * @property {(encounter: Doc) => Promise<void>} create
@@ -30,8 +32,19 @@ import { openSimulation } from "./simulate.js";
 const creations = new WeakMap();
 
 /** @param {Editor} editor @param {EditorUse} purpose @returns {Child} */
-export function editorPage(editor, { title, verb, strip, lead, simulator, leave, create }) {
+export function editorPage(editor, purpose) {
   const { encounter } = editor.plan;
+  const {
+    title,
+    verb,
+    strip,
+    lead,
+    beforeCombatants,
+    file: fileNow = () => encounter,
+    simulator,
+    leave,
+    create,
+  } = purpose;
   const creating = creations.get(editor.plan) ?? new Awaited();
   creations.set(editor.plan, creating);
   const empty = !encounter.combatants.length;
@@ -41,7 +54,7 @@ export function editorPage(editor, { title, verb, strip, lead, simulator, leave,
   const options = editor.setup.options(encounter, editor.ask, editor.setup.reference);
 
   async function submit() {
-    const file = JSON.parse(JSON.stringify(encounter));
+    const file = JSON.parse(JSON.stringify(fileNow()));
     // This comes first, since a new campaign's library is copied as it starts, and the page then leaves for its table.
     const refused = await keepPlayed(editor, file.combatants);
     await create(file);
@@ -55,7 +68,7 @@ export function editorPage(editor, { title, verb, strip, lead, simulator, leave,
       title,
       editor.setup.title,
       bannerButton("download", "Save as a file", () =>
-        download(encounter.name ?? "", "json", `${JSON.stringify(encounter, null, 2)}\n`),
+        download(encounter.name ?? "", "json", `${JSON.stringify(fileNow(), null, 2)}\n`),
       ),
       bannerButton("close", "Close", leave),
     ),
@@ -71,6 +84,7 @@ export function editorPage(editor, { title, verb, strip, lead, simulator, leave,
             lead,
             inheritedRulesNotice(editor),
             textField("Name of the encounter", bind(encounter, "name", ""), { maxlength: 80, class: "title" }),
+            beforeCombatants,
             h("h2", "Combatants"),
             empty && h("p.muted", "Nobody yet. Each character gets a seat, which a player picks from the invitation."),
             roster(editor),
@@ -101,7 +115,7 @@ export function editorPage(editor, { title, verb, strip, lead, simulator, leave,
       stillAsked && h("p.hint", stillAsked),
       h(
         "div.row",
-        button("Simulate", () => openSimulation(simulator, encounter), { icon: "chart", disabled: unready }),
+        button("Simulate", () => openSimulation(simulator, fileNow()), { icon: "chart", disabled: unready }),
         button(verb, () => creating.run(submit()), {
           kind: "primary",
           icon: "play",

@@ -4,7 +4,8 @@ import { notice, words } from "../kit/parts.js";
 import { loadPart } from "../table/panels/loading.js";
 
 /** @typedef {{ placement: string[], standardOptions: Doc | null }} LibraryFields */
-/** @typedef {SetupPanels & LibraryFields & { reference: unknown, reservedIds: string[] }} Setup With what the server says of the file. */
+/** @typedef {{ idLists: Record<string, string>, sideFields: string[] }} ReferenceFields */
+/** @typedef {SetupPanels & LibraryFields & ReferenceFields & { reference: unknown, reservedIds: string[] }} Setup With what the server says of the file. */
 
 /** Without its forms, a rule set still plays from samples and files.
  * @param {string} rules @param {Ask} ask @returns {Promise<Setup>} */
@@ -25,6 +26,8 @@ export async function loadSetup(rules, ask) {
     ...own,
     placement: form?.placement ?? [],
     standardOptions: form?.standard_options ?? null,
+    idLists: form?.id_lists ?? {},
+    sideFields: form?.side_fields ?? [],
     reference: { ...form?.reference, fields: form?.fields },
     reservedIds: form?.reserved_ids ?? [],
   };

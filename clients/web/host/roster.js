@@ -1,6 +1,7 @@
 // Who is in an encounter that is being written: typed, copied, imported or found in the library.
 /** @import { Ask, Child, Doc } from "../types.js" */
 /** @import { Imported } from "../wire.js" */
+/** @import { References } from "./editing/references.js" */
 /** @import { Library } from "./library.js" */
 /** @import { Setup } from "./panels.js" */
 import { Awaited } from "../kit/awaited.js";
@@ -12,6 +13,7 @@ import { openSheet, toast } from "../kit/sheets.js";
 import { openLibrary } from "./editing/library-sheet.js";
 import { addCombatant, idFor, nameFor, seatsToFill, sideFor } from "./editing/newcomers.js";
 import { sideSpelled, sidesOf, unplaced } from "./editing/newcomers.js";
+import { dropReferences, restoreReferences } from "./editing/references.js";
 import { dropZone, importFiles } from "./files.js";
 import { findQuestions, questionsFirst, questionsFor } from "./questions.js";
 
@@ -19,7 +21,7 @@ import { findQuestions, questionsFirst, questionsFor } from "./questions.js";
  * @typedef {object} Plan A draft, which outlasts a reload.
  * @property {Doc} encounter
  * @property {string[]} warnings
- * @property {{ sheet: Doc, place: number }} [removed] The last to be removed, for Undo.
+ * @property {{ sheet: Doc, place: number, references?: References }} [removed] The last to be removed, for Undo.
  * @property {string[]} [typed] The ids of those who began as a blank form.
  * @property {string} [houseRules] The name of the set that was last chosen.
  * @property {Doc} [inherited] The house rules that it took from the last encounter.
@@ -34,6 +36,13 @@ import { findQuestions, questionsFirst, questionsFor } from "./questions.js";
  * @property {Doc[]} [present] Those who are at the table already, and the ids of any who have left it.
  * @property {Doc[]} [characters] The campaign's, with those who sit out. No newcomer gets one of their ids.
  * @property {EmptySeat[]} [emptySeats]
+ * @property {PartyHooks} [party] In the editor of a campaign's next encounter.
+ */
+/**
+ * @typedef {object} PartyHooks
+ * @property {(sheet: Doc) => boolean} sitOut False if the sheet is not one of the party's.
+ * @property {(sheets: Doc[]) => Promise<Doc[]>} restate Takes those that describe one of the party, and gives the rest.
+ * @property {() => Child} lists
  */
 
 /** More than this is a list to pick from, and not a party. */
@@ -58,7 +67,7 @@ export async function takeImport(editor, { rules, combatants, warnings, sideless
   }
   // A file's own map and pairings hold only if nobody else is in the encounter.
   const isWholeCast = !editor.present && !plan.encounter.combatants.length;
-  for (const sheet of combatants) {
+  for (const sheet of (await editor.party?.restate(combatants)) ?? combatants) {
     // Someone with no side goes by the others' sides, be they further down the file.
     const side = sided.includes(sheet) ? sheet.side : sideFor(editor, sheet.control === "gm", sided);
     addCombatant(editor, isWholeCast ? sheet : unplaced(editor, sheet), side);
@@ -163,11 +172,16 @@ export function roster(editor) {
 
   /** @param {Doc} sheet */
   const remove = (sheet) => {
-    plan.removed = { sheet, place: combatants.indexOf(sheet) };
-    combatants.splice(plan.removed.place, 1);
+    if (editor.party?.sitOut(sheet)) return;
+    const place = combatants.indexOf(sheet);
+    combatants.splice(place, 1);
+    plan.removed = { sheet, place, references: dropReferences(editor, sheet) };
   };
   const restore = () => {
-    if (removed) combatants.splice(removed.place, 0, removed.sheet);
+    if (removed) {
+      combatants.splice(removed.place, 0, removed.sheet);
+      restoreReferences(editor, removed.sheet, removed.references);
+    }
     delete plan.removed;
   };
   const isBack = combatants.some(({ id }) => id === removed?.sheet.id);
@@ -235,6 +249,7 @@ export function roster(editor) {
         h("span.muted", `${removed.sheet.name} is removed.`),
         button("Undo", restore, { kind: "small", icon: "undo" }),
       ),
+    editor.party?.lists(),
     importing.problem(),
     warningsOf(plan),
     dropZone(

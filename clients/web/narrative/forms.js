@@ -23,6 +23,8 @@ export const bandsApart = ({ bands }) => bands.filter((band) => band !== "engage
 /** @param {Reference} reference */
 export const kindsOf = ({ fields }) => choicesOf(fields.ChangeKind.kind, { driving: "Chase", plain: "Other" });
 
+const USUAL_SPEED = 2;
+
 /** A modifier's figures, as its form lays them out. */
 const CHANGES = {
   usual: ["boost", "setback", "difficulty", "damage"],
@@ -132,7 +134,7 @@ export function weaponFields({ fields }, weapon, skills) {
 export function blankVehicle(name = "A vehicle", aboard = []) {
   // The id must differ too from those of any vehicles that the party has left behind, which only the server knows.
   const id = `vehicle-${Math.random().toString(36).slice(2, 10)}`;
-  const figures = { silhouette: 2, top_speed: 4, speed: 2, hull_threshold: 5, strain_threshold: 5 };
+  const figures = { silhouette: 2, top_speed: 4, speed: USUAL_SPEED, hull_threshold: 5, strain_threshold: 5 };
   return { id, name, aboard, ...figures };
 }
 
@@ -154,7 +156,11 @@ export function vehicleList(reference, holder, people) {
     const seat = (id) =>
       toggle([people.get(id) ?? id, aboard[0] === id && " drives"], {
         value: aboard.includes(id),
-        set: (on) => (vehicle.aboard = on ? [...aboard, id] : aboard.filter((each) => each !== id)),
+        set(on) {
+          vehicle.aboard = on ? [...aboard, id] : aboard.filter((each) => each !== id);
+          // The party's own arrives parked, and would be caught at once.
+          if (on && holder.kind === "driving") vehicle.speed ??= Math.min(USUAL_SPEED, vehicle.top_speed);
+        },
       });
     return [
       textField("Vehicle", bind(vehicle, "name"), { required: true, maxlength: 80 }),

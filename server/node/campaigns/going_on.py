@@ -56,6 +56,9 @@ async def _leave(node: Node, campaign: Campaign, room: Room, request: Request, m
     if (await campaigns.find(store, room.encounter)).version != campaign.version:
         raise Conflict
     links = await campaigns.links_of(store, campaign)
+    if message.retire and not campaign.is_stored:
+        # The record can end only the links that it holds.
+        campaign = await campaigns.save(store, campaign, links)
     campaign = await store_next(store, campaign, request, message, node.salt, gm=room.projection(GM), log=room.log)
     # A retired character's id may have gone to a newcomer, who gets a link of their own.
     newcomers = [seat for seat in campaign.record.seats if seat not in links or seat in message.retire]

@@ -111,10 +111,11 @@ export default {
     skills: {},
     weapons: [],
   }),
-  summary: ({ tier, count = 1, hidden, wounds, strain, criticals = [], weapons = [] }) =>
+  summary: ({ tier, count = 1, hidden, dead, wounds, strain, criticals = [], weapons = [] }) =>
     [
       tier === "minion" ? plural(count, "minion") : tier && tier !== "character" && words(tier),
       hidden && "hidden",
+      dead && "dead",
       wounds && plural(wounds, "wound"),
       strain && `${strain} strain`,
       criticals.length && `${criticals.length} critical`,
@@ -122,6 +123,17 @@ export default {
     ]
       .filter(Boolean)
       .join(" · "),
+  belonging: ({ destroyed, hull, hull_threshold, strain, criticals }) =>
+    [
+      destroyed && "Destroyed",
+      hull && `${hull} of ${hull_threshold} hull trauma`,
+      strain && `${strain} strain`,
+      criticals && `${criticals} critical`,
+    ]
+      .filter(Boolean)
+      .join(" · ") || "Undamaged",
+  session: ({ story_points: { players, gm } }, isNew) =>
+    isNew ? "The story points start afresh." : `The story points go on: players ${players}, GM ${gm}.`,
   combatant: sheetForm,
   options,
   question: wordingOf,
