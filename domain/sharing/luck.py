@@ -1,7 +1,7 @@
 """Whose dice ran hot: the rolls that each combatant passed, against what their pools would lead one to expect."""
 
-from collections.abc import Iterable, Iterator
-from math import fsum
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -70,42 +70,71 @@ class RollFinder:
                 yield Roll(attempt, house.names[who], who in house.seats)
 
 
+class _Score:
+    """One combatant's rolls so far."""
+
+    def __init__(self) -> None:
+        self._name, self._spread, self._expected = "", Spread(), 0.0
+        self._rolls = self._actual = self._typed = self._turned = 0
+
+    def add(self, roll: Roll) -> None:
+        attempt = roll.attempt
+        self._name = roll.name
+        self._spread.add(attempt.chance)
+        self._expected += attempt.chance
+        self._rolls += 1
+        self._actual += attempt.passed
+        self._typed += attempt.typed
+        self._turned += attempt.turned
+
+    def luck(self) -> Luck:
+        actual, (low, high) = self._actual, self._spread.middle(TAIL)
+        return Luck(
+            name=self._name,
+            rolls=self._rolls,
+            expected=round(self._expected, 10),
+            actual=actual,
+            low=low,
+            high=high,
+            at_most=round(self._spread.at_most(actual), 10),
+            at_least=round(self._spread.at_least(actual), 10),
+            verdict="unlucky" if actual < low else "lucky" if actual > high else "usual",
+            typed=self._typed,
+            turned=self._turned,
+        )
+
+
+class LuckCounter:
+    """Takes one roll at a time, so that a server can do other work in between.
+
+    A combatant is known by their id, and has the name of their last roll.
+    """
+
+    def __init__(self) -> None:
+        self._scores: defaultdict[str, _Score] = defaultdict(_Score)
+
+    def add(self, roll: Roll) -> None:
+        self._scores[roll.attempt.combatant].add(roll)
+
+    def table(self, unread: Sequence[str] = ()) -> LuckTable:
+        """`unread` names the encounters that were too damaged to count."""
+        found = [(who, score.luck()) for who, score in self._scores.items()]
+        luckiest_first = dict(sorted(found, key=lambda each: each[1].at_least - each[1].at_most))
+        rows = list(luckiest_first.values())
+        notes = [*(f"“{name}” is left out: its log cannot be read." for name in unread), *_notes(rows)]
+        return LuckTable(luckiest_first, notes, _markdown(rows, notes))
+
+
 def luck_table(rolls: Iterable[Roll]) -> LuckTable:
-    """A combatant is known by their id, and has the name of their last roll."""
-    attempts: dict[str, list[Attempt]] = {}
-    names = {}
+    counter = LuckCounter()
     for roll in rolls:
-        attempts.setdefault(roll.attempt.combatant, []).append(roll.attempt)
-        names[roll.attempt.combatant] = roll.name
-    found = {who: _luck_of(names[who], own) for who, own in attempts.items()}
-    luckiest_first = dict(sorted(found.items(), key=lambda each: each[1].at_least - each[1].at_most))
-    rows = list(luckiest_first.values())
-    notes = _notes(rows)
-    return LuckTable(luckiest_first, notes, _markdown(rows, notes))
+        counter.add(roll)
+    return counter.table()
 
 
 def with_the_gm_as_one(roll: Roll) -> Roll:
     """Over a campaign, foes come and go, and two with one id need not be the same person."""
     return roll if roll.by_player else Roll(roll.attempt._replace(combatant=GM), "The GM's combatants", False)
-
-
-def _luck_of(name: str, attempts: list[Attempt]) -> Luck:
-    chances = [attempt.chance for attempt in attempts]
-    spread, actual = Spread(chances), sum(attempt.passed for attempt in attempts)
-    low, high = spread.middle(TAIL)
-    return Luck(
-        name=name,
-        rolls=len(attempts),
-        expected=round(fsum(chances), 10),
-        actual=actual,
-        low=low,
-        high=high,
-        at_most=round(spread.at_most(actual), 10),
-        at_least=round(spread.at_least(actual), 10),
-        verdict="unlucky" if actual < low else "lucky" if actual > high else "usual",
-        typed=sum(attempt.typed for attempt in attempts),
-        turned=sum(attempt.turned for attempt in attempts),
-    )
 
 
 def _notes(rows: list[Luck]) -> list[str]:
@@ -130,7 +159,7 @@ def _markdown(rows: list[Luck], notes: list[str]) -> str:
         "|---|--:|--:|--:|---|",
         *(f"| {as_text(row.name)} | {row.rolls} | {row.actual} | {row.expected:.1f} | {usual(row)} |" for row in rows),
     ]
-    return "\n\n".join(["\n".join(table), *map(as_text, notes)]) + "\n"
+    return "\n\n".join(["\n".join(table), *(as_text(note, most=2000) for note in notes)]) + "\n"
 
 
 def usual(luck: Luck) -> str:

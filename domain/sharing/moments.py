@@ -13,7 +13,7 @@ from tiltyard.domain.engine.core.state import Table, asked_of
 from tiltyard.events.base import Event
 
 Tallies = Mapping[str, Tally]
-Kind = Literal["harm", "fall", "return", "arrival", "long_odds"]
+Kind = Literal["harm", "fall", "return", "arrival", "departure", "long_odds"]
 
 LONG_ODDS = 0.2
 
@@ -36,11 +36,17 @@ class _Change(NamedTuple):
 
     place: int
     was: Tally | None
-    now: Tally
+    now: Tally | None
 
     @property
     def harm(self) -> int:
-        return max(self.now.wounds + self.now.strain - self.was.wounds - self.was.strain, 0) if self.was else 0
+        was, now = self.was, self.now
+        return max(now.wounds + now.strain - was.wounds - was.strain, 0) if was and now else 0
+
+    @property
+    def is_a_turn(self) -> bool:
+        """Whether it puts them out, or back in."""
+        return bool(self.was and self.now and self.was.out != self.now.out)
 
 
 class _Found(NamedTuple):
@@ -112,9 +118,9 @@ class _Commit:
         for place in range(self._start, len(self._events)):
             table = evolve(self._rules, table, self._events[place], self._seq)
             now = self._rules.tally(table.game)
-            for who in now:
-                if now[who] != was.get(who):
-                    changes.setdefault(who, []).append(_Change(place, was.get(who), now[who]))
+            for who in {**was, **now}:
+                if now.get(who) != was.get(who):
+                    changes.setdefault(who, []).append(_Change(place, was.get(who), now.get(who)))
             was = now
         return changes
 
@@ -122,8 +128,10 @@ class _Commit:
         first, was, now = changes[0].place, changes[0].was, changes[-1].now
         if was is None:
             return _Found("arrival", [first])
+        if now is None:
+            return None if was.out else _Found("departure", [changes[-1].place])
         if was.out != now.out:
-            turn = max(change.place for change in changes if change.was and change.was.out != change.now.out)
+            turn = max((change.place for change in changes if change.is_a_turn), default=first)
             if now.out:
                 return self._fall(who, turn, {change.place: change.harm for change in changes if change.harm})
             return _Found("return", [*self._cause_of(who, first), first, turn])

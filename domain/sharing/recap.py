@@ -9,12 +9,12 @@ from msgspec import Struct
 from tiltyard.domain.audit.history import Folded, History
 from tiltyard.domain.engine.core.evolve import rewinds_to
 from tiltyard.domain.engine.core.state import Table
-from tiltyard.domain.engine.projection.story import figures_changed, seat_name, story
+from tiltyard.domain.engine.projection.story import figures_changed, story
 from tiltyard.domain.sharing.markdown import as_text
 from tiltyard.domain.sharing.moments import Moment, Tallies, is_told, moments_in, with_each_blow_once
 from tiltyard.domain.sharing.turning_points import turning_points
 from tiltyard.events import table as ev
-from tiltyard.events.base import Event
+from tiltyard.events.base import GM, Event
 from tiltyard.events.corrections import Figures, ReplayBegan, ReplayEnded
 
 E = TypeVar("E", bound=Event)
@@ -190,8 +190,9 @@ class Recap:
     def _ruling(self, ruling: _Ruling) -> list[str]:
         house, events = self._table.house, ruling.events
         lines = []
-        if verdict := _first(events, ev.VerdictGiven):
-            challenger = as_text(_capital(seat_name(house.disputes[verdict.challenge].seat, house.names)))
+        verdict = _first(events, ev.VerdictGiven)
+        if verdict and (seat := house.disputes[verdict.challenge].seat) != GM:
+            challenger = as_text(house.names[seat])
             complaint = _quoted(self._history.commit(verdict.challenge).events)
             lines.append(f"{challenger} objects: {complaint}" if complaint else f"{challenger} objects.")
         if _first(events, ReplayBegan):

@@ -10,17 +10,22 @@ _ROUNDING = 1e-12
 
 
 class Spread:
-    def __init__(self, chances: Iterable[float]) -> None:
-        fewest, counts = 0, [1.0]
+    def __init__(self, chances: Iterable[float] = ()) -> None:
+        self._fewest = 0
+        self._counts = [1.0]
+        """The chance of each number of passes, from the fewest."""
         for chance in chances:
-            failing = 1 - chance
-            counts = [same * failing + fewer * chance for same, fewer in zip([*counts, 0], [0, *counts], strict=True)]
-            while counts[-1] < _NEGLIGIBLE:
-                counts.pop()
-            while counts[0] < _NEGLIGIBLE:
-                del counts[0]
-                fewest += 1
-        self._fewest, self._counts = fewest, counts
+            self.add(chance)
+
+    def add(self, chance: float) -> None:
+        failing, before = 1 - chance, self._counts
+        counts = [same * failing + fewer * chance for same, fewer in zip([*before, 0], [0, *before], strict=True)]
+        while counts[-1] < _NEGLIGIBLE:
+            counts.pop()
+        while counts[0] < _NEGLIGIBLE:
+            del counts[0]
+            self._fewest += 1
+        self._counts = counts
 
     def at_most(self, passes: int) -> float:
         return min(fsum(self._counts[: max(passes - self._fewest + 1, 0)]), 1)

@@ -7,7 +7,7 @@ from tiltyard.domain.sharing.moments import Moment, Tallies
 MOST = 5
 
 # What a moment is worth to a reader. These fill the places that the labelled moments leave.
-_WORTH_OF_KIND = {"fall": 40, "return": 45, "arrival": 45, "harm": 0, "long_odds": 0}
+_WORTH_OF_KIND = {"fall": 40, "return": 45, "arrival": 45, "departure": 35, "harm": 0, "long_odds": 0}
 _PLAYER_FALLS = 10
 _WORST_HARM = 30
 _MORE_OF_THE_SAME = 12
@@ -65,7 +65,7 @@ def _turn_of_the_tide(moments: Sequence[Moment], winner: str) -> Moment | None:
     """Where the winners, who had lost more of their number than their foes, drew level for good."""
     turn, were_behind = None, False
     for moment in moments:
-        if moment.kind in ("fall", "return", "arrival"):
+        if moment.kind in ("fall", "return", "arrival", "departure"):
             are_behind = _are_behind(moment.after, winner)
             if were_behind != are_behind:
                 turn = None if are_behind else moment

@@ -9,7 +9,7 @@ from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.projection.gate import Projection
-from tiltyard.domain.sharing.luck import Roll, RollFinder
+from tiltyard.domain.sharing.luck import LuckCounter, RollFinder, with_the_gm_as_one
 from tiltyard.domain.sharing.public import spectator_in_play
 from tiltyard.domain.sharing.recap import Recap
 from tiltyard.events.base import SPECTATOR
@@ -41,11 +41,14 @@ class SharedLog:
         archive = await Archive.open(store, encounter)
         return cls(archive, await archive.state_at(seq))
 
-    async def rolls(self) -> list[Roll]:
+    async def count_rolls(self, counter: LuckCounter, gm_as_one: bool) -> None:
+        """It counts none if the log turns out to be damaged."""
         rules = self._archive.rules
         finder = RollFinder(rules, self._latest)
         records = self._archive.records(0, self._latest.seq)
-        return [roll async for record in records for roll in finder.rolls_in(rules.codec.read(record))]
+        rolls = [roll async for record in records for roll in finder.rolls_in(rules.codec.read(record))]
+        async for roll in _in_turns(rolls):
+            counter.add(with_the_gm_as_one(roll) if gm_as_one else roll)
 
     async def recap(self) -> str:
         history = await self._export_for(spectator_in_play(self._archive.rules, self._latest), "recap LOG")

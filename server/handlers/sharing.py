@@ -3,7 +3,8 @@
 import asyncio
 
 from tiltyard.domain.engine.core.refusal import Refusal
-from tiltyard.domain.sharing.luck import LuckTable, luck_table
+from tiltyard.domain.sharing.luck import LuckCounter, LuckTable
+from tiltyard.events.commit import LogError
 from tiltyard.server.archive.sharing import SharedLog
 from tiltyard.server.handlers.session import Download, Session
 from tiltyard.server.protocol import messages, results
@@ -21,8 +22,20 @@ async def recap(session: Session, message: messages.Recap) -> results.Recap:
 
 
 async def luck(session: Session, message: messages.Luck) -> LuckTable:
-    rolls = await (await _this_encounter(session)).rolls()
-    return await asyncio.to_thread(luck_table, rolls)
+    counter = LuckCounter()
+    if not message.campaign:
+        await (await _this_encounter(session)).count_rolls(counter, gm_as_one=False)
+        return counter.table()
+    unread = []
+    for listing in await session.encounters():
+        try:
+            log = await SharedLog.open(session.node.store, listing.encounter, listing.seq)
+            await log.count_rolls(counter, gm_as_one=True)
+        except LogError as error:
+            session.node.supervisor.found_damage(listing.encounter, error)
+            unread.append(listing.name)
+        await asyncio.sleep(0)
+    return counter.table(unread)
 
 
 async def viewer(session: Session, message: messages.Viewer) -> results.ViewerPart:

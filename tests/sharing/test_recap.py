@@ -12,6 +12,7 @@ from tests.live import ROOT
 from tests.narrative.structured.kit import Scene, crew, gang
 from tests.sharing.kit import rendered, rolls_of
 from tests.wheel.kit import HIT, Bout, check, dealing, sheet, struck, won
+from tiltyard.domain.conformance.random_play import RandomPlayer
 from tiltyard.domain.engine import journal
 from tiltyard.domain.sharing.luck import luck_table
 from tiltyard.domain.sharing.markdown import as_text
@@ -75,6 +76,14 @@ def test_whoever_a_ruling_puts_out_can_be_the_first_out(recap):
     first, last = points(recap(scene))
     assert first.startswith("**Round 1, a ruling, first out.** The GM rules: “The roof falls in.” Thug: wounds goes")
     assert last.startswith("**Round 2, last out.** Boss takes 5 wounds from Vex's Pistol")
+
+
+def test_a_fight_that_ends_because_someone_leaves_says_so(recap):
+    bout = Bout().begin()
+    bout.send("gm", {"type": "remove_combatant", "combatant": "bren"})
+    told = recap(bout)
+    assert "**Ford** (Aldo) against **Road** (Bren)." in told
+    assert points(told) == ["**Exchange 1.** The GM takes Bren out of the encounter."]
 
 
 def test_a_pass_against_long_odds(recap):
@@ -147,6 +156,18 @@ def test_any_fight_s_recap_is_short_and_its_lines_are_the_story_s(recap, name):
         words = rendered(point.split("** ", 1)[1])[1].strip()
         while words:
             words = words.removeprefix(max((line for line in story if words.startswith(line)), key=len)).lstrip()
+
+
+@pytest.mark.parametrize("name", ALL_EXAMPLES)
+def test_after_any_play_the_gm_s_log_gives_what_a_spectator_s_does(cli, saved, name):
+    for seed in range(2):
+        game = Game(example(name), seed)
+        player = RandomPlayer(game, Random(seed))
+        for _ in range(250):
+            player.step()
+        logs = saved(game, "gm"), saved(game, "spectator")
+        assert cli("recap", logs[0]) == cli("recap", logs[1])
+        assert cli("luck", logs[0], "--json") == cli("luck", logs[1], "--json")
 
 
 @pytest.mark.parametrize("log", sorted(HERE.glob("*.jsonl")), ids=lambda log: log.stem)

@@ -10,8 +10,9 @@ from tests.duelling import script
 from tests.kit import Game, example
 from tests.live import serving, tiltyard
 from tests.narrative.structured.kit import RIFLE, crew, gang
-from tests.server.kit import END
+from tests.server.kit import END, sql
 from tests.sharing.kit import data_in
+from tests.wheel.kit import sheet
 from tiltyard.server.archive import sharing
 
 SECRETS = ("Lurker", "lurker", "He is the traitor", "The crane will fall", "Nobody must know", "Heights")
@@ -138,3 +139,52 @@ async def test_a_part_out_of_order_and_a_log_too_long_are_refused(venue, monkeyp
     monkeypatch.setattr(sharing, "MAX_COMMITS", 3)
     for kind in ("recap", "viewer"):
         assert (await gm.ask({"type": kind}))["code"] == "too_long"
+
+
+async def two_evenings(venue):
+    """Each evening everyone makes one test of four dice: at Ob 1, and then at Ob 2. Cass joins for the second."""
+    foe = sheet("foe", "road", control="gm")
+    first = await venue.host.create({"name": "One", "rules": "fight", "combatants": [sheet("aldo", "ford"), foe]})
+
+    async def test_everyone(gm, obstacle):
+        for who in gm.latest["view"]["names"]:
+            test = {"type": "improvise", "combatant": who, "ability": "sword", "obstacle": obstacle, "text": "So."}
+            assert (await gm.command(test))["type"] == "accepted"
+
+    await test_everyone(gm := await venue.wire(first.seats["gm"]), obstacle=1)
+    await gm.command(END)
+    newcomers = [sheet("cass", "ford"), sheet("thug", "road", control="gm")]
+    second = await gm.ask({"type": "next", "encounter": {"name": "Two", "rules": "fight", "combatants": newcomers}})
+    await test_everyone(await venue.wire(first.seats["gm"]), obstacle=2)
+    return first, second
+
+
+async def expected_by(wire, **fields):
+    return {
+        who: (each["rolls"], each["expected"])
+        for who, each in (await ask(wire, "luck", **fields))["combatants"].items()
+    }
+
+
+async def test_a_campaign_s_luck_covers_what_the_link_opens_with_the_gm_s_combatants_as_one(address):
+    async with serving(address) as venue:
+        first, second = await two_evenings(venue)
+        aldo, cass = await venue.wire(first.seats["aldo"]), await venue.wire(second["seats"]["cass"])
+        once, twice = (1, 11 / 16), (2, 15 / 16 + 11 / 16)
+        assert await expected_by(aldo) == {"aldo": once, "cass": once, "thug": once}
+        assert await expected_by(aldo, campaign=True) == {"aldo": twice, "cass": once, "gm": twice}
+        assert await expected_by(cass, campaign=True) == {"aldo": once, "cass": once, "gm": once}
+
+
+async def test_a_damaged_encounter_is_left_out_of_a_campaign_s_luck_and_named(venue, tmp_path):
+    first, _ = await two_evenings(venue)
+    aldo = await venue.wire(first.seats["aldo"])
+    sql(
+        tmp_path / "log.db",
+        "update commits set body = cast(replace(cast(body as text), '\"obstacle\":1', '\"obstacle\":0') as blob)",
+    )
+    found = await ask(aldo, "luck", campaign=True)
+    assert (found["combatants"]["aldo"]["rolls"], found["notes"][0]) == (
+        1,
+        "“One” is left out: its log cannot be read.",
+    )

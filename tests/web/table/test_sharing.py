@@ -44,6 +44,22 @@ def test_a_recap_and_the_luck_table_are_read_copied_and_saved(club):
         assert tab.page.evaluate("window.copied") == luck["markdown"]
 
 
+def test_the_campaign_s_luck_is_one_tap_from_this_fight_s(club):
+    seats = fought(club, "two-on-one")
+    rolls = answer(club, seats["gm"], "luck")["combatants"]
+    pike = example("two-on-one")["combatants"][1]
+    following = {"name": "Again", "rules": "fight", "start": False, "combatants": [pike]}
+    club.command(seats["gm"], {"type": "adjust", "combatant": "ysolde", "wounds": [], "text": "Months pass."})
+    club.ask({"type": "join", "token": seats["gm"], "recent": 0}, {"type": "next", "encounter": following})
+    tab = club.phone(seats["ysolde"], color_scheme="dark")
+    tab.tap("Menu", "Share", "Luck")
+    tab.sees("There is nothing to count")
+    tab.tap("The campaign")
+    foes = tab.page.locator(".luck [data-combatant=gm]")
+    expect(foes).to_contain_text(f"of {rolls['pike']['rolls'] + rolls['maul']['rolls']}")
+    tab.look("share-campaign-phone")
+
+
 def test_the_replay_file_works_offline_and_has_secrets_only_on_request(club, tmp_path):
     seats = fought(club, "alley")
     gm = club.phone(seats["gm"])
