@@ -6,4 +6,5 @@ export { crest, icon } from "./kit/icons.js";
 export * from "./kit/parts.js";
 export { closeSheets, openSheet, toast } from "./kit/sheets.js";
 export { choiceButtons, promptCard } from "./table/prompts/card.js";
+export { upkeepButtons } from "./table/upkeep/buttons.js";
 export { countdown } from "./kit/time.js";

@@ -149,6 +149,8 @@ export interface Sending {
   prompt?: string;
   /** Where a refusal is drawn: see `refusal`. The default is the prompt's id. */
   at?: string;
+  /** Called once it is accepted, also if that is only when it is sent again with the GM's leave. */
+  done?(): void;
 }
 
 export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
@@ -229,6 +231,8 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   tools(table: Table<R>, combatant?: string): (Tool<any, R> | Shortcut)[];
   /** Loads the ways to amend an act, the likeliest first. Any seat can try them. The table adds another declaration. */
   amendments?(): Promise<{ amendments(act: Act<R>): Tool<any, R>[] }>;
+  /** Loads what "My sheet" and "Hand over" need, for a rule set with `edit_sheet` and `hand_item`. */
+  upkeep?(): Promise<{ default: UpkeepPanels }>;
   /** One face, from 1, of a die, for the picker of real dice and for explanations. */
   face?(die: string, value: number, printed: string): Child;
   /** The GM's command that brings a combatant into a running encounter. */
@@ -265,6 +269,32 @@ export interface SetupPanels<F = any> {
   keywords?(combatant: Doc): string;
   /** Takes out of a sheet whatever else refers to an entry, such as a weapon, that has been left out of this list. */
   forget?(combatant: Doc, list: string, name: string): void;
+}
+
+/**
+ * How `edit_sheet` takes a field that is not sent whole: a "table" by the keys that differ, "points" by how far they
+ * differ, "lines" as `add` and `remove`, and entries that are "named" with `change` as well.
+ */
+export type SheetParts = Record<string, "table" | "points" | "lines" | "named">;
+
+/** Something that can be handed over. `kind` and `item` are as `hand_item` takes them. */
+export interface Item {
+  kind: string;
+  item: string;
+  icon: string;
+  label?: string;
+  hint?: string;
+}
+
+export interface UpkeepPanels {
+  parts: SheetParts;
+  /** The sheet as it stands, under the names of the command's fields. */
+  sheet(scene: Scene<any>, combatant: string): Doc;
+  /** It changes the sheet in place. `game` is the view's as it would be after the edit, and `fields` are `form`'s. */
+  form(sheet: Doc, given: { table: Table<any>; who: string; fields: Doc; game: any }): Child;
+  /** Mends the changes that were found, for fields that `parts` cannot describe. */
+  finish?(changes: Doc, was: Doc, now: Doc, table: Table<any>): Doc;
+  items(scene: Scene<any>, combatant: string): Item[];
 }
 
 /** How a rule set asks for one value. */

@@ -52,7 +52,7 @@ from tiltyard.domain.engine.reading.spelling import (
     whole_number,
     words_of,
 )
-from tiltyard.domain.engine.upkeep.commands import HandItem, require_leave
+from tiltyard.domain.engine.upkeep.commands import HandItem, announce
 from tiltyard.domain.engine.upkeep.edits import (
     UPKEEP_LINES,
     figures_edited,
@@ -147,6 +147,7 @@ __all__ = [
     "Text",
     "Upkeep",
     "Value",
+    "announce",
     "as_it_reads",
     "by_spelling",
     "cast_told_apart",
@@ -168,7 +169,6 @@ __all__ = [
     "numbered",
     "pick_named",
     "refused_as_command",
-    "require_leave",
     "require_within_limits",
     "signed",
     "skills_edited",

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.kit import ALL_EXAMPLES, Game, example
-from tests.narrative.structured.kit import crew, gang
+from tests.narrative.structured.kit import Scene, crew, gang
 from tests.wheel.kit import sheet
 from tiltyard.domain.audit.verify import verified
 from tiltyard.domain.engine.core.refusal import Refusal
@@ -103,3 +103,15 @@ def test_handovers_all_through_a_fight_double_and_lose_nothing(name):
     read_encounter({"rules": game.rules.name, "combatants": game.projection("gm").party()})
     check_opened(game)
     game.check_log()
+
+
+def test_a_correction_repeats_a_handover_that_was_allowed():
+    scene = Scene(*PARTIES["structured"]).turn("ann")
+    scene.attack("ann", "foe")
+    attack = next(commit.seq for commit in scene.journal.commits if b'"attack"' in bytes(commit.command))
+    scene.gm("allow", seat="ann", code="handover_mid_fight")
+    scene.send("ann", HAND)
+    scene.gm("roll_die", combatant="ann", die="setback", commit=attack)
+    assert scene.story().count("Ann hands Rope to Bo.") == 2
+    assert gear(scene) == [[], ["Rope"]]
+    check_opened(scene)

@@ -87,7 +87,7 @@ def test_a_renamed_weapon_stays_in_hand_and_a_skill_takes_its_relations_along():
     game = inn({"related": {"sword": ["boxing"]}})
     old = plain(game.projection("gm").party()[0]["weapons"][0])
     line = edit(game, weapons={"change": {"Arming sword": {**old, "name": "Widow"}}})
-    assert (line, fighter(game).weapon) == ("The name of Aldo's Arming sword goes from Arming sword to Widow.", "Widow")
+    assert (line, fighter(game).weapon) == ("Aldo's Arming sword is now called Widow.", "Widow")
     edit(game, skills={"boxing": None})
     assert (profile(game).related, profile(game).weapons["Bare fist"].skill) == ({}, "brawling")
 

@@ -41,6 +41,26 @@ export function numberField(label, bound, options = {}) {
   return textField(label, { value: String(bound.value ?? ""), set }, { type: "number", ...options });
 }
 
+/** A list of words with a field for each, and an empty one for the next. One that is emptied goes when it is left.
+ * @param {string} label @param {string} noun @param {Bound<string[] | undefined>} bound */
+export function linesField(label, noun, { value: lines = [], set }) {
+  /** @param {string} value @param {number} place */
+  function one(value, place) {
+    const withText = (/** @type {string} */ text) => Object.assign([...lines], { [place]: text });
+    const settle = (/** @type {string} */ text) => set(withText(text).filter((line) => line.trim()));
+    return h(
+      "div.row",
+      textField(
+        `${words(noun)} ${place + 1}`,
+        { value, set: (text) => set(withText(text)) },
+        { bare: true, maxlength: 200, placeholder: `Add ${noun}…`, onchange: ({ target }) => settle(target.value) },
+      ),
+      value && iconButton("trash", `Remove ${value}`, () => settle("")),
+    );
+  }
+  return h("section.stack.tight", h("h3", label), [...lines, ""].map(one));
+}
+
 /** @template T @param {Option<T>[]} options @returns {[T, string][]} */
 function labelled(options) {
   return options.map((option) => (Array.isArray(option) ? option : [option, words(String(option))]));

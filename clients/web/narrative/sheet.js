@@ -30,7 +30,7 @@ function setTier(reference, sheet, tier) {
 }
 
 /** @param {Reference} reference @param {Doc} sheet */
-function skillList(reference, sheet) {
+export function skillList(reference, sheet) {
   const group = has(reference, sheet, "group_skills");
   /** @type {string[]} */
   const listed = sheet.group_skills ?? [];
@@ -62,7 +62,7 @@ function skillList(reference, sheet) {
 
 /** Which weapons start in hand. A name that no weapon has any more is shown too, to be switched off.
  * @param {Doc} sheet @param {Card | undefined} card */
-function inHand(sheet, card) {
+export function inHand(sheet, card) {
   const wielded = card?.sheet.weapons.filter(({ hands }) => hands).map(({ name }) => name) ?? [];
   /** @type {string[]} */
   const held = sheet.held ?? card?.held ?? [];
@@ -106,6 +106,49 @@ function abilityFields(reference, ability) {
     parts(ability, "effects", "effect", blankEffect, (effect) => modifierFields(reference, effect)),
   ];
 }
+
+/** @param {Reference} reference @param {Doc} sheet */
+export const characteristics = ({ fields }, sheet) =>
+  steppers(
+    Object.entries(fields.Characteristics).map(([name, spec]) =>
+      stepper(words(name), within(sheet, "characteristics", name), spec),
+    ),
+  );
+
+const pistol = () => ({ name: "Pistol", skill: "ranged_light", damage: 6, critical: 3, range: "medium" });
+
+/** @param {Reference} reference @param {Doc} sheet */
+export const weaponList = (reference, sheet) => [
+  h("h3", "Weapons"),
+  parts(sheet, "weapons", "weapon", pistol, (weapon) => weaponFields(reference, weapon, skillsOf(reference))),
+];
+
+/** @param {Reference} reference @param {Doc} sheet */
+export const abilityList = (reference, sheet) =>
+  parts(
+    sheet,
+    "abilities",
+    "ability",
+    () => ({ name: "Rally" }),
+    (ability) => abilityFields(reference, ability),
+  );
+
+/** @param {Reference} reference @param {Doc} sheet */
+export const motivationFields = ({ fields }, sheet) =>
+  fields.Sheet.motivations.keys?.map((facet) =>
+    textField(words(facet), within(sheet, "motivations", facet, ""), { maxlength: 200 }),
+  );
+
+/** @param {Doc} sheet */
+export const notesField = (sheet) =>
+  textField("Notes", bind(sheet, "notes", ""), {
+    lines: 2,
+    maxlength: 4000,
+    hint:
+      sheet.control === "gm"
+        ? "Only the GM can read these, until the encounter is opened."
+        : "Everyone at the table can read these.",
+  });
 
 /** @param {Doc} encounter */
 export const hasMap = (encounter) => encounter.combatants.some((/** @type {Doc} */ { at }) => at);
@@ -154,7 +197,7 @@ function startFields(reference, sheet, encounter) {
 
 /** @param {Doc} sheet @param {Doc} encounter @param {Ask} ask @param {Reference} reference @returns {Child} */
 export function sheetForm(sheet, encounter, ask, reference) {
-  const { Sheet, Characteristics } = reference.fields;
+  const { Sheet } = reference.fields;
   const inputs = inputsFor(sheet, Sheet);
   /** @type {Card | undefined} */
   const card = workedOut(sheet)?.value?.combatants.draft;
@@ -162,7 +205,6 @@ export function sheetForm(sheet, encounter, ask, reference) {
   const tier = { ...inputs.bound("tier"), set: (/** @type {string} */ to) => setTier(reference, sheet, to) };
   /** @param {string} label @param {"soak" | "wound_threshold" | "strain_threshold"} key */
   const derived = (label, key) => inputs.number(label, key, { placeholder: card?.sheet[key] });
-  const pistol = () => ({ name: "Pistol", skill: "ranged_light", damage: 6, critical: 3, range: "medium" });
   return [
     h(
       "div.wrap.fields",
@@ -170,11 +212,7 @@ export function sheetForm(sheet, encounter, ask, reference) {
       segmented("Tier", tier, choicesOf(Sheet.tier)),
       minions && inputs.stepper("Minions", "count"),
     ),
-    steppers(
-      Object.entries(Characteristics).map(([name, spec]) =>
-        stepper(words(name), within(sheet, "characteristics", name), spec),
-      ),
-    ),
+    characteristics(reference, sheet),
     h(
       "div.wrap.fields",
       derived("Soak", "soak"),
@@ -192,8 +230,7 @@ export function sheetForm(sheet, encounter, ask, reference) {
         toggle("A second slot", bind(sheet, "second_slot", false), { hint: "They act twice a round." }),
     ),
     skillList(reference, sheet),
-    h("h3", "Weapons"),
-    parts(sheet, "weapons", "weapon", pistol, (weapon) => weaponFields(reference, weapon, skillsOf(reference))),
+    weaponList(reference, sheet),
     inHand(sheet, card),
     h(
       "div",
@@ -202,31 +239,12 @@ export function sheetForm(sheet, encounter, ask, reference) {
         listField("Talents", sheet, "talents", "Adversary 1, Quick Strike"),
         listField("Gear", sheet, "gear", "Rope, Medkit"),
         h("div.row", inputs.number("Adversary", "adversary"), inputs.number("Durable", "durable")),
-        parts(
-          sheet,
-          "abilities",
-          "ability",
-          () => ({ name: "Rally" }),
-          (ability) => abilityFields(reference, ability),
-        ),
-        textField("Notes", bind(sheet, "notes", ""), {
-          lines: 2,
-          maxlength: 4000,
-          hint:
-            sheet.control === "gm"
-              ? "Only the GM can read these, until the encounter is opened."
-              : "Everyone at the table can read these.",
-        }),
+        abilityList(reference, sheet),
+        notesField(sheet),
       ),
       fold(
         "For a debate",
-        h(
-          "div.wrap.fields",
-          Sheet.motivations.keys?.map((facet) =>
-            textField(words(facet), within(sheet, "motivations", facet, ""), { maxlength: 200 }),
-          ),
-          inputs.number("A crowd of", "crowd"),
-        ),
+        h("div.wrap.fields", motivationFields(reference, sheet), inputs.number("A crowd of", "crowd")),
       ),
       fold("Injuries and position", startFields(reference, sheet, encounter)),
     ),

@@ -134,7 +134,7 @@ export class Session extends Moment {
   }
 
   /** As `send`, but gives the server's `accepted`. @param {Command} command @param {Sending} [how] */
-  async submit(command, { prompt, at = prompt ?? "" } = {}) {
+  async submit(command, { prompt, at = prompt ?? "", done } = {}) {
     if (at && this.#busy.has(at)) return null;
     const forAnother = this.borrowed.some(({ id }) => id === prompt);
     const { text, ...withoutText } = command;
@@ -148,12 +148,13 @@ export class Session extends Moment {
       // A form may change its draft while the command waits for a connection.
       const accepted = await this.ask({ type: "command", ...structuredClone(message) });
       if (prompt) this.forget(prompt);
+      done?.();
       return accepted;
     } catch (error) {
       const { code, message, waivable } = /** @type {Refused} */ (error);
       const promptIsGone = at === prompt && !this.prompts.some(({ id }) => id === prompt);
       if (!at || promptIsGone) toast(message);
-      else this.refusals.set(at, { code, message, waivable, command, prompt, at });
+      else this.refusals.set(at, { code, message, waivable, command, prompt, at, done });
       return null;
     } finally {
       this.#busy.delete(at);

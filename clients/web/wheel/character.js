@@ -54,6 +54,8 @@ export function characterSheet({ severities }, profile, { armor, artha }) {
           ),
         ),
       ),
+    profile.traits && part("Traits", h("p", profile.traits.join(" · "))),
+    profile.gear && part("Gear", h("p", profile.gear.join(" · "))),
   ];
 }
 

@@ -2,7 +2,7 @@
 /** @import { Child, Fighter, Table, Tool } from "./types.js" */
 import { bind, fold, h, inputsFor, segmented, selectField, stepper, textField, toggle, words } from "../kit.js";
 import { counted, line, listed, named, ratingField, several, steppers } from "./fields.js";
-import { armorChanges, armorForm, suitOf, weaponsForm } from "./setup/gear.js";
+import { armorChanges, armorForm, entryOf, suitOf, weaponsForm } from "./setup/gear.js";
 
 /**
  * A tool for one character. Its command leaves out `combatant`.
@@ -179,10 +179,7 @@ export const RESTAT = typed({
 function gearOf(table, who) {
   const { skills, weapons, shield, two_weapons } = table.view.game.profiles[who];
   const { weapon, armor } = table.view.game.fighters[who];
-  const entries = Object.values({ [weapon]: weapons[weapon], ...weapons }).map(({ stated_ims, ims, ...entry }) => ({
-    ...entry,
-    ...(stated_ims && { ims }),
-  }));
+  const entries = Object.values({ [weapon]: weapons[weapon], ...weapons }).map(entryOf);
   return { skills, weapons: entries, armor: suitOf(table.view.game.reference, armor), shield, two_weapons };
 }
 

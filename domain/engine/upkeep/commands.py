@@ -2,10 +2,14 @@
 
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from tiltyard.domain.engine.core.commands import Id, Upkeep
 from tiltyard.domain.engine.core.play import Play
+from tiltyard.domain.engine.upkeep.edits import UPKEEP_LINES
 from tiltyard.domain.engine.upkeep.lists import ItemName
 from tiltyard.events.base import GM
+from tiltyard.events.upkeep import ItemHanded, SheetEdited
 
 
 class HandItem(Upkeep, frozen=True, tag="hand_item"):
@@ -19,7 +23,12 @@ class HandItem(Upkeep, frozen=True, tag="hand_item"):
     """Needed only where two kinds of thing share the name."""
 
 
-def require_leave(play: Play[Any], command: Upkeep, deed: str) -> None:
-    """Call it once the command is known to be sound, so that the GM is not asked to allow what would then fail."""
+def announce(play: Play[Any], command: Upkeep, event: SheetEdited | ItemHanded) -> None:
+    """Emits what the story tells. Without leave it refuses in the same words, so the GM knows what is asked for.
+
+    Call it once the command is known to be sound, or the GM would be asked to allow what then fails.
+    """
     if play.table.under_way and play.seat != GM:
-        play.forbid(command.leave, f"{deed} needs the GM's leave while the encounter is under way.")
+        told = UPKEEP_LINES[type(event)](event, play.table.house.cast)
+        play.forbid(command.leave, f"While the encounter is under way, this needs the GM's leave: {told}")
+    play.emit(replace(event, by_gm=play.seat == GM))

@@ -99,6 +99,8 @@ def _changed(name: str, edit: Edit) -> str:
         return f"A secret on {whose} sheet is rewritten: {what}."
     if edit.how == "rewritten":
         return f"{whose} {what} now read: “{edit.now}”" if edit.now else f"{whose} {what} are wiped."
+    if edit.item and edit.what == "name":
+        return f"{whose} {edit.item} is now called {edit.now}."
     # A stat, a skill or another figure of the sheet is a key. Anything else is in words already.
     figure = what if " " in edit.what else _title(edit.what)
     subject = f"The {what} of {whose} {edit.item}" if edit.item else f"{whose} {figure}"

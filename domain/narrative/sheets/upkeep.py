@@ -12,12 +12,12 @@ from tiltyard.domain.engine.api import (
     Play,
     Refusal,
     SheetEdited,
+    announce,
     figures_edited,
     item_named,
     items_edited,
     lines_edited,
     notes_edited,
-    require_leave,
     skills_edited,
 )
 from tiltyard.domain.narrative import harm
@@ -48,8 +48,7 @@ def edit_sheet(play: Play[S], who: Combatant, command: EditSheet) -> None:
     edits += [Edit("sealed", "the GM's notes")] * notes_are_secret
     if not edits:
         raise Refusal("no_change", f"That changes nothing on the sheet of {before.name}.")
-    require_leave(play, command, f"A change to the sheet of {before.name}")
-    play.emit(SheetEdited(before.id, tuple(edits), by_gm=play.seat == GM))
+    announce(play, command, SheetEdited(before.id, tuple(edits)))
     play.seals_command = notes_are_secret or bool(sealed)
     _update(play, after, notes_are_secret)
     play.emit(*[MotivationSealed(before.id, facet, words) for facet, words in sealed.items()])
@@ -68,8 +67,7 @@ def hand_item(play: Play[S], giver: Combatant, target: Combatant, command: HandI
     new_name = filled.profile.weapons[-1].name if kind == "weapon" else item
     if kind == "weapon" and item in giver.uses:
         filled = replace(filled, uses={**filled.uses, new_name: giver.uses[item]})
-    require_leave(play, command, f"Handing {item} to {takes.name}")
-    play.emit(ItemHanded(gives.id, takes.id, kind, item, "" if new_name == item else new_name, by_gm=play.seat == GM))
+    announce(play, command, ItemHanded(gives.id, takes.id, kind, item, "" if new_name == item else new_name))
     play.seals_command = False
     _update(play, emptied)
     _update(play, filled)

@@ -14,12 +14,12 @@ from tiltyard.domain.engine.api import (
     Play,
     Refusal,
     SheetEdited,
+    announce,
     figures_edited,
     item_named,
     items_edited,
     lines_edited,
     notes_edited,
-    require_leave,
     skills_edited,
 )
 from tiltyard.domain.wheel.character import gear
@@ -49,8 +49,7 @@ def edit_sheet(play: Play[C], command: EditSheet) -> None:
     edits += [Edit("sealed", "the GM's notes")] * notes_are_secret
     if not edits:
         raise Refusal("no_change", f"That changes nothing on the sheet of {before.name}.")
-    require_leave(play, command, f"A change to the sheet of {before.name}")
-    play.emit(SheetEdited(who, tuple(edits), by_gm=play.seat == GM))
+    announce(play, command, SheetEdited(who, tuple(edits)))
     _update(play, who, profile, fighter, notes_are_secret)
 
 
@@ -65,9 +64,8 @@ def hand_item(play: Play[C], command: HandItem) -> None:
         raise Refusal("dropped", f"{conflict.name(giver)} has dropped the {item}, and must pick it up first.")
     giving, taking = _both_edits(conflict, giver, target, kind, item)
     gives, takes = edited(conflict, giving, in_fight), edited(conflict, taking, in_fight)
-    require_leave(play, command, f"Handing {item} to {conflict.name(target)}")
     new_name = next((name for name in takes[0].weapons if name not in conflict.profiles[target].weapons), item)
-    play.emit(ItemHanded(giver, target, kind, item, "" if new_name == item else new_name, by_gm=play.seat == GM))
+    announce(play, command, ItemHanded(giver, target, kind, item, "" if new_name == item else new_name))
     _update(play, giver, *gives[:2])
     _update(play, target, *takes[:2])
 

@@ -45,6 +45,7 @@ export default {
   sides: ({ game }) => Object.fromEntries(Object.entries(game.combatants).map(([id, { sheet }]) => [id, sheet.side])),
   board,
   tools,
+  upkeep: () => import("../upkeep.js"),
   amendments: () => import("./amendments.js"),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
 

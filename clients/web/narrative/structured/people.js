@@ -1,6 +1,18 @@
 // A combatant's card on the board, and their whole sheet behind it.
 /** @import { Card, Child, Doc, Scene, Table } from "./types.js" */
-import { bind, button, chip, h, iconButton, meter, openSheet, selectField, textField, words } from "../../kit.js";
+import {
+  bind,
+  button,
+  chip,
+  h,
+  iconButton,
+  meter,
+  openSheet,
+  selectField,
+  textField,
+  upkeepButtons,
+  words,
+} from "../../kit.js";
 import { pool } from "../dice.js";
 import { filledIn, modifierDoes } from "../forms.js";
 
@@ -173,6 +185,7 @@ function openCombatant(scene, id) {
       [sheet.control === "gm" ? "The GM's notes" : "Notes", sheet.notes],
     ]);
     return [
+      upkeepButtons(scene, id),
       h("div.st-meters", meters(card, false)),
       h("dl.st-characteristics", figures),
       h(

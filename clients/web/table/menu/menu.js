@@ -8,6 +8,7 @@ import { openSheet, toast } from "../../kit/sheets.js";
 import { recall } from "../../kit/storage.js";
 import { go } from "../../links.js";
 import { openOwnLink } from "../joining/invite.js";
+import { upkeepMenu } from "../upkeep/buttons.js";
 
 /** @param {Session} table */
 export async function startNext(table) {
@@ -53,6 +54,7 @@ export function openMenu(table) {
       work.problem(),
       h(
         "div.menu",
+        upkeepMenu(table),
         menuItem("play", "Replay", "Step through it, with plots.", () => work.run(table.replay(table.seq))),
         menuItem("send", "Share", "A recap, everyone's luck, a replay to keep.", () => work.run(share(table))),
         menuItem("search", "Chronicle", "Every encounter, line and ruling.", () => work.run(table.chronicle())),

@@ -4,11 +4,12 @@
 import { h } from "../../kit/dom.js";
 import { button, notice } from "../../kit/parts.js";
 
-/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, at: string }} Refusal */
+/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, at: string, done?: () => void }} Refusal */
 
 /** @param {Session} table @param {Refusal} refusal */
 export function refusalNotice(table, refusal) {
-  const recourse = refusal.waivable && refusal.prompt && (table.gm ? allowButton : challengeButton)(table, refusal);
+  const canBeAllowed = refusal.waivable && refusal.prompt !== undefined;
+  const recourse = canBeAllowed && (table.gm ? allowButton : challengeButton)(table, refusal);
   const scrollTo = (/** @type {Element} */ node) => node.scrollIntoView({ block: "nearest" });
   return h("div", { mounted: scrollTo }, notice("bad", refusal.message, recourse && h("div.wrap", recourse)));
 }
@@ -24,10 +25,12 @@ function allowButton(table, { code, command, prompt, at }) {
 }
 
 /** @param {Session} table @param {Refusal} refusal */
-function challengeButton(table, { code, command, prompt, at }) {
+function challengeButton(table, { code, command, prompt, at, done }) {
   const { seats, disputes, you } = table.view;
   if (seats[table.seat].allowed.includes(code) || you.leaves?.some((leave) => leave.code === code)) {
-    return button("The GM allows it: send again", () => table.send(command, { prompt, at }), { kind: "small primary" });
+    return button("The GM allows it: send again", () => table.send(command, { prompt, at, done }), {
+      kind: "small primary",
+    });
   }
   const waiting = Object.entries(disputes).filter(([, each]) => each.seat === table.seat && !each.verdict);
   if (waiting.some(([seq, each]) => (each.code || you.refusals?.[seq]) === code)) {

@@ -1,6 +1,6 @@
 // All that is known of one fighter.
 /** @import { Scene } from "./types.js" */
-import { button, h, openSheet } from "../../kit.js";
+import { button, h, openSheet, upkeepButtons } from "../../kit.js";
 import { characterSheet, part } from "../character.js";
 import { secretsOf, VOLLEYS } from "../volleys.js";
 import { conditions } from "./figure.js";
@@ -16,6 +16,7 @@ export function openFighter(scene, who) {
     const sealed = Object.values(secretsOf(scene, who).volleys);
     const whole = sealed.length === VOLLEYS.length;
     return [
+      upkeepButtons(scene, who),
       h("div.wrap", conditions(scene, who)),
       whole && part("This exchange, still secret", scriptCards(scene, sealed)),
       characterSheet(reference, profiles[who], fighters[who]),

@@ -24,6 +24,7 @@ export default {
   face: (_die, value) => die(value),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
   tools: (table, combatant) => gmTools()?.tools(table, combatant) ?? [],
+  upkeep: () => import("../setup/upkeep.js"),
   amendments: () => import("./amendments.js"),
 
   prompts(table, prompts) {

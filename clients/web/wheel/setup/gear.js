@@ -19,6 +19,9 @@ export function suitOf({ covers }, worn) {
   return suit;
 }
 
+/** A weapon in play, as a sheet holds it. @param {Profile["weapons"][string]} weapon @returns {Doc} */
+export const entryOf = ({ stated_ims, ims, ...entry }) => ({ ...entry, ...(stated_ims && { ims }) });
+
 /** The piece at each location. @param {Reference["covers"]} covers @param {Doc} suit @returns {Doc} */
 function byLocation(covers, suit) {
   const widestFirst = Object.keys(covers).filter((place) => place in suit);
@@ -135,8 +138,8 @@ export function weaponsForm(reference, sheet, profile) {
   ];
 }
 
-/** @param {Reference} reference @param {Doc} sheet @returns {Child} */
-export function armorForm({ options, fields }, sheet) {
+/** @param {Reference} reference @param {Doc} sheet @param {{ wear?: boolean }} [shown] @returns {Child} */
+export function armorForm({ options, fields }, sheet, { wear = true } = {}) {
   const { armor: known, shields } = options;
   const [places = [], specs] = [fields.Adjust.armor.keys, fields.ArmorEntry];
   /** @type {Doc} */
@@ -188,7 +191,7 @@ export function armorForm({ options, fields }, sheet) {
         ),
         line(
           numberField("Armor dice", field("dice"), { ...limitsOf(specs.dice), placeholder: known[name] }),
-          numberField("Dice lost", field("lost"), { ...limitsOf(specs.lost), placeholder: specs.lost.default }),
+          wear && numberField("Dice lost", field("lost"), { ...limitsOf(specs.lost), placeholder: specs.lost.default }),
           selectField("Quality", field("quality", specs.quality.default), choicesOf(specs.quality)),
           selectField("Armor's shade", field("shade", specs.shade.default), choicesOf(specs.shade)),
         ),

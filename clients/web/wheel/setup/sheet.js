@@ -7,6 +7,7 @@ import {
   h,
   iconButton,
   inputsFor,
+  linesField,
   stepper,
   textField,
   words,
@@ -22,11 +23,46 @@ import { wordingOf } from "./questions.js";
 const typed = { skill: "" };
 
 /** @param {string} heading @param {...Child} content */
-const part = (heading, ...content) => h("section.stack", h("h3", heading), content);
+export const part = (heading, ...content) => h("section.stack", h("h3", heading), content);
+
+/** @param {Reference} reference @param {Doc} sheet @param {Profile} [profile] */
+export const stats = (reference, sheet, profile) =>
+  part(
+    "Stats",
+    h(
+      "div.ratings",
+      Object.keys(reference.fields.Stats).map((stat) =>
+        ratingField(reference, words(stat), bind(sheet.stats, stat), { required: true }),
+      ),
+      ratingField(reference, "Steel", bind(sheet, "steel"), { placeholder: profile?.steel }),
+      ratingField(reference, "Health", bind(sheet, "health")),
+      inputsFor(sheet, reference.fields.Sheet).number("Stride", "stride"),
+    ),
+  );
+
+/** @param {Doc} sheet */
+export const traitsAndGear = (sheet) =>
+  h(
+    "div.grid",
+    { style: { "--least": "340px", gap: "12px 28px" } },
+    linesField("Traits", "trait", bind(sheet, "traits")),
+    linesField("Gear", "gear", bind(sheet, "gear")),
+  );
+
+/** @param {Doc} sheet */
+export const notesField = (sheet) =>
+  textField("Notes", bind(sheet, "notes"), {
+    lines: 2,
+    maxlength: 2000,
+    hint:
+      sheet.control === "gm"
+        ? "Only the GM can read these, until the encounter is opened."
+        : "Everyone at the table can read these.",
+  });
 
 /** An empty field shows what is worked out, and a filled one overrides it.
  * @param {Reference} reference @param {Doc} sheet @param {Profile} [profile] */
-function derived(reference, sheet, profile) {
+export function derived(reference, sheet, profile) {
   /** The six are stated together. @param {string} severity @param {number} n */
   function tolerance(severity, n) {
     const set = (/** @type {string} */ rating = "") => {
@@ -63,7 +99,7 @@ function derived(reference, sheet, profile) {
 }
 
 /** @param {Reference} reference @param {Doc} sheet @param {Ask} ask */
-function skills(reference, sheet, ask) {
+export function skills(reference, sheet, ask) {
   const held = Object.keys(sheet.skills ?? {});
   const offered = new Set([...Object.values(reference.options.weapons).map(({ skill }) => skill), ...reference.skills]);
   async function add() {
@@ -146,14 +182,7 @@ function woundsPairingAndNotes(reference, sheet, encounter, profile) {
       foes.map(({ id, name }) => [id, name]),
     ),
     wielded.map(related),
-    textField("Notes", bind(sheet, "notes"), {
-      lines: 2,
-      maxlength: 2000,
-      hint:
-        sheet.control === "gm"
-          ? "Only the GM can read these, until the encounter is opened."
-          : "Everyone at the table can read these.",
-    }),
+    notesField(sheet),
   );
 }
 
@@ -168,7 +197,7 @@ function withOwnGear(reference, { options: own }) {
 /** @param {Reference} reference @param {Doc} sheet @param {Doc} encounter @param {Ask} ask @returns {Child} */
 function sheetForm(reference, sheet, encounter, ask) {
   const { rules, options } = encounter;
-  const { Sheet, Stats, Artha } = reference.fields;
+  const { Sheet, Artha } = reference.fields;
   const inputs = inputsFor(sheet, Sheet);
   const alone = { ...sheet, id: "one", name: "One", side: "one", count: 1, engages: [] };
   const worked = workedOut(sheet);
@@ -180,18 +209,7 @@ function sheetForm(reference, sheet, encounter, ask) {
       inputs.stepper("Copies", "count"),
       Object.entries(Artha).map(([kind, spec]) => stepper(words(kind), within(sheet, "artha", kind), spec)),
     ),
-    part(
-      "Stats",
-      h(
-        "div.ratings",
-        Object.keys(Stats).map((stat) =>
-          ratingField(reference, words(stat), bind(sheet.stats, stat), { required: true }),
-        ),
-        ratingField(reference, "Steel", bind(sheet, "steel"), { placeholder: profile?.steel }),
-        ratingField(reference, "Health", bind(sheet, "health")),
-        inputs.number("Stride", "stride"),
-      ),
-    ),
+    stats(reference, sheet, profile),
     derived(reference, sheet, profile),
     skills(reference, sheet, ask),
     h(
@@ -204,6 +222,7 @@ function sheetForm(reference, sheet, encounter, ask) {
       "p.hint",
       "The weapons on offer are Tiltyard's own examples, not the book's. Open one to enter the book's values.",
     ),
+    fold("Traits and gear", traitsAndGear(sheet)),
     woundsPairingAndNotes(reference, sheet, encounter, profile),
     worked?.problem(),
   ];
