@@ -24,6 +24,14 @@ class EncounterCreated(TableEvent, frozen=True):
     seeded: bool = False
 
 
+class PartyGathered(TableEvent, frozen=True):
+    """The encounter is created with no foe in it."""
+
+    combatants: tuple[str, ...]
+    across_sides: bool = False
+    """Their sides do not make them foes."""
+
+
 class EncounterStarted(TableEvent, frozen=True):
     pass
 

@@ -235,6 +235,10 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   upkeep?(): Promise<{ default: UpkeepPanels }>;
   /** One face, from 1, of a die, for the picker of real dice and for explanations. */
   face?(die: string, value: number, printed: string): Child;
+  /** Loads the forms for rolls that no prompt calls for. */
+  roller?(): Promise<{ default: Roller }>;
+  /** Whether anything can still be spent on such a roll. The `roller` is then loaded unasked. */
+  hasOpenRolls?(view: View<R>): boolean;
   /** The GM's command that brings a combatant into a running encounter. */
   enter?(combatant: Doc): Command<R>;
 }
@@ -309,4 +313,29 @@ export interface Wording {
   /** The answer is a list, typed with commas, and may be empty. */
   isList?: boolean;
   mayBeNone?: boolean;
+}
+
+/** What is being chosen for a free roll. A `Roller` keeps its own fields here too. */
+export interface RollDraft extends Doc {
+  /** Empty for a seat that rolls for no character. */
+  combatant: string;
+  /** A key of `Roller.abilities`, or empty for a bare pool. */
+  ability: string;
+  private: boolean;
+}
+
+/** A game system's part of a free roll. The table asks who rolls what, and weighs and sends the command. */
+export interface Roller {
+  /** What the character can roll. Those that are not `usual` are offered in a list. */
+  abilities(table: Table<any>, combatant: string): { key: string; dice: Child; usual: boolean; skill: boolean }[];
+  /** The obstacle, or the dice of a bare pool. */
+  fields(table: Table<any>, draft: RollDraft): Child;
+  /** What few rolls need, such as an opponent or extra dice. */
+  extras(table: Table<any>, draft: RollDraft): Child;
+  /** The fields of `roll_dice`, but for `combatant`, `private` and `text`. */
+  command(table: Table<any>, draft: RollDraft): Doc;
+  /** The pool and its odds, from the answer to `weigh`. */
+  weighed(table: Table<any>, weighed: any): Child;
+  /** A card for each roll on which this seat can still spend. */
+  openRolls(table: Table<any>): Child;
 }

@@ -529,6 +529,7 @@ export interface TableEvents {
   Nudged: { type: "Nudged"; seat: string };
   OrdersSet: { type: "OrdersSet"; seat: string; orders: string[] };
   PaceSet: { type: "PaceSet"; slow: boolean; deadline: number };
+  PartyGathered: { type: "PartyGathered"; combatants: string[]; across_sides?: boolean };
   Picked: { type: "Picked"; combatant: string; about: string; pick: Pick };
   PicksAsked: {
     type: "PicksAsked";
@@ -625,6 +626,7 @@ export type View<G> = {
   repeats: Record<string, number>;
   replaying: boolean;
   earlier: Record<string, Earlier>;
+  party_table: boolean;
 };
 export type ViewerPart = { text: string; more: boolean };
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };

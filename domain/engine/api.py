@@ -8,6 +8,7 @@ from tiltyard.domain.engine.core.commands import (
     Choose,
     Command,
     Declaration,
+    FreeCommand,
     GmCommand,
     Id,
     Key,
@@ -52,6 +53,7 @@ from tiltyard.domain.engine.reading.spelling import (
     whole_number,
     words_of,
 )
+from tiltyard.domain.engine.table.free import choose_roller, require_own
 from tiltyard.domain.engine.upkeep.commands import HandItem, announce
 from tiltyard.domain.engine.upkeep.edits import (
     UPKEEP_LINES,
@@ -109,6 +111,7 @@ __all__ = [
     "Fields",
     "Figure",
     "Figures",
+    "FreeCommand",
     "GmCommand",
     "HandItem",
     "Holdings",
@@ -151,6 +154,7 @@ __all__ = [
     "as_it_reads",
     "by_spelling",
     "cast_told_apart",
+    "choose_roller",
     "commands_in",
     "count",
     "describe_fields",
@@ -169,6 +173,7 @@ __all__ = [
     "numbered",
     "pick_named",
     "refused_as_command",
+    "require_own",
     "require_within_limits",
     "signed",
     "skills_edited",

@@ -96,7 +96,7 @@ def ask_after(step: OpenStep[C], key: str, tests: Sequence[Reading], awaiting: s
         improved = {**rolls, key: replace(roll, successes=roll.successes + gain)}
         return [readings.result(options, each, improved) for each in its_tests]
 
-    ways = _ways_after(options, roll, held)
+    ways = ways_after(options, roll, held)
     picks = [Pick(name, label) for name, (label, gain) in ways.items() if results(gain) != results(0)]
     if not picks:
         return False
@@ -107,7 +107,7 @@ def ask_after(step: OpenStep[C], key: str, tests: Sequence[Reading], awaiting: s
     if pick != step.picked("artha", about) and step.wants(who, "artha"):
         awaiting |= {who, *involved}
     if pick != "no":
-        rolls[key] = _spend_after(step.play, roll, pick, label_of(key))
+        rolls[key] = spend_after(step.play, roll, pick, label_of(key))
     return pick != "no"
 
 
@@ -132,7 +132,7 @@ def _sixes(options: Options, roll: Roll) -> int:
     return sum(face >= options.open_on for face in faces)
 
 
-def _ways_after(options: Options, roll: Roll, held: Artha) -> dict[str, tuple[str, int]]:
+def ways_after(options: Options, roll: Roll, held: Artha) -> dict[str, tuple[str, int]]:
     """What artha can still do to the roll, each in words and with the most successes that it could add."""
     ways, is_open = {}, _is_open_ended(roll)
     if held.fate and _fates_spent(roll) < options.fate_limit:
@@ -154,7 +154,7 @@ def _score(options: Options, key: str, reading: Reading, rolls: Mapping[str, Rol
     return f"{ours} against {theirs}" if reading.against else f"{ours} against Ob {theirs}"
 
 
-def _spend_after(play: Play[C], roll: Roll, kind: str, why: str) -> Roll:
+def spend_after(play: Play[C], roll: Roll, kind: str, why: str) -> Roll:
     options = play.game.options
     spend(play, roll.pool.combatant, Artha(**{kind: 1}))
     if kind == "fate" and not _is_open_ended(roll):

@@ -39,6 +39,8 @@ _RULINGS = {
     "locked_out": "A stat locked to 0 is out of the fight.",
     "down": "A fighter who is down adds 2 to the obstacle of physical actions.",
     "improvised": "The GM sets the ability, the obstacle and the effect.",
+    "free_roll": "Anyone can roll at any time, and it takes no action. The roller enters the GM's obstacle.",
+    "free_dice": "The roller enters any dice that the GM gives or takes.",
     "gm_modifier": "The GM adds dice or an obstacle.",
     "gm_sets": "The GM sets the value.",
 }
@@ -60,6 +62,8 @@ LABELS = {
     "down": "being down",
     "gm_modifier": "the GM",
     "improvised": "the GM",
+    "free_roll": "as entered",
+    "free_dice": "extra dice",
     "steel": "Hesitation",
 }
 """What a rule is called as a source of dice or obstacle, where its id does not say it."""

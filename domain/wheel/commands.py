@@ -10,6 +10,7 @@ from tiltyard.domain.engine.api import (
     MAX_COMBATANTS,
     Command,
     Declaration,
+    FreeCommand,
     GmCommand,
     HandItem,
     Id,
@@ -19,6 +20,7 @@ from tiltyard.domain.engine.api import (
     ListChange,
     Name,
     Ruling,
+    Seq,
     Text,
     Upkeep,
     commands_in,
@@ -103,6 +105,40 @@ class EditSheet(Upkeep, frozen=True, tag="edit_sheet"):
     traits: LinesChange = LinesChange()
     gear: LinesChange = LinesChange()
     notes: Text | UnsetType = UNSET
+
+
+# At any time
+
+
+class RollDice(FreeCommand, frozen=True, tag="roll_dice"):
+    """A roll that no prompt calls for, of a bare `pool` or of an `ability`."""
+
+    pool: Rating | None = None
+    ability: Key | None = None
+    ob: Count | None = None
+    target: Id | None = None
+    """Whom it is rolled against, in place of an obstacle."""
+    against: Key | None = None
+    """The target's ability. Left out: the same."""
+    combatant: Id | None = None
+    """Left out: the seat's own character, if it has one."""
+    dice: Shift = 0
+    helpers: Ids = ()
+    related: Annotated[tuple[Key, ...], Meta(max_length=10)] = ()
+    unskilled: bool = False
+    """The `ability` is a stat, rolled in place of a skill that the character lacks."""
+    open_ended: bool = False
+    persona: Count = 0
+    deeds: bool = False
+    private: bool = False
+
+
+class SpendArtha(FreeCommand, frozen=True, tag="spend_artha"):
+    """After a free roll. "none" lets it stand."""
+
+    artha: Literal["fate", "deeds", "none"]
+    roll: Seq | None = None
+    """The number that the view gives it. Left out: the latest on which this seat can spend."""
 
 
 # The GM

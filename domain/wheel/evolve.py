@@ -214,6 +214,16 @@ def _check_resolved(conflict: C, event: ev.CheckResolved) -> C:
     return replace(forget(conflict, "@check"), checks=conflict.checks[1:])
 
 
+@FOLDS.of(ev.FreeRollLeft)
+def _free_roll_left(conflict: C, event: ev.FreeRollLeft) -> C:
+    others = without_key(conflict.free_rolls, event.combatant)
+    rolls = {**others, event.combatant: event.left} if event.left else others
+    return replace(conflict, free_rolls=rolls, free_rolls_made=max(conflict.free_rolls_made, event.number))
+
+
+FOLDS.of(ev.FreeTestRolled, ev.FreePoolRolled, ev.FreeRollMended)(_only_told)
+
+
 # Harm
 
 

@@ -50,6 +50,10 @@ class Conflict(Struct, frozen=True, gc=False):
     rolls: dict[str, Roll] = {}
     choices_offered: int = 0
 
+    free_rolls: dict[str, ev.LeftOpen] = {}
+    """By who made it. Nothing waits for these."""
+    free_rolls_made: int = 0
+
     # What waits its turn
     checks: tuple[ev.CheckCalled, ...] = ()
     shaken: tuple[str, ...] = ()

@@ -8,7 +8,9 @@ from tiltyard.events.base import Event, Reason
 from tiltyard.events.narrative.sheets import Modifier
 from tiltyard.events.narrative.standing import Roll
 
-Purpose = Literal["initiative", "attack", "skill", "argument", "stunt", "chase", "mount", "recovery", "improvised"]
+Purpose = Literal[
+    "initiative", "attack", "skill", "argument", "stunt", "chase", "mount", "recovery", "improvised", "free"
+]
 Half = Literal["advantage", "threat"]
 Chance = Literal["free_maneuver", "free_attack"]
 
@@ -17,6 +19,7 @@ class CheckRolled(Event, frozen=True):
     combatant: str
     purpose: Purpose
     skill: str
+    """Empty for a bare pool."""
     pool: str
     """A colour letter for each die."""
     faces: tuple[str, ...]
@@ -77,6 +80,20 @@ class SymbolsSpent(Event, frozen=True):
     label: str
     rule: str
     times: Annotated[int, Meta(ge=0, le=200)] = 1
+
+
+class FreeSymbolsSpent(SymbolsSpent, frozen=True):
+    """Of a roll that no prompt called for. A `FreeSymbolsLeft` says what remains."""
+
+
+class FreeSymbolsLeft(Event, frozen=True):
+    """What can still be spent of a free roll. It takes the place of the roller's earlier one."""
+
+    roll: Roll
+    number: int
+    """Its place among the public free rolls of the encounter's characters."""
+    round: int
+    """What is unspent lapses when this round is over."""
 
 
 class SpendingClosed(Event, frozen=True):

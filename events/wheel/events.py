@@ -255,6 +255,51 @@ class CheckResolved(WheelEvent, frozen=True):
     outcome: Outcome
 
 
+# Rolls that no prompt calls for
+
+
+class FreeTestRolled(WheelEvent, frozen=True):
+    combatant: str
+    """The seat, if it rolls a bare pool for no character."""
+    outcome: Outcome
+
+
+class FreePoolRolled(WheelEvent, frozen=True):
+    """With no obstacle and no opponent, it neither passes nor fails."""
+
+    combatant: str
+    roll: Roll
+
+
+class FreeRollMended(WheelEvent, frozen=True):
+    """Artha has added dice to one side of `combatant`'s free roll."""
+
+    combatant: str
+    roll: Roll
+    now: Outcome | None = None
+
+
+class LeftOpen(Value, frozen=True):
+    """A free roll on which artha can still be spent."""
+
+    number: int
+    """Its place among the public free rolls of the encounter's characters."""
+    exchange: int
+    """It stands once this exchange is over."""
+    roll: Roll
+    against: Roll | None = None
+    obstacle: int | None = None
+    """Before penalties."""
+
+
+class FreeRollLeft(WheelEvent, frozen=True):
+    """It takes the place of the combatant's earlier one. With none, their roll stands."""
+
+    combatant: str
+    number: int
+    left: LeftOpen | None = None
+
+
 WHEEL_EVENTS: tuple[type[Event], ...] = (
     *WheelEvent.__subclasses__(),
     VolleyScripted,

@@ -32,7 +32,7 @@ def batch_of(rules: Rules, encounter: str, before: Table[Any], applied: Sequence
     table = applied[-1].table
     public = Projection(rules, table, SPECTATOR)
     return Batch(
-        Listing(encounter, public.name, rules.name, public.status, table.seq, table.head, table.time),
+        Listing(encounter, public.name, rules.name, public.listed_status, table.seq, table.head, table.time),
         before.head,
         [each.record for each in applied],
         [(each.commit.seat, each.commit.id, each.commit.seq) for each in applied if each.commit.id],

@@ -77,6 +77,7 @@ class Draft(SeatMessage, frozen=True, tag="draft"):
 
 class Weigh(SeatMessage, frozen=True, tag="weigh"):
     prompt: Label
+    """Empty for a command that answers none."""
     command: Raw
 
 

@@ -6,6 +6,7 @@ At a prompt, type a choice's number or an answer in words, or press Enter for th
   why N         why line #N came out as it did
   try N {...}   what #N would come to with that ruling, as JSON. Nothing is played
   bot           have a bot answer this prompt
+  roll FIELDS   roll unasked: roll pool=yygpp, roll skill=stealth difficulty=3, roll ability=sword ob=2
   next          go to your next prompt, if you owe several
   !COMMAND      any command, with fields as name=value and then its words: !unlock, !take_back, !flee,
                 and for the GM !rewind to=12 Wrong target, !end Time is up, !open
@@ -150,6 +151,8 @@ class Terminal:
             number, _, ruling = rest.strip().partition(" ")
             correction = msgspec.json.decode(ruling or "{}", type=dict[str, object])
             show(*_dry_run_lines(await client.ask(Preview(None, self.line_number(word, number), correction))))
+        elif word == "roll" and "=" in rest:
+            await self.handle_line(f"!roll_dice {rest}")
         elif line.startswith(("{", "!")):
             document = msgspec.json.decode(line) if line.startswith("{") else self.command_fields(line[1:])
             command = convert(document, self.rules.seat_command_type)

@@ -19,6 +19,7 @@ const MAX_SHOWN = 50;
 /** @type {Record<string, [string, Tone]>} */
 const STATUS = {
   waiting: ["Not started", "warn"],
+  party: ["The party's table", "good"],
   playing: ["In play", "good"],
   ended: ["Over", ""],
   opened: ["Opened", ""],

@@ -5,6 +5,7 @@ import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button } from "../kit/parts.js";
+import { eveningCards } from "./evening/loading.js";
 import { openInvitation } from "./joining/invite.js";
 import { openMenu } from "./menu/menu.js";
 import { choiceButtons, promptCard } from "./prompts/card.js";
@@ -73,6 +74,7 @@ function playColumn(table) {
     notices(table),
     challengeCards(table),
     table.live && h("div.prompts.stack", { tabindex: -1 }, prompts(table)),
+    eveningCards(table),
     board(table),
     table.live && !table.dwelling && !myMove(table) && waitingCard(table),
   );

@@ -66,6 +66,7 @@ export function dieFace(scene, die, value, printed) {
 /** Where the encounter stands, in a word or two. @param {Scene} scene */
 export function stageOf({ view }) {
   if (view.ending) return "Over";
+  if (view.party_table) return "The party's table";
   if (view.status === "waiting") return "Not started";
   return view.round ? `${words(view.round_name)} ${view.round}` : "In play";
 }

@@ -3,7 +3,7 @@ import type * as table from "../types.js";
 import type { Details, FightView, Reference as FightReference, Secrets } from "./fight/wire.js";
 
 export type { Bound, Child, Doc, Props } from "../types.js";
-export type { Armor, Fighter, Outcome, Pick as ChoicePick, Pool, Profile, Reason, Roll } from "./fight/wire.js";
+export type { Armor, Fighter, Outcome, Pick as ChoicePick, Plan, Pool, Profile, Reason, Roll } from "./fight/wire.js";
 
 /** The part of its reference that every conflict has. */
 export type Reference = Pick<
@@ -11,7 +11,7 @@ export type Reference = Pick<
   "options" | "sources" | "unarmed" | "severities" | "covers" | "skills" | "fields"
 >;
 /** The part of its view that every conflict has. */
-export type Game = Pick<FightView, "profiles" | "fighters" | "tempos" | "exchange" | "volley"> & {
+export type Game = Pick<FightView, "profiles" | "fighters" | "tempos" | "exchange" | "volley" | "free_rolls"> & {
   reference: Reference;
 };
 type RuleSet = { view: Game; secrets: Secrets | null; weighed: any; command: any; event: any; detail: any };

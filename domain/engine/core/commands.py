@@ -64,6 +64,13 @@ class Upkeep(Declaration, frozen=True):
     """The code of that leave. It answers no prompt, so the leave lasts until it is used."""
 
 
+class FreeCommand(Command, frozen=True):
+    """Play beside the encounter, such as a roll that no turn calls for. Any seat can send it at any time.
+
+    It answers no prompt and must open none, so nobody waits for it.
+    """
+
+
 class GmCommand(Command, frozen=True):
     """Running the encounter: only the GM may, and no reason is owed."""
 

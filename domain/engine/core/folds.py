@@ -72,6 +72,11 @@ def _created(table: T, event: ev.EncounterCreated, seq: int) -> T:
     )
 
 
+@folds(ev.PartyGathered)
+def _party_gathered(table: T, event: ev.PartyGathered, seq: int) -> T:
+    return with_scene(table, party_spans_sides=event.across_sides)
+
+
 @folds(ev.EncounterStarted)
 def _started(table: T, event: ev.EncounterStarted, seq: int) -> T:
     return with_scene(table, started=True)

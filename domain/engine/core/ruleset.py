@@ -50,6 +50,8 @@ class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     name: Name = "Encounter"
     rules: str
     start: bool = True
+    party_table: bool = False
+    """Players' characters who are on several sides are not set fighting, unless the GM plays someone too."""
     typed_dice: bool = False
     slow: bool = False
     deadline: Seconds = 0
@@ -244,7 +246,10 @@ class RuleSet(Generic[G, V]):
     act: Callable[[G], str] = lambda game: str(getattr(game, "round", ""))
     """Where play stands. After a rewind, a roll gets its faces back only in the same act. No mark may come twice."""
     weigh: Callable[[G, Ask, Command], Struct | None] = lambda game, ask, command: None
-    """What this answer would come to, such as its dice, from no more than its sender may know. Nothing is played."""
+    """What this answer would come to, such as its dice, from no more than its sender may know. Nothing is played.
+
+    For a `FreeCommand` nobody is asked: the ask has the view's `status` as its kind, and the seat as its combatant.
+    """
     luck: Callable[[Sequence[Event]], Iterable[Attempt]] = lambda events: ()
     """Each roll that passes or fails among some events of one commit, once. It may be given a single event."""
 

@@ -79,6 +79,7 @@ class Scene(Struct, frozen=True, gc=False):
     """By earlier encounter, as much of its difference as the GM has applied or declined."""
     undone: tuple[Undone, ...] = ()
     """Since a rewind restores this too, going back to before another rewind brings back what that one undid."""
+    party_spans_sides: bool = False
 
     def undoing_of(self, seq: int) -> Undone | None:
         return next((each for each in self.undone if each.after < seq < each.by), None)

@@ -155,6 +155,7 @@ TABLE_CHANGES: tuple[Change, ...] = (
         bears_on=lambda _: True,
         formerly=lambda case, decide: decide(replace(case, context=replace(case.context, names_as_written=True))),
     ),
+    Added(version=2, rule="whether a table with no foe says so", events=(ev.PartyGathered,)),
     Added(version=2, rule="whether a new link frees its seat", fields={ev.LinkReissued: ("seat_is",)}),
     Added(
         version=2,

@@ -124,7 +124,8 @@ def _declare(play: P, envelope: CommandEnvelope) -> None:
         if isinstance(command, cmd.Declaration) and play.rules.shows_whole_state:
             seating.require_in_sight(play, command.combatant)
         answers.play_game(play, command)
-    if play.table.house.paused == "unattended" and not play.hidden:
+    is_a_move = not (play.hidden or isinstance(command, cmd.FreeCommand))
+    if play.table.house.paused == "unattended" and is_a_move:
         play.emit(ev.PlayResumed())
 
 

@@ -210,7 +210,7 @@ def _dice(rules: Rules, event: ev.DiceRolled | ev.DiceReused, names: Names) -> _
         source = f"kept from an earlier throw, {numbers}"
     else:
         source = f"{numbers} of the {event.stream} seed"
-    whose = f"Dice for {names.get(event.combatant, 'the table')}"
+    whose = f"Dice for {seat_name(event.combatant or 'table', names)}"
     return f"{whose}: {printed} ({source}).", ExplainedLine(f"{whose} ({source}):", dice=dice, bookkeeping=True)
 
 

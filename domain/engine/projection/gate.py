@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import Command, Nested, TellOfEarlier, Upkeep
+from tiltyard.domain.engine.core.commands import Command, FreeCommand, Nested, TellOfEarlier, Upkeep
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Lookback, Past
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
@@ -23,7 +23,7 @@ from tiltyard.domain.engine.projection.explain import Explanation, explain_commi
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, readable_seals, seen_by
 from tiltyard.domain.engine.projection.shown import Character, Entry, Point, Status, View, You
 from tiltyard.domain.engine.projection.story import seat_name, story
-from tiltyard.domain.engine.prompts.asking import prompt_of
+from tiltyard.domain.engine.prompts.asking import is_party_table, prompt_of
 from tiltyard.domain.engine.rulings import earlier
 from tiltyard.domain.engine.rulings.correction import within_reach
 from tiltyard.domain.engine.table.campaign import seats_to_carry
@@ -74,6 +74,11 @@ class Projection:
     @property
     def status(self) -> Status:
         return project.status_of(self._table)
+
+    @property
+    def listed_status(self) -> str:
+        """For a list of encounters, which tells the party's table from a fight that has yet to start."""
+        return "party" if is_party_table(self._rules, self._table) else self.status
 
     @property
     def opened(self) -> int:
@@ -177,7 +182,12 @@ class Projection:
         return bot_answer(self._rules, self.shared_view().game, prompt, rng)
 
     def weigh(self, prompt_id: str, command: Command) -> Struct:
-        """What this answer would come to, such as the dice that it would roll."""
+        """What this answer would come to, such as the dice that it would roll. A free command needs no prompt."""
+        if isinstance(command, FreeCommand):
+            game = self._table.game if self.viewer == GM else self._rules.blind(self._table.game)
+            if dice := self._rules.weigh(game, Ask(self.status, self.viewer), command):
+                return dice
+            raise Refusal("no_dice", "That command has no pool to show.")
         ask, table = self._answerable(prompt_id)
         if ask.kind in command.answers and (dice := self._rules.weigh(table.game, ask, command)):
             return dice

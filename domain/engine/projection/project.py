@@ -9,7 +9,7 @@ from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Rules
 from tiltyard.domain.engine.core.state import Leave, Seat, Table
 from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, may_open
 from tiltyard.domain.engine.projection.shown import Earlier, Ending, Status, View, Waiting, You
-from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
+from tiltyard.domain.engine.prompts.asking import is_party_table, open_asks, prompt_of
 from tiltyard.domain.engine.rulings.earlier import unsettled
 from tiltyard.domain.engine.table.leaves import standing
 from tiltyard.events.base import GM
@@ -66,6 +66,7 @@ def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[A
         house.previous,
         house.next,
         rules.view(table.game, screen),
+        party_table=is_party_table(rules, table),
         sides={combatant: tally.side for combatant, tally in in_sight.items()},
         round_name=rules.round_name,
         kinds=rules.kinds,

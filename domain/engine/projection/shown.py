@@ -81,6 +81,8 @@ class View(Struct, Generic[V], frozen=True):
     replaying: bool = False
     """A correction waits for an answer, and later play is repeated once it has that."""
     earlier: dict[str, Earlier] = {}
+    party_table: bool = False
+    """There is no foe, so nobody has a turn and nothing is to be started. The `status` is "waiting"."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

@@ -73,9 +73,14 @@ def story(
 
     `game` says who is on the side that wins.
     """
-    lines = []
+    lines: list[Line] = []
+    text: str | None
     for place, event in enumerate(events):
-        if type(event) is ev.Hidden:
+        if type(event) is ev.PartyGathered:
+            # A rule set tells of those who enter as if they had come to fight.
+            lines = [line for line in lines if not _sets_up(event, events[line.event])]
+            text = _gathering(event, names)
+        elif type(event) is ev.Hidden:
             text = "The GM does something behind the screen." if hidden_commit else None
         elif type(event) is ev.EncounterEnded:
             text = _ending(event, {} if game is None else rules.tally(game), names)
@@ -88,6 +93,15 @@ def story(
         if text:
             lines.append(Line(place, text))
     return tuple(lines)
+
+
+def _sets_up(gathering: ev.PartyGathered, event: Event) -> bool:
+    """Whether an event of the same commit is the rule set's, and not about someone who is hidden."""
+    return type(event) not in _TABLE_EVENTS and getattr(event, "combatant", "") in ("", *gathering.combatants)
+
+
+def _gathering(event: ev.PartyGathered, names: Names) -> str:
+    return f"At the party's table: {', '.join(names[who] for who in event.combatants)}. Nobody has a turn."
 
 
 def _ending(event: ev.EncounterEnded, in_sight: Mapping[str, Tally], names: Names) -> str:
@@ -130,7 +144,7 @@ def _tell(event: Event, names: Names) -> str | None:
         case ev.Said(seat, text):
             return f"{names.get(seat, 'GM')}: {'[erased]' if text is None else text}"
         case ev.DiceRolled(combatant, faces, kept=True) if faces[0].typed:
-            return f"{names[combatant]} throws real dice."
+            return f"{_subject(combatant, names)} throws real dice."
         # A suspended command has no other line, and a rewind to before it must start from one.
         case ev.FacesAsked(seat=seat, command=command) if command:
             return f"{_subject(seat, names)} declares, and play waits for real dice."

@@ -9,6 +9,8 @@ from tiltyard.domain.engine.projection.shown import View
 def summary(rules: Rules, view: View[Any]) -> list[str]:
     if view.ending:
         status = f"over, won by {view.ending.winner}" if view.ending.winner else "over, with no winner"
+    elif view.party_table:
+        status = "the party's table, where nobody has a turn"
     else:
         status = f"{rules.round_name} {view.round}" if view.status == "playing" else "not started"
     lines = [f"{view.name}: {status}{', paused' if view.paused else ''}.", *rules.describe(view.game)]

@@ -46,7 +46,7 @@ def _asks(rules: Rules, table: Table[Any]) -> list[Ask]:
         if not (asks or table.house.paused or rules.due(table.game)):
             asks = [Ask("end", "")]
     else:
-        asks = [Ask("start", "")] if has_two_sides(rules, table) else []
+        asks = [Ask("start", "")] if has_two_sides(rules, table) and not is_party_table(rules, table) else []
     return [*asks, Ask("resume", "")] if table.house.paused else asks
 
 
@@ -58,6 +58,18 @@ def _asks_while(held: Held) -> list[Ask]:
 
 def has_two_sides(rules: Rules, table: Table[Any]) -> bool:
     return len({tally.side for tally in rules.tally(table.game).values()}) > 1
+
+
+def is_party_table(rules: Rules, table: Table[Any]) -> bool:
+    """Whether there are people at the table, and no fight to start. A hidden foe does not count."""
+    scene = table.scene
+    if scene.started or scene.ending or not rules.tally(table.game):
+        return False
+    return not has_two_sides(rules, table) or (scene.party_spans_sides and has_only_players(rules, table))
+
+
+def has_only_players(rules: Rules, table: Table[Any]) -> bool:
+    return rules.tally(table.game).keys() <= table.house.seats.keys()
 
 
 def prompt_of(rules: Rules, table: Table[Any], ask: Ask) -> AnyPrompt:

@@ -105,7 +105,8 @@ def _resumes_after_a_change(past: Past, seq: int) -> bool:
         kinds = {type(event) for event in past.commit(earlier).events}
         if ev.FacesAsked in kinds and not scene.undoing_of(earlier):
             break
-        if kinds & {ev.OrdersSet, ev.EncounterReopened}:
+        is_free_play = bool(kinds.difference(ev.TABLE_EVENTS))
+        if is_free_play or kinds & {ev.OrdersSet, ev.EncounterReopened}:
             return True
     return bool(repeated_by(past.commit(seq)))
 

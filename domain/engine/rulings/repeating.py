@@ -70,7 +70,8 @@ def envelope_for(rules: Rules, table: T, item: Declared, ask: Ask | None) -> Com
     if is_corrected(table, item) and (instead := replay_of(table).began.instead):
         is_anothers = ask is not None and ask.seat != GM
         command = cmd.ActFor(prompt, msgspec.json.decode(instead)) if is_anothers else rules.decode_command(instead)
-        seat, bot = GM, False
+        # A free roll that names no roller is its sender's.
+        seat, bot = seat if isinstance(command, cmd.FreeCommand) else GM, False
     elif isinstance(command, STANDING_IN):
         command = replace(command, prompt=prompt)
     elif type(command) is cmd.HandBack:
@@ -100,7 +101,10 @@ def repeat(play: P, envelope: CommandEnvelope) -> None:
     play.emit(play.repeats)
     _give_leaves_again(play, item, ask)
     play.halts_at = _halt_before_change(rules, play.table, past)
-    _decide_again(play, item, envelope.command, ask)
+    if isinstance(item.command, cmd.FreeCommand) and not (item.hidden or is_corrected(play.table, item)):
+        _repeat_if_it_fits(play, item)
+    else:
+        _decide_again(play, item, envelope.command, ask)
     if item.hidden and not play.hidden:
         raise Refusal("hidden", "What was played behind the screen would now be seen.")
 
@@ -124,7 +128,10 @@ def _give_leaves_again(play: P, item: Declared, ask: Ask | None) -> None:
 def _halt_before_change(rules: Rules, table: T, past: Past) -> tuple[str, ev.RollId | None] | None:
     """A ruling or other change that was made while real dice were awaited must come before those dice again."""
     following = next((item for item in still_waiting(rules, table, past) if not item.hidden), None)
-    if following is None or not (ev.RollReleased() in following.commit.events or type(following.command) is cmd.Reopen):
+    if following is None:
+        return None
+    leaves_roll_waiting = isinstance(following.command, cmd.Reopen | cmd.FreeCommand)
+    if not (leaves_roll_waiting or ev.RollReleased() in following.commit.events):
         return None
     held = following.before.scene.held
     return (held.combatant, held.roll) if held and held.combatant else None
@@ -144,6 +151,17 @@ def _decide_again(play: P, item: Declared, command: cmd.Command, ask: Ask | None
         answers.answer(play, ask, prompt_of(play.rules, play.table, ask).default)
     else:
         answers.answer(play, ask, command)
+
+
+def _repeat_if_it_fits(play: P, item: Declared) -> None:
+    """Nothing waited for a free command, so the replay goes on without one that the rules now refuse."""
+    before, emitted = play.table, len(play.events)
+    try:
+        answers.play_game(play, item.command)
+    except Refusal:
+        del play.events[emitted:]
+        play.table = before
+        play.emit(NotKept(item.seq))
 
 
 def _hand_back_again(play: P, item: Declared) -> None:

@@ -11,7 +11,7 @@ from tiltyard.domain.engine.core.ruleset import Ask
 from tiltyard.domain.engine.core.state import Held
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
 from tiltyard.domain.engine.reading.reader import convert
-from tiltyard.domain.engine.table import leaves, suspension
+from tiltyard.domain.engine.table import free, leaves, suspension
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM
 
@@ -48,6 +48,9 @@ def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
     table = play.table
     if table.house.open:
         raise Refusal("opened", "The encounter is over and opened. The GM can reopen it.")
+    if isinstance(command, cmd.FreeCommand):
+        free.play_freely(play, command)
+        return
     if held := table.scene.held:
         if held.command or not isinstance(command, cmd.GmCommand):
             raise suspension.refusal_while(play, held)

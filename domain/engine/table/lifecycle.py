@@ -9,7 +9,7 @@ from tiltyard.domain.engine.core.dice import derived_seed
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.state import STREAMS
-from tiltyard.domain.engine.prompts.asking import ROLL, has_two_sides, open_asks
+from tiltyard.domain.engine.prompts.asking import ROLL, has_only_players, has_two_sides, is_party_table, open_asks
 from tiltyard.domain.engine.table import suspension
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM
@@ -36,7 +36,10 @@ def create(play: P, command: cmd.Create) -> None:
     if setup.slow or setup.deadline:
         play.emit(ev.PaceSet(setup.slow, setup.deadline))
     rules.create(play, setup)
-    if setup.start and has_two_sides(rules, play.table):
+    across_sides = setup.party_table and has_two_sides(rules, play.table) and has_only_players(rules, play.table)
+    if across_sides or is_party_table(rules, play.table):
+        play.emit(ev.PartyGathered(tuple(rules.tally(play.game)), across_sides))
+    elif setup.start and has_two_sides(rules, play.table):
         play.emit(ev.EncounterStarted())
         suspension.attempt(play, rules.start)
 

@@ -51,7 +51,7 @@ def release(play: P, held: Held) -> None:
 def refusal_while(play: P, held: Held) -> Refusal:
     names = play.table.house.names
     if held.combatant:
-        return Refusal("waiting_for_dice", f"Play waits for {names[held.combatant]}'s dice.")
+        return Refusal("waiting_for_dice", f"Play waits for {names.get(held.combatant, 'the GM')}'s dice.")
     return Refusal("waiting_for_answer", "Play waits for an answer to the last act.")
 
 

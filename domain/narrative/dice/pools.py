@@ -5,15 +5,16 @@ from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Play, Reason, Scoring
 from tiltyard.domain.narrative.character.figures import Training, training
-from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.narrative.character.skills import OPPOSED_BY, title
 from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, WORTH, Net, assemble, net_of
 from tiltyard.domain.narrative.effects import effects_on, end_effect
 from tiltyard.domain.narrative.scene import S, Scene
 from tiltyard.events.narrative.checks import CheckRolled, DiceOwed, Purpose, SpendingOpened
-from tiltyard.events.narrative.sheets import Modifier
+from tiltyard.events.narrative.sheets import Characteristic, Modifier
 from tiltyard.events.narrative.standing import Combatant, Effect, Roll
 
 POOL_FIELDS = (
@@ -28,6 +29,7 @@ POOL_FIELDS = (
     "success",
     "advantage",
 )
+DIFFICULTIES = ("Simple", "Easy", "Average", "Hard", "Daunting", "Formidable")
 Manner = Literal["melee", "ranged", "skill"]
 
 
@@ -55,8 +57,18 @@ def dice_of(trained: Training, opponent: str = "") -> tuple[Reason, ...]:
     return tuple(Reason(rule, n, die, note) for n, die in zip((upgraded, plain), dice, strict=True) if n)
 
 
+def difficulty(dice: int) -> list[Reason]:
+    return [Reason("difficulty", dice, "difficulty", DIFFICULTIES[min(dice, 5)])] if dice else []
+
+
+def opposition(opponent: Combatant, skill: str, against: str | None, stated: Characteristic | None) -> list[Reason]:
+    """The dice with which the opponent resists a check of `skill`. They use `against`, or else the usual answer."""
+    theirs = against or OPPOSED_BY.get(skill, skill)
+    return list(dice_of(training(opponent, theirs, stated if theirs == skill else None), opponent.profile.name))
+
+
 @lru_cache(maxsize=1024)
-def _reasons_of(rule: str, modifier: Modifier) -> tuple[Reason, ...]:
+def reasons_of(rule: str, modifier: Modifier) -> tuple[Reason, ...]:
     return tuple(Reason(rule, n, of, modifier.name) for of in POOL_FIELDS if (n := getattr(modifier, of)))
 
 
@@ -85,7 +97,7 @@ def plan_check(
     for effect in effects:
         conditions.append(effect.condition)
         if _bears_on(effect.modifier, trained, manner):
-            reasons += _reasons_of(effect.rule, effect.modifier)
+            reasons += reasons_of(effect.rule, effect.modifier)
             bonus += effect.modifier.damage
     if "disoriented" in conditions:
         reasons.append(Reason("disoriented", 1, "setback", "Disoriented"))
@@ -114,11 +126,20 @@ def _kept_faces(letters: str, earlier: CheckRolled) -> list[str]:
 def throw(play: Play[S], plan: Plan, target: str = "", earlier: CheckRolled | None = None) -> CheckRolled:
     """The result is not yet in the log. Only version 1 of the rules passes an `earlier` check, to supply faces."""
     owed = play.game.who(plan.combatant).owed
-    reasons = (*plan.reasons, *[Reason("missing_die", 1, die, "A missing die") for die in owed])
+    if owed:
+        plan = replace(plan, reasons=(*plan.reasons, *[Reason("missing_die", 1, die, "A missing die") for die in owed]))
+    return throw_as_planned(play, plan, target, earlier)
+
+
+def throw_as_planned(play: Play[S], plan: Plan, target: str = "", earlier: CheckRolled | None = None) -> CheckRolled:
+    """With none of the dice that a correction adds, so the roller need not be a combatant."""
+    reasons = plan.reasons
     pool = assemble(reasons)
     kept = _kept_faces(pool.letters, earlier) if earlier else [""] * len(pool.letters)
     dice = [LETTERS[letter] for letter, face in zip(pool.letters, kept, strict=True) if not face]
-    rolled = play.roll(plan.combatant, dice, f"{title(plan.skill)} ({plan.purpose})", Scoring(_worth_of))
+    rolled = play.roll(
+        plan.combatant, dice, f"{title(plan.skill) or 'a bare pool'} ({plan.purpose})", Scoring(_worth_of)
+    )
     fresh = iter([FACES[die][face - 1] for die, face in zip(dice, rolled.faces, strict=True)])
     faces = tuple([face or next(fresh) for face in kept])
     net, ride = net_of(pool, faces), play.game.rides.get(target)

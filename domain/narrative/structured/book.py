@@ -101,6 +101,8 @@ _RULINGS = {
     "newcomer": "A newcomer rolls initiative and adds a slot, in play from the next round.",
     "second_slot": "A nemesis may have a second slot, which comes last and is theirs alone.",
     "last_side": "A combat or a debate ends when one side is left in sight. If none is, the last to fall wins.",
+    "free": "Anyone can roll at any time, and it takes no action. The roller enters the difficulty that the GM names.",
+    "free_roll": "A bare pool is rolled as it is entered.",
     "named_modifier": "A talent or quality that is only text can be used as a named modifier.",
     "gm_ruling": "The GM may override any rule or figure, in public and with a reason.",
     "retarget": "The GM may move an attack to another target. Dice that both pools hold keep their faces.",

@@ -19,6 +19,7 @@ from tiltyard.domain.engine.api import (
     commands_in,
 )
 from tiltyard.domain.narrative.character.sheet import MAX_HARM, Coordinate, Sheet
+from tiltyard.domain.narrative.free.commands import FREE_COMMANDS
 from tiltyard.domain.narrative.sheets.editing import EditSheet
 from tiltyard.domain.narrative.structured.setup import Vehicles
 from tiltyard.domain.narrative.talents.triggers import REACT
@@ -281,4 +282,4 @@ class HealCritical(Ruling, frozen=True, tag="heal_critical"):
     """Its key or its name."""
 
 
-COMMANDS: tuple[type[Command], ...] = (*commands_in(globals()), EditSheet, HandItem)
+COMMANDS: tuple[type[Command], ...] = (*commands_in(globals()), EditSheet, HandItem, *FREE_COMMANDS)

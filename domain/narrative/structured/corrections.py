@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import asdict, replace
 
 from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Figures, Refusal
+from tiltyard.domain.narrative.free.commands import RollDice
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES
 from tiltyard.domain.narrative.structured.state import Game
@@ -15,7 +16,7 @@ from tiltyard.events.narrative.standing import Injury
 from tiltyard.events.narrative.structured import driving, scene, turns
 from tiltyard.events.table import Enrolled
 
-_AIMED = (cmd.Attack, cmd.Argue, cmd.Check, cmd.Improvise, cmd.Activate, cmd.Maneuver)
+_AIMED = (cmd.Attack, cmd.Argue, cmd.Check, cmd.Improvise, cmd.Activate, cmd.Maneuver, RollDice)
 _MISSING_DICE = {
     "boost": Modifier(name="A missing die", boost=1),
     "setback": Modifier(name="A missing die", setback=1),

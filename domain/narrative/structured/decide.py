@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from tiltyard.domain.engine.api import Command, Declaration, HandItem, Refusal
+from tiltyard.domain.narrative.dice.symbols import symbols_left
+from tiltyard.domain.narrative.free import rolls as free_rolls
 from tiltyard.domain.narrative.sheets.editing import EditSheet
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import (
@@ -18,13 +20,16 @@ from tiltyard.domain.narrative.structured.rules import (
     spending,
     upkeep,
 )
-from tiltyard.domain.narrative.structured.rules.menu import menu, symbols_left
+from tiltyard.domain.narrative.structured.rules.menu import menu
 from tiltyard.domain.narrative.structured.state import Game, P, in_sight
 from tiltyard.events.narrative.checks import ChanceClosed, Half
 from tiltyard.events.narrative.standing import Combatant
 
 
 def decide(play: P, command: Command) -> None:
+    if decide_freely := free_rolls.HANDLERS.get(type(command)):
+        decide_freely(play, command)
+        return
     if not isinstance(command, Declaration):
         _BY_THE_GM[type(command)](play, command)
     elif handler := _UPKEEP.get(type(command)):

@@ -97,6 +97,8 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     ),
     effects.BoostsCollected: lambda g, e: replace(g, passed={c: n for c, n in g.passed.items() if c not in e.givers}),
     checks.SpendingOpened: lambda g, e: replace(g, roll=e.roll, rolls=g.rolls + 1, bought=(), wounding_hits=0),
+    checks.FreeSymbolsLeft: lambda g, e: replace(g, free_rolls={**g.free_rolls, e.roll.combatant: e}),
+    checks.FreeSymbolsSpent: _unchanged,
     harm.Healed: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),
     harm.MinionsCounted: lambda g, e: _person(g, e.combatant, standing=e.standing),
     harm.CameTo: lambda g, e: _person(g, e.combatant, out=""),

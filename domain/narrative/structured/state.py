@@ -5,7 +5,7 @@ from msgspec import Struct
 from tiltyard.domain.engine.api import Play, Refusal, suggest
 from tiltyard.domain.narrative.scene import Ride
 from tiltyard.domain.narrative.structured.setup import Switches
-from tiltyard.events.narrative.checks import ChanceGiven, CheckRolled
+from tiltyard.events.narrative.checks import ChanceGiven, CheckRolled, FreeSymbolsLeft
 from tiltyard.events.narrative.sheets import Band, Facet, Kind, Modifier, Options
 from tiltyard.events.narrative.standing import Combatant, Roll, Slot
 
@@ -70,6 +70,8 @@ class Game(Struct, frozen=True):
     """The free maneuvers and attacks that wait to be taken or declined, in order."""
     attack: LatestAttack | None = None
     """For as long as the GM can move it to another target."""
+    free_rolls: dict[str, FreeSymbolsLeft] = {}
+    """By roller, the symbols of their latest roll that no prompt called for. Nothing waits for these."""
 
     def who(self, combatant: str) -> Combatant:
         return self.people.get(combatant) or self.hidden[combatant]

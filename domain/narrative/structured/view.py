@@ -15,6 +15,7 @@ from tiltyard.domain.narrative.defense import defense_of, soak_of
 from tiltyard.domain.narrative.dice.faces import assemble
 from tiltyard.domain.narrative.dice.pools import dice_of
 from tiltyard.domain.narrative.effects import effects_on
+from tiltyard.domain.narrative.free.spending import Unspent, unspent
 from tiltyard.domain.narrative.gear import UNARMED, arms_of
 from tiltyard.domain.narrative.structured.prompts.reference import REFERENCE, Reference
 from tiltyard.domain.narrative.structured.rules.budget import Budget, budget_of
@@ -143,6 +144,8 @@ class GameView(Struct, frozen=True):
     vehicles: dict[str, VehicleCard]
     chase: ChaseCard | None
     reference: Reference
+    free_rolls: dict[str, Unspent]
+    """By roller, each free roll that has symbols left."""
 
 
 class Secrets(Struct, frozen=True):
@@ -192,6 +195,7 @@ def view(game: Game, screen: bool) -> GameView:
         },
         ChaseCard(chase.fleeing, chase.gap, GAPS) if chase else None,
         REFERENCE,
+        unspent(game) if game.free_rolls else {},
     )
 
 

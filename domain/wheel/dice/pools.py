@@ -1,6 +1,7 @@
 """The dice that a character rolls for an ability, and the penalties that come with them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -99,14 +100,20 @@ def related_die(conflict: Conflict, who: str, skill: str) -> Reason:
     return Reason("related", dice if exponent else 0, note=title(skill))
 
 
-def use_up_modifiers(play: Play[C], who: str, tested: Sequence[str], acted: bool = False) -> None:
+def use_up_modifiers(
+    play: Play[C],
+    who: str,
+    tested: Sequence[str],
+    acted: bool = False,
+    spared: Callable[[Modifier], bool] = lambda modifier: False,
+) -> None:
     """Ends those that were for the next test, if they bore on an ability in `tested`, and those for the next action."""
     modifiers = play.game.fighters[who].modifiers
     if not modifiers:
         return
     used = [
         each
-        for each in modifiers
+        for each in filterfalse(spared, modifiers)
         if (each.lasts == "action" and acted)
         or (each.lasts == "test" and any(_touches(each, ability, acted) for ability in tested))
     ]

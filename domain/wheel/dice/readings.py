@@ -35,7 +35,7 @@ def _divisor(options: Options, pool: Pool, other: Pool) -> int:
     return options.unskilled_factor if halved else 1
 
 
-def _obstacle(options: Options, reading: Reading, pool: Pool) -> tuple[int, tuple[Reason, ...]]:
+def obstacle_of(options: Options, reading: Reading, pool: Pool) -> tuple[int, tuple[Reason, ...]]:
     base, reasons = sum([reason.amount for reason in reading.reasons]), reading.reasons
     if pool.kind == "unskilled":
         reasons += (Reason("unskilled_ob", base * (options.unskilled_factor - 1)),)
@@ -47,7 +47,7 @@ def chance(options: Options, reading: Reading, pools: Mapping[str, Pool]) -> int
     """The chance of passing, in percent."""
     pool = pools[reading.key]
     if not reading.against:
-        return odds.standard(pool, _obstacle(options, reading, pool)[0])
+        return odds.standard(pool, obstacle_of(options, reading, pool)[0])
     other = pools[reading.against]
     return odds.versus(pool, other, (_divisor(options, pool, other), _divisor(options, other, pool)), reading.needs)
 
@@ -56,7 +56,7 @@ def read(options: Options, reading: Reading, rolls: Mapping[str, Roll]) -> Outco
     roll = rolls[reading.key]
     pool = roll.pool
     if not reading.against:
-        obstacle, reasons = _obstacle(options, reading, pool)
+        obstacle, reasons = obstacle_of(options, reading, pool)
         over = roll.successes - obstacle
         likely = odds.standard(pool, obstacle)
         return Outcome(roll, roll.successes, obstacle, over >= 0, likely, max(over, 0), None, reasons)

@@ -43,8 +43,10 @@ def result(event: Event) -> object:
             return event.combatant, event.outcome.passed, event.worn
         case wheel_ev.SteelTested():
             return event.combatant, event.hesitation
-        case wheel_ev.CheckResolved():
+        case wheel_ev.CheckResolved() | wheel_ev.FreeTestRolled():
             return event.combatant, event.outcome.passed
+        case wheel_ev.FreePoolRolled() | wheel_ev.FreeRollMended():
+            return event.combatant, event.roll.successes
         case wheel_ev.DamageApplied():
             return event.combatant, event.wound
     return None if isinstance(event, _WORKING) else event

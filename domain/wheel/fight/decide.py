@@ -10,6 +10,7 @@ from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight import corrections
 from tiltyard.domain.wheel.fight.rules import forfeits, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P
+from tiltyard.domain.wheel.free import rolls as free_rolls
 from tiltyard.domain.wheel.rulings import add_modifier, recover, remove_modifier
 from tiltyard.domain.wheel.sheets.upkeep import hand_item
 from tiltyard.events.wheel.events import ChoicesWithdrawn
@@ -23,6 +24,7 @@ _IN_TURN: Handlers = {
     cmd.Forfeit: forfeits.forfeit,
     cmd.KeepScript: forfeits.keep_script,
     cmd.Choose: choices.choose,
+    **free_rolls.HANDLERS,
 }
 _INTERRUPTING: Handlers = {
     wheel_cmd.Surrender: roster.surrender,

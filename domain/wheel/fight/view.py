@@ -13,13 +13,14 @@ from tiltyard.domain.wheel.character.profiles import COVERS
 from tiltyard.domain.wheel.character.ratings import SEVERITIES
 from tiltyard.domain.wheel.character.sheet import ArmorEntry, Place, WeaponEntry
 from tiltyard.domain.wheel.character.skills import FIGHTING_SKILLS
-from tiltyard.domain.wheel.commands import AddModifier, Consequence, Improvise
+from tiltyard.domain.wheel.commands import AddModifier, Consequence, Improvise, RollDice
 from tiltyard.domain.wheel.fight.book import LABELS
 from tiltyard.domain.wheel.fight.commands import Adjust
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, STANCE_COUNTS_AS, Action
 from tiltyard.domain.wheel.fight.rules.cells import cell_at
 from tiltyard.domain.wheel.fight.state import Fight, Pair, Phase
+from tiltyard.domain.wheel.free.rolls import ArthaOffer, offers
 from tiltyard.domain.wheel.state import Progress
 from tiltyard.events.codec import encode
 from tiltyard.events.wheel.characters import Artha, Fighter, Location, Profile, Stance
@@ -27,7 +28,7 @@ from tiltyard.events.wheel.fight import Act
 from tiltyard.events.wheel.moves import Move
 from tiltyard.events.wheel.options import Options, Severity
 
-_FIELDS = describe_fields(Move, WeaponEntry, ArmorEntry, Artha, Adjust, AddModifier, Improvise, Consequence)
+_FIELDS = describe_fields(Move, WeaponEntry, ArmorEntry, Artha, Adjust, AddModifier, Improvise, Consequence, RollDice)
 
 
 class Reference(Struct, frozen=True):
@@ -69,6 +70,8 @@ class FightView(Struct, frozen=True):
     acts: dict[str, Act]
     """Of the latest slot."""
     reference: Reference
+    free_rolls: dict[str, ArthaOffer]
+    """By who made it, each free roll on which artha can still be spent."""
 
 
 def view(fight: Fight, screen: bool) -> FightView:
@@ -84,6 +87,7 @@ def view(fight: Fight, screen: bool) -> FightView:
         fight.apart,
         fight.acts,
         _reference(encode(fight.options)),
+        offers(fight),
     )
 
 

@@ -8,6 +8,7 @@ from tiltyard.domain.engine.api import Citation, Event, Names, Reason, Rule
 from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.text import rolls
 from tiltyard.domain.wheel.text.story import modifier_words
+from tiltyard.events.base import GM
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.rolls import Outcome
 
@@ -46,6 +47,11 @@ class Explainer(Struct, frozen=True):
                 return [*self.test(outcome, names, failure), *self.cite("hesitation")]
             case ev.SteelTested(outcome=outcome) | ev.CheckResolved(outcome=outcome):
                 return self.test(outcome, names)
+            case ev.FreeTestRolled(outcome=outcome) | ev.FreeRollMended(now=Outcome() as outcome):
+                is_tie = outcome.against and outcome.total == outcome.obstacle
+                return [*self.test(outcome, {GM: "The GM", **names}), *self.cite("tie" if is_tie else "")]
+            case ev.FreePoolRolled(roll=roll) | ev.FreeRollMended(roll=roll):
+                return [*rolls.roll_lines(roll, {GM: "The GM", **names}, self.source_of), *self.cite("exponent")]
             case ev.RollShown(roll=roll):
                 return rolls.roll_lines(roll, names, self.source_of)
             case ev.FighterEntered(profile=profile):

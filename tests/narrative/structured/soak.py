@@ -119,6 +119,9 @@ def play(seed):
     for who, neighbour in pairwise(game.view().names) if meddling else ():
         game.gm("edit_sheet", combatant=who, gear={"add": ["Trophy"]})
         game.gm("hand_item", combatant=who, target=neighbour, item="Trophy")
+        game.do(who, "roll_dice", pool="yyyy")
+        with suppress(Refusal):
+            game.send(game.table.seat_of(who), {"type": "spend_symbols", "option": "words"})
     return game
 
 

@@ -39,7 +39,7 @@ function order(scene) {
   return card(
     {
       class: "st-order",
-      title: round ? `Round ${round}` : "Before initiative",
+      title: round ? `Round ${round}` : scene.view.party_table ? "Story points" : "Before initiative",
       aside: h("p.st-points", icon("star"), spoken("Story points:"), `Players ${players} · GM ${gm}`),
     },
     slots.length > 0 && !ending && h("ol.st-slots", { "aria-label": "Initiative slots" }, slots),
@@ -93,8 +93,9 @@ export function board(scene) {
   const { live } = scene;
   const afoot = game.kind === "combat";
   const vehicles = game.kind === "debate" ? [] : Object.keys(game.vehicles);
-  // On a laptop the story is in sight, and a spend prompt shows its own roll.
-  const roll = !live?.prompts.some(({ detail }) => detail?.type === "spend") && latestCheck(scene);
+  // On a laptop the story is in sight. A spend prompt and the party's table show their own rolls.
+  const isShown = scene.view.party_table || live?.prompts.some(({ detail }) => detail?.type === "spend");
+  const roll = !isShown && latestCheck(scene);
   return [
     order(scene),
     roll && card({ title: "Latest roll", class: "phone-only" }, roll),

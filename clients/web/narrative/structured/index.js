@@ -46,6 +46,8 @@ export default {
   board,
   tools,
   upkeep: () => import("../upkeep.js"),
+  roller: () => import("../roller.js"),
+  hasOpenRolls: ({ game }) => Object.keys(game.free_rolls).length > 0,
   amendments: () => import("./amendments.js"),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
 

@@ -211,6 +211,20 @@ export interface Commands {
   remove_modifier: { type: "remove_modifier"; combatant: string; name: string; text?: string };
   retarget: { type: "retarget"; target: string; text?: string; commit?: number | null };
   reveal: { type: "reveal"; combatant: string; text?: string };
+  roll_dice: {
+    type: "roll_dice";
+    pool?: string | null;
+    skill?: string | null;
+    difficulty?: number | null;
+    characteristic?: "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower" | null;
+    target?: string | null;
+    against?: string | null;
+    combatant?: string | null;
+    modifiers?: Modifier[];
+    story_point?: boolean;
+    private?: boolean;
+    text?: string;
+  };
   roll_die: {
     type: "roll_die";
     combatant: string;
@@ -221,6 +235,16 @@ export interface Commands {
   second_slot: { type: "second_slot"; combatant: string; text?: string };
   set_environment: { type: "set_environment"; modifier: Modifier; text?: string };
   spend: { type: "spend"; combatant: string; option: string; target?: string; times?: number; special?: boolean; text?: string };
+  spend_symbols: {
+    type: "spend_symbols";
+    option: string;
+    half?: "advantage" | "threat";
+    roll?: number | null;
+    target?: string;
+    times?: number;
+    special?: boolean;
+    text?: string;
+  };
   spend_threat: {
     type: "spend_threat";
     combatant: string;
@@ -232,6 +256,7 @@ export interface Commands {
   };
   story_point: { type: "story_point"; combatant: string; target?: string | null; text?: string };
   stunt: { type: "stunt"; combatant: string; modifiers?: Modifier[]; text?: string };
+  upgrade_difficulty: { type: "upgrade_difficulty"; target: string; text?: string };
 }
 export type Critical = { roll: number; characteristic?: "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower" | null };
 export interface Details {
@@ -269,7 +294,7 @@ export interface Events {
   CheckRolled: {
     type: "CheckRolled";
     combatant: string;
-    purpose: "argument" | "attack" | "chase" | "improvised" | "initiative" | "mount" | "recovery" | "skill" | "stunt";
+    purpose: "argument" | "attack" | "chase" | "free" | "improvised" | "initiative" | "mount" | "recovery" | "skill" | "stunt";
     skill: string;
     pool: string;
     faces: string[];
@@ -325,6 +350,17 @@ export interface Events {
   Engaged: { type: "Engaged"; combatant: string; target: string };
   FellProne: { type: "FellProne"; combatant: string };
   FieldHeld: { type: "FieldHeld"; side: string | null };
+  FreeSymbolsLeft: { type: "FreeSymbolsLeft"; roll: Roll; number: number; round: number };
+  FreeSymbolsSpent: {
+    type: "FreeSymbolsSpent";
+    combatant: string;
+    symbol: "advantage" | "despair" | "threat" | "triumph";
+    amount: number;
+    option: string;
+    label: string;
+    rule: string;
+    times?: number;
+  };
   GapShifted: { type: "GapShifted"; gap: number; was: number; reasons: Reason[] };
   Healed: { type: "Healed"; combatant: string; amount: number; track: "strain" | "wounds"; total: number; rule: string };
   Incapacitated: { type: "Incapacitated"; combatant: string; why: "" | "dead" | "gave_in" | "strain" | "wounds" };
@@ -443,6 +479,7 @@ export type GameView = {
   vehicles: Record<string, VehicleCard>;
   chase: ChaseCard | null;
   reference: Reference;
+  free_rolls: Record<string, Unspent>;
 };
 export type Injury = {
   roll: number;
@@ -471,6 +508,7 @@ export type LastingModifier = {
   characteristics?: ("agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower")[];
   condition?: "" | "disoriented" | "immobilized" | "staggered";
 };
+export type Line = { option: string; cost: number; label: string; target: string; most: number; rule: string };
 export type LinesChange = { add?: string[]; remove?: string[] };
 export type ManeuverForm = { label: string; does: string; fields: string[] };
 export type Modifier = {
@@ -541,6 +579,7 @@ export type Profile = {
 };
 export type Proof = { seq: number; salt: string };
 export type Purchase = [words: string, times: number];
+export type Purse = { half: "advantage" | "threat"; left: number; special: number; lines: Line[] };
 export type ReadyDice = { pool: string; sources: Source[]; odds: Odds; choice: number };
 export type Reason = { rule: string; amount?: number; of?: string; note?: string };
 export type Reference = {
@@ -646,6 +685,7 @@ export type StructuredSetup = {
   name?: string;
   rules: string;
   start?: boolean;
+  party_table?: boolean;
   typed_dice?: boolean;
   slow?: boolean;
   deadline?: number;
@@ -679,6 +719,7 @@ export type Switches = {
 };
 export type Symbols = { combatant: string; advantage: number; triumph: number; threat: number; despair: number };
 export type Turn = { round: number; free_maneuvers: number; actions?: number; actions_used?: number; maneuvers?: number };
+export type Unspent = { number: number; purses: Purse[] };
 export type Use = { times?: number; prepared?: number; ready?: number; empty?: boolean; damaged?: number };
 export type Vehicle = {
   id: string;

@@ -85,11 +85,29 @@ function recap(table) {
   );
 }
 
+/** Tables whose GM is taking the party back, so that a second tap does nothing. @type {WeakSet<Session>} */
+const leaving = new WeakSet();
+
+/** @param {Session} table */
+async function backToTheParty(table) {
+  leaving.add(table);
+  try {
+    await table.ask({ type: "next", encounter: { name: "Between fights", party_table: true, combatants: [] } });
+    table.moveTo();
+  } catch (error) {
+    toast(/** @type {Error} */ (error).message);
+  }
+  leaving.delete(table);
+}
+
 /** @param {Session} table */
 function outcome(table) {
   const { ending, status, next, sides } = table.view;
   if (!ending) return null;
   const goOn = () => startNext(table).catch((error) => toast(error.message));
+  const goBack = () => backToTheParty(table);
+  const leadsOn = table.gm && !next;
+  const hasTable = Boolean(table.rules.roller) && Object.keys(table.view.seats).length > 1;
   const winners = Object.keys(sides).filter((id) => sides[id] === ending.winner);
   return card(
     { class: "outcome" },
@@ -110,7 +128,10 @@ function outcome(table) {
     ),
     h(
       "div.wrap",
-      table.gm && !next && button("Next encounter", goOn, { kind: "primary", icon: "next" }),
+      leadsOn &&
+        hasTable &&
+        button("Back to the party's table", goBack, { kind: "primary", icon: "people", disabled: leaving.has(table) }),
+      leadsOn && button("Next encounter", goOn, { kind: hasTable ? "" : "primary", icon: "next" }),
       button("Replay", () => table.replay(1), { icon: "play" }),
       button("Check this fight", () => openCheck(table), { icon: "shield" }),
       table.gm && status === "ended" && button(OPEN.label, () => table.use(OPEN), { icon: OPEN.icon }),

@@ -5,6 +5,7 @@ import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
 import { button, spoken } from "../../kit/parts.js";
 import { countdown } from "../../kit/time.js";
+import { mayRoll, openFreeRoll } from "../evening/loading.js";
 import { seatCrest, openPeople } from "./people.js";
 
 /** As it reads within a sentence. @param {Session} table @param {string} seat */
@@ -35,7 +36,8 @@ function state(table) {
   if (view.ending)
     return ["flag", view.status === "opened" ? "Over, and every secret is open" : "The encounter is over"];
   if (view.paused) return ["pause", "Play is paused"];
-  return ["clock", waitingFor(table) || "Waiting for a second side"];
+  if (view.party_table && !waitingFor(table)) return ["people", "Nobody has a turn"];
+  return ["clock", waitingFor(table) || "Waiting for the GM to add someone"];
 }
 
 /** Starts the page's title, so that a tab in the background shows it. @param {Session} table */
@@ -88,6 +90,14 @@ export function turnStrip(table) {
             icon: "undo",
             "aria-label": "Take back",
           }),
+    !down &&
+      !table.view.party_table &&
+      mayRoll(table) &&
+      button(h("span.laptop-only", "Free roll"), () => openFreeRoll(table), {
+        kind: "small quiet",
+        icon: "dice",
+        "aria-label": "Free roll",
+      }),
     !down &&
       button(
         [

@@ -112,7 +112,9 @@ function bouts({ view: { game, control }, seat }) {
     group.includes(seat) && control[seat] === seat ? -1 : everyone.indexOf(group[0]);
   return {
     groups: groups.sort((a, b) => rank(a) - rank(b)),
-    rest: everyone.filter((who) => !groups.flat().includes(who)).sort((a, b) => out(a) - out(b)),
+    rest: everyone
+      .filter((who) => !groups.flat().includes(who))
+      .sort((a, b) => out(a) - out(b) || Number(b === seat) - Number(a === seat)),
   };
 }
 

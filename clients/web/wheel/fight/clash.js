@@ -157,6 +157,8 @@ export function clashCard(scene) {
 export function storyLine(event, text) {
   const cell = event.type === "ActionResolved" ? event.cell : undefined;
   if ("outcome" in event && event.outcome) return h("div", h("p", text), testLine(event.outcome, cell));
+  if (event.type === "FreeRollMended" && event.now) return h("div", h("p", text), testLine(event.now));
+  if (event.type === "FreePoolRolled") return h("div", h("p", text), rollDice(event.roll));
   if (event.type === "ActionResolved" && !event.follows) return h("p.hint", text);
   if (["ScriptLocked", "ScriptUnlocked", "ScriptKept"].includes(event.type)) return h("p.hint", text);
   if (event.type === "ExchangeBegan") return h("h3.chapter", text);

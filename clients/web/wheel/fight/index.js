@@ -25,6 +25,8 @@ export default {
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
   tools: (table, combatant) => gmTools()?.tools(table, combatant) ?? [],
   upkeep: () => import("../setup/upkeep.js"),
+  roller: () => import("../roller.js"),
+  hasOpenRolls: ({ game }) => Object.keys(game.free_rolls).length > 0,
   amendments: () => import("./amendments.js"),
 
   prompts(table, prompts) {

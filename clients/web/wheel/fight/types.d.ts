@@ -1,6 +1,9 @@
 // The table's types, for a Fight!. The server's own are in wire.d.ts.
 import type * as table from "../../types.js";
-import type { Details, Reference, RuleSet } from "./wire.js";
+import type { Details, DraftCheck, Reference, RuleSet as OnTheWire } from "./wire.js";
+
+/** A Fight!'s own panels weigh only drafts. A free roll is weighed by the game system's. */
+type RuleSet = Omit<OnTheWire, "weighed"> & { weighed: DraftCheck };
 
 export type * from "./wire.js";
 export type { Child, Doc } from "../../types.js";

@@ -25,6 +25,7 @@ export type ArmorEntry = {
   lost?: number;
 };
 export type Artha = { fate: number; persona: number; deeds: number };
+export type ArthaOffer = { number: number; spender: string; roll: Roll; outcome: Outcome | null; picks: Pick[] };
 export type Bar = { code: string; message: string; waivable: boolean };
 export type Change = { what: string; was: string; now: string };
 export interface Commands {
@@ -130,7 +131,26 @@ export interface Commands {
   };
   remove_combatant: { type: "remove_combatant"; combatant: string; text?: string };
   remove_modifier: { type: "remove_modifier"; combatant: string; name: string; text?: string };
+  roll_dice: {
+    type: "roll_dice";
+    pool?: string | null;
+    ability?: string | null;
+    ob?: number | null;
+    target?: string | null;
+    against?: string | null;
+    combatant?: string | null;
+    dice?: number;
+    helpers?: string[];
+    related?: string[];
+    unskilled?: boolean;
+    open_ended?: boolean;
+    persona?: number;
+    deeds?: boolean;
+    private?: boolean;
+    text?: string;
+  };
   script: { type: "script"; combatant: string; volleys: Move[][]; text?: string };
+  spend_artha: { type: "spend_artha"; artha: "deeds" | "fate" | "none"; roll?: number | null; text?: string };
   standing_script: { type: "standing_script"; combatant: string; volleys?: Move[][]; text?: string };
   surrender: { type: "surrender"; combatant: string; text?: string };
   unlock: { type: "unlock"; combatant: string; text?: string };
@@ -238,6 +258,10 @@ export interface Events {
   FighterRemoved: { type: "FighterRemoved"; combatant: string };
   FlightDeclared: { type: "FlightDeclared"; combatant: string; fleeing?: boolean };
   ForfeitsOffered: { type: "ForfeitsOffered"; combatants: string[] };
+  FreePoolRolled: { type: "FreePoolRolled"; combatant: string; roll: Roll };
+  FreeRollLeft: { type: "FreeRollLeft"; combatant: string; number: number; left?: LeftOpen | null };
+  FreeRollMended: { type: "FreeRollMended"; combatant: string; roll: Roll; now?: Outcome | null };
+  FreeTestRolled: { type: "FreeTestRolled"; combatant: string; outcome: Outcome };
   GotUp: { type: "GotUp"; combatant: string };
   HesitationBegan: { type: "HesitationBegan"; combatant: string; reaction: "fall" | "run" | "stand" | "swoon" };
   HitLanded: {
@@ -296,6 +320,7 @@ export type FightSetup = {
   name?: string;
   rules: string;
   start?: boolean;
+  party_table?: boolean;
   typed_dice?: boolean;
   slow?: boolean;
   deadline?: number;
@@ -314,6 +339,7 @@ export type FightView = {
   apart: string[];
   acts: Record<string, Act>;
   reference: Reference;
+  free_rolls: Record<string, ArthaOffer>;
 };
 export type Fighter = {
   wounds: ("light" | "midi" | "mortal" | "severe" | "superficial" | "traumatic")[];
@@ -334,6 +360,7 @@ export type Fighter = {
   out: "" | "dying" | "fled" | "incapacitated" | "locked" | "surrendered" | "swooned";
 };
 export type LastingModifier = { name: string; dice?: number; ob?: number; ability?: string | null };
+export type LeftOpen = { number: number; exchange: number; roll: Roll; against?: Roll | null; obstacle?: number | null };
 export type Limits = {
   barred: Record<string, string>;
   targets: string[];
@@ -448,6 +475,7 @@ export type Pattern = {
   hands: 1 | 2;
 };
 export type Pick = { id: string; label: string; odds?: number | null };
+export type Plan = { pool: Pool; against: Pool | null; obstacle: number | null; odds: number | null };
 export type Pool = {
   combatant: string;
   ability: string;
@@ -501,7 +529,7 @@ export type Roll = { pool: Pool; faces: number[]; successes: number; more?: Thro
 export interface RuleSet {
   view: FightView;
   secrets: Secrets | null;
-  weighed: DraftCheck | null;
+  weighed: DraftCheck | Plan | null;
   setup: FightSetup;
   command: Commands[keyof Commands];
   event: Events[keyof Events];

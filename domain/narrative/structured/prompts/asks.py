@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, Reason, Refusal, count
+from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, FreeCommand, Reason, Refusal, count
 from tiltyard.domain.narrative.attack import plan_attack
 from tiltyard.domain.narrative.dice.faces import assemble
 from tiltyard.domain.narrative.dice.odds import Odds, odds_of
+from tiltyard.domain.narrative.dice.symbols import SPECIAL, symbols_left
+from tiltyard.domain.narrative.free import rolls as free_rolls
+from tiltyard.domain.narrative.free.commands import RollDice
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.prompts import choices
@@ -23,7 +26,7 @@ from tiltyard.domain.narrative.structured.prompts.details import (
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, order, spending
 from tiltyard.domain.narrative.structured.rules.abilities import may_upgrade_own_check
 from tiltyard.domain.narrative.structured.rules.budget import budget_of, immobilized_objection
-from tiltyard.domain.narrative.structured.rules.menu import menu, symbols_left
+from tiltyard.domain.narrative.structured.rules.menu import menu
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative.checks import Half
 from tiltyard.events.narrative.standing import Combatant
@@ -99,6 +102,10 @@ def _asked(game: Game, ask: Ask) -> Combatant:
 
 
 def weigh(game: Game, ask: Ask, command: Command) -> Dice | None:
+    if isinstance(command, RollDice):
+        return Dice(*_dice(free_rolls.weigh(game, ask.combatant, command, ask.kind == "playing").reasons))
+    if isinstance(command, FreeCommand):
+        return None
     who = _asked(game, ask)
     match command:
         case cmd.Attack():
@@ -154,7 +161,7 @@ def _chance(game: Game, ask: Ask) -> AnyPrompt:
 def _spending(game: Game, ask: Ask, half: Half) -> AnyPrompt:
     roll = game.roll
     assert roll is not None
-    (left, special), rare = symbols_left(roll, half), spending.SPECIAL[half].capitalize()
+    (left, special), rare = symbols_left(roll, half), SPECIAL[half].capitalize()
     lines, spend = menu(game, roll, half), spending.COMMAND[half]
     ready: list[Choice[Command]] = []
     for line in lines:

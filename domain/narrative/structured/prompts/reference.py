@@ -8,8 +8,8 @@ from tiltyard.domain.engine.api import Fields, describe_fields
 from tiltyard.domain.narrative.character.sheet import TIER_FIELDS
 from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS
 from tiltyard.domain.narrative.dice.faces import LETTERS
+from tiltyard.domain.narrative.dice.pools import DIFFICULTIES
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.rules.checks import DIFFICULTIES
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS
 from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES, SCENE_VALUES, VEHICLE_VALUES
 from tiltyard.domain.narrative.structured.setup import Switches

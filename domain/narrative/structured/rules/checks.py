@@ -10,7 +10,9 @@ from tiltyard.domain.narrative.character.skills import OPPOSED_BY
 from tiltyard.domain.narrative.dice.pools import (
     Plan,
     dice_of,
+    difficulty,
     open_spending,
+    opposition,
     plain_plan,
     plan_check,
     roll_check,
@@ -27,22 +29,14 @@ from tiltyard.events.narrative.checks import CheckRolled
 from tiltyard.events.narrative.sheets import Facet, Modifier
 from tiltyard.events.narrative.standing import Combatant
 
-DIFFICULTIES = ("Simple", "Easy", "Average", "Hard", "Daunting", "Formidable")
 CROWDS = ((5, 2), (15, 3), (50, 4))
 """Up to so many listeners, so much difficulty. More are 5."""
 DEEP_FACETS: tuple[Facet, ...] = ("desire", "fear")
 
 
-def difficulty(dice: int) -> list[Reason]:
-    return [Reason("difficulty", dice, "difficulty", DIFFICULTIES[min(dice, 5)])] if dice else []
-
-
 def plan_skill(game: Game, who: Combatant, command: cmd.Check | cmd.Improvise) -> Plan:
     if command.target:
-        opponent = in_sight(game, command.target)
-        skill = command.against or OPPOSED_BY.get(command.skill, command.skill)
-        resists = training(opponent, skill, command.characteristic if skill == command.skill else None)
-        against = list(dice_of(resists, opponent.profile.name))
+        against = opposition(in_sight(game, command.target), command.skill, command.against, command.characteristic)
     elif command.against:
         raise Refusal("unknown_target", "`against` is the skill of an opponent: name them in `target`.")
     else:

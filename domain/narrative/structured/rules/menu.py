@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-from msgspec.structs import replace
-
 from tiltyard.domain.narrative.character.figures import has
 from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.defense import defense_of
+from tiltyard.domain.narrative.dice import symbols
+from tiltyard.domain.narrative.dice.symbols import MOST_TIMES, ONLY_SPECIAL, Line
 from tiltyard.domain.narrative.effects import effects_on
 from tiltyard.domain.narrative.gear import UNARMED, Arm, arm_named
 from tiltyard.domain.narrative.grammar import the
@@ -16,31 +15,9 @@ from tiltyard.domain.narrative.structured.state import Game, allies, foes
 from tiltyard.events.narrative.checks import Half
 from tiltyard.events.narrative.standing import Combatant, Roll
 
-MOST_TIMES = 200
-ONLY_SPECIAL = 0
-"""The cost of a line that only a Triumph or Despair buys."""
 BENEFITS = ("aim", "cover", "stance", "evade")
 """The keys of the effects that threat can take away."""
 AFFLICTIONS = {"burn": "burning", "concussive": "staggered", "ensnare": "immobilized", "disorient": "disoriented"}
-
-
-class Line(Struct, frozen=True):
-    option: str
-    cost: int
-    """In advantage or threat. One Triumph or Despair pays for any line."""
-    label: str
-    target: str = ""
-    most: int = 1
-    rule: str = "spending"
-
-    def times_for(self, symbols: int) -> int:
-        """How often so much advantage or threat would pay for it."""
-        return symbols // self.cost if self.cost else 0
-
-
-def symbols_left(roll: Roll, half: Half) -> tuple[int, int]:
-    """The ordinary symbols left, and the special ones."""
-    return (roll.advantage, roll.triumph) if half == "advantage" else (roll.threat, roll.despair)
 
 
 def lines(game: Game, roll: Roll, half: Half) -> Iterator[Line]:
@@ -64,13 +41,7 @@ def lines(game: Game, roll: Roll, half: Half) -> Iterator[Line]:
 
 
 def menu(game: Game, roll: Roll, half: Half) -> list[Line]:
-    """The lines that can be paid for, each with the most times that it can."""
-    left, special = symbols_left(roll, half)
-    return [
-        replace(line, most=min(line.most, most))
-        for line in lines(game, roll, half)
-        if (most := line.times_for(left) + special)
-    ]
+    return symbols.affordable(lines(game, roll, half), roll, half)
 
 
 def _weapon(game: Game, roll: Roll, arm: Arm, target: Combatant | None) -> Iterator[Line]:
@@ -103,21 +74,18 @@ def _weapon(game: Game, roll: Roll, arm: Arm, target: Combatant | None) -> Itera
 
 def _for_own_side(game: Game, who: Combatant) -> Iterator[Line]:
     friends = allies(game, who)
-    if who.strain:
-        yield Line("heal_strain", 1, "heal 1 strain", most=who.strain)
+    yield from symbols.healing(who)
     if friends:
         yield Line("boost_next", 1, "a boost for the next ally to act", most=10)
     turn = who.turn
     if turn and turn.maneuvers + turn.free_maneuvers < game.options.maneuver_limit and not has(who, "immobilized"):
         yield Line("maneuver", 2, "a maneuver")
-    for ally in (who, *friends):
-        yield Line("boost_ally", 2, f"a boost for {ally.profile.name}", ally.profile.id, 10)
+    yield from symbols.boosts((who, *friends))
     if game.kind in ("combat", "driving") and "defense" not in game.bought:
         yield Line("defense", 3, "+1 defense through the next turn")
     if game.environment and "ignore_environment" not in game.bought:
         yield Line("ignore_environment", 3, "ignore the environment through the next turn")
-    for ally in (who, *friends):
-        yield Line("upgrade_ally", ONLY_SPECIAL, f"upgrade {the(ally.profile):'s} next check", ally.profile.id, 10)
+    yield from symbols.upgrades((who, *friends))
 
 
 def _against(game: Game, target: Combatant, arm: Arm | None) -> Iterator[Line]:
@@ -133,7 +101,7 @@ def _against(game: Game, target: Combatant, arm: Arm | None) -> Iterator[Line]:
 
 def _threats(game: Game, who: Combatant, arm: Arm | None, target: Combatant | None) -> Iterator[Line]:
     name, side = the(who.profile), (who, *allies(game, who))
-    yield Line("strain", 1, f"1 strain for {name}", most=MOST_TIMES)
+    yield from symbols.straining(who)
     for key in BENEFITS:
         if effect := who.effects.get(key):
             yield Line("lose_benefit", 1, f"{name:loses} {effect.modifier.name}", key)
@@ -143,13 +111,10 @@ def _threats(game: Game, who: Combatant, arm: Arm | None, target: Combatant | No
             yield Line("enemy_maneuver", 2, f"a maneuver for {foe.profile.name}", foe.profile.id)
     if target and not target.out:
         yield Line("boost_target", 2, f"a boost for {target.profile.name}", most=10)
-    for ally in side:
-        yield Line("setback_ally", 2, f"a setback on {the(ally.profile):'s} next check", ally.profile.id, 10)
+    yield from symbols.setbacks(side)
     if not who.prone:
         yield Line("prone", 3, f"{name:falls} prone")
-    for ally in side:
-        label = f"upgrade the difficulty of {the(ally.profile):'s} next check"
-        yield Line("upgrade_side", ONLY_SPECIAL, label, ally.profile.id, 10)
+    yield from symbols.difficulty_upgrades(side)
     if arm and not arm.melee and not arm.use.empty:
         yield Line("out_of_ammo", ONLY_SPECIAL, f"{arm.weapon.name} runs out of ammunition")
     if arm and arm.weapon is not UNARMED:

@@ -1,28 +1,29 @@
 """Paying for a line of the menu, and what it then does."""
 
-from typing import Literal, cast
+from typing import cast
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
+from tiltyard.domain.engine.api import Reason, Refusal
 from tiltyard.domain.narrative import harm
 from tiltyard.domain.narrative.attack import damage_of
+from tiltyard.domain.narrative.dice import symbols
+from tiltyard.domain.narrative.dice.symbols import SPECIAL, Line, symbols_left
 from tiltyard.domain.narrative.effects import afflict, end_effect, on_next_check, start_effect, through_next_turn
 from tiltyard.domain.narrative.gear import SCALE, Arm, arm_named, viciousness
 from tiltyard.domain.narrative.grammar import named_after
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.attacks import land_hit
 from tiltyard.domain.narrative.structured.rules.driving import vehicle_critical
-from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, Line, lines, symbols_left
+from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, lines
 from tiltyard.domain.narrative.structured.state import Game, P
-from tiltyard.events.narrative.checks import ChanceGiven, Half, SpendingClosed, SymbolsSpent
+from tiltyard.events.narrative.checks import ChanceGiven, Half, SpendingClosed
 from tiltyard.events.narrative.effects import BoostPassed, UseMarked
 from tiltyard.events.narrative.harm import MotivationUncovered
 from tiltyard.events.narrative.sheets import Facet, Modifier
 from tiltyard.events.narrative.standing import Combatant, Condition, Effect, Roll
 from tiltyard.events.narrative.structured.turns import ManeuverGained
 
-SPECIAL: dict[Half, Literal["triumph", "despair"]] = {"advantage": "triumph", "threat": "despair"}
 COMMAND: dict[Half, type[cmd.Spend]] = {"advantage": cmd.Spend, "threat": cmd.SpendThreat}
 _USUAL = ("critical", "auto_fire", "linked", "second_weapon", "heal_strain", "boost_next", "strain")
 _USUAL_SPECIAL = ("critical", "upgrade_ally", "upgrade_side")
@@ -55,65 +56,26 @@ def spend(play: P, command: cmd.Spend) -> None:
     if command.option == "done":
         play.emit(SpendingClosed(roll.combatant, half))
     elif command.option == "words":
-        cost = 0 if command.special else command.times
-        _pay(play, roll, half, Line("words", cost, "something in words", rule="spending_words"), 1, command.special)
+        play.emit(*symbols.payments(roll, half, symbols.in_words(command.times, command.special), 1, command.special))
     else:
-        line = _line(play.game, roll, half, command)
-        _pay(play, roll, half, line, command.times, command.special)
+        line = symbols.line_named(list(lines(play.game, roll, half)), command.option, command.target, command.times)
+        play.emit(*symbols.payments(roll, half, line, command.times, command.special))
         who = play.game.people[roll.combatant]
-        take_effect = _spend_threat if half == "threat" else _spend_advantage
-        take_effect(play, who, roll, line, command.times)
-
-
-def _line(game: Game, roll: Roll, half: Half, command: cmd.Spend) -> Line:
-    offered = list(lines(game, roll, half))
-    named = [line for line in offered if line.option == command.option]
-    if not named:
-        hint = suggest(command.option, dict.fromkeys([*[line.option for line in offered], "words", "done"]))
-        raise Refusal("not_on_menu", f"This roll cannot buy {command.option!r}. {hint}")
-    line = next((line for line in named if command.target in ("", line.target)), None)
-    if line is None:
-        hint = suggest(command.target, [line.target for line in named if line.target])
-        raise Refusal("not_on_menu", f"{command.option} is not for {command.target!r}. {hint}")
-    if command.times > line.most:
-        raise Refusal("too_many_times", f"That can be bought {count(line.most, 'time')} at most: {line.label}.")
-    return line
-
-
-def _pay(play: P, roll: Roll, half: Half, line: Line, times: int, special_first: bool) -> None:
-    (left, special), rare = symbols_left(roll, half), SPECIAL[half]
-    by_special = max(times - line.times_for(left), int(special_first))
-    by_ordinary = times - by_special
-    if by_special > special:
-        price = f"{line.cost * times} {half}" if line.cost and not special_first else f"a {rare.capitalize()}"
-        has = f"{left} {half} and {special} {rare.capitalize()}"
-        raise Refusal("cannot_afford", f"That costs {price}, and the roll has {has} left.")
-    # The log counts purchases, and however many triggers go into a critical, it is one.
-    bought, bought_by_special = by_ordinary, by_special
-    if line.option == "critical":
-        bought, bought_by_special = (1, 0) if by_ordinary else (0, 1)
-    if paid := by_ordinary * line.cost:
-        play.emit(SymbolsSpent(roll.combatant, half, paid, line.option, line.label, line.rule, bought))
-    if by_special:
-        play.emit(SymbolsSpent(roll.combatant, rare, by_special, line.option, line.label, line.rule, bought_by_special))
+        if line.option in symbols.COMMON:
+            symbols.take_effect(play, who, line, command.times)
+        else:
+            take_effect = _spend_threat if half == "threat" else _spend_advantage
+            take_effect(play, who, roll, line, command.times)
 
 
 def _spend_advantage(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:
     game, own, rule = play.game, roll.combatant, "spending"
     from_them = named_after(who.profile, "advantage")
     match line.option:
-        case "heal_strain":
-            harm.heal(play, own, "strain", times, rule)
         case "boost_next":
             play.emit(BoostPassed(own, times))
         case "maneuver":
             play.emit(ManeuverGained(own))
-        case "boost_ally":
-            start_effect(
-                play, line.target, on_next_check(game.people[line.target], rule, Modifier(name=from_them, boost=times))
-            )
-        case "upgrade_ally":
-            start_effect(play, line.target, Effect(rule, Modifier(name="Triumph", upgrade=times), once=True))
         case "defense":
             guard = Modifier(name="On guard", melee_defense=1, ranged_defense=1)
             start_effect(play, own, through_next_turn(who, rule, guard))
@@ -187,8 +149,6 @@ def _spend_threat(play: P, who: Combatant, roll: Roll, line: Line, times: int) -
     game, own, rule = play.game, roll.combatant, "spending"
     from_them = named_after(who.profile, "threat")
     match line.option:
-        case "strain":
-            harm.suffer(play, own, "strain", [Reason(rule, times, note="threat")])
         case "lose_benefit":
             end_effect(play, own, line.target, "lost")
         case "enemy_maneuver":
@@ -197,12 +157,8 @@ def _spend_threat(play: P, who: Combatant, roll: Roll, line: Line, times: int) -
             start_effect(
                 play, roll.target, on_next_check(game.people[roll.target], rule, Modifier(name=from_them, boost=times))
             )
-        case "setback_ally":
-            start_effect(play, line.target, Effect(rule, Modifier(name=from_them, setback=times), once=True))
         case "prone":
             harm.knock_down(play, own)
-        case "upgrade_side":
-            start_effect(play, line.target, Effect(rule, Modifier(name="Despair", upgrade_difficulty=times), once=True))
         case option:
             arm = arm_named(game, who, roll.weapon)
             worn = {"empty": True} if option == "out_of_ammo" else {"damaged": arm.use.damaged + 1}

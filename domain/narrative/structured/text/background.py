@@ -12,6 +12,7 @@ from tiltyard.domain.narrative.scene import ride_of
 from tiltyard.domain.narrative.structured.rules.driving import MOST_TRAUMA
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text.story import harm_words, price_words
+from tiltyard.events.base import GM
 from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.standing import Combatant, Track
 from tiltyard.events.narrative.structured import driving, turns
@@ -38,8 +39,9 @@ def background(game: Game, earlier: Sequence[Event], event: Event, names: Names)
             was = getattr(game.who(event.combatant).profile.characteristics, name)
             figure = Figure(was, "before").take(1, "the injury").at_least(min(was, 1))
             return [figure.gives(total, f"{title(name)} is {total}")]
-        case checks.SymbolsSpent() if game.roll:
-            had = getattr(game.roll, event.symbol)
+        case checks.SymbolsSpent():
+            is_free = type(event) is checks.FreeSymbolsSpent
+            had = getattr(game.free_rolls[event.combatant].roll if is_free else game.roll, event.symbol)
             left = Figure(had, "still unspent").take(event.amount, "spent")
             return [left.gives(left.value, f"That leaves {price_words(left.value, event.symbol)}")]
         case effects.EffectStarted(effect=effect) if effect.rule == "burn":
@@ -129,7 +131,7 @@ def _fire(game: Game, earlier: Sequence[Event], damage: int) -> list[str]:
 
 
 def _story_points(game: Game, event: checks.StoryPointsSet) -> list[str]:
-    step = -1 if game.who(event.combatant).profile.control == "player" else 1
+    step = -1 if event.combatant != GM and game.who(event.combatant).profile.control == "player" else 1
     players = Figure(game.story_players, "before").add(step, "the point that changes sides")
     gm = Figure(game.story_gm, "before").add(-step, "the point that changes sides")
     return [

@@ -57,7 +57,7 @@ def _check(event: checks.CheckRolled) -> list[str]:
     lines = [*check_lines(event), cite("net", f"Net {net}:"), *_rules(event.reasons, named=True)]
     if any("grade" in reason.of for reason in event.reasons):
         lines.append(cite("upgrades"))
-    return [*lines, cite(event.purpose)] if event.purpose in ("initiative", "recovery") else lines
+    return [*lines, cite(event.purpose)] if event.purpose in ("initiative", "recovery", "free") else lines
 
 
 def _price(event: checks.SymbolsSpent) -> str:

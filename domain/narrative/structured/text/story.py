@@ -7,6 +7,7 @@ from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, count
 from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.grammar import Subject, named
 from tiltyard.domain.narrative.wording import effect_does, modifier_does, symbols
+from tiltyard.events.base import GM
 from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.structured import driving, scene, turns
 
@@ -50,7 +51,8 @@ def tell(event: Event, names: Names) -> str | None:
     if upkeep := UPKEEP_LINES.get(type(event)):
         return upkeep(event, names)
     line = _LINES.get(type(event))
-    return line(event, named(names, getattr(event, "combatant", "")), names) if line else None
+    combatant = getattr(event, "combatant", "")
+    return line(event, Subject("The GM") if combatant == GM else named(names, combatant), names) if line else None
 
 
 def harm_words(amount: int, event: harm.DamageApplied | harm.StrainSpent | harm.Healed | driving.VehicleDamaged) -> str:
@@ -120,6 +122,8 @@ def _check(event: checks.CheckRolled, name: Subject, names: Names) -> str:
             outcome = f"{name.does('pulls')} it off" if passed else f"{name.does('loses')} control"
             return f"{name:tries} a stunt and {outcome} {rolled}."
     against = f" against {target}" if target else ""
+    if not event.skill:
+        return f"{name:rolls} a pool{against} {rolled}."
     return f"{name:tries} {skill}{against} and {name.does('succeeds' if passed else 'fails')} {rolled}."
 
 
@@ -224,6 +228,7 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
     ),
     checks.DiceOwed: lambda e, name, _: f"{name:'s} check gets its missing {e.dice[-1]} die." if e.dice else None,
     checks.SymbolsSpent: _spent,
+    checks.FreeSymbolsSpent: _spent,
     harm.DamageApplied: _damage,
     harm.Healed: lambda e, name, _: f"{name:recovers} {harm_words(e.amount, e)} {_HEALERS[e.rule]} (now {e.total}).",
     harm.MinionsCounted: _minions,

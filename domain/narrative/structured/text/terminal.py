@@ -8,6 +8,7 @@ from typing import get_args
 import msgspec
 
 from tiltyard.domain.engine.api import AnyPrompt, Command, Names, Refusal, suggest
+from tiltyard.domain.narrative.dice.symbols import SPECIAL
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.view import Card, GameView, Secrets, SlotCard
 from tiltyard.domain.narrative.wording import modifier_does
@@ -45,6 +46,13 @@ def describe(view: GameView) -> list[str]:
     if chase := view.chase:
         lines.append(f"Chase: {chase.track[chase.gap]}, with {chase.fleeing} in front")
     lines += [f"{name}: {modifier_does(modifier)}" for name, modifier in view.environment.items()]
+    for roller, unspent in view.free_rolls.items():
+        for purse in unspent.purses:
+            options = ", ".join([*dict.fromkeys(line.option for line in purse.lines), "words", "done"])
+            lines.append(
+                f"{view.combatants[roller].sheet.name} has {purse.left} {purse.half} and {purse.special} "
+                f"{SPECIAL[purse.half].capitalize()}: !spend_symbols half={purse.half} option=ONE of {options}"
+            )
     if view.order:
         lines.append("Order: " + ", ".join(_slot(view.slots[number]) for number in view.order))
     return [*lines, f"Story points: players {view.story_points.players}, GM {view.story_points.gm}"]

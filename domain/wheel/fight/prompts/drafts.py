@@ -18,6 +18,7 @@ from tiltyard.domain.wheel.fight.rules import forfeits, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.rules.scripts import Flow
 from tiltyard.domain.wheel.fight.state import Fight
+from tiltyard.domain.wheel.free import plans
 from tiltyard.domain.wheel.scripting import spreads
 from tiltyard.events.wheel.moves import Move, Volley
 
@@ -44,7 +45,9 @@ class DraftCheck(Struct, frozen=True):
     """For each of the prompt's spreads, what would go wrong if the draft took it."""
 
 
-def check(fight: Fight, ask: Ask, command: Command) -> DraftCheck | None:
+def check(fight: Fight, ask: Ask, command: Command) -> DraftCheck | plans.Plan | None:
+    if isinstance(command, wheel_cmd.RollDice):
+        return plans.weigh(fight, ask.combatant, command)
     if isinstance(command, wheel_cmd.Script):
         return _check_script(fight, ask.combatant, command.volleys)
     if isinstance(command, cmd.Forfeit):

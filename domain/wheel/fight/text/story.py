@@ -5,6 +5,7 @@ from typing import Any
 
 from tiltyard.domain.engine.api import Event, Names, count
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, name_of
+from tiltyard.domain.wheel.free import text as free_text
 from tiltyard.domain.wheel.text import story
 from tiltyard.domain.wheel.text.story import cause_words, score_words
 from tiltyard.events.wheel import events as wheel_ev
@@ -128,6 +129,7 @@ def _choice_made(event: wheel_ev.ChoiceMade, names: Names) -> str | None:
 
 _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     **story.LINES,
+    **free_text.LINES,
     wheel_ev.FighterEntered: lambda e, n: (
         f"{n[e.combatant]} {'fights' if e.fighter.enters == 1 else f'enters in exchange {e.fighter.enters},'} "
         f"for {e.profile.side}: {e.fighter.weapon}, Reflexes {e.profile.reflexes}."

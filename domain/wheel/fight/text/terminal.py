@@ -48,6 +48,9 @@ def describe(view: FightView) -> list[str]:
             view.phase == "script" and view.tempos[who].ready and "ready",
         ]
         lines.append(f"{profile.name} [{who}], {profile.side}: {'; '.join(str(note) for note in notes if note)}")
+    for offer in view.free_rolls.values():
+        ways = "; ".join(f"!spend_artha artha={pick.id} ({pick.label})" for pick in offer.picks)
+        lines.append(f"{view.profiles[offer.spender].name} can still type: {ways}")
     if view.phase == "script":
         lines += [f"{_SCRIPT_HELP}. A target's id may follow an action.", f"Actions: {', '.join(ACTIONS)}"]
     return [*lines, _FORFEIT_HELP] if view.phase == "forfeit" else lines

@@ -1,0 +1,86 @@
+"""An evening of Burning Wheel between fights, from the page alone."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.kit import example
+from tests.wheel.kit import sheet
+
+SKILLS = {"sword": "B4", "persuasion": "B5", "inconspicuous": "B3", "field_dressing": "B2", "haggling": "B3"}
+
+
+def test_players_roll_from_their_sheets_and_the_gm_in_private(club):
+    aldo = sheet("aldo", "party", skills=SKILLS, wounds=["light"], artha={"fate": 1, "persona": 1})
+    inn = {"name": "The inn", "rules": "fight", "typed_dice": True, "combatants": [sheet("bren", "party"), aldo]}
+    seats = club.create(inn)
+    gm, phone = club.laptop(seats["gm"]), club.phone(seats["aldo"])
+    phone.sees("The party's table · Aldo")
+    phone.sees("Nobody has a turn")
+    phone.button("Persuasion").wait_for()
+    phone.look("wheel-party-phone")
+
+    phone.tap("Persuasion", "3")
+    # B5 less a light wound is four dice, which reach three successes 5 times in 16.
+    phone.sees("4D at Ob 3: 31%")
+    phone.look("wheel-roll-phone")
+    phone.finish("Roll Persuasion")
+    assert phone.taps == 3
+    phone.sees(re.compile(r"Aldo rolls Persuasion and (passes|fails), \d against Ob 3\."))
+
+    club.command(seats["aldo"], {"type": "set_orders", "orders": []})
+    phone.tap("Roll", "Will")
+    phone.choose("Versus", "Bren")
+    phone.tap("More Persona")
+    phone.sees("4D against 4D")
+    phone.tap(phone.top.get_by_text("More", exact=True))
+    phone.look("wheel-versus-phone")
+    phone.choose("Versus", "Nobody")
+    phone.finish("Roll Will")
+    [prompt] = club.state(seats["aldo"])["prompts"]
+    club.command(seats["aldo"], {"type": "roll", "faces": [6, 1, 1, 1]}, prompt["id"])
+    phone.sees("Aldo's Will has failed. Spend artha?")
+    phone.look("wheel-fate-phone")
+
+    gm.tap("Roll")
+    gm.choose("Who rolls", "Bren")
+    gm.field("In private").check()
+    gm.tap("Perception")
+    gm.sees("4D at Ob 2: 69%")
+    gm.look("wheel-roll-gm")
+    gm.finish("Roll Perception")
+    gm.reads("Bren rolls Perception")
+    phone.reads("The GM does something behind the screen.")
+    assert not [frame for frame in phone.frames if "Perception B4" in frame]
+    gm.look("wheel-party-gm")
+
+    phone.tap(re.compile("^Fate: open-end"))
+    phone.prompt("roll").wait_for()
+    [prompt] = club.state(seats["aldo"])["prompts"]
+    club.command(seats["aldo"], {"type": "roll", "faces": [4]}, prompt["id"])
+    phone.sees("Aldo's Will now has 2 successes, and Aldo passes, 2 against Ob 2.")
+    expect(phone.page.locator(".open-roll")).to_have_count(0)
+
+
+def test_a_fight_leads_back_to_a_table_where_rivals_and_the_fallen_sit_together(club):
+    seats = club.create(example("duel"))
+    gm, phone = club.laptop(seats["gm"]), club.phone(seats["aldo"])
+    phone.tap("Free roll", "Bare pool")
+    phone.look("wheel-bare-phone")
+    phone.finish("Roll the pool")
+    gm.reads("Aldo rolls B4")
+    phone.prompt("script").wait_for()
+    phone.look("wheel-fight-phone")
+
+    club.command(seats["gm"], {"type": "adjust", "combatant": "bren", "wounds": ["mortal"], "text": "A fall."})
+    gm.button("Back to the party's table").wait_for()
+    gm.look("wheel-outcome-gm")
+    gm.tap("Back to the party's table")
+    gm.sees("The party's table · GM")
+    view = club.state(seats["bren"])["view"]
+    assert (view["party_table"], view["waiting"], view["game"]["fighters"]["bren"]["out"]) == (True, {}, "dying")
+    gm.tap("Start a fight")
+    gm.button("Lead them on").wait_for()
+
+    host = club.host()
+    host.sees("The party's table")
