@@ -1,13 +1,13 @@
 // What the address says, and the links that this browser holds. A token never leaves the fragment.
-/** @import { Created } from "./wire.js" */
 import { recall, remember } from "./kit/storage.js";
 
 const MAX_SEATS = 60;
+const MAX_VISITED = 200;
 
-/** @typedef {{ token: string, host: string, encounter: string, at: number, viewer: string }} Route */
-/** @typedef {{ token: string, encounter: string, name: string, seat: string, who: string }} HeldSeat */
+/** @typedef {{ token: string, host: string, encounter: string, campaign: string, at: number, viewer: string }} Route */
+/** @typedef {{ token: string, encounter: string, campaign?: string, visited?: string[], name: string, seat: string, who: string }} HeldSeat */
 
-/** Reads `#TOKEN`, `#host=KEY`, `#TOKEN&e=ID` and a line's `#e=ID&at=N&as=SEAT`.
+/** Reads `#TOKEN`, `#host=KEY`, `#TOKEN&e=ID` and a line's `#e=ID&at=N&as=SEAT&c=CAMPAIGN`.
  * @param {string} fragment @returns {Route} */
 export function routeOf(fragment) {
   // A plus in a host key is a plus.
@@ -17,6 +17,7 @@ export function routeOf(fragment) {
     token: value || first === "host" ? "" : first.trim(),
     host: fields.get("host") ?? "",
     encounter: fields.get("e") ?? "",
+    campaign: fields.get("c") ?? "",
     at: Math.max(0, Math.trunc(Number(fields.get("at")))) || 0,
     viewer: fields.get("as") ?? "",
   };
@@ -28,9 +29,11 @@ export function linkTo(fragment, server = location.origin + location.pathname) {
 }
 
 /** Holds no token, so it is safe in a group's chat: each reader opens it from their own seat.
- * @param {string} encounter @param {number} seq @param {string} seat @param {string} [server] */
-export function lineLink(encounter, seq, seat, server) {
-  return linkTo(new URLSearchParams({ e: encounter, at: String(seq), as: seat }).toString(), server);
+ * @param {string} encounter @param {number} seq @param {string} seat @param {string} [campaign] */
+export function lineLink(encounter, seq, seat, campaign) {
+  const fields = new URLSearchParams({ e: encounter, at: String(seq), as: seat });
+  if (campaign && campaign !== encounter) fields.set("c", campaign);
+  return linkTo(fields.toString());
 }
 
 /** Opens a link afresh, even the present one. @param {string} fragment @param {{ replace?: boolean }} [how] */
@@ -44,18 +47,33 @@ export function go(fragment, { replace = false } = {}) {
 /** The latest first. @returns {HeldSeat[]} */
 export const heldSeats = () => recall("seats", []);
 
+/** The encounters that this browser has opened with the seat, the latest first. @param {HeldSeat} held */
+const visitedWith = (held) => [held.encounter, ...(held.visited ?? [])];
+
+/** The first release held a link once for each encounter that it opened. @param {HeldSeat[]} seats */
+export const oneForEachLink = (seats) =>
+  seats.filter((held) => held === seats.find(({ token }) => token === held.token));
+
 /** The seats that a link with no token could mean: the one that it names, or else all that are held there.
  * @param {Route} route */
-export function seatsFor({ encounter, viewer }) {
-  const there = heldSeats().filter((held) => held.encounter === encounter);
+export function seatsFor({ encounter, campaign, viewer }) {
+  /** @param {HeldSeat} held */
+  const isThere = (held) =>
+    visitedWith(held).includes(encounter) || (encounter && held.campaign === (campaign || encounter));
+  const there = oneForEachLink(heldSeats().filter(isThere));
   const named = there.filter(({ seat }) => seat === viewer);
   return named.length ? named : there;
 }
 
-/** @param {HeldSeat} seat */
+/** A seat is held once for its whole campaign. @param {HeldSeat} seat */
 export function holdSeat(seat) {
-  const others = heldSeats().filter((held) => held.encounter !== seat.encounter || held.seat !== seat.seat);
-  remember("seats", [seat, ...others].slice(0, MAX_SEATS));
+  /** @param {HeldSeat} held */
+  const isReplaced = (held) =>
+    held.seat === seat.seat &&
+    (held.campaign && seat.campaign ? held.campaign === seat.campaign : held.encounter === seat.encounter);
+  const before = heldSeats().filter(isReplaced);
+  const visited = [...new Set(before.flatMap(visitedWith))].slice(0, MAX_VISITED);
+  remember("seats", [{ ...seat, visited }, ...heldSeats().filter((held) => !isReplaced(held))].slice(0, MAX_SEATS));
 }
 
 /** @param {(held: HeldSeat) => boolean} dead */
@@ -75,17 +93,6 @@ export function forgetSeat({ token, encounter, seat }) {
   if (!heldSeats().some((held) => held.token === token)) remember(`links:${token}`, null);
 }
 
-/** The server keeps tokens hashed, so a GM's browser keeps those that it may have to show again.
+/** The first release kept a GM's invitation in the browser alone.
  * @param {string} gmToken @returns {Record<string, string>} */
 export const keptLinks = (gmToken) => recall(`links:${gmToken}`, {});
-
-/** @param {string} gmToken @param {Record<string, string>} tokens */
-export function keepLinks(gmToken, tokens) {
-  remember(`links:${gmToken}`, { ...keptLinks(gmToken), ...tokens });
-}
-
-/** Takes the GM's seat at a new encounter. @param {Created} created */
-export function openAsGm({ seats, invitation }) {
-  keepLinks(seats.gm, { invitation, spectator: seats.spectator });
-  go(seats.gm);
-}

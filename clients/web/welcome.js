@@ -6,7 +6,7 @@ import { icon } from "./kit/icons.js";
 import { messagePage } from "./kit/layout.js";
 import { card, notice } from "./kit/parts.js";
 import { recall } from "./kit/storage.js";
-import { go, heldSeats, routeOf, seatsFor } from "./links.js";
+import { go, heldSeats, oneForEachLink, routeOf, seatsFor } from "./links.js";
 
 /** @param {string} fragment @param {string} name @param {string} title @param {string} hint */
 function linkItem(fragment, name, title, hint) {
@@ -28,9 +28,9 @@ export function welcomeScreen(route) {
   const hostKey = recall("host", "");
   const everyLink = () => [
     hostKey && linkItem(`host=${encodeURIComponent(hostKey)}`, "home", "Your encounters", "As the host"),
-    heldSeats()
+    oneForEachLink(heldSeats())
       .slice(0, 8)
-      .map((held) => linkItem(`${held.token}&e=${held.encounter}`, "shield", held.name, `As ${held.who}`)),
+      .map((held) => linkItem(held.token, "shield", held.name, `As ${held.who}`)),
   ];
   const draw = () =>
     messagePage(

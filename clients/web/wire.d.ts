@@ -106,7 +106,7 @@ export interface Frames {
     entries: any;
     behind?: number;
     diverged?: boolean;
-    alone?: boolean;
+    campaign?: string;
   };
   update: { type: "update"; seq: number; head: string; changes: any[][]; prompts: any; entries: any; behind?: number };
 }
@@ -627,6 +627,7 @@ export type View<G> = {
   replaying: boolean;
   earlier: Record<string, Earlier>;
   party_table: boolean;
+  sitting_out: Record<string, string>;
 };
 export type ViewerPart = { text: string; more: boolean };
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };

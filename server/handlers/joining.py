@@ -46,6 +46,7 @@ async def _catch_up_and_enter(session: Session, room: Room, access: Access, mess
     """Sends the entries that the client lacks, a frame at a time. The last frame goes out as it enters the room."""
     node, peer, seat = session.node, session.peer, access.seat
     after, diverged = await _resume_point(room, message)
+    campaign = "" if access.only else access.campaign.key
     last_view: View[Any] | None = None
     while peer.open:
         room = await node.rooms.open(room.encounter)
@@ -66,7 +67,7 @@ async def _catch_up_and_enter(session: Session, room: Room, access: Access, mess
                 prompts = Raw(now.encoded_prompts())
             view, page = now.view(), Raw(encode(entries))
             if last_view is None:
-                peer.send(State(now.seq, now.head, view, prompts, page, behind, diverged, alone=bool(access.only)))
+                peer.send(State(now.seq, now.head, view, prompts, page, behind, diverged, campaign))
             else:
                 peer.send(Update(now.seq, now.head, diff(last_view, view), prompts, page, behind))
         if not behind:

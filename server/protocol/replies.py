@@ -29,8 +29,8 @@ class State(Reply, frozen=True, tag="state"):
     """Commits still to come in a long resume. Until it is 0, `prompts` is empty."""
     diverged: bool = False
     """The log has no commit `after` with the hash `head`: the past has changed."""
-    alone: bool = False
-    """The link opens this encounter, and no other of its campaign."""
+    campaign: str = ""
+    """The key of the campaign that the link opens. Empty for a link to this encounter alone."""
 
 
 class Update(Reply, frozen=True, tag="update"):

@@ -15,7 +15,7 @@ def kept(name):
     return json.loads((FOLDER / f"{name}.json").read_text())
 
 
-def _unpacked(name):
+def unpacked(name):
     return gzip.decompress((FOLDER / f"{name}.gz").read_bytes())
 
 
@@ -23,12 +23,12 @@ def restore(address):
     """Fills an empty store, and returns what is known of it. SQLite's last commits are still in its `-wal` file."""
     if not address.startswith("redis"):
         for ending in ("", "-wal"):
-            Path(address + ending).write_bytes(_unpacked(f"sqlite{ending}"))
+            Path(address + ending).write_bytes(unpacked(f"sqlite{ending}"))
         return kept("sqlite")
     with redis.Redis.from_url(address, protocol=2) as one:
         clustered = one.info("cluster")["cluster_enabled"]
     with (redis.RedisCluster if clustered else redis.Redis).from_url(address, protocol=2) as store:
-        for command in json.loads(_unpacked("redis-commands.json")):
+        for command in json.loads(unpacked("redis-commands.json")):
             store.execute_command(*command)
     return kept("redis")
 

@@ -86,7 +86,6 @@ def test_a_rule_set_with_no_panels_is_created_played_and_replayed_on_the_plain_p
     expect(gm.button("Add combatants")).to_have_count(0)
     gm.close_sheets()
     gm.tap("Next encounter", "Lead them on")
-    ada.tap("Follow them")
     ada.sees("Write your three throws.")
 
 

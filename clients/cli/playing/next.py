@@ -8,12 +8,13 @@ example:
   tiltyard next 'http://127.0.0.1:8765/#GM_TOKEN' ambush.toml
 """
 
+import json
 from argparse import ArgumentParser, Namespace
 
-from tiltyard.clients.cli.console import BadInput
+from tiltyard.clients.cli.console import BadInput, show
 from tiltyard.clients.cli.encounters import read_document
 from tiltyard.clients.cli.remote import link_of, seat_at, show_links, talk
-from tiltyard.server.protocol.messages import Next
+from tiltyard.server.protocol.messages import Next, TakeBackNext
 from tiltyard.server.protocol.replies import Created
 
 _WHO_COMES = {
@@ -25,7 +26,11 @@ _WHO_COMES = {
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("link", metavar="LINK", help="the GM's")
-    parser.add_argument("file", metavar="FILE", help="the next encounter: the opposition is enough")
+    where = parser.add_mutually_exclusive_group(required=True)
+    where.add_argument("file", metavar="FILE", nargs="?", help="the next encounter: the opposition is enough")
+    where.add_argument(
+        "--take-back", action="store_true", help="delete the latest encounter, and return to the one before"
+    )
     for flag, words in _WHO_COMES.items():
         parser.add_argument(flag, metavar="ID", action="append", default=[], help=f"{words}. May be repeated")
     parser.add_argument("--new-session", action="store_true", help="start the story points afresh")
@@ -33,6 +38,24 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    if args.take_back:
+        _take_back(args)
+    else:
+        _go_on(args)
+
+
+def _take_back(args: Namespace) -> None:
+    seat = seat_at(args.link)
+
+    async def ask() -> tuple[str, dict[str, str]]:
+        async with seat:
+            return seat.state["name"], await seat.ask(TakeBackNext())
+
+    name, back_at = talk(ask())
+    show(json.dumps(back_at) if args.json else f"{name} is deleted, and the party is back at the encounter before it.")
+
+
+def _go_on(args: Namespace) -> None:
     server = link_of(args.link).server
     # Sent as it was written. Only the server knows the party and the house rules that it builds on.
     document = read_document(args.file)

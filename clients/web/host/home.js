@@ -9,7 +9,7 @@ import { crest, icon } from "../kit/icons.js";
 import { banner, messagePage, setTitle } from "../kit/layout.js";
 import { button, iconButton, plural } from "../kit/parts.js";
 import { Drafts, remember } from "../kit/storage.js";
-import { go, openAsGm } from "../links.js";
+import { go } from "../links.js";
 import { Connection, randomHex } from "../net/connection.js";
 import { startWithLastUsed } from "./editing/house-rules.js";
 import { originalsOf } from "./editing/newcomers.js";
@@ -102,7 +102,7 @@ export class Home {
   /** @param {File[]} files */
   async #open(files) {
     const loaded = await loadLog(this.ask, files);
-    if (loaded) return openAsGm(loaded);
+    if (loaded) return go(loaded.seats.gm);
     const read = await readEncounter(this.ask, files);
     await this.#loadSetups(["encounter" in read ? read.encounter : read]);
     if (!("encounter" in read)) {
@@ -135,7 +135,7 @@ export class Home {
         const created = await this.ask({ type: "create", encounter, library: true });
         delete writing.plans[writing.open];
         writing.open = "";
-        openAsGm(created);
+        go(created.seats.gm);
       },
     });
   }

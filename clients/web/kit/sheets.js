@@ -24,6 +24,8 @@ export function openSheet(title, body, { wide = false, onclose } = {}) {
   return () => close(sheet);
 }
 
+export const hasOpenSheet = () => sheets.length > 0;
+
 export function closeSheets() {
   if (sheets.length) close(sheets[0]);
 }

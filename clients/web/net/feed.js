@@ -22,6 +22,8 @@ export class Feed {
   entries = [];
   /** @type {string[]} */
   online = [];
+  /** The key of the campaign. Empty if the link opens this encounter alone. */
+  campaign = "";
   /** @type {Lobby | null} */
   lobby = null;
   onjoined = () => {};
@@ -84,6 +86,7 @@ export class Feed {
       this.ondiverged({ seq: this.seq, head: this.head });
       this.entries = [];
     }
+    if (frame.type === "state") this.campaign = frame.campaign ?? "";
     if (!first) this.#reread(frame.entries);
     this.view = frame.type === "state" ? frame.view : patched(this.view, frame.changes);
     this.entries = [...this.entries, ...frame.entries];

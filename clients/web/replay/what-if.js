@@ -7,7 +7,7 @@ import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { button, menuItem } from "../kit/parts.js";
 import { openSheet } from "../kit/sheets.js";
-import { go, holdSeat, keepLinks } from "../links.js";
+import { go, holdSeat } from "../links.js";
 import { Feed } from "../net/feed.js";
 import { Moment } from "../table/scene.js";
 import { isPlay } from "../table/story/entries.js";
@@ -99,8 +99,7 @@ function movesBeforeEnding(over) {
 /** @param {Session} table @param {number} at @param {string} seat */
 async function fork(table, at, seat) {
   /** @type {Created} */
-  const { encounter, seats, invitation } = await table.ask({ type: "fork", at });
-  keepLinks(seats.gm, { invitation, spectator: seats.spectator });
+  const { encounter, seats } = await table.ask({ type: "fork", at });
   if (seat !== "gm") {
     const asGm = new Feed(seats.gm, encounter);
     try {

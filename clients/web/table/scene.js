@@ -24,6 +24,7 @@ export class Moment {
   /** @param {string} id @returns {string} */
   name(id) {
     if (Object.hasOwn(this.view.names, id)) return this.view.names[id];
+    if (Object.hasOwn(this.view.sitting_out, id)) return this.view.sitting_out[id];
     if (id === "gm" || id === "") return "GM";
     if (id === "spectator") return "Spectator";
     const enrolled = this.entries

@@ -5,7 +5,8 @@ import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { messagePage } from "../kit/layout.js";
 import { button } from "../kit/parts.js";
-import { closeSheets } from "../kit/sheets.js";
+import { closeSheets, toast } from "../kit/sheets.js";
+import { go } from "../links.js";
 import { Feed } from "../net/feed.js";
 import { lobbyPage } from "./joining/lobby.js";
 import { turnedAway } from "./joining/turned-away.js";
@@ -30,9 +31,17 @@ export function seatScreen(route) {
     return session;
   }
 
+  /** @param {string} why */
+  function backToTheParty(why) {
+    go(route.token, { replace: true });
+    toast(why);
+  }
+
   /** @returns {Child} */
   function draw() {
     const { failure, down } = feed.connection;
+    const campaignGoesOn = failure?.code === "deleted" && feed.campaign && (feed.view.previous || feed.view.next);
+    if (campaignGoesOn) return h("div", { key: "deleted", mounted: () => backToTheParty(failure.message) });
     if (failure) return h("div", { key: "failed", mounted: closeSheets }, turnedAway(route, failure));
     if (seated.error)
       return messagePage(

@@ -4,9 +4,9 @@
 /** @import { Feed } from "../net/feed.js" */
 /** @import { Refusal } from "./prompts/refusal.js" */
 import { redraw } from "../kit/dom.js";
-import { closeSheets, toast } from "../kit/sheets.js";
+import { closeSheets, hasOpenSheet, toast } from "../kit/sheets.js";
 import { Drafts, recall, remember } from "../kit/storage.js";
-import { go, holdSeat } from "../links.js";
+import { go, holdSeat, keptLinks } from "../links.js";
 import { randomHex } from "../net/connection.js";
 import { Receipts } from "./menu/receipts.js";
 import { refusalNotice } from "./prompts/refusal.js";
@@ -55,7 +55,18 @@ export class Session extends Moment {
     document.addEventListener("visibilitychange", () => this.#tabShownOrHidden(), { signal: this.#closed.signal });
     addEventListener("popstate", () => this.#historyMoved(), { signal: this.#closed.signal });
     if (!this.live) addEventListener("resize", redraw, { signal: this.#closed.signal });
-    holdSeat({ token: feed.token, encounter, name, seat: this.seat, who: this.name(this.seat) });
+    this.campaign = feed.campaign;
+    holdSeat({
+      token: feed.token,
+      encounter,
+      campaign: feed.campaign,
+      name,
+      seat: this.seat,
+      who: this.name(this.seat),
+    });
+    const keep = keptLinks(feed.token);
+    // If this fails, the next visit tries again.
+    if (Object.keys(keep).length) this.ask({ type: "links", keep }).catch(() => {});
     if (this.live && !seeded && !ending && !seats[this.seat].added_entropy) {
       this.send({ type: "add_entropy", value: randomHex(16) }, { at: "entropy" });
     }
@@ -83,9 +94,9 @@ export class Session extends Moment {
       toast("The table is waiting for you.");
       if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
     }
-    // Nobody stands at a shared screen to tap "Follow them".
+    // A page follows by itself, unless its reader is in the middle of something.
     const partyMovedOn = live && this.feed.view.next && events.some(({ type }) => type === "EncountersLinked");
-    if (partyMovedOn && !this.live && !this.covered) return this.moveTo();
+    if (partyMovedOn && this.campaign && !this.covered && !hasOpenSheet()) return this.moveTo();
     if (this.dwelling) this.#showPrompts();
     else if (live && !document.hidden && !this.covered && recall("dwell", true)) this.#dwellOnNext();
     else this.catchUp();

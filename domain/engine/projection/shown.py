@@ -83,6 +83,8 @@ class View(Struct, Generic[V], frozen=True):
     earlier: dict[str, Earlier] = {}
     party_table: bool = False
     """There is no foe, so nobody has a turn and nothing is to be started. The `status` is "waiting"."""
+    sitting_out: dict[str, str] = {}
+    """By seat, the name of each player's character who is not in the encounter."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

@@ -37,6 +37,8 @@ def open_asks(rules: Rules, table: Table[Any]) -> list[Ask]:
 
 def _asks(rules: Rules, table: Table[Any]) -> list[Ask]:
     scene = table.scene
+    if table.house.paused == "left":
+        return []
     if scene.held:
         asks = _asks_while(scene.held)
     elif scene.ending:

@@ -69,16 +69,24 @@ class Program:
 
         That is `delay` seconds into the write, or else as soon as it is stored. A delay of 0 waits for that.
         """
-        draft = self._fuse.with_suffix(".draft")
-        draft.write_text(json.dumps([name, seq, delay]))
-        draft.rename(self._fuse)
+        _set_fuse(self._fuse, name, seq, delay, 0)
+
+    def doom_at_write(self, writes_before, delay):
+        """It is to die while it stores a batch of any kind, after so many others. `delay` is as for `doom`."""
+        _set_fuse(self._fuse, "", 0, delay, writes_before)
 
     def spare(self):
-        self._fuse.unlink()
+        self._fuse.unlink(missing_ok=True)
 
     @property
     def met_its_doom(self):
         return self.status in (-signal.SIGALRM, -signal.SIGKILL)
+
+
+def _set_fuse(fuse, *settings):
+    draft = fuse.with_suffix(".draft")
+    draft.write_text(json.dumps(settings))
+    draft.rename(fuse)
 
 
 def _run(words, output, fuse, seed, without, environment):
@@ -99,8 +107,10 @@ def _with_fuse(append, fuse):
 
     async def fused(store, batch):
         with suppress(FileNotFoundError):
-            name, seq, delay = json.loads(fuse.read_text())
-            if batch.listing.name.startswith(name) and batch.listing.seq >= seq:
+            name, seq, delay, writes_before = json.loads(fuse.read_text())
+            if writes_before:
+                _set_fuse(fuse, name, seq, delay, writes_before - 1)
+            elif batch.listing.name.startswith(name) and batch.listing.seq >= seq:
                 # SIGALRM has no handler, so the kernel ends the process as for SIGKILL, wherever in the write it is.
                 signal.setitimer(signal.ITIMER_REAL, delay)
                 try:

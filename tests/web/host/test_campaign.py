@@ -97,7 +97,6 @@ def test_an_imported_party_finishes_by_post_and_carries_its_wounds_on(club, chan
     gm.tap("Lead them on")
     gm.sees("Not started · GM")
     assert party(club, gm.token) == before
-    renee.tap("Follow them")
     renee.sees("The morning after")
     renee.tap("Menu", "Previous encounter")
     renee.reads("The deadline passes for Renée")

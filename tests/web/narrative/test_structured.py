@@ -91,7 +91,6 @@ def set_the_scene(evening):
     gm.tap("Lead them on")
     gm.sees("Sniper: a hidden turn")
     for tab in evening.players.values():
-        tab.tap("Follow them")
         expect(person(tab, "thugs")).to_contain_text("4 of 4 stand")
         expect(person(tab, "vex")).to_contain_text(re.compile("4/12.*Shaken"))
 

@@ -32,10 +32,12 @@ def follow(tab, words):
 
 def test_a_player_finds_their_seats_and_finishes_a_drafted_script_and_line(club):
     bren = returning(club, "bren")
-    follow(bren, "The gate")
-    bren.reads("He is furious.")
-    bren.page.goto(club.url)
     follow(bren, "The hall")
+    for name in ("The yard", "The gate"):
+        bren.tap("Menu", "Previous encounter")
+        bren.sees(name)
+    bren.reads("He is furious.")
+    bren.tap("Follow them")
     expect(bren.field("Say something")).to_have_value("Half a thought")
     assert slots(bren)[0] == ["Block", "Feint"]
     lock(bren, "Avoid", "Avoid")
@@ -74,3 +76,6 @@ def test_the_gm_shows_the_same_invitation_again(club):
     gm.tap("Invite")
     invitation = kept("sqlite")["encounters"]["from-the-page"]["tokens"]["invitation"]
     expect(gm.field("Link").first).to_have_value(f"{club.url}#{invitation}")
+    another = club.laptop(gm.token)
+    another.tap("Invite")
+    expect(another.field("Link").first).to_have_value(f"{club.url}#{invitation}")

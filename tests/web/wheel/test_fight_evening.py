@@ -257,7 +257,6 @@ def test_five_players_against_a_captain_and_five_guards(club, tmp_path):
     gm.finish("Done")
     gm.tap("Lead them on")
     gm.sees("The next encounter")
-    dunn.tap("Table", "Follow them")
     dunn.sees("The next encounter")
     expect(fighter(dunn, "Dunn").get_by_role("img", name="1 light wound")).to_be_visible()
     expect(fighter(dunn, "Dunn")).to_contain_text("1\xa0Fate")

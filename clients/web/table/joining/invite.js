@@ -7,7 +7,7 @@ import { copy } from "../../kit/exporting.js";
 import { bind, segmented, selectField, textField } from "../../kit/fields.js";
 import { button, notice } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
-import { keepLinks, keptLinks, linkTo } from "../../links.js";
+import { linkTo } from "../../links.js";
 
 const ON_THIS_MACHINE = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
 const QUIET_ZONE = 4;
@@ -70,7 +70,6 @@ function replaceableLink(table, seat, token) {
   async function reissue() {
     const accepted = await table.submit({ type: "reissue", seat }, { at });
     if (!accepted?.token) return;
-    if (!(seat in table.view.seats)) keepLinks(table.feed.token, { [seat]: accepted.token });
     draw = linkPanel(table, accepted.token);
   }
 
@@ -81,16 +80,24 @@ function replaceableLink(table, seat, token) {
       kind: draw ? "small quiet" : "primary",
       disabled: table.busy(at),
     }),
-    !draw && h("p.hint", "The earlier link stops working."),
+    !draw && h("p.hint", "Any earlier link stops working."),
   ];
+}
+
+/** One of the links that the GM hands out, which the server keeps for any of the GM's devices.
+ * @param {Session} table @param {string} seat @returns {() => Child} */
+export function handedOutLink(table, seat) {
+  const link = new Awaited(
+    table.ask({ type: "links" }).then(({ tokens }) => replaceableLink(table, seat, tokens[seat])),
+  );
+  return () => link.show((draw) => draw());
 }
 
 /** @param {Session} table */
 export function openInvitation(table) {
-  const kept = keptLinks(table.feed.token);
   const shown = { seat: "invitation" };
-  const players = replaceableLink(table, "invitation", kept.invitation);
-  const watchers = replaceableLink(table, "spectator", kept.spectator);
+  const players = handedOutLink(table, "invitation");
+  const watchers = handedOutLink(table, "spectator");
   openSheet("Invite", () => [
     segmented(
       "Who",
@@ -103,7 +110,13 @@ export function openInvitation(table) {
     ),
     shown.seat === "invitation"
       ? [h("p.muted", "One link for the whole group. Each player picks a character."), players()]
-      : [h("p.muted", "For a shared screen or a guest. It shows no secret and can do nothing."), watchers()],
+      : [
+          h(
+            "p.muted",
+            "For a shared screen or a guest. It opens the whole campaign, shows no secret and can do nothing.",
+          ),
+          watchers(),
+        ],
   ]);
 }
 

@@ -11,7 +11,7 @@ import { go, heldSeats } from "../../links.js";
 /** @param {Feed} feed @param {Lobby} lobby @param {Awaited<void>} picking */
 export function lobbyPage(feed, lobby, picking) {
   const sides = [...new Set(lobby.characters.map(({ side }) => side))];
-  const held = heldSeats().filter(({ encounter }) => encounter === lobby.encounter);
+  const held = heldSeats().filter(({ encounter }) => lobby.encounters?.includes(encounter));
 
   /** @param {Character} character */
   async function pick(character) {
@@ -33,7 +33,7 @@ export function lobbyPage(feed, lobby, picking) {
       "button.menu-item.pick",
       { disabled: taken || picking.busy, onclick: () => (mine ? go(mine.token) : picking.run(pick(character))) },
       crest(character.name, sides.indexOf(character.side)),
-      h("span.grow", h("strong", character.name), h("span.hint", words(character.side))),
+      h("span.grow", h("strong", character.name), h("span.hint", words(character.side) || "Sits this one out")),
       mine && chip("Yours", "good", "check"),
       taken ? chip("Taken") : icon("next"),
     );

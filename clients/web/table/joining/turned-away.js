@@ -14,7 +14,7 @@ const MAY_RETURN =
 /** @param {Route} route @param {Refused} failure */
 export function turnedAway({ token, encounter }, { code, message }) {
   /** @param {HeldSeat} held */
-  const isThisSeat = (held) => held.token === token && (!encounter || held.encounter === encounter);
+  const isThisSeat = (held) => held.token === token;
   const another = h("a.button", { href: "#" }, "Open another link");
   if (code === "link_replaced") {
     return h(
@@ -35,6 +35,7 @@ export function turnedAway({ token, encounter }, { code, message }) {
     isUnknown && h("p", MAY_RETURN),
     held.length > 0 && h("p", "This browser keeps your seat, with your drafts and receipts."),
     button("Try again", () => go(location.hash.slice(1)), { kind: "primary" }),
+    encounter && button("Go to the party", () => go(token)),
     another,
     held.length > 0 && button("Forget this seat", forget, { kind: "quiet", icon: "trash" }),
   );

@@ -45,6 +45,11 @@ async function share(table) {
 }
 
 /** @param {Session} table */
+async function takeBackNext(table) {
+  (await import("./take-back-next.js")).openTakeBackNext(table);
+}
+
+/** @param {Session} table */
 export function openMenu(table) {
   const work = new Awaited();
   const hostKey = recall("host", "");
@@ -68,12 +73,19 @@ export function openMenu(table) {
             work.run(simulate(table)),
           ),
           !next && menuItem("next", "Next encounter", "The party keeps its wounds.", () => work.run(startNext(table))),
+          previous &&
+            !next &&
+            menuItem("back", "Take this Next back", "Return to the encounter before.", () =>
+              work.run(takeBackNext(table)),
+            ),
           menuItem("people", "Export the party", "As they stand now.", () => work.run(exportParty(table))),
         ],
         menuItem("download", "Export the log", "As your seat may see it.", () => work.run(exportLog(table))),
         menuItem("shield", "Check this fight", "The record, the secrets and the dice.", () => openCheck(table)),
         menuItem("screen", "Your link", "Carry on from another device.", () => openOwnLink(table)),
-        previous && menuItem("back", "Previous encounter", "Where the party came from.", () => table.moveTo(previous)),
+        previous &&
+          table.campaign &&
+          menuItem("back", "Previous encounter", "Where the party came from.", () => table.moveTo(previous)),
         hostKey
           ? menuItem("home", "Your encounters", "The host's page.", () => go(`host=${encodeURIComponent(hostKey)}`))
           : menuItem("home", "Your tables", "Seats that this browser has held.", () => go("")),

@@ -29,7 +29,8 @@ export function luckTab(table, ask) {
 
   show(false);
   return () => [
-    (table.view.previous || table.view.next) &&
+    table.campaign &&
+      (table.view.previous || table.view.next) &&
       segmented("Rolls of", { value: wholeCampaign, set: show }, SPANS, { bare: true }),
     answers.get(wholeCampaign)?.show(report),
   ];

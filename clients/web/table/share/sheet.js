@@ -9,6 +9,7 @@ import { segmented } from "../../kit/fields.js";
 import { button } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { Connection } from "../../net/connection.js";
+import { handedOutLink } from "../joining/invite.js";
 import { loadStyle } from "../panels/loading.js";
 import { luckTab } from "./luck.js";
 import { viewerTab } from "./viewer.js";
@@ -23,18 +24,20 @@ export async function openShare(table) {
   await loadStyle("table/share/style.css");
   // On a connection of its own, the work holds up no move, and closing the sheet stops it.
   const connection = new Connection(simulatorAt(table).greeting, () => {});
+  /** @type {Record<string, Tab>} */
+  const offered = table.gm ? { ...TABS, Link: linkTab } : TABS;
   /** @type {Record<string, () => Child>} */
   const started = {};
   let shown = "";
 
   /** @param {string} name */
   function show(name) {
-    started[name] ??= TABS[name](table, connection.ask);
+    started[name] ??= offered[name](table, connection.ask);
     shown = name;
   }
 
   show("Recap");
-  const tabs = () => segmented("What to share", { value: shown, set: show }, Object.keys(TABS), { bare: true });
+  const tabs = () => segmented("What to share", { value: shown, set: show }, Object.keys(offered), { bare: true });
   openSheet("Share", () => [tabs(), h("div.stack.share", { key: shown }, started[shown]())], {
     onclose: () => connection.close(),
   });
@@ -53,4 +56,13 @@ function recapTab(table, ask) {
       ),
       h("pre.recap", markdown),
     ]);
+}
+
+/** @type {Tab} */
+function linkTab(table) {
+  const link = handedOutLink(table, "one_fight");
+  return () => [
+    h("p.muted", "It shows this encounter as a spectator sees it, and nothing else of the campaign."),
+    link(),
+  ];
 }

@@ -27,6 +27,7 @@ export function notices(table) {
     table.receipts.warning(),
     pingTrouble(table),
     view.next &&
+      table.campaign &&
       !(view.replaying && table.prompts.length > 0) &&
       offer("The party has gone on to its next encounter.", "Follow them", () => table.moveTo()),
     table.live &&
@@ -35,7 +36,7 @@ export function notices(table) {
       notice(
         "warn",
         h("strong", `${table.name(seat)} is not in the encounter now. `),
-        "The seat is still yours, for when the GM adds your character again.",
+        "The seat is still yours, and your character comes back as they were.",
       ),
     view.seats[seat]?.bot &&
       offer("A bot is playing your seat.", "Play it myself", () =>

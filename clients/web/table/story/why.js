@@ -38,7 +38,7 @@ export function lineActions(table, entry, viewer = table.seat, tapped) {
     return openRewind(table, seq);
   };
   return [
-    action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, viewer))),
+    action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, viewer, table.campaign))),
     !table.covered && action("See the moment", "eye", () => table.replay(seq)),
     counts && seq > 1 && action("Try a correction", "scales", correct),
     table.live && counts && action("Challenge", "flag", () => table.use(challengeTool(entry))),

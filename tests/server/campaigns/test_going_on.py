@@ -1,20 +1,14 @@
 import base64
-from contextlib import suppress
 
 import pytest
-from websockets.exceptions import ConnectionClosed
 
 from tests.kit import EXAMPLES, example
 from tests.live import KEY, serving
 from tests.operations.kit import say
+from tests.server.campaigns.kit import bandit, last_words_to
 from tests.stores.fixtures import on_one_server
 from tiltyard.clients.client import Refused
 from tiltyard.server.protocol import messages
-
-
-def bandit():
-    sheet = example("duel")["combatants"][1] | {"id": "bandit", "name": "Bandit", "side": "woods", "control": "gm"}
-    return {"name": "Ambush", "rules": "fight", "combatants": [sheet]}
 
 
 async def wounded_party(venue):
@@ -111,13 +105,6 @@ async def test_the_next_encounter_keeps_the_pace_unless_its_file_sets_one(venue,
     await gm.ask(messages.Next(bandit() | stated))
     view = (await venue.seat(created.seats["gm"])).view
     assert (view.slow, view.deadline, view.typed_dice) == pace
-
-
-async def last_words_to(wire):
-    with suppress(ConnectionClosed):
-        while True:
-            await wire.next()
-    return wire.frames[-1]
 
 
 @on_one_server
