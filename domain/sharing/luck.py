@@ -18,6 +18,7 @@ from tiltyard.events.commit import Commit
 
 TAIL = 0.025
 """The most chance that the usual range leaves out on each side."""
+_THE_GM = "The GM"
 
 
 class Roll(Struct, frozen=True):
@@ -66,8 +67,10 @@ class RollFinder:
             return
         for attempt in self._rules.luck(self._reader.commit(commit).events):
             who = attempt.combatant
-            if who in house.names:
-                yield Roll(attempt, house.names[who], who in house.seats)
+            if who == GM:
+                yield Roll(attempt, _THE_GM, by_player=False)
+            elif who in house.names:
+                yield Roll(attempt, house.names[who], by_player=who in house.seats)
 
 
 class _Score:
@@ -134,7 +137,7 @@ def luck_table(rolls: Iterable[Roll]) -> LuckTable:
 
 def with_the_gm_as_one(roll: Roll) -> Roll:
     """Over a campaign, foes come and go, and two with one id need not be the same person."""
-    return roll if roll.by_player else Roll(roll.attempt._replace(combatant=GM), "The GM's combatants", False)
+    return roll if roll.by_player else Roll(roll.attempt._replace(combatant=GM), _THE_GM, by_player=False)
 
 
 def _notes(rows: list[Luck]) -> list[str]:
@@ -147,7 +150,9 @@ def _notes(rows: list[Luck]) -> list[str]:
         "and cannot prove that dice are fair or loaded.",
     ]
     if turned := sum(row.turned for row in rows):
-        notes.append(f"Dice count as they first fell. Points spent afterwards changed {count(turned, 'result')}.")
+        notes.append(
+            f"Dice count as they first fell. Points spent afterwards changed at least {count(turned, 'result')}."
+        )
     if typed := [f"{row.name} ({row.typed})" for row in rows if row.typed]:
         notes.append(f"Rolls of real dice count as they were typed in: {', '.join(typed)}.")
     return notes

@@ -62,7 +62,7 @@ def moments_in(rules: Rules, folded: Folded, earlier_in_act: Sequence[Event]) ->
     """
     commit = _Commit(rules, folded, earlier_in_act)
     yield from commit.long_odds()
-    if rules.tally(folded.before.game) != rules.tally(folded.after.game):
+    if folded.before.scene.started and rules.tally(folded.before.game) != rules.tally(folded.after.game):
         yield from commit.changes_of_fortune()
 
 

@@ -92,7 +92,7 @@ class Recap:
             allows = verdict is not None and verdict.verdict == "allowed"
             if before.scene.started and (goes_back or told or allows):
                 self._rulings.append(_Ruling(commit.seq, rules.round(table.game), commit.events, changed_tallies))
-        if told and before.under_way and not goes_back:
+        if told and not (goes_back or before.scene.ending):
             self._moments += moments_in(rules, folded, self._told_in_act)
             self._acts.append(_Act(commit.seq, rules.round(before.game)))
         is_same_act = not goes_back and rules.act(table.game) == rules.act(before.game)
@@ -213,7 +213,7 @@ class Recap:
         scene, ended = self._table.scene, self._last_of(self._endings)
         if not (scene.ending and ended):
             now = self._in(self._rules.round(self._table.game))
-            return f"**It is not over yet.** Play goes on{now}." if scene.started else "It has not begun."
+            return f"**It is not over yet.** Play goes on{now}." if scene.started else "No fight has begun."
         result = f"Victory for {as_text(_capital(scene.ending.winner))}" if scene.ending.winner else "No winner"
         events = self._history.commit(ended.seq).events
         reason = _quoted(events) if ev.Ruled("end") in events else ""

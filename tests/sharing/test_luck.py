@@ -70,7 +70,7 @@ def test_a_roll_that_fate_saves_counts_as_it_first_fell():
     aldo = table.combatants["aldo"]
     assert (aldo.rolls, aldo.expected, aldo.actual, aldo.turned, aldo.typed) == (1, 11 / 16, 0, 1, 1)
     assert table.notes[2:] == [
-        "Dice count as they first fell. Points spent afterwards changed 1 result.",
+        "Dice count as they first fell. Points spent afterwards changed at least 1 result.",
         "Rolls of real dice count as they were typed in: Aldo (1).",
     ]
 
@@ -101,6 +101,33 @@ def test_one_ability_die_against_one_difficulty_die(modifiers, chance, passed):
     rolled = scene.check(difficulty=1, modifiers=[{"name": "Knack", **each} for each in modifiers])
     assert rolled.pool == "gp"
     assert luck_of(scene) == {"vex": (1, chance, passed)}, "initiative neither passes nor fails"
+
+
+def test_a_free_roll_counts_if_it_has_an_obstacle_or_an_opponent_and_is_not_private():
+    bout = Bout({"artha": {"fate": 1}})
+
+    def roll(seat, faces=None, **fields):
+        bout.load(**faces or {})
+        bout.send(seat, {"type": "roll_dice", **fields})
+
+    roll("aldo", {"aldo": won(3)}, pool="B4")
+    roll("gm", pool="B4", ob=1, private=True)
+    assert luck_of(bout) == {}
+    roll("aldo", {"aldo": [6, 2, 2, 2, 4]}, pool="B4", ob=2)
+    bout.send("aldo", {"type": "spend_artha", "artha": "fate"})
+    roll("gm", {"gm": won(1, dice=2)}, pool="B2", ob=1)
+    assert luck_of(bout) == {"aldo": (1, 11 / 16, 0), "gm": (1, 3 / 4, 1)}
+    roll("aldo", {"aldo": won(2), "bren": won(2)}, ability="sword", target="bren")
+    assert luck_of(bout) == {"aldo": (2, 11 / 16 + 93 / 256, 0), "bren": (1, 93 / 256, 0), "gm": (1, 3 / 4, 1)}
+
+
+def test_a_bare_narrative_pool_counts_if_it_has_a_difficulty_and_is_not_private():
+    scene = Scene()
+    scene.rolling("S", scene.send, "vex", {"type": "roll_dice", "pool": "ggk"})
+    scene.send("gm", {"type": "roll_dice", "pool": "gp", "private": True})
+    assert luck_of(scene) == {}
+    scene.rolling("S", scene.send, "vex", {"type": "roll_dice", "pool": "gp"})
+    assert luck_of(scene) == {"vex": (1, 22 / 64, 1)}
 
 
 def test_an_attack_that_the_first_release_sent_to_another_target_counts_once():

@@ -97,6 +97,16 @@ def test_a_pass_against_long_odds(recap):
     assert told.endswith("**It is not over yet.** Play goes on in exchange 1.\n")
 
 
+def test_a_party_s_table_has_its_long_odds_too(recap):
+    inn = Game({"name": "The inn", "rules": "fight", "combatants": [sheet("aldo", "ford")]}, loaded=True)
+    inn.load(aldo=won(4))
+    inn.send("aldo", {"type": "roll_dice", "pool": "B4", "ob": 4})
+    assert recap(inn).split("\n\n")[2:] == [
+        "- **Against the odds (6%).** Aldo rolls B4 and passes, 4 against Ob 4.",
+        "No fight has begun.\n",
+    ]
+
+
 def corrected():
     bout = Bout(dealing(5)).play({"aldo": won(2), "bren": won(1) + won(5, dice=5)}, aldo="strike", bren="block")
     at = challenge(bout, "bren", commit_with(bout, HitLanded), text="I was on the steps.")

@@ -15,6 +15,12 @@ def attempts_in(events: Sequence[Event]) -> Iterator[Attempt]:
         if type(event) is AttackWithdrawn:
             # The check that follows reads the same dice again, and they have been counted.
             return
-        if type(event) is CheckRolled and event.pool and event.purpose not in _NEITHER_PASS_NOR_FAIL:
+        if type(event) is CheckRolled and _passes_or_fails(event):
             chance = odds_of(Pool(event.pool, assemble(event.reasons).successes)).success
             yield Attempt(event.combatant, chance, event.successes > 0, event.typed)
+
+
+def _passes_or_fails(check: CheckRolled) -> bool:
+    """A bare pool does only if it has a die of difficulty or challenge."""
+    is_only_counted = check.purpose in _NEITHER_PASS_NOR_FAIL or not (check.skill or {"p", "r"} & {*check.pool})
+    return bool(check.pool) and not is_only_counted

@@ -12,11 +12,11 @@ from tiltyard.events.wheel.rolls import Outcome, Roll
 
 
 def attempts_in(events: Sequence[Event]) -> Iterator[Attempt]:
-    """For events whose `outcome` is a test with rolls of its own."""
+    """For events whose `outcome` is a test with rolls of its own. In a versus test, a tie is a pass for neither."""
     for event in events:
         if isinstance(outcome := getattr(event, "outcome", None), Outcome):
             yield from attempt_of(outcome)
-            yield from attempt_against(outcome, 1 - outcome.needs)
+            yield from attempt_against(outcome, needs=1)
 
 
 def attempt_of(outcome: Outcome) -> list[Attempt]:

@@ -17,10 +17,10 @@ def attempts_in(events: Sequence[Event]) -> Iterator[Attempt]:
             case ev.SlotResolved():
                 yield from _attempts_of_slot(slot)
                 slot = []
-            case ev.PositionTested(kind="engage" | "vie", outcome=Outcome() as outcome):
-                # A tie is a win for neither.
+            case ev.PositionTested(kind="disengage", outcome=Outcome() as outcome):
+                # A tie holds whoever tries to leave.
                 yield from luck.attempt_of(outcome)
-                yield from luck.attempt_against(outcome, needs=1)
+                yield from luck.attempt_against(outcome, needs=0)
             case _:
                 yield from luck.attempts_in([event])
     yield from _attempts_of_slot(slot)
