@@ -10,11 +10,10 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import Name
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.sheet_rules import Document
-from tiltyard.domain.engine.reading.namesakes import numbered, unnumbered
-from tiltyard.domain.engine.reading.reader import convert, field_of
+from tiltyard.domain.engine.reading.namesakes import LONGEST_NAME, numbered, unnumbered
+from tiltyard.domain.engine.reading.reader import field_of
 from tiltyard.domain.files.encounter import read_encounter, rules_called, tidy_encounter, try_out
 
 MAX_ITEMS = 5000
@@ -77,9 +76,8 @@ def items_of(rules: str, offered: Iterable[Offered], origin: Origin) -> list[Ite
 
 def _item(sheet: Document, warnings: tuple[str, ...], pinned: bool) -> Item:
     name = sheet.get("name")
-    if not isinstance(name, str):
-        raise Refusal("bad_sheet", "A sheet needs a `name`, by which the library finds it.")
-    convert(name, Name, "bad_sheet")
+    if not isinstance(name, str) or not 0 < len(name) <= LONGEST_NAME:
+        raise Refusal("bad_sheet", f"A sheet needs a `name` of 1 to {LONGEST_NAME} characters, to be found by.")
     item = Item(name, Raw(msgspec.json.encode(sheet)), warnings, pinned)
     if size_of(item) > MAX_ITEM_BYTES:
         raise Refusal("too_big", f"{name} is too big for the library, which takes {MAX_ITEM_BYTES // 2**10} KiB each.")

@@ -17,7 +17,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE
 from tiltyard.events.commit import LogError
 from tiltyard.server.stores import records
-from tiltyard.server.stores.base import Conflict, Store, Unavailable
+from tiltyard.server.stores.base import Conflict, Full, Store, Unavailable
 from tiltyard.server.stores.records import Stored, Version, record_id
 
 OF_THE_HOST = record_id("host", "library")
@@ -49,8 +49,13 @@ async def change_shelf(store: Store, library: str, rules: str, change: Callable[
         if after == before:
             return Stored(after, stored.version)
         packed = await asyncio.to_thread(_pack, Library(stored.value.shelves | {rules: after}))
-        with suppress(Conflict):
+        try:
             return Stored(after, await records.write(store, library, packed, stored.version))
+        except Conflict:
+            continue
+        except Full:
+            # A client would go on retrying, and the host's page, where room is made, waits for its library.
+            raise Refusal("library_full", "The server's store is full, so the library cannot be changed.") from None
     raise Unavailable("other connections keep changing the same library")
 
 
@@ -72,9 +77,10 @@ async def hand_to_campaign(store: Store, key: str, rules: str, options: dict[str
     From here on the two are apart. A repeat leaves the campaign's as it is, and a refusal does not undo the encounter.
     """
     with suppress(Refusal):
-        hosts = await change_shelf(store, OF_THE_HOST, rules, lambda shelf: replace(shelf, last_options=options))
-        if hosts.value != Shelf():
-            await change_shelf(store, of_campaign(key), rules, lambda own: hosts.value if own == Shelf() else own)
+        hosts = (await read_shelf(store, OF_THE_HOST, rules)).value
+        await change_shelf(store, of_campaign(key), rules, lambda own: hosts if own == Shelf() else own)
+    with suppress(Refusal):
+        await change_shelf(store, OF_THE_HOST, rules, lambda shelf: replace(shelf, last_options=options))
 
 
 async def _read(store: Store, library: str) -> Stored[Library]:

@@ -11,7 +11,6 @@ from tiltyard.domain.files.encounter import rules_called
 from tiltyard.server.archive import libraries
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.protocol import messages, results
-from tiltyard.server.stores.base import Full
 from tiltyard.server.stores.records import Stored
 
 PAGE_BYTES = 768 * 2**10
@@ -28,7 +27,7 @@ async def read(session: Session, message: messages.ReadLibrary) -> results.Libra
     stored = await libraries.read_shelf(session.node.store, library, rules)
     if session.is_gm and session.room.encounter not in stored.value.arrivals:
         # A library with no room for them can still be read.
-        with suppress(Refusal, Full):
+        with suppress(Refusal):
             stored = await _take_in_opposition(session, library, rules) or stored
     shelf = stored.value
     return results.LibraryPage(

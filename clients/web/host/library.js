@@ -46,7 +46,7 @@ export class Library {
   lastOptions = {};
   /** Why it could not be read, if it could not. */
   problem = "";
-  /** What the server has refused, and why. They can still be used from here. @type {{ items: LibraryItem[], why: string }[]} */
+  /** Imports that the server has refused, and why. They can still be used from here. @type {{ items: LibraryItem[], why: string }[]} */
   unsaved = [];
   /** The latest first. @type {LibraryItem[]} */
   #stored = [];
@@ -170,7 +170,7 @@ export class Library {
       return "";
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
-      this.unsaved.unshift({ items: batches.flat(), why: message });
+      if (origin === "imported" || origin === "browser") this.unsaved.unshift({ items: batches.flat(), why: message });
       return message;
     }
   }

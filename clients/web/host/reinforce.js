@@ -1,10 +1,12 @@
-// Bringing combatants into an encounter that is under way.
+// Bringing combatants into an encounter that is under way: newcomers, and the campaign's characters who sit out.
 /** @import { Doc } from "../types.js" */
 /** @import { Session } from "../table/session.js" */
+/** @import { Editor, Plan } from "./roster.js" */
+import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { button } from "../kit/parts.js";
-import { closeSheets, openSheet } from "../kit/sheets.js";
-import { keepPlayed } from "./editing/newcomers.js";
+import { closeSheets, openSheet, toast } from "../kit/sheets.js";
+import { idFor, keepPlayed, sideSpelled, unplaced } from "./editing/newcomers.js";
 import { Library } from "./library.js";
 import { loadSetup } from "./panels.js";
 import { unanswered } from "./questions.js";
@@ -12,54 +14,110 @@ import { roster } from "./roster.js";
 
 const AT = "reinforcements";
 
-/** Those who have left keep their ids. @param {Session} table @param {Doc[]} staying @returns {Doc[]} */
-function departed(table, staying) {
+/** @typedef {Plan & { returning?: Record<string, Doc> }} Reinforcements With, by id, each returning sheet as it stood. */
+
+/** Who is at the table now, and who could come back to it. @param {Session} table */
+async function lookAround(table) {
+  const [now, party] = await Promise.all([
+    table.ask({ type: "party", whole: true }),
+    table.ask({ type: "party", campaign: true }),
+  ]);
+  /** @type {[Doc[], Doc[]]} */
+  const [staying, characters] = [now.combatants, Object.values(party.characters)];
+  const isKnown = (/** @type {string} */ who) => [...staying, ...characters].some(({ id }) => id === who);
+  const seats = Object.keys(table.view.seats).filter((seat) => seat !== "gm" && !isKnown(seat));
+  // Only the story has the name of someone whose arrival was undone.
+  if (seats.length && table.feed.partial) await table.feed.fetchEarlier(1);
   const enrolled = table.entries.flatMap(({ events }) => events).filter((event) => event.type === "Enrolled");
-  return enrolled
-    .filter(({ combatant }) => !staying.some(({ id }) => id === combatant))
-    .map(({ combatant }) => ({ id: combatant }));
+  const departed = enrolled.filter(({ combatant }) => !isKnown(combatant)).map(({ combatant }) => ({ id: combatant }));
+  const vehicles = (now.vehicles ?? []).map((/** @type {Doc} */ { id }) => ({ id }));
+  return {
+    /** @type {Doc[]} */
+    present: [...staying, ...departed, ...vehicles],
+    characters,
+    emptySeats: seats.map((id) => ({ id, name: table.name(id) })),
+    // A sheet for another game cannot be played here.
+    sittingOut: characters.filter(({ id }) => party.sitting_out.includes(id) && !Object.hasOwn(party.made_for, id)),
+  };
 }
 
-/** @param {Session} table @param {Doc[]} staying */
-async function emptySeatsAt(table, staying) {
-  const ids = Object.keys(table.view.seats).filter((seat) => seat !== "gm" && !staying.some(({ id }) => id === seat));
-  // Only the story has the name of someone who is gone.
-  if (ids.length && table.feed.partial) await table.feed.fetchEarlier(1);
-  return ids.map((id) => ({ id, name: table.name(id) }));
+/** The sheet as it stands now, with the fields that the GM changed after it stood as `before`.
+ * @param {Doc} now @param {Doc} before @param {Doc} edited */
+function withEdits(now, before, edited) {
+  const fields = Object.keys({ ...before, ...edited });
+  const changed = fields.filter((field) => JSON.stringify(edited[field]) !== JSON.stringify(before[field]));
+  return { ...now, ...Object.fromEntries(changed.map((field) => [field, edited[field]])) };
 }
 
 /** @param {Session} table */
 export async function openReinforcements(table) {
   const { rules } = table.view;
-  const [setup, now] = await Promise.all([loadSetup(rules, table.ask), table.ask({ type: "party", whole: true })]);
-  const plan = table.draft(AT, () => ({ encounter: { rules, combatants: /** @type {Doc[]} */ ([]) }, warnings: [] }));
-  const emptySeats = await emptySeatsAt(table, now.combatants);
+  const [setup, around] = await Promise.all([loadSetup(rules, table.ask), lookAround(table)]);
+  /** @type {Reinforcements} */
+  const plan = table.draft(AT, () => ({ encounter: { rules, combatants: [] }, warnings: [] }));
+  const editor = { plan, setup, ...around, library: new Library(rules, table.ask), ask: table.ask };
   /** @type {Doc[]} */
-  const present = [...now.combatants, ...departed(table, now.combatants)];
-  const editor = { plan, setup, present, emptySeats, library: new Library(rules, table.ask), ask: table.ask };
-  const { combatants } = plan.encounter;
+  const combatants = plan.encounter.combatants;
+  const entering = new Awaited();
+
+  /** @param {Doc} character */
+  function bringBack(character) {
+    const sheet = unplaced(editor, structuredClone(character));
+    plan.returning = { ...plan.returning, [sheet.id]: structuredClone(sheet) };
+    combatants.push({ ...sheet, side: sideSpelled(editor, sheet.side) });
+  }
+
+  /** Play has gone on since the sheet was drafted, perhaps for days. Null for a character who is back already.
+   * @param {Doc} sheet */
+  function upToDate(sheet) {
+    const before = plan.returning?.[sheet.id];
+    if (!before) return Object.assign(sheet, { id: freeId(editor, sheet) });
+    const now = editor.sittingOut.find(({ id }) => id === sheet.id);
+    return now ? withEdits(unplaced(editor, now), before, sheet) : null;
+  }
 
   async function enter() {
     while (combatants.length) {
-      const command = table.rules.enter?.(combatants[0]);
-      if (!command || !(await table.send(command, { at: AT }))) return;
-      const sheet = combatants.shift() ?? {};
-      present.push(sheet);
-      editor.emptySeats = editor.emptySeats.filter(({ id }) => id !== sheet.id);
-      keepPlayed(editor, [sheet]);
+      Object.assign(editor, await lookAround(table));
+      const sheet = upToDate(combatants[0]);
+      const command = sheet && table.rules.enter?.(sheet);
+      if (sheet && !(command && (await table.send(command, { at: AT })))) return;
+      combatants.shift();
+      const refused = sheet && (await keepPlayed(editor, [sheet]));
+      if (refused) toast(`The library has not kept ${sheet.name}. ${refused}`);
     }
     table.forget(AT);
     closeSheets();
   }
 
-  openSheet("Add combatants", () => [
-    h("p.muted", "A latecomer picks their new character from the invitation."),
-    roster(editor),
-    table.refusal(AT),
-    unanswered(combatants) && h("p.hint", unanswered(combatants)),
-    button("Bring them in", enter, {
-      kind: "primary",
-      disabled: !combatants.length || unanswered(combatants) !== "" || table.busy(AT),
-    }),
-  ]);
+  /** @param {Doc} character */
+  const sitter = (character) =>
+    h(
+      "li.row",
+      { key: character.id },
+      h("div.grow", h("strong", character.name), h("span.hint", setup.summary(character))),
+      button("Bring back", () => bringBack(character), { kind: "small", "aria-label": `Bring back ${character.name}` }),
+    );
+
+  openSheet("Add combatants", () => {
+    const waiting = editor.sittingOut.filter(({ id }) => !combatants.some((sheet) => sheet.id === id));
+    return [
+      waiting.length > 0 && h("section.stack.tight", h("h3.eyebrow", "Sitting out"), h("ul.rows", waiting.map(sitter))),
+      h("p.muted", "A latecomer picks their new character from the invitation."),
+      roster(editor),
+      table.refusal(AT),
+      entering.problem(),
+      unanswered(combatants) && h("p.hint", unanswered(combatants)),
+      button("Bring them in", () => entering.run(enter()), {
+        kind: "primary",
+        disabled: !combatants.length || unanswered(combatants) !== "" || entering.busy,
+      }),
+    ];
+  });
+}
+
+/** The newcomer's own id, unless someone else has taken it meanwhile. @param {Editor} editor @param {Doc} sheet */
+function freeId(editor, sheet) {
+  const isTaken = [...(editor.present ?? []), ...(editor.characters ?? [])].some(({ id }) => id === sheet.id);
+  return isTaken ? idFor(editor, sheet.id, sheet) : sheet.id;
 }

@@ -93,7 +93,7 @@ function openSheetForm(editor, sheet, fresh = false) {
   };
   const save = async () => {
     const refused = await editor.library.keep([{ sheet, warnings: [] }], "saved");
-    toast(refused || `The library has ${sheet.name} as on this sheet, and unhurt.`);
+    toast(refused || `${sheet.name} is saved to the library.`);
   };
   /** @param {string} control */
   const setControl = (control) => {
@@ -187,7 +187,8 @@ export function roster(editor) {
   const isBack = combatants.some(({ id }) => id === removed?.sheet.id);
   /** @param {Doc} sheet */
   const playedBy = (sheet) => {
-    const seat = editor.emptySeats?.find(({ id }) => id === sheet.id);
+    const seats = editor.present ? [...(editor.emptySeats ?? []), ...(editor.characters ?? [])] : [];
+    const seat = seats.find(({ id }) => id === sheet.id);
     return sheet.control === "gm" ? "GM" : seat ? `Back in ${seat.name}'s seat` : "Player";
   };
   /** @param {EmptySeat} seat */

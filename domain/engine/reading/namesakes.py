@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.reading.spelling import as_it_reads
 
-_LONGEST_NAME = 80
+LONGEST_NAME = 80
 
 
 class _Entrant(Protocol):
@@ -24,7 +24,7 @@ E = TypeVar("E", bound=_Entrant)
 
 def numbered(name: str, number: int) -> str:
     """The name is cut short to leave room for the number."""
-    return f"{name[: _LONGEST_NAME - 1 - max(len(str(number)), 2)]} {number}"
+    return f"{name[: LONGEST_NAME - 1 - max(len(str(number)), 2)]} {number}"
 
 
 def unnumbered(name: str) -> str:

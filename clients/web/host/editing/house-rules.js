@@ -61,7 +61,7 @@ export function houseRulesPicker(editor) {
   /** @type {[string | null, string][]} */
   const choices = [["", STANDARD]];
   for (const each of Object.keys(library.houseRules)) choices.push([each, each]);
-  if (isUnnamed) choices.push([null, "Changed, with no name"]);
+  if (isUnnamed) choices.push([null, "Unnamed"]);
   /** @param {string | null} chosen */
   const choose = (chosen) => {
     if (chosen === null) return;
