@@ -1,5 +1,6 @@
 """Which entries of the next encounter's file describe someone or something of the party, and which are new."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import NoReturn
 
@@ -16,7 +17,9 @@ def settle_ids(sheets: SheetRules, encounter: Document, party: Party) -> None:
     """Afterwards, an entry has an id of the party's only if it describes that character or belonging."""
     parts = dict.fromkeys(("combatants", *sheets.id_lists, *sheets.belongings))
     members = party.members()
-    taken = {*members, *(entry["id"] for part in parts for entry in encounter.get(part, ()))}
+    # A sheet with a count may enter as copies, whose ids are its own with a number.
+    stems = {re.sub("-[0-9]+$", "", who) for who in members}
+    taken = {*members, *stems, *(entry["id"] for part in parts for entry in encounter.get(part, ()))}
 
     def settle(part: str, own: Mapping[str, Document], meant_by: Recognise) -> dict[str, str]:
         new_ids: dict[str, str] = {}
@@ -27,7 +30,7 @@ def settle_ids(sheets: SheetRules, encounter: Document, party: Party) -> None:
             meant = meant_by(entry, own)
             if meant and meant["id"] not in new_ids.values():
                 entry["id"] = meant["id"]
-            elif given in members:
+            elif given in members or (given in stems and _is_a_group_of_foes(entry)):
                 entry["id"] = unused_id(given, taken)
                 taken.add(entry["id"])
             new_ids[given] = entry["id"]
@@ -40,6 +43,10 @@ def settle_ids(sheets: SheetRules, encounter: Document, party: Party) -> None:
         for entry in encounter.get(part, ()):
             if field in entry:
                 entry[field] = [combatants.get(who, who) for who in entry[field]]
+
+
+def _is_a_group_of_foes(entry: Document) -> bool:
+    return entry.get("control") == "gm" and entry.get("count", 1) != 1
 
 
 def _belonging_meant(entry: Document, owned: Mapping[str, Document]) -> Document | None:

@@ -59,7 +59,8 @@ def _copies(play: Play[C], sheet: Sheet, cast: Sequence[Sheet]) -> dict[str, str
     # Players whose arrival was undone get their seats back. Any other seat is someone else's.
     seats = [seat for seat in house.seats if sheet.control == "gm" or seat not in house.control]
     ids = {*play.table.scene.enrolled, *seats, *(other.id for other in alone)}
-    names = {as_it_reads(other.name) for other in (*play.game.profiles.values(), *alone)}
+    names = {as_it_reads(profile.name) for profile in play.game.profiles.values()}
+    names |= {as_it_reads(other.name) for other in alone}
     if play.context.names_as_written:
         ids, names = set(), set()
     # An id is cut short to leave room for the number.

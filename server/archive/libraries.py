@@ -101,4 +101,4 @@ def _pack(library: Library) -> bytes:
     encoded = msgspec.json.encode(library)
     if len(encoded) > MAX_BYTES:
         raise Refusal("library_full", f"A library holds {MAX_BYTES // 2**20} MiB. Remove some combatants first.")
-    return zlib.compress(encoded)
+    return zlib.compress(encoded, zlib.Z_BEST_SPEED)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.kit import Game, example
 from tiltyard.domain.audit.verify import verify_text
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.reading.namesakes import numbered_apart
 from tiltyard.domain.files.importing.batch import import_files
 
@@ -89,6 +90,13 @@ def test_copies_in_a_file_are_numbered_around_their_namesakes():
         ("relief-5", "Guard 5"),
         ("chief", "Guard 2"),
     ]
+
+
+def test_a_group_that_is_listed_twice_is_refused():
+    hero, guard = cast_of("two-on-one")
+    for twice in ([guard | {"count": 2}] * 2, [hero | {"id": "hero-1"}, hero | {"id": "hero", "count": 2}]):
+        with pytest.raises(Refusal, match="is taken"):
+            game_of("two-on-one", *twice)
 
 
 def test_a_fighter_who_is_given_another_s_name_is_numbered():

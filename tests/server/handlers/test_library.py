@@ -6,7 +6,7 @@ import json
 import pytest
 
 from tests.kit import example
-from tests.live import KEY, serving
+from tests.live import KEY, serving, tiltyard
 from tests.server.kit import END, opened_duel
 from tests.stores.fixtures import on_one_server
 from tiltyard.domain.campaign.library import MAX_HOUSE_RULES, MAX_ITEMS
@@ -104,6 +104,32 @@ async def test_it_goes_on_with_the_campaign_and_gathers_each_file_s_foes_as_they
     assert list(await later.items()) == ["Warden", "Street toughs"]
     await later.ask("library_remove", names=["Warden"])
     assert list(await later.items()) == ["Street toughs"]
+
+
+async def test_no_copy_of_a_foe_takes_the_id_of_a_character_who_sits_out(venue):
+    aldo, bren, *_, captain, guards = example("melee")["combatants"]
+    token = await start(venue, example("melee") | {"combatants": [aldo, bren | {"id": "guard-2"}, captain]})
+    gm = await venue.wire(token)
+    await gm.command(END)
+    await gm.ask({"type": "next", "encounter": {"combatants": [guards]}, "sit_out": ["guard-2"]})
+    gm = await venue.wire(token)
+    more = {"type": "add_combatant", "sheet": guards | {"name": "Sentry"}, "text": "More."}
+    assert (await gm.command(more))["type"] == "accepted"
+    view = (await venue.wire(token)).latest["view"]
+    assert (len(view["control"]), "guard-2" in view["control"], "guard-2" in view["seats"]) == (11, False, True)
+
+
+async def test_a_backup_has_both_libraries_and_catches_up_with_them(tmp_path):
+    live, backup = tmp_path / "live.db", tmp_path / "backup.db"
+    async with serving(live) as venue:
+        host, token = await the_host(venue), await start(venue, example("alley"))
+        for name in ("Monday", "Tuesday"):
+            await host.keep(foe(name))
+            await (await gm_of(venue, token)).keep(foe(f"Our {name}"))
+            assert (await asyncio.to_thread(tiltyard, "copy", live, backup)).returncode == 0
+    async with serving(backup) as venue:
+        assert list(await (await the_host(venue)).items()) == ["Tuesday", "Monday"]
+        assert list(await (await gm_of(venue, token)).items()) == ["Street toughs", "Our Tuesday", "Our Monday"]
 
 
 async def test_only_an_import_or_a_save_takes_an_import_s_place(venue):

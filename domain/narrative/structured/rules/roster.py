@@ -83,7 +83,7 @@ def _fitted(play: P, newcomer: Named, others: Iterable[Combatant]) -> Named:
     """With a name that none of the others has, and with their spelling of the side, or "Gang" would fight "gang"."""
     if play.context.names_as_written:
         return newcomer
-    profiles = [who.profile for who in others]
+    profiles: list[Profile] = [who.profile for who in others]
     side = spelled_alike([*(profile.side for profile in profiles), newcomer.side])[-1]
     return replace(newcomer, side=side, name=told_apart(play, newcomer.name, [profile.name for profile in profiles]))
 

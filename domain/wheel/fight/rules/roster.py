@@ -1,6 +1,6 @@
 """Who fights: the first sheets, late entries, pairing by the GM, and those who leave."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -25,11 +25,17 @@ def create(play: P, setup: FightSetup) -> None:
     cast = named_for_file(play, setup.combatants)
     entered: dict[str, list[str]] = {}
     for sheet, where in zip(cast, places, strict=True):
-        if sheet.count > 1 and len(entered.get(sheet.id, ())) > 1:
+        if _is_listed_twice(sheet, entered):
             wrong(f"{where}.id", f"{sheet.id!r} is taken.")
         entered[sheet.id] = _enter(play, sheet, 1, where, cast)
     for sheet, where in zip(setup.combatants, places, strict=True):
         _pair(play, entered[sheet.id], [foe for name in sheet.engages for foe in entered.get(name, [name])], where)
+
+
+def _is_listed_twice(sheet: Sheet, entered: Mapping[str, Sequence[str]]) -> bool:
+    """Copies would be numbered on. But a party that comes on as `hero-1` and `hero-2` does not want two more."""
+    is_the_party_again = sheet.control == "player" and f"{sheet.id}-1" in entered
+    return sheet.count > 1 and (is_the_party_again or len(entered.get(sheet.id, ())) > 1)
 
 
 def setup_now(fight: Fight, created: FightSetup) -> FightSetup:
