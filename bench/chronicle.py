@@ -29,6 +29,8 @@ TARGET_MS = 200
 RARE = "brazier"
 """Only the first encounter has this word."""
 
+OLDEST = "a word of the first encounter"
+
 Message = dict[str, Any]
 
 
@@ -37,7 +39,7 @@ def questions(character: str) -> dict[str, Message]:
     search, history = {"type": "search", "limit": 30}, ["wounds", "artha", "gear", "sheet"]
     return {
         "opens": {"type": "chronicle"},
-        "a word of the first encounter": search | {"words": RARE},
+        OLDEST: search | {"words": RARE},
         "a word that is everywhere": search | {"words": "strike"},
         "common words that share no line": search | {"words": "against locks"},
         "a word once in each encounter": search | {"words": "nightfall"},
@@ -168,11 +170,12 @@ def warm(store: object, token: str, asked: dict[str, Message], runs: int) -> Rea
     """Someone speaks before each question, so that the present encounter's index has to grow."""
     with reader_at(store, token) as (server, gm):
 
-        def cost(message: Message) -> float:
-            ask(gm, type="command", id=salt(), command={"type": "say", "text": "Hear ye."})
+        def cost(message: Message, words_are: str = "say") -> float:
+            ask(gm, type="command", id=salt(), command={"type": words_are, "text": "Hear ye."})
             return cpu_ms(server, gm, message)
 
         costs = {name: median(cost(message) for _ in range(runs + 2)) for name, message in asked.items()}
+        costs["after a note"] = median(cost(asked[OLDEST], "note") for _ in range(runs + 2))
         with another_table(server) as waits:
             for message in list(asked.values()) * runs:
                 cost(message)
@@ -193,11 +196,12 @@ def figures_on(kind: str, store: object, token: str, scale: Scale) -> Iterator[F
     yield Figure(f"Chronicle ({kind}), indexing, dearest answer", built["worst"], TARGET_MS, "0.2 s of CPU", "ms")
     yield from others("indexing", built)
     asked = questions(encounter_for("fight")["combatants"][0]["id"])
-    first_asked = {name: partial(after_a_restart, store, token, asked[name]) for name in list(asked)[:2]}
+    first_asked = {name: partial(after_a_restart, store, token, asked[name]) for name in ("opens", OLDEST)}
     for name, found in side_by_side(scale.runs, first_asked).items():
         yield cpu(f"after a restart, {name}", found["cpu"])
     found = warm(store, token, asked, scale.runs)
     yield from (cpu(name, found[name]) for name in asked)
+    yield cpu(f"after a note, {OLDEST}", found["after a note"])
     yield from others("searching", found)
 
 

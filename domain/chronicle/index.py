@@ -42,6 +42,8 @@ class Index(Struct, frozen=True):
     """Of the last commit that it holds."""
     basis: str = ""
     """The `basis_of` the state by which its lines were told."""
+    as_of: int = 0
+    """The last commit of that state."""
     viewers: Readers = ()
     stretches: tuple[tuple[Section, ...], ...] = ()
     known: tuple[Known, ...] = ()
@@ -115,6 +117,7 @@ class Indexer:
             self.seq,
             self._head,
             self._basis,
+            self._table.seq,
             self._viewers,
             (*self._stretches, self._packed()) if self.seq % STRETCH else tuple(self._stretches),
             tuple(Known(Person(who, house.names[who], who in house.seats), by) for who, by in self._known.items()),

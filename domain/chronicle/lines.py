@@ -22,7 +22,7 @@ _SUFFERED = "wounds"
 _DISPUTING = (ev.Challenged, ev.RefusalChallenged, ev.RefusalChallengedInSecret, CorrectionProposed, ChallengeReopened)
 _ROLLING = (ev.DiceRolled, ev.DiceReused)
 _TABLE_EVENTS = frozenset(ev.TABLE_EVENTS)
-_NESTED_DEPTH = 2
+_NESTED_DEPTH = 3
 
 Part = Literal["", "heading", "reason"]
 """Of a ruling. Its heading says only that there is one."""
@@ -123,14 +123,15 @@ def _tags(kinds: Sequence[str], event: Event, names: Names) -> str:
 
 
 def _named_by(event: Event, names: Names) -> Iterable[str]:
-    """The combatants whose ids are among the event's own values. With none, the `combatant` of any part of it."""
+    """The combatants whose ids are among the event's own values. Short of two, the `combatant` of any part too."""
     if isinstance(event, ev.Said):
         return [event.seat] if event.seat in names else []
     # Whoever may read a secret is not thereby in its line.
     readers = event.to if isinstance(event, Secret) else None
     values = [value for value in astuple(event) if value is not readers]
     flat = [each for value in values for each in (value if type(value) is tuple else (value,))]
-    return [each for each in flat if type(each) is str and each in names] or _combatants_in(flat, names, _NESTED_DEPTH)
+    named = [each for each in flat if type(each) is str and each in names]
+    return named if len(named) > 1 else named + _combatants_in(flat, names, _NESTED_DEPTH)
 
 
 def _combatants_in(values: Iterable[object], names: Names, depth: int) -> list[str]:

@@ -74,7 +74,7 @@ class ChapterReader:
         index = await self._stored(listing)
         if index.head == table.head:
             return index
-        if index.seq and not await commit_with_hash(self._store, listing.encounter, index.seq, index.head):
+        if index.seq and not await _may_grow(index, archive, table.seq):
             index = Index()
         as_left = await archive.state_at(table.house.left_at) if table.house.next else table
         indexer = Indexer(archive.rules, table, index)
@@ -110,6 +110,20 @@ async def index_ahead(store: Store, encounter: str) -> None:
             with suppress(NotIndexedYet):
                 await ChapterReader(store, SPECTATOR).chapter(listing)
                 return
+
+
+async def _may_grow(index: Index, archive: Archive, upto: int) -> bool:
+    """Whether it is of this very log, and nothing has been done behind the screen since.
+
+    Only some hidden play calls for a new index, such as a new foe or an erasure. But a player can tell when one is
+    being made, so all hidden play gets one.
+    """
+    if not await commit_with_hash(archive.store, archive.encounter, index.seq, index.head):
+        return False
+    async for record in archive.records(index.as_of, upto):
+        if b'"Hidden"' in record.body:
+            return False
+    return True
 
 
 async def _add_commits(indexer: Indexer, archive: Archive, upto: int) -> None:

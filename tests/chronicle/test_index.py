@@ -107,6 +107,23 @@ async def test_a_long_log_is_indexed_over_several_answers_and_then_only_grows(ve
     assert [hit["commit"] for hit in page["hits"]] == said[::-1]
 
 
+async def test_a_player_s_pages_do_not_tell_a_note_from_a_new_foe_or_an_erasure(venue, monkeypatch):
+    monkeypatch.setattr(chronicle, "COMMITS_PER_ANSWER", 10)
+    created = await venue.host.create(example("firefight"), seed=1)
+    gm, vex = await venue.wire(created.seats["gm"]), await venue.wire(created.seats["vex"])
+    note = await do(gm, "note", text="Hm.")
+    while await do(vex, "say", text="Toast") < 21:
+        pass
+    await hits(vex)
+    another = example("firefight")["combatants"][-1] | {"id": "another", "name": "Another"}
+    shapes = []
+    for kind, fields in (("note", {"text": "Hm."}), ("add_combatant", {"sheet": another}), ("erase", {"commit": note})):
+        await do(gm, kind, **fields)
+        shapes.append([(len(page["hits"]), page["next"]) for page in await pages(vex, words="toast")])
+    assert len(shapes[0]) == 3
+    assert shapes[0] == shapes[1] == shapes[2]
+
+
 async def test_an_encounter_is_indexed_when_the_party_leaves_it(venue):
     created, _, _ = await talk(venue, *["Toast"] * 24)
     gm = await go_on(venue, created, bandit())

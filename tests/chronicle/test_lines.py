@@ -127,6 +127,20 @@ def test_an_item_that_is_handed_over_is_in_both_histories():
     assert found == {"aldo": [3, 2], "bren": [3]}
 
 
+def test_free_rolls_are_rolls_of_both_sides_and_a_private_one_is_the_gm_s():
+    game = Duel(start=False)
+    game.send("aldo", {"type": "roll_dice", "ability": "speed", "target": "bren"})
+    game.send("bren", {"type": "roll_dice", "pool": "B4"})
+    game.send("gm", {"type": "roll_dice", "pool": "B4", "ob": 2, "private": True})
+    index = indexed(game.journal)
+
+    def rolls(viewer, character=""):
+        return [hit.commit for hit in found_in(index, viewer, "", character, ["roll"])]
+
+    assert (rolls("gm"), rolls("aldo")) == ([4, 3, 2], [3, 2])
+    assert (rolls("aldo", "aldo"), rolls("aldo", "bren")) == ([2], [3, 2])
+
+
 def test_words_say_nothing_of_kinds_or_characters():
     duel = Duel()
     duel.send("aldo", {"type": "say", "text": "bren"})

@@ -116,3 +116,26 @@ def test_the_verdict_form_offers_precedent_and_needs_no_tap_for_it(club, campaig
         gm.look(f"precedent-{device}")
         gm.finish("Uphold the result")
         gm.reads(f"GM: {reason}")
+
+
+def test_precedent_is_offered_with_a_correction_and_a_rewind_stays_at_the_moment_s_table(club):
+    seats = club.create(example("alley"), seed=1)
+    club.play([seats["gm"]], lambda view: any(owed["seat"] == "vex" for owed in view["waiting"].values()))
+    [prompt] = club.state(seats["vex"])["prompts"]
+    shot = club.command(seats["vex"], prompt["choices"][0]["command"], prompt["id"])["seq"]
+    challenge = {"type": "challenge", "commit": shot, "text": "You forgot my cover."}
+    first = club.command(seats["vex"], challenge)["seq"]
+    club.command(
+        seats["gm"], {"type": "verdict", "challenge": first, "verdict": "upheld", "text": "Bins are no cover."}
+    )
+    club.command(seats["vex"], challenge)
+    gm = club.laptop(seats["gm"])
+    gm.tap("Correct", re.compile("Bins are no cover"))
+    expect(gm.field("Reason")).to_have_value("Bins are no cover.")
+    gm.look("precedent-correction-laptop")
+    gm.close_sheets()
+    gm.tap("Menu", "Chronicle", "Lines")
+    gm.choose("Kind", "Roll")
+    gm.tap(re.compile(f"^#{shot} ?Vex attacks"), "Rewind to before")
+    gm.finish(f"Rewind to #{shot - 1}")
+    gm.reads(f"Play goes back to #{shot - 1}")
