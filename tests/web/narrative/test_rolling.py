@@ -19,9 +19,9 @@ def test_a_roll_at_the_party_s_table_is_spent_and_can_be_checked(club):
         [prompt] = club.state(seats["vex"])["prompts"]
         club.command(seats["vex"], {"type": "roll", "faces": faces}, prompt["id"])
 
-    phone.button("Stealth").wait_for()
+    phone.button(re.compile("^Stealth")).wait_for()
     phone.look("narrative-party-phone")
-    phone.tap("Stealth")
+    phone.tap(re.compile("^Stealth"))
     expect(phone.page.locator(".free-pool [data-pool]").first).to_have_attribute("data-pool", "yygpp")
     phone.look("narrative-roll-phone")
     phone.finish("Roll Stealth")
@@ -29,7 +29,7 @@ def test_a_roll_at_the_party_s_table_is_spent_and_can_be_checked(club):
     phone.sees(re.compile(r"Vex tries Stealth and \w+ \(yygpp\)"))
 
     club.command(seats["vex"], {"type": "set_orders", "orders": []})
-    phone.tap("Streetwise", "1")
+    phone.tap(re.compile("^Streetwise"), "1")
     phone.field("Upgrade with a story point").check()
     phone.finish("Roll Streetwise")
     show(10, 7, 1)

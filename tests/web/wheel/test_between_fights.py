@@ -17,10 +17,10 @@ def test_players_roll_from_their_sheets_and_the_gm_in_private(club):
     gm, phone = club.laptop(seats["gm"]), club.phone(seats["aldo"])
     phone.sees("The party's table · Aldo")
     phone.sees("Nobody has a turn")
-    phone.button("Persuasion").wait_for()
+    phone.button("Persuasion B5").wait_for()
     phone.look("wheel-party-phone")
 
-    phone.tap("Persuasion", "3")
+    phone.tap("Persuasion B5", "3")
     # B5 less a light wound is four dice, which reach three successes 5 times in 16.
     phone.sees("4D at Ob 3: 31%")
     phone.look("wheel-roll-phone")
@@ -29,7 +29,7 @@ def test_players_roll_from_their_sheets_and_the_gm_in_private(club):
     phone.sees(re.compile(r"Aldo rolls Persuasion and (passes|fails), \d against Ob 3\."))
 
     club.command(seats["aldo"], {"type": "set_orders", "orders": []})
-    phone.tap("Roll", "Will")
+    phone.tap("Roll", "Will B4")
     phone.choose("Versus", "Bren")
     phone.tap("More Persona")
     phone.sees("4D against 4D")
@@ -45,7 +45,7 @@ def test_players_roll_from_their_sheets_and_the_gm_in_private(club):
     gm.tap("Roll")
     gm.choose("Who rolls", "Bren")
     gm.field("In private").check()
-    gm.tap("Perception")
+    gm.tap("Perception B4")
     gm.sees("4D at Ob 2: 69%")
     gm.look("wheel-roll-gm")
     gm.finish("Roll Perception")

@@ -18,7 +18,7 @@ export const ownCharacters = ({ view, seat }) =>
 /** @param {{ key: string, dice?: Child }} ability @param {() => unknown} onclick @param {boolean} [chosen] */
 export function abilityButton({ key, dice }, onclick, chosen) {
   const label = key ? words(key) : "Bare pool";
-  return h("button", { type: "button", key, "aria-label": label, "aria-pressed": chosen, onclick }, label, dice);
+  return h("button", { type: "button", key, "aria-pressed": chosen, onclick }, label, dice && [" ", dice]);
 }
 
 /** @param {Session} table @param {Roller} roller @param {string} [ability] */
