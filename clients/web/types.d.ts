@@ -336,6 +336,6 @@ export interface Roller {
   command(table: Table<any>, draft: RollDraft): Doc;
   /** The pool and its odds, from the answer to `weigh`. */
   weighed(table: Table<any>, weighed: any): Child;
-  /** A card for each roll on which this seat can still spend. */
-  openRolls(table: Table<any>): Child;
+  /** A card, with a `key`, for each roll on which this seat can still spend. */
+  openRolls(table: Table<any>): VNode[];
 }

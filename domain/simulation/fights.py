@@ -48,7 +48,7 @@ def seeds_for(seed: int, fights: int) -> list[int]:
 def play_fights(document: object, seeds: Iterable[int]) -> Iterator[Result]:
     """One fight for each seed, from an encounter document. Raises `Refusal` if it cannot be played."""
     rules, setup = read_encounter(document)
-    setup = replace(setup, start=True, typed_dice=False, slow=False, deadline=0)
+    setup = replace(setup, start=True, party_table=False, typed_dice=False, slow=False, deadline=0)
     return (_play(rules, setup, seed) for seed in seeds)
 
 

@@ -132,6 +132,11 @@ def test_commands_that_answer_no_prompt_can_be_typed(cli, server):
         assert needed in ruled
 
 
+def test_a_free_roll_can_be_typed(cli, server):
+    played = tiltyard("play", new(cli, server)["links"]["aldo"], input="roll ability=sword ob=0 To show off").stdout
+    assert "Aldo rolls Sword and passes" in played and "Aldo: To show off" in played
+
+
 def test_play_a_structured_encounter_in_the_terminal(cli, server):
     created = json.loads(cli("new", ROOT / "examples/alley.toml", "--server", server.url, "--json", "--bot", "gm"))
     played = tiltyard("play", created["links"]["vex"], input="1\n\n" + "bot\n" * 200)

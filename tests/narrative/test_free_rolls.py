@@ -203,3 +203,28 @@ def test_what_was_sent_while_real_dice_were_awaited_is_repeated_in_its_place():
     game.gm("play_again", commit=declared)
     assert game.events(CheckRolled)[-1].pool == "ggrp" and game.table.game == stood
     assert_verifies(game)
+
+
+def fight_in_which_vex_acts():
+    game = Game({"rules": "structured", "combatants": [crew("vex"), crew("mara"), gang("boss")]})
+    while not (turn := game.view().game.turn) or turn.combatant != "vex":
+        game.play_default()
+    return game
+
+
+def test_another_seat_s_roll_leaves_a_take_back_open_and_keeps_its_faces():
+    game = fight_in_which_vex_acts()
+    game.do("vex", "maneuver", maneuver="drop_prone")
+    game.send("mara", {"type": "roll_dice", "skill": "cool"})
+    game.send("vex", {"type": "take_back"})
+    first, again = [check for check in game.events(CheckRolled) if check.purpose == "free"]
+    assert (first, game.view().game.combatants["vex"].prone) == (again, False)
+    assert_verifies(game)
+
+
+@pytest.mark.parametrize("roller", ["vex", "mara"])
+def test_no_take_back_follows_one_s_own_roll_or_changes_another_s(roller):
+    game = fight_in_which_vex_acts()
+    game.do("vex", "story_point", target="mara")
+    game.send(roller, {"type": "roll_dice", "skill": "cool"})
+    assert game.refusal(game.send, "vex", {"type": "take_back"}).code == "cannot_take_back"

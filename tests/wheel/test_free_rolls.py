@@ -201,3 +201,12 @@ def test_the_pool_and_its_odds_are_shown_before_the_roll():
     command = bout.decoded({"type": "roll_dice", "combatant": "aldo", "ability": "sword", "ob": 2})
     plan = bout.projection("aldo").weigh("", command)
     assert (plan.pool.size, plan.obstacle, plan.odds) == (3, 2, 50)
+
+
+def test_luck_counts_each_roll_once_as_it_first_fell():
+    bout = Bout(FATE)
+    roll(bout, faces=[6, 4, 1, 1], ability="sword", ob=3)
+    spend(bout, "aldo", "fate", [4])
+    roll(bout, faces=[4], pool="B1")
+    attempts = [each for commit in bout.journal.commits for each in bout.rules.luck(commit.events)]
+    assert [(each.combatant, each.chance, each.passed) for each in attempts] == [("aldo", 5 / 16, False)]

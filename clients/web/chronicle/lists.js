@@ -9,7 +9,13 @@ import { chip, words } from "../kit/parts.js";
 /** @typedef {{ encounter: string, row: Child }} Placed */
 
 /** @type {Record<string, string>} */
-const STATUS = { waiting: "Not started", playing: "Not finished", ended: "Over", opened: "Over, and opened" };
+const STATUS = {
+  waiting: "Not started",
+  party: "The party's table",
+  playing: "Not finished",
+  ended: "Over",
+  opened: "Over, and opened",
+};
 
 /** @param {number} time */
 export const day = (time) => new Date(time).toLocaleDateString([], { dateStyle: "medium" });

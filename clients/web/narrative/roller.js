@@ -16,7 +16,8 @@ const RARE = { advantage: "triumph", threat: "despair" };
 function abilities(table, who) {
   const { combatants, reference } = table.view.game;
   const { pools, sheet } = combatants[who];
-  const keys = new Set([...Object.keys(pools), ...Object.keys(sheet.skill_characteristics), ...skillsOf(reference)]);
+  const bestFirst = Object.keys(pools).sort((one, other) => (sheet.skills[other] ?? 0) - (sheet.skills[one] ?? 0));
+  const keys = new Set([...bestFirst, ...Object.keys(sheet.skill_characteristics), ...skillsOf(reference)]);
   return [...keys].map((key) => {
     const usual = Object.hasOwn(pools, key);
     return { key, dice: usual && pool(pools[key]), usual, skill: true };
@@ -130,7 +131,7 @@ function weighed(_table, dice) {
   return fold(summary, withSources(dice));
 }
 
-/** @param {Table} table @param {string} roller @param {number} roll @param {Purse} purse @returns {Child} */
+/** @param {Table} table @param {string} roller @param {number} roll @param {Purse} purse */
 function purseCard(table, roller, roll, { half, left, special, lines }) {
   const at = `symbols-${roll}-${half}`;
   const disabled = table.busy(at);
@@ -154,14 +155,11 @@ function purseCard(table, roller, roll, { half, left, special, lines }) {
   const times = costs.some(([cost]) => cost === draft.times) ? draft.times : costs[0][0];
   const inWords = async () =>
     (await spend("words", { text: draft.text, ...(times ? { times } : { special: true }) })) && table.forget(at);
+  const title = `Spend ${table.name(roller)}'s ${half}`;
   const forOthers = lines.filter(({ target }) => target);
   return card(
-    {
-      key: at,
-      class: "open-roll",
-      title: `Spend ${table.name(roller)}'s ${half}`,
-      aside: h("span.wrap", tally(half, left), tally(RARE[half], special)),
-    },
+    { key: at, class: "open-roll", "aria-label": title },
+    h("header.wrap", h("h2", title), tally(half, left), tally(RARE[half], special)),
     h(
       "div.choices",
       lines.filter(({ target }) => !target).map(offer),
@@ -184,7 +182,7 @@ function purseCard(table, roller, roll, { half, left, special, lines }) {
   );
 }
 
-/** @param {Table} table @returns {Child} */
+/** @param {Table} table */
 function openRolls(table) {
   const { game, control } = table.view;
   return Object.entries(game.free_rolls).flatMap(([roller, { number, purses }]) =>

@@ -99,7 +99,8 @@ function plainPrompt(table, prompt) {
 function tabs(table) {
   const told = table.entries.filter((entry) => entry.story.length);
   const unread = table.tab === "story" ? 0 : told.filter(({ seq }) => seq > table.lastRead).length;
-  const last = told.at(-1);
+  // After the end, each roll is followed by the reveal of its seed, which would hide its result.
+  const last = told.findLast(({ aside, events }) => !(aside && events.some(({ type }) => type === "SeedRevealed")));
   /** @param {Session["tab"]} tab @param {...Child} label */
   const tabButton = (tab, ...label) =>
     button(label, () => (table.tab = tab), { kind: "quiet", "aria-current": table.tab === tab ? "page" : null });

@@ -22,10 +22,12 @@ function abilities(table, who) {
     Object.entries(ratings).flatMap(([key, rating]) =>
       rating ? { key, dice: h("b", rating), usual: true, skill } : [],
     );
+  const exponent = (/** @type {string} */ rating) => Number(rating.slice(1));
+  const bestFirst = Object.entries(skills).sort(([, one], [, other]) => exponent(other) - exponent(one));
   const unskilled = [...new Set([...reference.skills, ...Object.keys(reference.options.roots ?? {})])]
     .filter((key) => !Object.hasOwn(skills, key))
     .map((key) => ({ key, dice: null, usual: false, skill: true }));
-  return [...rated(skills, true), ...rated({ ...stats, steel, health }, false), ...unskilled];
+  return [...rated(Object.fromEntries(bestFirst), true), ...rated({ ...stats, steel, health }, false), ...unskilled];
 }
 
 /** @param {Table} table @param {RollDraft} draft */
@@ -69,7 +71,7 @@ function fields(table, draft) {
         "div.wrap.fields",
         selectField("Versus", bind(draft, "target", ""), [["", "Nobody"], ...people]),
         opposed &&
-          selectField("Who rolls with", { value: opposed.against, set: (to) => (draft.against = to) }, opposed.theirs),
+          selectField("They roll", { value: opposed.against, set: (to) => (draft.against = to) }, opposed.theirs),
       ),
     arthaBefore(table, draft),
   ];
@@ -158,7 +160,7 @@ function weighed(table, { pool, against, obstacle, odds }) {
   );
 }
 
-/** @param {Table} table @returns {Child} */
+/** @param {Table} table */
 function openRolls(table) {
   const { game, control } = table.view;
   const own = Object.values(game.free_rolls).filter(({ spender }) => control[spender] === table.seat);

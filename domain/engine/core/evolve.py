@@ -119,7 +119,7 @@ def conclude(rules: Rules, table: T, commit: Commit[Event], head: str) -> T:
         return replace(table, seq=seq, head=head, time=commit.time)
     last_move = Move(seq, commit.seat) if by_person and changes_game and not is_irreversible else None
     # A GM's note must leave a take-back open, and no reader may tell a note from other hidden play.
-    if is_irreversible and commit.rules > 1 and is_hidden(commit):
+    if (is_irreversible and commit.rules > 1 and is_hidden(commit)) or _is_beside_last_move(rules, table, commit):
         last_move = table.last_move
     return replace(
         table,
@@ -131,6 +131,14 @@ def conclude(rules: Rules, table: T, commit: Commit[Event], head: str) -> T:
         played=seq,
         attended=rules.round(table.game) if by_person else table.attended,
     )
+
+
+def _is_beside_last_move(rules: Rules, table: T, commit: Commit[Event]) -> bool:
+    """In a fight, one seat's free roll does not cost another its take-back, unless it waits for real dice."""
+    move = table.last_move
+    if move is None or move.seat == commit.seat or not table.under_way or table.scene.held:
+        return False
+    return bytes(commit.command).startswith(rules.free_command_starts)
 
 
 def _confide_what_was_sealed(table: T, commit: Commit[Event]) -> T:

@@ -15,6 +15,7 @@ from tiltyard.domain.engine.core.commands import (
     TABLE_COMMANDS,
     Amendment,
     Command,
+    FreeCommand,
     Id,
     Name,
     RefereeCommand,
@@ -366,6 +367,12 @@ class RuleSet(Generic[G, V]):
         if self.secret_commands is None and has_secrets:
             return self.always_sealed.union(self.commands)
         return self.always_sealed
+
+    @cached_property
+    def free_command_starts(self) -> tuple[bytes, ...]:
+        """How each `FreeCommand` begins in a commit, so that a fold can tell one without decoding it."""
+        tags = [kind.__struct_config__.tag for kind in self.commands if issubclass(kind, FreeCommand)]
+        return tuple(encode({"type": tag}).removesuffix(b"}") for tag in tags)
 
     @cached_property
     def known_events(self) -> frozenset[type[Event]]:

@@ -29,7 +29,10 @@ def test_players_roll_from_their_sheets_and_the_gm_in_private(club):
     phone.sees(re.compile(r"Aldo rolls Persuasion and (passes|fails), \d against Ob 3\."))
 
     club.command(seats["aldo"], {"type": "set_orders", "orders": []})
-    phone.tap("Roll", "Will B4")
+    phone.tap("Roll")
+    phone.button("Will B4").wait_for()
+    phone.look("wheel-pick-phone")
+    phone.tap("Will B4")
     phone.choose("Versus", "Bren")
     phone.tap("More Persona")
     phone.sees("4D against 4D")
@@ -40,6 +43,7 @@ def test_players_roll_from_their_sheets_and_the_gm_in_private(club):
     [prompt] = club.state(seats["aldo"])["prompts"]
     club.command(seats["aldo"], {"type": "roll", "faces": [6, 1, 1, 1]}, prompt["id"])
     phone.sees("Aldo's Will has failed. Spend artha?")
+    expect(phone.button("Let it stand")).to_be_in_viewport()
     phone.look("wheel-fate-phone")
 
     gm.tap("Roll")

@@ -1,4 +1,4 @@
-// The party's table: a way to roll, the latest rolls, and for the GM the way to a fight.
+// The party's table: a way to roll, the latest roll, and for the GM the way to a fight.
 /** @import { Child, Entry, Roller } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
@@ -10,14 +10,15 @@ import { abilityButton, openRollSheet, ownCharacters } from "./roll-sheet.js";
 
 export { openRollSheet };
 
-const SKILLS_AT_HAND = 8;
-const LATEST_SHOWN = 2;
+const SKILLS_AT_HAND = 6;
 
 /** @param {Session} table @param {Roller} [roller] Left out for a seat that cannot roll. @returns {Child} */
 export function cards(table, roller) {
   const { party_table, next } = table.view;
-  const open = roller?.openRolls(table);
-  return party_table ? [table.live && !next && rollCard(table, roller), open, latestRolls(table)] : open;
+  /** On a player's phone it could lie below a whole script. @param {HTMLElement} node */
+  const mounted = (node) => table.gm || node.scrollIntoView({ block: "nearest" });
+  const open = roller?.openRolls(table).map((each) => h("div", { key: each.props.key, mounted }, each));
+  return party_table ? [table.live && !next && rollCard(table, roller), latestRoll(table), open] : open;
 }
 
 /** @param {Session} table @param {Roller} [roller] */
@@ -52,13 +53,7 @@ const showsDice = ({ events, story }) =>
   events.some((event) => event.type === "DiceReused" || (event.type === "DiceRolled" && !event.kept));
 
 /** On a laptop the story is in sight. @param {Session} table */
-function latestRolls(table) {
-  const rolls = table.entries.filter((entry) => showsDice(entry) && !table.undone(entry.seq));
-  return (
-    rolls.length > 0 &&
-    card(
-      { key: "latest", title: "Latest rolls", class: "phone-only latest-rolls" },
-      excerpt(table, rolls.slice(-LATEST_SHOWN).reverse(), "Latest rolls"),
-    )
-  );
+function latestRoll(table) {
+  const latest = table.entries.findLast((entry) => showsDice(entry) && !table.undone(entry.seq));
+  return latest && card({ key: "latest", class: "phone-only latest-roll" }, excerpt(table, [latest], "Latest roll"));
 }
