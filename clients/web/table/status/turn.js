@@ -35,7 +35,7 @@ function state(table) {
     ];
   if (view.ending)
     return ["flag", view.status === "opened" ? "Over, and every secret is open" : "The encounter is over"];
-  if (view.paused === "left") return ["pause", "Paused, since the party has gone on"];
+  if (view.paused === "left") return ["pause", "Paused: the party has left"];
   if (view.paused) return ["pause", "Play is paused"];
   if (view.party_table && !waitingFor(table)) return ["people", "Nobody has a turn"];
   return ["clock", waitingFor(table) || "Waiting for the GM to add someone"];
