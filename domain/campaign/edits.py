@@ -46,8 +46,14 @@ def _merged(was: Any, edited: Any, now: Any) -> Any:
 
 def _merged_tables(was: dict[Any, Any], edited: dict[Any, Any], now: dict[Any, Any]) -> dict[Any, Any]:
     """An entry that either of the two took out stays out: a weapon that was handed on is not doubled by an edit."""
-    kept = [key for key in edited | now if key not in was or (key in edited and key in now)]
+    # A list's order can matter, as where its first weapon is in hand.
+    order = now | edited if _is_reordered(was, now) and not _is_reordered(was, edited) else edited | now
+    kept = [key for key in order if key not in was or (key in edited and key in now)]
     return {key: _merged(was.get(key), edited.get(key), now.get(key)) for key in kept}
+
+
+def _is_reordered(was: dict[Any, Any], later: dict[Any, Any]) -> bool:
+    return [key for key in was if key in later] != [key for key in later if key in was]
 
 
 def _keyed(entries: list[Any]) -> dict[tuple[bytes, int], Any]:

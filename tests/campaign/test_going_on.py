@@ -83,6 +83,8 @@ THROWN = GRENADE | {"fired": 1}
         (None, ["Torch"], ["Key"], ["Torch", "Key"]),
         ([GRENADE], [GRENADE | {"damage": 9}, RIFLE], [THROWN], [THROWN | {"damage": 9}, RIFLE]),
         ([PISTOL, KNIFE], [PISTOL, KNIFE | {"critical": 2}], [PISTOL], [PISTOL]),
+        (["Axe", "Mace"], ["Axe", "Mace", "Spear"], ["Mace", "Axe"], ["Mace", "Axe", "Spear"]),
+        (["Axe", "Mace"], ["Spear", "Mace"], ["Axe", "Mace", "Dagger"], ["Spear", "Mace", "Dagger"]),
         ({"fate": 1, "deeds": 0}, {"fate": 1, "deeds": 1}, {"fate": 0, "deeds": 0}, {"fate": 0, "deeds": 1}),
         ({"cool": 1, "melee": 1}, {"cool": 1}, {"cool": 2, "melee": 1}, {"cool": 2}),
         ("A limp.", None, "A limp.", None),
