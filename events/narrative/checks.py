@@ -121,3 +121,5 @@ class StoryPointsSet(Event, frozen=True):
     rule: str
     combatant: str = ""
     """Who spent one, or whose injury cost one."""
+    brought_by: tuple[str, ...] = ()
+    """Where they come from earlier in the session, the characters who have brought theirs already."""

@@ -195,3 +195,10 @@ def test_story_points_go_on_and_only_someone_new_to_the_session_brings_one():
     assert (points["players"], points["gm"], later.story_players, later.story_gm) == (1, 2, 2, 2)
     stated = Scene(story_points={"players": 4, "gm": 0}).table.game
     assert (stated.story_players, stated.story_gm) == (4, 0)
+
+
+def test_someone_who_comes_back_in_mid_fight_brings_no_second_story_point():
+    scene = Scene(story_points={"players": 1, "gm": 2, "brought_by": ["vex", "kit"]})
+    for who, pool in (("kit", 1), ("ada", 2)):
+        scene.send("gm", {"type": "add_combatant", "sheet": crew(who)})
+        assert scene.table.game.story_players == pool

@@ -71,7 +71,9 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     scene.SceneModifierAdded: lambda g, e: replace(g, environment={**g.environment, e.modifier.name: e.modifier}),
     scene.SceneModifierRemoved: lambda g, e: replace(g, environment=_without(g.environment, e.name)),
     scene.FieldHeld: lambda g, e: replace(g, may_be_over=False),
-    checks.StoryPointsSet: lambda g, e: replace(g, story_players=e.players, story_gm=e.gm),
+    checks.StoryPointsSet: lambda g, e: replace(
+        g, story_players=e.players, story_gm=e.gm, brought_points=g.brought_points + e.brought_by
+    ),
     turns.RoundStarted: lambda g, e: replace(g, round=e.round, round_over=False, claims={}),
     turns.SlotSkipped: lambda g, e: replace(g, claims={**g.claims, e.slot: ""}),
     harm.StrainSpent: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),

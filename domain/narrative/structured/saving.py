@@ -59,8 +59,7 @@ def _is_the_partys(game: Game, ride: Ride) -> bool:
 
 
 def _story_points(game: Game, created: StructuredSetup) -> StoryPoints:
-    earlier = created.story_points and created.story_points.brought_by
     everyone = (*created.combatants, *(who.profile for who in game.people.values()))
     players = {each.id for each in everyone if each.control == "player"}
-    brought_by = tuple(sorted(players.union(earlier or ())))
+    brought_by = tuple(sorted(players.union(game.brought_points)))
     return StoryPoints(players=game.story_players, gm=game.story_gm, brought_by=brought_by)

@@ -42,6 +42,8 @@ class Game(Struct, frozen=True):
     chase: Chase | None = None
     story_players: int = 0
     story_gm: int = 0
+    brought_points: tuple[str, ...] = ()
+    """Who brought their story point in an earlier encounter of the session."""
 
     unrolled: tuple[str, ...] = ()
     """Who has yet to roll initiative."""

@@ -421,7 +421,7 @@ export interface Events {
   SpendingClosed: { type: "SpendingClosed"; combatant: string; half: "advantage" | "threat" };
   SpendingOpened: { type: "SpendingOpened"; roll: Roll };
   StoodUp: { type: "StoodUp"; combatant: string };
-  StoryPointsSet: { type: "StoryPointsSet"; players: number; gm: number; rule: string; combatant?: string };
+  StoryPointsSet: { type: "StoryPointsSet"; players: number; gm: number; rule: string; combatant?: string; brought_by?: string[] };
   StrainSpent: { type: "StrainSpent"; combatant: string; amount: number; track: "strain" | "wounds"; total: number; reason: Reason };
   SymbolsSpent: {
     type: "SymbolsSpent";

@@ -92,7 +92,9 @@ def _first_story_points(carried: StoryPoints | None, players: Sequence[str]) -> 
     if carried is None:
         return StoryPointsSet(len(players), 1, "story_pool")
     newcomers = () if carried.brought_by is None else set(players).difference(carried.brought_by)
-    return StoryPointsSet(carried.players + len(newcomers), carried.gm, "story_session")
+    return StoryPointsSet(
+        carried.players + len(newcomers), carried.gm, "story_session", brought_by=carried.brought_by or ()
+    )
 
 
 def check_chase(kind: str, gap: Band, fleeing: str | None, sides: Sequence[str]) -> None:

@@ -69,7 +69,7 @@ def ruled_on(play: P, combatant: str) -> Combatant:
 
 def add_combatant(play: P, command: cmd.AddCombatant) -> None:
     sheet, game = command.sheet, play.game
-    returning = sheet.id in play.table.scene.enrolled
+    returning = sheet.id in play.table.scene.enrolled or sheet.id in game.brought_points
     if sheet.hidden and sheet.id in play.table.house.names and not play.repeats:
         raise Refusal("bad_encounter", f"sheet.id: {sheet.id!r} has been used. A hidden combatant needs a new id.")
     play.hidden = sheet.hidden
