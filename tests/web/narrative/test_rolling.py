@@ -1,10 +1,12 @@
 """Free rolls with the narrative dice, from the page alone."""
 
+import json
 import re
 
 from playwright.sync_api import expect
 
 from tests.narrative.structured.kit import crew, gang
+from tests.web.kit import PHONE
 
 SKILLS = {"stealth": 2, "ranged_light": 1, "streetwise": 1, "perception": 1, "skulduggery": 2}
 
@@ -68,3 +70,16 @@ def test_a_roll_at_the_party_s_table_is_spent_and_can_be_checked(club):
     phone.tap("Menu", "Check this fight")
     phone.tap("Reveal the seed so far")
     phone.sees("The record and the public dice hold.")
+
+
+def test_the_editor_makes_a_table_with_no_foe_and_a_fight_is_one_tap_away(club, tmp_path):
+    party = tmp_path / "party.json"
+    party.write_text(json.dumps({"name": "The cantina", "rules": "structured", "combatants": [crew("vex")]}))
+    gm = club.host(PHONE)
+    gm.upload(party)
+    gm.tap("Create")
+    gm.sees("The party's table · GM")
+    gm.button("Start a fight").wait_for()
+    gm.look("narrative-party-gm-phone")
+    gm.tap("Start a fight")
+    gm.button("Lead them on").wait_for()
