@@ -56,7 +56,7 @@ async def _leave(node: Node, campaign: Campaign, room: Room, request: Request, m
     if (await campaigns.find(store, room.encounter)).version != campaign.version:
         raise Conflict
     links = await campaigns.links_of(store, campaign)
-    if message.retire and not campaign.is_stored:
+    if (await campaigns.links_held_by(store, campaign, room.encounter)).keys() & message.retire:
         # The record can end only the links that it holds.
         campaign = await campaigns.save(store, campaign, links)
     campaign = await store_next(store, campaign, request, message, node.salt, gm=room.projection(GM), log=room.log)
