@@ -1,27 +1,45 @@
 // Chooses the screen from the address.
 /** @import { Screen } from "./types.js" */
+/** @import { Route } from "./links.js" */
 import { h, mount } from "./kit/dom.js";
 import { setTitle } from "./kit/layout.js";
 import { closeSheets, overlays } from "./kit/sheets.js";
 import { routeOf, seatsFor } from "./links.js";
-import { seatScreen } from "./table/screen.js";
 import { welcomeScreen } from "./welcome.js";
 
 /** @type {Screen | null} */
 let screen = null;
 let navigations = 0;
 
+/** The host's page and the table are each fetched only by those who open them.
+ * @param {Route} route @returns {Promise<() => Screen>} */
+async function openerOf(route) {
+  if (route.host)
+    return import("./host/home.js").then(
+      ({ Home }) =>
+        () =>
+          new Home(route.host),
+    );
+  if (route.token)
+    return import("./table/screen.js").then(
+      ({ seatScreen }) =>
+        () =>
+          seatScreen(route),
+    );
+  return () => welcomeScreen(route);
+}
+
 async function showRoute() {
   const navigation = ++navigations;
   const route = routeOf(location.hash);
-  const host = route.host ? await import("./host/home.js") : null;
+  const seats = seatsFor(route);
+  if (seats.length === 1) route.token ||= seats[0].token;
+  const open = await openerOf(route);
   if (navigation !== navigations) return;
   screen?.close?.();
   closeSheets();
   setTitle("Tiltyard");
-  const seats = seatsFor(route);
-  if (seats.length === 1) route.token ||= seats[0].token;
-  const shown = host ? new host.Home(route.host) : route.token ? seatScreen(route) : welcomeScreen(route);
+  const shown = open();
   screen = shown;
   mount(() => [h("div", { key: navigation }, shown.draw()), overlays()]);
 }
