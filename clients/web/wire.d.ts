@@ -3,13 +3,13 @@ export type Afterwards = { same: boolean; text: string };
 export type Arrival = { encounter: string; commit: number; time: number; since: string; differences: Difference[] };
 export type Arrivals = { arrivals: Arrival[]; partial: boolean };
 export type Band = [least: number | null, name: string];
+export type Brought = { encounter: string; name: string; encounters: number; commits: number; restored: number; deleted: number };
 export type CarriedSeat = { name?: string; taken?: boolean; orders?: string[]; bot?: boolean };
 export type Character = { seat: string; name: string; side: string; taken: boolean };
 export type CombatantSummary = { id: string; name: string; side: string; wounds: number; strain: number; falls: Share };
 export type Contents = { encounters: Listing[]; characters: Person[]; kinds: string[]; partial: boolean; damaged: string[] };
 export type Created = { type: "created"; encounter: string; seats: Record<string, string>; invitation: string; id?: string };
 export type Deleted = { deleted: string; until: number };
-export type Deletion = { encounter: string; time: number; until: number; name: string };
 export type Die = [die: string, value: number, printed: string];
 export type Difference = { kind: string; what: string; was: string; now: string };
 export type Dispute = {
@@ -36,7 +36,7 @@ export type DryRun = {
   choices: { label: string; command: { type: string } }[];
 };
 export type Earlier = { name: string; challenges: number; difference: Record<string, Record<string, number>>; waits_for: string[] };
-export type Encounters = { encounters: Listing[]; deleted: Deletion[] };
+export type Encounters = { encounters: Listed[]; deleted: ListedDeletion[] };
 export type Ending = { winner: string | null; how: string };
 export type Entries = { entries: any[] };
 export type Entry = {
@@ -77,6 +77,7 @@ export type ExportPage = { header: Header; lines: string[] };
 export type Face = [die: string, value: number, counter: number, typed?: boolean];
 export type FieldSpec = { choices?: any[]; min?: number | null; max?: number | null; pattern?: string; default?: any; keys?: any[] };
 export type File = { name: string; data: string };
+export type FilePart = { data: string; size: number };
 export type FileRead = { encounter: Record<string, any>; warnings: string[] };
 export type Foreseen = { story: string[]; game: any };
 export type Form = {
@@ -136,6 +137,18 @@ export type LibraryPage = {
 export type LibraryVersion = { version: number };
 export type Line = [event: number, text: string];
 export type Links = { tokens: Record<string, string> };
+export type Listed = {
+  encounter: string;
+  name: string;
+  rules: string;
+  status: string;
+  seq: number;
+  head: string;
+  time: number;
+  campaign: string;
+  place: number;
+};
+export type ListedDeletion = { encounter: string; time: number; until: number; name: string; campaign: string };
 export type Listing = { encounter: string; name: string; rules: string; status: string; seq: number; head: string; time: number };
 export type Lobby = { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[] };
 export type Luck = {
@@ -154,6 +167,7 @@ export type Luck = {
 export type LuckTable = { combatants: Record<string, Luck>; notes: string[]; markdown: string };
 export interface Messages {
   arrivals: { type: "arrivals"; character: string; id?: string };
+  bring_campaign: { type: "bring_campaign"; data: string; size: number; at?: number; id?: string; key?: string };
   chronicle: { type: "chronicle"; id?: string };
   command: { type: "command"; command: any; prompt?: string | null; id?: string };
   create: {
@@ -165,7 +179,7 @@ export interface Messages {
     id?: string;
     key?: string;
   };
-  delete: { type: "delete"; encounter: string; for_good?: boolean; id?: string; key?: string };
+  delete: { type: "delete"; encounter: string; for_good?: boolean; campaign?: boolean; id?: string; key?: string };
   draft: { type: "draft"; prompt: string; id?: string };
   examples: { type: "examples"; id?: string; key?: string };
   explain: { type: "explain"; commit: number; seat?: string | null; id?: string };
@@ -232,6 +246,7 @@ export interface Messages {
   recap: { type: "recap"; id?: string };
   replay: { type: "replay"; at: number; seat?: string | null; id?: string };
   rulings: { type: "rulings"; words?: string; character?: string; before?: Place | null; limit?: number; id?: string };
+  save_campaign: { type: "save_campaign"; encounter: string; at?: number; id?: string; key?: string };
   search: {
     type: "search";
     words?: string;
@@ -254,7 +269,7 @@ export interface Messages {
   take_back_next: { type: "take_back_next"; id?: string };
   test_ping: { type: "test_ping"; id?: string };
   timeline: { type: "timeline"; after?: number; id?: string };
-  undelete: { type: "undelete"; encounter: string; id?: string; key?: string };
+  undelete: { type: "undelete"; encounter: string; campaign?: boolean; id?: string; key?: string };
   viewer: { type: "viewer"; part?: number; every_seat?: boolean; id?: string };
   webhook: { type: "webhook"; url?: string | null; id?: string };
   weigh: { type: "weigh"; prompt: string; command: any; id?: string };
@@ -321,6 +336,7 @@ export type Register = { rulings: Ruling[]; next: Place | null; damaged: string[
 export type Restored = { restored: string };
 export interface Results {
   arrivals: Arrivals;
+  bring_campaign: Brought | Received;
   chronicle: Contents;
   command: null;
   create: Created;
@@ -356,6 +372,7 @@ export interface Results {
   recap: Recap;
   replay: Moment;
   rulings: Register;
+  save_campaign: FilePart;
   search: Hits;
   share: Sharing;
   simulate: Summary;

@@ -4,6 +4,7 @@ An item is a pattern. Whatever happens to a combatant who was made from it, in a
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import reduce
 from typing import Literal
 
 import msgspec
@@ -126,6 +127,16 @@ def _beside_its_namesakes(item: Item, held: dict[str, Item]) -> Item:
         name = numbered(unnumbered(item.name), number)
         renamed = _item(msgspec.json.decode(item.sheet) | {"name": name}, item.warnings, pinned=True)
     raise Refusal("library_full", f"The library has {_MAX_NAMESAKES} called {item.name} already. Remove some first.")
+
+
+def merged(shelf: Shelf, other: Shelf) -> Shelf:
+    """With all that only the other has. An import that differs from its namesake is numbered. Raises `Refusal`."""
+    held = {item.name: item for item in shelf.items}
+    shelf = with_items(shelf, [item for item in other.items if item.pinned and held.get(item.name) != item], "browser")
+    shelf = with_items(shelf, [item for item in other.items if not item.pinned], "played")
+    for name in sorted(other.house_rules.keys() - shelf.house_rules.keys()):
+        shelf = with_house_rules(shelf, name, other.house_rules[name])
+    return reduce(with_arrival, other.arrivals, shelf)
 
 
 def with_arrival(shelf: Shelf, mark: str) -> Shelf:

@@ -8,16 +8,19 @@ import asyncio
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
-from tiltyard.domain.campaign.library import MAX_BYTES, Library, Shelf
+from tiltyard.domain.campaign.library import MAX_BYTES, Library, Shelf, merged
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.codec import UNREADABLE
 from tiltyard.events.commit import LogError
 from tiltyard.server.stores import records
 from tiltyard.server.stores.base import Conflict, Full, Store, Unavailable
+from tiltyard.server.stores.chain import commit_with_hash
+from tiltyard.server.stores.copying.campaign import campaign_of, is_library
 from tiltyard.server.stores.records import Stored, Version, record_id
 
 OF_THE_HOST = record_id("host", "library")
@@ -81,6 +84,17 @@ async def hand_to_campaign(store: Store, key: str, rules: str, options: dict[str
         await change_shelf(store, of_campaign(key), rules, lambda own: hosts if own == Shelf() else own)
     with suppress(Refusal):
         await change_shelf(store, OF_THE_HOST, rules, lambda shelf: replace(shelf, last_options=options))
+
+
+async def merge_after_copy(source: Store, target: Store, encounter: str) -> None:
+    """If the campaign's library has changed in both stores, the target's gains what it lacks. Raises `Refusal`."""
+    for library in filter(is_library, await campaign_of(source, encounter)):
+        listing = await source.listing(library)
+        if listing and await target.listing(library):
+            if await commit_with_hash(target, library, listing.seq, listing.head):
+                return
+            for rules, other in (await _read(source, library)).value.shelves.items():
+                await change_shelf(target, library, rules, partial(merged, other=other))
 
 
 async def _read(store: Store, library: str) -> Stored[Library]:

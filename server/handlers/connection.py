@@ -20,6 +20,7 @@ from tiltyard.server.handlers import (
     hosting,
     joining,
     library,
+    moving,
     pings,
     playing,
     preparing,
@@ -77,6 +78,8 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Delete: hosting.delete,
     messages.Undelete: hosting.undelete,
     messages.Load: hosting.load,
+    messages.SaveCampaign: moving.save_campaign,
+    messages.BringCampaign: moving.bring_campaign,
     messages.ReadLibrary: library.read,
     messages.KeepInLibrary: library.keep,
     messages.RemoveFromLibrary: library.remove,
@@ -132,6 +135,8 @@ async def serve_connection(node: Node, socket: Socket) -> None:
         node.connections -= 1
         timer.cancel()
         session.leave()
+        if session.transfer:
+            session.transfer.close()
         if session.peer.fell_behind:
             node.metrics.dropped.inc()
     await session.peer.finish_closing()

@@ -11,12 +11,12 @@ from tiltyard.server.archive import creating, libraries
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.node import forks
-from tiltyard.server.node.campaigns import deleting
+from tiltyard.server.node.campaigns import deleting, moving
 from tiltyard.server.node.campaigns.links import relink
+from tiltyard.server.node.campaigns.listing import host_list
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.stores import kept_links
-from tiltyard.server.stores.records import is_record
 
 MAX_LOG = 64 * 2**20
 
@@ -43,11 +43,7 @@ async def examples(session: Session, message: messages.Examples) -> results.Exam
 
 
 async def list_encounters(session: Session, message: messages.ListEncounters) -> results.Encounters:
-    """A record is listed only if it is damaged, so that the host can delete it."""
-    listings = sorted(await session.node.store.listings(), key=lambda listing: -listing.time)
-    encounters = [each for each in listings if not is_record(each.encounter) or each.status == "damaged"]
-    deleted = [each for each in await session.node.trash.contents() if not is_record(each.encounter)]
-    return results.Encounters(encounters, deleted)
+    return await host_list(session.node)
 
 
 async def gm_link(session: Session, message: messages.GmLink) -> results.Token:
@@ -59,12 +55,14 @@ async def gm_link(session: Session, message: messages.GmLink) -> results.Token:
 
 
 async def delete(session: Session, message: messages.Delete) -> results.Deleted:
-    until = await deleting.delete(session.node, message.encounter, for_good=message.for_good)
+    remove = moving.delete_whole if message.campaign else deleting.delete
+    until = await remove(session.node, message.encounter, for_good=message.for_good)
     return results.Deleted(message.encounter, until)
 
 
 async def undelete(session: Session, message: messages.Undelete) -> results.Restored:
-    await deleting.undelete(session.node, message.encounter)
+    restore = moving.undelete_whole if message.campaign else deleting.undelete
+    await restore(session.node, message.encounter)
     return results.Restored(message.encounter)
 
 

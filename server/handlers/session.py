@@ -8,6 +8,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.base import GM
 from tiltyard.server.archive.campaign import party_now
+from tiltyard.server.handlers.transfer import Transfer
 from tiltyard.server.limits import TIME_SHARE, TokenBucket
 from tiltyard.server.node.campaigns.access import Access, access_of, listings_for
 from tiltyard.server.node.campaigns.settling import present_room
@@ -43,6 +44,7 @@ class Session:
         "seat",
         "time_share",
         "token",
+        "transfer",
         "upload",
     )
 
@@ -61,6 +63,8 @@ class Session:
         self.upload = bytearray()
         """The parts of a log that it has sent so far."""
         self.download: Download | None = None
+        self.transfer: Transfer | None = None
+        """A campaign's file, between two of its parts."""
 
     @property
     def room(self) -> Room:

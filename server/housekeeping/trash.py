@@ -9,11 +9,9 @@ from tiltyard.events.commit import LogError
 from tiltyard.server.clock import now_ms
 from tiltyard.server.stores import deleting
 from tiltyard.server.stores.base import Deletion, Full, Store, Unavailable
+from tiltyard.server.stores.deleting import DAYS_KEPT, KEPT_FOR
 
 log = logging.getLogger("tiltyard")
-
-DAYS_KEPT = 7
-_DAY = 24 * 3600 * 1000
 
 
 class Trash:
@@ -25,16 +23,16 @@ class Trash:
         """What can be restored, the latest deletion first."""
         return sorted((each for each in await self._store.deletions() if each.until), key=lambda each: -each.time)
 
-    async def delete(self, encounter: str, *, for_good: bool) -> int:
-        """Returns the time until which it can be restored, or 0."""
-        store, now = self._store, now_ms()
+    async def delete(self, encounter: str, *, for_good: bool, time: int = 0) -> int:
+        """Returns the time until which it can be restored, or 0. Those that are deleted together share a `time`."""
+        store, now = self._store, time or now_ms()
         can_be_deleted = await self._is_live(encounter) or (for_good and await self._is_in_trash(encounter))
         if not can_be_deleted:
             raise Refusal("unknown_encounter", f"There is no encounter {encounter!r} here.")
         # The host of a full store deletes to make room. Older deletions give theirs first.
         await self.make_room()
         for_good = for_good or await self._is_full()
-        until = now + DAYS_KEPT * _DAY
+        until = now + KEPT_FOR
         await deleting.delete(store, encounter, now, until, for_good=for_good)
         log.info("an encounter was deleted", extra={"encounter": encounter, "for_good": for_good})
         return 0 if for_good else until

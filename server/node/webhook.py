@@ -72,7 +72,7 @@ class Webhook:
         """The same trouble again keeps the time at which it began."""
         known = await self.trouble()
         if (known and known.message) != (trouble and trouble.message):
-            await self._store.set_setting(self.home, WEBHOOK_TROUBLE, trouble and encode(trouble).decode())
+            await self._store.set_setting(self.home, WEBHOOK_TROUBLE, encode(trouble).decode() if trouble else None)
 
 
 def _trouble_of(outcome: Outcome) -> Trouble:

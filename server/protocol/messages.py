@@ -223,10 +223,29 @@ class Delete(HostMessage, frozen=True, tag="delete"):
     encounter: Label
     for_good: bool = False
     """Leaves nothing to restore."""
+    campaign: bool = False
+    """Deletes every encounter of its campaign."""
 
 
 class Undelete(HostMessage, frozen=True, tag="undelete"):
     encounter: Label
+    campaign: bool = False
+    """Also brings back those that were deleted together with it."""
+
+
+class SaveCampaign(HostMessage, frozen=True, tag="save_campaign"):
+    """A part of the file of this encounter's campaign. The server makes the file when it is asked for byte 0."""
+
+    encounter: Label
+    at: Count = 0
+
+
+class BringCampaign(HostMessage, frozen=True, tag="bring_campaign"):
+    """A part of a campaign's file, from byte `at`. The server reads the whole once it has `size` bytes."""
+
+    data: bytes
+    size: Annotated[int, Meta(ge=0)]
+    at: Count = 0
 
 
 class Load(HostMessage, frozen=True, tag="load"):

@@ -113,9 +113,39 @@ class Examples(Struct, frozen=True):
     examples: dict[str, Any]
 
 
+class Listed(Listing, frozen=True):
+    campaign: str
+    """Its campaign's key."""
+    place: int
+    """Rises with each encounter of the campaign. The party is at the highest."""
+
+
+class ListedDeletion(Deletion, frozen=True):
+    campaign: str = ""
+
+
 class Encounters(Struct, frozen=True):
-    encounters: list[Listing]
-    deleted: list[Deletion]
+    encounters: list[Listed]
+    deleted: list[ListedDeletion]
+
+
+class FilePart(Struct, frozen=True):
+    data: bytes
+    size: int
+    """Of the whole file."""
+
+
+class Brought(Struct, frozen=True):
+    encounter: str
+    """The one that the party is at."""
+    name: str
+    encounters: int
+    commits: int
+    """Those that the server lacked."""
+    restored: int
+    """Encounters that came back from this server's deleted ones."""
+    deleted: int
+    """Encounters that were deleted here, since they had been where the file was saved."""
 
 
 class Deleted(Struct, frozen=True):

@@ -12,6 +12,10 @@ from tiltyard.events.commit import LogError
 from tiltyard.server.stores.base import Deletion, Store, Unavailable
 from tiltyard.server.stores.chain import erased_by, pages_of
 
+DAYS_KEPT = 7
+KEPT_FOR = DAYS_KEPT * 24 * 3600 * 1000
+"""Milliseconds for which a deleted encounter can be restored."""
+
 
 class LastState(Struct, frozen=True):
     """What had been withdrawn from an encounter when it was deleted. It has no words of play, names or tokens."""

@@ -62,9 +62,9 @@ async def test_only_brings_back_one_campaign_as_it_was_when_deleted(address, mon
         await copy(address, monday)
         await gm.command({"type": "erase", "commit": said["seq"]})
         await gm.command({"type": "reissue", "seat": "vex"})
-        before = await stored(address, sequel["encounter"])
         for encounter in (first.encounter, sequel["encounter"], other.encounter):
             await venue.host.delete(encounter)
+        before = await stored(address, sequel["encounter"])
         assert (await copy(monday, address, "--only", first.encounter)).returncode == 0
         assert await listed(address) == {first.encounter, sequel["encounter"]}
         assert await stored(address, sequel["encounter"]) == before

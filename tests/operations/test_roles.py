@@ -70,6 +70,8 @@ MESSAGES = {
     "gm_link": ({"encounter": "THIS"}, {"host"}),
     "delete": ({"encounter": "THIS"}, {"host"}),
     "undelete": ({"encounter": "THIS"}, {"host"}),
+    "save_campaign": ({"encounter": "THIS"}, {"host"}),
+    "bring_campaign": ({"data": "", "size": 0}, {"host"}),
     "load": ({"text": "no log"}, {"host"}),
 }
 KEYED = {name for name, (_, roles) in MESSAGES.items() if "host" in roles} - {"ping"}

@@ -8,6 +8,7 @@ examples, where STORE is the path that `serve` names as it starts:
   tiltyard copy STORE monday.db                     back up
   tiltyard copy monday.db restored.db               restore
   tiltyard copy monday.db STORE --only ENCOUNTER    put one campaign back
+  tiltyard copy STORE ford.db --only ENCOUNTER      one campaign as a file, to take to another server
   tiltyard copy STORE redis://127.0.0.1:6379        move to Redis
 """
 
@@ -19,12 +20,16 @@ from pathlib import Path
 from secrets import token_hex
 
 from tiltyard.clients.cli.console import BadInput, Failure, show, warn
+from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.commit import LogError
+from tiltyard.server.archive.campaign_file import merge_library
 from tiltyard.server.stores import file_of, open_store
 from tiltyard.server.stores.base import Unavailable
 from tiltyard.server.stores.copying import marks
 from tiltyard.server.stores.copying.campaign import campaign_of
+from tiltyard.server.stores.copying.moving import CannotMove
 from tiltyard.server.stores.copying.store import Copied, copy_store
+from tiltyard.server.stores.sqlite.vetting import require_nothing_foreign
 
 UNFINISHED = "The copy is unfinished. Run the same command again to finish it."
 
@@ -67,6 +72,8 @@ async def _copy(source_address: str, target_address: str, only: str | None) -> l
         try:
             source = await open_store(source_address, create=False)
             stack.push_async_callback(source.close)
+            if only is not None and (file := file_of(source_address)):
+                require_nothing_foreign(file.resolve())
             origin, destination = _canonical_address(source_address), _canonical_address(target_address)
             if origin == destination:
                 raise BadInput("FROM and TO are the same store.")
@@ -82,7 +89,12 @@ async def _copy(source_address: str, target_address: str, only: str | None) -> l
         try:
             results = copy_store(source, target, only=only or "", origin=origin, destination=destination)
             async with aclosing(results):
-                return [copied async for copied in results]
+                copies = [copied async for copied in results]
+            if only and not any(copied.reason for copied in copies):
+                await merge_library(source, target, only)
+            return copies
+        except (CannotMove, Refusal) as refusal:
+            raise Failure(str(refusal)) from None
         except (Unavailable, LogError) as error:
             raise Failure(f"{error} {UNFINISHED}") from None
 

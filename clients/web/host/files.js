@@ -51,12 +51,24 @@ export function dropZone(label, hint, take, busy) {
   );
 }
 
-/** @param {File} file */
-async function packed(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
+/** @param {Blob} blob */
+export async function base64Of(blob) {
+  const bytes = new Uint8Array(await blob.arrayBuffer());
   let text = "";
   for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
-  return { name: file.name.slice(-200), data: btoa(text) };
+  return btoa(text);
+}
+
+/** @param {File} file */
+async function packed(file) {
+  return { name: file.name.slice(-200), data: await base64Of(file) };
+}
+
+/** Whether it is meant as a campaign's file. The server says if it is one. @param {File[]} files */
+export async function isCampaign([file, ...others]) {
+  const isDatabase = (await file.slice(0, 15).text()) === "SQLite format 3";
+  if (isDatabase && others.length) throw new Error("Bring in one campaign's file at a time.");
+  return isDatabase || /-campaign[^.]*\.db$/.test(file.name);
 }
 
 /** @param {File[]} files */

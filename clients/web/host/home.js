@@ -2,7 +2,7 @@
 /** @import { Ask, Child, Doc, Message } from "../types.js" */
 /** @import { Setup } from "./panels.js" */
 /** @import { Plan } from "./roster.js" */
-/** @import { Deletion, Encounters, Listing } from "../wire.js" */
+/** @import { Encounters, Listed, ListedDeletion } from "../wire.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { crest, icon } from "../kit/icons.js";
@@ -14,16 +14,16 @@ import { Connection, randomHex } from "../net/connection.js";
 import { startWithLastUsed } from "./editing/house-rules.js";
 import { originalsOf } from "./editing/newcomers.js";
 import { editorPage } from "./editor.js";
-import { dropZone, loadLog, readEncounter } from "./files.js";
+import { dropZone, isCampaign, loadLog, readEncounter } from "./files.js";
 import { Library } from "./library.js";
 import { deletedCard, listingCard } from "./listing.js";
 import { loadSetup } from "./panels.js";
 import { takeImport } from "./roster.js";
 
 export class Home {
-  /** @type {Listing[] | null} */
+  /** @type {Listed[] | null} */
   listings = null;
-  /** @type {Deletion[]} */
+  /** @type {ListedDeletion[]} */
   deleted = [];
   /** The server's example encounters. It has its value once `#setups` is ready too. @type {Awaited<Doc[]>} */
   #samples = new Awaited();
@@ -101,6 +101,7 @@ export class Home {
 
   /** @param {File[]} files */
   async #open(files) {
+    if (await isCampaign(files)) return (await import("./moving.js")).openBringing(this, files[0]);
     const loaded = await loadLog(this.ask, files);
     if (loaded) return go(loaded.seats.gm);
     const read = await readEncounter(this.ask, files);
@@ -179,7 +180,7 @@ export class Home {
         this.opening.problem(),
         dropZone(
           "Open a file",
-          "An encounter file, an opened log, a spreadsheet's CSV, or characters from another tool.",
+          "An encounter file, a campaign's file, an opened log, a spreadsheet's CSV, or characters from another tool.",
           (files) => this.opening.run(this.#open(files)),
           this.opening.busy,
         ),

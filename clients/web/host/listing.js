@@ -1,13 +1,13 @@
-// The server's encounters, for the host to open, delete or bring back.
+// The server's campaigns and their encounters, for the host to open, move, delete or bring back.
 /** @import { SetupPanels } from "../types.js" */
-/** @import { Deletion, Listing } from "../wire.js" */
+/** @import { Listed, ListedDeletion } from "../wire.js" */
 /** @import { Home } from "./home.js" */
 /** @import { Tone } from "../kit/parts.js" */
 import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { bind, textField } from "../kit/fields.js";
 import { icon } from "../kit/icons.js";
-import { button, chip, fold, iconButton, words } from "../kit/parts.js";
+import { button, chip, fold, iconButton, plural, words } from "../kit/parts.js";
 import { openSheet, toast } from "../kit/sheets.js";
 import { ago, dated } from "../kit/time.js";
 import { dropSeats, go, heldSeats } from "../links.js";
@@ -28,30 +28,67 @@ const STATUS = {
 
 const shown = { search: "", rows: FIRST_SHOWN };
 
+/** In the order in which each group first comes. @template T @param {T[]} items @param {(item: T) => string} keyOf */
+function grouped(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const groups = new Map();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return [...groups.values()];
+}
+
+/** @param {string} status @param {boolean} partyHasLeft */
+function statusChip(status, partyHasLeft) {
+  if (partyHasLeft && ["waiting", "playing"].includes(status)) return chip("Unfinished");
+  return chip(...(STATUS[status] ?? [words(status)]));
+}
+
 /** @param {Home} home @param {Record<string, SetupPanels>} setups */
 export function listingCard(home, setups) {
-  const all = home.listings ?? [];
-  if (!all.length) return null;
-  const searchable = all.length > FIRST_SHOWN;
-  const found = all.filter(({ name }) => !searchable || matches(name, shown.search));
-  /** @param {Listing} listing */
-  const row = (listing) =>
+  const listings = home.listings ?? [];
+  if (!listings.length) return null;
+  const searchable = listings.length > FIRST_SHOWN;
+  const search = searchable ? shown.search : "";
+  /** @param {Listed} listing */
+  const isFound = ({ name }) => matches(name, search);
+  const found = grouped(listings, ({ campaign }) => campaign)
+    .map((campaign) => campaign.sort((one, other) => other.place - one.place))
+    .filter((campaign) => campaign.some(isFound));
+
+  /** @param {Listed} listing @param {Listed[]} campaign The present encounter first. */
+  const encounterRow = (listing, campaign) =>
     h(
-      "li.row",
+      "div.row",
       { key: listing.encounter },
       h(
         "button.menu-item",
-        { onclick: () => open(home, listing) },
-        icon("shield"),
+        { onclick: () => open(home, listing, campaign) },
+        h("span.laptop-only", icon("shield")),
         h(
           "span.grow",
           h("strong", listing.name || listing.encounter),
           h("span.hint", `${setups[listing.rules]?.title ?? listing.rules} · ${ago(listing.time)}`),
         ),
-        chip(...(STATUS[listing.status] ?? [words(listing.status)])),
+        statusChip(listing.status, listing !== campaign[0]),
       ),
-      iconButton("trash", `Delete ${listing.name}`, () => remove(home, listing)),
+      listing === campaign[0] &&
+        listing.status !== "damaged" &&
+        iconButton("download", `Move ${listing.name} to another server`, () => home.opening.run(save(home, campaign))),
+      iconButton("trash", `Delete ${listing.name}`, () => remove(home, listing, campaign)),
     );
+
+  /** @param {Listed[]} campaign */
+  function campaignRow(campaign) {
+    const [present, ...earlier] = campaign;
+    const rows = earlier.filter(isFound).map((listing) => encounterRow(listing, campaign));
+    const rest = search ? rows : fold(plural(earlier.length, "earlier encounter"), rows);
+    return h(
+      "li.campaign",
+      { key: present.campaign },
+      encounterRow(present, campaign),
+      rows.length > 0 && h("div.earlier", rest),
+    );
+  }
+
   return h(
     "section.stack",
     h(
@@ -60,7 +97,9 @@ export function listingCard(home, setups) {
       searchable &&
         textField("Find an encounter", bind(shown, "search"), { bare: true, type: "search", placeholder: "Find" }),
     ),
-    found.length ? h("ul.card.list", found.slice(0, shown.rows).map(row)) : h("p.muted", "No encounter has that name."),
+    found.length
+      ? h("ul.card.list", found.slice(0, shown.rows).map(campaignRow))
+      : h("p.muted", "No encounter has that name."),
     found.length > shown.rows &&
       button(`Show more (${found.length - shown.rows})`, () => (shown.rows += MAX_SHOWN), { kind: "quiet small" }),
   );
@@ -68,77 +107,111 @@ export function listingCard(home, setups) {
 
 /** @param {Home} home */
 export function deletedCard(home) {
-  /** @param {Deletion} deletion */
-  const row = (deletion) => {
-    const name = deletion.name || deletion.encounter;
+  /** @param {ListedDeletion[]} together */
+  const row = (together) => {
+    const [{ encounter, until = 0 }] = together;
+    const name = nameOf(together);
     return h(
       "li.row",
-      { key: deletion.encounter },
-      h("span.grow.deleted", h("strong", name), h("span.hint", `Kept until ${dated(deletion.until)}`)),
-      button("Bring back", () => bringBack(home, deletion), { kind: "small", "aria-label": `Bring back ${name}` }),
-      iconButton("trash", `Delete ${name} for good`, () => purge(home, deletion)),
+      { key: encounter },
+      h("span.grow.deleted", h("strong", name), h("span.hint", `Kept until ${dated(until)}`)),
+      button("Bring back", () => bringBack(home, together), { kind: "small", "aria-label": `Bring back ${name}` }),
+      iconButton("trash", `Delete ${name} for good`, () => purge(home, together)),
     );
   };
-  const { deleted } = home;
+  const deleted = grouped(home.deleted, ({ campaign, time }) => `${campaign} ${time}`);
   return deleted.length > 0 && fold(`Deleted (${deleted.length})`, h("ul.list", deleted.slice(0, MAX_SHOWN).map(row)));
 }
 
-/** @param {string} title @param {string} warning @param {string} verb @param {string} kind @param {(close: () => void) => Promise<void>} act */
-function confirm(title, warning, verb, kind, act) {
+/** @param {ListedDeletion[]} together Encounters that were deleted at once. */
+function nameOf(together) {
+  const { name, encounter } = together.find((each) => each.encounter === each.campaign) ?? together[0];
+  return `${name || encounter}${together.length > 1 ? ` and ${together.length - 1} more` : ""}`;
+}
+
+/** @typedef {[verb: string, kind: string, act: (close: () => void) => Promise<void>]} Choice */
+
+/** @param {string} title @param {string[]} warnings @param {...Choice} choices */
+function confirm(title, warnings, ...choices) {
   const work = new Awaited();
   openSheet(title, (close) => [
-    h("p", warning),
+    warnings.map((warning) => h("p", warning)),
     work.problem(),
-    button(verb, () => work.run(act(close)), { kind, disabled: work.busy }),
+    choices.map(([verb, kind, act]) => button(verb, () => work.run(act(close)), { kind, disabled: work.busy })),
   ]);
 }
 
-/** @param {Home} home @param {Listing} listing */
-function open(home, { encounter, name }) {
-  const held = heldSeats().find((each) => each.encounter === encounter && each.seat === "gm");
+/** @param {Home} home @param {Listed} listing @param {Listed[]} campaign */
+function open(home, { encounter, name }, campaign) {
+  const held = heldSeats().find(
+    (each) => each.seat === "gm" && campaign.some((one) => one.encounter === each.encounter),
+  );
   if (held) return go(`${held.token}&e=${encounter}`);
   const warning = "This browser does not hold the GM's link. A new one replaces the old, and the story says so.";
-  confirm(name, warning, "Take the GM's seat", "primary", async () =>
-    go(`${(await home.ask({ type: "gm_link", encounter })).token}&e=${encounter}`),
-  );
+  const takeSeat = async () => go(`${(await home.ask({ type: "gm_link", encounter })).token}&e=${encounter}`);
+  confirm(name, [warning], ["Take the GM's seat", "primary", takeSeat]);
 }
 
-/** @param {Home} home @param {Listing} listing */
-function remove(home, { encounter, name }) {
-  const warning =
-    "Its links stop working. If it is the latest of a campaign, so does everyone's way into the earlier ones. " +
-    "For 7 days you can bring it back, links and all, unless the server runs out of room.";
-  confirm(`Delete ${name}?`, warning, "Delete it", "danger", async (close) => {
-    const { until } = await home.ask({ type: "delete", encounter });
-    if (!until) dropSeats((held) => held.encounter === encounter);
+/** @param {Home} home @param {Listed[]} campaign */
+async function save(home, campaign) {
+  (await import("./moving.js")).openSaving(home, campaign[0], campaign.length);
+}
+
+/** @param {Listed} listing @param {Listed[]} campaign */
+function whatDeletingDoes(listing, campaign) {
+  if (campaign.length === 1) return "Its links stop working, and its library goes with it.";
+  const party =
+    listing === campaign[0] ? `The party goes back to ${campaign[1].name}.` : "The campaign closes over the gap.";
+  return `${party} Everyone's link keeps working while any of its encounters is left. A link to this fight alone stops.`;
+}
+
+/** @param {Home} home @param {Listed} listing @param {Listed[]} campaign */
+function remove(home, listing, campaign) {
+  /** @param {boolean} whole @returns {Choice[2]} */
+  const deleting = (whole) => async (close) => {
+    const { until } = await home.ask({ type: "delete", encounter: listing.encounter, campaign: whole });
     await home.relist();
+    if (!until) forgetIfGone(home, listing.campaign, whole ? campaign : [listing]);
     close();
     toast(until ? "It has moved to Deleted." : "The server is full, so it is gone for good.");
-  });
+  };
+  /** @type {Choice[]} */
+  const choices = [["Delete it", "danger", deleting(false)]];
+  const warnings = [whatDeletingDoes(listing, campaign)];
+  if (campaign.length > 1 && listing === campaign[0]) {
+    warnings.push(`The whole campaign is ${campaign.length} encounters. Deleting that stops every link.`);
+    choices.push(["Delete the whole campaign", "", deleting(true)]);
+  }
+  warnings.push("For 7 days you can bring it back, links and all, unless the server runs out of room.");
+  confirm(`Delete ${listing.name}?`, warnings, ...choices);
 }
 
-/** @param {Home} home @param {Deletion} deletion */
-function purge(home, { encounter, name }) {
-  confirm(
-    `Delete ${name} for good?`,
-    "Its log and its links cannot be brought back.",
-    "Delete it",
-    "danger",
-    async (close) => {
-      await home.ask({ type: "delete", encounter, for_good: true });
-      dropSeats((held) => held.encounter === encounter);
-      await home.relist();
-      close();
-    },
-  );
+/** This browser's links are kept while they can still open anything of the campaign.
+ * @param {Home} home @param {string | undefined} key @param {{ encounter: string }[]} gone */
+function forgetIfGone(home, key, gone) {
+  if ([...(home.listings ?? []), ...home.deleted].some(({ campaign }) => campaign === key)) return;
+  dropSeats((held) => gone.some(({ encounter }) => encounter === held.encounter));
 }
 
-/** @param {Home} home @param {Deletion} deletion */
-function bringBack(home, { encounter, name }) {
-  const work = async () => {
-    await home.ask({ type: "undelete", encounter });
+/** @param {Home} home @param {ListedDeletion[]} together */
+function purge(home, together) {
+  /** @type {Choice[2]} */
+  const forGood = async (close) => {
+    for (const { encounter } of together) await home.ask({ type: "delete", encounter, for_good: true });
     await home.relist();
-    toast(`${name} is back, and its links work again.`);
+    forgetIfGone(home, together[0].campaign, together);
+    close();
+  };
+  const warning = "Only a backup or a saved file can bring it back after this.";
+  confirm(`Delete ${nameOf(together)} for good?`, [warning], ["Delete it", "danger", forGood]);
+}
+
+/** @param {Home} home @param {ListedDeletion[]} together */
+function bringBack(home, together) {
+  const work = async () => {
+    await home.ask({ type: "undelete", encounter: together[0].encounter, campaign: together.length > 1 });
+    await home.relist();
+    toast(`${together.length > 1 ? "The campaign" : nameOf(together)} is back, and its links work again.`);
   };
   return home.opening.run(work());
 }

@@ -19,7 +19,7 @@ export function copy(text) {
   else prompt("Copy this:", text);
 }
 
-/** @param {string} title @param {string} extension @param {string} text */
+/** @param {string} title @param {string} extension @param {string | Blob} text */
 export function download(title, extension, text) {
   const name =
     title

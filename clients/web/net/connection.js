@@ -7,7 +7,17 @@ const PING_AFTER = 10_000;
 const ANSWER_TIMEOUT = 6_000;
 const MAX_RECONNECT_DELAY = 3_000;
 /** The server would do these twice, so a lost answer is reported instead. */
-const ONLY_ONCE = new Set(["create", "pick", "fork", "load", "next", "simulate", "test_ping"]);
+const ONLY_ONCE = new Set([
+  "create",
+  "pick",
+  "fork",
+  "load",
+  "next",
+  "simulate",
+  "test_ping",
+  "save_campaign",
+  "bring_campaign",
+]);
 const SLOW = new Set([...ONLY_ONCE, "import", "read", "timeline", "recap", "luck", "viewer"]);
 
 export class Refused extends Error {

@@ -29,6 +29,10 @@ async def campaign_of(source: Store, encounter: str) -> list[str]:
     return [*wanted, *(record for record in campaigns.records_of(members[0]) if record in reachable)]
 
 
+def is_library(stored_id: str) -> bool:
+    return stored_id.startswith(records.record_id("library", ""))
+
+
 async def members_of(source: Store, record: str) -> list[str]:
     """The encounters that a campaign's record lists, even if it is deleted. Empty for any other record."""
     with suppress(msgspec.DecodeError):

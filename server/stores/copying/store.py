@@ -13,13 +13,14 @@ from msgspec import Struct
 from tiltyard.events.commit import LogError
 from tiltyard.server.clock import now_ms
 from tiltyard.server.stores import deleting
-from tiltyard.server.stores.base import Conflict, Deletion, Metadata, Repeated, Store
+from tiltyard.server.stores.base import Conflict, Deletion, Listing, Metadata, Repeated, Store
 from tiltyard.server.stores.chain import commit_with_hash, is_sound
 from tiltyard.server.stores.copying import marks
-from tiltyard.server.stores.copying.campaign import campaign_of, members_of
+from tiltyard.server.stores.copying.campaign import campaign_of, is_library, members_of
 from tiltyard.server.stores.copying.forks import has_erased_words
 from tiltyard.server.stores.copying.log import Diverged, LogCopy, TargetDamaged, Vanished
 from tiltyard.server.stores.copying.marks import Arrival
+from tiltyard.server.stores.copying.moving import Comparison, carry_deletion, compare
 from tiltyard.server.stores.copying.settings import carry_server_settings, hash_plain_key
 from tiltyard.server.stores.records import VALUE, is_record
 
@@ -42,8 +43,13 @@ async def copy_store(
 
     `only` names an encounter whose campaign is all that is wanted. `origin` and `destination` are lasting names of the
     source and the target, by which a live target knows the second copy of a move, or a move back.
+
+    With `only`, it raises `CannotMove` for a campaign that has gone on in both stores. One that has gone on in the
+    source alone brings its settings and its deletions too. A library that the target has changed stays as it is,
+    for the caller to merge.
     """
     await marks.refuse_unfinished(source)
+    campaign = await compare(source, target, only) if only else Comparison()
     state = marks.FINISHED if await marks.is_blank(target) else await marks.state_of(target)
     # One campaign does not finish a copy of everything.
     sets_state = state is not None and not (only and state == marks.UNFINISHED)
@@ -53,9 +59,13 @@ async def copy_store(
     has_served = await marks.has_served(source)
     departures = await marks.load_arrivals(source, destination) if destination and has_served else {}
     copy = _StoreCopy(source, target, dict(arrivals), departures, is_only_a_copy=state is not None, only=only)
+    copy.brings_settings |= bool(campaign.ahead)
     try:
         async for copied in copy.run():
             yield copied
+        for deletion in campaign.deleted if not campaign.behind else ():
+            if await carry_deletion(source, target, deletion):
+                yield Copied(deletion.encounter, "deleted")
     finally:
         if not only and copy.arrivals != arrivals:
             await marks.save_arrivals(target, origin, copy.arrivals)
@@ -78,6 +88,8 @@ class _StoreCopy:
         self._source, self._target = source, target
         self.arrivals, self._departures = arrivals, departures
         self._is_only_a_copy, self._only = is_only_a_copy, only
+        self.brings_settings = is_only_a_copy
+        """The source's settings replace the target's, even where the target has changed them."""
         self._deleted_in_source: dict[str, Deletion] = {}
         self._deleted_in_target: dict[str, Deletion] = {}
         self._listed_in_target: set[str] = set()
@@ -127,6 +139,8 @@ class _StoreCopy:
             is_listed = any(each.encounter == encounter for each in await self._source.listings())
             return Copied(encounter, "damaged", reason="It is listed, but cannot be found.") if is_listed else None
         except (Diverged, Conflict, Repeated):
+            if self._only and is_library(encounter):
+                return None
             return Copied(encounter, "differs", reason="The target has commits of it that the source lacks.")
         except TargetDamaged as error:
             remedy = "Copy to a new file." if self._is_only_a_copy else "Delete it there, then copy with --only."
@@ -152,7 +166,7 @@ class _StoreCopy:
         listing = in_target.listing if in_target else None
         log = LogCopy(self._source, self._target, encounter, in_target=listing, stream=not in_target)
         metadata = await log.read()
-        follows_source = not in_target or self._is_only_a_copy or self._has_settings_as_copied(in_target)
+        follows_source = not in_target or self.brings_settings or self._has_settings_as_copied(in_target)
         # A record's value goes with its commits, whatever becomes of its other settings.
         value = {VALUE: metadata.settings[VALUE]} if is_record(encounter) else {}
         tokens = await self._movable_tokens(metadata.tokens)
@@ -265,6 +279,15 @@ class _StoreCopy:
         await log.finish(metadata, await self._movable_tokens(tokens), metadata.settings)
         self.arrivals.pop(encounter, None)
         return Copied(encounter, "copied", log.commits)
+
+
+async def risk_of_return(source: Store, target: Store, listing: Listing, purged: Deletion | None) -> str:
+    """Why a copy would leave out this encounter, which the target has purged or never had. Empty if it would not."""
+    if purged and listing.time <= purged.time:
+        last = await deleting.load_last_state(target, purged)
+        if risk := _what_would_return(last, listing.seq):
+            return risk
+    return _ERASED if await has_erased_words(source, target, listing.encounter) else ""
 
 
 def _what_would_return(last: deleting.LastState | None, commits: int) -> str:

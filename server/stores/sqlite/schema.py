@@ -94,12 +94,12 @@ def version_of(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def migrate(db: sqlite3.Connection, version: int) -> None:
+def migrate(db: sqlite3.Connection, version: int, upto: int = SCHEMA_VERSION) -> None:
     """Brings an empty or earlier store up to date. The caller must hold a transaction."""
     if version < 1:
         for statement in _VERSION_1.split(";"):
             db.execute(statement)
-    if version < 2:
+    if version < 2 <= upto:
         for table in _NEW_TABLES:
             db.execute(f"create table {table}")
         for table, first_checksum in _FIRST_CHECKSUMS.items():
@@ -114,7 +114,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
                     f"update encounters set parts = parts + {step} where id = {row}.encounter; end"
                 )
         db.execute("create index families on settings (value) where name = 'root'")
-    db.execute(f"pragma user_version = {SCHEMA_VERSION}")
+    db.execute(f"pragma user_version = {upto}")
 
 
 def read_as_current(db: sqlite3.Connection, version: int) -> None:
