@@ -102,6 +102,15 @@ async def test_a_next_encounter_s_first_decision_gets_one_ping_and_the_one_left_
         ]
 
 
+async def test_a_ping_that_was_put_off_is_not_sent_once_the_party_has_left(venue, receiver):
+    receiver.statuses, receiver.retry_after = [429], "1800"
+    gm = (await by_post(venue, receiver))["gm"]
+    await state_when(gm, troubled=True)
+    await gm.ask(messages.Next(example("duel") | {"name": "Again"}))
+    assert await receiver.after(2) == [BOTH, "Again: over to Aldo, Bren."]
+    assert (await venue.node.store.metadata(gm.view.encounter)).notifications == ()
+
+
 async def test_the_webhook_s_trouble_is_the_campaign_s(venue, receiver):
     receiver.statuses.append(404)
     gm = (await by_post(venue, receiver))["gm"]
