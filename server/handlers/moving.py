@@ -8,10 +8,10 @@ from itertools import count
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.server.archive.campaign_file import OnStep
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.handlers.transfer import Transfer
 from tiltyard.server.node.campaigns import moving
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Progress
+from tiltyard.server.transport.transfer import Transfer
 
 MAX_FILE = 512 * 2**20
 PART = 384 * 1024

@@ -8,7 +8,6 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.events.base import GM
 from tiltyard.server.archive.campaign import party_now
-from tiltyard.server.handlers.transfer import Transfer
 from tiltyard.server.limits import TIME_SHARE, TokenBucket
 from tiltyard.server.node.campaigns.access import Access, access_of, listings_for
 from tiltyard.server.node.campaigns.settling import present_room
@@ -18,6 +17,7 @@ from tiltyard.server.stores.base import Listing
 from tiltyard.server.stores.campaigns import Campaign
 from tiltyard.server.tokens import token_hash
 from tiltyard.server.transport.peer import Peer
+from tiltyard.server.transport.transfer import Transfer
 
 
 class TooFast(Refusal):
