@@ -1,8 +1,11 @@
 """What a GM does with a campaign: reads its party, takes it on or back, and hands out its links."""
 
+import asyncio
+
 import msgspec
 
 from tiltyard.domain.campaign.party import party_file
+from tiltyard.domain.campaign.preview import PartyPreview, preview_party
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.node.campaigns.deleting import take_next_back
@@ -18,6 +21,10 @@ async def party(session: Session, message: messages.Party) -> dict[str, object]:
         return msgspec.structs.asdict(await session.party())
     file = await room.log.encounter_file(gm)
     return file if message.whole else party_file(file, gm.players())
+
+
+async def preview(session: Session, message: messages.PreviewParty) -> PartyPreview:
+    return await asyncio.to_thread(preview_party, await session.party(), message.changes, message.was, message.stated)
 
 
 async def next_encounter(session: Session, message: messages.Next) -> Created:

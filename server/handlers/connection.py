@@ -15,7 +15,6 @@ from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
 from tiltyard.server.handlers import (
     campaign,
-    carrying,
     chronicle,
     hosting,
     joining,
@@ -92,7 +91,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Spell: preparing.spell,
     messages.Simulate: preparing.simulate,
     messages.Next: campaign.next_encounter,
-    messages.PreviewParty: carrying.preview,
+    messages.PreviewParty: campaign.preview,
     messages.TakeBackNext: campaign.take_back_next,
     messages.Links: campaign.links,
     messages.Webhook: pings.webhook,

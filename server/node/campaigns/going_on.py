@@ -42,7 +42,6 @@ async def go_on(node: Node, room: Room, request: Request, message: Next) -> Crea
                 campaign = await _leave(node, campaign, room, request, message)
         except Conflict:
             continue
-        await _ping_for_the_new_encounter(node, campaign, left=room)
         await tell_present_of(node, room)
         await turn_away_dead_links(node, campaign)
         node.supervisor.spawn_guarded("", index_ahead, node.store, room.encounter)
@@ -68,14 +67,6 @@ async def _leave(node: Node, campaign: Campaign, room: Room, request: Request, m
     await finish_log(store, request.encounter)
     await tell_place(node, campaign, room)
     return campaign
-
-
-async def _ping_for_the_new_encounter(node: Node, campaign: Campaign, *, left: Room) -> None:
-    """Unsent pings of an encounter that is left unfinished would call players to decisions that no longer wait."""
-    if left.projection(GM).shared_view().paused and (held := await node.store.metadata(left.encounter)):
-        for unsent in held.notifications:
-            await node.store.drop_notification(unsent)
-    await (await present_room(node, campaign)).announce()
 
 
 def _reply(request: Request, links: Mapping[str, str]) -> Created:

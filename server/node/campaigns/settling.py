@@ -64,11 +64,22 @@ async def tell_place(node: Node, campaign: Campaign, room: Room) -> None:
     if following and not room.place.next:
         member = record.members[campaign.encounters.index(following)]
         left_at = member.left_origin_at if member.origin == room.encounter else 0
+        # This comes first, so that a node which dies here leaves a ping too many and not one too few.
+        await _move_pings(node, room, following)
         await _tell(room.submit_holding_lock, LinkEncounters(next=following, left_at=left_at))
     if not following and room.place.seats_mark != record.seats_mark:
         await _tell(room.submit_holding_lock, CarrySeats(record.seats, record.seats_mark))
     if (room.place.previous, room.place.next) != (previous, following):
         await _tell(room.submit_holding_lock, SetNeighbours(previous, following))
+
+
+async def _move_pings(node: Node, left: Room, following: str) -> None:
+    """The decisions of an encounter that is left unfinished wait no longer, and those of the one that follows may."""
+    if left.projection(GM).status == "playing" and (stored := await node.store.metadata(left.encounter)):
+        for unsent in stored.notifications:
+            await node.store.drop_notification(unsent)
+    with suppress(LogError):
+        await (await node.rooms.open(following)).announce()
 
 
 async def tell_present_of(node: Node, earlier: Room) -> None:
