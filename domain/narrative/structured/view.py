@@ -204,7 +204,8 @@ def _make(last: _Made, game: Game, screen: bool) -> _Made:
     order = game.slots, game.claims, game.acting, game.round, game.round_over
     slots = last.slots if order == last.order else _slots(game)
     # All that cards and ranges depend on, but for the options, the round and each combatant's own state.
-    setting = (game.kind, game.grid, game.rides, game.chase, game.notes, game.people.keys(), game.hidden.keys())
+    scene = game.kind, game.grid, game.environment, game.rides, game.chase, game.notes
+    setting = (*scene, game.people.keys(), game.hidden.keys())
     if setting != last.setting:
         cards = {combatant: _card(game, who, screen) for combatant, who in everyone.items()}
         return _Made(order, slots, setting, everyone, cards, _ranges(game, everyone))

@@ -26,6 +26,13 @@ def test_the_environment_gives_everyone_its_soak_and_defense_until_it_is_cleared
     assert scene.card("boss").wounds == 5 + 5
 
 
+def test_the_cards_change_as_soon_as_the_environment_does():
+    scene = Scene(environment=[FOG])
+    assert scene.card("boss").ranged_defense == 2
+    scene.gm("clear_environment", name="Fog")
+    assert (scene.card("boss").soak, scene.card("boss").ranged_defense) == (2, 0)
+
+
 def test_it_adds_to_a_sheets_defense_up_to_the_cap_and_never_takes_soak_below_0():
     thicket = {"name": "Thicket", "melee_defense": 3, "soak": -5}
     scene = Scene(crew("vex", weapons=[KNIFE]), gang("boss", melee_defense=2), range="engaged", environment=[thicket])
