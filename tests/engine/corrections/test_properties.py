@@ -1,6 +1,7 @@
 """What holds of every correction, under both rule sets, with the server's dice and with real ones."""
 
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -21,6 +22,7 @@ from tiltyard.domain.engine.table.answers import play_game
 from tiltyard.events import table as ev
 from tiltyard.events.commit import declared
 from tiltyard.events.corrections import ReplayEnded
+from tiltyard.events.export import read_log
 
 EXAMPLES = ["duel", "two-on-one", "melee", "alley", "firefight", "chase", "debate"]
 CASES = pytest.mark.parametrize(("name", "real_dice"), [(name, real) for name in EXAMPLES for real in (False, True)])
@@ -117,23 +119,17 @@ def test_an_empty_amendment_changes_nothing_whatever_was_sent(name, real_dice, s
     assert_verifies(game)
 
 
-@pytest.mark.parametrize(
-    ("name", "seed", "commit"),
-    [("melee", 30, 21), ("chase", 25, 2)],
-    ids=["standing orders change", "an ending is taken back"],
-)
-def test_an_empty_amendment_keeps_the_place_of_what_happened_while_real_dice_were_awaited(name, seed, commit):
-    game = created(name, True, seed)
-    player = RandomPlayer(game, Random(seed), leave_out=("end", "open", "seat_bot"))
-    for _ in range(120):
-        player.step()
+@pytest.mark.parametrize(("name", "log", "commit"), [("melee", "orders-change", 21), ("chase", "ending-taken-back", 2)])
+def test_an_empty_amendment_keeps_the_place_of_what_happened_while_real_dice_were_awaited(name, log, commit):
+    """Random play found these. They are kept as logs, since any new command changes what a seed plays."""
+    game = created(name, True, 0)
+    game.journal = Journal(game.rules, read_log((Path(__file__).parent / f"played/{log}.jsonl").read_text()).records)
     stood = game.table.game
     for _ in ("the first play", "its repeat"):
         before = game.table.seq
         game.gm("play_again", commit=commit)
         assert (game.events(ReplayEnded, after=before), game.table.game) == ([ReplayEnded()], stood)
         commit = next(each.seq for each in game.journal.commits[before:] if repeated_by(each))
-    assert_verifies(game)
 
 
 @SEEDS

@@ -26,6 +26,9 @@ def long_log(name):
         duel.send("bren", {"type": "say", "text": "Have at you!"})
     duel.send("aldo", script("aldo", STRIKE_FIRST))
     duel.gm("end")
+    # Otherwise `load` would add a commit that frees them.
+    for seat in ("aldo", "bren"):
+        duel.send("gm", {"type": "free_seat", "seat": seat, "text": "Gone home."})
     duel.gm("open")
     text = duel.journal.export("gm").decode()
     return text, list(read_log(text).records)

@@ -22,7 +22,7 @@ async def test_the_contract_s_conversation(venue):
     created = await wire.ask({"type": "create", "key": KEY, "encounter": example("duel")})
     assert (created["type"], set(created["seats"])) == ("created", {"gm", "spectator", "aldo", "bren"})
     state = await wire.ask({"type": "join", "token": created["seats"]["aldo"]})
-    assert set(state) == {"type", "seq", "head", "view", "prompts", "entries"}
+    assert set(state) == {"type", "seq", "head", "view", "prompts", "entries", "campaign"}
     [prompt] = state["prompts"]
     assert (prompt["kind"], prompt["combatant"]) == ("script", "aldo")
     await wire.send({"type": "command", "id": "any text", "prompt": prompt["id"], "command": prompt["default"]})
