@@ -21,6 +21,8 @@ class SeatsCarried(TableEvent, frozen=True):
     """Tells this reading of the campaign's seats from any other, so that it is carried once."""
     sitting_out: tuple[str, ...] = ()
     """The seats that are new here, and whose characters are not in the encounter."""
+    retired: tuple[str, ...] = ()
+    """The names of those who have left the campaign on the way here."""
 
 
 class NeighboursChanged(TableEvent, frozen=True):

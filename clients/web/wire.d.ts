@@ -148,7 +148,7 @@ export type Listed = {
   campaign: string;
   place: number;
 };
-export type ListedDeletion = { encounter: string; time: number; until: number; name: string; campaign: string };
+export type ListedDeletion = { encounter: string; time: number; until: number; name: string; campaign: string; place: number };
 export type Listing = { encounter: string; name: string; rules: string; status: string; seq: number; head: string; time: number };
 export type Lobby = { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[] };
 export type Luck = {
@@ -585,7 +585,7 @@ export interface TableEvents {
   Said: { type: "Said"; seat: string; text?: string | null; seal?: string; to?: string[]; salt?: string };
   SealsShown: { type: "SealsShown"; seat: string; combatant: string; seals: string[] };
   SeatTaken: { type: "SeatTaken"; seat: string };
-  SeatsCarried: { type: "SeatsCarried"; seats: Record<string, CarriedSeat>; mark: string; sitting_out?: string[] };
+  SeatsCarried: { type: "SeatsCarried"; seats: Record<string, CarriedSeat>; mark: string; sitting_out?: string[]; retired?: string[] };
   SeatsEmptied: { type: "SeatsEmptied" };
   SeedCommitted: {
     type: "SeedCommitted";

@@ -91,13 +91,17 @@ class Journal:
 
     def play(self, envelope: CommandEnvelope, now: int, salt: Callable[[], str]) -> list[AppliedCommit]:
         """Appends the command's commit and those that follow from it, or raises `Refusal`."""
+        return [self.append(envelope, now, salt), *self.tick(now, salt)]
+
+    def append(self, envelope: CommandEnvelope, now: int, salt: Callable[[], str]) -> AppliedCommit:
+        """Appends the command's commit alone. Whatever follows from it waits for the next `tick`."""
         span = past_needed_by(self.table, envelope)
         first = write(self.rules, self.table, envelope, Context(now, salt, self.past(span) if span else None))
         self._keep(first)
         for seq in erased_by(first.commit):
             self.records[seq - 1] = without_words(self.rules, self.records[seq - 1])
             self.commits[seq - 1] = self.rules.codec.read(self.records[seq - 1])
-        return [first, *self.tick(now, salt)]
+        return first
 
     def tick(self, now: int, salt: Callable[[], str]) -> list[AppliedCommit]:
         """Appends what is due by now."""

@@ -1,6 +1,7 @@
 """Reads the party from a campaign's present encounter, and stores the encounter that follows."""
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -10,10 +11,11 @@ from tiltyard.domain.campaign.party import Party, party_after
 from tiltyard.domain.engine.core.commands import CarrySeats, LinkEncounters
 from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
-from tiltyard.domain.engine.journal import Journal
+from tiltyard.domain.engine.journal import Journal, creation
 from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.files.encounter import read_encounter
 from tiltyard.events.base import GM, REFEREE
-from tiltyard.server.archive.creating import Salt, start_journal
+from tiltyard.server.archive.creating import Salt
 from tiltyard.server.archive.forks import require_space_in_family
 from tiltyard.server.archive.projected import ProjectedLog
 from tiltyard.server.archive.requests import Request
@@ -21,7 +23,7 @@ from tiltyard.server.archive.writing import batch_of
 from tiltyard.server.clock import now_ms
 from tiltyard.server.protocol.messages import Next
 from tiltyard.server.stores.base import ROOT, Store
-from tiltyard.server.stores.campaigns import CAMPAIGN, Campaign, Member
+from tiltyard.server.stores.campaigns import CAMPAIGN, Campaign, Member, Retired, links_of
 
 MAX_CAMPAIGN = 1000
 MAX_CHARACTERS = 100
@@ -66,25 +68,37 @@ async def store_next(
         )
     # This is the one reading of the party that may not fail quietly.
     gm.party()
-    campaign = _without(await brought_up_to_date(campaign, gm, log, mark=salt()), message.retire)
+    campaign = await brought_up_to_date(campaign, gm, log, mark=salt())
+    retired = _retiring(campaign, message.retire, await links_of(store, campaign))
+    member = Member(request.encounter, last.encounter, gm.seq, retired)
+    campaign = _without(campaign, message.retire).with_record(members=(*campaign.record.members, member))
     if sum(map(len, campaign.record.party.belongings.values())) > MAX_BELONGINGS:
         raise Refusal("party_too_big", f"A party keeps {MAX_BELONGINGS} vehicles and the like. Retire some of them.")
     journal = await asyncio.to_thread(_first_commits, campaign, request.encounter, message, salt, gm)
-    members = (*campaign.record.members, Member(request.encounter, last.encounter, gm.seq))
     arrived = Projection(journal.rules, journal.table, GM).seats_to_carry()
     if len(arrived) > MAX_CHARACTERS + 1:
         raise Refusal("party_too_big", f"A campaign holds {MAX_CHARACTERS} players' characters. Retire some of them.")
     await _store_unfinished(store, journal, campaign.key, await store.setting(last.encounter, ROOT))
     joined_in = dict.fromkeys(arrived, request.encounter) | campaign.record.joined_in
-    return campaign.with_record(members=members, seats=campaign.record.seats | arrived, joined_in=joined_in)
+    return campaign.with_record(seats=campaign.record.seats | arrived, joined_in=joined_in)
 
 
-def _without(campaign: Campaign, retired: tuple[str, ...]) -> Campaign:
+def _retiring(campaign: Campaign, retired: tuple[str, ...], links: Mapping[str, str]) -> dict[str, Retired]:
+    """What it takes to undo the retirement of those characters."""
     record = campaign.record
     known = dict.fromkeys(id for id in (*record.seats, *record.party.members()) if id != GM)
     for id in retired:
         if id not in known:
             raise Refusal("unknown_seat", f"The campaign has no character {id!r} to retire. {suggest(id, known)}")
+    return {
+        who: Retired(record.seats[who], record.joined_in[who], links.get(who, ""), record.party.characters.get(who))
+        for who in retired
+        if who in record.seats
+    }
+
+
+def _without(campaign: Campaign, retired: tuple[str, ...]) -> Campaign:
+    record = campaign.record
     return campaign.with_record(
         party=record.party.without(retired),
         seats={name: seat for name, seat in record.seats.items() if name not in retired},
@@ -94,11 +108,16 @@ def _without(campaign: Campaign, retired: tuple[str, ...]) -> Campaign:
 
 def _first_commits(campaign: Campaign, encounter: str, message: Next, salt: Salt, gm: Projection) -> Journal:
     record = campaign.record
-    journal = start_journal(encounter, next_document(record.party, message.encounter, _plan_of(message)), salt)
-    refuse_lost_encounter(journal.rules, journal.table)
+    rules, setup = read_encounter(next_document(record.party, message.encounter, _plan_of(message)))
+    journal = Journal(rules)
+    journal.append(creation(encounter, setup, None), now_ms(), salt)
     link = LinkEncounters(previous=gm.shared_view().encounter)
-    for command in (link, CarrySeats(record.seats, record.seats_mark), *gm.news_to_pass_on()):
-        journal.play(CommandEnvelope(REFEREE, command), now_ms(), salt)
+    retired = tuple(each.seat.name for each in record.members[-1].retired.values())
+    # The seats come before any play, so that the first roll already follows their standing orders.
+    for command in (link, CarrySeats(record.seats, record.seats_mark, retired), *gm.news_to_pass_on()):
+        journal.append(CommandEnvelope(REFEREE, command), now_ms(), salt)
+    journal.tick(now_ms(), salt)
+    refuse_lost_encounter(journal.rules, journal.table)
     return journal
 
 

@@ -122,6 +122,7 @@ class Listed(Listing, frozen=True):
 
 class ListedDeletion(Deletion, frozen=True):
     campaign: str = ""
+    place: int = 0
 
 
 class Encounters(Struct, frozen=True):

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tiltyard.domain.campaign.party import Party
 from tiltyard.domain.engine.core.play import ONE_FIGHT
+from tiltyard.domain.engine.core.sheet_rules import Document
 from tiltyard.events.campaign import CarriedSeat
 from tiltyard.events.commit import LogError
 from tiltyard.server.stores import records
@@ -23,11 +24,21 @@ KEPT_LINKS = "kept_links"
 _CAMPAIGN_SETTINGS = (WEBHOOK, WEBHOOK_TROUBLE, KEPT_LINKS)
 
 
+class Retired(Struct, frozen=True):
+    seat: CarriedSeat
+    joined_in: str
+    link: str
+    """The hash of the link that no longer works."""
+    sheet: Document | None
+
+
 class Member(Struct, frozen=True, omit_defaults=True):
     encounter: str
     origin: str = ""
     left_origin_at: int = 0
     """The party came from that commit of the encounter `origin`."""
+    retired: dict[str, Retired] = {}
+    """Those who left the campaign as the party came here, in case that Next is undone."""
 
 
 class CampaignRecord(Struct, frozen=True, omit_defaults=True):

@@ -31,7 +31,7 @@ def run(args: Namespace) -> None:
         show_json({"encounters": found, "deleted": deleted})
         return
     for each in found:
-        show(f"{each.encounter}  {local_time(each.time)}  {each.status:<7}  {each.seq:>5} commits  {each.name}")
+        show(f"{each.encounter}  {local_time(each.time)}  {each.status:<10}  {each.seq:>5} commits  {each.name}")
     if not found:
         show("There are no encounters.")
     if deleted:

@@ -39,12 +39,13 @@ def run(args: Namespace) -> None:
 
 async def _set_pace(client: Client, args: Namespace) -> None:
     async with client:
-        webhook = await client.ask(Webhook(args.webhook))
         is_only_about_pings = (args.webhook is not None or args.test) and not (args.slow or args.deadline)
         if not is_only_about_pings:
             accepted = await client.send({"type": "set_pace", "slow": args.slow, "deadline": args.deadline})
             show(*(line.text for entry in client.entries if entry.seq == accepted.seq for line in entry.story))
-        elif args.webhook is not None:
+        # This comes second, so that a new webhook's first ping already has the new deadline.
+        webhook = await client.ask(Webhook(args.webhook))
+        if is_only_about_pings and args.webhook is not None:
             show(f"Pings go {'to that webhook' if args.webhook.strip() else 'nowhere'}. The pace is as it was.")
         if args.test:
             await _test(client, webhook.get("trouble") if not webhook["set"] else None)

@@ -13,6 +13,7 @@ const STATUS = {
   waiting: "Not started",
   party: "The party's table",
   playing: "Not finished",
+  unfinished: "Not finished",
   ended: "Over",
   opened: "Over, and opened",
 };

@@ -213,5 +213,11 @@ function bringBack(home, together) {
     await home.relist();
     toast(`${together.length > 1 ? "The campaign" : nameOf(together)} is back, and its links work again.`);
   };
-  return home.opening.run(work());
+  const [{ campaign, place = 0, name }] = together;
+  const live = (home.listings ?? []).filter((each) => each.campaign === campaign);
+  if (!live.length || live.some((each) => each.place > place)) return home.opening.run(work());
+  const warning =
+    `${name} is later than the party's present encounter, so everyone goes there, as they were in it. ` +
+    "The GM is offered the harm that they have taken since.";
+  confirm(`Bring back ${name}?`, [warning], ["Bring it back", "primary", (close) => work().then(close)]);
 }

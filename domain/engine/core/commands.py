@@ -352,6 +352,7 @@ class SetNeighbours(RefereeCommand, frozen=True, tag="set_neighbours"):
 class CarrySeats(RefereeCommand, frozen=True, tag="carry_seats"):
     seats: dict[Id, CarriedSeat]
     mark: Label
+    retired: tuple[Name, ...] = ()
 
 
 class EmptySeats(RefereeCommand, frozen=True, tag="empty_seats"):

@@ -78,6 +78,8 @@ class Projection:
     @property
     def listed_status(self) -> str:
         """For a list of encounters, which tells the party's table from a fight that has yet to start."""
+        if self._table.house.paused == "left":
+            return "unfinished"
         return "party" if is_party_table(self._rules, self._table) else self.status
 
     @property

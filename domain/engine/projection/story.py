@@ -195,8 +195,9 @@ def _tell_of_campaign(event: Event, names: Names) -> str | None:
             return "The party goes on to its next encounter."
         case NeighboursChanged(is_present_again=True):
             return "The party is back: the encounter after this one is no longer in the campaign."
-        case SeatsCarried(sitting_out=seats) if seats:
-            return f"Sitting this one out: {', '.join(names[seat] for seat in seats)}."
+        case SeatsCarried(sitting_out=seats, retired=retired):
+            away = {"Sitting this one out": [names[seat] for seat in seats], "Retired from the campaign": retired}
+            return " ".join(f"{how}: {', '.join(who)}." for how, who in away.items() if who)
         case SeatsEmptied():
             return "This log has come from another server. Each character can be picked from the invitation again."
     return None

@@ -55,7 +55,8 @@ def carry_seats(play: P, command: cmd.CarrySeats) -> None:
         # One of the GM's combatants may have the id of a character from a later encounter.
         if name in house.seats or name not in house.names
     }
-    play.emit(SeatsCarried(seats, command.mark, tuple(name for name in seats if name not in house.seats)))
+    sitting_out = tuple(name for name in seats if name not in house.seats)
+    play.emit(SeatsCarried(seats, command.mark, sitting_out, command.retired))
 
 
 def empty_seats(play: P, command: cmd.EmptySeats) -> None:

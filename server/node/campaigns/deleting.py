@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.base import GM
 from tiltyard.events.commit import LogError
@@ -49,8 +51,32 @@ async def take_next_back(node: Node, room: Room, before_closing: Callable[[], No
     previous, _ = await campaigns.neighbours_of(node.store, campaign, room.encounter)
     if campaign.encounters[-1] != room.encounter or not previous:
         raise Refusal("not_newest", "Only the latest Next can be taken back. The host can delete any encounter.")
+    await _undo_retirements(node, room)
     await delete(node, room.encounter, for_good=False, words=_TAKEN_BACK, before_closing=before_closing)
     return previous
+
+
+async def _undo_retirements(node: Node, room: Room) -> None:
+    """Those who left with the Next that is being taken back return, links and all, unless a newcomer has their id."""
+    store = node.store
+    while True:
+        campaign = await campaigns.find(store, room.encounter)
+        record = campaign.record
+        back = {
+            who: each
+            for who, each in record.members[-1].retired.items()
+            if who not in room.projection(GM).seats_to_carry()
+        }
+        if campaign.encounters[-1] != room.encounter or back.keys() <= record.seats.keys():
+            return
+        sheets = {who: each.sheet for who, each in back.items() if each.sheet}
+        campaign = campaign.with_record(
+            party=replace(record.party, characters=record.party.characters | sheets),
+            seats=record.seats | {who: each.seat for who, each in back.items()},
+            joined_in=record.joined_in | {who: each.joined_in for who, each in back.items()},
+        )
+        with suppress(Conflict):
+            await campaigns.save(store, campaign, {who: each.link for who, each in back.items() if each.link})
 
 
 async def undelete(node: Node, encounter: str) -> None:

@@ -26,7 +26,10 @@ async def host_list(node: Node) -> Encounters:
     places = await _places(node.store, [each.encounter for each in live] + [each.encounter for each in deleted])
     return Encounters(
         [Listed(**asdict(each), campaign=places[each.encounter][0], place=places[each.encounter][1]) for each in live],
-        [ListedDeletion(**asdict(each), campaign=places[each.encounter][0]) for each in deleted],
+        [
+            ListedDeletion(**asdict(each), campaign=places[each.encounter][0], place=places[each.encounter][1])
+            for each in deleted
+        ],
     )
 
 

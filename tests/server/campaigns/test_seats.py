@@ -67,6 +67,27 @@ async def test_a_retired_character_leaves_with_his_link(group):
     assert list((await group.view())["seats"]) == ["gm", "bren"]
 
 
+@pytest.mark.parametrize("sat_out", [False, True])
+async def test_a_retirement_is_taken_back_with_its_next(group, sat_out):
+    await group.pick("aldo")
+    await group.send("adjust", **LIGHT_WOUND)
+    await group.go_on(sit_out=["aldo"] if sat_out else [])
+    await group.go_on(retire=["aldo"])
+    assert "Retired from the campaign: Aldo." in await group.story()
+    await group.ask("take_back_next")
+    assert [(await group.view("aldo", at))["encounter"] for at in group.encounters[:2]] == group.encounters[:2]
+    assert await group.pick("aldo") == "seat_taken"
+    await group.go_on(bring=["aldo"] if sat_out else [])
+    assert (await group.sheets())["aldo"]["wounds"] == ["light"]
+
+
+async def test_a_player_with_real_dice_rolls_the_next_encounters_initiative(venue):
+    group = await Group.start(venue, example("alley") | {"typed_dice": True})
+    await group.send("set_orders", by="vex", orders=[])
+    await group.go_on({"combatants": example("alley")["combatants"][1:]})
+    assert [prompt["kind"] for prompt in (await group.first_frame("vex"))["prompts"]] == ["roll"]
+
+
 async def test_standing_orders_go_on_and_a_bot_only_with_a_seat_that_nobody_holds(group):
     await group.send("set_orders", by="aldo", orders=["artha"])
     for seat in ("aldo", "bren"):
@@ -96,6 +117,7 @@ async def test_an_encounter_that_is_left_before_its_end_is_paused_and_says_so(ve
     assert (view["paused"], view["waiting"]) == ("left", {})
     assert (await group.story("aldo", first))[-1] == "Play here is paused, and no deadline runs."
     assert (await venue.node.store.metadata(first)).deadline is None
+    assert {each.encounter: each.status for each in await venue.host.encounters()}[first] == "unfinished"
     assert (await late.command(prompt["default"], prompt=prompt["id"]))["code"] == "carried_on"
 
 

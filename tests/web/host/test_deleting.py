@@ -23,3 +23,15 @@ def test_the_host_brings_a_deleted_encounter_back_and_then_deletes_it_for_good(c
     host.tap(f"Delete {name} for good")
     host.finish("Delete it")
     assert name not in str(club.ask({"type": "list", "key": KEY}))
+
+
+def test_the_host_is_told_before_bringing_back_an_encounter_moves_the_party(club):
+    seats = club.create(example("duel"))
+    for message in ({"type": "next", "encounter": {"name": "The roof"}}, {"type": "take_back_next"}):
+        club.ask({"type": "join", "token": seats["gm"]}, message)
+    host = club.host()
+    host.tap(host.page.get_by_text("Deleted (1)"), "Bring back The roof")
+    host.sees("so everyone goes there")
+    assert club.state(seats["aldo"])["view"]["name"] == "Duel at the ford"
+    host.finish("Bring it back")
+    assert club.state(seats["aldo"])["view"]["name"] == "The roof"

@@ -8,8 +8,8 @@ import { dropSeats, forgetSeat, go, heldSeats } from "../../links.js";
 
 /** Why a link that the server does not know may work again. */
 const MAY_RETURN =
-  "The server may have been started with another store, or the encounter may have been deleted. " +
-  "The host can put either right. If the GM replaced your link, ask for the new one.";
+  "If the GM has replaced your link or retired your character, ask the GM. Otherwise the server may have been started " +
+  "with another store, or the campaign may have been deleted. The host can put either right.";
 
 /** @param {Route} route @param {Refused} failure */
 export function turnedAway({ token, encounter }, { code, message }) {
