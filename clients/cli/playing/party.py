@@ -46,7 +46,8 @@ def run(args: Namespace) -> None:
     if old is not None and old != party and not talk(_stood_earlier(old, party, link_of(args.link))):
         raise output.refusal("has been edited, or holds another party")
     output.write([msgspec.json.format(msgspec.json.encode(party)), b"\n"], private=True)
-    output.tell(f"Wrote {len(party['combatants'])} characters to {args.out}.")
+    count = len(party["combatants"])
+    output.tell(f"Wrote {count} character{'' if count == 1 else 's'} to {args.out}.")
 
 
 def _party_to_replace(output: Output) -> Document | None:

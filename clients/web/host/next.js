@@ -4,6 +4,7 @@
 /** @import { PartyPlan } from "./editing/party-draft.js" */
 /** @import { Editor, Plan } from "./roster.js" */
 import { toggle } from "../kit/fields.js";
+import { Drafts } from "../kit/storage.js";
 import { notice } from "../kit/parts.js";
 import { stripWhileAway } from "../table/status/turn.js";
 import { PartyDraft } from "./editing/party-draft.js";
@@ -93,10 +94,17 @@ export async function openNext(table) {
       async create(encounter) {
         const session = { new_session: newSession().value, whole_options: true };
         await table.ask({ type: "next", ...party.message(encounter), ...session });
-        table.forget("next");
+        forgetPlanBefore(table);
         table.moveTo();
       },
     });
   // If the question fails, the party is shown as it was. The server still takes it as it stands.
   table.cover({ draw, playMovedOn: () => party.refresh().catch(() => {}) });
+}
+
+/** The plan of this Next stays, in case it is taken back. The one before it no longer can be. @param {Session} table */
+function forgetPlanBefore({ view }) {
+  const drafts = new Drafts(`drafts:${view.previous}:gm`);
+  drafts.forget("next");
+  drafts.close();
 }

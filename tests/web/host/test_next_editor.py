@@ -159,3 +159,12 @@ def test_references_go_with_whoever_is_removed_from_a_chase_and_come_back_with_u
     assert saved() == ("thieves", [["ada", "kit"], ["thief"]])
     gm.tap("Remove Kit", "Remove Thief", "Simulate")
     gm.sees(re.compile("From 100 fights"))
+
+
+def test_a_next_that_is_taken_back_is_still_in_the_editor(club):
+    gm = club.laptop(after_a_fight(club)["gm"])
+    gm.tap("Next encounter", "Remove Ada")
+    lead_on(gm, "The tower")
+    gm.tap("Menu", "Take this Next back", "Take it back", "Next encounter")
+    expect(gm.field("Name of the encounter")).to_have_value("The tower")
+    expect(gm.button("Bring back Ada")).to_be_visible()

@@ -12,6 +12,7 @@ import { pingTrouble } from "./pings.js";
 
 /** Fewer lines than this are seen at a glance in the story. */
 const WORTH_A_RECAP = 3;
+const MAX_NAME = 80;
 
 /** @param {Session} table @returns {Child} */
 export function notices(table) {
@@ -93,7 +94,8 @@ const leaving = new WeakSet();
 async function backToTheParty(table) {
   leaving.add(table);
   try {
-    await table.ask({ type: "next", encounter: { name: "Between fights", party_table: true, combatants: [] } });
+    const name = [...`After: ${table.view.name}`].slice(0, MAX_NAME).join("");
+    await table.ask({ type: "next", encounter: { name, party_table: true, combatants: [] } });
     table.moveTo();
   } catch (error) {
     toast(/** @type {Error} */ (error).message);
