@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from msgspec import Raw, field
+from msgspec import Raw, Struct, field
 
 from tiltyard.events import campaign, corrections  # noqa: F401  (their events are among `TableEvent`'s subclasses)
 from tiltyard.events.base import Event, Reveal, Secret, TableEvent, Time, Value
@@ -361,6 +361,15 @@ class Ruled(TableEvent, frozen=True):
     ruling: str
 
 
+class Request(Struct, frozen=True):
+    """A change to a sheet, or a handover, that a player has asked leave for."""
+
+    told: str
+    """What it would come to, in the words that the GM read."""
+    command: str
+    """JSON, or empty if it holds a secret."""
+
+
 class Allowed(TableEvent, frozen=True):
     """The GM's leave to break the rule behind a refusal's code."""
 
@@ -368,6 +377,8 @@ class Allowed(TableEvent, frozen=True):
     code: str
     prompts: tuple[str, ...] | None = None
     """It is good for one answer, while all of these are open. Version 1 of the rules gave leaves that never lapse."""
+    request: Request | None = None
+    """The upkeep that was asked for. The leave then covers nothing else."""
 
 
 class AllowedInSecret(Secret, frozen=True):
@@ -389,6 +400,8 @@ class RuleWaived(TableEvent, frozen=True):
     code: str
     hidden: bool = False
     """By a hidden combatant, so it must leave alone the leaves that others can see."""
+    request: Request | None = None
+    """That of the leave which is used."""
 
 
 class Rewound(TableEvent, frozen=True):

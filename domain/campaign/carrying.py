@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from tiltyard.domain.campaign.edits import Edits, with_edits
+from tiltyard.domain.campaign.following import with_edits_followed
 from tiltyard.domain.campaign.identity import settle_ids
 from tiltyard.domain.campaign.party import Party, is_same_game, named_alike
 from tiltyard.domain.engine.core.refusal import Refusal, suggest, wrong
@@ -153,6 +154,8 @@ def _laid_over(old: Document, new: Document) -> Document:
 def _add_party(rules: Rules, party: Party, encounter: Document, plan: Plan) -> None:
     """In each list the party comes first. An entry of the file that describes one of them is merged with theirs."""
     sheets = rules.sheets
+    party, changes = with_edits_followed(sheets, party, plan.changes, plan.was)
+    plan = replace(plan, changes=changes)
     settle_ids(sheets, encounter, party)
     away = {*party.sitting_out, *party.left_behind}.difference(plan.bring)
     for part, own in _known_to(rules.setup, {"combatants": party.characters, **party.belongings}).items():
@@ -174,7 +177,7 @@ def _arriving(
     elif stated:
         entry = (rules.sheets if is_character else rules.sheets.belongings[part]).returning(entry, stated)
     if id in plan.changes:
-        entry = with_edits(entry, plan.changes[id], plan.was.get(id, {}))
+        entry = with_edits(rules.sheets, entry, plan.changes[id], plan.was.get(id, {}))
         alone = {"rules": rules.name, part: [entry]}
         refuse_open_questions(rules, alone)
         [entry] = tidy_encounter(alone)[part]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from tiltyard.domain.campaign.edits import Edits, with_edits
+from tiltyard.domain.campaign.following import with_edits_followed
 from tiltyard.domain.campaign.identity import player_meant
 from tiltyard.domain.campaign.party import Party
 from tiltyard.domain.engine.core.refusal import Refusal
@@ -27,10 +28,15 @@ class PartyPreview(Struct, frozen=True):
 
 def preview_party(party: Party, changes: Edits, was: Edits, stated: Sequence[Document]) -> PartyPreview:
     """`stated` are sheets from a file, as of a player who has advanced their character in another tool."""
-    members = party.members()
-    edited = {id: with_edits(members[id], fields, was.get(id, {})) for id, fields in changes.items() if id in members}
-    characters = {who: sheet for who, sheet in party.characters.items() if who not in party.made_for}
     rules, meant = rule_set(party.table["rules"]), list[str | None]()
+    followed, changes = with_edits_followed(rules.sheets, party, changes, was)
+    members = followed.members()
+    edited = {
+        id: with_edits(rules.sheets, members[id], fields, was.get(id, {}))
+        for id, fields in changes.items()
+        if id in members
+    }
+    characters = {who: sheet for who, sheet in party.characters.items() if who not in party.made_for}
     for given in stated:
         who = None
         # A sheet that cannot be read, or that may be someone else's, is left to stand as someone new.
@@ -39,7 +45,7 @@ def preview_party(party: Party, changes: Edits, was: Edits, stated: Sequence[Doc
             if (known := player_meant(sheet, characters)) and known["id"] not in meant:
                 who = known["id"]
                 now = _restated(rules, known, sheet)
-                edited[who] = with_edits(now, _unstated(changes.get(who, {}), sheet), was.get(who, {}))
+                edited[who] = with_edits(rules.sheets, now, _unstated(changes.get(who, {}), sheet), was.get(who, {}))
         meant.append(who)
     return PartyPreview(party, edited, meant)
 

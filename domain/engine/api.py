@@ -42,7 +42,14 @@ from tiltyard.domain.engine.core.words import count
 from tiltyard.domain.engine.projection.working import Figure, signed
 from tiltyard.domain.engine.prompts.step import Step, pick_named
 from tiltyard.domain.engine.reading.fields import Fields, describe_fields
-from tiltyard.domain.engine.reading.namesakes import cast_told_apart, numbered, told_apart
+from tiltyard.domain.engine.reading.namesakes import (
+    cast_told_apart,
+    counts_any,
+    may_be_a_copy,
+    numbered,
+    recounted,
+    told_apart,
+)
 from tiltyard.domain.engine.reading.spelling import (
     as_it_reads,
     by_spelling,
@@ -157,6 +164,7 @@ __all__ = [
     "choose_roller",
     "commands_in",
     "count",
+    "counts_any",
     "describe_fields",
     "edited",
     "entries_after",
@@ -167,11 +175,13 @@ __all__ = [
     "key_of",
     "lines_after",
     "lines_edited",
+    "may_be_a_copy",
     "name_apart",
     "names_apart",
     "notes_edited",
     "numbered",
     "pick_named",
+    "recounted",
     "refused_as_command",
     "require_own",
     "require_within_limits",

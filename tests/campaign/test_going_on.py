@@ -15,6 +15,7 @@ from tiltyard.clients.cli.main import main
 from tiltyard.clients.client import Refused
 from tiltyard.domain.campaign.carrying import Plan, next_document
 from tiltyard.domain.campaign.edits import with_edits
+from tiltyard.domain.engine.core.sheet_rules import SheetRules
 from tiltyard.server.protocol.messages import Next, Party, PreviewParty
 
 ADA, KIT, THUG = crew("ada", wounds=5, strain=4), crew("kit"), gang("thug")
@@ -91,7 +92,7 @@ THROWN = GRENADE | {"fired": 1}
     ],
 )
 def test_an_edit_and_a_change_in_play_to_one_field(was, edited, played, both):
-    assert with_edits({"field": played}, {"field": edited}, {"field": was}).get("field") == both
+    assert with_edits(SheetRules(), {"field": played}, {"field": edited}, {"field": was}).get("field") == both
 
 
 async def test_an_entry_with_no_name_sets_only_its_fields(venue):

@@ -119,6 +119,42 @@ def test_no_number_or_spelling_betrays_the_hidden_who_fit_in_when_they_are_seen(
     game.check_log()
 
 
+def snipers(*names):
+    """A name in brackets hides. The last one's id is the same in every world."""
+    _, guard = cast_of("alley")
+    return [
+        guard | {"id": f"foe{len(names) - place}", "name": name.strip("()"), "hidden": name.startswith("(")}
+        for place, name in enumerate(names)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("world", "read"),
+    [
+        (["(Sniper)"], ["Sniper"]),
+        (["(Sniper)"] * 3, ["Sniper"]),
+        (["(Sniper)", "(Sniper 2)", "(Sniper 3)"], ["Sniper"]),
+        (["(Sniper 3)"], ["Sniper"]),
+        (["(Sniper)"] * 25, ["Sniper"]),
+        (["Sniper", "(Sniper)"], ["Sniper", "Sniper 2"]),
+        (["Sniper", "(Sniper 2)", "(Sniper 3)"], ["Sniper", "Sniper 2"]),
+        (["(Sniper)", "Sniper 2", "(Sniper 3)"], ["Sniper", "Sniper 2"]),
+        (["Sniper 1", "(Sniper 2)", "Sniper 3", "(Sniper 4)"], ["Sniper 1", "Sniper 2", "Sniper 3"]),
+        (["(Agent 47)"], ["Agent 47"]),
+    ],
+)
+@pytest.mark.parametrize("come_late", [False, True])
+def test_what_players_read_does_not_depend_on_who_is_still_hidden(world, read, come_late):
+    hero, _ = cast_of("alley")
+    game = game_of("alley", hero, *([] if come_late else snipers(*world)))
+    for sheet in snipers(*world) if come_late else ():
+        rule(game, "add_combatant", sheet=sheet)
+    rule(game, "reveal", combatant="foe1")
+    assert list(names(game, "vex").values()) == ["Vex", *read]
+    assert f"{read[-1]} comes out of hiding, on the side of gang!" in game.story("vex")
+    game.check_log()
+
+
 @pytest.mark.parametrize(
     ("header", "row"),
     [

@@ -63,6 +63,46 @@ def test_in_a_fight_a_player_needs_leave_which_lasts_until_it_is_used(game, comm
     check_opened(game)
 
 
+def ask_and_allow(game, command):
+    game.send("ann", {"type": "challenge_refusal", "command": command})
+    game.gm("verdict", challenge=game.table.seq, verdict="allowed")
+
+
+def test_a_leave_that_answers_a_request_covers_that_request_alone(game):
+    game.send("gm", {"type": "start"})
+    key, more = (EDIT | {"gear": {"add": gear}} for gear in (["Key"], ["Map", "Crown"]))
+    ask_and_allow(game, EDIT)
+    assert "Ann has the GM's leave for this: Ann gains gear: Map." in game.story()
+    ask_and_allow(game, key)
+    assert game.refusal(game.send, "ann", more).waivable
+    game.send("ann", EDIT)
+    assert game.refusal(game.send, "ann", EDIT).waivable
+    game.send("ann", key)
+    assert gear(game)[0] == ["Rope", "Map", "Key"]
+    game.gm("allow", seat="ann", code="handover_mid_fight")
+    game.send("ann", HAND)
+    assert "Ann may hand something over once while the encounter is under way." in game.story()
+    assert not [line for line in game.story() if "mid fight" in line]
+    check_opened(game)
+
+
+def test_a_request_that_holds_a_secret_keeps_it_and_is_no_wider_for_that():
+    game = Game({"rules": "structured", "combatants": PARTIES["structured"]})
+    edit = EDIT | {"motivations": {"fear": "Geese"}}
+    ask_and_allow(game, edit)
+    assert game.refusal(game.send, "ann", edit | {"soak": 9}).waivable
+    game.send("ann", edit)
+    assert b"Geese" not in game.journal.export("bo") + game.journal.export("gm")
+    check_opened(game)
+
+
+def test_a_leave_covers_no_figure_that_differs_from_the_request():
+    game = Game({"rules": "structured", "combatants": PARTIES["structured"]})
+    knife = {"name": "Shiv", "skill": "melee", "damage": 3, "critical": 3, "range": "engaged"}
+    ask_and_allow(game, EDIT | {"weapons": {"add": [knife]}})
+    assert game.refusal(game.send, "ann", EDIT | {"weapons": {"add": [knife | {"damage": 30}]}}).waivable
+
+
 def test_after_the_end_it_can_be_taken_back_challenged_and_rewound(game):
     game.send("gm", {"type": "start"})
     game.gm("end")

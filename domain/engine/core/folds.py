@@ -281,7 +281,8 @@ def _roll_released(table: T, event: ev.RollReleased, seq: int) -> T:
 def _allowed(table: T, event: ev.Allowed, seq: int) -> T:
     if event.prompts is None:
         return with_seat(table, event.seat, allowed=(*table.house.seats[event.seat].allowed, event.code))
-    return with_house(table, leaves=(*table.house.leaves, Leave(event.seat, event.code, event.prompts)))
+    leave = Leave(event.seat, event.code, event.prompts, request=event.request)
+    return with_house(table, leaves=(*table.house.leaves, leave))
 
 
 @folds(ev.AllowedInSecret)
@@ -295,7 +296,8 @@ def _allowed_in_secret(table: T, event: ev.AllowedInSecret, seq: int) -> T:
 def _rule_waived(table: T, event: ev.RuleWaived, seq: int) -> T:
     if event.hidden:
         return table
-    left = tuple([leave for leave in table.house.leaves if (leave.seat, leave.code) != (event.seat, event.code)])
+    used = event.seat, event.code, event.request
+    left = tuple([leave for leave in table.house.leaves if (leave.seat, leave.code, leave.request) != used])
     allowed = tuple([code for code in table.house.seats[event.seat].allowed if code != event.code])
     return with_seat(with_house(table, leaves=left), event.seat, allowed=allowed)
 
@@ -322,7 +324,8 @@ def _challenged(table: T, event: ev.Challenged, seq: int) -> T:
 
 @folds(ev.RefusalChallenged)
 def _refusal_challenged(table: T, event: ev.RefusalChallenged, seq: int) -> T:
-    table = with_house(table, refused={**table.house.refused, seq: Refused(event.code, event.prompt)})
+    refused = Refused(event.code, event.prompt, event.message, event.command)
+    table = with_house(table, refused={**table.house.refused, seq: refused})
     return with_house(table, disputes={**table.house.disputes, seq: Dispute(event.seat, code=event.code)})
 
 

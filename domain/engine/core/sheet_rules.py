@@ -49,6 +49,12 @@ class SheetRules:
     """The sheet of a character who comes on from the last encounter, and whom the next file states again."""
     edited: Callable[[Document], Document] = lambda sheet: sheet
     """A carried sheet that the GM's changes were laid over, less whatever refers to something that it has lost."""
+    points: tuple[str, ...] = ()
+    """The figures that play earns and spends, by path, with * for any entry: `artha.*`. An edit adds its difference."""
+    harm: tuple[str, ...] = ()
+    """The same for harm and wear, as a figure or a list. An edit that leaves none heals what came since too."""
+    handed_on: tuple[str, ...] = ()
+    """The lists and tables whose named entries can change hands. An edit to one follows it."""
     id_lists: Mapping[str, str] = field(default_factory=dict)
     """For each list of the file whose entries name combatants, the field that holds their ids."""
     side_fields: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tiltyard.events.base import GM
 from tiltyard.events.commit import GENESIS
 from tiltyard.events.corrections import EarlierEncounterTold, Figures, ReplayBegan
-from tiltyard.events.table import EncounterEnded, Face, KeptRoll, Offer, RollId, StreamName, Verdict
+from tiltyard.events.table import EncounterEnded, Face, KeptRoll, Offer, Request, RollId, StreamName, Verdict
 
 G = TypeVar("G")
 
@@ -105,6 +105,8 @@ class Leave(Struct, frozen=True, gc=False):
     code: str
     prompts: tuple[str, ...]
     secret: bool = False
+    request: Request | None = None
+    """The only upkeep that it covers."""
 
 
 class Refused(Struct, frozen=True, gc=False):
@@ -112,6 +114,8 @@ class Refused(Struct, frozen=True, gc=False):
 
     code: str
     prompt: str
+    message: str = ""
+    command: str = ""
 
 
 class Dispute(Struct, frozen=True, gc=False):

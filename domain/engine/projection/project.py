@@ -93,7 +93,7 @@ def _seats(table: T, asks: list[Ask]) -> dict[str, Seat]:
         return seats
     for leave in standing(table, [ask.id for ask in asks if not ask.hidden]):
         seat = seats[leave.seat]
-        if not leave.secret and leave.code not in seat.allowed:
+        if not (leave.secret or leave.request) and leave.code not in seat.allowed:
             seats = {**seats, leave.seat: replace(seat, allowed=(*seat.allowed, leave.code))}
     return seats
 

@@ -273,10 +273,16 @@ def _tell_of_seat(event: Event, names: Names) -> str | None:
             return f"The table is waiting for {seat_name(seat, names)}."
         case ev.SealsShown(seat, combatant, seals) if seals and seat != combatant:
             return f"{_subject(seat, names)} sees {names[combatant]}'s secrets."
+        case ev.Allowed(seat, request=ev.Request(told)):
+            return f"{_subject(seat, names)} has the GM's leave for this: {told}"
+        case ev.Allowed(seat, code) if code in _UPKEEP_LEAVES:
+            return f"{_subject(seat, names)} may {_UPKEEP_LEAVES[code]} once while the encounter is under way."
         case ev.Allowed(seat, code):
             return f"{_subject(seat, names)} may break a rule once: {code.replace('_', ' ')}."
         case ev.AllowedInSecret(seat, _, code):
             return f"{_subject(seat, names)} may break a rule once{_secret_rule(code)}"
+        case ev.RuleWaived(seat, code) if code in _UPKEEP_LEAVES:
+            return f"{_subject(seat, names)} uses the GM's leave to {_UPKEEP_LEAVES[code]}."
         case ev.RuleWaived(seat, code):
             return f"{_subject(seat, names)} uses the GM's leave: {code.replace('_', ' ')}."
         case ev.Challenged(seat, commit):
@@ -286,6 +292,9 @@ def _tell_of_seat(event: Event, names: Names) -> str | None:
         case ev.RefusalChallengedInSecret(seat, _, code):
             return f"{_subject(seat, names)} challenges a refusal{_secret_rule(code)}"
     return None
+
+
+_UPKEEP_LEAVES = {"sheet_change_mid_fight": "change a sheet", "handover_mid_fight": "hand something over"}
 
 
 def _secret_rule(code: str | None) -> str:

@@ -10,6 +10,8 @@ from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.reading.spelling import as_it_reads
 
 LONGEST_NAME = 80
+_MOST_COPIES = 20
+"""With no namesake before it, a higher number is part of the name, as in "Agent 47"."""
 
 
 class _Entrant(Protocol):
@@ -47,6 +49,29 @@ def numbered_apart(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]
         apart[place] = next(name for name in tries if as_it_reads(name) not in used)
         used.add(as_it_reads(apart[place]))
     return apart
+
+
+def _stem_and_number(name: str) -> tuple[str, int]:
+    """The first of its name is number 1, whether or not it says so."""
+    stem = unnumbered(name)
+    return as_it_reads(stem), 1 if stem == name else int(name.rpartition(" ")[2])
+
+
+def counts_any(name: str, others: Iterable[str]) -> bool:
+    """Whether its number comes after that of a namesake among the others."""
+    stem, number = _stem_and_number(name)
+    return any(other == stem and earlier < number for other, earlier in map(_stem_and_number, others))
+
+
+def may_be_a_copy(name: str) -> bool:
+    return name != unnumbered(name) and _stem_and_number(name)[1] <= _MOST_COPIES
+
+
+def recounted(name: str, among: Iterable[str]) -> str:
+    """With the lowest number that is free among these, whatever number it had."""
+    stem, taken = unnumbered(name), set(map(_stem_and_number, among))
+    number = next(number for number in count(1) if (as_it_reads(stem), number) not in taken)
+    return stem if number == 1 else numbered(stem, number)
 
 
 def told_apart(play: Play[Any], name: str, taken: Iterable[str]) -> str:

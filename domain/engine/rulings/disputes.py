@@ -60,8 +60,11 @@ def challenge_refusal(play: P, refused: cmd.Command, prompt: str, found: Refusal
     if ask and ask.hidden:
         raise Refusal("hidden", "A challenge is public, and this turn is hidden. Send allow instead.")
     prompt = ask.id if ask else ""
+    if isinstance(refused, cmd.Upkeep) and refused.holds_secret and refusal.code == refused.leave:
+        # That refusal tells the change as the story would, without the secret. The GM must read it to allow it.
+        play.emit(ev.RefusalChallenged(play.seat, refusal.code, "", refusal.message))
     # What the GM declares may name a hidden combatant.
-    if type(refused) in play.rules.may_hold_secret or refused.holds_secret or play.seat == GM:
+    elif type(refused) in play.rules.may_hold_secret or refused.holds_secret or play.seat == GM:
         play.emit(ev.RefusalChallengedInSecret(play.seat, prompt, refusal.code))
     else:
         play.emit(ev.RefusalChallenged(play.seat, refusal.code, encode(refused).decode(), refusal.message, prompt))

@@ -10,6 +10,7 @@ from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Leave, Refused, Table
 from tiltyard.domain.engine.prompts.asking import open_asks
 from tiltyard.domain.engine.table.seating import seat_named
+from tiltyard.domain.engine.upkeep.commands import request_in
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM
 
@@ -23,12 +24,12 @@ def standing(table: Table[Any], open_prompts: Iterable[str]) -> list[Leave]:
 
 
 def usable(play: P, command: cmd.Command, prompt: str) -> tuple[str, ...]:
-    """The codes of the rules that the command may break as the answer to `prompt`."""
+    """The codes of the rules that the command may break as the answer to `prompt`. `announce` sees to requests."""
     if not play.table.house.leaves:
         return ()
     # A command that waited for real dice has answered its prompt already.
     open_prompts = [prompt, *(ask.id for ask in open_asks(play.rules, play.table))]
-    own = [leave for leave in standing(play.table, open_prompts) if leave.seat == play.seat]
+    own = [leave for leave in standing(play.table, open_prompts) if leave.seat == play.seat and not leave.request]
     # Upkeep answers no prompt, and nor does a ruling, such as moving an attack.
     is_unprompted = isinstance(command, cmd.Ruling | cmd.Upkeep)
     return tuple([leave.code for leave in own if prompt in leave.prompts or is_unprompted])
@@ -55,7 +56,7 @@ def allow_challenged(play: P, seat: str, refused: Refused) -> None:
     """If the seat has played on since its challenge, there is no act left to allow."""
     asks = [ask for ask in _asked(play, seat, refused.prompt) if not ask.hidden]
     if _is_for_upkeep(play.rules, refused.code):
-        play.emit(ev.Allowed(seat, refused.code, ()))
+        play.emit(ev.Allowed(seat, refused.code, (), request_in(refused)))
     elif asks or (seat == GM and not refused.prompt):
         _give(play, seat, refused.code, asks)
 

@@ -33,6 +33,8 @@ SHEETS = SheetRules(
     system="narrative",
     returning=returning,
     edited=edited,
+    harm=("wounds", "strain", "hull", "criticals", "weapons.*.fired", "weapons.*.damaged"),
+    handed_on=("weapons",),
     id_lists={"vehicles": "aboard"},
     side_fields=("fleeing",),
     belongings={"vehicles": Belongings(scene_fields=("aboard", "speed"), returning=returning_vehicle)},

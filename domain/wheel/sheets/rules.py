@@ -29,5 +29,8 @@ SHEETS = SheetRules(
     free_text=("traits", "gear"),
     system="wheel",
     returning=returning,
+    points=("artha.*",),
+    harm=("wounds", "armor.*.lost"),
+    handed_on=("weapons", "armor"),
     id_lists={"combatants": "engages"},
 )

@@ -100,6 +100,10 @@ export class PartyDraft {
         Object.fromEntries(fields.map((each) => [each, sheet[each] ?? null]));
       if (fields.length) [edits.changes[member.id], edits.was[member.id]] = [valuesIn(edited), valuesIn(seen)];
     }
+    // With what the others had, the server can tell who has since been handed an item that the GM has edited.
+    const changed = new Set(Object.values(edits.changes).flatMap(Object.keys));
+    for (const { id, sheet } of this.members)
+      for (const field of changed) if (typeof sheet[field] === "object") (edits.was[id] ??= {})[field] = sheet[field];
     return structuredClone(edits);
   }
 

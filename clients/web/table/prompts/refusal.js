@@ -4,7 +4,7 @@
 import { h } from "../../kit/dom.js";
 import { button, notice } from "../../kit/parts.js";
 
-/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, at: string, done?: () => void }} Refusal */
+/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, at: string, done?: () => void, despite?: number }} Refusal */
 
 /** @param {Session} table @param {Refusal} refusal */
 export function refusalNotice(table, refusal) {
@@ -24,10 +24,15 @@ function allowButton(table, { code, command, prompt, at }) {
   return button("Allow it once", allow, { kind: "small", icon: "scales" });
 }
 
-/** @param {Session} table @param {Refusal} refusal */
-function challengeButton(table, { code, command, prompt, at, done }) {
+/** A leave that answers a request covers that alone. The refusal came `despite` any that stood then.
+ * @param {Session} table @param {Refusal} refusal */
+function challengeButton(table, refusal) {
+  const { code, message, command, prompt, at, done } = refusal;
   const { seats, disputes, you } = table.view;
-  if (seats[table.seat].allowed.includes(code) || you.leaves?.some((leave) => leave.code === code)) {
+  const own = you.leaves?.filter((leave) => leave.code === code) ?? [];
+  const requested = own.filter(({ request }) => request && message.endsWith(request.told)).length;
+  refusal.despite ??= requested;
+  if (seats[table.seat].allowed.includes(code) || own.some(({ request }) => !request) || requested > refusal.despite) {
     return button("The GM allows it: send again", () => table.send(command, { prompt, at, done }), {
       kind: "small primary",
     });

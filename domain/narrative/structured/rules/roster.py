@@ -5,7 +5,16 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
-from tiltyard.domain.engine.api import cast_told_apart, spelled_alike, suggest, told_apart, wrong
+from tiltyard.domain.engine.api import (
+    cast_told_apart,
+    counts_any,
+    may_be_a_copy,
+    recounted,
+    spelled_alike,
+    suggest,
+    told_apart,
+    wrong,
+)
 from tiltyard.domain.narrative import harm
 from tiltyard.domain.narrative.character.figures import standing_of
 from tiltyard.domain.narrative.character.sheet import (
@@ -75,8 +84,29 @@ def create(play: P, setup: StructuredSetup) -> None:
 
 def _named_for_file(play: P, sheets: Sequence[Sheet]) -> list[Sheet]:
     """Those in sight are told apart with no regard to the hidden, whom a number would betray."""
-    seen = iter(cast_told_apart(play, [sheet for sheet in sheets if not sheet.hidden]))
-    return [sheet if sheet.hidden else next(seen) for sheet in sheets]
+    seen = [sheet for sheet in sheets if not sheet.hidden]
+    hidden = [sheet.name for sheet in sheets if sheet.hidden]
+    to_recount = [place for place, sheet in enumerate(seen) if _counts_the_hidden(play, sheet, hidden)]
+    settled = [sheet.name for place, sheet in enumerate(seen) if place not in to_recount]
+    for place in sorted(to_recount, key=lambda place: (len(seen[place].name), seen[place].name)):
+        seen[place] = replace(seen[place], name=recounted(seen[place].name, settled))
+        settled.append(seen[place].name)
+    apart = iter(cast_told_apart(play, seen))
+    return [sheet if sheet.hidden else next(apart) for sheet in sheets]
+
+
+def _counts_the_hidden(play: P, sheet: Sheet | Profile, hidden: Iterable[str]) -> bool:
+    """An editor or a spreadsheet numbers copies before anyone knows which of them will hide."""
+    return not play.context.names_as_written and sheet.control == "gm" and counts_any(sheet.name, hidden)
+
+
+def named_on_sight(play: P, newcomer: Named, was_hidden: bool = False) -> Named:
+    """A copy's number counts only those who have been seen, so that it tells of nobody else."""
+    game = play.game
+    is_a_copy = was_hidden and not play.context.names_as_written and may_be_a_copy(newcomer.name)
+    if is_a_copy or _counts_the_hidden(play, newcomer, [who.profile.name for who in game.hidden.values()]):
+        return replace(newcomer, name=recounted(newcomer.name, [who.profile.name for who in game.people.values()]))
+    return newcomer
 
 
 def _fitted(play: P, newcomer: Named, others: Iterable[Combatant]) -> Named:
@@ -209,7 +239,7 @@ def reveal(play: P, combatant: str) -> None:
     """From here on the commit is public."""
     game = play.game
     who = game.hidden[combatant]
-    who = replace(who, profile=_fitted(play, who.profile, game.people.values()))
+    who = replace(who, profile=_fitted(play, named_on_sight(play, who.profile, was_hidden=True), game.people.values()))
     # Waiting for real dice would write the command down before anyone may know who gave it.
     play.hidden = play.may_wait = False
     # The secrets below come from the state, and the command holds none of them.

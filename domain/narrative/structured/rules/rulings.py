@@ -73,7 +73,7 @@ def add_combatant(play: P, command: cmd.AddCombatant) -> None:
     if sheet.hidden and sheet.id in play.table.house.names and not play.repeats:
         raise Refusal("bad_encounter", f"sheet.id: {sheet.id!r} has been used. A hidden combatant needs a new id.")
     play.hidden = sheet.hidden
-    roster.join(play, sheet, "sheet")
+    roster.join(play, sheet if sheet.hidden else roster.named_on_sight(play, sheet), "sheet")
     if sheet.control == "player" and not returning:
         play.emit(StoryPointsSet(game.story_players + 1, game.story_gm, "story_pool"))
 

@@ -1,0 +1,71 @@
+"""The GM's edit to an item follows it, if it has been handed to another character since the GM saw it."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any
+
+from msgspec.structs import replace
+
+from tiltyard.domain.campaign.edits import Edits, Entries, keyed, merged
+from tiltyard.domain.campaign.party import Party
+from tiltyard.domain.engine.core.sheet_rules import Document, SheetRules
+from tiltyard.domain.engine.reading.namesakes import unnumbered
+
+
+def with_edits_followed(sheets: SheetRules, party: Party, changes: Edits, was: Edits) -> tuple[Party, Edits]:
+    """The party with those edits made, and the changes that are left. Each new holder is among the changed."""
+    characters, left = deepcopy(party.characters), {id: dict(fields) for id, fields in changes.items()}
+    for giver in sorted(changes.keys() & characters.keys() & was.keys()):
+        for field in changes[giver].keys() & was[giver].keys() & set(sheets.handed_on):
+            before, edited = _items(was[giver][field]), _items(changes[giver][field])
+            still_held = _items(party.characters[giver].get(field))
+            for key in [key for key in before if key not in still_held]:
+                edited_key = key if key in edited else _renamed(before, edited, key)
+                holders = list(_holders(party, was, giver, field, before[key], key))
+                if edited.get(edited_key) == before[key] or len(holders) != 1:
+                    continue
+                [(holder, held_key)] = holders
+                held = _items(characters[holder][field])
+                if edited_key is None:
+                    held.pop(held_key, None)
+                elif held_key in held:
+                    held[held_key] = merged(sheets, f"{field}.entry", before[key], edited[edited_key], held[held_key])
+                characters[holder][field] = _shaped_like(characters[holder][field], held)
+                left.setdefault(holder, {})
+                if edited_key not in (key, None):
+                    del edited[edited_key]
+                    left[giver][field] = _shaped_like(changes[giver][field], edited)
+    return replace(party, characters=characters), left
+
+
+def _items(part: object) -> Entries:
+    """A list's entries, or a table's. The GM's changes are not checked yet, so they may be neither."""
+    return keyed(part) if isinstance(part, list) else dict(part) if isinstance(part, dict) else {}
+
+
+def _shaped_like(part: object, items: Entries) -> object:
+    return list(items.values()) if isinstance(part, list) else items
+
+
+def _renamed(before: Entries, edited: Entries, key: Any) -> Any:
+    """The key of the new entry that differs from this one in nothing but its name, if there is one."""
+    alike = (new for new in edited if new not in before and _figures(edited[new]) == _figures(before[key]))
+    return next(alike, None)
+
+
+def _figures(item: object) -> object:
+    return item | {"name": ""} if isinstance(item, dict) else item
+
+
+def _holders(party: Party, was: Edits, giver: str, field: str, item: Document, key: Any) -> Iterator[tuple[str, Any]]:
+    """Each other character who has gained such an item, with its key there. A second "Knife" is "Knife 2"."""
+    for who, sheet in party.characters.items():
+        had = _items(was.get(who, {}).get(field))
+        for held_key, held in _items(sheet.get(field)).items():
+            is_in_its_place = isinstance(sheet[field], list) or held_key == key
+            if who != giver and held_key not in had and is_in_its_place and _stem(held) == _stem(item):
+                yield who, held_key
+
+
+def _stem(item: object) -> str:
+    return unnumbered(str(item.get("name", "") if isinstance(item, dict) else item))
