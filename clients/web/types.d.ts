@@ -174,6 +174,12 @@ export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
   use(tool: Tool<any, R> | Shortcut): void;
   /** Opens the GM's sheet for one combatant: the table's rulings and the rule set's. */
   manage(combatant: string): void;
+  /** The campaign's key. Empty if the link opens this encounter alone. */
+  campaign: string;
+  /** Follows the party to the encounter that it is in. */
+  moveTo(): void;
+  /** Whether the page has left this table. */
+  closed: boolean;
 }
 
 /** A command with a form, shown in a sheet that has the reason, the button and the refusal. */

@@ -124,7 +124,7 @@ export type Imported = {
 export type Inside = { events: TableEvent[]; prompt?: string; command?: any };
 export type Item = { name: string; sheet: any; warnings: string[]; pinned: boolean };
 export type KeptRoll = [roll: RollId, faces: Face[]];
-export type Leave = { seat: string; code: string; prompts: string[]; secret: boolean };
+export type Leave = { seat: string; code: string; prompts: string[]; secret: boolean; request: Request | null };
 export type Length = { unit: string; mean: number; median: number; shortest: number; longest: number };
 export type LibraryPage = {
   version: number;
@@ -333,6 +333,7 @@ export type Quote = { rule: string; origin: string; text: string };
 export type Recap = { markdown: string };
 export type Received = { received: number };
 export type Register = { rulings: Ruling[]; next: Place | null; damaged: string[] };
+export type Request = { told: string; command: string };
 export type Restored = { restored: string };
 export interface Results {
   arrivals: Arrivals;
@@ -466,7 +467,7 @@ export interface TableDetails {
 export type TableEvent = TableEvents[keyof TableEvents];
 export interface TableEvents {
   ActedFor: { type: "ActedFor"; seat: string; how: "deadline" | "gm" | "moved_on" | "orders" };
-  Allowed: { type: "Allowed"; seat: string; code: string; prompts?: string[] | null };
+  Allowed: { type: "Allowed"; seat: string; code: string; prompts?: string[] | null; request?: Request | null };
   AllowedInSecret: {
     type: "AllowedInSecret";
     seat: string;
@@ -580,7 +581,7 @@ export interface TableEvents {
   };
   Rewound: { type: "Rewound"; to: number; how?: "reroll" | "rewind" | "take_back"; renews?: string[] | null };
   RollReleased: { type: "RollReleased" };
-  RuleWaived: { type: "RuleWaived"; seat: string; code: string; hidden?: boolean };
+  RuleWaived: { type: "RuleWaived"; seat: string; code: string; hidden?: boolean; request?: Request | null };
   Ruled: { type: "Ruled"; ruling: string };
   Said: { type: "Said"; seat: string; text?: string | null; seal?: string; to?: string[]; salt?: string };
   SealsShown: { type: "SealsShown"; seat: string; combatant: string; seals: string[] };

@@ -73,7 +73,7 @@ class Chapter(Struct, frozen=True):
                 self.encounter,
                 commit,
                 first.time,
-                [line.text for line in lines if not line.part] or [first.text],
+                [line.text for part in ("", "procedure") for line in lines if line.part == part] or [first.text],
                 next((line.reason for line in lines if line.part == "reason"), None),
                 [line.text for line in challenge],
                 is_reopened or self._is_undone(commits[latest][0]),

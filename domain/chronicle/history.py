@@ -10,7 +10,9 @@ def arrivals(stays: Iterable[tuple[str, Stay]]) -> Iterator[Arrival]:
     """`stays` are one character's, each with its encounter, oldest first."""
     since, before = "", None
     for encounter, stay in stays:
-        if differences := list(_differences(before or {}, stay.came_with)):
+        # A whole sheet would bury what else they first came with.
+        at_first = {"sheet": stay.came_with.get("sheet", {})}
+        if differences := list(_differences(at_first if before is None else before, stay.came_with)):
             yield Arrival(encounter, stay.commit, stay.time, "" if before is None else since, differences)
         since, before = encounter, stay.left_with
 

@@ -11,7 +11,7 @@ from tiltyard.domain.engine.projection.shown import Entry
 from tiltyard.domain.engine.reading.spelling import words_of
 from tiltyard.events import table as ev
 from tiltyard.events.base import Event, Secret
-from tiltyard.events.corrections import ChallengeReopened, CorrectionProposed, PlayedAgain
+from tiltyard.events.corrections import ChallengeReopened, CorrectionProposed, PlayedAgain, ReplayBegan, ReplayEnded
 
 RULING, DISPUTE, ROLL, TALK, TABLE, PLAY = "ruling", "dispute", "roll", "talk", "table", "play"
 COMMON_KINDS = (RULING, DISPUTE, ROLL, "wounds", "artha", "gear", "sheet", TALK, TABLE, PLAY)
@@ -24,9 +24,13 @@ _ROLLING = (ev.DiceRolled, ev.DiceReused)
 _TABLE_EVENTS = frozenset(ev.TABLE_EVENTS)
 _NESTED_DEPTH = 3
 
-Part = Literal["", "heading", "reason"]
-"""Of a ruling. Its heading says only that there is one."""
-_PARTS: dict[type[Event], Part] = {ev.Ruled: "heading", ev.Said: "reason"}
+Part = Literal["", "heading", "reason", "procedure"]
+"""Of a ruling. Its heading says only that there is one, and its procedure only how play is taken back and on."""
+_PARTS: dict[type[Event], Part] = {
+    ev.Ruled: "heading",
+    ev.Said: "reason",
+    **dict.fromkeys((ev.Rewound, ReplayBegan, ReplayEnded, ev.PlayPaused), "procedure"),
+}
 
 
 class Line(Struct, frozen=True, array_like=True, gc=False):
@@ -72,7 +76,7 @@ def lines_of(rules: Rules, entry: Entry, names: Names) -> Iterator[Line]:
     previous = -1
     for number, told in enumerate(entry.story):
         event = events[told.event]
-        own = _kinds_of_event(rules, event, events[previous + 1 : told.event])
+        own = _kinds_of_event(rules, event, names, events[previous + 1 : told.event])
         kinds = tuple(dict.fromkeys((*shared, *own))) or (_kind_of_the_rest(event, entry),)
         yield Line(
             commit=entry.seq,
@@ -99,11 +103,11 @@ def _kinds_of_commit(events: Sequence[Event]) -> tuple[str, ...]:
     return (DISPUTE,) if any(isinstance(event, _DISPUTING) for event in events) else ()
 
 
-def _kinds_of_event(rules: Rules, event: Event, since_last_line: Sequence[Event]) -> Sequence[str]:
+def _kinds_of_event(rules: Rules, event: Event, names: Names, since_last_line: Sequence[Event]) -> Sequence[str]:
     if type(event) in _TABLE_EVENTS:
         return (ROLL,) if isinstance(event, _ROLLING) else ()
     if rules.line_kinds:
-        return rules.line_kinds(event)
+        return rules.line_kinds(event, names)
     return (ROLL,) if any(isinstance(each, _ROLLING) for each in since_last_line) else ()
 
 

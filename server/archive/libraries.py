@@ -13,12 +13,14 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
-from tiltyard.domain.campaign.library import MAX_BYTES, Library, Shelf, merged
+from tiltyard.domain.campaign.library import MAX_BYTES, Item, Library, Shelf, merged, opposition_in
 from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.journal import setup_of
 from tiltyard.events.codec import UNREADABLE
 from tiltyard.events.commit import LogError
+from tiltyard.server.archive.reading import Archive
 from tiltyard.server.stores import records
-from tiltyard.server.stores.base import Conflict, Full, Store, Unavailable
+from tiltyard.server.stores.base import Conflict, Full, Listing, Store, Unavailable
 from tiltyard.server.stores.chain import commit_with_hash
 from tiltyard.server.stores.copying.campaign import campaign_of, is_library
 from tiltyard.server.stores.records import Stored, Version, record_id
@@ -60,6 +62,12 @@ async def change_shelf(store: Store, library: str, rules: str, change: Callable[
             # A client would go on retrying, and the host's page, where room is made, waits for its library.
             raise Refusal("library_full", "The server's store is full, so the library cannot be changed.") from None
     raise Unavailable("other connections keep changing the same library")
+
+
+async def opposition_of(store: Store, listing: Listing) -> list[Item]:
+    """The foes in the file that created an encounter. The hidden are among them, so this is for its GM alone."""
+    archive = await Archive.open(store, listing.encounter)
+    return opposition_in(setup_of(archive.rules, await archive.record(1)))
 
 
 async def start_afresh(store: Store, library: str) -> Version:

@@ -8,6 +8,7 @@ from tiltyard.domain.campaign import library as shelves
 from tiltyard.domain.campaign.library import Item, Shelf
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.files.encounter import rules_called
+from tiltyard.events.commit import LogError
 from tiltyard.server.archive import libraries
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.protocol import messages, results
@@ -25,10 +26,10 @@ async def _library_of(session: Session) -> str:
 async def read(session: Session, message: messages.ReadLibrary) -> results.LibraryPage:
     library, rules = await _library_of(session), rules_called(message.rules).name
     stored = await libraries.read_shelf(session.node.store, library, rules)
-    if session.is_gm and session.room.encounter not in stored.value.arrivals:
+    if session.is_gm:
         # A library with no room for them can still be read.
         with suppress(Refusal):
-            stored = await _take_in_opposition(session, library, rules) or stored
+            stored = await _take_in_opposition(session, library, rules, stored.value) or stored
     shelf = stored.value
     return results.LibraryPage(
         version=stored.version.seq,
@@ -40,18 +41,22 @@ async def read(session: Session, message: messages.ReadLibrary) -> results.Libra
     )
 
 
-async def _take_in_opposition(session: Session, library: str, rules: str) -> Stored[Shelf] | None:
-    """The foes of the GM's encounter as its file had them, whichever client started it."""
-    room = session.gm_room
-    file = await room.log.first_file(session.projection)
-    if file["rules"] != rules:
-        return None
-    foes = shelves.opposition_in(file)
+async def _take_in_opposition(session: Session, library: str, rules: str, known: Shelf) -> Stored[Shelf] | None:
+    """The foes of each of the GM's encounters as its file had them, whichever client started it."""
+    store, foes = session.node.store, {}
+    for listing in await session.encounters():
+        if listing.rules == rules and listing.encounter not in known.arrivals:
+            # A damaged encounter must not close the library.
+            with suppress(LogError):
+                foes[listing.encounter] = await libraries.opposition_of(store, listing)
 
     def change(shelf: Shelf) -> Shelf:
-        return shelves.with_arrival(shelves.with_items(shelf, foes, "played"), room.encounter)
+        for encounter, items in foes.items():
+            if encounter not in shelf.arrivals:
+                shelf = shelves.with_arrival(shelves.with_items(shelf, items, "played"), encounter)
+        return shelf
 
-    return await libraries.change_shelf(session.node.store, library, rules, change)
+    return await libraries.change_shelf(store, library, rules, change) if foes else None
 
 
 def _page_of(items: Sequence[Item]) -> list[Item]:

@@ -9,6 +9,7 @@ from tests.chronicle.kit import found_in, indexed
 from tests.conformance.test_example_plugin import ENCOUNTER, created, write
 from tests.duelling import AVOID, Duel
 from tests.kit import ALL_EXAMPLES, Game, example
+from tests.narrative.structured.kit import car, crew
 from tiltyard.domain.chronicle import index as indexing
 from tiltyard.domain.chronicle.lines import plain
 from tiltyard.domain.conformance.random_play import RandomPlayer
@@ -176,3 +177,18 @@ def test_a_rule_set_that_knows_nothing_of_the_chronicle_is_searched_by_words_and
     about_ben = [hit.text for hit in found_in(index, "ada", "", "ben")]
     assert about_ben
     assert all("Ben" in line for line in about_ben)
+
+
+@pytest.mark.parametrize(
+    ("subject", "value", "kind"),
+    [
+        ("van", "hull", "vehicles"),
+        ("van", "strain", "vehicles"),
+        ("ada", "strain", "wounds"),
+        (None, "story_gm", "story_points"),
+    ],
+)
+def test_an_adjustment_is_of_the_kind_of_what_it_adjusts(subject, value, kind):
+    game = Game({"rules": "structured", "combatants": [crew("ada")], "vehicles": [car("van")]})
+    game.gm("adjust", value=value, to=3, **({"combatant": subject} if subject else {}))
+    assert ("ruling", kind) in [hit.kinds for hit in found_in(indexed(game.journal), "ada")]

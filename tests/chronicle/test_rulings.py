@@ -1,8 +1,12 @@
 """The register of rulings, precedent, and what changes for a character between encounters."""
 
+import pytest
+
 from tests.chronicle.kit import ask, bandit, do, go_on, register, texts
 from tests.duelling import AVOID, STRIKE_FIRST, script
 from tests.kit import example
+from tests.narrative.structured.kit import crew
+from tests.wheel.kit import sheet
 
 
 async def table(venue):
@@ -51,6 +55,8 @@ async def test_a_ruling_that_a_correction_repeats_is_listed_once_and_stands(venu
         ("I forgot the mud.", False),
         ("For daring.", False),
     ]
+    [precedent] = (await ask(gm, "precedents", like="forgot"))["rulings"]
+    assert "from Mud" in precedent["lines"][0]
     await do(gm, "rewind", to=1, text="From the top.")
     await do(gm, "erase", commit=gift)
     assert [(each["reason"], each["undone"]) for each in await register(aldo)] == [
@@ -98,3 +104,20 @@ async def test_a_history_has_what_changed_between_two_encounters_and_nothing_els
     assert (first["encounter"], first["since"]) == (created.encounter, "")
     assert {"kind": "gear", "what": "Weapons", "was": "", "now": "Arming sword, Bare fist"} in first["differences"]
     assert len((await ask(aldo, "arrivals", character="bren"))["arrivals"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("member", "change", "difference"),
+    [
+        (sheet("ada", "us"), {"skills": {"sword": "B5"}}, ("Sword", "B4", "B5")),
+        (sheet("ada", "us"), {"stats": {"speed": "B5"}}, ("Speed", "B4", "B5")),
+        (crew("ada"), {"skills": {"charm": 2}}, ("Charm", "", "2")),
+        (crew("ada"), {"characteristics": {"presence": 3}}, ("Presence", "2", "3")),
+    ],
+)
+async def test_a_history_has_what_the_gm_changed_on_a_sheet_on_the_way(venue, member, change, difference):
+    rules = "fight" if "stats" in member else "structured"
+    created = await venue.host.create({"rules": rules, "combatants": [member]})
+    gm = await go_on(venue, created, {"name": "On"}, changes={"ada": change})
+    [found] = (await ask(gm, "arrivals", character="ada"))["arrivals"][0]["differences"]
+    assert tuple(found.values()) == ("sheet", *difference)

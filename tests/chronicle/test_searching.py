@@ -183,6 +183,7 @@ async def test_the_command_line_gives_every_hit(tmp_path):
             f"Duel at the ford ({created.encounter})",
             f"  #{wounded} The GM changes Bren: wounds from none to light. (undone)",
         ]
+        assert tiltyard("search", link, "--kind", "vehicles").stdout == "No line is found.\n"
         assert tiltyard("search", link, "dragon").stdout == "No line is found.\n"
         for words, cause in (([], "Give some words"), (["--kind", "woe"], "no kind"), (["--character", "x"], "aldo")):
             refused = tiltyard("search", link, *words)

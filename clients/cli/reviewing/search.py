@@ -20,6 +20,7 @@ from tiltyard.clients.cli.console import BadInput, show, show_json, warn
 from tiltyard.clients.cli.remote import seat_at, talk
 from tiltyard.clients.client import Client
 from tiltyard.domain.chronicle.lines import COMMON_KINDS, plain
+from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.server.protocol import messages
 
 Json = dict[str, Any]
@@ -86,7 +87,8 @@ def _id_of(character: str, people: Sequence[Json]) -> str:
 
 
 def _known_kinds(kinds: Sequence[str], in_campaign: Sequence[str]) -> tuple[str, ...]:
-    known = dict.fromkeys((*COMMON_KINDS, *in_campaign))
+    of_rule_sets = [kind for name in rule_set_names() for kind in rule_set(name).own_line_kinds]
+    known = dict.fromkeys((*COMMON_KINDS, *of_rule_sets, *in_campaign))
     for kind in kinds:
         if kind not in known:
             raise BadInput(f"There is no kind {kind!r}. Give one of {', '.join(known)}.")

@@ -73,7 +73,7 @@ export default {
         ),
         fold(
           "Motivations",
-          h("p.hint", `Only whoever plays ${card.sheet.name} can read these, until they are uncovered.`),
+          h("p.hint", "The other players cannot read these until they are uncovered. The GM can read them."),
           h("div.wrap.fields", motivationFields(reference, sheet)),
         ),
       ),

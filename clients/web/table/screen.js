@@ -13,6 +13,7 @@ import { turnedAway } from "./joining/turned-away.js";
 import { tablePage } from "./page.js";
 import { loadPanels } from "./panels/loading.js";
 import { Session } from "./session.js";
+import { resumeSheet } from "./upkeep/buttons.js";
 
 /** @param {Route} route */
 export function seatScreen(route) {
@@ -28,6 +29,7 @@ export function seatScreen(route) {
     const { at, viewer } = history.state?.replay ?? route;
     if (history.state?.chronicle) await session.chronicle();
     else if (at) await session.replay(at, viewer);
+    else resumeSheet(session);
     return session;
   }
 

@@ -79,6 +79,10 @@ export class Session extends Moment {
     clearTimeout(this.#dwellTimer);
   }
 
+  get closed() {
+    return this.#closed.signal.aborted;
+  }
+
   #tabShownOrHidden() {
     const from = recall(`seen:${this.storageKey}`, this.seq);
     if (!document.hidden && from < this.feed.seq) this.missed = { from, to: this.feed.seq };

@@ -210,16 +210,21 @@ export const REARM = typed({
 export const RECOVER = typed({
   label: "Recover",
   icon: "plus",
-  hint: "Heal wounds, mend armor and award artha.",
+  hint: "Award artha, heal wounds or mend armor.",
   reason: "Time passes.",
-  initial: (table, who) => ({
-    heal: counted(table.view.game.reference, table.view.game.fighters[who].wounds),
-    mend: true,
+  initial: (table) => ({
+    heal: counted(table.view.game.reference, []),
+    mend: false,
     artha: Object.fromEntries(Object.keys(fieldsOf(table).Artha).map((kind) => [kind, 0])),
   }),
   form(draft, table, who) {
     const held = Object.entries(counted(table.view.game.reference, table.view.game.fighters[who].wounds));
+    const healsAll = {
+      value: held.every(([severity, all]) => draft.heal[severity] === all),
+      set: (/** @type {boolean} */ on) => held.forEach(([severity, all]) => (draft.heal[severity] = on ? all : 0)),
+    };
     return [
+      held.some(([, all]) => all > 0) && toggle("Heal every wound", healsAll),
       line(held.map(([severity, max]) => max > 0 && stepper(`Heal ${severity}`, bind(draft.heal, severity), { max }))),
       toggle("Mend all armor", bind(draft, "mend")),
       steppers(draft.artha, fieldsOf(table).Artha.fate, (kind) => `Award ${words(kind)}`),

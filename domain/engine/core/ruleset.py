@@ -315,8 +315,10 @@ class RuleSet(Generic[G, V]):
     """An answer typed in a terminal."""
 
     # The chronicle. Without these, every line is still found by its words and by the combatants that its event names.
-    line_kinds: Callable[[Event], Sequence[str]] | None = None
+    line_kinds: Callable[[Event, Names], Sequence[str]] | None = None
     """What the event's line is about, such as "roll". A character's history has "wounds", "artha", "gear", "sheet"."""
+    own_line_kinds: tuple[str, ...] = ()
+    """Those that `line_kinds` gives beyond the chronicle's own."""
     holdings: Callable[[G, str], Holdings] = lambda game, combatant: {}
     """What a combatant has and suffers, as everyone may know it. Its history shows any change between encounters."""
 

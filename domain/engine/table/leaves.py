@@ -10,11 +10,13 @@ from tiltyard.domain.engine.core.ruleset import Ask, Rules
 from tiltyard.domain.engine.core.state import Leave, Refused, Table
 from tiltyard.domain.engine.prompts.asking import open_asks
 from tiltyard.domain.engine.table.seating import seat_named
-from tiltyard.domain.engine.upkeep.commands import request_in
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM
 
 P = Play[Any]
+
+NEEDS_LEAVE = "While the encounter is under way, this needs the GM's leave: "
+"""The refusal of upkeep goes on to tell what is asked for."""
 
 
 def standing(table: Table[Any], open_prompts: Iterable[str]) -> list[Leave]:
@@ -56,9 +58,14 @@ def allow_challenged(play: P, seat: str, refused: Refused) -> None:
     """If the seat has played on since its challenge, there is no act left to allow."""
     asks = [ask for ask in _asked(play, seat, refused.prompt) if not ask.hidden]
     if _is_for_upkeep(play.rules, refused.code):
-        play.emit(ev.Allowed(seat, refused.code, (), request_in(refused)))
+        play.emit(ev.Allowed(seat, refused.code, (), _request_in(refused)))
     elif asks or (seat == GM and not refused.prompt):
         _give(play, seat, refused.code, asks)
+
+
+def _request_in(refused: Refused) -> ev.Request | None:
+    """What a challenge of refused upkeep has put to the GM. None if it was a secret."""
+    return ev.Request(refused.message.removeprefix(NEEDS_LEAVE), refused.command) if refused.message else None
 
 
 def _is_for_upkeep(rules: Rules, code: str) -> bool:

@@ -6,15 +6,14 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.core.commands import Id, Upkeep
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.state import Leave, Refused
+from tiltyard.domain.engine.core.state import Leave
+from tiltyard.domain.engine.table.leaves import NEEDS_LEAVE
 from tiltyard.domain.engine.upkeep.edits import UPKEEP_LINES
 from tiltyard.domain.engine.upkeep.lists import ItemName
 from tiltyard.events.base import GM
 from tiltyard.events.codec import encode
 from tiltyard.events.table import Request, RuleWaived
 from tiltyard.events.upkeep import ItemHanded, SheetEdited
-
-_NEEDS_LEAVE = "While the encounter is under way, this needs the GM's leave: "
 
 
 class HandItem(Upkeep, frozen=True, tag="hand_item"):
@@ -40,10 +39,5 @@ def announce(play: Play[Any], command: Upkeep, event: SheetEdited | ItemHanded) 
         if Leave(play.seat, command.leave, (), request=request) in play.table.house.leaves and not play.repeats:
             play.emit(RuleWaived(play.seat, command.leave, request=request))
         else:
-            play.forbid(command.leave, f"{_NEEDS_LEAVE}{told}")
+            play.forbid(command.leave, f"{NEEDS_LEAVE}{told}")
     play.emit(replace(event, by_gm=play.seat == GM))
-
-
-def request_in(refused: Refused) -> Request | None:
-    """What a challenge of `announce`'s refusal has put to the GM. None if it was a secret."""
-    return Request(refused.message.removeprefix(_NEEDS_LEAVE), refused.command) if refused.message else None

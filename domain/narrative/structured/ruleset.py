@@ -20,7 +20,7 @@ from tiltyard.domain.narrative.structured.setup import StructuredSetup
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text import terminal
 from tiltyard.domain.narrative.structured.text.background import background
-from tiltyard.domain.narrative.structured.text.chronicle import holdings, line_kinds
+from tiltyard.domain.narrative.structured.text.chronicle import OWN_KINDS, holdings, line_kinds
 from tiltyard.domain.narrative.structured.text.dice import KEY
 from tiltyard.domain.narrative.structured.text.explain import explain
 from tiltyard.domain.narrative.structured.text.story import tell
@@ -66,6 +66,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     explain=explain,
     background=background,
     line_kinds=line_kinds,
+    own_line_kinds=OWN_KINDS,
     holdings=holdings,
     key=KEY,
     describe=terminal.describe,

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, SheetEdited
+from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.state import Conflict
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.characters import Artha, Fighter, Profile
@@ -70,4 +71,20 @@ def holdings(conflict: Conflict, who: str) -> Holdings:
         "wounds": {"Wounds": ", ".join(fighter.wounds)} if fighter.wounds else {},
         "artha": {kind.title(): str(points) for kind, points in asdict(fighter.artha).items() if points},
         "gear": {"Weapons": ", ".join(sorted(profile.weapons)), **armor, **shield, **gear},
+        "sheet": _figures(profile),
     }
+
+
+def _figures(profile: Profile) -> dict[str, str]:
+    ratings = {**profile.stats, "steel": profile.steel, "health": profile.health, **profile.skills}
+    figures = {
+        **{title(ability): rating for ability, rating in ratings.items()},
+        "Reflexes": profile.reflexes,
+        "Hesitation": profile.hesitation,
+        "Stride": profile.stride,
+        "Tolerances": ", ".join(profile.tolerances),
+        "Traits": ", ".join(sorted(profile.traits)),
+    }
+    for name, weapon in profile.weapons.items():
+        figures[f"The {name}"] = f"IMS {'/'.join(map(str, weapon.ims))}, Add {weapon.add}, VA {weapon.va}"
+    return {what: str(value) for what, value in figures.items() if value}

@@ -6,6 +6,7 @@ from typing import Any
 from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, Reason, count
 from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.dice.throws import label_of
+from tiltyard.domain.wheel.text.recovery import recovery_words
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.characters import Modifier, Toll
 from tiltyard.events.wheel.rolls import Outcome, Roll
@@ -81,9 +82,11 @@ def _steel_tested(event: ev.SteelTested, names: Names) -> str:
 
 
 def _adjusted(event: ev.FighterAdjusted, names: Names) -> str:
+    name = names[event.combatant]
+    if event.recovery:
+        return recovery_words(name, event)
     changes = "; ".join(f"{change.what} from {change.was} to {change.now}" for change in event.changes)
-    lead = f"{names[event.combatant]} recovers" if event.recovery else f"The GM changes {names[event.combatant]}"
-    return f"{lead}: {changes}." if changes else f"{lead}."
+    return f"The GM changes {name}: {changes}." if changes else f"The GM changes {name}."
 
 
 LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {

@@ -106,6 +106,14 @@ async def test_it_goes_on_with_the_campaign_and_gathers_each_file_s_foes_as_they
     assert list(await later.items()) == ["Street toughs"]
 
 
+async def test_it_has_the_foes_of_encounters_in_which_nobody_opened_it(venue):
+    token = await start(venue, example("alley"))
+    for name in ("Judge", "Warden"):
+        gm = await venue.wire(token)
+        await gm.ask({"type": "next", "encounter": {"combatants": [foe(name, id=name.lower())]}})
+    assert list(await (await gm_of(venue, token)).items()) == ["Warden", "Judge", "Street toughs"]
+
+
 async def test_no_copy_of_a_foe_takes_the_id_of_a_character_who_sits_out(venue):
     aldo, bren, *_, captain, guards = example("melee")["combatants"]
     token = await start(venue, example("melee") | {"combatants": [aldo, bren | {"id": "guard-2"}, captain]})

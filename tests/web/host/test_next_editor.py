@@ -31,6 +31,25 @@ def row(gm, who):
     return gm.page.locator(f".editor [data-combatant={who}]")
 
 
+def test_an_edit_follows_a_weapon_that_is_handed_on(club):
+    seats = after_a_fight(club)
+    gm = club.laptop(seats["gm"])
+    gm.tap("Next encounter", "Ada")
+    gm.fill("Damage", 9, gm.top.get_by_role("group", name="weapon 1"))
+    gm.finish("Done")
+    club.command(seats["ada"], {"type": "hand_item", "combatant": "ada", "item": "Pistol", "target": "kit"})
+    gm.tap("Kit")
+    expect(gm.field("Damage", gm.top.get_by_role("group", name="weapon 2"))).to_have_value("9")
+    gm.finish("Done")
+    lead_on(gm, "The roof")
+    ada, kit = whole(club, seats)["combatants"].values()
+    assert [each["name"] for each in ada["weapons"]] == ["Knife"]
+    assert [(each["name"], int(each["damage"])) for each in kit["weapons"]] == [
+        ("Pistol", PISTOL["damage"]),
+        ("Pistol 2", 9),
+    ]
+
+
 def test_a_recovery_and_the_gms_edits_both_hold_across_a_reload(club):
     seats = after_a_fight(club)
     gm, sent = club.laptop(seats["gm"]), []

@@ -75,7 +75,7 @@ def test_armor_is_handed_over_in_three_taps_from_ones_character(club):
     assert party(club, seats)[1]["armor"]["torso"]["lost"] == 2
 
 
-def test_a_narrative_sheet_is_kept_from_the_menu_and_its_secret_stays_one(club):
+def test_a_narrative_sheet_is_kept_from_the_menu_and_says_who_can_read_a_motivation(club):
     seats = cantina(club)
     vex, gm = club.phone(seats["vex"]), club.laptop(seats["gm"])
     vex.tap("Menu", "My sheet", "More Brawn")
@@ -88,6 +88,7 @@ def test_a_narrative_sheet_is_kept_from_the_menu_and_its_secret_stays_one(club):
     vex.sees("Vex's Pistol is now called Betsy.")
     vex.look("sheets-narrative-phone-below")
     vex.tap(vex.top.locator("summary", has_text="Motivations"))
+    vex.sees("The GM can read them")
     expect(vex.field("Fear")).to_have_value("Heights")
     vex.fill("Desire", "A ship of her own")
     vex.finish("Save")
@@ -128,3 +129,43 @@ def test_the_gm_renames_a_weapon_on_a_laptop(club):
     gm.finish("Save")
     expect(gm.line("Widow")).not_to_contain_text("gains")
     gm.reads("Aldo's Arming sword is now called Widow.")
+
+
+def test_an_edit_outlasts_a_reload_and_follows_the_party(club):
+    seats = cantina(club)
+    vex = club.phone(seats["vex"])
+    vex.tap("Menu", "My sheet", "More Brawn")
+    vex.fill("Weapon", "Betsy", within=vex.top.get_by_role("group", name="weapon 1"))
+    vex.sees("Vex's Pistol is now called Betsy.")
+    vex.page.reload()
+    vex.sees("Vex's Pistol is now called Betsy.")
+    roof = {"type": "next", "encounter": {"name": "The roof"}, "changes": {"vex": {"gear": ["Key"]}}}
+    club.ask({"type": "join", "token": seats["gm"]}, roof)
+    vex.sees("The party has gone on.")
+    vex.look("sheets-left-behind")
+    vex.tap("Follow them and save")
+    expect(vex.page.locator(".table[data-seq]")).to_contain_text("The roof")
+    vex.sees("Saved.")
+    kept = party(club, seats)[0]
+    assert (kept["characteristics"]["brawn"], kept["weapons"][0]["name"], kept["gear"]) == (3, "Betsy", ["Key"])
+
+    vex.tap("Menu", "My sheet", "More Brawn")
+    vex.sees("Vex's Brawn goes from 3 to 4.")
+    vex.close_sheets()
+    vex.page.reload()
+    vex.tap("Menu", "My sheet")
+    expect(vex.button("Save")).to_be_disabled()
+
+
+def test_a_leave_is_for_the_edit_that_was_asked_for(club):
+    seats = cantina(club, gang("boss"))
+    vex, gm = club.phone(seats["vex"]), club.laptop(seats["gm"])
+    vex.tap("Menu", "My sheet", "More Brawn", "Save", "Ask the GM to allow it")
+    gm.tap("Allow it once")
+    gm.finish("Allow it once")
+    expect(vex.button("The GM allows it: send again")).to_be_visible()
+    vex.tap("More Agility", "Save")
+    expect(vex.button("Ask the GM to allow it")).to_be_visible()
+    vex.tap("Less Agility")
+    vex.finish("The GM allows it: send again")
+    gm.reads("Vex uses the GM's leave to change a sheet.")

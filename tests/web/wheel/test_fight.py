@@ -283,7 +283,13 @@ def test_each_ruling_is_two_taps_away_and_is_drawn_for_the_players(club):
     aldo.close_sheets()
 
     with rule(gm, "Recover"):
-        gm.tap("Less Heal light", "More Award Deeds")
+        gm.tap("More Award Deeds")
+    gm.reads("Aldo earns 1 Deeds, and has 1.")
+    expect(gm.line("Aldo earns 1 Deeds")).not_to_contain_text(re.compile("recovers|mended"))
+    with rule(gm, "Recover"):
+        gm.field("Heal every wound").check()
+        gm.field("Mend all armor").check()
+        gm.tap("Less Heal light")
     expect(drawn.get_by_role("img", name="1 light wound", exact=True)).to_be_visible()
     expect(drawn.get_by_role("img", name="Torso 4D;")).to_be_visible()
     expect(drawn).to_contain_text("1\xa0Deeds")

@@ -72,7 +72,10 @@ function motivations(scene, id) {
   const secrets = scene.view.you.secrets[id]?.motivations ?? {};
   const rows = Object.entries(scene.view.game.combatants[id].motivations).map(([facet, known]) => [
     h("dt", words(facet)),
-    h("dd", known ? h("b", known) : h("span.muted", secrets[facet] ? `${secrets[facet]} (secret)` : "Not uncovered")),
+    h(
+      "dd",
+      known ? h("b", known) : h("span.muted", secrets[facet] ? `${secrets[facet]} (not uncovered)` : "Not uncovered"),
+    ),
   ]);
   return rows.length > 0 && h("dl.st-facts", rows);
 }

@@ -59,3 +59,24 @@ export function changesOf(parts, was, draft) {
   });
   return Object.fromEntries(changes);
 }
+
+/** @typedef {{ was: Doc, draft: Doc, firstNames: Record<string, (string | null)[]> }} StoredEdit */
+
+/** @param {SheetParts} parts */
+const namedParts = (parts) => Object.keys(parts).filter((field) => parts[field] === "named");
+
+/** An edit in a form that outlasts JSON. @param {SheetParts} parts @param {Doc} was @param {Doc} draft @returns {StoredEdit} */
+export function stored(parts, was, draft) {
+  const firstNames = namedParts(parts).map((field) => [field, draft[field].map((/** @type {any} */ it) => it[WAS])]);
+  return { was, draft, firstNames: Object.fromEntries(firstNames) };
+}
+
+/** Whatever the edit has not touched is as it is `now`. @param {SheetParts} parts @param {StoredEdit} edit @param {Doc} now */
+export function resumed(parts, edit, now) {
+  const [was, draft] = [{ ...now }, draftOf(parts, now)];
+  for (const field of keysThatDiffer(edit.was, edit.draft)) {
+    [was[field], draft[field]] = [edit.was[field], edit.draft[field]];
+    edit.firstNames[field]?.forEach((name, place) => name && (draft[field][place][WAS] = name));
+  }
+  return { was, draft };
+}

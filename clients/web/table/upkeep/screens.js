@@ -1,11 +1,14 @@
 // "My sheet" and "Hand over". The rule set's `upkeep` has the form and the items.
 /** @import { Child, Doc, Item, Table, UpkeepPanels } from "../../types.js" */
+/** @import { StoredEdit } from "./changes.js" */
 import { Answer } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
 import { form, submitButton } from "../../kit/fields.js";
 import { button, menuItem, notice } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
-import { changesOf, draftOf } from "./changes.js";
+import { recall, remember } from "../../kit/storage.js";
+import { unsavedKey } from "./buttons.js";
+import { changesOf, draftOf, resumed, stored } from "./changes.js";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -50,8 +53,15 @@ function send(table, command, at, afterwards) {
 /** @param {Table} table @param {UpkeepPanels} panels @param {Doc} fields @param {string} who */
 function openOwnSheet(table, panels, fields, who) {
   const opening = ++opened;
-  const was = panels.sheet(table, who);
-  const draft = draftOf(panels.parts, was);
+  const [key, now] = [unsavedKey(table), panels.sheet(table, who)];
+  const found = recall(key, /** @type {StoredEdit & { who: string, saves: boolean } | null} */ (null));
+  const unsaved = found?.who === who ? found : null;
+  const { was, draft } = unsaved
+    ? resumed(panels.parts, unsaved, now)
+    : { was: now, draft: draftOf(panels.parts, now) };
+  /** Whether it is to be saved as soon as the page has followed the party. */
+  let follows = false;
+  let isOpen = true;
   /** @type {Answer<{ story: string[], game: any }>} */
   const foreseen = new Answer();
 
@@ -61,28 +71,57 @@ function openOwnSheet(table, panels, fields, who) {
     return Object.keys(changes).length ? { type: "edit_sheet", combatant: who, ...changes } : null;
   }
 
+  /** A refusal goes once the form has changed, so that what is sent again is what is shown. */
+  const place = () => `upkeep-${opening}-${JSON.stringify(commandOf())}`;
+
+  /** What is on its way is not kept, or a reload could save it twice. */
+  function keep() {
+    const isUnsaved = isOpen && commandOf() && !table.busy(place());
+    remember(key, isUnsaved ? { who, saves: follows, ...stored(panels.parts, was, draft) } : null);
+  }
+
+  function save() {
+    const command = commandOf();
+    follows = Boolean(table.view.next);
+    if (follows) {
+      keep();
+      table.moveTo();
+    } else if (command) send(table, command, place(), "Saved.");
+  }
+
+  function onclose() {
+    isOpen = false;
+    if (!table.closed) keep();
+  }
+
   function body() {
     if (!(who in table.rules.sides(table.view))) return h("p.muted", "They have left.");
-    const command = commandOf();
-    // A refusal goes once the form has changed, so that what is sent again is what is shown.
-    const at = `upkeep-${opening}-${JSON.stringify(command)}`;
-    const foresee = () => table.ask({ type: "foresee", command });
-    const updated = () => command && foreseen.refresh([command, table.seq], foresee, TYPING_PAUSE_MS);
+    const [command, at, isLeftBehind] = [commandOf(), place(), table.view.next];
+    function updated() {
+      keep();
+      const foresee = () => table.ask({ type: "foresee", command });
+      if (command && !isLeftBehind) foreseen.refresh([command, table.seq], foresee, TYPING_PAUSE_MS);
+    }
     const outcome = command ? foreseen.value : undefined;
     const told = outcome?.story.join(" ") ?? "Change what you need. Only that is saved.";
+    const foot = isLeftBehind
+      ? [
+          foreseenLine("The party has gone on. Your changes come along."),
+          submitButton(command ? "Follow them and save" : "Follow them"),
+        ]
+      : [
+          table.refusal(at) || (command && foreseen.problem()) || foreseenLine(told),
+          submitButton("Save", { disabled: !command || table.busy(at) }),
+        ];
     return form(
-      () => command && send(table, command, at, "Saved."),
+      save,
       leaveNotice(table),
       panels.form(draft, { table, who, fields, game: outcome?.game ?? table.view.game }),
-      h(
-        "div.foot.stack",
-        { updated, style: { "border-top": "1px solid var(--edge)" } },
-        table.refusal(at) || (command && foreseen.problem()) || foreseenLine(told),
-        submitButton("Save", { disabled: !command || table.busy(at) }),
-      ),
+      h("div.foot.stack", { updated, style: { "border-top": "1px solid var(--edge)" } }, foot),
     );
   }
-  openSheet(`${table.name(who)}'s sheet`, body, { wide: true });
+  openSheet(`${table.name(who)}'s sheet`, body, { wide: true, onclose });
+  if (unsaved?.saves) save();
 }
 
 /** @param {string} told @returns {Child} */

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, SheetEdited
+from msgspec.structs import asdict
+
+from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, Names, SheetEdited
+from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative import checks, effects, harm
-from tiltyard.events.narrative.sheets import Weapon
+from tiltyard.events.narrative.sheets import Profile, Weapon
 from tiltyard.events.narrative.structured import driving, scene
 
 _KINDS: dict[type[Event], tuple[str, ...]] = {
@@ -29,10 +32,16 @@ _KINDS: dict[type[Event], tuple[str, ...]] = {
     driving.VehicleCrippled: ("vehicles",),
     driving.VehicleStateChanged: ("vehicles",),
 }
+_FIGURES = ("soak", "wound_threshold", "strain_threshold", "melee_defense", "ranged_defense")
+OWN_KINDS = ("story_points", "vehicles")
 
 
-def line_kinds(event: Event) -> Sequence[str]:
-    if isinstance(event, scene.ValueAdjusted) and event.subject:
+def line_kinds(event: Event, names: Names) -> Sequence[str]:
+    if isinstance(event, scene.ValueAdjusted):
+        if not event.subject:
+            return ("story_points",) if event.value.startswith("story_") else ()
+        if event.subject not in names:
+            return ("vehicles",)
         return ("wounds",) if event.value in ("wounds", "strain") else ("sheet",)
     if isinstance(event, SheetEdited):
         return [_kind_of_edit(edit) for edit in event.edits]
@@ -55,7 +64,17 @@ def holdings(game: Game, combatant: str) -> Holdings:
         "Weapons": ", ".join(sorted(weapon.name for weapon in who.profile.weapons)),
         "Gear": ", ".join(sorted(who.profile.gear)),
     }
-    return {"wounds": _without_blanks(harmed), "gear": _without_blanks(carried)}
+    return {"wounds": _without_blanks(harmed), "gear": _without_blanks(carried), "sheet": _figures(who.profile)}
+
+
+def _figures(profile: Profile) -> dict[str, str]:
+    ranks = {**asdict(profile.characteristics), **profile.skills, **{each: getattr(profile, each) for each in _FIGURES}}
+    figures = {title(key): str(rank or "") for key, rank in ranks.items()}
+    figures["Talents"] = ", ".join(sorted(profile.talents))
+    figures["Abilities"] = ", ".join(sorted(ability.name for ability in profile.abilities))
+    for weapon in profile.weapons:
+        figures[f"The {weapon.name}"] = f"damage {weapon.damage}, critical {weapon.critical}, {weapon.range} range"
+    return _without_blanks(figures)
 
 
 def _without_blanks(values: dict[str, str]) -> dict[str, str]:

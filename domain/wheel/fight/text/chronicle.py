@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.api import Event
+from tiltyard.domain.engine.api import Event, Names
 from tiltyard.domain.wheel.text import chronicle
 from tiltyard.events.wheel import fight as ev
 
 
-def line_kinds(event: Event) -> Sequence[str]:
+def line_kinds(event: Event, names: Names) -> Sequence[str]:
     match event:
         case ev.ActionResolved() | ev.PositionTested():
             return ("roll",) if event.outcome else ()

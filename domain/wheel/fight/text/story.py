@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tiltyard.domain.engine.api import Event, Names, count
+from tiltyard.domain.wheel.character.ratings import exponent
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, name_of
 from tiltyard.domain.wheel.free import text as free_text
 from tiltyard.domain.wheel.text import story
@@ -127,12 +128,18 @@ def _choice_made(event: wheel_ev.ChoiceMade, names: Names) -> str | None:
     return None
 
 
+def _reflexes(event: wheel_ev.FighterEntered) -> str:
+    """A card shows what wounds have left of them."""
+    rating, left = event.profile.reflexes, event.fighter.toll.reflexes
+    return f"Reflexes {rating}" + (f", cut to {left} by wounds" if left < exponent(rating) else "")
+
+
 _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     **story.LINES,
     **free_text.LINES,
     wheel_ev.FighterEntered: lambda e, n: (
         f"{n[e.combatant]} {'fights' if e.fighter.enters == 1 else f'enters in exchange {e.fighter.enters},'} "
-        f"for {e.profile.side}: {e.fighter.weapon}, Reflexes {e.profile.reflexes}."
+        f"for {e.profile.side}: {e.fighter.weapon}, {_reflexes(e)}."
     ),
     ev.FlightDeclared: lambda e, n: f"{n[e.combatant]} {'tries' if e.fleeing else 'no longer tries'} to flee.",
     ev.ActionForfeited: lambda e, n: f"{n[e.combatant]} forfeits an action to change another.",
