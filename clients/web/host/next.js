@@ -93,7 +93,11 @@ export async function openNext(table) {
       leave: () => table.uncover(),
       async create(encounter) {
         const session = { new_session: newSession().value, whole_options: true };
-        await table.ask({ type: "next", ...party.message(encounter), ...session });
+        party.isSent = true;
+        await table.ask({ type: "next", ...party.message(encounter), ...session }).catch((refusal) => {
+          party.isSent = false;
+          throw refusal;
+        });
         forgetPlanBefore(table);
         table.moveTo();
       },

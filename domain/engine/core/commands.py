@@ -62,6 +62,8 @@ class Upkeep(Declaration, frozen=True):
 
     leave: ClassVar[str] = "sheet_change_mid_fight"
     """The code of that leave. It answers no prompt, so the leave lasts until it is used."""
+    needs_leave: ClassVar[str] = "While the encounter is under way, this needs the GM's leave: "
+    """How its refusal begins. The rest tells what is asked for."""
 
 
 class FreeCommand(Command, frozen=True):

@@ -15,9 +15,6 @@ from tiltyard.events.base import GM
 
 P = Play[Any]
 
-NEEDS_LEAVE = "While the encounter is under way, this needs the GM's leave: "
-"""The refusal of upkeep goes on to tell what is asked for."""
-
 
 def standing(table: Table[Any], open_prompts: Iterable[str]) -> list[Leave]:
     """The leaves that have not lapsed. A leave lapses when any of its prompts is answered."""
@@ -65,7 +62,9 @@ def allow_challenged(play: P, seat: str, refused: Refused) -> None:
 
 def _request_in(refused: Refused) -> ev.Request | None:
     """What a challenge of refused upkeep has put to the GM. None if it was a secret."""
-    return ev.Request(refused.message.removeprefix(NEEDS_LEAVE), refused.command) if refused.message else None
+    return (
+        ev.Request(refused.message.removeprefix(cmd.Upkeep.needs_leave), refused.command) if refused.message else None
+    )
 
 
 def _is_for_upkeep(rules: Rules, code: str) -> bool:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.core.commands import Id, Upkeep
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.state import Leave
-from tiltyard.domain.engine.table.leaves import NEEDS_LEAVE
 from tiltyard.domain.engine.upkeep.edits import UPKEEP_LINES
 from tiltyard.domain.engine.upkeep.lists import ItemName
 from tiltyard.events.base import GM
@@ -39,5 +38,5 @@ def announce(play: Play[Any], command: Upkeep, event: SheetEdited | ItemHanded) 
         if Leave(play.seat, command.leave, (), request=request) in play.table.house.leaves and not play.repeats:
             play.emit(RuleWaived(play.seat, command.leave, request=request))
         else:
-            play.forbid(command.leave, f"{NEEDS_LEAVE}{told}")
+            play.forbid(command.leave, f"{command.needs_leave}{told}")
     play.emit(replace(event, by_gm=play.seat == GM))

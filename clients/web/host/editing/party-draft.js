@@ -36,6 +36,8 @@ export class PartyDraft {
   /** The latest exchange with the server. They take turns. @type {Promise<unknown>} */
   #exchange = Promise.resolve();
   #isRefreshWaiting = false;
+  /** From then on the party has these edits in it. The draft stays as it was, in case the Next is taken back. */
+  isSent = false;
 
   /** @param {Editor & { plan: Plan & PartyPlan }} editor */
   constructor(editor) {
@@ -154,7 +156,7 @@ export class PartyDraft {
     const preview = await this.editor.ask({ type: "preview_party", ...edits, stated });
     // The answer would undo whatever the GM has typed since the question.
     if (!same(edits, this.#edits(this.members))) return this.#preview(stated);
-    this.#take(preview);
+    if (!this.isSent) this.#take(preview);
     return preview;
   }
 
