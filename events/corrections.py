@@ -47,9 +47,14 @@ class PlayedAgain(TableEvent, frozen=True):
 
 
 class NotKept(TableEvent, frozen=True):
-    """The hidden play of `commit` is no longer legal. The replay goes on, since stopping would tell of it."""
+    """The play of `commit` is no longer legal, and the replay goes on without it.
+
+    It was free play, which nothing waited for, or hidden play, which stopping would tell of.
+    """
 
     commit: int
+    spent: str | None = None
+    """What it spent on a free roll, which is given back. Empty if it only let that roll stand."""
 
 
 class ReplayEnded(TableEvent, frozen=True):

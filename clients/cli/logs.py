@@ -13,7 +13,7 @@ from tiltyard.domain.audit.history import History
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import FOLD_FAULTS
 from tiltyard.domain.engine.projection.gate import Projection
-from tiltyard.domain.engine.projection.history import disputes_of, undoing_of
+from tiltyard.domain.engine.projection.history import disputes_of, first_played_as, undoing_of, with_words_of
 from tiltyard.events.commit import LogError
 from tiltyard.events.export import Log, read_log_file
 
@@ -65,6 +65,8 @@ def story_lines(history: History, latest: Table[Any], seat: str) -> Iterator[str
     projection = Projection(history.rules, latest, seat)
     for commit in history.commits():
         entry = projection.entry(commit)
+        if (first := first_played_as(commit, history.commit)) is not commit:
+            entry = with_words_of(projection.entry(first), entry)
         lines = [line.text for line in entry.story]
         if lines and not entry.aside and (undone := undoing_of(latest, commit.seq)):
             lines.append(f"({undone})")

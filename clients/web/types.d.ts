@@ -334,8 +334,8 @@ export interface RollDraft extends Doc {
 export interface Roller {
   /** What the character can roll. Those that are not `usual` are offered in a list. */
   abilities(table: Table<any>, combatant: string): { key: string; dice: Child; usual: boolean; skill: boolean }[];
-  /** The obstacle, or the dice of a bare pool. */
-  fields(table: Table<any>, draft: RollDraft): Child;
+  /** The obstacle, or the dice of a bare pool. `weighed` is the latest answer to `weigh`, once there is one. */
+  fields(table: Table<any>, draft: RollDraft, weighed?: any): Child;
   /** What few rolls need, such as an opponent or extra dice. */
   extras(table: Table<any>, draft: RollDraft): Child;
   /** The fields of `roll_dice`, but for `combatant`, `private` and `text`. */

@@ -542,7 +542,7 @@ export interface TableEvents {
   Hidden: { type: "Hidden"; inside?: Inside | null; seal?: string; to?: string[]; salt?: string };
   LinkReissued: { type: "LinkReissued"; seat: string; seat_is?: "" | "freed" | "taken" };
   NeighboursChanged: { type: "NeighboursChanged"; previous: string; next: string; is_present_again?: boolean };
-  NotKept: { type: "NotKept"; commit: number };
+  NotKept: { type: "NotKept"; commit: number; spent?: string | null };
   NotesSealed: { type: "NotesSealed"; combatant: string; notes?: string | null; seal?: string; to?: string[]; salt?: string };
   Nudged: { type: "Nudged"; seat: string };
   OrdersSet: { type: "OrdersSet"; seat: string; orders: string[] };

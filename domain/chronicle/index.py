@@ -13,6 +13,7 @@ from tiltyard.domain.chronicle.sections import Section, is_for_register
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import Table, Undone
 from tiltyard.domain.engine.projection.gate import Projection
+from tiltyard.domain.engine.projection.history import with_words_of
 from tiltyard.domain.engine.projection.secrecy import is_public, readable_seals
 from tiltyard.domain.engine.projection.shown import Entry
 from tiltyard.events.base import GM, SPECTATOR, Event
@@ -86,10 +87,13 @@ class Indexer:
         if self.seq % STRETCH:
             self._unpacked = {(each.readers, each.is_register): each.lines() for each in self._stretches.pop()}
 
-    def add(self, commit: Commit[Event], head: str) -> list[str]:
-        """Returns the players' characters who first appear in it. Call `note_arrivals` with those."""
+    def add(self, commit: Commit[Event], head: str, first: Commit[Event]) -> list[str]:
+        """Returns the players' characters who first appear in it. Call `note_arrivals` with those.
+
+        `first` is the commit that it was `first_played_as`, whose words are found with it too.
+        """
         readers_of: dict[Line, Readers] = {}
-        for readers, entry in self._entries(commit):
+        for readers, entry in self._entries(commit, first):
             for line in lines_of(self._rules, entry, self._table.house.names):
                 readers_of[line] = readers_of.get(line, ()) + readers
             for event in entry.events:
@@ -126,7 +130,7 @@ class Indexer:
             tuple(dispute.verdict_at for dispute in house.disputes.values() if dispute.verdict_at),
         )
 
-    def _entries(self, commit: Commit[Event]) -> Iterator[tuple[Readers, Entry]]:
+    def _entries(self, commit: Commit[Event], first: Commit[Event]) -> Iterator[tuple[Readers, Entry]]:
         """The commit as each viewer's projection has it. Those who may open the same seals share one entry."""
         notes_are_unsealed = commit.rules == 1
         groups: dict[object, Readers] = {}
@@ -137,7 +141,14 @@ class Indexer:
                 sight = readable_seals(self._table, viewer, commit), notes_are_unsealed and viewer == GM
                 groups[sight] = (*groups.get(sight, ()), viewer)
         for readers in groups.values():
-            yield readers, Projection(self._rules, self._table, readers[0]).entry(commit)
+            entry = self._entry(readers[0], commit)
+            if first is commit:
+                yield readers, entry
+            else:
+                yield from (((reader,), with_words_of(self._entry(reader, first), entry)) for reader in readers)
+
+    def _entry(self, viewer: str, commit: Commit[Event]) -> Entry:
+        return Projection(self._rules, self._table, viewer).entry(commit)
 
     def _packed(self) -> tuple[Section, ...]:
         return tuple(Section.of(readers, lines) for (readers, _), lines in self._unpacked.items())

@@ -9,6 +9,7 @@ from msgspec import Struct
 from tiltyard.domain.audit.history import Folded, History
 from tiltyard.domain.engine.core.evolve import rewinds_to
 from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.projection.history import first_played_as
 from tiltyard.domain.engine.projection.story import figures_changed, story
 from tiltyard.domain.sharing.markdown import as_text
 from tiltyard.domain.sharing.moments import Moment, Tallies, is_told, moments_in, with_each_blow_once
@@ -201,11 +202,15 @@ class Recap:
             does = "winds play back"
         else:
             does = "allows it" if verdict and verdict.verdict == "allowed" else "rules"
-        lines.append(f"The GM {does}: {reason}" if (reason := _quoted(events)) else f"The GM {does}.")
+        reason = self._words_of(ruling.seq)
+        lines.append(f"The GM {does}: {reason}" if reason else f"The GM {does}.")
         changes = [as_text(figures_changed(house.cast[who], figures)) for who, figures in ruling.difference.items()]
         # What a plain rewind emits is housekeeping, such as scripts that are handed back.
         made = [] if does == "winds play back" else self._lines(events)
         return [*lines, *made[:_LINES_OF_A_RULING], *changes[:_LINES_OF_A_RULING]]
+
+    def _words_of(self, seq: int) -> str:
+        return _quoted(first_played_as(self._history.commit(seq), self._history.commit).events)
 
     # How it ended
 
@@ -216,7 +221,7 @@ class Recap:
             return f"**It is not over yet.** Play goes on{now}." if scene.started else "No fight has begun."
         result = f"Victory for {as_text(_capital(scene.ending.winner))}" if scene.ending.winner else "No winner"
         events = self._history.commit(ended.seq).events
-        reason = _quoted(events) if ev.Ruled("end") in events else ""
+        reason = self._words_of(ended.seq) if ev.Ruled("end") in events else ""
         sentences = [f"**{result}**{self._in(ended.round)}: {as_text(scene.ending.how)}.", reason, self._survivors()]
         return " ".join(filter(None, sentences))
 

@@ -20,28 +20,30 @@ from tiltyard.events.wheel.characters import Modifier
 def call(play: Play[C], command: cmd.Improvise) -> None:
     conflict, who = play.game, known_fighter(play.game, command.combatant)
     ability = known_ability(conflict.options, conflict.profiles[who], command.ability)
-    dice = help_and_related(conflict, who, ability, command.helpers, command.related)
+    dice = _helping_dice(conflict, who, ability, command.helpers)
+    dice += related_dice(conflict, who, ability, command.related)
     dice += [Reason("gm_modifier", command.dice)] if command.dice else []
     label = command.label or title(ability)
     success, failure = (_effect(conflict, who, label, each) for each in (command.success, command.failure))
     play.emit(ev.CheckCalled(who, ability, command.obstacle, label, tuple(dice), command.open_ended, success, failure))
 
 
-def help_and_related(
-    conflict: Conflict, who: str, ability: str, helpers: Sequence[str], related: Sequence[str]
-) -> list[Reason]:
+def _helping_dice(conflict: Conflict, who: str, ability: str, helpers: Sequence[str]) -> list[Reason]:
     helpers = [known_fighter(conflict, helper) for helper in dict.fromkeys(helpers) if helper != who]
-    always_related = conflict.profiles[who].related.get(ability, ())
-    related = [skill for skill in dict.fromkeys(related) if skill not in always_related]
     dice = [pools.helping_die(conflict, helper, ability) for helper in helpers]
     for die in dice:
         if not die.amount:
             raise Refusal("cannot_help", f"{die.note} has no {title(ability)} dice to help with.")
+    return dice
+
+
+def related_dice(conflict: Conflict, who: str, ability: str, related: Sequence[str]) -> list[Reason]:
+    always_related = conflict.profiles[who].related.get(ability, ())
+    related = [skill for skill in dict.fromkeys(related) if skill not in always_related]
     for skill in related:
         if skill not in conflict.profiles[who].skills or skill == ability:
             raise Refusal("no_such_ability", f"{skill!r} is not another of {conflict.name(who)}'s skills.")
-        dice.append(pools.related_die(conflict, who, skill))
-    return dice
+    return [pools.related_die(conflict, who, skill) for skill in related]
 
 
 def _effect(conflict: Conflict, who: str, label: str, given: cmd.Consequence | None) -> ev.Effect | None:

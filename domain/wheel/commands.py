@@ -4,7 +4,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, Meta, UnsetType, field
 
 from tiltyard.domain.engine.api import (
     MAX_COMBATANTS,
@@ -119,11 +119,14 @@ class RollDice(FreeCommand, frozen=True, tag="roll_dice"):
     target: Id | None = None
     """Whom it is rolled against, in place of an obstacle."""
     against: Key | None = None
-    """The target's ability. Left out: the same."""
+    """The target's ability. Left out: the usual answer to this one."""
     combatant: Id | None = None
     """Left out: the seat's own character, if it has one."""
     dice: Shift = 0
     helpers: Ids = ()
+    """Those who help with the same ability."""
+    helping: Annotated[dict[Id, Key], Meta(max_length=20)] = field(default_factory=dict)
+    """Those who help with another skill, each with that skill."""
     related: Annotated[tuple[Key, ...], Meta(max_length=10)] = ()
     unskilled: bool = False
     """The `ability` is a stat, rolled in place of a skill that the character lacks."""
@@ -139,6 +142,10 @@ class SpendArtha(FreeCommand, frozen=True, tag="spend_artha"):
     artha: Literal["fate", "deeds", "none"]
     roll: Seq | None = None
     """The number that the view gives it. Left out: the latest on which this seat can spend."""
+
+    @property
+    def spends(self) -> str:
+        return "" if self.artha == "none" else self.artha.title()
 
 
 # The GM

@@ -39,6 +39,8 @@ class CheckRolled(Event, frozen=True):
     auto_fire: bool = False
     modifiers: tuple[Modifier, ...] = ()
     """Those that were named for an attack."""
+    against: str = ""
+    """The skill with which the target opposes a skill check."""
 
 
 class AttackWithdrawn(Event, frozen=True):

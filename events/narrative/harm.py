@@ -52,6 +52,12 @@ class CameTo(Event, frozen=True):
     combatant: str
 
 
+class RecoveryRenewed(Event, frozen=True):
+    """Another encounter begins, so whoever had made their check to recover strain has one after it."""
+
+    combatant: str
+
+
 class CriticalSuffered(Event, frozen=True):
     combatant: str
     key: str

@@ -16,6 +16,7 @@ from tiltyard import __version__
 from tiltyard.domain.chronicle.chapter import Chapter
 from tiltyard.domain.chronicle.index import Index, Indexer
 from tiltyard.domain.chronicle.lines import Line
+from tiltyard.domain.engine.core.evolve import repeated_by
 from tiltyard.domain.engine.core.refusal import BrokenRule
 from tiltyard.domain.engine.registry import rule_set, rule_set_names
 from tiltyard.events.base import SPECTATOR
@@ -128,7 +129,10 @@ async def _may_grow(index: Index, archive: Archive, upto: int) -> bool:
 
 async def _add_commits(indexer: Indexer, archive: Archive, upto: int) -> None:
     async for record in archive.records(indexer.seq, upto):
-        if newcomers := indexer.add(archive.rules.codec.read(record), record.hash):
+        first = commit = archive.rules.codec.read(record)
+        while earlier := repeated_by(first):
+            first = archive.rules.codec.read(await archive.record(earlier))
+        if newcomers := indexer.add(commit, record.hash, first):
             indexer.note_arrivals(newcomers, await archive.state_at(record.seq))
         if record.seq % COMMITS_PER_TURN == 0:
             await asyncio.sleep(0)

@@ -10,6 +10,7 @@ from tests.wheel.kit import Bout, won
 from tiltyard.domain.campaign.party import Party, party_after
 from tiltyard.domain.engine.journal import setup_of
 from tiltyard.domain.simulation.fights import play_fights
+from tiltyard.events.narrative.checks import CheckRolled
 
 GRENADE = PISTOL | {"name": "Grenade", "qualities": ["Limited Ammo 1"]}
 CANNON = {"name": "Cannon", "skill": "gunnery", "damage": 1, "range": "long", "qualities": ["Limited Ammo 2"]}
@@ -99,6 +100,29 @@ def test_there_is_one_check_to_recover_strain_between_two_fights():
     second.gm("end")
     second.do("vex", "recover", roll="S")
     assert second.card("vex").strain == 4
+
+
+def test_the_check_to_recover_strain_can_be_made_at_the_party_s_table_once():
+    inn = Game({"rules": "structured", "combatants": [crew("vex", strain=9), crew("juno", strain=9, recovered=True)]})
+    inn.send("vex", {"type": "recover", "combatant": "vex"})
+    [check] = inn.events(CheckRolled)
+    assert inn.view().party_table and inn.view().game.combatants["vex"].strain == 9 - check.successes
+    for who in ("vex", "juno"):
+        assert inn.refusal(inn.send, who, {"type": "recover", "combatant": who}).code == "nothing_to_recover"
+
+
+@pytest.mark.parametrize("way_in", ["from the start", "as a latecomer", "by a change of scene"])
+def test_an_encounter_earns_a_check_to_recover_strain_even_with_no_turn_in_it(way_in):
+    juno = crew("juno", strain=6, recovered=way_in != "by a change of scene")
+    scene = Scene(crew("vex"), gang("boss"), *[juno] * (way_in != "as a latecomer"))
+    if way_in == "as a latecomer":
+        scene.gm("add_combatant", sheet=juno)
+    if way_in == "by a change of scene":
+        scene.gm("end")
+        scene.do("juno", "recover", roll="S")
+        scene.send("gm", {"type": "change_kind", "kind": "debate"})
+    scene.gm("end")
+    assert scene.table.game.people["juno"].turns == 0 and scene.card("juno").may_recover
 
 
 def test_a_fighter_keeps_the_weapon_in_hand_and_picks_up_one_that_was_dropped():

@@ -3,6 +3,7 @@
 from tests.kit import example
 from tiltyard.domain.chronicle.index import Index, Indexer
 from tiltyard.domain.chronicle.sections import Query
+from tiltyard.domain.engine.projection.history import first_played_as
 from tiltyard.server.stores.chain import END
 
 
@@ -62,7 +63,8 @@ def indexed(journal, earlier=None):
     """With no server."""
     indexer = Indexer(journal.rules, journal.table, earlier or Index())
     for applied in journal.applied_commits()[indexer.seq :]:
-        indexer.note_arrivals(indexer.add(applied.commit, applied.record.hash), applied.table)
+        first = first_played_as(applied.commit, lambda seq: journal.commits[seq - 1])
+        indexer.note_arrivals(indexer.add(applied.commit, applied.record.hash, first), applied.table)
     return indexer.index(journal.table)
 
 

@@ -13,15 +13,24 @@ from tests.narrative.structured.kit import car, crew
 from tiltyard.domain.chronicle import index as indexing
 from tiltyard.domain.chronicle.lines import plain
 from tiltyard.domain.conformance.random_play import RandomPlayer
-from tiltyard.events.table import Erased
+from tiltyard.events.corrections import NotKept, PlayedAgain
+from tiltyard.events.table import Erased, Said
 
 GOLDEN = sorted((Path(__file__).parents[1] / "golden").glob("*.jsonl"))
 
 
 def history_of(game, viewer):
-    entries = reversed(game.entries(viewer))
-    undone = game.table.scene.undoing_of
-    return [(e.seq, line.text, bool(undone(e.seq)) and not e.aside) for e in entries for line in e.story]
+    """A repeat that is kept reads with the words of the commit that it repeats."""
+    undone, words, history = game.table.scene.undoing_of, {}, []
+    for entry in game.entries(viewer):
+        texts = [line.text for line in entry.story]
+        words[entry.seq] = [line.text for line in entry.story if type(entry.events[line.event]) is Said]
+        for repeated in (event.commit for event in entry.events if type(event) is PlayedAgain):
+            words[entry.seq] = words[repeated]
+            if texts and NotKept not in map(type, entry.events):
+                texts += words[repeated]
+        history[:0] = [(entry.seq, text, bool(undone(entry.seq)) and not entry.aside) for text in texts]
+    return history
 
 
 def require_every_history(game, index, rng):

@@ -228,3 +228,24 @@ def test_no_take_back_follows_one_s_own_roll_or_changes_another_s(roller):
     game.do("vex", "story_point", target="mara")
     game.send(roller, {"type": "roll_dice", "skill": "cool"})
     assert game.refusal(game.send, "vex", {"type": "take_back"}).code == "cannot_take_back"
+
+
+@pytest.mark.parametrize(
+    ("skill", "theirs"), [("stealth", "Vigilance"), ("perception", "Stealth"), ("athletics", "Athletics")]
+)
+def test_an_opposed_check_meets_the_usual_skill_and_its_line_names_it(skill, theirs):
+    scene = Scene(crew("vex"), gang("boss"))
+    roll(scene, skill=skill, target="boss")
+    assert scene.story()[-1].startswith(f"Vex tries {skill.title()} against Boss's {theirs} and")
+    assert (
+        scene.do("vex", "check", skill=skill, target="boss") and scene.events(CheckRolled)[-1].against == theirs.lower()
+    )
+
+
+def test_someone_who_has_collapsed_rolls_only_resilience_unless_the_gm_rolls_for_them():
+    game = inn(crew("vex", strain=14), crew("mara"))
+    refusal = game.refusal(game.send, "vex", {"type": "roll_dice", "skill": "stealth"})
+    assert refusal.code == "incapacitated" and refusal.message.startswith("Vex is incapacitated by strain")
+    game.send("vex", {"type": "roll_dice", "skill": "resilience"})
+    game.send("gm", {"type": "roll_dice", "combatant": "vex", "skill": "stealth"})
+    assert [check.skill for check in game.events(CheckRolled)] == ["resilience", "stealth"]

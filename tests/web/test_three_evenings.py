@@ -87,9 +87,9 @@ def second_evening(club, gm, old_phone, invitation):
     gm.close_sheets()
     old_phone.sees("This link no longer works")
 
-    phone.tap(re.compile("^Inn wise"))
-    phone.finish("Roll Inn wise")
-    gm.reads(re.compile("Ysolde rolls Inn wise", re.IGNORECASE))
+    phone.tap(re.compile("^Inn Wise"))
+    phone.finish("Roll Inn Wise")
+    gm.reads("Ysolde rolls Inn Wise")
     gm.tap("Start a fight", "Library", "Add Pike", "Close")
     gm.fill("Name of the encounter", "The brigand's return")
     gm.top.get_by_label("Start at once").uncheck()

@@ -10,6 +10,7 @@ from tests.wheel.kit import Bout, sheet, won
 from tiltyard.events.wheel import events as ev
 
 FATE = {"artha": {"fate": 2}}
+HALVED = "halved, for a stat against a skill"
 
 
 def roll(game, seat="aldo", faces=(), **fields):
@@ -61,7 +62,7 @@ def test_an_unskilled_roll_doubles_the_obstacle():
     [
         ("sword", 3, 2, "Sword against Bren's Sword and wins, 3 against 2"),
         ("sword", 2, 2, "Sword against Bren's Sword and only ties, 2 against 2"),
-        ("speed", 3, 2, "Speed against Bren's Sword and loses, 1 against 2"),
+        ("speed", 3, 2, "Speed against Bren's Sword and loses, 1 against 2. Aldo's 3 successes count as 1: " + HALVED),
     ],
 )
 def test_a_versus_test(ability, ours, theirs, result):
@@ -185,6 +186,7 @@ def test_a_correction_keeps_the_dice_and_gives_back_fate_that_is_no_longer_neede
     bout = Bout(FATE)
     roll(bout, faces=[6, 4, 1, 1], ability="sword", ob=3)
     rolled = commit_with(bout, ev.FreeTestRolled)
+    spent = bout.table.seq + 1
     spend(bout, "aldo", "fate", [1])
     later = roll(bout, "bren", won(2), ability="will", ob=2)
     easier = {"type": "add_modifier", "combatant": "aldo", "name": "A lantern", "ob": -1}
@@ -193,6 +195,8 @@ def test_a_correction_keeps_the_dice_and_gives_back_fate_that_is_no_longer_neede
     lines = bout.story()
     assert "Aldo rolls Sword and passes, 2 against Ob 2." in lines and lines.count(later[0]) == 2
     assert (bout.aldo.artha.fate, bout.aldo.modifiers) == (2, ())
+    assert f"The Fate spent in #{spent} no longer applies, and is given back." in lines
+    assert not [line for line in lines if "no longer legal" in line]
     assert_verifies(bout)
 
 
@@ -210,3 +214,79 @@ def test_luck_counts_each_roll_once_as_it_first_fell():
     roll(bout, faces=[4], pool="B1")
     attempts = [each for commit in bout.journal.commits for each in bout.rules.luck(commit.events)]
     assert [(each.combatant, each.chance, each.passed) for each in attempts] == [("aldo", 5 / 16, False)]
+
+
+def weighed(game, seat="aldo", **fields):
+    return game.projection(seat).weigh("", game.decoded({"type": "roll_dice", **fields}))
+
+
+def test_the_form_and_the_line_say_why_a_total_is_not_what_the_dice_show():
+    bout = Bout({"wounds": ["superficial"]})
+    versus = {"ability": "sword", "target": "bren", "against": "will"}
+    assert weighed(bout, **versus).notes == (f"Bren's successes are {HALVED}.",)
+    assert weighed(bout, **versus | {"against": "sword"}).notes == ()
+    bout.load(bren=won(3))
+    assert roll(bout, faces=won(3), **versus) == [
+        "Aldo rolls Sword against Bren's Will and wins, 2 against 1. "
+        f"Aldo's 3 successes count as 2: less 1 for +1 Ob. Bren's 3 successes count as 1: {HALVED}."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rolled", "their_skills", "answer"),
+    [
+        ({"ability": "persuasion"}, {"persuasion": "B3"}, "persuasion"),
+        ({"ability": "persuasion"}, {}, "will"),
+        ({"ability": "climbing"}, {}, "speed"),
+        ({"ability": "power"}, {}, "power"),
+        ({"ability": "stealthy"}, {"stealthy": "B3", "observation": "B3"}, "observation"),
+        ({"ability": "stealthy"}, {"stealthy": "B3"}, "perception"),
+        ({"ability": "observation"}, {"inconspicuous": "B3"}, "inconspicuous"),
+        ({"ability": "axe"}, {}, "sword"),
+        ({"pool": "B4"}, {}, "will"),
+    ],
+)
+def test_the_opponent_rolls_the_usual_answer(rolled, their_skills, answer):
+    bout = Bout({"weapons": ["Axe"]}, {"skills": {"sword": "B4", **their_skills}})
+    assert weighed(bout, target="bren", **rolled).against.ability == answer
+
+
+def test_a_helper_can_use_another_skill_but_no_stat_helps_a_skill():
+    bout = Bout({"skills": {"persuasion": "B4"}}, {"skills": {"falsehood": "B5"}})
+    persuade = {"ability": "persuasion", "ob": 2}
+    assert bout.refusal(roll, bout, **persuade, helpers=["bren"]).code == "cannot_help"
+    assert bout.refusal(roll, bout, **persuade, helping={"bren": "will"}).code == "cannot_help"
+    assert weighed(bout, ability="will", helping={"bren": "will"}).pool.size == 5
+    # An exponent of 5 gives two dice.
+    roll(bout, faces=won(2, 6), **persuade, helping={"bren": "falsehood"})
+    reasons = " ".join(why(bout, "Aldo rolls Persuasion"))
+    assert "Aldo rolls 6D" in reasons and "Bren's Falsehood" in reasons
+    assert_verifies(bout)
+
+
+def test_someone_who_is_down_rolls_only_health_unless_the_gm_rolls_for_them():
+    game = Game(
+        {
+            "rules": "fight",
+            "combatants": [sheet("aldo", "inn", wounds=["traumatic"], health="B4"), sheet("bren", "inn")],
+        }
+    )
+    assert game.refusal(roll, game, ability="sword", ob=1).code == "incapacitated"
+    assert game.refusal(weighed, game, ability="sword", ob=1).code == "incapacitated"
+    assert "incapacitated" in game.refusal(roll, game, "bren", ability="will", helpers=["aldo"]).message
+    assert roll(game, ability="health", ob=1)[0].startswith("Aldo rolls Health")
+    assert weighed(game, "gm", combatant="aldo", ability="sword").notes == ("Aldo is incapacitated.",)
+    assert weighed(game, "bren", ability="will", target="aldo").notes == ("Aldo is incapacitated.",)
+    assert roll(game, "gm", combatant="aldo", ability="sword", ob=1)[0].startswith("Aldo rolls Sword")
+
+
+@pytest.mark.parametrize(
+    ("fields", "asked"),
+    [({"ob": 3}, "Sword at Ob 3"), ({"target": "bren"}, "Sword against Bren's Sword"), ({}, "Sword")],
+)
+def test_real_dice_are_asked_for_with_what_they_must_beat(fields, asked):
+    game = Game({"rules": "fight", "typed_dice": True, "combatants": [sheet(who, "inn") for who in ("aldo", "bren")]})
+    game.keep("aldo", "roll")
+    roll(game, ability="sword", **fields)
+    [ask] = game.open_asks()
+    assert game.projection("aldo").prompt(ask.id).text == f"Roll for {asked}."

@@ -74,6 +74,12 @@ export function words(key) {
   return key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
 }
 
+/** A skill as the story names it: "inn_wise" as "Inn Wise". @param {string} key */
+export const skillName = (key) => key.split("_").map(words).join(" ");
+
+/** For a picker. @param {string[]} keys @returns {[string, string][]} */
+export const skillOptions = (keys) => keys.map((key) => [key, skillName(key)]);
+
 /** @param {number} count @param {string} one @param {string} [many] */
 export function plural(count, one, many = `${one}s`) {
   return `${count} ${count === 1 ? one : many}`;

@@ -2,7 +2,7 @@
 /** @import { RollDraft, Roller } from "../types.js" */
 /** @import { Child, Dice, Line, Purse, Table } from "./structured/types.js" */
 import { bind, button, card, fold, form, h, percent, segmented, selectField, stepper } from "../kit.js";
-import { submitButton, textField, toggle, words } from "../kit.js";
+import { notice, skillOptions, submitButton, textField, toggle, words } from "../kit.js";
 import { die, pool, tally, weighed as withSources } from "./dice.js";
 import { skillsOf } from "./forms.js";
 
@@ -10,6 +10,8 @@ import { skillsOf } from "./forms.js";
 const USUAL_POOL = { g: 2, p: 2 };
 const AVERAGE = 2;
 const EXTRAS = ["boost", "setback", "upgrade", "upgrade_difficulty"];
+/** @type {Record<string, string>} */
+const DOWN = { wounds: "incapacitated by wounds", strain: "incapacitated by strain", dead: "dead" };
 const RARE = { advantage: "triumph", threat: "despair" };
 
 /** @param {Table} table @param {string} who */
@@ -37,7 +39,7 @@ function others({ view }, draft) {
 function opposition(table, draft) {
   if (!others(table, draft).includes(draft.target)) return null;
   const theirs = abilities(table, draft.target).map(({ key }) => key);
-  const usual = table.view.game.reference.opposed_by[draft.ability] ?? draft.ability;
+  const usual = table.view.game.reference.usually_opposed_by[draft.ability] ?? draft.ability;
   const against = [draft.against, usual].find((key) => theirs.includes(key)) ?? theirs[0];
   return { target: draft.target, against, theirs };
 }
@@ -61,6 +63,13 @@ function barePool({ view }, draft) {
   return h("div.free-dice", counters);
 }
 
+/** @param {Table} table @param {string} [who] @returns {Child} */
+function downNotice({ view }, who = "") {
+  const card = view.game.combatants[who];
+  const state = card && DOWN[card.out];
+  return state && notice("warn", `${card.sheet.name} is ${state}.`);
+}
+
 /** @param {Table} table @param {RollDraft} draft @returns {Child} */
 function fields(table, draft) {
   const { reference } = table.view.game;
@@ -69,6 +78,8 @@ function fields(table, draft) {
   /** @type {[string, string][]} */
   const people = others(table, draft).map((id) => [id, table.view.game.combatants[id].sheet.name]);
   return [
+    // A player who is down is told by the refusal.
+    draft.ability && [table.gm && downNotice(table, draft.combatant), downNotice(table, opposed?.target)],
     !draft.ability && barePool(table, draft),
     draft.ability &&
       !opposed &&
@@ -80,7 +91,11 @@ function fields(table, draft) {
         "div.wrap.fields",
         selectField("Opposed by", bind(draft, "target", ""), [["", "Nobody"], ...people]),
         opposed &&
-          selectField("Their skill", { value: opposed.against, set: (to) => (draft.against = to) }, opposed.theirs),
+          selectField(
+            "Their skill",
+            { value: opposed.against, set: (to) => (draft.against = to) },
+            skillOptions(opposed.theirs),
+          ),
       ),
     maySpendStoryPoint(table, draft) && toggle("Upgrade with a story point", bind(draft, "story_point", false)),
     table.gm && pointAgainst(table, draft),

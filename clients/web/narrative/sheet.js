@@ -1,7 +1,7 @@
 // The form for a character's sheet.
 /** @import { Ask, Card, Child, Doc, Reference } from "./structured/types.js" */
 import { bind, choicesOf, fold, h, iconButton, inputsFor, numberField, segmented, selectField } from "../kit.js";
-import { stepper, textField, toggle, within, words, workedOut, workOut } from "../kit.js";
+import { stepper, textField, toggle, within, skillName, skillOptions, words, workedOut, workOut } from "../kit.js";
 import { bandsApart, listField, modifierFields, parts, skillsOf, steppers, weaponFields } from "./forms.js";
 
 /** Asks for the figures that the sheet leaves out, and for the weapons that start in hand unless it says.
@@ -44,19 +44,24 @@ export function skillList(reference, sheet) {
     h(
       "li.row",
       { key: skill },
-      h("span.grow", words(skill)),
+      h("span.grow", skillName(skill)),
       ranked.includes(skill) &&
-        stepper(words(skill), bind(sheet.skills, skill), { ...reference.fields.Sheet.skills, bare: true }),
-      iconButton("trash", `Remove ${words(skill)}`, () => remove(skill), { kind: "quiet small" }),
+        stepper(skillName(skill), bind(sheet.skills, skill), { ...reference.fields.Sheet.skills, bare: true }),
+      iconButton("trash", `Remove ${skillName(skill)}`, () => remove(skill), { kind: "quiet small" }),
     ),
   );
   const rest = skillsOf(reference).filter((skill) => !listed.includes(skill) && !ranked.includes(skill));
   return [
     h("h3", group ? "Group skills" : "Skills"),
     rows.length > 0 && h("ul.grid", { style: { "--least": "270px" } }, rows),
-    selectField("Add a skill", { value: "", set: (skill) => skill && add(skill) }, [["", "Add a skill…"], ...rest], {
-      bare: true,
-    }),
+    selectField(
+      "Add a skill",
+      { value: "", set: (skill) => skill && add(skill) },
+      [["", "Add a skill…"], ...skillOptions(rest)],
+      {
+        bare: true,
+      },
+    ),
   ];
 }
 

@@ -1,12 +1,12 @@
 // A character's sheet and wounds, to be read.
 /** @import { Child, Fighter, Profile, Reference } from "./types.js" */
-import { h, plural, words } from "../kit.js";
+import { h, plural, skillName, words } from "../kit.js";
 
 /** @param {[string, Child][]} entries */
 const facts = (entries) =>
   h(
     "dl.facts",
-    entries.map(([name, value]) => value !== null && h("div", h("dt", words(name)), h("dd", value))),
+    entries.map(([name, value]) => value !== null && h("div", h("dt", skillName(name)), h("dd", value))),
   );
 
 /** @param {string} heading @param {Child} content */
@@ -39,7 +39,7 @@ export function characterSheet({ severities }, profile, { armor, artha }) {
       Object.values(weapons).map(({ name, skill, shade, ims, add, va, speed, length }) =>
         line(
           name,
-          `${words(skill)} · IMS ${ims.map((each) => shade + each).join("/")} · Add ${add} · VA ${va} · speed ${speed} · ${length}`,
+          `${skillName(skill)} · IMS ${ims.map((each) => shade + each).join("/")} · Add ${add} · VA ${va} · speed ${speed} · ${length}`,
         ),
       ),
     ),

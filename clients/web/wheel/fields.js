@@ -1,5 +1,5 @@
 // Fields that the GM's rulings and the set-up forms share.
-/** @import { Bound, Child, Props, Reference, Scene } from "./types.js" */
+/** @import { Bound, Child, Props, Reference, Scene, Table } from "./types.js" */
 /** @import { FieldSpec } from "../wire.js" */
 import { button, h, stepper, textField, words } from "../kit.js";
 
@@ -53,3 +53,14 @@ export const counted = ({ severities }, wounds) =>
 
 /** @param {Record<string, number>} counts @returns {string[]} */
 export const listed = (counts) => Object.entries(counts).flatMap(([severity, count]) => Array(count).fill(severity));
+
+/** Whether they are conscious, and wounds have left them dice in it.
+ * @param {Table} table @param {string} who @param {string} ability */
+export function ableToHelp({ view }, who, ability) {
+  const { stats, skills, steel, health } = view.game.profiles[who];
+  const { out, toll } = view.game.fighters[who];
+  /** @type {Record<string, string | null | undefined>} */
+  const ratings = { ...stats, steel, health, ...skills };
+  const lost = ability === "health" ? 0 : (toll.dice ?? 0);
+  return !["incapacitated", "dying", "swooned"].includes(out) && Number(ratings[ability]?.slice(1)) > lost;
+}

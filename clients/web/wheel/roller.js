@@ -1,7 +1,9 @@
 // Free rolls in Burning Wheel: the form, and artha afterwards.
 /** @import { RollDraft, Roller } from "../types.js" */
-/** @import { Child, Plan, Table } from "./types.js" */
-import { bind, button, card, h, inputsFor, plural, segmented, selectField, stepper, toggle, words } from "../kit.js";
+/** @import { Child, Outcome, Plan, Table } from "./types.js" */
+import { bind, button, card, h, inputsFor, plural, segmented, selectField, skillName } from "../kit.js";
+import { skillOptions, stepper, toggle } from "../kit.js";
+import { ableToHelp } from "./fields.js";
 import { poolDice, poolWords, rollDice, testLine } from "./dice.js";
 
 const USUAL = { ob: 2, exponent: 4 };
@@ -33,16 +35,16 @@ function abilities(table, who) {
 /** @param {Table} table @param {RollDraft} draft */
 const others = (table, { combatant }) => Object.keys(table.view.game.profiles).filter((who) => who !== combatant);
 
-/** The opponent and what they roll, if there is one. @param {Table} table @param {RollDraft} draft */
+/** The opponent, if there is one. Until `against` is chosen, the server picks what they roll. @param {Table} table @param {RollDraft} draft */
 function versus(table, draft) {
   if (!others(table, draft).includes(draft.target)) return null;
   const theirs = abilities(table, draft.target).map(({ key }) => key);
-  const against = [draft.against, draft.ability, "will"].find((key) => theirs.includes(key));
+  const against = theirs.includes(draft.against) ? draft.against : undefined;
   return { target: draft.target, against, theirs };
 }
 
-/** @param {Table} table @param {RollDraft} draft @returns {Child} */
-function fields(table, draft) {
+/** @param {Table} table @param {RollDraft} draft @param {Plan} [plan] @returns {Child} */
+function fields(table, draft, plan) {
   const opposed = versus(table, draft);
   const ob = bind(draft, "ob", USUAL.ob);
   const higher = Array.from({ length: (table.view.game.reference.fields.RollDice.ob.max ?? 0) - 5 }, (_, n) => n + 6);
@@ -71,7 +73,11 @@ function fields(table, draft) {
         "div.wrap.fields",
         selectField("Versus", bind(draft, "target", ""), [["", "Nobody"], ...people]),
         opposed &&
-          selectField("They roll", { value: opposed.against, set: (to) => (draft.against = to) }, opposed.theirs),
+          selectField(
+            "They roll",
+            { value: opposed.against ?? plan?.against?.ability, set: (to) => (draft.against = to) },
+            skillOptions(opposed.theirs),
+          ),
       ),
     arthaBefore(table, draft),
   ];
@@ -110,19 +116,34 @@ function member(draft, list, item, label) {
 const isStat = (table, { combatant, ability }) =>
   Boolean(ability) && Object.hasOwn(table.view.game.profiles[combatant].stats, ability);
 
+/** Those who can help, each with the same ability first and then their skills. @param {Table} table @param {RollDraft} draft */
+function helpers(table, draft) {
+  const present = draft.ability ? others(table, draft).filter((who) => who !== draft.target) : [];
+  return present.flatMap((who) => {
+    const own = new Set([draft.ability, ...Object.keys(table.view.game.profiles[who].skills)]);
+    const keys = [...own].filter((key) => ableToHelp(table, who, key));
+    return keys.length ? { who, keys, chosen: keys.find((key) => key === draft.helping?.[who]) ?? "" } : [];
+  });
+}
+
 /** @param {Table} table @param {RollDraft} draft @returns {Child} */
 function extras(table, draft) {
   const { profiles, reference } = table.view.game;
   const skills = draft.ability ? Object.keys(profiles[draft.combatant].skills) : [];
-  const helpers = draft.ability ? others(table, draft).filter((who) => who !== draft.target) : [];
   return [
     inputsFor(draft, reference.fields.RollDice).stepper("Extra dice", "dice"),
     toggle("Open-ended", bind(draft, "open_ended", false)),
     isStat(table, draft) && toggle("Unskilled, in place of a skill", bind(draft, "unskilled", false)),
-    helpers.map((who) => member(draft, "helpers", who, `${table.name(who)} helps`)),
+    helpers(table, draft).map(({ who, keys, chosen }) =>
+      selectField(
+        `${table.name(who)} helps with`,
+        { value: chosen, set: (to) => (draft.helping = { ...draft.helping, [who]: to }) },
+        [["", "Nothing"], ...skillOptions(keys)],
+      ),
+    ),
     skills
       .filter((key) => key !== draft.ability)
-      .map((key) => member(draft, "related", key, `${words(key)} is related`)),
+      .map((key) => member(draft, "related", key, `${skillName(key)} is related`)),
   ];
 }
 
@@ -133,7 +154,7 @@ function command(table, draft) {
   const fromSheet = {
     ability,
     unskilled: draft.unskilled && isStat(table, draft),
-    helpers: draft.helpers?.filter((/** @type {string} */ who) => who !== draft.target),
+    helping: Object.fromEntries(helpers(table, draft).flatMap(({ who, chosen }) => (chosen ? [[who, chosen]] : []))),
     related: draft.related?.filter((/** @type {string} */ key) => key !== ability),
   };
   return {
@@ -147,7 +168,7 @@ function command(table, draft) {
 }
 
 /** @param {Table} table @param {Plan} plan @returns {Child} */
-function weighed(table, { pool, against, obstacle, odds }) {
+function weighed(table, { pool, against, obstacle, odds, notes = [] }) {
   const opposition = against ? `against ${against.size}D` : obstacle !== null && `at Ob ${obstacle}`;
   return h(
     "div.stack.tight",
@@ -157,7 +178,24 @@ function weighed(table, { pool, against, obstacle, odds }) {
       h("p.free-odds", h("b", `${pool.size}D`), opposition && ` ${opposition}: `, odds !== null && h("b", `${odds}%`)),
     ),
     h("p.hint", poolWords(table, pool), against && `, against ${poolWords(table, against)}`),
+    notes.length > 0 && h("p.hint", h("b", notes.join(" "))),
   );
+}
+
+/** A versus test, with the spender's own side first. @param {Table} table @param {Outcome} outcome @param {string} spender */
+function bothSides(table, { roll, against, total, obstacle }, spender) {
+  const sides = [
+    { roll, total },
+    { roll: against ?? roll, total: obstacle },
+  ];
+  if (roll.pool.combatant !== spender) sides.reverse();
+  return sides.map(({ roll, total }) => {
+    const { combatant, ability } = roll.pool;
+    const successes = plural(roll.successes, "success", "successes");
+    const score = total === roll.successes ? successes : `${successes}, counted as ${total}`;
+    const name = `${table.name(combatant)}'s ${ability ? skillName(ability) : "roll"}`;
+    return h("div.stack.tight", h("p", h("b", name), `: ${score}`), h("div.pool", rollDice(roll)));
+  });
 }
 
 /** @param {Table} table */
@@ -173,7 +211,7 @@ function openRolls(table) {
         disabled: table.busy(at),
       });
     const { fate = 0, deeds = 0 } = game.fighters[spender].artha;
-    const rolled = `${table.name(spender)}'s ${words(roll.pool.ability || "roll")}`;
+    const rolled = `${table.name(spender)}'s ${roll.pool.ability ? skillName(roll.pool.ability) : "roll"}`;
     const stands = outcome
       ? outcome.against
         ? "has not won"
@@ -181,7 +219,9 @@ function openRolls(table) {
       : `has ${plural(roll.successes, "success", "successes")}`;
     return card(
       { key: at, class: "open-roll", title: `${rolled} ${stands}. Spend artha?` },
-      h("div.pool", outcome ? testLine(outcome) : rollDice(roll)),
+      outcome?.against
+        ? bothSides(table, outcome, spender)
+        : h("div.pool", outcome ? testLine(outcome) : rollDice(roll)),
       h("p.hint", `Artha held: ${fate} fate, ${deeds} deeds.`),
       h(
         "div.choices",

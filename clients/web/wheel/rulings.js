@@ -1,7 +1,19 @@
 // The GM's rulings on a character. A form sends only what was changed, since play may go on while it is open.
 /** @import { Child, Fighter, Table, Tool } from "./types.js" */
-import { bind, fold, h, inputsFor, segmented, selectField, stepper, textField, toggle, words } from "../kit.js";
-import { counted, line, listed, named, ratingField, several, steppers } from "./fields.js";
+import {
+  bind,
+  fold,
+  h,
+  inputsFor,
+  segmented,
+  selectField,
+  stepper,
+  textField,
+  toggle,
+  skillOptions,
+  words,
+} from "../kit.js";
+import { ableToHelp, counted, line, listed, named, ratingField, several, steppers } from "./fields.js";
 import { armorChanges, armorForm, entryOf, suitOf, weaponsForm } from "./setup/gear.js";
 
 /**
@@ -77,7 +89,7 @@ export const IMPROVISE = typed({
   form: (draft, table, who) => [
     textField("What is tried", bind(draft, "label"), { maxlength: 120 }),
     line(
-      selectField("Ability", bind(draft, "ability"), abilities(table, who)),
+      selectField("Ability", bind(draft, "ability"), skillOptions(abilities(table, who))),
       stepper("Obstacle", bind(draft, "obstacle"), fieldsOf(table).Improvise.obstacle),
       stepper("Extra dice", bind(draft, "dice"), fieldsOf(table).Improvise.dice),
     ),
@@ -87,17 +99,28 @@ export const IMPROVISE = typed({
       consequence(table, who, "On failure", draft.failure),
       fold(
         "Help and related skills",
-        several("Helpers", bind(draft, "helpers"), named(table, others(table, who))),
+        several(
+          "Helpers",
+          bind(draft, "helpers"),
+          named(
+            table,
+            others(table, who).filter((other) => ableToHelp(table, other, draft.ability)),
+          ),
+        ),
         several(
           "Related skills",
           bind(draft, "related"),
-          Object.keys(table.view.game.profiles[who].skills).map((skill) => [skill, words(skill)]),
+          skillOptions(Object.keys(table.view.game.profiles[who].skills)),
         ),
         toggle("Open-ended", bind(draft, "open_ended")),
       ),
     ),
   ],
-  command: (draft) => ({ type: "improvise", ...draft }),
+  command: (draft, table) => ({
+    type: "improvise",
+    ...draft,
+    helpers: draft.helpers.filter((who) => ableToHelp(table, who, draft.ability)),
+  }),
 });
 
 export const MODIFY = typed({

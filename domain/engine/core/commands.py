@@ -35,6 +35,8 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     needs_text: ClassVar[bool] = False
     after_end: ClassVar[bool] = False
     """Whether a player may send it once the encounter has ended, as for recovery."""
+    before_start: ClassVar[bool] = False
+    """Whether a player may send it before the encounter has started, as at the party's table."""
 
     text: Text = ""
     """Free words. The table logs them as a `Said`, which can be erased, so no rule may read or copy them."""
@@ -71,6 +73,11 @@ class FreeCommand(Command, frozen=True):
 
     It answers no prompt and must open none, so nobody waits for it.
     """
+
+    @property
+    def spends(self) -> str | None:
+        """For one that spends on an earlier roll: what, as "Fate", or "" if it only lets the roll stand."""
+        return None
 
 
 class GmCommand(Command, frozen=True):

@@ -181,8 +181,13 @@ class Play(Generic[G]):
             outer += self.events if was_hidden else [ev.Hidden(ev.Inside(tuple(self.events)))]
             self.events, self.hidden = outer, was_hidden
 
-    def roll(self, combatant: str, dice: Sequence[str], why: str, scoring: rolls.Scoring | None = None) -> Rolled:
-        """Throws one die of each kind listed. `why` finishes "Roll for ...", and is part of the roll's identity."""
+    def roll(
+        self, combatant: str, dice: Sequence[str], why: str, scoring: rolls.Scoring | None = None, asked_as: str = ""
+    ) -> Rolled:
+        """Throws one die of each kind listed. `why` finishes "Roll for ...", and is part of the roll's identity.
+
+        `asked_as` takes its place in that prompt alone, so it can hold what a correction may change, as an obstacle.
+        """
         if len(dice) > MAX_DICE:
             raise Refusal("too_many_dice", f"A pool holds {MAX_DICE} dice at most, and this one has {len(dice)}.")
         name: ev.StreamName = "hidden" if self.hidden else "public"
@@ -193,12 +198,12 @@ class Play(Generic[G]):
         faces = rolls.match_faces(dice, kept)
         missing = tuple([die for die, face in zip(dice, faces, strict=True) if face is None] if kept else dice)
         if self.halts_at == (combatant, roll):
-            raise Suspended(ev.FacesAsked(combatant, tuple(dice), why, roll=roll))
+            raise Suspended(ev.FacesAsked(combatant, tuple(dice), asked_as or why, roll=roll))
         if missing and self.suppose:
             values = self.suppose(rolls.Unrolled(combatant, missing, why, scoring, len(missing) < len(dice)))
             fresh = tuple(map(ev.Face, missing, values, count(stream.counter)))
         elif missing and self._throws_real_dice(combatant):
-            raise Suspended(ev.FacesAsked(combatant, missing, why, roll=roll, after=len(own_faces)))
+            raise Suspended(ev.FacesAsked(combatant, missing, asked_as or why, roll=roll, after=len(own_faces)))
         else:
             fresh = self.fresh_faces(name, missing)
         if len(missing) < len(dice):

@@ -157,7 +157,9 @@ def _declaration(commit: Commit[Event], names: Names, in_sight: Names) -> str:
 def _words(value: object, names: Names | None = None) -> str:
     """Any part of a command's JSON as words, with names in place of ids."""
     if isinstance(value, dict):
-        return ", ".join(f"{_words(key)} {_words(item, names)}" for key, item in value.items())
+        return ", ".join(
+            _words(key) if item is True else f"{_words(key)} {_words(item, names)}" for key, item in value.items()
+        )
     if isinstance(value, list):
         between = " / " if any(isinstance(item, list) for item in value) else "; "
         return between.join(_words(item, names) for item in value) or "nothing"

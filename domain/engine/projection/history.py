@@ -1,13 +1,18 @@
-"""What has become of a commit since it was played: challenges, verdicts and its undoing."""
+"""What has become of a commit since it was played: challenges, verdicts, its undoing and its repeats."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.core.evolve import repeated_by
 from tiltyard.domain.engine.core.ruleset import Names, Rules
 from tiltyard.domain.engine.core.state import Dispute, Table
-from tiltyard.domain.engine.projection.story import seat_name, story, verdict_words
+from tiltyard.domain.engine.projection.shown import Entry
+from tiltyard.domain.engine.projection.story import Line, seat_name, story, verdict_words
 from tiltyard.events.base import Event
 from tiltyard.events.commit import Commit
+from tiltyard.events.corrections import NotKept, PlayedAgain
 from tiltyard.events.table import Said
 
 T = Table[Any]
@@ -54,3 +59,21 @@ def remarks_in(rules: Rules, commits: Iterable[Commit[Event]], names: Names) -> 
     """The caller must mask the commits first."""
     said = [(commit.seq, event) for commit in commits for event in commit.events if type(event) is Said]
     return [f"#{seq} {line.text}" for seq, event in said for line in story(rules, [event], names)]
+
+
+def first_played_as(commit: Commit[Event], read: Callable[[int], Commit[Event]]) -> Commit[Event]:
+    """The commit itself, or for a repeat the one that a person sent. Only that one holds their words."""
+    while earlier := repeated_by(commit):
+        commit = read(earlier)
+    return commit
+
+
+def with_words_of(first: Entry, repeat: Entry) -> Entry:
+    """A repeat as it reads with the words of its first playing. Both must be the same viewer's entries."""
+    kinds = {type(event) for event in repeat.events}
+    if PlayedAgain not in kinds or NotKept in kinds or not repeat.story:
+        return repeat
+    said = [line for line in first.story if type(first.events[line.event]) is Said]
+    events = (*repeat.events, *[first.events[line.event] for line in said])
+    lines = [Line(place, line.text) for place, line in enumerate(said, len(repeat.events))]
+    return replace(repeat, events=events, story=(*repeat.story, *lines))

@@ -217,8 +217,10 @@ def _tell_of_dispute(event: Event, names: Names) -> str | None:
             return f"That undoes the verdict on the challenge in #{challenge}, so it is open again."
         case ReplayBegan(commits, corrects=True, instead=instead):
             return f"#{commits[0]} is played again{', with another declaration' if instead else ''}."
-        case NotKept(commit):
+        case NotKept(commit, None):
             return f"What was played in #{commit} is no longer legal, and is not kept."
+        case NotKept(commit, spent) if spent:
+            return f"The {spent} spent in #{commit} no longer applies, and is given back."
         case ReplayEnded():
             return _replay_ended(event, names)
         case DifferenceSettled(how="applied"):
@@ -238,7 +240,7 @@ def _replay_ended(event: ReplayEnded, names: Names) -> str | None:
         reason = why_not_kept(event.stopped_at, event.why, names.get(event.combatant))
         ending = f"{reason} That step and all after it stay undone, and play goes on from here."
     elif event.corrects:
-        ending = "The correction is made, and all later play is repeated."
+        ending = "The correction is made, and later play is repeated."
     else:
         return None
     return " ".join([ending, *(figures_changed(names[who], figures) for who, figures in event.difference.items())])

@@ -154,7 +154,9 @@ def act_of(rules: Rules, table: T, past: Past, seq: int) -> Declared:
         raise Refusal(
             "too_far_back", f"A correction reaches {REACH:,} commits back at most. Rewind, or make a ruling instead."
         )
-    if act.is_secret or is_hidden(past.commit(standing)):
+    if is_hidden(past.commit(standing)):
+        raise Refusal("secret", f"#{seq} was done behind the screen, so it cannot be tried in other ways.")
+    if act.is_secret:
         raise Refusal("secret", f"#{seq} is a secret, so it cannot be tried in other ways. Pick a line of its result.")
     return _led_to(rules, table, past, act)
 

@@ -102,7 +102,7 @@ def repeat(play: P, envelope: CommandEnvelope) -> None:
     _give_leaves_again(play, item, ask)
     play.halts_at = _halt_before_change(rules, play.table, past)
     if isinstance(item.command, cmd.FreeCommand) and not (item.hidden or is_corrected(play.table, item)):
-        _repeat_if_it_fits(play, item)
+        _repeat_if_it_fits(play, item.seq, item.command)
     else:
         _decide_again(play, item, envelope.command, ask)
     if item.hidden and not play.hidden:
@@ -153,15 +153,15 @@ def _decide_again(play: P, item: Declared, command: cmd.Command, ask: Ask | None
         answers.answer(play, ask, command)
 
 
-def _repeat_if_it_fits(play: P, item: Declared) -> None:
+def _repeat_if_it_fits(play: P, seq: int, command: cmd.FreeCommand) -> None:
     """Nothing waited for a free command, so the replay goes on without one that the rules now refuse."""
     before, emitted = play.table, len(play.events)
     try:
-        answers.play_game(play, item.command)
+        answers.play_game(play, command)
     except Refusal:
         del play.events[emitted:]
         play.table = before
-        play.emit(NotKept(item.seq))
+        play.emit(NotKept(seq, command.spends))
 
 
 def _hand_back_again(play: P, item: Declared) -> None:

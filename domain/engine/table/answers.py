@@ -58,7 +58,7 @@ def play_game(play: P, command: cmd.Command, prompt: str = "") -> None:
         play.emit(ev.RollReleased())
         table = play.table
     if not isinstance(command, cmd.GmCommand | cmd.Upkeep):
-        if not table.scene.started:
+        if not (table.scene.started or command.before_start):
             raise Refusal("not_started", "The GM has not started the encounter.")
         if table.scene.ending and not command.after_end:
             raise Refusal("ended", "The encounter is over.")

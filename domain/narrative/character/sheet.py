@@ -78,7 +78,7 @@ class Sheet(Traits, frozen=True, kw_only=True, omit_defaults=True):
     criticals: Annotated[tuple[Critical, ...], Meta(max_length=MAX_CRITICALS)] = ()
     dead: bool = False
     recovered: bool = False
-    """They have made their check to recover strain, and have not taken a turn since."""
+    """They have made their check to recover strain, and no encounter has begun for them since."""
     modifiers: Annotated[tuple[LastingModifier, ...], Meta(max_length=MAX_EFFECTS)] = ()
     motivations: dict[Facet, Line] = {}
     hidden: bool = False

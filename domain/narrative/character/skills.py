@@ -22,6 +22,14 @@ OPPOSED_BY = {
     "deception": "vigilance",
     "negotiation": "negotiation",
 }
+"""The skills that one can argue with."""
+USUALLY_OPPOSED_BY = OPPOSED_BY | {
+    "stealth": "vigilance",
+    "skulduggery": "vigilance",
+    "perception": "stealth",
+    "vigilance": "stealth",
+}
+"""Any other skill is a contest, as a race is, and is opposed by itself."""
 
 
 def characteristic_of(traits: Traits, skill: str) -> Characteristic | None:

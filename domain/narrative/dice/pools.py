@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Play, Reason, Scoring
 from tiltyard.domain.narrative.character.figures import Training, training
-from tiltyard.domain.narrative.character.skills import OPPOSED_BY, title
+from tiltyard.domain.narrative.character.skills import USUALLY_OPPOSED_BY, title
 from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, WORTH, Net, assemble, net_of
 from tiltyard.domain.narrative.effects import effects_on, end_effect
 from tiltyard.domain.narrative.scene import S, Scene
@@ -44,6 +44,8 @@ class Plan(Struct, frozen=True):
     """The keys of the effects that it uses up."""
     bonus: int = 0
     """The damage that modifiers add to each hit."""
+    against: str = ""
+    """The skill that opposes it."""
 
 
 @lru_cache(maxsize=1024)
@@ -61,9 +63,13 @@ def difficulty(dice: int) -> list[Reason]:
     return [Reason("difficulty", dice, "difficulty", DIFFICULTIES[min(dice, 5)])] if dice else []
 
 
+def opposing_skill(skill: str, named: str | None) -> str:
+    return named or USUALLY_OPPOSED_BY.get(skill, skill)
+
+
 def opposition(opponent: Combatant, skill: str, against: str | None, stated: Characteristic | None) -> list[Reason]:
     """The dice with which the opponent resists a check of `skill`. They use `against`, or else the usual answer."""
-    theirs = against or OPPOSED_BY.get(skill, skill)
+    theirs = opposing_skill(skill, against)
     return list(dice_of(training(opponent, theirs, stated if theirs == skill else None), opponent.profile.name))
 
 
@@ -137,9 +143,9 @@ def throw_as_planned(play: Play[S], plan: Plan, target: str = "", earlier: Check
     pool = assemble(reasons)
     kept = _kept_faces(pool.letters, earlier) if earlier else [""] * len(pool.letters)
     dice = [LETTERS[letter] for letter, face in zip(pool.letters, kept, strict=True) if not face]
-    rolled = play.roll(
-        plan.combatant, dice, f"{title(plan.skill) or 'a bare pool'} ({plan.purpose})", Scoring(_worth_of)
-    )
+    what = title(plan.skill) or "a bare pool"
+    asked_as = what if plan.purpose == "free" else ""
+    rolled = play.roll(plan.combatant, dice, f"{what} ({plan.purpose})", Scoring(_worth_of), asked_as)
     fresh = iter([FACES[die][face - 1] for die, face in zip(dice, rolled.faces, strict=True)])
     faces = tuple([face or next(fresh) for face in kept])
     net, ride = net_of(pool, faces), play.game.rides.get(target)
@@ -157,6 +163,7 @@ def throw_as_planned(play: Play[S], plan: Plan, target: str = "", earlier: Check
         target,
         ride.vehicle.name if ride else "",
         typed=rolled.typed or (earlier is not None and earlier.typed),
+        against=plan.against,
     )
 
 

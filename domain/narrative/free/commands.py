@@ -44,6 +44,10 @@ class SpendSymbols(FreeCommand, frozen=True, tag="spend_symbols"):
     special: bool = False
     """Pay with a Triumph or Despair, though the other symbols would do."""
 
+    @property
+    def spends(self) -> str:
+        return "" if self.option == "done" else self.half
+
 
 class UpgradeDifficulty(FreeCommand, frozen=True, tag="upgrade_difficulty"):
     """The GM spends a story point against someone's next check, with no combatant of their own."""

@@ -26,6 +26,7 @@ AVERAGE = 2
 _STORY_POINT = Reason("story_point", 1, "upgrade", "Story point")
 _MEANT_FOR_ANY_CHECK = ("gm_ruling", "story_point")
 """During a fight, its other effects on a next check are kept for its own checks, so that no free roll sheds one."""
+_DOWN = {"wounds": "incapacitated by wounds", "strain": "incapacitated by strain", "dead": "dead"}
 
 
 def roll_dice(play: Play[C], command: RollDice) -> None:
@@ -34,6 +35,9 @@ def roll_dice(play: Play[C], command: RollDice) -> None:
     present = _known_to(game, behind_screen=is_private)
     roller = choose_roller(play, command.combatant, present, is_private)
     plan = _plan(game, present, roller, command, is_private, in_a_fight=play.table.under_way)
+    _check_able(present.get(roller), play.seat, command)
+    if command.target:
+        plan = replace(plan, against=pools.opposing_skill(command.skill or "", command.against))
     if command.story_point:
         require_own(play, roller, "a story point on their roll")
         if not pass_story_point(play, present[roller], "story_point"):
@@ -50,6 +54,7 @@ def weigh(game: Company, seat: str, command: RollDice, in_a_fight: bool) -> Plan
     is_private = command.private or command.combatant in game.hidden
     present = _known_to(game, behind_screen=is_private)
     roller = _named(present, command.combatant).profile.id if command.combatant else seat
+    _check_able(present.get(roller), seat, command)
     return _plan(game, present, roller, command, is_private, in_a_fight)
 
 
@@ -109,6 +114,16 @@ def _check_shape(command: RollDice, who: Combatant | None, is_private: bool) -> 
         raise Refusal("hidden", "Everyone sees the story points, so a private roll cannot spend one.")
     if command.story_point and who and "story_point" in who.effects:
         raise Refusal("one_story_point", f"{the(who.profile):'s} next check has that story point already.")
+
+
+def _check_able(who: Combatant | None, seat: str, command: RollDice) -> None:
+    """Whoever is down can still roll to get better. For anything else the GM decides, by rolling for them."""
+    if who is None or seat == GM or who.out not in _DOWN or command.skill is None:
+        return
+    if who.out == "dead" or command.skill != "resilience":
+        but = "" if who.out == "dead" else " but Resilience"
+        state = f"{the(who.profile):is} {_DOWN[who.out]}"
+        raise Refusal("incapacitated", f"{state}, and can roll no skill{but}. The GM can roll for them.")
 
 
 def _bears(effect: Effect, is_private: bool, in_a_fight: bool) -> bool:

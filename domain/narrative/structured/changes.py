@@ -18,6 +18,7 @@ from tiltyard.domain.engine.api import (
     edited,
 )
 from tiltyard.domain.narrative.attack import plan_attack
+from tiltyard.domain.narrative.character.skills import OPPOSED_BY
 from tiltyard.domain.narrative.dice.faces import FACES
 from tiltyard.domain.narrative.effects import protects
 from tiltyard.domain.narrative.structured import commands as cmd
@@ -26,7 +27,8 @@ from tiltyard.domain.narrative.structured.rules import attacks, rulings
 from tiltyard.domain.narrative.structured.rules.notes import WITH_STATE, with_notes
 from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.commit import Commit, flatten
-from tiltyard.events.narrative.checks import AttackWithdrawn, DieAdded
+from tiltyard.events.narrative.checks import AttackWithdrawn, CheckRolled, DieAdded
+from tiltyard.events.narrative.harm import RecoveryRenewed
 from tiltyard.events.narrative.structured.driving import VehicleAdded
 from tiltyard.events.table import EncounterReopened, NotesSealed
 
@@ -98,6 +100,21 @@ def _undone_arrivals_counted(case: Case, decide: Decide) -> Commit[Event]:
     return decide(replace(case, table=replace(case.table, scene=scene)))
 
 
+def _may_make_a_check(case: Case) -> bool:
+    sent = case.envelope.command
+    is_for_a_seat = getattr(sent, "command", None) is not None
+    return isinstance(sent, cmd.Check | Ruling) or is_for_a_seat or case.table.scene.held is not None
+
+
+def _opposed_by_the_same_skill(case: Case, decide: Decide) -> Commit[Event]:
+    def decide_then(play: P, command: Command) -> None:
+        if isinstance(command, cmd.Check | cmd.Improvise) and command.target and not command.against:
+            command = replace(command, against=OPPOSED_BY.get(command.skill, command.skill))
+        case.rules.decide(play, command)
+
+    return decide(replace(case, rules=dataclasses.replace(case.rules, decide=decide_then)))
+
+
 CHANGES: tuple[Change, ...] = (
     Replaced(
         version=2, rule="who may read the notes on a GM's combatant", bears_on=lambda _: True, formerly=_notes_in_sheets
@@ -121,4 +138,12 @@ CHANGES: tuple[Change, ...] = (
         formerly=_undone_arrivals_counted,
     ),
     Added(version=2, rule="whether a vehicle is the party's", fields={VehicleAdded: ("party",)}),
+    Added(version=2, rule="who has a check to recover strain after an encounter", events=(RecoveryRenewed,)),
+    Added(version=2, rule="whether a check names the skill that opposes it", fields={CheckRolled: ("against",)}),
+    Replaced(
+        version=2,
+        rule="which skill opposes a check that names none",
+        bears_on=_may_make_a_check,
+        formerly=_opposed_by_the_same_skill,
+    ),
 )

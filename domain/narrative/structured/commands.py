@@ -171,6 +171,7 @@ class SpendStoryPoint(Declaration, frozen=True, tag="story_point"):
 
 class Recover(Declaration, frozen=True, tag="recover"):
     after_end = True
+    before_start = True
 
     skill: Literal["cool", "discipline"] | None = None
     """Left out: the better."""

@@ -103,6 +103,7 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     checks.FreeSymbolsSpent: _unchanged,
     harm.Healed: lambda g, e: _person(g, e.combatant, **{e.track: e.total}),
     harm.MinionsCounted: lambda g, e: _person(g, e.combatant, standing=e.standing),
+    harm.RecoveryRenewed: lambda g, e: _person(g, e.combatant, recovered=False),
     harm.CameTo: lambda g, e: _person(g, e.combatant, out=""),
     harm.CriticalSuffered: lambda g, e: _person(
         g, e.combatant, injuries={**g.who(e.combatant).injuries, e.key: e.injury}

@@ -15,7 +15,7 @@ from tiltyard.domain.narrative.structured.evolve import EVENTS, evolve
 from tiltyard.domain.narrative.structured.prompts import asks
 from tiltyard.domain.narrative.structured.prompts.details import SpendDetail, TurnDetail
 from tiltyard.domain.narrative.structured.prompts.reference import REFERENCE
-from tiltyard.domain.narrative.structured.rules import driving, notes, roster
+from tiltyard.domain.narrative.structured.rules import checks, driving, notes, roster
 from tiltyard.domain.narrative.structured.setup import StructuredSetup
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.structured.text import terminal
@@ -41,6 +41,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     kinds=asks.KINDS,
     blank=Game(),
     create=roster.create,
+    start=checks.renew_recovery,
     decide=decide.decide,
     due=decide.due,
     step=decide.step,

@@ -30,7 +30,7 @@ class Reading(Struct, frozen=True):
     """The numbers of extra successes at which something more is gained. Below 0, of successes short."""
 
 
-def _divisor(options: Options, pool: Pool, other: Pool) -> int:
+def divisor_of(options: Options, pool: Pool, other: Pool) -> int:
     halved = pool.kind == "unskilled" or (pool.kind == "stat" and other.kind == "skill")
     return options.unskilled_factor if halved else 1
 
@@ -49,7 +49,7 @@ def chance(options: Options, reading: Reading, pools: Mapping[str, Pool]) -> int
     if not reading.against:
         return odds.standard(pool, obstacle_of(options, reading, pool)[0])
     other = pools[reading.against]
-    return odds.versus(pool, other, (_divisor(options, pool, other), _divisor(options, other, pool)), reading.needs)
+    return odds.versus(pool, other, (divisor_of(options, pool, other), divisor_of(options, other, pool)), reading.needs)
 
 
 def read(options: Options, reading: Reading, rolls: Mapping[str, Roll]) -> Outcome:
@@ -61,7 +61,7 @@ def read(options: Options, reading: Reading, rolls: Mapping[str, Roll]) -> Outco
         likely = odds.standard(pool, obstacle)
         return Outcome(roll, roll.successes, obstacle, over >= 0, likely, max(over, 0), None, reasons)
     other = rolls[reading.against]
-    divisors = _divisor(options, pool, other.pool), _divisor(options, other.pool, pool)
+    divisors = divisor_of(options, pool, other.pool), divisor_of(options, other.pool, pool)
     total = odds.total_of(roll.successes, odds.penalty_of(pool), divisors[0])
     theirs = odds.total_of(other.successes, odds.penalty_of(other.pool), divisors[1])
     passed = total - theirs >= reading.needs

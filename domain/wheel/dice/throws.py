@@ -35,8 +35,9 @@ def _scoring(options: Options, pool: Pool, open_ended: bool = False) -> Scoring:
     return Scoring(of_face, open_ended)
 
 
-def roll_pool(play: Play[C], pool: Pool, why: str) -> Roll:
-    thrown = play.roll(pool.combatant, (DIE,) * pool.size, why, _scoring(play.game.options, pool, bool(pool.opens)))
+def roll_pool(play: Play[C], pool: Pool, why: str, asked_as: str = "") -> Roll:
+    scoring = _scoring(play.game.options, pool, bool(pool.opens))
+    thrown = play.roll(pool.combatant, (DIE,) * pool.size, why, scoring, asked_as)
     won = sum([face >= pool.needs for face in thrown.faces])
     roll = Roll(pool, thrown.faces, won, (), pool.size - won, thrown.typed)
     return throw_open_ended(play, roll, thrown.faces, pool.opens, why)

@@ -9,10 +9,12 @@ from tiltyard.domain.engine.api import Reason, Refusal
 from tiltyard.domain.wheel import artha
 from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.character.abilities import known_ability
-from tiltyard.domain.wheel.checks import help_and_related
+from tiltyard.domain.wheel.checks import related_dice
 from tiltyard.domain.wheel.commands import RollDice
 from tiltyard.domain.wheel.dice import pools, readings
 from tiltyard.domain.wheel.dice.readings import Reading
+from tiltyard.domain.wheel.free import sides
+from tiltyard.domain.wheel.free.text import divided_words
 from tiltyard.domain.wheel.roster import known_fighter
 from tiltyard.domain.wheel.state import Conflict
 from tiltyard.events.wheel.characters import Artha, Modifier
@@ -31,6 +33,8 @@ class Plan(Struct, frozen=True):
     """With the pool's penalties, and doubled if it is unskilled."""
     odds: int | None
     """In percent."""
+    notes: tuple[str, ...] = ()
+    """What the dice do not show: that a side is down, or that its successes are halved."""
 
 
 def reading_of(obstacle: int | None, is_versus: bool) -> Reading | None:
@@ -43,19 +47,31 @@ def boost_of(command: RollDice) -> Artha:
     return Artha(persona=command.persona, deeds=int(command.deeds))
 
 
-def plan(conflict: Conflict, who: str, command: RollDice) -> Plan:
+def plan(conflict: Conflict, seat: str, who: str, command: RollDice) -> Plan:
     """`who` is a character, or a seat that has none."""
     _check_shape(conflict, who, command)
+    sides.check_able(conflict, seat, who, command.ability)
     conflict = _with_modifiers_that_bear(conflict, command.private)
     pool = _own_pool(conflict, who, command)
     _check_artha(conflict, pool, command)
     pool = artha.boosted(conflict.options, pool, boost_of(command))
     other = _opposing_pool(conflict, who, command) if command.target else None
     reading = reading_of(command.ob, other is not None)
+    notes = _notes(conflict, pool, other)
     if reading is None:
-        return Plan(pool, None, None, None)
+        return Plan(pool, None, None, None, notes)
     odds = readings.chance(conflict.options, reading, {OWN: pool, OTHER: other or pool})
-    return Plan(pool, other, None if other else readings.obstacle_of(conflict.options, reading, pool)[0], odds)
+    obstacle = None if other else readings.obstacle_of(conflict.options, reading, pool)[0]
+    return Plan(pool, other, obstacle, odds, notes)
+
+
+def _notes(conflict: Conflict, pool: Pool, other: Pool | None) -> tuple[str, ...]:
+    rollers = [each.combatant for each in (pool, other) if each and each.ability]
+    notes = [f"{down}." for who in rollers if (down := sides.down_words(conflict, who))]
+    for own, theirs in ((pool, other), (other, pool)) if other else ():
+        if (divisor := readings.divisor_of(conflict.options, own, theirs)) > 1:
+            notes.append(f"{conflict.name(own.combatant)}'s successes are {divided_words(own, divisor)}.")
+    return tuple(notes)
 
 
 def _check_shape(conflict: Conflict, who: str, command: RollDice) -> None:
@@ -64,8 +80,10 @@ def _check_shape(conflict: Conflict, who: str, command: RollDice) -> None:
         ((command.pool is None) == (command.ability is None), 'Give either a `pool`, as "B4", or an `ability`.'),
         (command.target and command.ob is not None, "A versus test has no `ob`: the target's roll is the obstacle."),
         (command.against and not command.target, "`against` is the ability of an opponent: name them in `target`."),
-        (command.target and not (command.against or command.ability), "Name the target's ability in `against`."),
-        (command.pool and (command.helpers or command.related), "A bare pool takes its extra dice in `dice`."),
+        (
+            command.pool and (command.helpers or command.helping or command.related),
+            "A bare pool takes its extra dice in `dice`.",
+        ),
         (
             command.unskilled and command.ability not in ratings.STATS,
             "An unskilled roll's `ability` is a stat.",
@@ -118,8 +136,9 @@ def _own_pool(conflict: Conflict, who: str, command: RollDice) -> Pool:
         pool = replace(pool, penalties=_penalties_for_any_test(conflict, who))
     else:
         ability = known_ability(options, conflict.profiles[who], command.ability or "")
-        given = help_and_related(conflict, who, ability, command.helpers, command.related)
-        pool = pools.pool_of(conflict, who, ability, [*given, extra])
+        given = sides.help_given(conflict, who, ability, command)
+        related = related_dice(conflict, who, ability, command.related)
+        pool = pools.pool_of(conflict, who, ability, [*given, *related, extra])
         pool = replace(pool, kind="unskilled") if command.unskilled else pool
     return replace(pool, opens=options.open_on) if command.open_ended else pool
 
@@ -142,9 +161,9 @@ def _opposing_pool(conflict: Conflict, who: str, command: RollDice) -> Pool:
     target = known_fighter(conflict, command.target or "")
     if target == who:
         raise Refusal("own_target", f"{conflict.name(who)} must roll against someone else.")
-    ability = known_ability(conflict.options, conflict.profiles[target], command.against or command.ability or "")
-    return pools.pool_of(conflict, target, ability)
+    ability = command.against or sides.usual_answer(conflict, who, command.ability, target)
+    return pools.pool_of(conflict, target, known_ability(conflict.options, conflict.profiles[target], ability))
 
 
 def weigh(conflict: Conflict, seat: str, command: RollDice) -> Plan:
-    return plan(conflict, known_fighter(conflict, command.combatant) if command.combatant else seat, command)
+    return plan(conflict, seat, known_fighter(conflict, command.combatant) if command.combatant else seat, command)

@@ -35,12 +35,12 @@ class ArthaOffer(Struct, frozen=True):
 def roll_dice(play: Play[C], command: RollDice) -> None:
     before = play.game
     who = choose_roller(play, command.combatant, before.fighters, command.private)
-    plan = plans.plan(before, who, command)
+    plan = plans.plan(before, play.seat, who, command)
     if command.persona or command.deeds:
         require_own(play, who, "their artha")
         artha.spend(play, who, plans.boost_of(command))
-    own = roll_pool(play, plan.pool, _purpose(plan.pool))
-    other = roll_pool(play, plan.against, _purpose(plan.against)) if plan.against else None
+    own = _throw(play, plan.pool, plan.against, plan.obstacle)
+    other = _throw(play, plan.against, plan.pool) if plan.against else None
     rolled = ev.LeftOpen(before.free_rolls_made + 1, before.exchange, own, other, command.ob)
     outcome = _outcome(before, rolled)
     play.emit(ev.FreeTestRolled(who, outcome) if outcome else ev.FreePoolRolled(who, own))
@@ -74,9 +74,19 @@ def offers(conflict: Conflict) -> dict[str, ArthaOffer]:
     return {who: offer for who, rolled in conflict.free_rolls.items() if (offer := _offer(conflict, rolled))}
 
 
+def _throw(play: Play[C], pool: Pool, other: Pool | None, obstacle: int | None = None) -> Roll:
+    asked_as = rolled_with(pool)
+    if other:
+        opponent = play.table.house.names.get(other.combatant, "the GM")
+        asked_as += f" against {opponent}'s {rolled_with(other)}"
+    elif obstacle is not None:
+        asked_as += f" at Ob {obstacle}"
+    return roll_pool(play, pool, _purpose(pool), asked_as)
+
+
 def _purpose(pool: Pool) -> str:
     """It tells the roll from any of the fight's own, so that a replay gives neither the other's faces."""
-    return f"{rolled_with(pool)}, out of turn"
+    return f"{rolled_with(pool)} (free roll)"
 
 
 def _outcome(conflict: Conflict, rolled: ev.LeftOpen) -> Outcome | None:

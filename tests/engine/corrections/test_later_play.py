@@ -37,7 +37,7 @@ def test_a_correction_that_tells_only_later_says_so():
     change = "Later play changes, starting with this: Vex takes 3 wounds from Boss's Pistol (3 of 12)."
     assert (outcome.same, outcome.afterwards) == (True, Afterwards(False, change))
     scene.gm("play_again", commit=line, correction=soak("vex", 4))
-    assert scene.story()[-1].endswith("all later play is repeated. For Vex, that makes wounds −2.")
+    assert scene.story()[-1].endswith("later play is repeated. For Vex, that makes wounds −2.")
     assert_verifies(scene)
 
 

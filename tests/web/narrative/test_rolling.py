@@ -60,10 +60,11 @@ def test_a_roll_at_the_party_s_table_is_spent_and_can_be_checked(club):
     gm.choose("Who rolls", "Lurker")
     gm.choose("Another skill", "Stealth")
     gm.choose("Opposed by", "Vex")
+    expect(gm.field("Their skill").locator("option:checked")).to_have_text("Vigilance")
     gm.choose("Their skill", "Perception")
     gm.look("narrative-roll-gm")
     gm.finish("Roll Stealth")
-    gm.reads("Lurker tries Stealth against Vex")
+    gm.reads("Lurker tries Stealth against Vex's Perception")
     phone.reads("The GM does something behind the screen.")
     assert not [frame for frame in phone.frames if "urker" in frame]
 
@@ -83,3 +84,24 @@ def test_the_editor_makes_a_table_with_no_foe_and_a_fight_is_one_tap_away(club, 
     gm.look("narrative-party-gm-phone")
     gm.tap("Start a fight")
     gm.button("Lead them on").wait_for()
+
+
+def test_strain_is_recovered_at_the_party_s_table_and_the_collapsed_are_told_what_they_can_roll(club):
+    people = [crew("mara", strain=4), crew("vex", skills=SKILLS, strain=14)]
+    seats = club.create({"name": "The cantina", "rules": "structured", "combatants": people})
+    gm, phone = club.laptop(seats["gm"]), club.phone(seats["vex"])
+    phone.tap(re.compile("^Ranged Light"))
+    phone.sees("Vex is incapacitated by strain, and can roll no skill but Resilience.")
+    phone.look("narrative-down-phone")
+    phone.page.keyboard.press("Escape")
+    phone.look("narrative-rest-phone")
+    phone.tap("Recover Vex's strain")
+    gm.reads("Vex rolls Cool for recovery")
+    expect(phone.button("Recover Vex's strain")).to_have_count(0)
+    gm.look("narrative-rest-gm")
+    gm.tap("Everyone recovers strain")
+    gm.reads("Mara rolls Cool for recovery")
+    expect(gm.button("Everyone recovers strain")).to_have_count(0)
+    gm.tap("Rulings")
+    gm.sees("Environment")
+    expect(gm.button(re.compile("^Change the scene"))).to_have_count(0)

@@ -79,7 +79,7 @@ def set_the_scene(evening):
     gm.tap("Add opposition")
     gm.fill("Name", "Thugs")
     gm.tap("Minion", "More Minions", "Add weapon")
-    gm.choose("Add a skill", "Ranged light")
+    gm.choose("Add a skill", "Ranged Light")
     gm.look("structured-sheet-laptop")
     gm.finish("Done")
     gm.tap("Add opposition")

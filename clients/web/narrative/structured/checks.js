@@ -1,7 +1,7 @@
 // Choosing a check: its target and manner, then its pool with sources and odds, then the roll.
 /** @import { Child, Command, Commands, Dice, Doc, Modifier, Table, TurnPrompt } from "./types.js" */
 import { Answer, bind, button, form, h, icon, notice, openSheet, percent } from "../../kit.js";
-import { segmented, selectField, submitButton, words } from "../../kit.js";
+import { segmented, selectField, submitButton, skillName, skillOptions, words } from "../../kit.js";
 import { weighed } from "../dice.js";
 import { modifierFields, skillsOf } from "../forms.js";
 import { named, sideOf, standing, talentsOf } from "./people.js";
@@ -55,7 +55,7 @@ function approaches(table, prompt, target) {
   return Object.keys(table.view.game.reference.opposed_by).map((skill) => ({
     command: { type: "argue", combatant, target, skill },
     ...ready.find(({ command }) => command.skill === skill),
-    label: words(skill),
+    label: skillName(skill),
   }));
 }
 
@@ -102,7 +102,7 @@ export function skillCheck(table, combatant, draft) {
   const skills = [...new Set([...Object.keys(pools), ...Object.keys(sheet.skill_characteristics), ...listed])];
   const others = standing(table, combatant);
   const { skill = skills[0], difficulty = reference.fields.Check.difficulty.default } = draft;
-  const { against = reference.opposed_by[skill] ?? skill } = draft;
+  const { against = reference.usually_opposed_by[skill] ?? skill } = draft;
   const opponent = others.includes(draft.opponent) ? draft.opponent : "";
   /** @type {[number, string][]} */
   const difficulties = reference.difficulties.map((name, dice) => [dice, `${name} (${dice})`]);
@@ -111,14 +111,14 @@ export function skillCheck(table, combatant, draft) {
     selectField(
       "Skill",
       { value: skill, set: (to) => Object.assign(draft, { skill: to, against: undefined }) },
-      skills,
+      skillOptions(skills),
     ),
     selectField("Opposed by", { value: opponent, set: (to) => (draft.opponent = to) }, [
       ["", "Nobody"],
       ...named(table, others),
     ]),
     opponent
-      ? selectField("Their skill", bind(draft, "against", against), [...new Set([...listed, against])])
+      ? selectField("Their skill", bind(draft, "against", against), skillOptions([...new Set([...listed, against])]))
       : selectField("Difficulty", bind(draft, "difficulty", difficulty), difficulties),
   );
   return [fields, { combatant, skill, ...(opponent ? { target: opponent, against } : { difficulty }) }];
@@ -154,7 +154,7 @@ function choosing(table, prompt, draft) {
   if (type === "stunt") return [[tabs], stunt];
   if (type === "check") {
     const [fields, check] = skillCheck(table, prompt.combatant, draft);
-    return [[tabs, fields], { label: words(check.skill), command: { type, ...check } }];
+    return [[tabs, fields], { label: skillName(check.skill), command: { type, ...check } }];
   }
   const [fields, way] = against(table, prompt, draft, type);
   return [[tabs, fields], way];

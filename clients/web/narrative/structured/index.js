@@ -16,22 +16,23 @@ const IN_BOLD = new Set([
   "MotivationUncovered",
 ]);
 
-/** Once it is over: catching one's breath, and for the GM what it turns into. @param {Table} table @returns {Child} */
+/** Between encounters: catching one's breath, and for the GM what one that is over turns into. @param {Table} table @returns {Child} */
 function afterwards(table) {
   const { combatants } = table.view.game;
-  const at = "recovery";
+  const [at, isOver] = ["recovery", table.view.status === "ended"];
   const strained = (table.gm ? Object.keys(table.view.names) : own(table)).filter((id) => combatants[id].may_recover);
   const offers = table.gm
     ? [
         strained.length > 0 && button("Everyone recovers strain", () => table.send({ type: "recover_all" }, { at })),
-        button("Change the scene", () => table.use(changeKind(table)), { icon: "swap" }),
+        isOver && button("Change the scene", () => table.use(changeKind(table)), { icon: "swap" }),
       ]
     : strained.map((combatant) =>
         button(`Recover ${table.name(combatant)}'s strain`, () => table.send({ type: "recover", combatant }, { at }), {
           icon: "dice",
         }),
       );
-  return offers.length > 0 && card({ title: "Afterwards" }, h("div.choices", offers), table.refusal(at));
+  const title = isOver ? "Afterwards" : "A moment's rest";
+  return offers.some(Boolean) && card({ title }, h("div.choices", offers), table.refusal(at));
 }
 
 /** @param {Table} table @returns {Child} */
@@ -63,7 +64,7 @@ export default {
           : turnCard(table, /** @type {TurnPrompt} */ (prompt)),
       ),
       mend && h("div", mend),
-      table.view.status === "ended" && !table.view.next && afterwards(table),
+      ["ended", "waiting"].includes(table.view.status) && !table.view.next && afterwards(table),
     ];
   },
 

@@ -33,7 +33,8 @@ const ITEM_LABELS = { aim: "Called shot at (optional)", mount: "The animal" };
 
 /** "2 strain", or for a rival "2 wounds". @param {Table} table @param {string} combatant @param {number} amount */
 export function strainPrice(table, combatant, amount) {
-  return `${amount} ${table.view.game.combatants[combatant].strain_track}`;
+  const track = table.view.game.combatants[combatant].strain_track;
+  return `${amount} ${amount === 1 && track === "wounds" ? "wound" : track}`;
 }
 
 /** What `item` can name, or nothing where it is free text.

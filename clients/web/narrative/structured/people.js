@@ -11,6 +11,7 @@ import {
   selectField,
   textField,
   upkeepButtons,
+  skillName,
   words,
 } from "../../kit.js";
 import { pool } from "../dice.js";
@@ -123,7 +124,7 @@ function weaponLine(card, { name, skill, damage, critical, range, qualities = []
   const use = card.uses[name] ?? {};
   const state = [card.held.includes(name) && "in hand", use.empty && "empty", use.damaged && "damaged"].filter(Boolean);
   const figures = [
-    words(skill),
+    skillName(skill),
     `damage ${damage}`,
     critical && `critical ${critical}`,
     `${range} range`,
@@ -181,7 +182,9 @@ function openCombatant(scene, id) {
     const figures = Object.entries(sheet.characteristics).map(([name, rating]) =>
       h("div", h("dt", words(name)), h("dd", rating)),
     );
-    const skills = Object.entries(card.pools).map(([skill, letters]) => h("li.spread", words(skill), pool(letters)));
+    const skills = Object.entries(card.pools).map(([skill, letters]) =>
+      h("li.spread", skillName(skill), pool(letters)),
+    );
     const texts = /** @type {[string, string][]} */ ([
       ["Talents", sheet.talents.join(", ")],
       ["Gear", sheet.gear.join(", ")],

@@ -162,7 +162,7 @@ function sceneTools(table) {
       Object.keys(environment).map((name) => [name, name]),
       { type: "clear_environment" },
     ),
-    changeKind(table),
+    !table.view.party_table && changeKind(table),
     {
       label: "Add vehicles",
       icon: "plus",
@@ -279,7 +279,9 @@ function combatantTools(table, combatant) {
       },
     ),
     missingDie(table, combatant),
-    card.may_get_second_slot && plain("Give a second slot", "bolt", "From the next round.", "second_slot"),
+    card.may_get_second_slot &&
+      !table.view.party_table &&
+      plain("Give a second slot", "bolt", "From the next round.", "second_slot"),
     plain("Remove", "trash", "They leave. Nobody else loses a turn.", "remove_combatant"),
   ];
 }

@@ -310,6 +310,7 @@ export interface Events {
     second_weapon?: string;
     auto_fire?: boolean;
     modifiers?: Modifier[];
+    against?: string;
   };
   CombatantJoined: { type: "CombatantJoined"; combatant: string; state: Combatant; hidden?: boolean };
   CombatantLeft: { type: "CombatantLeft"; combatant: string };
@@ -402,6 +403,7 @@ export interface Events {
   };
   Mounted: { type: "Mounted"; combatant: string; name: string; vehicle?: string; drives?: boolean };
   Moved: { type: "Moved"; combatant: string; to: [number, number] };
+  RecoveryRenewed: { type: "RecoveryRenewed"; combatant: string };
   ResolveShifted: { type: "ResolveShifted"; combatant: string; compromising: boolean; total: number; threshold: number };
   RoundStarted: { type: "RoundStarted"; round: number };
   SceneModifierAdded: { type: "SceneModifierAdded"; modifier: Modifier };
@@ -585,6 +587,7 @@ export type Reason = { rule: string; amount?: number; of?: string; note?: string
 export type Reference = {
   skills: Record<string, "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower">;
   opposed_by: Record<string, string>;
+  usually_opposed_by: Record<string, string>;
   dice: Record<string, string>;
   maneuvers: Record<string, ManeuverForm>;
   adjustable: Record<string, string[]>;

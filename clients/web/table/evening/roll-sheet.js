@@ -4,7 +4,7 @@
 import { Answer } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
 import { bind, form, selectField, submitButton, textField, toggle } from "../../kit/fields.js";
-import { fold, notice, words } from "../../kit/parts.js";
+import { fold, notice, skillName } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 
 const AT = "free-roll";
@@ -15,7 +15,7 @@ export const ownCharacters = ({ view, seat }) =>
     .filter((id) => view.control[id] === seat)
     .sort((one, other) => Number(other === seat) - Number(one === seat));
 
-const labelOf = (/** @type {string} */ ability) => (ability ? words(ability) : "Bare pool");
+const labelOf = (/** @type {string} */ ability) => (ability ? skillName(ability) : "Bare pool");
 
 /** @param {{ key: string, dice?: Child }} ability @param {() => unknown} onclick */
 export function abilityButton({ key, dice }, onclick) {
@@ -34,7 +34,8 @@ export function openRollSheet(table, roller, ability) {
 
   /** @param {string} key */
   function pick(key) {
-    draft.ability = key;
+    // What suited the last ability may not suit this one.
+    Object.assign(draft, { ability: key, against: undefined, helping: undefined });
     hasPicked = true;
   }
 
@@ -74,7 +75,7 @@ export function openRollSheet(table, roller, ability) {
       roll,
       who,
       combatant && selectField("What is rolled", { value: draft.ability, set: pick }, options, { bare: true }),
-      roller.fields(table, draft),
+      roller.fields(table, draft, answer.value),
       fold("More", roller.extras(table, draft), textField("What for", bind(draft, "text", ""), { maxlength: 2000 })),
       h(
         "div.foot.stack.tight",
@@ -85,7 +86,7 @@ export function openRollSheet(table, roller, ability) {
               h("div.free-pool", { "aria-busy": answer.busy }, answer.value && roller.weighed(table, answer.value)),
               table.refusal(AT),
             ],
-        submitButton(`Roll ${draft.ability ? words(draft.ability) : "the pool"}`, { disabled: table.busy(AT) }),
+        submitButton(`Roll ${draft.ability ? skillName(draft.ability) : "the pool"}`, { disabled: table.busy(AT) }),
       ),
     );
   }
@@ -95,7 +96,7 @@ export function openRollSheet(table, roller, ability) {
 /** @param {ReturnType<Roller["abilities"]>} abilities @param {(key: string) => unknown} pick */
 function abilityPicker(abilities, pick) {
   /** @type {[string, string][]} */
-  const others = abilities.filter(({ usual }) => !usual).map(({ key }) => [key, words(key)]);
+  const others = abilities.filter(({ usual }) => !usual).map(({ key }) => [key, skillName(key)]);
   return h(
     "div.abilities",
     { role: "group", "aria-label": "What is rolled" },

@@ -26,6 +26,15 @@ export function storyLine(scene, entry, event, text) {
   return drawn === undefined ? h("p", text) : drawn;
 }
 
+/** The entry that holds this one's words. A repeat has none of its own, so that one erasure removes them everywhere.
+ * @param {Scene} scene @param {Entry} entry @returns {Entry} */
+export function firstPlayedAs(scene, entry) {
+  const repeated = entry.events.find((event) => event.type === "PlayedAgain");
+  const isKept = repeated && !entry.events.some(({ type }) => type === "NotKept");
+  const earlier = isKept && scene.entries.findLast(({ seq }) => seq === repeated.commit);
+  return earlier ? firstPlayedAs(scene, earlier) : entry;
+}
+
 /** @param {Scene} scene @param {Entry} entry */
 function marks(scene, entry) {
   const { disputes, repeats } = scene.view;
@@ -62,6 +71,8 @@ export function entryItem(scene, entry, { why, current } = {}) {
     const onclick = why && (() => String(getSelection()) || why(entry, place));
     return drawn && h("div.told", { class: why && "tappable", onclick }, drawn);
   };
+  const first = firstPlayedAs(scene, entry);
+  const said = first !== entry && first.events.find(({ type }) => type === "Said");
   return h(
     "li.entry",
     {
@@ -69,7 +80,7 @@ export function entryItem(scene, entry, { why, current } = {}) {
       "data-seq": entry.seq,
       class: [aside && "aside", ruling && "ruling", undone && "undone", current && "current"],
     },
-    h("div.grow", entry.story.map(line), marks(scene, entry)),
+    h("div.grow", entry.story.map(line), said && storyLine(scene, first, said, ""), marks(scene, entry)),
     why &&
       iconButton("why", `Why? Line ${entry.seq}`, () => why(entry), {
         kind: "quiet small",

@@ -10,7 +10,7 @@ import { openSheet } from "../../kit/sheets.js";
 import { lineLink } from "../../links.js";
 import { openRewind } from "../rulings/rewind.js";
 import { openCorrection } from "../rulings/tool.js";
-import { isPlay, summaryOf } from "./entries.js";
+import { firstPlayedAs, isPlay, summaryOf } from "./entries.js";
 
 /** @param {Session} table @param {Entry} entry @param {number} [tapped] The place of the event whose line was tapped. */
 export function openWhy(table, entry, tapped) {
@@ -25,7 +25,8 @@ export function openWhy(table, entry, tapped) {
 /** @param {Session} table @param {Entry} entry @param {string} [viewer] @param {number} [tapped] */
 export function lineActions(table, entry, viewer = table.seat, tapped) {
   const { seq } = entry;
-  const said = entry.events.filter((event) => event.type === "Said").find(({ text }) => text);
+  const first = firstPlayedAs(table, entry);
+  const said = first.events.filter((event) => event.type === "Said").find(({ text }) => text);
   const played = isPlay(entry);
   /** @param {string} label @param {string} icon @param {() => unknown} act */
   const action = (label, icon, act) => button(label, act, { kind: "small", icon });
@@ -40,13 +41,13 @@ export function lineActions(table, entry, viewer = table.seat, tapped) {
   return [
     action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, viewer, table.campaign))),
     !table.covered && action("See the moment", "eye", () => table.replay(seq)),
-    counts && seq > 1 && action("Try a correction", "scales", correct),
+    counts && seq > 1 && !entry.hidden && action("Try a correction", "scales", correct),
     table.live && counts && action("Challenge", "flag", () => table.use(challengeTool(entry))),
     table.gm && played && seq > 1 && action("Rewind to before", "undo", rewind),
     said &&
       !table.covered &&
       (table.gm || said.seat === table.seat) &&
-      action("Erase the words", "trash", () => table.use(eraseTool(seq))),
+      action("Erase the words", "trash", () => table.use(eraseTool(first.seq))),
   ];
 }
 

@@ -42,9 +42,10 @@ export const ADJUST = {
   initial: (table, who) => ({ was: standing(table, who), now: standing(table, who) }),
   form({ now }, table, who) {
     const { stances, fields } = table.view.game.reference;
+    const inAFight = !table.view.party_table;
     return [
       steppers(now.wounds),
-      segmented("Stance", bind(now, "stance"), stances),
+      inAFight && segmented("Stance", bind(now, "stance"), stances),
       Object.keys(now.advantage).map((foe) =>
         segmented(`Advantage against ${table.name(foe)}`, bind(now.advantage, foe), choicesOf(fields.Adjust.advantage)),
       ),
@@ -55,14 +56,15 @@ export const ADJUST = {
       ),
       h(
         "div",
-        fold(
-          "Hesitation and Locks",
-          line(
-            stepper("Hesitating", bind(now, "hesitating"), fields.Adjust.hesitating),
-            stepper("Actions lost", bind(now, "lost_actions"), fields.Adjust.lost_actions),
+        inAFight &&
+          fold(
+            "Hesitation and Locks",
+            line(
+              stepper("Hesitating", bind(now, "hesitating"), fields.Adjust.hesitating),
+              stepper("Actions lost", bind(now, "lost_actions"), fields.Adjust.lost_actions),
+            ),
+            steppers(now.locks, fields.Adjust.locks, (foe) => `Locked by ${table.name(foe)}`),
           ),
-          steppers(now.locks, fields.Adjust.locks, (foe) => `Locked by ${table.name(foe)}`),
-        ),
         Object.keys(now.armor).length > 0 && fold("Armor dice lost", steppers(now.armor, fields.ArmorEntry.lost)),
         fold("Artha", steppers(now.artha, fields.Artha.fate)),
       ),
@@ -132,8 +134,8 @@ function openPairing(table) {
 
 /** Where there is a choice of foes. @param {Table} table */
 export function pairingButton(table) {
-  const { ending, game } = table.view;
-  const choice = !ending && Object.keys(game.fighters).length > 2 && !game.volley;
+  const { ending, game, party_table } = table.view;
+  const choice = !ending && !party_table && Object.keys(game.fighters).length > 2 && !game.volley;
   return (
     choice &&
     h(
@@ -150,5 +152,8 @@ const IMPROVISE_FOR_ACTION = {
 };
 
 /** @param {Table} table @param {string} [combatant] */
-export const tools = (table, combatant) =>
-  asTools(table, [IMPROVISE_FOR_ACTION, MODIFY, ADJUST, PAIR, LIFT, RESTAT, REARM, RECOVER, REMOVE], combatant);
+export function tools(table, combatant) {
+  // A test that is called for waits for the fight to start, so the party's table has Roll instead.
+  const first = table.view.party_table ? [MODIFY, ADJUST] : [IMPROVISE_FOR_ACTION, MODIFY, ADJUST, PAIR];
+  return asTools(table, [...first, LIFT, RESTAT, REARM, RECOVER, REMOVE], combatant);
+}

@@ -141,6 +141,7 @@ export interface Commands {
     combatant?: string | null;
     dice?: number;
     helpers?: string[];
+    helping?: Record<string, string>;
     related?: string[];
     unskilled?: boolean;
     open_ended?: boolean;
@@ -475,7 +476,7 @@ export type Pattern = {
   hands: 1 | 2;
 };
 export type Pick = { id: string; label: string; odds?: number | null };
-export type Plan = { pool: Pool; against: Pool | null; obstacle: number | null; odds: number | null };
+export type Plan = { pool: Pool; against: Pool | null; obstacle: number | null; odds: number | null; notes: string[] };
 export type Pool = {
   combatant: string;
   ability: string;

@@ -1,7 +1,7 @@
 // A sheet's weapons, armor and shield. Each may be a known name alone, or an entry with values of its own.
 /** @import { Armor, Child, Doc, Profile, Reference } from "../types.js" */
 import { bind, button, choicesOf, fold, h, iconButton, limitsOf, numberField, selectField } from "../../kit.js";
-import { textField, toggle, words } from "../../kit.js";
+import { textField, toggle, skillName } from "../../kit.js";
 import { line } from "../fields.js";
 
 /** What a fighter wears, with like pieces as one. @param {Reference} reference @param {Record<string, Armor>} worn @returns {Doc} */
@@ -90,7 +90,7 @@ function weapon(reference, sheet, place, profile) {
         [
           place ? "Carried" : "In hand",
           worked.ims && `IMS ${worked.ims.join("/")}`,
-          skill && (sheet.skills?.[skill] ? words(skill) : `${words(skill)}, unskilled`),
+          skill && (sheet.skills?.[skill] ? skillName(skill) : `${skillName(skill)}, unskilled`),
           "change",
         ]
           .filter(Boolean)

@@ -10,6 +10,7 @@ import {
   linesField,
   stepper,
   textField,
+  skillName,
   words,
   workedOut,
   workOut,
@@ -121,11 +122,11 @@ export function skills(reference, sheet, ask) {
       { key: skill },
       ratingField(
         reference,
-        words(skill),
+        skillName(skill),
         { value: sheet.skills[skill], set: (rating = "") => (sheet.skills[skill] = rating) },
         { required: true },
       ),
-      iconButton("close", `Remove ${words(skill)}`, () => remove(skill)),
+      iconButton("close", `Remove ${skillName(skill)}`, () => remove(skill)),
     );
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     if (event.key !== "Enter") return;
@@ -142,7 +143,7 @@ export function skills(reference, sheet, ask) {
     h(
       "datalist",
       { id: "skills" },
-      [...offered].map((skill) => !held.includes(skill) && h("option", words(skill))),
+      [...offered].map((skill) => !held.includes(skill) && h("option", skillName(skill))),
     ),
   );
 }
@@ -157,7 +158,7 @@ function woundsPairingAndNotes(reference, sheet, encounter, profile) {
   const foes = encounter.combatants.filter((/** @type {Doc} */ { side }) => side !== sheet.side);
   const related = (/** @type {string} */ skill) =>
     several(
-      `Related to ${words(skill)}`,
+      `Related to ${skillName(skill)}`,
       within(sheet, "related", skill, []),
       held.filter((other) => other !== skill).map((other) => [other, words(other)]),
     );

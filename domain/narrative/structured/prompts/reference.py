@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tiltyard.domain.engine.api import Fields, describe_fields
 from tiltyard.domain.narrative.character.sheet import TIER_FIELDS
-from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS
+from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS, USUALLY_OPPOSED_BY
 from tiltyard.domain.narrative.dice.faces import LETTERS
 from tiltyard.domain.narrative.dice.pools import DIFFICULTIES
 from tiltyard.domain.narrative.structured import commands as cmd
@@ -26,6 +26,9 @@ class ManeuverForm(Struct, frozen=True):
 class Reference(Struct, frozen=True):
     skills: dict[str, Characteristic]
     opposed_by: dict[str, str]
+    """For each skill that one can argue with."""
+    usually_opposed_by: dict[str, str]
+    """For any opposed check. A skill that is not here is opposed by itself."""
     dice: dict[str, str]
     """Each die's name, by its colour letter."""
     maneuvers: dict[str, ManeuverForm]
@@ -49,6 +52,7 @@ class Reference(Struct, frozen=True):
 REFERENCE = Reference(
     skills=SKILLS,
     opposed_by=OPPOSED_BY,
+    usually_opposed_by=USUALLY_OPPOSED_BY,
     dice=LETTERS,
     maneuvers={
         "aim": ManeuverForm(

@@ -12,6 +12,7 @@ from tiltyard.domain.narrative.dice.pools import (
     dice_of,
     difficulty,
     open_spending,
+    opposing_skill,
     opposition,
     plain_plan,
     plan_check,
@@ -26,6 +27,7 @@ from tiltyard.domain.narrative.structured.rules import driving
 from tiltyard.domain.narrative.structured.rules.budget import action_objection, lose_aim, require_kind, take_action
 from tiltyard.domain.narrative.structured.state import Game, P, in_sight
 from tiltyard.events.narrative.checks import CheckRolled
+from tiltyard.events.narrative.harm import RecoveryRenewed
 from tiltyard.events.narrative.sheets import Facet, Modifier
 from tiltyard.events.narrative.standing import Combatant
 
@@ -44,9 +46,10 @@ def plan_skill(game: Game, who: Combatant, command: cmd.Check | cmd.Improvise) -
     if ride := driving.driven_with(game, who, command.skill):
         against += driving.handling(ride)
     trained = training(who, command.skill, command.characteristic)
-    return plan_check(
+    plan = plan_check(
         game, who, "skill" if type(command) is cmd.Check else "improvised", trained, against, command.modifiers
     )
+    return replace(plan, against=opposing_skill(command.skill, command.against)) if command.target else plan
 
 
 def check(play: P, who: Combatant, command: cmd.Check) -> None:
@@ -118,6 +121,11 @@ def argue(play: P, who: Combatant, command: cmd.Argue) -> None:
 
 def may_recover(who: Combatant) -> bool:
     return who.strain > 0 and not who.recovered and who.out != "dead"
+
+
+def renew_recovery(play: P) -> None:
+    """As an encounter begins. There is one check after each, also for someone who never has a turn in it."""
+    play.emit(*[RecoveryRenewed(combatant) for combatant, who in play.game.people.items() if who.recovered])
 
 
 def recover(play: P, who: Combatant, skill: str | None) -> None:

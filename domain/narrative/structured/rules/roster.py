@@ -222,7 +222,7 @@ def join(play: P, sheet: Sheet, where: str) -> None:
         effects=effects,
         injuries=injuries,
         uses=wear_of(profile.weapons),
-        recovered=sheet.recovered,
+        recovered=sheet.recovered and not play.table.under_way,
         motivations=dict.fromkeys(sheet.motivations),
         second_slot=sheet.second_slot,
         acted=game.round,

@@ -110,6 +110,7 @@ def change_kind(play: P, command: cmd.ChangeKind) -> None:
     roster.check_chase(command.kind, band, command.fleeing, [who.profile.side for who in game.people.values()])
     if play.table.scene.ending:
         play.emit(EncounterReopened())
+        checks.renew_recovery(play)
     close_spending(play)
     play.emit(*[ChanceClosed(chance.combatant, taken=False) for chance in game.chances])
     if game.acting:

@@ -122,6 +122,8 @@ def _check(event: checks.CheckRolled, name: Subject, names: Names) -> str:
             outcome = f"{name.does('pulls')} it off" if passed else f"{name.does('loses')} control"
             return f"{name:tries} a stunt and {outcome} {rolled}."
     against = f" against {target}" if target else ""
+    if event.against:
+        against = f" against {named(names, event.target):'s} {title(event.against)}"
     if not event.skill:
         return f"{name:rolls} a pool{against} {rolled}."
     return f"{name:tries} {skill}{against} and {name.does('succeeds' if passed else 'fails')} {rolled}."
