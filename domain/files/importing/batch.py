@@ -133,7 +133,10 @@ def _gathered(rules: str, file_warnings: list[str], outcomes: list[_Outcome]) ->
             warned[sheet["id"]] = places
     sideless = tuple(sheet["id"] for sheet, _, is_sideless in outcomes if sheet and is_sideless)
     if sideless:
-        warnings.append(f"Import: Where no side is given, characters are {PARTY!r}, and the GM's are {OPPOSITION!r}.")
+        warnings.append(
+            f"Import: Where no side is given, characters are {PARTY!r}, and the GM's are {OPPOSITION!r}. "
+            "An editor puts them on the sides that it has already."
+        )
     if len(warnings) > MAX_WARNINGS:
         warnings[MAX_WARNINGS:] = [f"Import: There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
     sheets = [outcome.sheet for outcome in outcomes if outcome.sheet]

@@ -187,3 +187,19 @@ def test_a_next_that_is_taken_back_is_still_in_the_editor(club):
     gm.tap("Menu", "Take this Next back", "Take it back", "Next encounter")
     expect(gm.field("Name of the encounter")).to_have_value("The tower")
     expect(gm.button("Bring back Ada")).to_be_visible()
+
+
+def test_the_last_of_three_hidden_copies_tells_nothing_of_the_others(club):
+    seats = after_a_fight(club)
+    gm = club.laptop(seats["gm"])
+    gm.tap("Next encounter", "Add opposition")
+    gm.fill("Name", "Sniper")
+    gm.top.get_by_label("Hidden").check()
+    gm.finish("Done")
+    gm.tap("Copy Sniper", "Copy Sniper 2")
+    lead_on(gm, "The roof")
+    [last] = [who for who, each in whole(club, seats)["combatants"].items() if each["name"] == "Sniper 3"]
+    club.command(seats["gm"], {"type": "reveal", "combatant": last, "text": "A glint."})
+    ada = club.phone(seats["ada"])
+    ada.reads("Sniper comes out of hiding")
+    assert not re.search("sniper[ -][23]", " ".join(ada.frames), re.IGNORECASE)

@@ -1,6 +1,7 @@
 // How a sheet joins an encounter that is being written: the id, name and side that it gets there.
 /** @import { Doc } from "../../types.js" */
 /** @import { Editor } from "../roster.js" */
+import { randomHex } from "../../net/connection.js";
 import { withoutAccents } from "../library.js";
 
 const IS_AN_ID = /^[a-z0-9][a-z0-9_-]{0,39}$/;
@@ -53,6 +54,13 @@ export function idFor(editor, wanted, self) {
   for (let number = 2; taken.has(id); number++) id = `${stem.slice(0, 32)}-${number}`;
   return id;
 }
+
+/** As a sheet enters play. An id such as "sniper-3" would tell of two more, so a hidden one's ends by chance.
+ * @param {Doc} sheet @returns {Doc} */
+export const asItEnters = (sheet) =>
+  sheet.hidden
+    ? { ...sheet, id: `${sheet.id.replace(/(-\d+|-x[\da-f]{6})+$/, "").slice(0, 32)}-x${randomHex(3)}` }
+    : sheet;
 
 /** A copy's name without its number. @param {string} name */
 const unnumbered = (name) => name.replace(/ \d+$/, "");
