@@ -11,17 +11,19 @@ from tiltyard.domain.engine.core.evolve import rewinds_to
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.projection.history import first_played_as
 from tiltyard.domain.engine.projection.story import figures_changed, story
+from tiltyard.domain.engine.prompts.asking import is_party_table
 from tiltyard.domain.sharing.markdown import as_text
 from tiltyard.domain.sharing.moments import Moment, Tallies, is_told, moments_in, with_each_blow_once
 from tiltyard.domain.sharing.turning_points import turning_points
 from tiltyard.events import table as ev
-from tiltyard.events.base import GM, Event
+from tiltyard.events.base import GM, REFEREE, Event
 from tiltyard.events.corrections import Figures, ReplayBegan, ReplayEnded
 
 E = TypeVar("E", bound=Event)
 
 MOST_RULINGS = 3
 MOST_NAMES = 8
+MOST_FREE_ROLLS = 8
 LONGEST_QUOTE = 160
 _LOOKS_BACK = 100
 """Lines, for the blow that caused a fall."""
@@ -70,6 +72,9 @@ class Recap:
         self._rulings: list[_Ruling] = []
         self._acts: list[_Act] = []
         """The commits of play that have lines in the story."""
+        self._rolls_before_start: dict[int, int] = {}
+        """Each with the commit that declared it, which is an earlier one if real dice were awaited."""
+        self._waiting_since = 0
         self._told_in_act: list[Event] = []
         self._endings: list[_Act] = []
         self._tallies: dict[int, Tallies] = {}
@@ -96,6 +101,13 @@ class Recap:
         if told and not (goes_back or before.scene.ending):
             self._moments += moments_in(rules, folded, self._told_in_act)
             self._acts.append(_Act(commit.seq, rules.round(before.game)))
+            if not table.scene.started and any(
+                isinstance(each, ev.DiceRolled | ev.DiceReused) for each in commit.events
+            ):
+                was_awaited = before.scene.held is not None and commit.seat == REFEREE
+                self._rolls_before_start[commit.seq] = self._waiting_since if was_awaited else commit.seq
+        if table.scene.held and not before.scene.held:
+            self._waiting_since = commit.seq
         is_same_act = not goes_back and rules.act(table.game) == rules.act(before.game)
         self._told_in_act = [*self._told_in_act, *told][-_LOOKS_BACK:] if is_same_act else []
 
@@ -155,6 +167,7 @@ class Recap:
             *(_Point(each.seq, each.round, "a ruling", self._ruling(each)) for each in self._weightiest_rulings()),
             *(_Point(each.seq, each.round, label, self._lines(each.events)) for each, label in chosen.items()),
             *self._finish(chosen),
+            *self._free_rolls(),
         ]
         for _, of_one_commit in groupby(sorted(points, key=lambda point: point.seq), key=lambda point: point.seq):
             yield self._bullet(list(of_one_commit))
@@ -177,6 +190,17 @@ class Recap:
         if not _first(events, ev.EncounterEnded) or _first(events, ev.Ruled) or (chosen and losers_are_out):
             return []
         return [_Point(last.seq, last.round, "the finish", self._lines(events)[-_LINES_OF_THE_LAST_ACT:])]
+
+    def _free_rolls(self) -> list[_Point]:
+        """A party's table has no turning points, so its latest rolls are told, each with what it was for."""
+        if not is_party_table(self._rules, self._table):
+            return []
+        latest = [seq for seq in self._rolls_before_start if self._stands(seq)][-MOST_FREE_ROLLS:]
+        return [_Point(seq, 0, "", self._free_roll(seq)) for seq in latest]
+
+    def _free_roll(self, seq: int) -> list[str]:
+        lines, words = self._lines(self._history.commit(seq).events), self._words_of(self._rolls_before_start[seq])
+        return [*lines, words] if words else lines
 
     def _bullet(self, points: Sequence[_Point]) -> str:
         when = f"{self._rules.round_name} {points[0].round}" if points[0].round else ""
@@ -216,6 +240,8 @@ class Recap:
 
     def _outcome(self) -> str:
         scene, ended = self._table.scene, self._last_of(self._endings)
+        if is_party_table(self._rules, self._table):
+            return "This is the party's table, between fights."
         if not (scene.ending and ended):
             now = self._in(self._rules.round(self._table.game))
             return f"**It is not over yet.** Play goes on{now}." if scene.started else "No fight has begun."

@@ -97,13 +97,17 @@ def test_a_pass_against_long_odds(recap):
     assert told.endswith("**It is not over yet.** Play goes on in exchange 1.\n")
 
 
-def test_a_party_s_table_has_its_long_odds_too(recap):
+def test_a_party_s_table_tells_its_public_rolls_and_their_long_odds(recap):
     inn = Game({"name": "The inn", "rules": "fight", "combatants": [sheet("aldo", "ford")]}, loaded=True)
     inn.load(aldo=won(4))
     inn.send("aldo", {"type": "roll_dice", "pool": "B4", "ob": 4})
+    inn.load(aldo=won(1))
+    inn.send("aldo", {"type": "roll_dice", "pool": "B4", "ob": 2, "text": "To find the ford"})
+    inn.send("gm", {"type": "roll_dice", "pool": "B4", "private": True, "text": "For the ambush"})
     assert recap(inn).split("\n\n")[2:] == [
-        "- **Against the odds (6%).** Aldo rolls B4 and passes, 4 against Ob 4.",
-        "No fight has begun.\n",
+        "- **Against the odds (6%).** Aldo rolls B4 and passes, 4 against Ob 4.\n"
+        "- **Then.** Aldo rolls B4 and fails, 1 against Ob 2. “To find the ford”",
+        "This is the party's table, between fights.\n",
     ]
 
 
