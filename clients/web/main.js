@@ -14,18 +14,14 @@ let navigations = 0;
 /** The host's page and the table are each fetched only by those who open them.
  * @param {Route} route @returns {Promise<() => Screen>} */
 async function openerOf(route) {
-  if (route.host)
-    return import("./host/home.js").then(
-      ({ Home }) =>
-        () =>
-          new Home(route.host),
-    );
-  if (route.token)
-    return import("./table/screen.js").then(
-      ({ seatScreen }) =>
-        () =>
-          seatScreen(route),
-    );
+  if (route.host) {
+    const { Home } = await import("./host/home.js");
+    return () => new Home(route.host);
+  }
+  if (route.token) {
+    const { seatScreen } = await import("./table/screen.js");
+    return () => seatScreen(route);
+  }
   return () => welcomeScreen(route);
 }
 

@@ -166,6 +166,7 @@ def test_a_line_s_link_opens_as_the_seat_that_it_names_or_asks_which(club):
     expect(tab.page.locator(".replay")).to_have_attribute("data-viewer", "vex")
     tab.tap("Back to the table")
     tab.sees("· Vex")
+    tab.page.wait_for_function("() => history.state === null")
 
     tab.page.goto(f"{line}juno")
     tab.sees("Choose the seat to see it from.")

@@ -52,6 +52,7 @@ def melee(seed):
         else:
             game.play_bot(rng)
     _keep_sheets(game)
+    _roll_freely(game, rng)
     return game
 
 
@@ -61,6 +62,16 @@ def _keep_sheets(game):
     for who, neighbour in pairwise(everyone):
         game.gm("edit_sheet", combatant=who, stats=dict.fromkeys(STATS, "B9"), gear={"add": ["Trophy"]})
         game.gm("hand_item", combatant=who, target=neighbour, item="Trophy")
+
+
+def _roll_freely(game, rng):
+    """The GM rolls for everyone, and spends their artha on it where that is offered."""
+    game.keep("gm", *RULES.orders)
+    game.send("gm", {"type": "roll_dice", "pool": "B4"})
+    for who in game.table.game.fighters:
+        with suppress(Refusal):
+            game.do(who, "roll_dice", ability="health", ob=4)
+            game.send(game.table.seat_of(who), {"type": "spend_artha", "artha": rng.choice(["deeds", "fate", "none"])})
 
 
 def _break_in(game, rng):
