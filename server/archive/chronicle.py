@@ -4,6 +4,7 @@ A node keeps none of it in memory, so what the store has dropped, as it does wit
 """
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -50,12 +51,18 @@ class ChapterReader:
     def __init__(self, store: Store, viewer: str) -> None:
         self._store, self._viewer = store, viewer
         self._allowance = COMMITS_PER_ANSWER
+        self._read_ahead: dict[str, Index] = {}
+
+    async def read_ahead(self, listings: Sequence[Listing]) -> None:
+        """Reads these indexes together, for the next calls of `chapter`. That costs far less on Redis."""
+        indexes = await asyncio.gather(*map(self._stored, listings))
+        self._read_ahead = {listing.encounter: index for listing, index in zip(listings, indexes, strict=True)}
 
     async def chapter(self, listing: Listing) -> Chapter:
         """It is no older than the listing. Raises `NotIndexedYet`, or `LogError` if the encounter is damaged."""
         if listing == damaged_listing(listing.encounter):
             raise LogError("Its listing in the store is damaged.")
-        index = await self._stored(listing)
+        index = self._read_ahead.pop(listing.encounter, None) or await self._stored(listing)
         if index.head != listing.head:
             async with _being_indexed.setdefault((id(self._store), listing.encounter), asyncio.Lock()):
                 index = await self._brought_up_to_date(listing)

@@ -22,6 +22,8 @@ from tiltyard.server.stores.chain import END
 
 F = TypeVar("F", Hit, Ruling)
 
+_READ_TOGETHER = 10
+
 
 class _Walk:
     """Goes through some encounters' chapters from the newest, as far as one answer may."""
@@ -34,7 +36,10 @@ class _Walk:
         self.damaged: list[str] = []
 
     async def __aiter__(self) -> AsyncIterator[Chapter]:
-        for listing in reversed(self._encounters):
+        newest_first = self._encounters[::-1]
+        for place, listing in enumerate(newest_first):
+            if place % _READ_TOGETHER == 0:
+                await self._reader.read_ahead(newest_first[place : place + _READ_TOGETHER])
             try:
                 chapter = await self._reader.chapter(listing)
             except NotIndexedYet:

@@ -3,7 +3,8 @@
 The record is written when the party first goes on. Until then an encounter is a campaign of one, and holds the links.
 """
 
-from collections.abc import AsyncIterator, Collection, Iterable, Mapping
+import asyncio
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -22,6 +23,8 @@ CAMPAIGN = "campaign"
 """The setting with the key of an encounter's campaign. Its first encounter needs none, since the key is its id."""
 KEPT_LINKS = "kept_links"
 _CAMPAIGN_SETTINGS = (WEBHOOK, WEBHOOK_TROUBLE, KEPT_LINKS)
+_READ_TOGETHER = 50
+"""Reads that share their round trips to Redis. More would hold up the tables in play."""
 
 
 class Retired(Struct, frozen=True):
@@ -114,21 +117,29 @@ async def settings_home(store: Store, encounter: str) -> str:
     return campaign.id if campaign.is_stored else encounter
 
 
-async def live_among(store: Store, campaign: Campaign, encounters: Iterable[str]) -> AsyncIterator[Listing]:
+async def _listing_in(store: Store, campaign: Campaign, encounter: str) -> Listing | None:
     """One that was deleted for good and then loaded from its log is a campaign of its own."""
-    for encounter in encounters:
-        try:
-            listing = await store.listing(encounter)
-            if listing and (not campaign.is_stored or await key_named_by(store, encounter) == campaign.key):
-                yield listing
-        except LogError:
-            yield damaged_listing(encounter)
+    try:
+        listing = await store.listing(encounter)
+        belongs = listing and (not campaign.is_stored or await key_named_by(store, encounter) == campaign.key)
+    except LogError:
+        return damaged_listing(encounter)
+    return listing if belongs else None
+
+
+async def live_among(store: Store, campaign: Campaign, encounters: Sequence[str]) -> list[Listing]:
+    found: list[Listing | None] = []
+    for start in range(0, len(encounters), _READ_TOGETHER):
+        page = encounters[start : start + _READ_TOGETHER]
+        found += await asyncio.gather(*(_listing_in(store, campaign, encounter) for encounter in page))
+    return [listing for listing in found if listing]
 
 
 async def first_live(store: Store, campaign: Campaign, encounters: Iterable[str]) -> str:
     """Empty if there is none."""
-    async for listing in live_among(store, campaign, encounters):
-        return listing.encounter
+    for encounter in encounters:
+        if await _listing_in(store, campaign, encounter):
+            return encounter
     return ""
 
 
@@ -205,7 +216,7 @@ async def save(
 async def _gather_members(store: Store, campaign: Campaign) -> dict[str, str]:
     """Points each to the record that is about to be written, and returns the settings that move there."""
     settings: dict[str, str] = {}
-    async for listing in live_among(store, campaign, campaign.encounters):
+    for listing in await live_among(store, campaign, campaign.encounters):
         with suppress(LogError):
             if await key_named_by(store, listing.encounter) != campaign.key:
                 await store.set_setting(listing.encounter, CAMPAIGN, campaign.key)

@@ -69,4 +69,4 @@ async def listings_for(node: Node, access: Access) -> list[Listing]:
     """The encounters that the link opens, oldest first."""
     present = await campaigns.present_of(node.store, access.campaign)
     opened = access.opens(present) if present else []
-    return [listing async for listing in campaigns.live_among(node.store, access.campaign, opened)]
+    return await campaigns.live_among(node.store, access.campaign, opened)

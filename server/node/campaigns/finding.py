@@ -31,7 +31,7 @@ async def _from_chain(node: Node, chain: list[str]) -> Campaign:
     """The record that the campaign would have had all along. So whoever sat an encounter out is in it."""
     store = node.store
     campaign = Campaign(chain[0], CampaignRecord(tuple(map(Member, chain))))
-    async for listing in campaigns.live_among(store, campaign, chain):
+    for listing in await campaigns.live_among(store, campaign, chain):
         with suppress(LogError):
             room = await Room.load(store, listing, node)
             # A seat whose link did not come with it had a new one, which did not open the earlier encounters.

@@ -57,7 +57,7 @@ async def delete_whole(node: Node, encounter: str, *, for_good: bool) -> int:
     with suppress(LogError):
         campaign = await campaign_of(node, await node.rooms.open(encounter))
     untils = []
-    for listing in [each async for each in campaigns.live_among(store, campaign, campaign.encounters)]:
+    for listing in await campaigns.live_among(store, campaign, campaign.encounters):
         untils.append(await node.trash.delete(listing.encounter, for_good=for_good, time=time))
         node.rooms.close(listing.encounter, "deleted", DELETED)
     for record in campaigns.records_of(campaign.key):

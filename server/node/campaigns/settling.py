@@ -96,7 +96,7 @@ async def tell_present_of(node: Node, earlier: Room) -> None:
 
 async def _repeat_news(node: Node, campaign: Campaign) -> None:
     """An encounter that is the present one again has missed what was told to the one after it."""
-    async for listing in campaigns.live_among(node.store, campaign, campaign.record.disputed):
+    for listing in await campaigns.live_among(node.store, campaign, campaign.record.disputed):
         with suppress(LogError):
             await tell_present_of(node, await node.rooms.open(listing.encounter))
 
