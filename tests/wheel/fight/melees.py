@@ -65,12 +65,12 @@ def _keep_sheets(game):
 
 
 def _roll_freely(game, rng):
-    """The GM rolls for everyone, and spends their artha on it where that is offered."""
+    """Everyone who is still up makes a test, and spends artha on it where that is offered."""
     game.keep("gm", *RULES.orders)
     game.send("gm", {"type": "roll_dice", "pool": "B4"})
     for who in game.table.game.fighters:
         with suppress(Refusal):
-            game.do(who, "roll_dice", ability="health", ob=4)
+            game.do(who, "roll_dice", ability="forte", ob=4)
             game.send(game.table.seat_of(who), {"type": "spend_artha", "artha": rng.choice(["deeds", "fate", "none"])})
 
 
