@@ -68,7 +68,7 @@ def encounter(rng, kind):
         "kind": kind,
         "range": rng.choice(["short", "medium", "long", "engaged" if kind == "combat" else "medium"]),
         "options": {"preset": rng.choice(["source", "published"])},
-        "combatants": people,
+        "combatants": [people[0] | {"recovered": True}, *people[1:]],
         "environment": [{"name": "Smoke", "setback": 1}] * rng.randint(0, 1),
         "vehicles": vehicles if kind == "driving" else [],
     }
