@@ -142,10 +142,16 @@ def another_table(server: Server) -> Iterator[list[float]]:
 
 
 def cpu_ms(server: Server, gm: ClientConnection, message: Message) -> float:
-    before = server.cpu_seconds()
-    result = ask(gm, **message)["result"]
-    assert not result.get("partial") and not result.get("damaged"), result
-    return 1000 * (server.cpu_seconds() - before)
+    """For the whole answer. Like the page, it asks again while the index is being made."""
+    before, found = server.cpu_seconds(), 0
+    while True:
+        result = ask(gm, **message)["result"]
+        assert not result.get("damaged"), result["damaged"]
+        found += len(result.get("hits") or result.get("rulings") or ())
+        if result.get("next") and found < message["limit"]:
+            message = message | {"before": result["next"]}
+        elif not result.get("partial"):
+            return 1000 * (server.cpu_seconds() - before)
 
 
 def build_index(store: object, token: str) -> Readings:
