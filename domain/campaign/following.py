@@ -11,6 +11,9 @@ from tiltyard.domain.campaign.party import Party
 from tiltyard.domain.engine.core.sheet_rules import Document, SheetRules
 from tiltyard.domain.engine.reading.namesakes import unnumbered
 
+_LONE = ""
+"""The key of an item that is a field by itself."""
+
 
 def with_edits_followed(sheets: SheetRules, party: Party, changes: Edits, was: Edits) -> tuple[Party, Edits]:
     """The party with those edits made, and the changes that are left. Each new holder is among the changed."""
@@ -32,19 +35,28 @@ def with_edits_followed(sheets: SheetRules, party: Party, changes: Edits, was: E
                     held[held_key] = merged(sheets, f"{field}.entry", before[key], edited[edited_key], held[held_key])
                 characters[holder][field] = _shaped_like(characters[holder][field], held)
                 left.setdefault(holder, {})
-                if edited_key not in (key, None):
-                    del edited[edited_key]
-                    left[giver][field] = _shaped_like(changes[giver][field], edited)
+                # The edit has been made, so the giver's changes no longer hold it.
+                if edited_key == key:
+                    edited[key] = before[key]
+                else:
+                    edited.pop(edited_key, None)
+                left[giver][field] = _shaped_like(changes[giver][field], edited)
     return replace(party, characters=characters), left
 
 
 def _items(part: object) -> Entries:
-    """A list's entries, or a table's. The GM's changes are not checked yet, so they may be neither."""
-    return keyed(part) if isinstance(part, list) else dict(part) if isinstance(part, dict) else {}
+    """A list's entries, a table's, or a lone item such as a shield."""
+    if isinstance(part, list):
+        return keyed(part)
+    if isinstance(part, dict):
+        return dict(part)
+    return {_LONE: part} if part else {}
 
 
 def _shaped_like(part: object, items: Entries) -> object:
-    return list(items.values()) if isinstance(part, list) else items
+    if isinstance(part, list):
+        return list(items.values())
+    return items if isinstance(part, dict) else items.get(_LONE)
 
 
 def _renamed(before: Entries, edited: Entries, key: Any) -> Any:

@@ -44,7 +44,8 @@ async def after_handover(venue, file, item, field, edit):
     preview = await gm.ask(PreviewParty(**edits))
     await gm.ask(Next({"start": False}, **edits))
     arrived = {who: each.get(field) for who, each in (await standing(venue, token))["combatants"].items()}
-    assert (preview["edited"]["bo"].get(field) or None) == (arrived["bo"] or None)
+    previewed = preview["party"]["characters"] | preview["edited"]
+    assert (previewed["bo"].get(field) or None) == (arrived["bo"] or None)
     return arrived
 
 
@@ -75,3 +76,29 @@ async def test_mending_follows_the_armor(venue):
         venue, file, "Light mail", "armor", lambda seen: {"torso": seen["torso"] | {"lost": 1}}
     )
     assert (arrived["ada"] or {}, arrived["bo"]["torso"]["lost"]) == ({}, 1)
+
+
+@pytest.mark.parametrize(("edited", "gained"), [(3, 3), (0, 0)])
+async def test_an_edit_follows_the_shield_and_leaves_its_like_alone(venue, edited, gained):
+    everyone = [sheet("ada", "us", shield=2), sheet("bo", "us"), sheet("cy", "us", shield=2)]
+    arrived = await after_handover(
+        venue, {"rules": "fight", "combatants": everyone}, "shield", "shield", lambda _: edited
+    )
+    assert {who: dice or 0 for who, dice in arrived.items()} == {"ada": 0, "bo": gained, "cy": 2}
+
+
+@pytest.mark.parametrize(
+    ("edited", "kept", "gained"),
+    [
+        (["Rope", "Map", "Torch"], ["Map", "Torch"], ["Rope"]),
+        (["Map"], ["Map"], []),
+        (["Frayed rope", "Map"], ["Frayed rope", "Map"], []),
+    ],
+)
+@pytest.mark.parametrize("rules", ["fight", "structured"])
+async def test_gear_that_is_handed_on_is_neither_doubled_nor_saved_from_an_edit(venue, rules, edited, kept, gained):
+    gear = {"ada": ["Rope", "Map"], "bo": [], "cy": ["Rope"]}
+    blank = sheet("ada", "us") if rules == "fight" else ADA
+    everyone = [blank | {"id": who, "name": who.title(), "gear": own} for who, own in gear.items()]
+    arrived = await after_handover(venue, {"rules": rules, "combatants": everyone}, "Rope", "gear", lambda _: edited)
+    assert {who: own or [] for who, own in arrived.items()} == {"ada": kept, "bo": gained, "cy": ["Rope"]}

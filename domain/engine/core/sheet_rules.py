@@ -54,7 +54,7 @@ class SheetRules:
     harm: tuple[str, ...] = ()
     """The same for harm and wear, as a figure or a list. An edit that leaves none heals what came since too."""
     handed_on: tuple[str, ...] = ()
-    """The lists and tables whose named entries can change hands. An edit to one follows it."""
+    """The fields whose items can change hands: a list, a table or a lone item. An edit to an item follows it."""
     id_lists: Mapping[str, str] = field(default_factory=dict)
     """For each list of the file whose entries name combatants, the field that holds their ids."""
     side_fields: tuple[str, ...] = ()

@@ -34,7 +34,7 @@ SHEETS = SheetRules(
     returning=returning,
     edited=edited,
     harm=("wounds", "strain", "hull", "criticals", "weapons.*.fired", "weapons.*.damaged"),
-    handed_on=("weapons",),
+    handed_on=("weapons", "gear"),
     id_lists={"vehicles": "aboard"},
     side_fields=("fleeing",),
     belongings={"vehicles": Belongings(scene_fields=("aboard", "speed"), returning=returning_vehicle)},

@@ -31,6 +31,6 @@ SHEETS = SheetRules(
     returning=returning,
     points=("artha.*",),
     harm=("wounds", "armor.*.lost"),
-    handed_on=("weapons", "armor"),
+    handed_on=("weapons", "armor", "shield", "gear"),
     id_lists={"combatants": "engages"},
 )

@@ -105,7 +105,7 @@ export class PartyDraft {
     // With what the others had, the server can tell who has since been handed an item that the GM has edited.
     const changed = new Set(Object.values(edits.changes).flatMap(Object.keys));
     for (const { id, sheet } of this.members)
-      for (const field of changed) if (typeof sheet[field] === "object") (edits.was[id] ??= {})[field] = sheet[field];
+      for (const field of changed) if (field in sheet) (edits.was[id] ??= {})[field] = sheet[field];
     return structuredClone(edits);
   }
 
