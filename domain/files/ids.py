@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from hashlib import sha256
 
 from anyascii import anyascii
 
@@ -27,6 +28,11 @@ def latin_key(text: str) -> str:
 def id_from(name: str) -> str:
     """`Aroo'Meh` is `aroomeh`, and `Олег` is `oleg`. Two names may give the same id."""
     return "-".join(_latin_words(name[:80]))[:32].rstrip("-") or "combatant"
+
+
+def id_that_counts_nobody(name: str, secret: str) -> str:
+    """For someone hidden. Players learn the id at the reveal, and `sniper-3` would tell them of two more."""
+    return f"{id_from(name)}-x{sha256(secret.encode()).hexdigest()[:6]}"
 
 
 def is_made_from(combatant: str, name: str) -> bool:

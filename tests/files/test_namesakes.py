@@ -1,5 +1,8 @@
 """No two combatants read alike, and no side is spelled two ways, wherever they come from."""
 
+import re
+from itertools import permutations
+
 import pytest
 
 from tests.kit import Game, example
@@ -134,13 +137,14 @@ def snipers(*names):
         (["(Sniper)"], ["Sniper"]),
         (["(Sniper)"] * 3, ["Sniper"]),
         (["(Sniper)", "(Sniper 2)", "(Sniper 3)"], ["Sniper"]),
-        (["(Sniper 3)"], ["Sniper"]),
+        (["(Sniper 2)", "(Sniper 1)"], ["Sniper"]),
         (["(Sniper)"] * 25, ["Sniper"]),
         (["Sniper", "(Sniper)"], ["Sniper", "Sniper 2"]),
         (["Sniper", "(Sniper 2)", "(Sniper 3)"], ["Sniper", "Sniper 2"]),
         (["(Sniper)", "Sniper 2", "(Sniper 3)"], ["Sniper", "Sniper 2"]),
         (["Sniper 1", "(Sniper 2)", "Sniper 3", "(Sniper 4)"], ["Sniper 1", "Sniper 2", "Sniper 3"]),
-        (["(Agent 47)"], ["Agent 47"]),
+        (["(Unit 7)"], ["Unit 7"]),
+        (["Unit 3", "(Unit 7)"], ["Unit 3", "Unit 7"]),
     ],
 )
 @pytest.mark.parametrize("come_late", [False, True])
@@ -153,6 +157,27 @@ def test_what_players_read_does_not_depend_on_who_is_still_hidden(world, read, c
     assert list(names(game, "vex").values()) == ["Vex", *read]
     assert f"{read[-1]} comes out of hiding, on the side of gang!" in game.story("vex")
     game.check_log()
+
+
+@pytest.mark.parametrize("order", list(permutations(["foe1", "foe2", "foe3"])))
+def test_hidden_copies_are_numbered_as_they_come_out(order):
+    hero, _ = cast_of("alley")
+    game = game_of("alley", hero, *snipers("(Sniper 1)", "(Sniper 2)", "(Sniper 3)"))
+    for who in order:
+        rule(game, "reveal", combatant=who)
+    assert [names(game, "vex")[who] for who in order] == ["Sniper", "Sniper 2", "Sniper 3"]
+
+
+def test_no_id_that_an_import_makes_counts_the_hidden():
+    rows = [f"Sniper,2,2,2,2,2,2,gm,{hidden}," for hidden in ("yes", "no", "yes", "no")] + [
+        "Spy,2,2,2,2,2,2,gm,yes,spy"
+    ]
+    header = "Name,Brawn,Agility,Intellect,Cunning,Willpower,Presence,Control,Hidden,Id"
+    imported = import_files([("snipers.csv", "\n".join([header, *rows]).encode())])
+    first, seen, second, also_seen, stated = (each["id"] for each in imported.combatants)
+    assert (seen, also_seen, stated) == ("sniper", "sniper-2", "spy")
+    assert first != second
+    assert all(re.fullmatch("sniper-x[0-9a-f]{6}", each) for each in (first, second))
 
 
 @pytest.mark.parametrize(

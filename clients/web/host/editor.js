@@ -10,7 +10,7 @@ import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, card } from "../kit/parts.js";
 import { toast } from "../kit/sheets.js";
 import { houseRulesPicker, inheritedRulesNotice } from "./editing/house-rules.js";
-import { asItEnters, keepPlayed } from "./editing/newcomers.js";
+import { fileToPlay, keepPlayed } from "./editing/newcomers.js";
 import { unanswered } from "./questions.js";
 import { roster } from "./roster.js";
 import { openSimulation } from "./simulate.js";
@@ -57,7 +57,7 @@ export function editorPage(editor, purpose) {
     const file = JSON.parse(JSON.stringify(fileNow()));
     // This comes first, since a new campaign's library is copied as it starts, and the page then leaves for its table.
     const refused = await keepPlayed(editor, file.combatants);
-    await create({ ...file, combatants: file.combatants.map(asItEnters) });
+    await create(fileToPlay(editor, file));
     if (refused) toast(`The library has not kept the new combatants. ${refused}`);
   }
 
@@ -68,7 +68,7 @@ export function editorPage(editor, purpose) {
       title,
       editor.setup.title,
       bannerButton("download", "Save as a file", () =>
-        download(encounter.name ?? "", "json", `${JSON.stringify(fileNow(), null, 2)}\n`),
+        download(encounter.name ?? "", "json", `${JSON.stringify(fileToPlay(editor, fileNow()), null, 2)}\n`),
       ),
       bannerButton("close", "Close", leave),
     ),

@@ -6,7 +6,7 @@ import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { button } from "../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../kit/sheets.js";
-import { asItEnters, idFor, keepPlayed, sideSpelled, unplaced } from "./editing/newcomers.js";
+import { idFor, idsInPlay, keepPlayed, sideSpelled, unplaced } from "./editing/newcomers.js";
 import { Library } from "./library.js";
 import { loadSetup } from "./panels.js";
 import { unanswered } from "./questions.js";
@@ -77,10 +77,11 @@ export async function openReinforcements(table) {
   }
 
   async function enter() {
+    const inPlay = idsInPlay(combatants);
     while (combatants.length) {
       Object.assign(editor, await lookAround(table));
       const sheet = upToDate(combatants[0]);
-      const command = sheet && table.rules.enter?.(asItEnters(sheet));
+      const command = sheet && table.rules.enter?.({ ...sheet, id: inPlay(sheet.id) });
       if (sheet && !(command && (await table.send(command, { at: AT })))) return;
       combatants.shift();
       const refused = sheet && (await keepPlayed(editor, [sheet]));

@@ -10,8 +10,6 @@ from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.reading.spelling import as_it_reads
 
 LONGEST_NAME = 80
-_MOST_COPIES = 20
-"""With no namesake before it, a higher number is part of the name, as in "Agent 47"."""
 
 
 class _Entrant(Protocol):
@@ -63,8 +61,11 @@ def counts_any(name: str, others: Iterable[str]) -> bool:
     return any(other == stem and earlier < number for other, earlier in map(_stem_and_number, others))
 
 
-def may_be_a_copy(name: str) -> bool:
-    return name != unnumbered(name) and _stem_and_number(name)[1] <= _MOST_COPIES
+def is_a_copy(name: str, hidden: Iterable[str], seen: Iterable[str]) -> bool:
+    """Whether it has a namesake in hiding, or one in sight with its number. Otherwise "Unit 7" is just a name."""
+    stem, number = _stem_and_number(name)
+    has_hidden_namesake = any(other == stem for other, _ in map(_stem_and_number, hidden))
+    return has_hidden_namesake or (stem, number) in map(_stem_and_number, seen)
 
 
 def recounted(name: str, among: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -13,7 +14,7 @@ from tiltyard.domain.engine.reading.namesakes import numbered_apart
 from tiltyard.domain.engine.reading.spelling import spelled_alike, squashed, words_of
 from tiltyard.domain.engine.registry import rule_set
 from tiltyard.domain.files.documents import MAX_FILE_BYTES, too_big
-from tiltyard.domain.files.ids import id_from, unused_id
+from tiltyard.domain.files.ids import id_from, id_that_counts_nobody, unused_id
 from tiltyard.domain.files.importing.draft import Draft, listing
 from tiltyard.domain.files.importing.formats import Armory, Contents, Entry, Importers, installed_importers
 from tiltyard.domain.files.importing.mending import mended
@@ -67,7 +68,8 @@ def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Import
     if not entries:
         warnings.append(f"{names[0]}: This is a weapon list, with no combatants. Import it and their file at once.")
     game = games.get(rules.name, Importers())
-    outcomes = list(_read_each(rules, game, _matching(entries, search), armory))
+    digest = sha256(b"".join(data for _, data in files)).hexdigest()
+    outcomes = list(_read_each(rules, game, _matching(entries, search), armory, digest))
     if outcomes and not any(outcome.sheet for outcome in outcomes):
         raise Refusal("bad_file", f"{listing(names)}: {' '.join(outcome.warnings[0] for outcome in outcomes[:3])}")
     return _gathered(rules.name, warnings, list(_named_apart(outcomes)))
@@ -101,7 +103,8 @@ def _matching(entries: list[Entry], search: str) -> list[Entry]:
     return found
 
 
-def _read_each(rules: Rules, game: Importers, entries: list[Entry], armory: Armory) -> Iterator[_Outcome]:
+def _read_each(rules: Rules, game: Importers, entries: list[Entry], armory: Armory, digest: str) -> Iterator[_Outcome]:
+    """`digest` is of the files, which players have not seen."""
     ids: set[str] = set()
     for entry in entries:
         try:
@@ -111,6 +114,9 @@ def _read_each(rules: Rules, game: Importers, entries: list[Entry], armory: Armo
         except Unreadable as problem:
             yield _Outcome(None, [f"{entry.name[:80] or 'Unnamed'}: Cannot be imported. {problem}"])
         else:
+            if sheet.get("hidden") and "id" not in document:
+                sheet["id"] = unused_id(id_that_counts_nobody(draft.name, f"{digest} {len(ids)}"), ids)
+            ids.add(sheet["id"])
             yield _Outcome(sheet, draft.warnings, "side" not in document)
 
 
@@ -146,12 +152,11 @@ def _gathered(rules: str, file_warnings: list[str], outcomes: list[_Outcome]) ->
 
 
 def _seated(draft: Draft, document: Document, taken: set[str]) -> Document:
-    """The sheet with an id that no other has, a side, and who plays it. Its id is added to `taken`."""
+    """The sheet with an id that no other has, a side, and who plays it."""
     stated = str(document.get("id", ""))
     is_valid = re.fullmatch("[a-z0-9][a-z0-9_-]{0,39}", stated)
     wanted = stated if is_valid else id_from(stated or draft.name)
     unique = unused_id(wanted, taken)
-    taken.add(unique)
     if stated and unique != wanted:
         draft.warn(f"The id {wanted} is taken, so it is {unique}.")
     seat = {"side": OPPOSITION, "control": "gm"} if draft.foe else {"side": PARTY}

@@ -203,3 +203,22 @@ def test_the_last_of_three_hidden_copies_tells_nothing_of_the_others(club):
     ada = club.phone(seats["ada"])
     ada.reads("Sniper comes out of hiding")
     assert not re.search("sniper[ -][23]", " ".join(ada.frames), re.IGNORECASE)
+
+
+def test_a_copy_in_sight_tells_nothing_of_its_hidden_original(club):
+    seats = after_a_fight(club)
+    gm = club.laptop(seats["gm"])
+    gm.tap("Next encounter", "Add opposition")
+    gm.fill("Name", "Sniper")
+    gm.top.get_by_label("Hidden").check()
+    gm.finish("Done")
+    gm.tap("Copy Sniper")
+    row(gm, "sniper-2").get_by_role("button").first.click()
+    gm.top.get_by_label("Hidden").uncheck()
+    gm.finish("Done")
+    saved = json.loads(gm.download("Save as a file").read_text())
+    assert re.fullmatch("ada kit sniper-x[0-9a-f]{6} sniper", " ".join(each["id"] for each in saved["combatants"]))
+    lead_on(gm, "The roof")
+    ada = club.phone(seats["ada"])
+    ada.sees("Sniper")
+    assert not re.search("sniper[ -][2x]", " ".join(ada.frames), re.IGNORECASE)

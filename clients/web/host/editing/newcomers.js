@@ -5,6 +5,7 @@ import { randomHex } from "../../net/connection.js";
 import { withoutAccents } from "../library.js";
 
 const IS_AN_ID = /^[a-z0-9][a-z0-9_-]{0,39}$/;
+const RANDOM_ENDING = /-x[\da-f]{6}$/;
 
 /** @param {Editor} editor @returns {Doc[]} */
 const everyone = ({ plan, present = [] }) => [...present, ...plan.encounter.combatants];
@@ -55,12 +56,32 @@ export function idFor(editor, wanted, self) {
   return id;
 }
 
-/** As a sheet enters play. An id such as "sniper-3" would tell of two more, so a hidden one's ends by chance.
- * @param {Doc} sheet @returns {Doc} */
-export const asItEnters = (sheet) =>
-  sheet.hidden
-    ? { ...sheet, id: `${sheet.id.replace(/(-\d+|-x[\da-f]{6})+$/, "").slice(0, 32)}-x${randomHex(3)}` }
-    : sheet;
+/** An id without its number or its random ending. @param {string} id */
+const stemOf = (id) => id.replace(/(-\d+|-x[\da-f]{6})+$/, "").slice(0, 32);
+
+/** Gives the id in play for an id in the draft. One such as "sniper-3" would tell of two more, so the hidden get
+ * endings by chance, and their copies in sight move up into the ids that this frees.
+ * @param {Doc[]} sheets @returns {(id: string) => string} */
+export function idsInPlay(sheets) {
+  const foes = sheets.filter(({ control }) => control === "gm");
+  const inPlay = new Map();
+  for (const stem of new Set(foes.map(({ id }) => stemOf(id)))) {
+    const copies = foes.filter(({ id }) => stemOf(id) === stem);
+    const forTheSeen = copies.filter(({ id, hidden }) => !(hidden && RANDOM_ENDING.test(id))).map(({ id }) => id);
+    for (const { id, hidden } of copies) inPlay.set(id, hidden ? `${stem}-x${randomHex(3)}` : forTheSeen.shift());
+  }
+  return (id) => inPlay.get(id) ?? id;
+}
+
+/** A copy of an encounter file, with `idsInPlay`. @param {Editor} editor @param {Doc} draft @returns {Doc} */
+export function fileToPlay({ setup }, draft) {
+  const file = JSON.parse(JSON.stringify(draft));
+  const inPlay = idsInPlay(file.combatants);
+  for (const sheet of file.combatants) sheet.id = inPlay(sheet.id);
+  for (const [part, field] of Object.entries(setup.idLists))
+    for (const entry of file[part] ?? []) entry[field] &&= entry[field].map(inPlay);
+  return file;
+}
 
 /** A copy's name without its number. @param {string} name */
 const unnumbered = (name) => name.replace(/ \d+$/, "");

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from tiltyard.domain.engine.api import (
     cast_told_apart,
     counts_any,
-    may_be_a_copy,
+    is_a_copy,
     recounted,
     spelled_alike,
     suggest,
@@ -102,10 +102,11 @@ def _counts_the_hidden(play: P, sheet: Sheet | Profile, hidden: Iterable[str]) -
 
 def named_on_sight(play: P, newcomer: Named, was_hidden: bool = False) -> Named:
     """A copy's number counts only those who have been seen, so that it tells of nobody else."""
-    game = play.game
-    is_a_copy = was_hidden and not play.context.names_as_written and may_be_a_copy(newcomer.name)
-    if is_a_copy or _counts_the_hidden(play, newcomer, [who.profile.name for who in game.hidden.values()]):
-        return replace(newcomer, name=recounted(newcomer.name, [who.profile.name for who in game.people.values()]))
+    seen = [who.profile.name for who in play.game.people.values()]
+    hidden = [who.profile.name for id, who in play.game.hidden.items() if id != newcomer.id]
+    is_a_hidden_copy = was_hidden and not play.context.names_as_written and is_a_copy(newcomer.name, hidden, seen)
+    if is_a_hidden_copy or _counts_the_hidden(play, newcomer, hidden):
+        return replace(newcomer, name=recounted(newcomer.name, seen))
     return newcomer
 
 
