@@ -37,12 +37,18 @@ def merged(sheets: SheetRules, path: str, was: Any, edited: Any, now: Any) -> An
     """None stands for a value that is not there. `path` is its place on the sheet, as in `SheetRules.points`.
 
     Where the GM and play changed the same figure, the GM's holds, unless it is one that play counts up and down.
+    Where both filled the same empty place with an item, play's stays, since someone may have parted with it.
     """
     if edited == was:
         return now
     if now == was or (_is_among(path, sheets.harm) and was and not edited):
         return edited
     kinds = {type(value) for value in (was, edited, now) if value is not None}
+    is_one_item = path.rpartition(".")[0] in sheets.handed_on or (
+        path in sheets.handed_on and kinds not in ({dict}, {list})
+    )
+    if is_one_item and now and not was:
+        return now
     if kinds == {int} and _is_counted(sheets, path):
         return max((now or 0) + (edited or 0) - (was or 0), 0)
     if kinds == {dict}:

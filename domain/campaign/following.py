@@ -10,6 +10,7 @@ from tiltyard.domain.campaign.edits import Edits, Entries, keyed, merged
 from tiltyard.domain.campaign.party import Party
 from tiltyard.domain.engine.core.sheet_rules import Document, SheetRules
 from tiltyard.domain.engine.reading.namesakes import unnumbered
+from tiltyard.domain.engine.reading.spelling import words_of
 
 _LONE = ""
 """The key of an item that is a field by itself."""
@@ -60,9 +61,17 @@ def _shaped_like(part: object, items: Entries) -> object:
 
 
 def _renamed(before: Entries, edited: Entries, key: Any) -> Any:
-    """The key of the new entry that differs from this one in nothing but its name, if there is one."""
-    alike = (new for new in edited if new not in before and _figures(edited[new]) == _figures(before[key]))
-    return next(alike, None)
+    """The key of the new entry that has this one's figures, or else much of its name, if there is one."""
+    item, added = before[key], [new for new in edited if new not in before]
+    same_figures = [new for new in added if _figures(edited[new]) == _figures(item)]
+    reworded = [new for new in added if _is_reworded(_name_of(item), _name_of(edited[new]))]
+    return next(iter(same_figures + reworded), None)
+
+
+def _is_reworded(old: str, new: str) -> bool:
+    """Whether half the words of the shorter are in the other, as in "Rope" and "Rope (frayed)"."""
+    shorter, longer = sorted((set(words_of(old)), set(words_of(new))), key=len)
+    return 2 * len(shorter & longer) >= len(shorter) > 0
 
 
 def _figures(item: object) -> object:
@@ -79,5 +88,9 @@ def _holders(party: Party, was: Edits, giver: str, field: str, item: Document, k
                 yield who, held_key
 
 
+def _name_of(item: object) -> str:
+    return str(item.get("name", "") if isinstance(item, dict) else item)
+
+
 def _stem(item: object) -> str:
-    return unnumbered(str(item.get("name", "") if isinstance(item, dict) else item))
+    return unnumbered(_name_of(item))

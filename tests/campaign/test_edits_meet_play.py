@@ -28,6 +28,10 @@ from tiltyard.server.protocol.messages import Next, Party, PreviewParty
         ("structured", "hull", 4, 1, 6, 3),
         ("structured", "weapons", *([RIFLE | {"fired": fired}] for fired in (2, 1, 3, 2))),
         ("structured", "soak", 3, 5, 4, 5),
+        ("fight", "shield", None, 1, 2, 2),
+        ("fight", "shield", 3, 1, 2, 1),
+        ("fight", "armor", None, "Gambeson", *[{"torso": {"name": "Light mail"}}] * 2),
+        ("fight", "armor", {}, {"torso": {"name": "Gambeson", "dice": 1}}, *[{"torso": {"name": "Light mail"}}] * 2),
     ],
 )
 def test_what_play_counts_merges_as_a_difference(rules, field, was, edited, played, both):
@@ -54,6 +58,7 @@ async def after_handover(venue, file, item, field, edit):
     [
         ([RIFLE, KNIFE | {"critical": 2}], [("Knife 2", 2)]),
         ([RIFLE, KNIFE | {"name": "Fang"}], [("Fang", 3)]),
+        ([RIFLE, KNIFE | {"name": "Keen knife", "critical": 2}], [("Keen knife", 2)]),
         ([RIFLE], []),
     ],
 )
@@ -92,7 +97,8 @@ async def test_an_edit_follows_the_shield_and_leaves_its_like_alone(venue, edite
     [
         (["Rope", "Map", "Torch"], ["Map", "Torch"], ["Rope"]),
         (["Map"], ["Map"], []),
-        (["Frayed rope", "Map"], ["Frayed rope", "Map"], []),
+        (["Rope (frayed)", "Map"], ["Map"], ["Rope (frayed)"]),
+        (["Map", "Lantern"], ["Map", "Lantern"], []),
     ],
 )
 @pytest.mark.parametrize("rules", ["fight", "structured"])

@@ -7,6 +7,7 @@ import { h } from "../kit/dom.js";
 import { button } from "../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../kit/sheets.js";
 import { idFor, idsInPlay, keepPlayed, sideSpelled, unplaced } from "./editing/newcomers.js";
+import { changedFields } from "./editing/party-draft.js";
 import { Library } from "./library.js";
 import { loadSetup } from "./panels.js";
 import { unanswered } from "./questions.js";
@@ -44,9 +45,7 @@ async function lookAround(table) {
 /** The sheet as it stands now, with the fields that the GM changed after it stood as `before`.
  * @param {Doc} now @param {Doc} before @param {Doc} edited */
 function withEdits(now, before, edited) {
-  const fields = Object.keys({ ...before, ...edited });
-  const changed = fields.filter((field) => JSON.stringify(edited[field]) !== JSON.stringify(before[field]));
-  return { ...now, ...Object.fromEntries(changed.map((field) => [field, edited[field]])) };
+  return { ...now, ...Object.fromEntries(changedFields(before, edited).map((field) => [field, edited[field]])) };
 }
 
 /** @param {Session} table */

@@ -5,6 +5,7 @@
 /** @import { Editor, Plan } from "../roster.js" */
 /** @import { References } from "./references.js" */
 import { redraw } from "../../kit/dom.js";
+import { words } from "../../kit/parts.js";
 import { toast } from "../../kit/sheets.js";
 import { idFor } from "./newcomers.js";
 import { dropReferences, restoreReferences } from "./references.js";
@@ -21,6 +22,10 @@ const PACE = ["slow", "typed_dice"];
 
 /** @param {unknown} one @param {unknown} other */
 const same = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
+
+/** @param {Doc} before @param {Doc} after */
+export const changedFields = (before, after) =>
+  Object.keys({ ...before, ...after }).filter((field) => !same(before[field], after[field]));
 
 /** Less any characters of another game system. @param {Party} party @returns {Member[]} */
 function membersOf({ characters = {}, belongings = {}, sitting_out = [], left_behind = [], made_for = {} }) {
@@ -97,7 +102,7 @@ export class PartyDraft {
     const edits = { changes: {}, was: {} };
     for (const member of members) {
       const [seen, edited] = [member.sheet, this.sheetOf(member)];
-      const fields = Object.keys({ ...seen, ...edited }).filter((field) => !same(seen[field], edited[field]));
+      const fields = changedFields(seen, edited);
       const valuesIn = (/** @type {Doc} */ sheet) =>
         Object.fromEntries(fields.map((each) => [each, sheet[each] ?? null]));
       if (fields.length) [edits.changes[member.id], edits.was[member.id]] = [valuesIn(edited), valuesIn(seen)];
@@ -177,10 +182,20 @@ export class PartyDraft {
       const last = before.find(({ id }) => id === member.id);
       if (!last) this.#makeWayFor(member);
       const hasChanged = !same(last?.sheet, member.sheet) || stated.includes(member.id);
+      if (last) this.#tellOfClashes(last, member.sheet);
       if (hasChanged) this.#rewrite(member, Object.hasOwn(edited, member.id) ? edited[member.id] : member.sheet);
       if (member.isAway !== last?.isAway) this[member.isAway ? "leave" : "bring"](member);
     }
     plan.retire = plan.retire.filter((id) => now.some((each) => each.id === id));
+  }
+
+  /** @param {Member} last @param {Doc} now */
+  #tellOfClashes(last, now) {
+    const [was, edited] = [last.sheet, this.sheetOf(last)];
+    const byPlay = changedFields(was, now);
+    const both = changedFields(was, edited).filter((field) => byPlay.includes(field));
+    const what = both.map((field) => words(field).toLowerCase()).join(", ");
+    if (what) toast(`Play has changed ${now.name}'s ${what} too. The sheet shows what the two changes come to.`);
   }
 
   /** Someone else in the draft may have the id of a character who has just joined the campaign. @param {Member} member */

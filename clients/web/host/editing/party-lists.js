@@ -26,7 +26,7 @@ export function partyLists(party) {
     section(
       "Sitting this one out",
       sittingOut.map((each) => absentRow(party, each)),
-      "They stay in the campaign as they are, and keep their links.",
+      "Unless you retire them, they stay in the campaign as they are, and keep their links.",
     ),
     [...parts].map((part) =>
       section(
