@@ -302,7 +302,7 @@ export type Party = {
   made_for?: Record<string, string>;
 };
 export type PartyPreview = { party: Party; edited: Record<string, Record<string, any>>; stated: (string | null)[] };
-export type Person = { id: string; name: string; player: boolean };
+export type Person = { id: string; name: string; player: boolean; encounter: string };
 export type Pick = { id: string; label: string; odds?: number | null };
 export type Place = { encounter: string; commit: number };
 export type Plot = { points: Point[]; upto: number };

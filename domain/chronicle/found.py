@@ -37,6 +37,8 @@ class Person(Struct, frozen=True):
     id: str
     name: str
     player: bool
+    encounter: str = ""
+    """The latest that they were in, which tells namesakes apart."""
 
 
 class Difference(Struct, frozen=True):

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from tiltyard.domain.chronicle import history
 from tiltyard.domain.chronicle.chapter import Chapter
 from tiltyard.domain.chronicle.found import Hit, Person, Ruling
@@ -58,7 +60,8 @@ async def contents(session: Session, message: messages.Chronicle) -> results.Con
     people: dict[str, Person] = {}
     kinds: set[str] = set()
     async for chapter in walk:
-        people |= {person.id: person for person in chapter.people if person.id not in people}
+        for person in chapter.people:
+            people.setdefault(person.id, replace(person, encounter=chapter.encounter))
         kinds |= chapter.kinds()
     return results.Contents(encounters, list(people.values()), sorted(kinds), bool(walk.stopped_at), walk.damaged)
 

@@ -1,6 +1,6 @@
 // The chronicle: a campaign's encounters, every line of them, its rulings, and each character's history.
 /** @import { Child } from "../types.js" */
-/** @import { Contents, Listing } from "../wire.js" */
+/** @import { Contents, Listing, Person } from "../wire.js" */
 /** @import { Session } from "../table/session.js" */
 import { Answer } from "../kit/awaited.js";
 import { h, redraw } from "../kit/dom.js";
@@ -81,6 +81,12 @@ export class Chronicle {
   get #people() {
     const people = this.contents.value?.characters ?? [];
     return people.toSorted((a, b) => Number(b.player) - Number(a.player) || a.name.localeCompare(b.name));
+  }
+
+  /** Two foes of one name are told apart by their encounters. @param {Person} person */
+  #labelOf({ id, name, player, encounter = "" }) {
+    const hasNamesake = this.contents.value?.characters.some((other) => other.name === name && other.id !== id);
+    return hasNamesake && !player ? `${name} (${this.listing(encounter)?.name})` : name;
   }
 
   /** The filters that this tab has. A history is always someone's: at first, the reader's own. */
@@ -174,7 +180,7 @@ export class Chronicle {
     /** @param {string} text */
     const type = (text) => Object.assign(asked, { words: text, tab: asked.tab === "encounters" ? "lines" : asked.tab });
     /** @type {[string, string][]} */
-    const people = this.#people.map(({ id, name }) => [id, name]);
+    const people = this.#people.map((person) => [person.id, this.#labelOf(person)]);
     /** @type {[string, string][]} */
     const kinds = this.#kinds.map((kind) => [kind, words(kind)]);
     const character = { ...bind(asked, "character"), value: this.#question.character };

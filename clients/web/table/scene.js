@@ -31,7 +31,10 @@ export class Moment {
       .flatMap((entry) => entry.events)
       .filter((event) => event.type === "Enrolled")
       .find(({ combatant }) => combatant === id);
-    return enrolled?.name ?? id;
+    const name = enrolled?.name ?? id;
+    // Those in sight are numbered with no regard to the hidden, so the GM may have two of one name.
+    const isHidden = Object.hasOwn(this.rules.sides(this.view), id);
+    return isHidden && Object.values(this.view.names).includes(name) ? `${name} (hidden)` : name;
   }
 
   /** @param {string} id */

@@ -38,6 +38,7 @@ def test_an_edit_follows_a_weapon_that_is_handed_on(club):
     gm.fill("Damage", 9, gm.top.get_by_role("group", name="weapon 1"))
     gm.finish("Done")
     club.command(seats["ada"], {"type": "hand_item", "combatant": "ada", "item": "Pistol", "target": "kit"})
+    gm.sees("Play has changed Ada's weapons too.")
     gm.tap("Kit")
     expect(gm.field("Damage", gm.top.get_by_role("group", name="weapon 2"))).to_have_value("9")
     gm.finish("Done")
@@ -202,6 +203,7 @@ def test_the_last_of_three_hidden_copies_tells_nothing_of_the_others(club):
     club.command(seats["gm"], {"type": "reveal", "combatant": last, "text": "A glint."})
     ada = club.phone(seats["ada"])
     ada.reads("Sniper comes out of hiding")
+    gm.sees("Sniper (hidden)")
     assert not re.search("sniper[ -][23]", " ".join(ada.frames), re.IGNORECASE)
 
 

@@ -139,3 +139,13 @@ def test_precedent_is_offered_with_a_correction_and_a_rewind_stays_at_the_moment
     gm.tap(re.compile(f"^#{shot} ?Vex attacks"), "Rewind to before")
     gm.finish(f"Rewind to #{shot - 1}")
     gm.reads(f"Play goes back to #{shot - 1}")
+
+
+def test_two_foes_of_one_name_are_told_apart_by_their_encounters(club, campaign):
+    seats, _ = campaign
+    club.ask({"type": "join", "token": seats["gm"]}, {"type": "next", "encounter": bandit("Revenge", id="brother")})
+    gm = club.laptop(seats["gm"])
+    gm.tap("Menu", "Chronicle")
+    gm.fill("Search", "bandit")
+    names = gm.field("Character").locator("option")
+    expect(names).to_contain_text(["Aldo", "Bren", "Bandit (Revenge)", "Bandit (Ambush)"])
