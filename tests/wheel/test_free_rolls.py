@@ -200,6 +200,15 @@ def test_a_correction_keeps_the_dice_and_gives_back_fate_that_is_no_longer_neede
     assert_verifies(bout)
 
 
+def test_a_tie_is_not_the_same_result_as_a_loss():
+    bout = Bout()
+    bout.load(aldo=won(1), bren=won(2))
+    roll(bout, ability="sword", target="bren")
+    die = {"type": "add_modifier", "combatant": "aldo", "name": "High ground", "dice": 1}
+    outcomes = dry_run(bout, commit_with(bout, ev.FreeTestRolled), die).outcomes
+    assert {each.same: each.chance for each in outcomes} == {True: 0.5, False: 0.5}
+
+
 def test_the_pool_and_its_odds_are_shown_before_the_roll():
     bout = Bout({"wounds": ["light"]})
     command = bout.decoded({"type": "roll_dice", "combatant": "aldo", "ability": "sword", "ob": 2})

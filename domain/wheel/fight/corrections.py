@@ -13,6 +13,7 @@ from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import moves, scripts
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, name_of
 from tiltyard.domain.wheel.fight.state import Fight, P
+from tiltyard.domain.wheel.free.text import verdict_on
 from tiltyard.domain.wheel.roster import still_fighting
 from tiltyard.domain.wheel.rulings import MAX_ARTHA
 from tiltyard.events.wheel import events as wheel_ev
@@ -43,8 +44,10 @@ def result(event: Event) -> object:
             return event.combatant, event.outcome.passed, event.worn
         case wheel_ev.SteelTested():
             return event.combatant, event.hesitation
-        case wheel_ev.CheckResolved() | wheel_ev.FreeTestRolled():
+        case wheel_ev.CheckResolved():
             return event.combatant, event.outcome.passed
+        case wheel_ev.FreeTestRolled():
+            return event.combatant, verdict_on(event.outcome)
         case wheel_ev.FreePoolRolled() | wheel_ev.FreeRollMended():
             return event.combatant, event.roll.successes
         case wheel_ev.DamageApplied():

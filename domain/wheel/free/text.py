@@ -47,14 +47,14 @@ def _successes(roll: Roll) -> str:
     return count(roll.successes, "success", "successes")
 
 
-def _verdict(outcome: Outcome) -> str:
+def verdict_on(outcome: Outcome) -> str:
     if outcome.against is None:
         return "passes" if outcome.passed else "fails"
     return "wins" if outcome.passed else "only ties" if outcome.total == outcome.obstacle else "loses"
 
 
 def _result(outcome: Outcome, names: Names) -> str:
-    return f"{_verdict(outcome)}, {score_words(outcome)}.{_counting(outcome, names)}"
+    return f"{verdict_on(outcome)}, {score_words(outcome)}.{_counting(outcome, names)}"
 
 
 def _test(event: ev.FreeTestRolled, names: Names) -> str:
