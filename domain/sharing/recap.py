@@ -74,6 +74,8 @@ class Recap:
         """The commits of play that have lines in the story."""
         self._rolls_before_start: dict[int, int] = {}
         """Each with the commit that declared it, which is an earlier one if real dice were awaited."""
+        self._rolls: dict[int, list[Event]] = {}
+        """By commit, the events that pass or fail by the dice."""
         self._waiting_since = 0
         self._told_in_act: list[Event] = []
         self._endings: list[_Act] = []
@@ -93,10 +95,13 @@ class Recap:
             self._note_difference(ended.difference)
 
         told = [event for event in commit.events if is_told(rules, event, table)]
+        if rolls := [event for event in told if any(rules.luck([event]))]:
+            self._rolls[commit.seq] = rolls
         if _first(commit.events, ev.Ruled):
             verdict = _first(commit.events, ev.VerdictGiven)
             allows = verdict is not None and verdict.verdict == "allowed"
-            if before.scene.started and (goes_back or told or allows):
+            is_a_correction = _first(commit.events, ReplayBegan) is not None
+            if is_a_correction or (before.scene.started and (goes_back or told or allows)):
                 self._rulings.append(_Ruling(commit.seq, rules.round(table.game), commit.events, changed_tallies))
         if told and not (goes_back or before.scene.ending):
             self._moments += moments_in(rules, folded, self._told_in_act)
@@ -231,7 +236,23 @@ class Recap:
         changes = [as_text(figures_changed(house.cast[who], figures)) for who, figures in ruling.difference.items()]
         # What a plain rewind emits is housekeeping, such as scripts that are handed back.
         made = [] if does == "winds play back" else self._lines(events)
-        return [*lines, *made[:_LINES_OF_A_RULING], *changes[:_LINES_OF_A_RULING]]
+        return [*lines, *made[:_LINES_OF_A_RULING], *(changes or self._turned_by(ruling))[:_LINES_OF_A_RULING]]
+
+    def _turned_by(self, ruling: _Ruling) -> list[str]:
+        """The first rolls that a correction played again, as far as they now go the other way.
+
+        A party's table tells its rolls anyway.
+        """
+        undone = next((each for each in self._table.scene.undone if each.by == ruling.seq), None)
+        if undone is None or not _first(ruling.events, ReplayBegan) or is_party_table(self._rules, self._table):
+            return []
+        before = next((rolls for seq, rolls in self._rolls.items() if undone.after < seq < ruling.seq), [])
+        after = next((rolls for seq, rolls in self._rolls.items() if seq > ruling.seq and self._stands(seq)), [])
+        attempts_in = self._rules.luck
+        opposites = {(each.combatant, not each.passed) for each in attempts_in(before)}
+        return self._lines(
+            roll for roll in after if any((each.combatant, each.passed) in opposites for each in attempts_in([roll]))
+        )
 
     def _words_of(self, seq: int) -> str:
         return _quoted(first_played_as(self._history.commit(seq), self._history.commit).events)
@@ -266,9 +287,12 @@ def _first(events: Iterable[Event], kind: type[E]) -> E | None:
 
 
 def _quoted(events: Iterable[Event]) -> str:
-    """The words that came with a commit, unless they are erased."""
+    """The words that came with a commit, unless they are erased. They end a sentence."""
     said = _first(events, ev.Said)
-    return f"“{as_text(said.text, LONGEST_QUOTE)}”" if said and said.text else ""
+    if not (said and said.text):
+        return ""
+    words = as_text(said.text, LONGEST_QUOTE)
+    return f"“{words}”" if words.endswith((".", "!", "?", "…")) else f"“{words}”."
 
 
 def _capital(words: str) -> str:

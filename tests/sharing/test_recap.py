@@ -16,6 +16,7 @@ from tiltyard.domain.conformance.random_play import RandomPlayer
 from tiltyard.domain.engine import journal
 from tiltyard.domain.sharing.luck import luck_table
 from tiltyard.domain.sharing.markdown import as_text
+from tiltyard.events.wheel.events import FreeTestRolled
 from tiltyard.events.wheel.fight import HitLanded
 
 HOSTILE = [
@@ -106,7 +107,7 @@ def test_a_party_s_table_tells_its_public_rolls_and_their_long_odds(recap):
     inn.send("gm", {"type": "roll_dice", "pool": "B4", "private": True, "text": "For the ambush"})
     assert recap(inn).split("\n\n")[2:] == [
         "- **Against the odds (6%).** Aldo rolls B4 and passes, 4 against Ob 4.\n"
-        "- **Then.** Aldo rolls B4 and fails, 1 against Ob 2. “To find the ford”",
+        "- **Then.** Aldo rolls B4 and fails, 1 against Ob 2. “To find the ford”.",
         "This is the party's table, between fights.\n",
     ]
 
@@ -131,6 +132,28 @@ def test_a_ruling_takes_the_place_of_the_blow_that_it_undid(recap):
         "**Exchange 1, a ruling.** Bren objects: “I was on the steps.” The GM has the act played again: “She was.” "
         "Bren has +1D on the next test, from High ground. For Bren, that makes light wounds −1."
     ]
+
+
+@pytest.mark.parametrize(("easier_by", "turned"), [(1, ""), (2, " Aldo rolls Sword and passes, 2 against Ob 2.")])
+def test_a_correction_that_hurts_nobody_tells_the_roll_that_it_turned(recap, easier_by, turned):
+    bout = Bout()
+    bout.load(aldo=won(2))
+    bout.send("aldo", {"type": "roll_dice", "ability": "sword", "ob": 4})
+    lantern = {"type": "add_modifier", "combatant": "aldo", "name": "A lantern", "ob": -easier_by}
+    bout.gm("play_again", commit=commit_with(bout, FreeTestRolled), correction=lantern, text="It was lit")
+    [point] = points(recap(bout))
+    assert "played again: “It was lit”. Aldo has" in point and point.endswith(f"from A lantern.{turned}")
+
+
+def test_a_party_s_table_tells_a_correction_and_then_its_roll(recap):
+    inn = Game({"name": "The inn", "rules": "fight", "combatants": [sheet("aldo", "ford")]}, loaded=True)
+    inn.load(aldo=won(2))
+    inn.send("aldo", {"type": "roll_dice", "ability": "sword", "ob": 3})
+    lantern = {"type": "add_modifier", "combatant": "aldo", "name": "A lantern", "ob": -1}
+    inn.gm("play_again", commit=commit_with(inn, FreeTestRolled), correction=lantern, text="It was lit.")
+    ruling, roll = points(recap(inn))
+    assert ruling.startswith("**A ruling.** The GM has the act played again: “It was lit.”") and "rolls" not in ruling
+    assert roll == "**Then.** Aldo rolls Sword and passes, 2 against Ob 2."
 
 
 def test_erased_words_are_gone(recap):
