@@ -177,6 +177,7 @@ def test_no_id_that_an_import_makes_counts_the_hidden():
     first, seen, second, also_seen, stated = (each["id"] for each in imported.combatants)
     assert (seen, also_seen, stated) == ("sniper", "sniper-2", "spy")
     assert first != second
+    assert import_files([("snipers.csv", "\r\n".join([header, *rows]).encode("utf-8-sig"))]) == imported
     assert all(re.fullmatch("sniper-x[0-9a-f]{6}", each) for each in (first, second))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -68,8 +67,7 @@ def import_files(files: Sequence[tuple[str, bytes]], search: str = "") -> Import
     if not entries:
         warnings.append(f"{names[0]}: This is a weapon list, with no combatants. Import it and their file at once.")
     game = games.get(rules.name, Importers())
-    digest = sha256(b"".join(data for _, data in files)).hexdigest()
-    outcomes = list(_read_each(rules, game, _matching(entries, search), armory, digest))
+    outcomes = list(_read_each(rules, game, _matching(entries, search), armory))
     if outcomes and not any(outcome.sheet for outcome in outcomes):
         raise Refusal("bad_file", f"{listing(names)}: {' '.join(outcome.warnings[0] for outcome in outcomes[:3])}")
     return _gathered(rules.name, warnings, list(_named_apart(outcomes)))
@@ -103,9 +101,9 @@ def _matching(entries: list[Entry], search: str) -> list[Entry]:
     return found
 
 
-def _read_each(rules: Rules, game: Importers, entries: list[Entry], armory: Armory, digest: str) -> Iterator[_Outcome]:
-    """`digest` is of the files, which players have not seen."""
+def _read_each(rules: Rules, game: Importers, entries: list[Entry], armory: Armory) -> Iterator[_Outcome]:
     ids: set[str] = set()
+    everyone = " ".join(entry.name[:80] for entry in entries)
     for entry in entries:
         try:
             draft = entry.read(armory)
@@ -115,7 +113,9 @@ def _read_each(rules: Rules, game: Importers, entries: list[Entry], armory: Armo
             yield _Outcome(None, [f"{entry.name[:80] or 'Unnamed'}: Cannot be imported. {problem}"])
         else:
             if sheet.get("hidden") and "id" not in document:
-                sheet["id"] = unused_id(id_that_counts_nobody(draft.name, f"{digest} {len(ids)}"), ids)
+                sheet["id"] = unused_id(
+                    id_that_counts_nobody(draft.name, f"{everyone} {len(ids)} {sheet.get('notes')}"), ids
+                )
             ids.add(sheet["id"])
             yield _Outcome(sheet, draft.warnings, "side" not in document)
 

@@ -190,13 +190,18 @@ def test_a_next_that_is_taken_back_is_still_in_the_editor(club):
     expect(gm.button("Bring back Ada")).to_be_visible()
 
 
-def test_the_last_of_three_hidden_copies_tells_nothing_of_the_others(club):
-    seats = after_a_fight(club)
+def editor_with_a_hidden_sniper(club, seats):
     gm = club.laptop(seats["gm"])
     gm.tap("Next encounter", "Add opposition")
     gm.fill("Name", "Sniper")
     gm.top.get_by_label("Hidden").check()
     gm.finish("Done")
+    return gm
+
+
+def test_the_last_of_three_hidden_copies_tells_nothing_of_the_others(club):
+    seats = after_a_fight(club)
+    gm = editor_with_a_hidden_sniper(club, seats)
     gm.tap("Copy Sniper", "Copy Sniper 2")
     lead_on(gm, "The roof")
     [last] = [who for who, each in whole(club, seats)["combatants"].items() if each["name"] == "Sniper 3"]
@@ -209,11 +214,7 @@ def test_the_last_of_three_hidden_copies_tells_nothing_of_the_others(club):
 
 def test_a_copy_in_sight_tells_nothing_of_its_hidden_original(club):
     seats = after_a_fight(club)
-    gm = club.laptop(seats["gm"])
-    gm.tap("Next encounter", "Add opposition")
-    gm.fill("Name", "Sniper")
-    gm.top.get_by_label("Hidden").check()
-    gm.finish("Done")
+    gm = editor_with_a_hidden_sniper(club, seats)
     gm.tap("Copy Sniper")
     row(gm, "sniper-2").get_by_role("button").first.click()
     gm.top.get_by_label("Hidden").uncheck()
