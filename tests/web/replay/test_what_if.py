@@ -65,7 +65,7 @@ def test_she_is_not_offered_from_before_she_entered(club):
     expect(tab.button("Play Kit")).to_have_count(0)
     tab.look("what-if-absent-phone")
     tab.tap("Run it as the GM")
-    tab.sees("· GM")
+    tab.sees("· GM", within=tab.page.locator(".banner"))
 
 
 @pytest.mark.parametrize(("name", "player"), [("duel", "Aldo"), ("alley", "Vex")])

@@ -160,7 +160,7 @@ def test_a_line_s_link_opens_as_the_seat_that_it_names_or_asks_which(club):
     tab = club.phone(seats["vex"])
     tab.sees("· Vex")
     tab.page.goto(f"{club.url}#{seats['gm']}")
-    tab.sees("· GM")
+    tab.sees("· GM", within=tab.page.locator(".banner"))
 
     tab.page.goto(f"{line}vex")
     expect(tab.page.locator(".replay")).to_have_attribute("data-viewer", "vex")
