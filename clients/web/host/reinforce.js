@@ -3,11 +3,11 @@
 /** @import { Session } from "../table/session.js" */
 /** @import { Editor, Plan } from "./roster.js" */
 import { Awaited } from "../kit/awaited.js";
+import { changedFields } from "../kit/differences.js";
 import { h } from "../kit/dom.js";
 import { button } from "../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../kit/sheets.js";
 import { idFor, idsInPlay, keepPlayed, sideSpelled, unplaced } from "./editing/newcomers.js";
-import { changedFields } from "./editing/party-draft.js";
 import { Library } from "./library.js";
 import { loadSetup } from "./panels.js";
 import { unanswered } from "./questions.js";

@@ -41,6 +41,17 @@ export function numberField(label, bound, options = {}) {
   return textField(label, { value: String(bound.value ?? ""), set }, { type: "number", ...options });
 }
 
+/** With who can read them. @param {Record<string, any>} sheet @param {number} maxlength */
+export const sheetNotes = (sheet, maxlength) =>
+  textField("Notes", bind(sheet, "notes", ""), {
+    lines: 2,
+    maxlength,
+    hint:
+      sheet.control === "gm"
+        ? "Only the GM can read these, until the encounter is opened."
+        : "Everyone at the table can read these.",
+  });
+
 /** A list of words with a field for each, and an empty one for the next. One that is emptied goes when it is left.
  * @param {string} label @param {string} noun @param {Bound<string[] | undefined>} bound */
 export function linesField(label, noun, { value: lines = [], set }) {

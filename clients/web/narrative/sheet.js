@@ -1,7 +1,18 @@
 // The form for a character's sheet.
 /** @import { Ask, Card, Child, Doc, Reference } from "./structured/types.js" */
 import { bind, choicesOf, fold, h, iconButton, inputsFor, numberField, segmented, selectField } from "../kit.js";
-import { stepper, textField, toggle, within, skillName, skillOptions, words, workedOut, workOut } from "../kit.js";
+import {
+  sheetNotes,
+  stepper,
+  textField,
+  toggle,
+  within,
+  skillName,
+  skillOptions,
+  words,
+  workedOut,
+  workOut,
+} from "../kit.js";
 import { bandsApart, listField, modifierFields, parts, skillsOf, steppers, weaponFields } from "./forms.js";
 
 /** Asks for the figures that the sheet leaves out, and for the weapons that start in hand unless it says.
@@ -145,15 +156,7 @@ export const motivationFields = ({ fields }, sheet) =>
   );
 
 /** @param {Doc} sheet */
-export const notesField = (sheet) =>
-  textField("Notes", bind(sheet, "notes", ""), {
-    lines: 2,
-    maxlength: 4000,
-    hint:
-      sheet.control === "gm"
-        ? "Only the GM can read these, until the encounter is opened."
-        : "Everyone at the table can read these.",
-  });
+export const notesField = (sheet) => sheetNotes(sheet, 4000);
 
 /** @param {Doc} encounter */
 export const hasMap = (encounter) => encounter.combatants.some((/** @type {Doc} */ { at }) => at);

@@ -4,6 +4,7 @@
 /** @import { Party, PartyPreview } from "../../wire.js" */
 /** @import { Editor, Plan } from "../roster.js" */
 /** @import { References } from "./references.js" */
+import { changedFields, same } from "../../kit/differences.js";
 import { redraw } from "../../kit/dom.js";
 import { words } from "../../kit/parts.js";
 import { toast } from "../../kit/sheets.js";
@@ -19,13 +20,6 @@ import { dropReferences, restoreReferences } from "./references.js";
 /** @typedef {{ id: string, part: string, sheet: Doc, isAway: boolean }} Member A character or a belonging. */
 
 const PACE = ["slow", "typed_dice"];
-
-/** @param {unknown} one @param {unknown} other */
-const same = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
-
-/** @param {Doc} before @param {Doc} after */
-export const changedFields = (before, after) =>
-  Object.keys({ ...before, ...after }).filter((field) => !same(before[field], after[field]));
 
 /** Less any characters of another game system. @param {Party} party @returns {Member[]} */
 function membersOf({ characters = {}, belongings = {}, sitting_out = [], left_behind = [], made_for = {} }) {

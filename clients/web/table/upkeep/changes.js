@@ -1,14 +1,9 @@
 // What a form has changed on a sheet, as the fields of `edit_sheet`. The rest is not sent, so it cannot be lost.
 /** @import { Doc, SheetParts } from "../../types.js" */
+import { changedFields, same } from "../../kit/differences.js";
 
 /** Holds an entry's first name, so that it is known again under another. A spread copies it, and JSON leaves it out. */
 const WAS = Symbol("was");
-
-/** @param {unknown} one @param {unknown} other */
-const differ = (one, other) => JSON.stringify(one ?? null) !== JSON.stringify(other ?? null);
-
-/** @param {Doc} was @param {Doc} now */
-const keysThatDiffer = (was, now) => Object.keys({ ...was, ...now }).filter((key) => differ(was[key], now[key]));
 
 /** Of two that read alike, one stays. @param {string[]} lines @param {string[]} taken */
 function without(lines, taken) {
@@ -19,15 +14,15 @@ function without(lines, taken) {
 
 /** @type {Record<SheetParts[string], (was: any, now: any) => Doc>} */
 const CHANGE_OF = {
-  table: (was = {}, now = {}) => Object.fromEntries(keysThatDiffer(was, now).map((key) => [key, now[key] ?? null])),
-  points: (was, now) => Object.fromEntries(keysThatDiffer(was, now).map((key) => [key, now[key] - was[key]])),
+  table: (was = {}, now = {}) => Object.fromEntries(changedFields(was, now).map((key) => [key, now[key] ?? null])),
+  points: (was, now) => Object.fromEntries(changedFields(was, now).map((key) => [key, now[key] - was[key]])),
   lines(/** @type {string[]} */ was = [], /** @type {string[]} */ now = []) {
     const [before, after] = [was, now].map((lines) => lines.filter((line) => line.trim()));
     return { remove: without(before, after), add: without(after, before).map((line) => line.trim()) };
   },
   named(/** @type {Doc[]} */ was, /** @type {any[]} */ now) {
     const kept = new Map(now.flatMap((entry) => (entry[WAS] ? [[entry[WAS], entry]] : [])));
-    const changed = was.filter((entry) => kept.has(entry.name) && differ(entry, kept.get(entry.name)));
+    const changed = was.filter((entry) => kept.has(entry.name) && !same(entry, kept.get(entry.name)));
     return {
       remove: was.map(({ name }) => name).filter((name) => !kept.has(name)),
       add: now.filter((entry) => !entry[WAS]),
@@ -52,7 +47,7 @@ export function draftOf(parts, sheet) {
 
 /** @param {SheetParts} parts @param {Doc} was @param {Doc} draft @returns {Doc} */
 export function changesOf(parts, was, draft) {
-  const changes = keysThatDiffer(was, draft).flatMap((field) => {
+  const changes = changedFields(was, draft).flatMap((field) => {
     if (!parts[field]) return [[field, draft[field] ?? null]];
     const change = CHANGE_OF[parts[field]](was[field], draft[field]);
     return saysNothing(change) ? [] : [[field, change]];
@@ -74,7 +69,7 @@ export function stored(parts, was, draft) {
 /** Whatever the edit has not touched is as it is `now`. @param {SheetParts} parts @param {StoredEdit} edit @param {Doc} now */
 export function resumed(parts, edit, now) {
   const [was, draft] = [{ ...now }, draftOf(parts, now)];
-  for (const field of keysThatDiffer(edit.was, edit.draft)) {
+  for (const field of changedFields(edit.was, edit.draft)) {
     [was[field], draft[field]] = [edit.was[field], edit.draft[field]];
     edit.firstNames[field]?.forEach((name, place) => name && (draft[field][place][WAS] = name));
   }

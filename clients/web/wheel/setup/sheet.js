@@ -8,6 +8,7 @@ import {
   iconButton,
   inputsFor,
   linesField,
+  sheetNotes,
   stepper,
   textField,
   skillName,
@@ -51,15 +52,7 @@ export const traitsAndGear = (sheet) =>
   );
 
 /** @param {Doc} sheet */
-export const notesField = (sheet) =>
-  textField("Notes", bind(sheet, "notes"), {
-    lines: 2,
-    maxlength: 2000,
-    hint:
-      sheet.control === "gm"
-        ? "Only the GM can read these, until the encounter is opened."
-        : "Everyone at the table can read these.",
-  });
+export const notesField = (sheet) => sheetNotes(sheet, 2000);
 
 /** An empty field shows what is worked out, and a filled one overrides it.
  * @param {Reference} reference @param {Doc} sheet @param {Profile} [profile] */
