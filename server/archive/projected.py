@@ -111,4 +111,4 @@ class ProjectedLog:
 
     async def encounter_file(self, gm: Projection) -> dict[str, Any]:
         """The file that created the encounter, as things stand now. Raises `Refusal` for another viewer."""
-        return gm.encounter_file(setup_of(self._archive.rules, await self._archive.record(1)))
+        return gm.encounter_file(await self.first_file(gm))

@@ -107,10 +107,6 @@ async def find(store: Store, encounter: str) -> Campaign:
     return Campaign(encounter, CampaignRecord((Member(encounter),)))
 
 
-async def campaign_key(store: Store, encounter: str) -> str:
-    return (await find(store, encounter)).key
-
-
 async def settings_home(store: Store, encounter: str) -> str:
     """The stored id that holds the settings of the encounter's campaign."""
     campaign = await find(store, encounter)

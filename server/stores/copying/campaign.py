@@ -20,13 +20,18 @@ async def campaign_of(source: Store, encounter: str) -> list[str]:
     reachable = live | {deletion.encounter for deletion in await source.deletions() if deletion.until}
     if encounter not in reachable or records.is_record(encounter):
         return []
-    members: list[str] = []
-    with suppress(LogError):
-        members = await members_of(source, records.record_id(CAMPAIGN, await campaigns.key_named_by(source, encounter)))
-    if encounter not in members:
-        members = await chain_of(source, encounter)
+    members = await recorded_with(source, encounter) or await chain_of(source, encounter)
     wanted = [member for member in members if member in live or member == encounter]
     return [*wanted, *(record for record in campaigns.records_of(members[0]) if record in reachable)]
+
+
+async def recorded_with(source: Store, encounter: str) -> list[str]:
+    """The encounters of the record that lists this one, even if it is deleted. Empty if no record does."""
+    with suppress(LogError):
+        members = await members_of(source, records.record_id(CAMPAIGN, await campaigns.key_named_by(source, encounter)))
+        if encounter in members:
+            return members
+    return []
 
 
 def is_library(stored_id: str) -> bool:

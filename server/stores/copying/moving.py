@@ -12,8 +12,8 @@ from tiltyard.server.stores.base import Deletion, Listing, Store
 from tiltyard.server.stores.campaigns import CAMPAIGN
 from tiltyard.server.stores.chain import commit_with_hash, same_commit_in
 from tiltyard.server.stores.chains import PREVIOUS
-from tiltyard.server.stores.copying.campaign import campaign_of, is_library, members_of
-from tiltyard.server.stores.records import is_record, record_id
+from tiltyard.server.stores.copying.campaign import campaign_of, is_library, members_of, recorded_with
+from tiltyard.server.stores.records import is_record
 
 TO_REPLACE = "To give up what the server has, delete the campaign on it for good, and try again."
 
@@ -85,11 +85,8 @@ async def carry_deletion(source: Store, target: Store, deletion: Deletion) -> bo
 
 async def _key_and_named_ids(source: Store, encounter: str, parts: list[str]) -> tuple[str, set[str]]:
     """The key, if the campaign has a record, and every encounter that its record or settings lead to."""
-    key, named = "", set[str]()
-    with suppress(LogError):
-        members = await members_of(source, record_id(CAMPAIGN, await campaigns.key_named_by(source, encounter)))
-        if encounter in members:
-            key, named = members[0], set(members)
+    members = await recorded_with(source, encounter)
+    key, named = members[0] if members else "", set(members)
     for part in parts:
         with suppress(LogError):
             named.update(filter(None, [await source.setting(part, name) for name in (CAMPAIGN, PREVIOUS)]))
