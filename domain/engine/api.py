@@ -38,7 +38,7 @@ from tiltyard.domain.engine.core.ruleset import (
 from tiltyard.domain.engine.core.sheet_rules import Belongings, Document, NearMiss, SheetRules
 from tiltyard.domain.engine.core.state import Plural
 from tiltyard.domain.engine.core.versions import Added, Case, Change, Decide, Lost, Replaced, edited
-from tiltyard.domain.engine.core.words import count
+from tiltyard.domain.engine.core.words import count, listed, title
 from tiltyard.domain.engine.projection.working import Figure, signed
 from tiltyard.domain.engine.prompts.step import Step, pick_named
 from tiltyard.domain.engine.reading.fields import Fields, describe_fields
@@ -49,6 +49,7 @@ from tiltyard.domain.engine.reading.namesakes import (
     numbered,
     recounted,
     told_apart,
+    unnumbered,
 )
 from tiltyard.domain.engine.reading.spelling import (
     as_it_reads,
@@ -176,6 +177,7 @@ __all__ = [
     "key_of",
     "lines_after",
     "lines_edited",
+    "listed",
     "name_apart",
     "names_apart",
     "notes_edited",
@@ -191,8 +193,10 @@ __all__ = [
     "squashed",
     "suggest",
     "table_after",
+    "title",
     "told_apart",
     "truth",
+    "unnumbered",
     "whole_number",
     "words_of",
     "wrong",

@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from tiltyard.domain.engine.api import count
-from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.engine.api import count, title
 from tiltyard.events.narrative.sheets import Modifier
 from tiltyard.events.narrative.standing import Effect
 

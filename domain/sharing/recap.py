@@ -9,9 +9,11 @@ from msgspec import Struct
 from tiltyard.domain.audit.history import Folded, History
 from tiltyard.domain.engine.core.evolve import rewinds_to
 from tiltyard.domain.engine.core.state import Table
+from tiltyard.domain.engine.core.words import listed
 from tiltyard.domain.engine.projection.history import first_played_as
 from tiltyard.domain.engine.projection.story import figures_changed, story
 from tiltyard.domain.engine.prompts.asking import is_party_table
+from tiltyard.domain.engine.reading.namesakes import unnumbered
 from tiltyard.domain.sharing.markdown import as_text
 from tiltyard.domain.sharing.moments import Moment, Tallies, is_told, moments_in, with_each_blow_once
 from tiltyard.domain.sharing.turning_points import turning_points
@@ -151,13 +153,12 @@ class Recap:
         groups: dict[str, list[str]] = {}
         for who in combatants:
             name = self._table.house.names[who]
-            start, _, number = name.rpartition(" ")
-            groups.setdefault(start if start and number.isdecimal() else name, []).append(name)
+            groups.setdefault(unnumbered(name), []).append(name)
         named = [as_text(f"{group} ×{len(names)}" if names[1:] else names[0]) for group, names in groups.items()]
         if len(named) > MOST_NAMES:
             others = sum(map(len, list(groups.values())[MOST_NAMES - 1 :]))
             named[MOST_NAMES - 1 :] = [f"{others} others"]
-        return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+        return listed(named)
 
     def _last_tallies(self) -> Tallies:
         return self._rules.tally(self._table.game)

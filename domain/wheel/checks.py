@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Play, Reason, Refusal
+from tiltyard.domain.engine.api import Play, Reason, Refusal, title
 from tiltyard.domain.wheel import commands as cmd
 from tiltyard.domain.wheel import rolling, steel, wounds
 from tiltyard.domain.wheel.character import ratings
-from tiltyard.domain.wheel.character.abilities import known_ability, title
+from tiltyard.domain.wheel.character.abilities import known_ability
 from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice import pools
 from tiltyard.domain.wheel.roster import known_fighter
@@ -20,7 +20,8 @@ from tiltyard.events.wheel.characters import Modifier
 def call(play: Play[C], command: cmd.Improvise) -> None:
     conflict, who = play.game, known_fighter(play.game, command.combatant)
     ability = known_ability(conflict.options, conflict.profiles[who], command.ability)
-    dice = _helping_dice(conflict, who, ability, command.helpers)
+    helpers = [known_fighter(conflict, helper) for helper in dict.fromkeys(command.helpers) if helper != who]
+    dice = [help_asked_of(conflict, helper, ability) for helper in helpers]
     dice += related_dice(conflict, who, ability, command.related)
     dice += [Reason("gm_modifier", command.dice)] if command.dice else []
     label = command.label or title(ability)
@@ -28,13 +29,11 @@ def call(play: Play[C], command: cmd.Improvise) -> None:
     play.emit(ev.CheckCalled(who, ability, command.obstacle, label, tuple(dice), command.open_ended, success, failure))
 
 
-def _helping_dice(conflict: Conflict, who: str, ability: str, helpers: Sequence[str]) -> list[Reason]:
-    helpers = [known_fighter(conflict, helper) for helper in dict.fromkeys(helpers) if helper != who]
-    dice = [pools.helping_die(conflict, helper, ability) for helper in helpers]
-    for die in dice:
-        if not die.amount:
-            raise Refusal("cannot_help", f"{die.note} has no {title(ability)} dice to help with.")
-    return dice
+def help_asked_of(conflict: Conflict, helper: str, ability: str) -> Reason:
+    die = pools.helping_die(conflict, helper, ability)
+    if not die.amount:
+        raise Refusal("cannot_help", f"{conflict.name(helper)} has no {title(ability)} dice to help with.")
+    return die
 
 
 def related_dice(conflict: Conflict, who: str, ability: str, related: Sequence[str]) -> list[Reason]:

@@ -15,6 +15,7 @@ from tiltyard.domain.engine.api import (
     spelled_alike,
     suggest,
     told_apart,
+    unnumbered,
     wrong,
 )
 from tiltyard.domain.wheel.character.notes import public
@@ -90,8 +91,8 @@ def enter(play: Play[C], sheet: Sheet, exchange: int, where: str, cast: Sequence
 
 def group_of(name: str) -> str:
     """The "Guard" of "Guard 3", or "" for a name with no number. The log marks a sheet's copies in no other way."""
-    group, _, number = name.rpartition(" ")
-    return group if number.isdecimal() else ""
+    group = unnumbered(name)
+    return "" if group == name else group
 
 
 def party(conflict: Conflict) -> list[Sheet]:

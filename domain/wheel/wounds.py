@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from tiltyard.domain.engine.api import Play, Reason
+from tiltyard.domain.engine.api import Play, Reason, title
 from tiltyard.domain.wheel import steel
 from tiltyard.domain.wheel.character import ratings
-from tiltyard.domain.wheel.character.abilities import BODY, title
+from tiltyard.domain.wheel.character.abilities import BODY
 from tiltyard.domain.wheel.state import C, Conflict
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.characters import Fighter, Location, Out, Profile

@@ -22,6 +22,7 @@ from tiltyard.clients.wire import Refused
 from tiltyard.domain.audit.history import History
 from tiltyard.domain.campaign.party import party_file
 from tiltyard.domain.engine.core.sheet_rules import Document
+from tiltyard.domain.engine.core.words import count
 from tiltyard.domain.engine.journal import setup_of
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.files.documents import MAX_FILE_BYTES
@@ -46,8 +47,7 @@ def run(args: Namespace) -> None:
     if old is not None and old != party and not talk(_stood_earlier(old, party, link_of(args.link))):
         raise output.refusal("has been edited, or holds another party")
     output.write([msgspec.json.format(msgspec.json.encode(party)), b"\n"], private=True)
-    count = len(party["combatants"])
-    output.tell(f"Wrote {count} character{'' if count == 1 else 's'} to {args.out}.")
+    output.tell(f"Wrote {count(len(party['combatants']), 'character')} to {args.out}.")
 
 
 def _party_to_replace(output: Output) -> Document | None:

@@ -1,4 +1,6 @@
-"""Numbers and times in words."""
+"""Numbers, times, keys and lists in words."""
+
+from collections.abc import Sequence
 
 
 def count(number: int, thing: str, things: str = "") -> str:
@@ -18,3 +20,13 @@ def rough_duration(milliseconds: int) -> str:
     seconds = milliseconds / 1000
     size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= 2 * size), _UNITS[-1])
     return count(max(round(seconds / size), 1), unit)
+
+
+def title(key: str) -> str:
+    """A skill or any other key, as the table says it."""
+    return key.replace("_", " ").title()
+
+
+def listed(parts: Sequence[str]) -> str:
+    """As "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

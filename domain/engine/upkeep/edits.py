@@ -7,6 +7,7 @@ from typing import Any
 
 from tiltyard.domain.engine.core.ruleset import Names
 from tiltyard.domain.engine.core.state import Plural
+from tiltyard.domain.engine.core.words import title
 from tiltyard.events.base import Event
 from tiltyard.events.upkeep import Edit, ItemHanded, SheetEdited
 
@@ -27,8 +28,8 @@ def figures_edited(was: Values, now: Values, item: str = "") -> Iterator[Edit]:
 def skills_edited(was: Values, now: Values) -> Iterator[Edit]:
     kept = [skill for skill in was if skill in now]
     yield from figures_edited({skill: was[skill] for skill in kept}, {skill: now[skill] for skill in kept})
-    yield from (Edit("lost", "skill", _title(skill), was=str(was[skill])) for skill in was if skill not in now)
-    yield from (Edit("gained", "skill", _title(skill), now=str(now[skill])) for skill in now if skill not in was)
+    yield from (Edit("lost", "skill", title(skill), was=str(was[skill])) for skill in was if skill not in now)
+    yield from (Edit("gained", "skill", title(skill), now=str(now[skill])) for skill in now if skill not in was)
 
 
 def lines_edited(kind: str, was: Iterable[str], now: Iterable[str]) -> Iterator[Edit]:
@@ -58,10 +59,6 @@ def _as_text(value: object) -> str:
     if isinstance(value, tuple | list):
         return ", ".join(map(str, value))
     return "" if value is None else str(value)
-
-
-def _title(key: str) -> str:
-    return key.replace("_", " ").title()
 
 
 # The story
@@ -102,7 +99,7 @@ def _changed(name: str, edit: Edit) -> str:
     if edit.item and edit.what == "name":
         return f"{whose} {edit.item} is now called {edit.now}."
     # A stat, a skill or another figure of the sheet is a key. Anything else is in words already.
-    figure = what if " " in edit.what else _title(edit.what)
+    figure = what if " " in edit.what else title(edit.what)
     subject = f"The {what} of {whose} {edit.item}" if edit.item else f"{whose} {figure}"
     return f"{subject} goes from {edit.was or 'none'} to {edit.now or 'none'}."
 

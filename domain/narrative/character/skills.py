@@ -36,7 +36,3 @@ def characteristic_of(traits: Traits, skill: str) -> Characteristic | None:
     """Any "knowledge_..." skill counts as Knowledge."""
     listed = "knowledge" if skill.startswith("knowledge_") else skill
     return traits.skill_characteristics.get(skill) or SKILLS.get(listed)
-
-
-def title(key: str) -> str:
-    return key.replace("_", " ").title()

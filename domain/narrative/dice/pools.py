@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Play, Reason, Scoring
+from tiltyard.domain.engine.api import Play, Reason, Scoring, title
 from tiltyard.domain.narrative.character.figures import Training, training
-from tiltyard.domain.narrative.character.skills import USUALLY_OPPOSED_BY, title
+from tiltyard.domain.narrative.character.skills import USUALLY_OPPOSED_BY
 from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, WORTH, Net, assemble, net_of
 from tiltyard.domain.narrative.effects import effects_on, end_effect
 from tiltyard.domain.narrative.scene import S, Scene

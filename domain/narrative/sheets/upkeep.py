@@ -19,9 +19,10 @@ from tiltyard.domain.engine.api import (
     lines_edited,
     notes_edited,
     skills_edited,
+    title,
 )
 from tiltyard.domain.narrative import harm
-from tiltyard.domain.narrative.character.skills import characteristic_of, title
+from tiltyard.domain.narrative.character.skills import characteristic_of
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.scene import S
 from tiltyard.domain.narrative.sheets.editing import EditSheet, WeaponsChange, edited

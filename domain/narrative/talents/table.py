@@ -5,9 +5,8 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Reason
+from tiltyard.domain.engine.api import Reason, title
 from tiltyard.domain.narrative.character.figures import has, rating
-from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.defense import defense_of, vehicle_defense
 from tiltyard.domain.narrative.effects import effects_on
 from tiltyard.domain.narrative.gear import SCALE, after_firing, hands_for

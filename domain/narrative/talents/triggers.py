@@ -6,8 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.api import Pick, Reason, Step, squashed
-from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.engine.api import Pick, Reason, Step, squashed, title
 from tiltyard.domain.narrative.gear import Arm, qualities_of, rated
 from tiltyard.domain.narrative.harm import spend_strain, strain_objection
 from tiltyard.domain.narrative.scene import Ride, S, Scene

@@ -13,11 +13,6 @@ BODY = ("agility", "speed", "power", "forte")
 """The physical stats."""
 
 
-def title(key: str) -> str:
-    """An ability or any other key as the table says it."""
-    return key.replace("_", " ").title()
-
-
 def abilities_of(profile: Profile) -> list[str]:
     attributes = ["steel", "health"] if profile.health else ["steel"]
     weapon_skills = [weapon.skill for weapon in profile.weapons.values()]

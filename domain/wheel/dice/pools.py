@@ -5,9 +5,9 @@ from itertools import filterfalse
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import MAX_DICE, Play, Reason
+from tiltyard.domain.engine.api import MAX_DICE, Play, Reason, title
 from tiltyard.domain.wheel.character import ratings
-from tiltyard.domain.wheel.character.abilities import is_physical, rating_of, suffers_from_locks, title
+from tiltyard.domain.wheel.character.abilities import is_physical, rating_of, suffers_from_locks
 from tiltyard.domain.wheel.state import C, Conflict
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.characters import Modifier

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Play, Scoring
-from tiltyard.domain.wheel.character.abilities import title
+from tiltyard.domain.engine.api import Play, Scoring, title
 from tiltyard.domain.wheel.state import C
 from tiltyard.events.wheel.options import Options
 from tiltyard.events.wheel.rolls import Pool, Roll, Throw

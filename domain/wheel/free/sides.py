@@ -1,10 +1,10 @@
 """Who can take part in a free roll, and with what."""
 
-from tiltyard.domain.engine.api import Reason, Refusal
+from tiltyard.domain.engine.api import Reason, Refusal, title
 from tiltyard.domain.wheel.character import gear
-from tiltyard.domain.wheel.character.abilities import abilities_of, known_ability, rating_of, title
+from tiltyard.domain.wheel.character.abilities import abilities_of, known_ability, rating_of
+from tiltyard.domain.wheel.checks import help_asked_of
 from tiltyard.domain.wheel.commands import RollDice
-from tiltyard.domain.wheel.dice import pools
 from tiltyard.domain.wheel.roster import known_fighter
 from tiltyard.domain.wheel.state import Conflict
 from tiltyard.events.base import GM
@@ -62,7 +62,5 @@ def _help_of(conflict: Conflict, helper: str, theirs: str, ability: str) -> Reas
         kind, _ = rating_of(conflict.options, profile, known_ability(conflict.options, profile, theirs))
         if kind != "skill":
             raise Refusal("cannot_help", f"{name} can help with {title(ability)} itself, or with a skill of their own.")
-    die = pools.helping_die(conflict, helper, theirs)
-    if not die.amount:
-        raise Refusal("cannot_help", f"{name} has no {title(theirs)} dice to help with.")
+    die = help_asked_of(conflict, helper, theirs)
     return die if theirs == ability else Reason(die.rule, die.amount, note=f"{name}'s {title(theirs)}")

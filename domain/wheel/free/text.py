@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.api import Event, Names, count
-from tiltyard.domain.wheel.character.abilities import title
+from tiltyard.domain.engine.api import Event, Names, count, title
 from tiltyard.domain.wheel.dice.odds import penalty_of
 from tiltyard.domain.wheel.text.story import faces_words, score_words
 from tiltyard.events.wheel import events as ev

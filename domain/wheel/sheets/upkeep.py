@@ -21,9 +21,9 @@ from tiltyard.domain.engine.api import (
     lines_edited,
     notes_edited,
     skills_edited,
+    title,
 )
 from tiltyard.domain.wheel.character import gear
-from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.character.notes import public
 from tiltyard.domain.wheel.character.profiles import LOCATIONS, armor_entry
 from tiltyard.domain.wheel.character.ratings import SEVERITIES

@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.api import Event, Figure, Names
+from tiltyard.domain.engine.api import Event, Figure, Names, title
 from tiltyard.domain.wheel.character import ratings
-from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.character.ratings import MAX_EXPONENT, SEVERITIES, SHADES
 from tiltyard.domain.wheel.state import Conflict
 from tiltyard.events.wheel import events as ev

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, SheetEdited
-from tiltyard.domain.wheel.character.abilities import title
+from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, SheetEdited, title
 from tiltyard.domain.wheel.state import Conflict
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.characters import Artha, Fighter, Profile

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.api import Citation, Event, Names, Reason, Rule
-from tiltyard.domain.wheel.character.abilities import title
+from tiltyard.domain.engine.api import Citation, Event, Names, Reason, Rule, title
 from tiltyard.domain.wheel.text import rolls
 from tiltyard.domain.wheel.text.story import modifier_words
 from tiltyard.events.base import GM

@@ -1,8 +1,9 @@
 """A recovery in a player's words: what healed, what was mended and what was earned."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
+from tiltyard.domain.engine.api import listed
 from tiltyard.domain.wheel.character.ratings import SEVERITIES
 from tiltyard.events.wheel import events as ev
 
@@ -26,7 +27,7 @@ def _sentences(name: str, event: ev.FighterAdjusted) -> Iterator[str]:
         if f"armor {place.replace('_', ' ')}" in changes
     ]
     if mended:
-        yield f"{name}'s armor is mended: {_listed(mended)}."
+        yield f"{name}'s armor is mended: {listed(mended)}."
     for what, change in changes.items():
         if what.startswith("artha "):
             kind = what.removeprefix("artha ").title()
@@ -37,8 +38,4 @@ def _wounds(wounds: Iterable[str]) -> str:
     """The worst first."""
     held = Counter(wounds)
     worst_first = [severity for severity in reversed(SEVERITIES) if held[severity]]
-    return _listed([f"a {each} wound" if held[each] == 1 else f"{held[each]} {each} wounds" for each in worst_first])
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+    return listed([f"a {each} wound" if held[each] == 1 else f"{held[each]} {each} wounds" for each in worst_first])

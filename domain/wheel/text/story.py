@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, Reason, count
-from tiltyard.domain.wheel.character.abilities import title
+from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, Reason, count, title
 from tiltyard.domain.wheel.dice.throws import label_of
 from tiltyard.domain.wheel.text.recovery import recovery_words
 from tiltyard.events.wheel import events as ev

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from tiltyard.domain.engine.api import Choice, Command
+from tiltyard.domain.engine.api import Choice, Command, title
 from tiltyard.domain.narrative.attack import plan_attack
 from tiltyard.domain.narrative.character.sheet import MOST_HELD
-from tiltyard.domain.narrative.character.skills import OPPOSED_BY, title
+from tiltyard.domain.narrative.character.skills import OPPOSED_BY
 from tiltyard.domain.narrative.dice.pools import Plan
 from tiltyard.domain.narrative.gear import UNARMED, Arm, arms_of
 from tiltyard.domain.narrative.scene import Ride, engaged_foes, ride_of

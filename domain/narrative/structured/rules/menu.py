@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from tiltyard.domain.engine.api import title
 from tiltyard.domain.narrative.character.figures import has
-from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.defense import defense_of
 from tiltyard.domain.narrative.dice import symbols
 from tiltyard.domain.narrative.dice.symbols import MOST_TIMES, ONLY_SPECIAL, Line

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from tiltyard.domain.engine.api import Event, Figure, Names, count, signed
+from tiltyard.domain.engine.api import Event, Figure, Names, count, signed, title
 from tiltyard.domain.narrative.attack import damage_of
 from tiltyard.domain.narrative.character.figures import strain_track, threshold
 from tiltyard.domain.narrative.character.sheet import MAX_HARM
-from tiltyard.domain.narrative.character.skills import title
 from tiltyard.domain.narrative.gear import SCALE, arm_named
 from tiltyard.domain.narrative.scene import ride_of
 from tiltyard.domain.narrative.structured.rules.driving import MOST_TRAUMA

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, Names, SheetEdited
-from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.engine.api import Edit, Event, Holdings, ItemHanded, Names, SheetEdited, title
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.sheets import Profile, Weapon

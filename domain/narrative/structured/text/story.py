@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, count
-from tiltyard.domain.narrative.character.skills import title
+from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, count, title
 from tiltyard.domain.narrative.grammar import Subject, named
 from tiltyard.domain.narrative.wording import effect_does, modifier_does, symbols
 from tiltyard.events.base import GM

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tiltyard.domain.wheel.character.abilities import title
+from tiltyard.domain.engine.api import title
 from tiltyard.events.wheel.moves import Move
 
 

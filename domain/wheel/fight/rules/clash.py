@@ -5,9 +5,8 @@ from math import ceil
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Pick, Reason
+from tiltyard.domain.engine.api import Pick, Reason, title
 from tiltyard.domain.wheel import rolling
-from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice import pools, readings
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA, Reading

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
-from tiltyard.domain.engine.api import Pick, Reason
+from tiltyard.domain.engine.api import Pick, Reason, title
 from tiltyard.domain.wheel import steel, wounds
 from tiltyard.domain.wheel.character import gear
-from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
 from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA

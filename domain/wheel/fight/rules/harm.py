@@ -5,10 +5,9 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Pick, Reason
+from tiltyard.domain.engine.api import Pick, Reason, title
 from tiltyard.domain.wheel import steel, wounds
 from tiltyard.domain.wheel.character import ratings
-from tiltyard.domain.wheel.character.abilities import title
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
 from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice import pools, readings
