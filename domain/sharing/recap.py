@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tiltyard.domain.audit.history import Folded, History
 from tiltyard.domain.engine.core.evolve import rewinds_to
@@ -40,6 +41,12 @@ class _Ruling(Struct):
     changed_tallies: bool
     difference: Figures = {}
     """What its replay came to."""
+    rolls_before: Sequence[Event] = ()
+    """For a correction, the first rolls of the act as they had stood."""
+
+    @property
+    def corrects(self) -> bool:
+        return _first(self.events, ReplayBegan) is not None
 
     @property
     def weight(self) -> tuple[bool, bool, bool]:
@@ -100,11 +107,7 @@ class Recap:
         if rolls := [event for event in told if any(rules.luck([event]))]:
             self._rolls[commit.seq] = rolls
         if _first(commit.events, ev.Ruled):
-            verdict = _first(commit.events, ev.VerdictGiven)
-            allows = verdict is not None and verdict.verdict == "allowed"
-            is_a_correction = _first(commit.events, ReplayBegan) is not None
-            if is_a_correction or (before.scene.started and (goes_back or told or allows)):
-                self._rulings.append(_Ruling(commit.seq, rules.round(table.game), commit.events, changed_tallies))
+            self._add_ruling(folded, is_told_of=bool(goes_back or told), changed_tallies=changed_tallies)
         if told and not (goes_back or before.scene.ending):
             self._moments += moments_in(rules, folded, self._told_in_act)
             self._acts.append(_Act(commit.seq, rules.round(before.game)))
@@ -123,9 +126,25 @@ class Recap:
         parts = [title, self._who_fought(), "\n".join(self._turning_points()), self._outcome()]
         return "\n\n".join(filter(None, parts)) + "\n"
 
+    def _add_ruling(self, folded: Folded, is_told_of: bool, changed_tallies: bool) -> None:
+        commit = folded.commit
+        ruling = _Ruling(commit.seq, self._rules.round(folded.after.game), commit.events, changed_tallies)
+        first_made_at = first_played_as(commit, self._history.commit).seq
+        verdict = _first(commit.events, ev.VerdictGiven)
+        if repeated := next((each for each in self._rulings if each.seq == first_made_at and each.corrects), None):
+            self._rulings.append(replace(repeated, seq=commit.seq))
+        elif ruling.corrects:
+            went_back_to, scene = rewinds_to(commit) or 0, folded.before.scene
+            undone = (rolls for seq, rolls in self._rolls.items() if seq > went_back_to and not scene.undoing_of(seq))
+            self._rulings.append(replace(ruling, rolls_before=next(undone, ())))
+        elif folded.before.scene.started and (is_told_of or (verdict and verdict.verdict == "allowed")):
+            self._rulings.append(ruling)
+
     def _note_difference(self, difference: Figures) -> None:
-        if self._rulings and _first(self._rulings[-1].events, ReplayBegan):
-            self._rulings[-1].difference = difference
+        # Any later corrections that its replay repeats come after it in the list.
+        made = (each for each in reversed(self._rulings) if _first(self._history.commit(each.seq).events, ReplayBegan))
+        if correction := next(made, None):
+            correction.difference = difference
 
     def _stands(self, seq: int) -> bool:
         return self._table.scene.undoing_of(seq) is None
@@ -170,13 +189,18 @@ class Recap:
         moments = with_each_blow_once(moment for moment in self._moments if self._stands(moment.seq))
         chosen = turning_points(moments, ending.winner if ending else None, self._table.house.seats)
         points = [
-            *(_Point(each.seq, each.round, "a ruling", self._ruling(each)) for each in self._weightiest_rulings()),
+            *map(self._point_of, self._weightiest_rulings()),
             *(_Point(each.seq, each.round, label, self._lines(each.events)) for each, label in chosen.items()),
             *self._finish(chosen),
             *self._free_rolls(),
         ]
         for _, of_one_commit in groupby(sorted(points, key=lambda point: point.seq), key=lambda point: point.seq):
             yield self._bullet(list(of_one_commit))
+
+    def _point_of(self, ruling: _Ruling) -> _Point:
+        """A party's table tells each roll, so there a correction shares the bullet of the one that it corrects."""
+        seq = self._played_again_at(ruling) if is_party_table(self._rules, self._table) else None
+        return _Point(seq or ruling.seq, ruling.round, "a ruling", self._ruling(ruling))
 
     def _weightiest_rulings(self) -> list[_Ruling]:
         """Of the everyday ones, such as a modifier, only the last."""
@@ -226,7 +250,7 @@ class Recap:
             challenger = as_text(house.names[seat])
             complaint = _quoted(self._history.commit(verdict.challenge).events)
             lines.append(f"{challenger} objects: {complaint}" if complaint else f"{challenger} objects.")
-        if _first(events, ReplayBegan):
+        if ruling.corrects:
             does = "has the act played again"
         elif _first(events, ev.Rewound):
             does = "winds play back"
@@ -239,20 +263,19 @@ class Recap:
         made = [] if does == "winds play back" else self._lines(events)
         return [*lines, *made[:_LINES_OF_A_RULING], *(changes or self._turned_by(ruling))[:_LINES_OF_A_RULING]]
 
-    def _turned_by(self, ruling: _Ruling) -> list[str]:
-        """The first rolls that a correction played again, as far as they now go the other way.
+    def _played_again_at(self, ruling: _Ruling) -> int | None:
+        """The commit that has the first rolls of a corrected act."""
+        later = (seq for seq in self._rolls if seq > ruling.seq and self._stands(seq))
+        return next(later, None) if ruling.rolls_before else None
 
-        A party's table tells its rolls anyway.
-        """
-        undone = next((each for each in self._table.scene.undone if each.by == ruling.seq), None)
-        if undone is None or not _first(ruling.events, ReplayBegan) or is_party_table(self._rules, self._table):
-            return []
-        before = next((rolls for seq, rolls in self._rolls.items() if undone.after < seq < ruling.seq), [])
-        after = next((rolls for seq, rolls in self._rolls.items() if seq > ruling.seq and self._stands(seq)), [])
-        attempts_in = self._rules.luck
-        opposites = {(each.combatant, not each.passed) for each in attempts_in(before)}
+    def _turned_by(self, ruling: _Ruling) -> list[str]:
+        """The first rolls that a correction played again, as far as they now go the other way."""
+        seq, attempts_in = self._played_again_at(ruling), self._rules.luck
+        opposites = {(each.combatant, not each.passed) for each in attempts_in(ruling.rolls_before)}
         return self._lines(
-            roll for roll in after if any((each.combatant, each.passed) in opposites for each in attempts_in([roll]))
+            roll
+            for roll in (self._rolls[seq] if seq else ())
+            if any((each.combatant, each.passed) in opposites for each in attempts_in([roll]))
         )
 
     def _words_of(self, seq: int) -> str:

@@ -145,15 +145,29 @@ def test_a_correction_that_hurts_nobody_tells_the_roll_that_it_turned(recap, eas
     assert "played again: “It was lit”. Aldo has" in point and point.endswith(f"from A lantern.{turned}")
 
 
-def test_a_party_s_table_tells_a_correction_and_then_its_roll(recap):
+def test_a_party_s_table_tells_a_correction_with_its_roll(recap):
     inn = Game({"name": "The inn", "rules": "fight", "combatants": [sheet("aldo", "ford")]}, loaded=True)
     inn.load(aldo=won(2))
     inn.send("aldo", {"type": "roll_dice", "ability": "sword", "ob": 3})
     lantern = {"type": "add_modifier", "combatant": "aldo", "name": "A lantern", "ob": -1}
     inn.gm("play_again", commit=commit_with(inn, FreeTestRolled), correction=lantern, text="It was lit.")
-    ruling, roll = points(recap(inn))
-    assert ruling.startswith("**A ruling.** The GM has the act played again: “It was lit.”") and "rolls" not in ruling
-    assert roll == "**Then.** Aldo rolls Sword and passes, 2 against Ob 2."
+    [point] = points(recap(inn))
+    assert point.startswith("**A ruling.** The GM has the act played again: “It was lit.”")
+    assert point.endswith("from A lantern. Aldo rolls Sword and passes, 2 against Ob 2.") and point.count("rolls") == 1
+
+
+def test_a_correction_is_still_told_after_an_earlier_roll_is_corrected(recap):
+    bout, rolled = Bout(), {}
+    for who in ("aldo", "bren"):
+        bout.load(**{who: won(2)})
+        bout.send(who, {"type": "roll_dice", "ability": "sword", "ob": 3})
+        rolled[who] = commit_with(bout, FreeTestRolled)
+    for who in ("bren", "aldo"):
+        lantern = {"type": "add_modifier", "combatant": who, "name": "A lantern", "ob": -1}
+        bout.gm("play_again", commit=rolled[who], correction=lantern)
+    for name, point in zip(("Aldo", "Bren"), points(recap(bout)), strict=True):
+        assert "has the act played again" in point
+        assert point.endswith(f"{name} rolls Sword and passes, 2 against Ob 2.")
 
 
 def test_erased_words_are_gone(recap):
