@@ -86,7 +86,8 @@ export class Chronicle {
   /** Two foes of one name are told apart by their encounters. @param {Person} person */
   #labelOf({ id, name, player, encounter = "" }) {
     const hasNamesake = this.contents.value?.characters.some((other) => other.name === name && other.id !== id);
-    return hasNamesake && !player ? `${name} (${this.listing(encounter)?.name})` : name;
+    const shown = encounter === this.table.view.encounter ? this.table.name(id) : name;
+    return hasNamesake && !player ? `${shown} (${this.listing(encounter)?.name})` : name;
   }
 
   /** The filters that this tab has. A history is always someone's: at first, the reader's own. */

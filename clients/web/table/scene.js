@@ -21,8 +21,14 @@ export class Moment {
     return this.view.you.seat;
   }
 
-  /** @param {string} id @returns {string} */
+  /** The hidden are marked, since one may have the name of someone in sight. @param {string} id @returns {string} */
   name(id) {
+    const isHidden = !Object.hasOwn(this.view.names, id) && Object.hasOwn(this.rules.sides(this.view), id);
+    return isHidden ? `${this.#plainName(id)} (hidden)` : this.#plainName(id);
+  }
+
+  /** @param {string} id @returns {string} */
+  #plainName(id) {
     if (Object.hasOwn(this.view.names, id)) return this.view.names[id];
     if (Object.hasOwn(this.view.sitting_out, id)) return this.view.sitting_out[id];
     if (id === "gm" || id === "") return "GM";
@@ -31,15 +37,12 @@ export class Moment {
       .flatMap((entry) => entry.events)
       .filter((event) => event.type === "Enrolled")
       .find(({ combatant }) => combatant === id);
-    const name = enrolled?.name ?? id;
-    // Those in sight are numbered with no regard to the hidden, so the GM may have two of one name.
-    const isHidden = Object.hasOwn(this.rules.sides(this.view), id);
-    return isHidden && Object.values(this.view.names).includes(name) ? `${name} (hidden)` : name;
+    return enrolled?.name ?? id;
   }
 
   /** @param {string} id */
   crest(id) {
-    return crest(this.name(id), this.side(id));
+    return crest(this.#plainName(id), this.side(id));
   }
 
   /** @param {string} id */

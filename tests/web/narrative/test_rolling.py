@@ -57,7 +57,7 @@ def test_a_roll_at_the_party_s_table_is_spent_and_can_be_checked(club):
     phone.reads("Vex takes 2 strain from threat (4 of 12).")
 
     gm.tap("Roll")
-    gm.choose("Who rolls", "Lurker")
+    gm.choose("Who rolls", "Lurker (hidden)")
     gm.choose("Another skill", "Stealth")
     gm.choose("Opposed by", "Vex")
     expect(gm.field("Their skill").locator("option:checked")).to_have_text("Vigilance")

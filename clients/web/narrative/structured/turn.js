@@ -126,7 +126,7 @@ export function turnCard(table, prompt) {
   }
   const unseen = table.draft(`unseen:${combatant}`, () => ({ open: false }));
   if (prompt.hidden && !unseen.open) {
-    const label = [table.crest(combatant), `${table.name(combatant)}: a hidden turn`];
+    const label = [table.crest(combatant), `${table.view.game.combatants[combatant].sheet.name}: a hidden turn`];
     return h(
       "div",
       { key: combatant },
