@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from difflib import get_close_matches
 from typing import Any
 
 from msgspec.structs import replace
@@ -69,9 +70,10 @@ def _renamed(before: Entries, edited: Entries, key: Any) -> Any:
 
 
 def _is_reworded(old: str, new: str) -> bool:
-    """Whether half the words of the shorter are in the other, as in "Rope" and "Rope (frayed)"."""
-    shorter, longer = sorted((set(words_of(old)), set(words_of(new))), key=len)
-    return 2 * len(shorter & longer) >= len(shorter) > 0
+    """Whether half the words of the shorter are in the other, as in "Rope (frayed)", or nearly, as in "Ropes"."""
+    shorter, longer = sorted((set(words_of(old[:200])), set(words_of(new[:200]))), key=len)
+    kept = [word for word in shorter if get_close_matches(word, longer, cutoff=0.8)]
+    return 2 * len(kept) >= len(shorter) > 0
 
 
 def _figures(item: object) -> object:

@@ -98,6 +98,7 @@ async def test_an_edit_follows_the_shield_and_leaves_its_like_alone(venue, edite
         (["Rope", "Map", "Torch"], ["Map", "Torch"], ["Rope"]),
         (["Map"], ["Map"], []),
         (["Rope (frayed)", "Map"], ["Map"], ["Rope (frayed)"]),
+        (["Ropes", "Map"], ["Map"], ["Ropes"]),
         (["Map", "Lantern"], ["Map", "Lantern"], []),
     ],
 )

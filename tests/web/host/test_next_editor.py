@@ -39,6 +39,10 @@ def test_an_edit_follows_a_weapon_that_is_handed_on(club):
     gm.finish("Done")
     club.command(seats["ada"], {"type": "hand_item", "combatant": "ada", "item": "Pistol", "target": "kit"})
     gm.sees("Play has changed Ada's weapons too.")
+    gm.page.reload()
+    gm.tap("Next encounter")
+    gm.sees("Play has changed Ada's weapons too.")
+    gm.look("next-clash-laptop")
     gm.tap("Kit")
     expect(gm.field("Damage", gm.top.get_by_role("group", name="weapon 2"))).to_have_value("9")
     gm.finish("Done")
@@ -209,6 +213,7 @@ def test_the_last_of_three_hidden_copies_tells_nothing_of_the_others(club):
     ada = club.phone(seats["ada"])
     ada.reads("Sniper comes out of hiding")
     gm.sees("Sniper (hidden)")
+    gm.sees("Sniper 2 (hidden)")
     assert not re.search("sniper[ -][23]", " ".join(ada.frames), re.IGNORECASE)
 
 

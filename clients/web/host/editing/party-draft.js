@@ -16,6 +16,7 @@ import { dropReferences, restoreReferences } from "./references.js";
  * @property {Party} seen
  * @property {Record<string, { sheet: Doc, references?: References }>} aside Those who do not come, with their edits.
  * @property {string[]} retire
+ * @property {string[]} [clashes] What play has changed of the GM's edits, in words, until the GM has read it.
  */
 /** @typedef {{ id: string, part: string, sheet: Doc, isAway: boolean }} Member A character or a belonging. */
 
@@ -188,8 +189,8 @@ export class PartyDraft {
     const [was, edited] = [last.sheet, this.sheetOf(last)];
     const byPlay = changedFields(was, now);
     const both = changedFields(was, edited).filter((field) => byPlay.includes(field));
-    const what = both.map((field) => words(field).toLowerCase()).join(", ");
-    if (what) toast(`Play has changed ${now.name}'s ${what} too. The sheet shows what the two changes come to.`);
+    const told = both.map((field) => `Play has changed ${now.name}'s ${words(field).toLowerCase()} too.`);
+    if (told.length) this.plan.clashes = [...new Set([...(this.plan.clashes ?? []), ...told])];
   }
 
   /** Someone else in the draft may have the id of a character who has just joined the campaign. @param {Member} member */

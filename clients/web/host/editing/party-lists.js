@@ -2,7 +2,7 @@
 /** @import { Child } from "../../types.js" */
 /** @import { Member, PartyDraft } from "./party-draft.js" */
 import { h } from "../../kit/dom.js";
-import { button, iconButton, words } from "../../kit/parts.js";
+import { button, iconButton, notice, words } from "../../kit/parts.js";
 import { toggle } from "../../kit/fields.js";
 import { openSheet } from "../../kit/sheets.js";
 
@@ -23,6 +23,7 @@ export function partyLists(party) {
   const sittingOut = members.filter((each) => each.part === "combatants" && !party.comes(each));
   const parts = new Set(members.map(({ part }) => part).filter((part) => part !== "combatants"));
   return [
+    clashNotice(party),
     section(
       "Sitting this one out",
       sittingOut.map((each) => absentRow(party, each)),
@@ -36,6 +37,19 @@ export function partyLists(party) {
     ),
   ];
 }
+
+/** @param {PartyDraft} party */
+const clashNotice = ({ plan }) =>
+  plan.clashes &&
+  notice(
+    "warn",
+    plan.clashes.map((each) => h("p", each)),
+    h("p", "Each sheet shows what your edit and play come to."),
+    h(
+      "div.wrap",
+      button("Got it", () => delete plan.clashes, { kind: "small" }),
+    ),
+  );
 
 /** @param {PartyDraft} party @param {Member} member */
 function absentRow(party, member) {
