@@ -247,6 +247,16 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   hasOpenRolls?(view: View<R>): boolean;
   /** The GM's command that brings a combatant into a running encounter. */
   enter?(combatant: Doc): Command<R>;
+  /** Loads the rule set's own fields for each such newcomer, such as where and when they enter. */
+  entrance?(): Promise<{ default: Entrance<R> }>;
+}
+
+/** A rule set's part of "Add combatants". `chosen` starts empty, outlasts a reload, and may name someone who has left. */
+export interface Entrance<R extends RuleSet = SomeRuleSet> {
+  /** `choose` lays changes over `chosen`. Later newcomers of the same side follow them. False if there is no choice. */
+  fields(table: Table<R>, combatant: Doc, chosen: Doc, choose: (changes: Doc) => void): Child;
+  /** Takes the place of `enter`. */
+  command(table: Table<R>, combatant: Doc, chosen: Doc): Command<R>;
 }
 
 /**

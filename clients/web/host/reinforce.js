@@ -15,7 +15,10 @@ import { roster } from "./roster.js";
 
 const AT = "reinforcements";
 
-/** @typedef {Plan & { returning?: Record<string, Doc> }} Reinforcements With, by id, each returning sheet as it stood. */
+/**
+ * @typedef {Plan & { returning?: Record<string, Doc>, entrances?: Record<string, Doc> }} Reinforcements
+ * With, by id, each returning sheet as it stood, and what the GM has chosen in the rule set's own fields.
+ */
 
 /** Who is at the table now, and who could come back to it. @param {Session} table */
 async function lookAround(table) {
@@ -48,10 +51,25 @@ function withEdits(now, before, edited) {
   return { ...now, ...Object.fromEntries(changedFields(before, edited).map((field) => [field, edited[field]])) };
 }
 
+/** Newcomers of one side come in the same way, until the GM chooses otherwise for one of them.
+ * @param {Reinforcements} plan @param {Doc} sheet @returns {Doc} */
+function entranceOf({ encounter, entrances = {} }, sheet) {
+  /** @type {Doc[]} */
+  const upToThem = encounter.combatants.slice(0, encounter.combatants.indexOf(sheet) + 1);
+  return Object.assign({}, ...upToThem.filter(({ side }) => side === sheet.side).map(({ id }) => entrances[id]));
+}
+
+/** @param {Reinforcements} plan @param {Doc} sheet @param {Doc} changes */
+function chooseEntrance(plan, { id }, changes) {
+  plan.entrances = { ...plan.entrances, [id]: { ...plan.entrances?.[id], ...changes } };
+}
+
 /** @param {Session} table */
 export async function openReinforcements(table) {
   const { rules } = table.view;
-  const [setup, around] = await Promise.all([loadSetup(rules, table.ask), lookAround(table)]);
+  const loading = /** @type {const} */ ([loadSetup(rules, table.ask), lookAround(table), table.rules.entrance?.()]);
+  const [setup, around, loaded] = await Promise.all(loading);
+  const entrance = loaded?.default;
   /** @type {Reinforcements} */
   const plan = table.draft(AT, () => ({ encounter: { rules, combatants: [] }, warnings: [] }));
   const editor = { plan, setup, ...around, library: new Library(rules, table.ask), ask: table.ask };
@@ -75,12 +93,26 @@ export async function openReinforcements(table) {
     return now ? withEdits(unplaced(editor, now), before, sheet) : null;
   }
 
+  /** @param {Doc} sheet @param {Doc} chosen */
+  const commandFor = (sheet, chosen) => entrance?.command(table, sheet, chosen) ?? table.rules.enter?.(sheet);
+
+  /** @param {Doc} sheet */
+  function entranceFields(sheet) {
+    const fields = entrance?.fields(table, sheet, entranceOf(plan, sheet), (to) => chooseEntrance(plan, sheet, to));
+    const title = `How ${sheet.name} enters`;
+    const about = { key: sheet.id, role: "group", "aria-label": title };
+    return fields && h("section.stack.tight", about, h("h3.eyebrow", title), h("div.wrap.fields", fields));
+  }
+
   async function enter() {
     const inPlay = idsInPlay(combatants);
+    // The first to enter leaves the list, and the rest must not lose the choices that they took from that one.
+    for (const sheet of combatants) chooseEntrance(plan, sheet, entranceOf(plan, sheet));
     while (combatants.length) {
       Object.assign(editor, await lookAround(table));
+      const chosen = entranceOf(plan, combatants[0]);
       const sheet = upToDate(combatants[0]);
-      const command = sheet && table.rules.enter?.({ ...sheet, id: inPlay(sheet.id) });
+      const command = sheet && commandFor({ ...sheet, id: inPlay(sheet.id) }, chosen);
       if (sheet && !(command && (await table.send(command, { at: AT })))) return;
       combatants.shift();
       const refused = sheet && (await keepPlayed(editor, [sheet]));
@@ -105,6 +137,7 @@ export async function openReinforcements(table) {
       waiting.length > 0 && h("section.stack.tight", h("h3.eyebrow", "Sitting out"), h("ul.rows", waiting.map(sitter))),
       h("p.muted", "A latecomer picks their new character from the invitation."),
       roster(editor),
+      combatants.map(entranceFields),
       table.refusal(AT),
       entering.problem(),
       unanswered(combatants) && h("p.hint", unanswered(combatants)),
