@@ -3,7 +3,9 @@
 /** @import { Route } from "./links.js" */
 import { h, mount } from "./kit/dom.js";
 import { setTitle } from "./kit/layout.js";
-import { closeSheets, overlays } from "./kit/sheets.js";
+import { keepMainBarInSight } from "./kit/main-bar.js";
+import { closeSheets, overlays, withdrawUndo } from "./kit/sheets.js";
+import { guardTaps } from "./kit/taps.js";
 import { routeOf, seatsFor } from "./links.js";
 import { welcomeScreen } from "./welcome.js";
 
@@ -34,11 +36,14 @@ async function showRoute() {
   if (navigation !== navigations) return;
   screen?.close?.();
   closeSheets();
+  withdrawUndo();
   setTitle("Tiltyard");
   const shown = open();
   screen = shown;
   mount(() => [h("div", { key: navigation }, shown.draw()), overlays()]);
 }
 
+guardTaps();
+keepMainBarInSight();
 addEventListener("hashchange", showRoute);
 showRoute();

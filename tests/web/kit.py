@@ -25,6 +25,10 @@ _SEEDED_ENTROPY = """{
         send.call(this, frame.replace(/("add_entropy","value":")\\w+/, (_, start) => start + "%s"));
     };
 }"""
+# A test taps faster than anyone can see, which the page's guard would take for double taps. So each press is dated later.
+_UNHURRIED_TAPS = """addEventListener("pointerdown", (press) => {
+    Object.defineProperty(press, "timeStamp", { value: press.timeStamp + 60_000 });
+}, { capture: true })"""
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
@@ -210,10 +214,13 @@ class Club:
             drafted = self.ask({"type": "join", "token": token, "recent": 0}, {"type": "draft", "prompt": prompt})
             self.command(token, drafted["result"]["command"], prompt)
 
-    def open(self, link, size, dwell=False, **options):
-        """`link` is whole, or only what follows its `#`. Results show at once, unless `dwell`."""
+    def open(self, link, size, dwell=False, guarded=False, **options):
+        """`link` is whole, or only what follows its `#`. Results show at once, unless `dwell`. Every tap counts, unless
+        `guarded`: then one that comes too soon after a change is dropped, as a person's is."""
         context = self.browser.new_context(**size, **{"reduced_motion": "reduce", **options})
         context.add_init_script(_SEEDED_ENTROPY % salt())
+        if not guarded:
+            context.add_init_script(_UNHURRIED_TAPS)
         if not dwell:
             context.add_init_script("try { localStorage.setItem('tiltyard:dwell', 'false') } catch {}")
         self.tabs.append(tab := Tab(context))

@@ -32,6 +32,8 @@ let due = false;
 let hooks = [];
 /** @type {Set<() => void>} */
 const watchers = new Set();
+/** @type {(() => void)[]} */
+const forewarned = [];
 
 /** A part that fails to draw must not stop the fight: another stands in, and the fault goes to the console.
  * @template {any[]} A @param {(...given: A) => Child} draw @param {NoInfer<(...given: A) => Child>} instead */
@@ -58,6 +60,11 @@ export function afterEachDraw(watcher) {
   return () => watchers.delete(watcher);
 }
 
+/** @param {() => void} watcher Sees the page as it was. */
+export function beforeEachDraw(watcher) {
+  forewarned.push(watcher);
+}
+
 /** Draws again soon. Handlers, and the promises that they return, do so by themselves. */
 export function redraw() {
   if (due) return;
@@ -73,6 +80,7 @@ export function redraw() {
 }
 
 function draw() {
+  for (const watcher of forewarned) watcher();
   const focused = document.activeElement;
   const region = focused?.parentElement?.closest("[tabindex='-1']");
   hooks = [];

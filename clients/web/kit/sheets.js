@@ -1,7 +1,7 @@
 // What lies over the page: sheets (a dialog on a laptop, a drawer on a phone) and toasts.
 /** @import { Child } from "../types.js" */
 import { h, orElse, redraw } from "./dom.js";
-import { iconButton, notice } from "./parts.js";
+import { button, iconButton, notice } from "./parts.js";
 
 /** @typedef {{ key: number, title: string, body: (close: () => void) => Child, wide: boolean, onclose?: () => void, opener: Element | null, edited: Set<HTMLInputElement> }} Sheet */
 
@@ -10,6 +10,8 @@ const sheets = [];
 let openedCount = 0;
 let toastText = "";
 let toastTimer = 0;
+/** @type {{ text: string, undo: () => unknown, timer: number } | null} */
+let offer = null;
 
 /**
  * @param {string} title
@@ -50,6 +52,18 @@ export function toast(text) {
     toastText = "";
     redraw();
   }, 4000);
+  redraw();
+}
+
+/** Says what was just wiped, with a button that brings it back. @param {string} text @param {() => unknown} undo */
+export function offerUndo(text, undo) {
+  withdrawUndo();
+  offer = { text, undo, timer: setTimeout(withdrawUndo, 12_000) };
+}
+
+export function withdrawUndo() {
+  clearTimeout(offer?.timer);
+  offer = null;
   redraw();
 }
 
@@ -96,8 +110,24 @@ function dialog(sheet) {
   );
 }
 
+/** @param {NonNullable<typeof offer>} offered */
+function undoToast({ text, undo, timer }) {
+  const undoOnce = () => {
+    withdrawUndo();
+    return undo();
+  };
+  return h(
+    "div.row.undo",
+    { key: timer },
+    h("span.grow", text),
+    button("Undo", undoOnce, { kind: "small", icon: "undo" }),
+    iconButton("close", "Dismiss", withdrawUndo),
+  );
+}
+
+/** It lies over the banner, where it can cover no prompt's button. */
 function toastArea() {
-  return h("div.toast", { role: "status" }, toastText && h("span", toastText));
+  return h("div.toast", { role: "status" }, offer && undoToast(offer), toastText && h("span", toastText));
 }
 
 export function overlays() {

@@ -4,6 +4,7 @@
 /** @import { Point } from "../wire.js" */
 import { mount } from "../kit/dom.js";
 import { overlays } from "../kit/sheets.js";
+import { guardTaps } from "../kit/taps.js";
 import { routeOf } from "../links.js";
 import { patched } from "../net/changes.js";
 import { withDefaults } from "../table/panels/plain.js";
@@ -24,6 +25,7 @@ function unpack() {
 
 /** @param {Partial<Panels>} panels */
 export async function show(panels) {
+  guardTaps();
   const data = await unpack();
   const seenBy = (/** @type {string} */ viewer) => data.commits.map((commit) => commit[viewer]);
   /** @type {Map<string, View[]>} */

@@ -6,6 +6,7 @@
 import { redraw } from "../kit/dom.js";
 import { closeSheets, hasOpenSheet, toast } from "../kit/sheets.js";
 import { Drafts, recall, remember } from "../kit/storage.js";
+import { tapHasSent } from "../kit/taps.js";
 import { go, holdSeat, keptLinks } from "../links.js";
 import { randomHex } from "../net/connection.js";
 import { Receipts } from "./menu/receipts.js";
@@ -156,6 +157,7 @@ export class Session extends Moment {
     const message = forAnother
       ? { command: { type: "act_for", prompt, command: withoutText, text } }
       : { command, prompt };
+    tapHasSent();
     this.#busy.add(at);
     this.refusals.delete(at);
     redraw();
