@@ -25,10 +25,18 @@ _SEEDED_ENTROPY = """{
         send.call(this, frame.replace(/("add_entropy","value":")\\w+/, (_, start) => start + "%s"));
     };
 }"""
-# A test taps faster than anyone can see, which the page's guard would take for double taps. So each press is dated later.
-_UNHURRIED_TAPS = """addEventListener("pointerdown", (press) => {
-    Object.defineProperty(press, "timeStamp", { value: press.timeStamp + 60_000 });
-}, { capture: true })"""
+# A test taps faster than anyone can see, and the page's guard would drop those taps. So each press is dated a minute
+# later. After `echoNext = true`, the next is dated 200 ms after the last tap, however slow the machine is.
+DATED_TAPS = """{
+    const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+    let lastTap = 0;
+    addEventListener("click", (tap) => { lastTap = tap.timeStamp; }, { capture: true });
+    addEventListener("pointerup", () => { window.echoNext = false; }, { capture: true });
+    Object.defineProperty(PointerEvent.prototype, "timeStamp", { get() {
+        if (this.type !== "pointerdown") return get.call(this);
+        return window.echoNext ? lastTap + 200 : get.call(this) + 60_000;
+    } });
+}"""
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
@@ -39,7 +47,7 @@ _UNUSED = (
     "AimEnabled,DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
     "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
 )
-_TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll('.play, .story-lines, .sheet-body')]
+TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll('.play, .story-lines, .sheet-body')]
     .filter((node) => node.scrollWidth > (node.className ? node.clientWidth : visualViewport.width) + 1)
     .map((node) => `${node.className || 'the page'} is ${node.scrollWidth} px wide`)"""
 _FINDINGS = """async () => (await axe.run({ preload: false, resultTypes: ['violations'] })).violations
@@ -95,6 +103,17 @@ class Tab:
         for name in names:
             (self.button(name, within).first if isinstance(name, str | re.Pattern) else name).click()
             self.taps += 1
+
+    def double_tap(self, name, then):
+        """Taps a button, waits for the locator `then`, and taps the same spot again as if only 200 ms had passed."""
+        target = self.button(name).first if isinstance(name, str | re.Pattern) else name
+        target.click(trial=True)
+        box = target.bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.click(*spot)
+        then.wait_for()
+        self.page.evaluate("echoNext = true")
+        self.page.mouse.click(*spot)
 
     def field(self, label, within=None):
         return (within or self.top).get_by_label(label, exact=True)
@@ -168,7 +187,7 @@ class Tab:
             self.page.screenshot(path=Path(folder, f"{name}.png"), animations="disabled")
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text())
-        faults = self.page.evaluate(_TOO_WIDE) + self.page.evaluate(_FINDINGS)
+        faults = self.page.evaluate(TOO_WIDE) + self.page.evaluate(_FINDINGS)
         assert not faults, "\n".join([name, *faults])
 
 
@@ -220,7 +239,7 @@ class Club:
         context = self.browser.new_context(**size, **{"reduced_motion": "reduce", **options})
         context.add_init_script(_SEEDED_ENTROPY % salt())
         if not guarded:
-            context.add_init_script(_UNHURRIED_TAPS)
+            context.add_init_script(DATED_TAPS)
         if not dwell:
             context.add_init_script("try { localStorage.setItem('tiltyard:dwell', 'false') } catch {}")
         self.tabs.append(tab := Tab(context))
