@@ -61,7 +61,9 @@ def resolve(play: Play[C]) -> list[str]:
     who = check.combatant
     pool = pools.pool_of(conflict, who, check.ability, check.dice)
     pool = replace(pool, opens=conflict.options.open_on) if check.open_ended else pool
-    outcome = rolling.test_alone(OpenStep(play, "check"), pool, Reason("improvised", check.obstacle))
+    ability = title(check.ability)
+    subject = ability if check.label == ability else f"{ability} ({check.label})"
+    outcome = rolling.test_alone(OpenStep(play, "check"), pool, Reason("improvised", check.obstacle), subject=subject)
     play.emit(ev.CheckResolved(who, check.label, outcome))
     pools.use_up_modifiers(play, who, [check.ability])
     effect = check.success if outcome.passed else check.failure

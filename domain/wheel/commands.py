@@ -155,6 +155,8 @@ class AddCombatant(GmCommand, frozen=True, tag="add_combatant"):
     sheet: Sheet
     now: bool = False
     """While scripts are being written, enter this exchange and not the next."""
+    held_back: bool = False
+    """Stay out until the GM says."""
 
 
 class RemoveCombatant(GmCommand, frozen=True, tag="remove_combatant"):

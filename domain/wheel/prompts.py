@@ -1,5 +1,10 @@
 """Putting a step's open choices to the table."""
 
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
 from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Choose, Command, Detail, Pick
 from tiltyard.domain.wheel import artha
 from tiltyard.domain.wheel.state import Conflict
@@ -11,6 +16,17 @@ class ChoiceDetail(Detail, frozen=True, omit_defaults=True, tag="choice"):
     pool: Pool | None
     roll: Roll | None = None
     """The dice as they lie, for a choice about artha after a roll."""
+    follows: Mapping[str, str] | None = None
+    """By pick, what comes of it, where its label does not say."""
+
+
+class Wording(Struct, frozen=True):
+    """A choice as it is put today. The words that the log holds cannot change, so these stand in for them."""
+
+    text: str = ""
+    labels: Mapping[str, str] = {}
+    """By pick."""
+    follows: Mapping[str, str] | None = None
 
 
 def choice_asks(conflict: Conflict) -> list[Ask]:
@@ -20,9 +36,11 @@ def choice_asks(conflict: Conflict) -> list[Ask]:
     ]
 
 
-def choice_prompt(conflict: Conflict, ask: Ask, choose: type[Choose], text: str = "") -> AnyPrompt:
-    """`choose` is the conflict's command for answering. `text` stands in for the words that the log holds."""
+def choice_prompt(conflict: Conflict, ask: Ask, choose: type[Choose], wording: Wording | None = None) -> AnyPrompt:
+    """`choose` is the conflict's command for answering."""
     who, choice = ask.combatant, conflict.choice(ask.mark)
-    choices = tuple(Choice[Command](pick.label, choose(combatant=who, pick=pick.id)) for pick in choice.picks)
-    detail = ChoiceDetail(choice.picks, choice.pool, artha.roll_in_question(conflict, choice))
-    return ask.prompt(text or choice.text, choose(combatant=who, pick=choice.default), choices, detail)
+    wording = wording or Wording()
+    picks = tuple(replace(pick, label=wording.labels.get(pick.id, pick.label)) for pick in choice.picks)
+    choices = tuple(Choice[Command](pick.label, choose(combatant=who, pick=pick.id)) for pick in picks)
+    detail = ChoiceDetail(picks, choice.pool, artha.roll_in_question(conflict, choice), wording.follows)
+    return ask.prompt(wording.text or choice.text, choose(combatant=who, pick=choice.default), choices, detail)

@@ -69,9 +69,11 @@ def _adjusted_fighter(conflict: Conflict, who: str, profile: Profile, command: c
         if not (found := gear.known(command.weapon, profile.weapons)):
             raise Refusal("no_such_weapon", f"{profile.name} has no {command.weapon!r}. {suggest('', profile.weapons)}")
         weapon = found[0]
+    wounds = fighter.wounds if command.wounds is None else command.wounds
     return replace(
         fighter,
         **given(command, "wounds", "artha"),
+        toll=ratings.toll_of(conflict.options, wounds, profile.reflexes),
         weapon=weapon,
         dropped=tuple(name for name in fighter.dropped if name != weapon and name in profile.weapons),
         armor=fighter.armor | armor_of(conflict.options, command.armor, "armor"),
@@ -101,7 +103,7 @@ def set_character(play: Play[C], who: str, profile: Profile, fighter: Fighter, r
 def add_modifier(play: Play[C], command: cmd.AddModifier) -> None:
     conflict, who = play.game, known_fighter(play.game, command.combatant)
     if not (command.dice or command.ob):
-        raise Refusal("no_change", "A modifier needs `dice` or `ob`.")
+        raise Refusal("no_change", "A modifier must change the dice or the obstacle.")
     if len(conflict.fighters[who].modifiers) >= MAX_MODIFIERS:
         raise Refusal("too_many_modifiers", f"A fighter holds {MAX_MODIFIERS} modifiers at most.")
     ability = known_ability(conflict.options, conflict.profiles[who], command.ability) if command.ability else ""

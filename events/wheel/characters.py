@@ -17,6 +17,9 @@ Out = Literal["", "incapacitated", "dying", "locked", "swooned", "surrendered", 
 Lasts = Literal["test", "action", "lasting"]
 Points = Annotated[int, Meta(ge=0, le=99)]
 
+HELD_BACK = 1_000_000
+"""In place of the exchange in which a fighter enters, while they wait for the GM's word. No fight gets that far."""
+
 
 class Weapon(Struct, frozen=True, gc=False):
     name: str
@@ -104,7 +107,7 @@ class Fighter(Struct, frozen=True, gc=False):
     weapon: str
     """The one in hand."""
     enters: int
-    """The first exchange that the fighter takes part in."""
+    """The first exchange that the fighter takes part in, or `HELD_BACK`."""
     dropped: tuple[str, ...] = ()
     stance: Stance = "neutral"
     down: bool = False

@@ -28,6 +28,13 @@ class Act(Value, frozen=True):
 # The exchange
 
 
+class EntryChanged(FightEvent, frozen=True):
+    combatant: str
+    enters: int
+    """As a `Fighter` has it."""
+    at_once: bool = False
+
+
 class FlightDeclared(FightEvent, frozen=True):
     combatant: str
     fleeing: bool = True
@@ -97,6 +104,24 @@ class Parted(FightEvent, frozen=True):
     foe: str
     rule: str
     out_of_reach: bool = False
+
+
+class PairSetAside(FightEvent, frozen=True):
+    """The GM is about to part these two. If they are paired again before play moves on, they stand as they did."""
+
+    combatant: str
+    foe: str
+    advantage: str = ""
+    due: Literal["", "engage", "vie"] = ""
+    locks: tuple[int, int] = (0, 0)
+    """The dice that each has lost to the other's Lock."""
+
+
+class PairRestored(FightEvent, frozen=True):
+    combatant: str
+    foe: str
+    advantage: str = ""
+    due: Literal["", "engage", "vie"] = ""
 
 
 class PositionTested(FightEvent, frozen=True):

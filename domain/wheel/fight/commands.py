@@ -1,5 +1,7 @@
 """What a seat can declare in a Fight!, beyond what it can in every conflict."""
 
+# ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
+
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -9,9 +11,9 @@ from tiltyard.domain.engine.api import MAX_COMBATANTS, Amendment, Declaration, G
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.character.sheet import Entry
 from tiltyard.domain.wheel.commands import Ids
-from tiltyard.events.wheel.characters import Out, Points, Stance
+from tiltyard.events.wheel.characters import Location, Out, Points, Stance
 from tiltyard.events.wheel.moves import Move
-from tiltyard.events.wheel.options import Count, Positive
+from tiltyard.events.wheel.options import Count, Positive, Severity
 
 CHOICES = {
     "position": "you vie for the advantage, and do not disengage in its place",
@@ -63,6 +65,21 @@ class Pair(GmCommand, frozen=True, tag="pair"):
     foes: Ids
 
 
+Difference = Annotated[int, Meta(ge=-99, le=99)]
+Entrance = Literal["now", "next", "held_back"]
+
+
+class Counts(Entry, frozen=True):
+    """Each is added to the count as it stands when the ruling arrives. None goes below 0."""
+
+    wounds: dict[Severity, Difference] = {}
+    artha: dict[Literal["fate", "persona", "deeds"], Difference] = {}
+    armor_lost: dict[Location, Difference] = {}
+    locks: Annotated[dict[Id, Difference], Meta(max_length=MAX_COMBATANTS)] = {}
+    hesitating: Difference = 0
+    lost_actions: Difference = 0
+
+
 class Adjust(wheel_cmd.AdjustCharacter, frozen=True, tag="adjust"):
     stance: Stance | None = None
     down: bool | None = None
@@ -73,6 +90,11 @@ class Adjust(wheel_cmd.AdjustCharacter, frozen=True, tag="adjust"):
     """By foe."""
     out: Out | None = None
     """Empty brings the fighter back."""
+    reaction: Literal["stand", "run"] | None = None
+    """How they hesitate."""
+    enters: Entrance | None = None
+    """Any but "now" takes a fighter who has entered out of the fight until then."""
+    by: Counts | None = None
 
 
 class ChangeAction(Amendment, frozen=True, tag="change_action"):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.api import Event
 from tiltyard.domain.wheel import evolve as shared
 from tiltyard.domain.wheel.evolve import Folds, forget, with_fighter, without, without_key
-from tiltyard.domain.wheel.fight.state import Fight, Pair, SlotStart, Tempo, pair_key
+from tiltyard.domain.wheel.fight.state import Fight, Pair, SetAside, SlotStart, Tempo, pair_key
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 
@@ -53,6 +53,12 @@ def _removed(fight: Fight, event: wheel_ev.FighterRemoved) -> Fight:
 @_FOLDS.of(wheel_ev.FighterOut)
 def _went_out(fight: Fight, event: wheel_ev.FighterOut) -> Fight:
     return _unpaired(shared.went_out(fight, event), event.combatant)
+
+
+@_FOLDS.of(ev.EntryChanged)
+def _entry_changed(fight: Fight, event: ev.EntryChanged) -> Fight:
+    fight = replace(fight, may_forfeit=without(fight.may_forfeit, event.combatant))
+    return with_fighter(fight, event.combatant, enters=event.enters)
 
 
 @_FOLDS.of(ev.FlightDeclared)
@@ -164,6 +170,19 @@ def _parted(fight: Fight, event: ev.Parted) -> Fight:
     return replace(
         fight, pairs=without_key(fight.pairs, key), apart=(*fight.apart, key) if event.out_of_reach else fight.apart
     )
+
+
+@_FOLDS.of(ev.PairSetAside)
+def _set_aside(fight: Fight, event: ev.PairSetAside) -> Fight:
+    key = pair_key(event.combatant, event.foe)
+    return replace(fight, set_aside={**fight.set_aside, key: SetAside(fight.moment, event)})
+
+
+@_FOLDS.of(ev.PairRestored)
+def _restored(fight: Fight, event: ev.PairRestored) -> Fight:
+    key = pair_key(event.combatant, event.foe)
+    pairs = {**fight.pairs, key: Pair(event.combatant, event.foe, event.advantage, event.due)}
+    return replace(fight, pairs=pairs, set_aside=without_key(fight.set_aside, key))
 
 
 @_FOLDS.of(ev.PositionTested)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from tiltyard.domain.engine.api import Play
 from tiltyard.domain.wheel.state import Conflict
 from tiltyard.events.wheel import fight as ev
-from tiltyard.events.wheel.characters import Fighter
+from tiltyard.events.wheel.characters import HELD_BACK, Fighter
 from tiltyard.events.wheel.fight import Act
 from tiltyard.events.wheel.moves import Move
 
@@ -42,6 +42,12 @@ class Pair(Struct, frozen=True, gc=False):
         return self.foe if one == self.combatant else self.combatant
 
 
+class SetAside(Struct, frozen=True, gc=False):
+    moment: tuple[int, int, int]
+    """It holds until play moves on from there."""
+    pair: ev.PairSetAside
+
+
 class SlotStart(Struct, frozen=True, gc=False):
     """How things stood before a slot's effects, kept until the last of them is settled."""
 
@@ -67,6 +73,22 @@ class Fight(Conflict, frozen=True, gc=False):
     effects: tuple[ev.ActionResolved, ...] = ()
     """The slot's actions whose effects wait their turn."""
     slot_start: SlotStart | None = None
+    set_aside: dict[str, SetAside] = {}
+    """By key, how the pairs stood that the GM has parted."""
+
+    @property
+    def moment(self) -> tuple[int, int, int]:
+        return self.exchange, self.volley, self.slot
+
+    def is_held_back(self, who: str) -> bool:
+        return self.fighters[who].enters == HELD_BACK
+
+    def waits_for_held_back(self) -> bool:
+        """Whether no exchange can be fought until the GM brings someone in."""
+        if self.volley or not any(fighter.enters == HELD_BACK for fighter in self.fighters.values()):
+            return False
+        coming = [who for who, fighter in self.fighters.items() if not (fighter.out or self.is_held_back(who))]
+        return len({self.profiles[who].side for who in coming}) < 2
 
     def reaches(self, who: str, other: str) -> bool:
         hostile = self.takes_part(other) and self.profiles[other].side != self.profiles[who].side

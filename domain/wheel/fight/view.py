@@ -15,7 +15,7 @@ from tiltyard.domain.wheel.character.sheet import ArmorEntry, Place, WeaponEntry
 from tiltyard.domain.wheel.character.skills import FIGHTING_SKILLS
 from tiltyard.domain.wheel.commands import AddModifier, Consequence, Improvise, RollDice
 from tiltyard.domain.wheel.fight.book import LABELS
-from tiltyard.domain.wheel.fight.commands import Adjust
+from tiltyard.domain.wheel.fight.commands import Adjust, Entrance
 from tiltyard.domain.wheel.fight.rules import matrix
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, STANCE_COUNTS_AS, Action
 from tiltyard.domain.wheel.fight.rules.cells import cell_at
@@ -72,6 +72,8 @@ class FightView(Struct, frozen=True):
     reference: Reference
     free_rolls: dict[str, ArthaOffer]
     """By who made it, each free roll on which artha can still be spent."""
+    to_enter: dict[str, Entrance]
+    """Those who have yet to enter, and when they will."""
 
 
 def view(fight: Fight, screen: bool) -> FightView:
@@ -88,7 +90,13 @@ def view(fight: Fight, screen: bool) -> FightView:
         fight.acts,
         _reference(encode(fight.options)),
         offers(fight),
+        _to_enter(fight),
     )
+
+
+def _to_enter(fight: Fight) -> dict[str, Entrance]:
+    waiting = [who for who, fighter in fight.fighters.items() if not (fighter.out or fight.takes_part(who))]
+    return {who: "held_back" if fight.is_held_back(who) else "next" for who in waiting}
 
 
 def usual_reference() -> Reference:

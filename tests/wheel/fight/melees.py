@@ -82,10 +82,20 @@ def _break_in(game, rng):
         game.do(who, kind)
     elif kind == "adjust" and rng.random() < 0.5:
         game.gm("change_action", combatant=who, to={"action": "avoid"})
+    elif kind == "adjust" and rng.random() < 0.5:
+        _think_better_of_it(game, who)
     elif kind == "improvise":
         game.gm(kind, combatant=who, ability="speed", obstacle=2, failure={"down": True})
     else:
         game.gm(kind, combatant=who, **{"artha": {"fate": 3}} if kind == "adjust" else {})
+
+
+def _think_better_of_it(game, who):
+    """The GM parts a fighter from their foes and pairs them again, and then takes them out until the next exchange."""
+    foes = game.table.game.engaged(who)
+    game.gm("pair", combatant=who, foes=[])
+    game.gm("pair", combatant=who, foes=foes)
+    game.gm("adjust", combatant=who, enters="next")
 
 
 def survey(seeds):

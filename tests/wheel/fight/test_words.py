@@ -1,7 +1,7 @@
 import pytest
 
 from tests.kit import EXAMPLES, plain
-from tests.wheel.kit import Bout, sheet, won
+from tests.wheel.kit import Bout, sheet, struck, won
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.options import Options
 
@@ -84,3 +84,67 @@ def test_the_manual_names_every_option_command_and_prompt():
     rules = Bout().rules
     names = [*Options.__struct_fields__, *rules.kinds, *(kind.__struct_config__.tag for kind in rules.commands)]
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def asked_to_roll(bout):
+    """Notes the words of every request for real dice from here on."""
+    asked, throw = [], bout._throw
+    bout._throw = lambda held: (asked.append(bout.prompt("roll", held.combatant).text), throw(held))
+    return asked
+
+
+def test_each_roll_of_real_dice_says_what_it_is_for_and_what_it_must_beat():
+    mail = {"torso": {"name": "Light mail", "quality": "superior"}}
+    bout = Bout({"weapons": ["Mace"], "skills": {"mace": "B4"}}, {"armor": mail})
+    asked = asked_to_roll(bout)
+    bout.begin(aldo=won(0), bren=won(0, 5))
+    bout.gm("improvise", combatant="aldo", ability="climbing", obstacle=2, label="Up the wall")
+    bout.play({"aldo": won(0) + won(3), "bren": [*won(0), 1, 2, 2, 2, 3]}, aldo="strike, strike", bren="block")
+    piece = "the Light mail on the torso"
+    assert asked[:8] == [
+        "Roll for Position against Bren.",
+        "Roll for Position against Aldo.",
+        "Roll for Climbing (Up the wall) at Ob 4.",
+        "Roll for Strike against Bren's Block.",
+        "Roll for Block against Aldo's Strike.",
+        "Roll for Strike on Bren at Ob 1.",
+        f"Roll for {piece} at Ob 2, to turn Aldo's Mark hit with the Mace (B6).",
+        f"Roll for wear on {piece}: it is superior, and loses a die only on another 1.",
+    ]
+    assert asked[8] == "Roll for Steel at Ob 6."
+
+
+def test_each_way_to_hesitate_says_what_follows():
+    assert struck(5).prompt("hesitate", "bren").detail.follows == {
+        "stand": "Meanwhile a Strike at Bren is a standard test at Ob 1.",
+        "fall": "As for standing, and then +2 Ob until Bren spends 2 actions to Get Up.",
+        "run": "Meanwhile a Strike is a standard test, with half Bren's Speed as the obstacle. "
+        "Bren stays in the fight.",
+        "swoon": "Bren takes no further part, and cannot be attacked.",
+    }
+
+
+def labels(bout, kind, who):
+    return [choice.label for choice in bout.prompt(kind, who).choices]
+
+
+def test_the_picks_of_a_hit_name_the_foe_and_count_the_armor():
+    bout = Bout({"weapons": ["Longsword"]}, {"armor": {"torso": 2, "head": 1}}).begin(aldo=won(2))
+    bout.keep("bren", "offer")
+    follows = bout.open_with(aldo="strike").prompt("offer", "bren").detail.follows
+    assert (follows["torso"], follows["left_leg"]) == ("3D armor, at Ob 2", "No armor")
+    bout.choose("offer", "bren", "torso")
+    assert labels(bout, "spend", "aldo")[:3] == [
+        "Incidental to Bren's torso (3 armor dice)",
+        "Incidental to Bren's head (1 armor die)",
+        "Incidental to Bren's right arm (no armor dice)",
+    ]
+
+
+def test_the_picks_of_a_split_and_of_position_name_the_foe():
+    bout = Bout().begin()
+    bout.keep("aldo", "position")
+    bout.open_with(aldo="counterstrike", bren="strike")
+    assert labels(bout, "split", "aldo")[1] == "1D to defend, 3D to strike Bren"
+    bout.play_default()
+    assert labels(bout, "position", "aldo") == ["Vie with Bren", "Disengage from Bren"]

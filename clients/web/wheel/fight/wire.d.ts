@@ -29,7 +29,7 @@ export type ArthaOffer = { number: number; spender: string; roll: Roll; outcome:
 export type Bar = { code: string; message: string; waivable: boolean };
 export type Change = { what: string; was: string; now: string };
 export interface Commands {
-  add_combatant: { type: "add_combatant"; sheet: Sheet; now?: boolean; text?: string };
+  add_combatant: { type: "add_combatant"; sheet: Sheet; now?: boolean; held_back?: boolean; text?: string };
   add_modifier: {
     type: "add_modifier";
     combatant: string;
@@ -68,6 +68,9 @@ export interface Commands {
     locks?: Record<string, number> | null;
     advantage?: Record<string, "ceded" | "held" | "neither"> | null;
     out?: "" | "dying" | "fled" | "incapacitated" | "locked" | "surrendered" | "swooned" | null;
+    reaction?: "run" | "stand" | null;
+    enters?: "held_back" | "next" | "now" | null;
+    by?: Counts | null;
     text?: string;
   };
   change_action: { type: "change_action"; combatant: string; to: Move; text?: string; commit?: number | null };
@@ -165,8 +168,16 @@ export type Consequence = {
   dice?: number;
   ob?: number;
 };
+export type Counts = {
+  wounds?: Record<string, number>;
+  artha?: Record<string, number>;
+  armor_lost?: Record<string, number>;
+  locks?: Record<string, number>;
+  hesitating?: number;
+  lost_actions?: number;
+};
 export interface Details {
-  choice: { type: "choice"; picks: Pick[]; pool: Pool | null; roll?: Roll | null };
+  choice: { type: "choice"; picks: Pick[]; pool: Pool | null; roll?: Roll | null; follows?: Record<string, string> | null };
   forfeit: { type: "forfeit"; volleys: Record<string, Move[]>; limits: Limits };
   script: { type: "script"; actions: number; spreads: number[][]; limits: Limits; last: Move[][]; group?: string };
 }
@@ -239,6 +250,7 @@ export interface Events {
     source?: string;
   };
   Engaged: { type: "Engaged"; combatant: string; foe: string; rule: string };
+  EntryChanged: { type: "EntryChanged"; combatant: string; enters: number; at_once?: boolean };
   ExchangeBegan: { type: "ExchangeBegan"; exchange: number };
   FighterAdjusted: {
     type: "FighterAdjusted";
@@ -282,6 +294,15 @@ export interface Events {
   ModifierAdded: { type: "ModifierAdded"; combatant: string; modifier: Modifier };
   ModifiersEnded: { type: "ModifiersEnded"; combatant: string; names: string[]; left: Modifier[]; removed?: boolean };
   OptionsSet: { type: "OptionsSet"; options: Options };
+  PairRestored: { type: "PairRestored"; combatant: string; foe: string; advantage?: string; due?: "" | "engage" | "vie" };
+  PairSetAside: {
+    type: "PairSetAside";
+    combatant: string;
+    foe: string;
+    advantage?: string;
+    due?: "" | "engage" | "vie";
+    locks?: [number, number];
+  };
   Parted: { type: "Parted"; combatant: string; foe: string; rule: string; out_of_reach?: boolean };
   PositionTested: {
     type: "PositionTested";
@@ -341,6 +362,7 @@ export type FightView = {
   acts: Record<string, Act>;
   reference: Reference;
   free_rolls: Record<string, ArthaOffer>;
+  to_enter: Record<string, "held_back" | "next" | "now">;
 };
 export type Fighter = {
   wounds: ("light" | "midi" | "mortal" | "severe" | "superficial" | "traumatic")[];

@@ -4,7 +4,7 @@ from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, count
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.prompts.choices import choice_words
+from tiltyard.domain.wheel.fight.prompts.choices import wording
 from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, ScriptDetail, limits
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.state import Fight
@@ -22,6 +22,8 @@ ORDERS = ("forfeit", "position", "help", "boost", "offer", "obstacle")
 
 def asks(fight: Fight) -> list[Ask]:
     found = choice_asks(fight)
+    if fight.waits_for_held_back():
+        return found
     everyone = fight.profiles, fight.fighters, fight.pairs, fight.apart
     for who in scripting.unready(fight):
         basis = everyone, fight.tempos[who], fight.progress[who], fight.scripts.get(who), fight.standing.get(who)
@@ -47,4 +49,4 @@ def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
             (Choice("Keep the script", keep),),
             ForfeitDetail(fight.unrevealed(who), limits(fight, who)),
         )
-    return choice_prompt(fight, ask, cmd.Choose, choice_words(fight, fight.choice(ask.mark)))
+    return choice_prompt(fight, ask, cmd.Choose, wording(fight, fight.choice(ask.mark)))

@@ -1,5 +1,7 @@
 """One slot: each action finds its cell of the matrix, each fighter rolls once, and each reads their own row."""
 
+from collections.abc import Sequence
+from functools import partial
 from math import ceil
 
 from msgspec import Struct
@@ -10,7 +12,7 @@ from tiltyard.domain.wheel import rolling
 from tiltyard.domain.wheel.choices import OpenStep
 from tiltyard.domain.wheel.dice import pools, readings
 from tiltyard.domain.wheel.dice.readings import EACH_EXTRA, Reading
-from tiltyard.domain.wheel.dice.throws import roll_key
+from tiltyard.domain.wheel.dice.throws import label_of, roll_key
 from tiltyard.domain.wheel.fight.rules import effects, matrix, position
 from tiltyard.domain.wheel.fight.rules.actions import DEFENCES, STANCE_COUNTS_AS, name_of
 from tiltyard.domain.wheel.fight.rules.cells import Cell, cell_at
@@ -37,7 +39,9 @@ def resolve(play: P) -> None:
     lines = slot.lines()
     slot.step.wait()
     tests = [line.reading for line in lines if line.reading]
-    outcomes = iter(rolling.test(slot.step, slot.pools, tests, slot.helpers) if tests else ())
+    outcomes = iter(
+        rolling.test(slot.step, slot.pools, tests, slot.helpers, partial(slot.subject, tests)) if tests else ()
+    )
     resolved = [replace(line.event, outcome=next(outcomes)) if line.reading else line.event for line in lines]
     # Parting comes last, since it undoes a Lock or an advantage from the same slot.
     resolved.sort(key=lambda event: event.row == "disengage")
@@ -173,6 +177,13 @@ class _Slot:
             reading = replace(self._versus(who, row, foe, cell, key), against="foe")
             odds = readings.chance(self.fight.options, reading, {key: defence, "foe": self.pool(foe, column)})
         return Pick(name, label, odds)
+
+    def subject(self, tests: Sequence[Reading], key: str) -> str:
+        """A versus test names the other roll, so only an unopposed action names its target here."""
+        who = self.pools[key].combatant
+        target = self.moves[who].target if who in self.moves else ""
+        is_opposed = any(each.against and key in (each.key, each.against) for each in tests)
+        return f"{label_of(key)} on {self.fight.name(target)}" if target and not is_opposed else label_of(key)
 
     def helpers(self, key: str) -> list[str]:
         """Allies who face the same foe, and are not hesitating."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
-from tiltyard.domain.engine.api import Pick, Reason, title
+from tiltyard.domain.engine.api import Pick, Reason, count, title
 from tiltyard.domain.wheel import steel, wounds
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
@@ -159,6 +159,10 @@ def _aim_cost(options: Options, offered: Location, place: Location) -> int:
     return to_neighbour if "torso" in (place, offered) else to_anywhere
 
 
+def _armor_words(dice: int) -> str:
+    return count(dice, "armor die", "armor dice") if dice else "no armor dice"
+
+
 def _hit(effect: _Effect) -> None:
     options, weapon = effect.options, effect.weapon(effect.who)
     armor, offered = effect.slot_start.fighters[effect.foe].armor, harm.offered_location(effect.step, effect.foe)
@@ -175,7 +179,7 @@ def _hit(effect: _Effect) -> None:
     if min(cover.values()) < cover[offered]:
         places = {f"{LEVELS[level]}-{each}": each for each, level in best_level.items()}
         ways = {
-            pick: f"{LEVELS[best_level[each]].title()} to the {title(each).lower()} ({cover[each] or 'no'} armor dice)"
+            pick: f"{LEVELS[best_level[each]].title()} to the {title(each).lower()} ({_armor_words(cover[each])})"
             for pick, each in places.items()
         }
         hardest = max(places, key=lambda pick: (best_level[places[pick]], -cover[places[pick]]))

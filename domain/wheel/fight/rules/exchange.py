@@ -40,6 +40,8 @@ def _next_work(fight: Fight) -> Work | None:
         return _next_slot
     if fight.phase == "forfeit":
         return None if fight.may_forfeit else scripting.reveal
+    if fight.waits_for_held_back():
+        return None
     if position.next_due(fight):
         return position.contest
     if fight.phase == "position":
@@ -148,7 +150,7 @@ def _act(step: OpenStep[Fight], who: str, move: Move) -> Act:
 
 
 def _target_has_gone(fight: Fight, who: str, move: Move) -> bool:
-    return not (fight.takes_part(move.target) if move.action == "command" else fight.reaches(who, move.target))
+    return not (move.target in fight.allies(who) if move.action == "command" else fight.reaches(who, move.target))
 
 
 def _new_target(step: OpenStep[Fight], who: str, move: Move) -> str:

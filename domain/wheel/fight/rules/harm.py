@@ -18,6 +18,7 @@ from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.characters import Armor, Location, Out, Weapon
+from tiltyard.events.wheel.options import Options
 from tiltyard.events.wheel.rolls import Pool
 
 LEVELS: tuple[ev.Level, ...] = ("incidental", "mark", "superb")
@@ -52,18 +53,25 @@ def _armor_holds(play: P, hit: ev.HitLanded, armor: Armor, va: int) -> bool:
     dice = Reason("armor", armor.dice, note=armor.name), Reason("torso", torso), Reason("armor_wear", -armor.lost)
     needs = pools.lowest_success(options, armor.shade)
     pool = Pool(who, "armor", "plain", armor.shade, needs, armor.left, tuple(each for each in dice if each.amount))
-    roll = roll_pool(play, pool, "armor")
     obstacle = (Reason("armor", options.armor_ob), *([Reason("va", va, note=hit.weapon)] if va else ()))
+    piece = f"the {armor.name or 'armor'} on the {title(hit.location).lower()}"
+    blow = f"{play.game.name(hit.combatant)}'s {hit.level.title()} hit with the {hit.weapon} ({hit.damage})"
+    roll = roll_pool(play, pool, "armor", f"{piece} at Ob {options.armor_ob + va}, to turn {blow}")
     outcome = readings.read(options, Reading("armor", reasons=obstacle), {"armor": roll})
     ones, reroll = sum(face <= options.wear_on for face in roll.faces), 0
     if ones and armor.quality == "superior":
-        reroll = play.roll(who, (DIE,), "wear on superior armor").faces[0]
+        asked_as = f"wear on {piece}: it is superior, and loses a die only on another {_wearing_faces(options)}"
+        reroll = play.roll(who, (DIE,), "wear on superior armor", asked_as=asked_as).faces[0]
         ones = int(reroll <= options.wear_on)
     now = play.game.fighters[who].armor.get(hit.location, armor)
     worn = min(ones if armor.quality == "poor" else min(ones, 1), now.left)
     after = replace(now, lost=now.lost + worn, left=now.left - worn)
     play.emit(ev.ArmorTested(who, hit.location, outcome, after, worn, reroll))
     return outcome.passed
+
+
+def _wearing_faces(options: Options) -> str:
+    return "1" if options.wear_on == 1 else f"{options.wear_on} or less"
 
 
 def count_casualties(play: P, harmed: Iterable[str]) -> None:

@@ -18,8 +18,32 @@ _POSITIONS = (Pick("vie", "Vie for the advantage"), Pick("disengage", "Disengage
 
 
 def engage(play: P, who: str, foe: str, rule: str) -> None:
-    if pair_key(who, foe) not in play.game.pairs:
+    fight, key = play.game, pair_key(who, foe)
+    if key in fight.pairs:
+        return
+    kept = fight.set_aside.get(key)
+    if kept and kept.moment == fight.moment:
+        _restore(play, kept.pair)
+    else:
         play.emit(ev.Engaged(who, foe, rule))
+
+
+def _restore(play: P, pair: ev.PairSetAside) -> None:
+    one, other = pair.combatant, pair.foe
+    play.emit(ev.PairRestored(one, other, pair.advantage, pair.due))
+    for held, holder, dice in ((one, other, pair.locks[0]), (other, one, pair.locks[1])):
+        if dice and holder not in play.game.fighters[held].locks:
+            play.emit(ev.LockChanged(held, holder, dice, Reason("pair_restored", dice)))
+
+
+def set_aside(play: P, who: str, foe: str, rule: str) -> None:
+    """The GM parts a pair, and can still think better of it."""
+    fight = play.game
+    pair = fight.pairs[pair_key(who, foe)]
+    one, other = pair.combatant, pair.foe
+    locks = fight.fighters[one].locks.get(other, 0), fight.fighters[other].locks.get(one, 0)
+    play.emit(ev.PairSetAside(one, other, pair.advantage, pair.due, locks))
+    part(play, who, foe, rule)
 
 
 def part(play: P, who: str, foe: str, rule: str, out_of_reach: bool = False) -> None:

@@ -15,6 +15,7 @@ from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.domain.wheel.roster import enter, known_fighter, named_for_file, party, side_spelled, still_fighting
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import HELD_BACK
 from tiltyard.events.wheel.options import Options
 
 
@@ -73,18 +74,47 @@ def _pair(play: P, fighters: Sequence[str], foes: Sequence[str], where: str) -> 
         if fight.profiles[foe].side == fight.profiles[fighters[0]].side:
             wrong(f"{where}.engages", f"{fight.name(foe)} is on the same side.")
         for who in fighters:
+            _require_not_held_back(fight, who, foe)
             if not (fight.fighters[who].out or fight.fighters[foe].out):
                 position.engage(play, who, foe, "gm_pairs")
+
+
+def _require_not_held_back(fight: Fight, *fighters: str) -> None:
+    for who in filter(fight.is_held_back, fighters):
+        raise Refusal("held_back", f"{fight.name(who)} is held back, and faces nobody until they enter.")
+
+
+def _first_exchange(fight: Fight, entrance: cmd.Entrance) -> int:
+    if entrance == "now" and fight.volley:
+        raise Refusal("scripts_revealed", "The volleys have begun, so a newcomer enters at the next exchange.")
+    return {"now": fight.entry_exchange(), "next": fight.exchange + 1, "held_back": HELD_BACK}[entrance]
+
+
+def set_entrance(play: P, who: str, entrance: cmd.Entrance) -> None:
+    """One who is in the fight already, and is to enter later, leaves it until then."""
+    fight = play.game
+    was_in = fight.takes_part(still_fighting(fight, who))
+    if was_in and entrance == "now":
+        return
+    enters = _first_exchange(fight, entrance)
+    if enters == fight.fighters[who].enters:
+        return
+    play.emit(ev.EntryChanged(who, enters, at_once=enters == fight.exchange))
+    if entrance == "held_back" or (was_in and not play.game.takes_part(who)):
+        for foe in fight.engaged(who):
+            position.set_aside(play, who, foe, "gm_entry")
+        position.let_go(play, who, Reason("lock_ends"))
 
 
 def add(play: P, command: wheel_cmd.AddCombatant) -> None:
     # The sheet may hold the GM's notes.
     play.seals_command = True
     fight = play.game
-    if command.now and fight.volley:
-        raise Refusal("scripts_revealed", "The volleys have begun, so a newcomer enters at the next exchange.")
+    if command.now and command.held_back:
+        raise Refusal("bad_value", "A newcomer enters now or is held back, and cannot do both.")
+    enters = _first_exchange(fight, "now" if command.now else "held_back" if command.held_back else "next")
     sheet = replace(command.sheet, side=side_spelled(fight, command.sheet.side))
-    entered = _enter(play, sheet, fight.entry_exchange() if command.now else fight.exchange + 1, "sheet")
+    entered = _enter(play, sheet, enters, "sheet")
     _pair(play, entered, sheet.engages, "sheet")
     if command.now and fight.phase != "waiting":
         position.pair_off(play, entered)
@@ -100,10 +130,11 @@ def pair(play: P, command: cmd.Pair) -> None:
     for foe in command.foes:
         if fight.profiles[still_fighting(fight, foe)].side == fight.profiles[who].side:
             raise Refusal("same_side", f"{fight.name(who)} and {fight.name(foe)} are on the same side.")
+        _require_not_held_back(fight, who, foe)
         position.engage(play, who, foe, "gm_pairs")
     for foe in fight.engaged(who):
         if foe not in command.foes:
-            position.part(play, who, foe, "gm_pairs")
+            position.set_aside(play, who, foe, "gm_pairs")
     if not play.events:
         raise Refusal("no_change", f"{fight.name(who)} is paired that way already.")
 

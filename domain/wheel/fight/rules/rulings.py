@@ -6,7 +6,7 @@ from tiltyard.domain.engine.api import Reason, Refusal
 from tiltyard.domain.wheel import checks
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.rules import harm, position
+from tiltyard.domain.wheel.fight.rules import counts, harm, position, roster
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
 from tiltyard.domain.wheel.roster import known_fighter, name_apart
 from tiltyard.domain.wheel.rulings import adjusted, given, revived, set_character
@@ -14,13 +14,14 @@ from tiltyard.domain.wheel.sheets import upkeep
 from tiltyard.domain.wheel.wounds import downfall
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.characters import Fighter, Profile
-from tiltyard.events.wheel.events import FighterCameTo
+from tiltyard.events.wheel.events import FighterCameTo, ScriptUnlocked
 
 _RULED = Reason("gm_sets")
 
 
 def adjust(play: P, command: cmd.Adjust) -> None:
     fight, who, emitted = play.game, command.combatant, len(play.events)
+    command = counts.worked_in(fight, command)
     profile, fighter = adjusted(fight, command)
     if profile.name != fight.name(who):
         profile = replace(profile, name=name_apart(play, who, profile.name))
@@ -31,15 +32,33 @@ def adjust(play: P, command: cmd.Adjust) -> None:
         position.pair_off(play, [who])
     for other in fight.engaged(who):
         if fight.profiles[other].side == profile.side:
-            position.part(play, who, other, "gm_sets")
+            position.set_aside(play, who, other, "gm_sets")
     for foe, how in (command.advantage or {}).items():
         _set_advantage(play, who, known_fighter(fight, foe), how)
     if command.out and command.out != fighter.out:
         harm.put_out(play, who, command.out, _RULED)
     elif command.out is None and (command.wounds or command.stats or command.locks):
         harm.count_casualties(play, [who])
+    if command.enters:
+        roster.set_entrance(play, who, command.enters)
     if len(play.events) == emitted:
         raise Refusal("no_change", f"That changes nothing about {profile.name}.")
+    _follow_the_sides(play, who, fight)
+
+
+def _follow_the_sides(play: P, who: str, before: Fight) -> None:
+    """A fighter who has come, gone or changed sides finds a foe, and so do those whom that leaves with none.
+
+    Once the volleys have begun, attacks make the pairs, and an action whose target has gone turns on another.
+    """
+    fight = play.game
+    has_turned = fight.profiles[who].side != before.profiles[who].side
+    has_come_or_gone = fight.takes_part(who) != before.takes_part(who) and not fight.fighters[who].out
+    if fight.volley or not play.table.under_way or not (has_turned or has_come_or_gone):
+        return
+    position.pair_off(play, [each for each in (who, *before.engaged(who)) if not fight.fighters[each].fleeing])
+    if has_turned and fight.progress[who].ready:
+        play.emit(ScriptUnlocked(who))
 
 
 def rises_by(command: cmd.Adjust, profile: Profile, fighter: Fighter) -> bool:
@@ -66,10 +85,10 @@ def _with_footing(fight: Fight, fighter: Fighter, command: cmd.Adjust) -> Fighte
     """With the values that only a Fight! sets."""
     locks = fighter.locks | {known_fighter(fight, holder): dice for holder, dice in (command.locks or {}).items()}
     if command.combatant in locks:
-        raise Refusal("bad_value", "locks: a fighter cannot hold a Lock on themselves.")
+        raise Refusal("bad_value", "A fighter cannot hold a Lock on themselves.")
     fighter = replace(
         fighter,
-        **given(command, "stance", "down", "lost_actions"),
+        **given(command, "stance", "down", "lost_actions", "reaction"),
         hesitation=fighter.hesitation if command.hesitating is None else command.hesitating,
         locks={holder: dice for holder, dice in locks.items() if dice},
     )

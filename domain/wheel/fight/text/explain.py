@@ -29,7 +29,10 @@ _INSTEAD = {
 }
 _RULE_OF: dict[type[Event], str] = {
     ev.ActionForfeited: "forfeit",
+    ev.EntryChanged: "gm_entry",
     ev.FlightDeclared: "flight",
+    ev.PairSetAside: "pair_restored",
+    ev.PairRestored: "pair_restored",
     ev.GotUp: "get_up",
     ev.WeaponDropped: "disarm",
     ev.WeaponDrawn: "draw_weapon",

@@ -11,6 +11,7 @@ from tiltyard.domain.wheel.text import story
 from tiltyard.domain.wheel.text.story import cause_words, score_words
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.characters import HELD_BACK
 from tiltyard.events.wheel.moves import Move
 
 _INSTEAD = {
@@ -128,6 +129,24 @@ def _choice_made(event: wheel_ev.ChoiceMade, names: Names) -> str | None:
     return None
 
 
+def _entered(event: wheel_ev.FighterEntered, names: Names) -> str:
+    enters = event.fighter.enters
+    when = {1: "fights", HELD_BACK: "is held back, ready to fight"}.get(enters, f"enters in exchange {enters},")
+    return f"{names[event.combatant]} {when} for {event.profile.side}: {event.fighter.weapon}, {_reflexes(event)}."
+
+
+def _entry_changed(event: ev.EntryChanged, names: Names) -> str:
+    name = names[event.combatant]
+    if event.enters == HELD_BACK:
+        return f"{name} is held back until the GM says."
+    return f"{name} enters the fight." if event.at_once else f"{name} enters in exchange {event.enters}."
+
+
+def _pair_restored(event: ev.PairRestored, names: Names) -> str:
+    advantage = f", and {names[event.advantage]} still has the advantage" if event.advantage else ""
+    return f"{names[event.combatant]} faces {names[event.foe]} again{advantage}."
+
+
 def _reflexes(event: wheel_ev.FighterEntered) -> str:
     """A card shows what wounds have left of them."""
     rating, left = event.profile.reflexes, event.fighter.toll.reflexes
@@ -137,10 +156,9 @@ def _reflexes(event: wheel_ev.FighterEntered) -> str:
 _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     **story.LINES,
     **free_text.LINES,
-    wheel_ev.FighterEntered: lambda e, n: (
-        f"{n[e.combatant]} {'fights' if e.fighter.enters == 1 else f'enters in exchange {e.fighter.enters},'} "
-        f"for {e.profile.side}: {e.fighter.weapon}, {_reflexes(e)}."
-    ),
+    wheel_ev.FighterEntered: _entered,
+    ev.EntryChanged: _entry_changed,
+    ev.PairRestored: _pair_restored,
     ev.FlightDeclared: lambda e, n: f"{n[e.combatant]} {'tries' if e.fleeing else 'no longer tries'} to flee.",
     ev.ActionForfeited: lambda e, n: f"{n[e.combatant]} forfeits an action to change another.",
     ev.ScriptKept: lambda e, n: f"{n[e.combatant]} keeps to the script.",

@@ -35,6 +35,7 @@ def describe(view: FightView) -> list[str]:
         bested = [view.profiles[pair.other(who)].name for pair in pairs if pair.advantage == who]
         notes = [
             fighter.out,
+            {"next": "enters next exchange", "held_back": "held back"}.get(view.to_enter.get(who, "")),
             fighter.weapon,
             count(fighter.toll.reflexes, "action"),
             facing and f"facing {' and '.join(facing)}",
