@@ -42,6 +42,8 @@ export interface Screen {
 export interface Bound<T> {
   value: T;
   set(value: T): unknown;
+  /** The name of the field in the command, by which a refusal finds its label. */
+  key?: PropertyKey;
 }
 
 /** `T` with narrower types for some fields. It is an error to name a field that `T` does not have. */
@@ -161,13 +163,17 @@ export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
   send(command: Command<R>, how?: Sending): Promise<boolean>;
   /** The last refusal of what was sent `at` this place, with the ways to challenge or allow it. */
   refusal(at: string): Child;
-  /** Whether what was sent `at` this place still waits for its answer. */
+  /** Whether what was sent `at` this place still waits for its answer. While a prompt's does, all prompts are frozen. */
   busy(at: string): boolean;
   /** Whether the connection is down. What is sent or asked meanwhile waits for it. */
   offline: boolean;
   /** Any other message, such as `{ type: "draft", prompt }` for a bot's `command`. */
   ask: Ask<R>;
-  /** An object for handlers to change in place. It survives a reload. One named by a prompt's id goes with the answer. */
+  /**
+   * An object for handlers to change in place. It survives a reload. One named by a prompt's id belongs to that prompt:
+   * it goes with it, and starts afresh if the prompt's words, choices or detail change. A change to it ends that prompt's
+   * refusal, and a change to any other draft ends every prompt's. So keep all that a command is made from in drafts.
+   */
   draft<T extends object>(name: string, initial: () => T): T;
   forget(name: string): void;
   /** Opens a tool's sheet. */
@@ -195,6 +201,8 @@ export interface Tool<D extends object = any, R extends RuleSet = SomeRuleSet> {
   verb?: string;
   initial?(): D;
   form?(draft: D): Child;
+  /** Whether sending it would change nothing. Its button is then disabled. */
+  unchanged?(draft: D): boolean;
   command(draft: D): Command<R>;
 }
 

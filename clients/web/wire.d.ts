@@ -93,11 +93,28 @@ export interface Frames {
   accepted: { type: "accepted"; id: string; seq: number; token?: string };
   answer: { type: "answer"; id: string; result: any };
   created: { type: "created"; encounter: string; seats: Record<string, string>; invitation: string; id?: string };
-  error: { type: "error"; code: string; message: string; id?: string; retry?: number };
+  error: {
+    type: "error";
+    code: string;
+    message: string;
+    id?: string;
+    retry?: number;
+    path?: (string | number)[];
+    problem?: string;
+  };
   lobby: { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[] };
   presence: { type: "presence"; online: string[] };
   progress: { type: "progress"; id: string; done: number; total: number };
-  rejected: { type: "rejected"; id: string; code: string; message: string; retry?: number; waivable?: boolean };
+  rejected: {
+    type: "rejected";
+    id: string;
+    code: string;
+    message: string;
+    retry?: number;
+    waivable?: boolean;
+    path?: (string | number)[];
+    problem?: string;
+  };
   state: {
     type: "state";
     seq: number;

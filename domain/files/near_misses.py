@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.refusal import WrongField
 from tiltyard.domain.engine.core.sheet_rules import NearMiss
 
 _ENDING = re.compile(r"(?:ing|ves|fe|ed|es|e|s)$")
@@ -37,4 +37,4 @@ def _likeness(word: str, known: str) -> float:
 
 def refuse_first(near_misses: Iterable[NearMiss], code: str) -> None:
     for field, problem in near_misses:
-        raise Refusal(code, f"{field}: {problem}")
+        raise WrongField(code, field, problem)

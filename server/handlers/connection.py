@@ -7,10 +7,11 @@ from time import monotonic
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.refusal import Refusal, WrongField
 from tiltyard.events.codec import UNREADABLE, union_of
 from tiltyard.events.commit import LogError
 from tiltyard.server.handlers import (
@@ -204,7 +205,8 @@ async def _answer(session: Session, message: messages.Message) -> Reply | None:
         result = await (_while_connected(session, work) if type(message) in _CANCELLED_ON_LEAVING else work)
     except Refusal as refusal:
         retry = refusal.wait if isinstance(refusal, TooFast) else 0
-        return _refuse(message, refusal.code, refusal.message, retry, refusal.waivable)
+        reply = _refuse(message, refusal.code, refusal.message, retry, refusal.waivable)
+        return replace(reply, path=refusal.path, problem=refusal.problem) if isinstance(refusal, WrongField) else reply
     except Unavailable as error:
         session.node.supervisor.store_failed(error)
         return _refuse(message, "unavailable", "The server's store is down or full. Send the same again shortly.", 0.5)

@@ -111,6 +111,10 @@ class Rejected(Reply, frozen=True, tag="rejected"):
     """Where the same message may well succeed later: the seconds to wait."""
     waivable: bool = False
     """The command breaks a rule that the GM can waive with `allow`."""
+    path: tuple[str | int, ...] = ()
+    """Where one value is at fault: the keys and places that lead to it."""
+    problem: str = ""
+    """The message without that path."""
 
 
 class Error(Reply, frozen=True, tag="error"):
@@ -118,6 +122,9 @@ class Error(Reply, frozen=True, tag="error"):
     message: str
     id: str = ""
     retry: float = 0
+    path: tuple[str | int, ...] = ()
+    problem: str = ""
+    """Both are as in a `Rejected`."""
 
 
 AnyReply = Created | State | Update | Lobby | Presence | Accepted | Answer | Progress | Rejected | Error

@@ -171,3 +171,35 @@ def test_a_challenge_or_a_leave_from_version_1_still_lets_the_script_through(upt
     game.send("aldo", script("aldo", FOUR_STRIKES))
     assert game.view().seats["aldo"].allowed == ()
     assert checks(opened(game)) == ("ok", "ok", "ok")
+
+
+def test_a_maneuver_that_is_impossible_as_well_as_one_too_many_is_not_waivable():
+    scene = Scene()
+    scene.maneuver("vex", "take_cover")
+    scene.maneuver("vex", "aim", "strain")
+    in_cover_already = scene.refusal(scene.send, "vex", third("vex"))
+    assert (in_cover_already.code, in_cover_already.waivable) == ("maneuver_limit", False)
+    assert scene.refusal(scene.maneuver, "vex", "drop_prone", "strain").waivable
+
+
+def test_a_script_is_waivable_only_if_each_thing_that_is_wrong_with_it_is():
+    duel = Duel()
+    both = volleys("strike, strike / strike, strike / strike")
+    for code in ("action_count", "weapon_speed"):
+        refusal = duel.refusal(duel.send, "aldo", both)
+        assert (refusal.code, refusal.waivable) == (code, True)
+        duel.gm("allow", seat="aldo", code=code)
+    duel.send("aldo", both)
+    no_ally = duel.refusal(duel.send, "bren", script("bren", "avoid, avoid / avoid, avoid / command"))
+    assert (no_ally.code, no_ally.waivable) == ("action_count", False)
+
+
+def test_what_the_gm_sends_for_a_player_is_waivable_with_that_player_s_leave():
+    scene = Scene()
+    two_maneuvers(scene, "vex")
+    [prompt] = scene.prompts("vex")
+    acting = {"type": "act_for", "prompt": prompt.id, "command": third("vex")}
+    assert scene.refusal(scene.send, "gm", acting).waivable
+    scene.gm("allow", seat="vex", code="maneuver_limit", prompt=prompt.id)
+    scene.send("gm", acting)
+    assert "cover" in scene.table.game.who("vex").effects

@@ -13,13 +13,13 @@ import { iconButton, words } from "./parts.js";
  * @returns {Bound<O[K]>}
  */
 export function bind(holder, key, fallback) {
-  return { value: holder[key] ?? /** @type {O[K]} */ (fallback), set: (value) => (holder[key] = value) };
+  return { value: holder[key] ?? /** @type {O[K]} */ (fallback), set: (value) => (holder[key] = value), key };
 }
 
 /** @param {string} label @param {Child} control @param {Props} options */
-function field(label, control, { hint, bare }) {
+function field(label, control, { hint, bare, key }) {
   const labelled = h("label", h("span", { class: bare ? "spoken" : "label" }, label), control);
-  return h("div.field", labelled, hint && h("span.hint", hint));
+  return h("div.field", { "data-key": key, "data-label": label }, labelled, hint && h("span.hint", hint));
 }
 
 /**
@@ -30,7 +30,7 @@ export function textField(label, bound, { hint, bare, lines, ...props } = {}) {
   /** @type {Props} */
   const shared = { value: bound.value, oninput: (event) => bound.set(event.target.value), autocomplete: "off" };
   const control = lines ? h("textarea", { ...shared, rows: lines, ...props }) : h("input", { ...shared, ...props });
-  return field(label, control, { hint, bare });
+  return field(label, control, { hint, bare, key: bound.key });
 }
 
 /** A whole number that may be left empty, which sets undefined.
@@ -38,7 +38,7 @@ export function textField(label, bound, { hint, bare, lines, ...props } = {}) {
 export function numberField(label, bound, options = {}) {
   /** @param {string} text */
   const set = (text) => bound.set(text === "" ? undefined : Math.trunc(Number(text)));
-  return textField(label, { value: String(bound.value ?? ""), set }, { type: "number", ...options });
+  return textField(label, { value: String(bound.value ?? ""), set, key: bound.key }, { type: "number", ...options });
 }
 
 /** With who can read them. @param {Record<string, any>} sheet @param {number} maxlength */
@@ -90,7 +90,7 @@ export function selectField(label, bound, options, { hint, bare, ...props } = {}
     },
     all.map(([, text], place) => h("option", { value: place }, text)),
   );
-  return field(label, control, { hint, bare });
+  return field(label, control, { hint, bare, key: bound.key });
 }
 
 /** One of a few, all in sight. @template T
@@ -109,6 +109,7 @@ export function stepper(label, bound, limits = {}) {
   const value = bound.value ?? min;
   return h(
     "div.field",
+    { "data-key": bound.key, "data-label": label },
     !bare && h("span.label", label),
     h(
       "div.stepper",
@@ -167,7 +168,41 @@ export function form(submit, ...children) {
     event.preventDefault();
     return submit();
   };
-  return h("form.stack", { onsubmit }, children);
+  // A browser cannot point at a wrong field in a closed fold, and would do nothing at all.
+  const mounted = (/** @type {Element} */ node) =>
+    node.addEventListener("invalid", ({ target }) => unfold(/** @type {Element} */ (target)), { capture: true });
+  return h("form.stack", { onsubmit, mounted }, children);
+}
+
+/** @param {Element | null} node */
+function unfold(node) {
+  for (; node; node = node.parentElement) if (node instanceof HTMLDetailsElement) node.open = true;
+}
+
+/** @typedef {{ message: string, path?: (string | number)[], problem?: string }} Fault */
+
+/** The field of the top sheet that a refusal is about, and its label. @param {Fault} fault */
+function fieldAtFault({ path = [] }) {
+  const key = path.findLast((step) => typeof step === "string") ?? "";
+  const sheet = [...document.querySelectorAll("dialog[open]")].at(-1);
+  const fields = /** @type {HTMLElement[]} */ ([...(sheet?.querySelectorAll("[data-label]") ?? [])]);
+  const isIt = (/** @type {HTMLElement} */ field) =>
+    field.dataset.key === key || field.dataset.label === words(key) || field.querySelector("input")?.value === key;
+  const node = key ? fields.find(isIt) : undefined;
+  return { node, label: node?.dataset.label ?? words(key) };
+}
+
+/** With the form's label in place of the path of a field. @param {Fault} fault */
+export function inFormWords(fault) {
+  const { label } = fieldAtFault(fault);
+  return label && fault.problem ? `${label}: ${fault.problem}` : fault.message;
+}
+
+/** @param {Fault} fault */
+export function showFieldAtFault(fault) {
+  const { node = null } = fieldAtFault(fault);
+  unfold(node);
+  node?.scrollIntoView({ block: "center" });
 }
 
 /** @param {Child} label @param {Props} [options] As for `button`. */

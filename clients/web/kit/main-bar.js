@@ -9,8 +9,8 @@ export const mainBar = (...children) => h("div.main-place", h("div.main-bar", ch
 function isInSight(place, column) {
   const { top, bottom, left, width } = place.getBoundingClientRect();
   if (top < column.top || bottom > column.bottom) return false;
-  // Under a sheet, nothing of the page can be hit.
-  if (document.querySelector("dialog[open]")) return true;
+  // Nothing can be hit under a sheet, or in a card that is frozen.
+  if (document.querySelector("dialog[open]") || place.closest("[inert]")) return true;
   return place.contains(document.elementFromPoint(left + width / 2, top + 1));
 }
 

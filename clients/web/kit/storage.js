@@ -24,55 +24,84 @@ export function remember(name, value) {
   }
 }
 
-/** Objects that forms change in place. Reading one stores nothing: it is saved once it has been changed. */
-export class Drafts {
-  /** Each draft, with its JSON when it was last looked at. @type {Map<string, { value: any, json: string }>} */
-  #inUse = new Map();
-  /** What storage holds, with the latest changed last. @type {Map<string, any>} */
-  #saved;
-  #key;
-  #stopWatching = afterEachDraw(() => this.#saveChanged());
+/**
+ * @typedef {object} Owner The prompt whose id a draft is named by.
+ * @property {number} question What it asked.
+ * @property {number} round When.
+ */
+/** @typedef {[name: string, value: any, owner?: Owner]} Saved */
 
-  /** @param {string} key */
-  constructor(key) {
+/**
+ * Objects that forms change in place. Reading one stores nothing: it is saved once it has been changed. A tab writes
+ * only those that it has changed itself, so it leaves another tab's alone.
+ */
+export class Drafts {
+  /** Each draft, with its JSON when it was last looked at. @type {Map<string, { value: any, json: string, owner?: Owner }>} */
+  #inUse = new Map();
+  #key;
+  #onchange;
+  #stopWatching = afterEachDraw(() => this.saveChanged());
+
+  /** @param {string} key @param {(name: string) => void} [onchange] */
+  constructor(key, onchange) {
     this.#key = key;
-    this.#saved = new Map(recall(key, []));
+    this.#onchange = onchange;
   }
 
-  /** @template {object} T @param {string} name @param {() => T} initial @returns {T} */
-  get(name, initial) {
-    if (!this.#inUse.has(name)) {
-      const value = this.#saved.get(name) ?? initial();
-      this.#inUse.set(name, { value, json: JSON.stringify(value) });
-    }
-    return this.#inUse.get(name)?.value;
+  /** If its prompt now asks something else, it starts afresh but for the words typed in `text`.
+   * @template {object} T @param {string} name @param {() => T} initial @param {Owner} [owner] @returns {T} */
+  get(name, initial, owner) {
+    const inUse = this.#inUse.get(name);
+    if (inUse && (!owner || inUse.owner?.question === owner.question)) return inUse.value;
+    const [, kept, keptFor] = inUse
+      ? [name, inUse.value, inUse.owner]
+      : (this.#saved.find(([each]) => each === name) ?? []);
+    const fits = kept && (!owner || keptFor?.question === owner.question);
+    const value = fits ? kept : Object.assign(initial(), kept?.text && { text: kept.text });
+    this.#inUse.set(name, { value, json: JSON.stringify(value), owner });
+    return value;
   }
 
   /** @param {string} name */
   forget(name) {
     this.#inUse.delete(name);
-    if (this.#saved.delete(name)) this.#write();
+    this.#drop(([each]) => each === name);
+  }
+
+  /** Forgets the drafts of prompts. @param {(prompt: string, owner: Owner) => boolean} isGone */
+  forgetGone(isGone) {
+    for (const [name, { owner }] of this.#inUse) if (owner && isGone(name, owner)) this.#inUse.delete(name);
+    this.#drop(([name, , owner]) => Boolean(owner && isGone(name, owner)));
   }
 
   close() {
-    this.#saveChanged();
+    this.saveChanged();
     this.#stopWatching();
   }
 
-  #saveChanged() {
-    let changed = false;
+  saveChanged() {
     for (const [name, draft] of this.#inUse) {
       const json = JSON.stringify(draft.value);
       if (json === draft.json) continue;
       draft.json = json;
-      this.#saved.delete(name);
-      this.#saved.set(name, draft.value);
-      changed = true;
+      this.#write([...this.#saved.filter(([each]) => each !== name), [name, draft.value, draft.owner]]);
+      this.#onchange?.(name);
     }
-    if (changed) this.#write();
   }
 
-  #write() {
-    remember(this.#key, [...this.#saved].slice(-MAX_DRAFTS));
+  /** What storage holds now, with the latest changed last. @returns {Saved[]} */
+  get #saved() {
+    return recall(this.#key, []);
+  }
+
+  /** @param {(saved: Saved) => boolean} isUnwanted */
+  #drop(isUnwanted) {
+    const saved = this.#saved;
+    if (saved.some(isUnwanted)) this.#write(saved.filter((each) => !isUnwanted(each)));
+  }
+
+  /** @param {Saved[]} saved */
+  #write(saved) {
+    remember(this.#key, saved.length ? saved.slice(-MAX_DRAFTS) : null);
   }
 }

@@ -21,11 +21,14 @@ const ONLY_ONCE = new Set([
 const SLOW = new Set([...ONLY_ONCE, "import", "read", "timeline", "recap", "luck", "viewer"]);
 
 export class Refused extends Error {
-  /** @param {string} code @param {string} message @param {boolean} [waivable] Whether the GM can allow it. */
-  constructor(code, message, waivable = false) {
+  /** @param {string} code @param {string} message
+   * @param {Pick<Frames["rejected"], "waivable" | "path" | "problem">} [more] */
+  constructor(code, message, { waivable = false, path = [], problem = "" } = {}) {
     super(message);
     this.code = code;
     this.waivable = waivable;
+    this.path = path;
+    this.problem = problem;
   }
 }
 
@@ -34,7 +37,7 @@ export function randomHex(bytes) {
   return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (n) => n.toString(16).padStart(2, "0")).join("");
 }
 
-/** @typedef {{ message: Message & { id: string }, sent: boolean, resolve(result: any): void, reject(error: Refused): void, progress?(frame: Frames["progress"]): void }} Request */
+/** @typedef {{ message: Message & { id: string }, sent: boolean, unsent?: object, resolve(result: any): void, reject(error: Refused): void, progress?(frame: Frames["progress"]): void }} Request `unsent` is the message as it was asked, until it first leaves. */
 
 export class Connection {
   /** Whether the greeting has been answered in full. */
@@ -77,6 +80,7 @@ export class Connection {
       const request = {
         message: { .../** @type {Message} */ (message), id: randomHex(8) },
         sent: false,
+        unsent: message,
         resolve,
         reject,
         progress,
@@ -85,6 +89,18 @@ export class Connection {
       this.#send(request);
     });
   };
+
+  /** @param {object} message The very object that was asked. */
+  isUnsent(message) {
+    return [...this.#requests.values()].some(({ unsent }) => unsent === message);
+  }
+
+  /** Takes back a message that has never been sent. @param {object} message */
+  withdraw(message) {
+    for (const [id, { unsent, reject }] of this.#requests) {
+      if (unsent === message && this.#requests.delete(id)) reject(new Refused("withdrawn", "It was not sent."));
+    }
+  }
 
   close() {
     this.#stopped.abort();
@@ -95,6 +111,7 @@ export class Connection {
   #send(request) {
     if (!this.ready || request.sent) return;
     request.sent = true;
+    request.unsent = undefined;
     this.#socket?.send(JSON.stringify(request.message));
     this.#setTimer(ANSWER_TIMEOUT / 3, () => this.#ping());
   }
@@ -177,8 +194,8 @@ export class Connection {
       return void setTimeout(() => this.#send(request), frame.retry * 1000);
     }
     this.#requests.delete(request.message.id);
-    if (frame.type === "rejected") request.reject(new Refused(frame.code, frame.message, frame.waivable));
-    else if (frame.type === "error") request.reject(new Refused(frame.code, frame.message));
+    if (frame.type === "rejected" || frame.type === "error")
+      request.reject(new Refused(frame.code, frame.message, frame));
     else request.resolve(frame.type === "answer" ? frame.result : frame);
   }
 

@@ -10,6 +10,7 @@ import { openInvitation } from "./joining/invite.js";
 import { openMenu } from "./menu/menu.js";
 import { choiceButtons, promptCard } from "./prompts/card.js";
 import { rollCard } from "./prompts/real-dice.js";
+import { frozenIf, waitingNotice } from "./prompts/waiting.js";
 import { challengeCards } from "./rulings/disputes.js";
 import { openRulings } from "./rulings/rulings.js";
 import { board, stageOf } from "./scene.js";
@@ -38,6 +39,7 @@ export function tablePage(table) {
     ),
     turnStrip(table),
     h("main", playColumn(table), storyColumn(table)),
+    h("div.unsent", waitingNotice(table, table.outbox.answers)),
     tabs(table),
   );
 }
@@ -73,7 +75,7 @@ function playColumn(table) {
     { tabindex: 0, "aria-label": "Table", updated },
     notices(table),
     challengeCards(table),
-    table.live && h("div.prompts.stack", { tabindex: -1 }, prompts(table)),
+    table.live && h("div.prompts.stack", { tabindex: -1 }, frozenIf(table.outbox.answers.length > 0, prompts(table))),
     eveningCards(table),
     board(table),
     table.live && !table.dwelling && !myMove(table) && waitingCard(table),

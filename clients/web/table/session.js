@@ -1,19 +1,22 @@
 // A seat at a live table: what it shows now, and everything that it sends.
 /** @import { Ask, Child, Command, Entry, Panels, Prompt, Screen, Sending, Table, Tool } from "../types.js" */
-/** @import { Refused } from "../net/connection.js" */
 /** @import { Feed } from "../net/feed.js" */
-/** @import { Refusal } from "./prompts/refusal.js" */
 import { redraw } from "../kit/dom.js";
+import { inFormWords } from "../kit/fields.js";
 import { closeSheets, hasOpenSheet, toast } from "../kit/sheets.js";
 import { Drafts, recall, remember } from "../kit/storage.js";
-import { tapHasSent } from "../kit/taps.js";
 import { go, holdSeat, keptLinks } from "../links.js";
 import { randomHex } from "../net/connection.js";
 import { Receipts } from "./menu/receipts.js";
+import { Outbox } from "./prompts/outbox.js";
+import { questionOf } from "./prompts/question.js";
 import { refusalNotice } from "./prompts/refusal.js";
+import { waitingNotice } from "./prompts/waiting.js";
 import { openCombatant } from "./rulings/rulings.js";
 import { openTool } from "./rulings/tool.js";
 import { Moment } from "./scene.js";
+
+const CHAT = "chat";
 
 /** @implements {Table} */
 export class Session extends Moment {
@@ -27,10 +30,8 @@ export class Session extends Moment {
   covered = null;
   /** Whether the page is behind the server on purpose, to show things one at a time. */
   dwelling = false;
-  /** @type {Map<string, Refusal>} */
-  refusals = new Map();
-  /** @type {Set<string>} */
-  #busy = new Set();
+  outbox = new Outbox(this);
+  refusals = this.outbox.refusals;
   #dwellTimer = 0;
   /** Goes up whenever the page moves on, so that a late answer for an earlier moment is dropped. */
   #dwellCount = 0;
@@ -46,7 +47,7 @@ export class Session extends Moment {
     this.live = this.seat in seats ? this : null;
     this.receipts = new Receipts(feed);
     this.storageKey = `${encounter}:${this.seat}`;
-    this.drafts = new Drafts(`drafts:${this.storageKey}`);
+    this.drafts = new Drafts(`drafts:${this.storageKey}`, (name) => name === CHAT || this.outbox.draftChanged(name));
     /** What was missed while away: the entries after `from`, up to `to`. */
     this.missed = { from: recall(`seen:${this.storageKey}`, feed.seq), to: feed.seq };
     /** The last entry that was in sight in the story. */
@@ -142,6 +143,10 @@ export class Session extends Moment {
     const shown = new Set(this.prompts.map(({ id }) => id));
     this.borrowed = this.borrowed.filter(({ id }) => id in view.waiting && !prompts.some((own) => own.id === id));
     this.prompts = [...this.borrowed, ...prompts].filter(({ id }) => !this.dwelling || shown.has(id));
+    this.outbox.promptsChanged(this.prompts);
+    // Within a round, a prompt may only have made way for another, such as a test that the GM calls for.
+    const isOpen = (/** @type {string} */ id) => id in view.waiting || prompts.some((own) => own.id === id);
+    this.drafts.forgetGone((id, { round }) => !isOpen(id) && (round < view.round || Boolean(view.ending)));
   }
 
   /** @param {Command} command @param {Sending} [how] */
@@ -150,44 +155,24 @@ export class Session extends Moment {
   }
 
   /** As `send`, but gives the server's `accepted`. @param {Command} command @param {Sending} [how] */
-  async submit(command, { prompt, at = prompt ?? "", done } = {}) {
-    if (at && this.#busy.has(at)) return null;
-    const forAnother = this.borrowed.some(({ id }) => id === prompt);
-    const { text, ...withoutText } = command;
-    const message = forAnother
-      ? { command: { type: "act_for", prompt, command: withoutText, text } }
-      : { command, prompt };
-    tapHasSent();
-    this.#busy.add(at);
-    this.refusals.delete(at);
-    redraw();
-    try {
-      // A form may change its draft while the command waits for a connection.
-      const accepted = await this.ask({ type: "command", ...structuredClone(message) });
-      if (prompt) this.forget(prompt);
-      done?.();
-      return accepted;
-    } catch (error) {
-      const { code, message, waivable } = /** @type {Refused} */ (error);
-      const promptIsGone = at === prompt && !this.prompts.some(({ id }) => id === prompt);
-      if (!at || promptIsGone) toast(message);
-      else this.refusals.set(at, { code, message, waivable, command, prompt, at, done });
-      return null;
-    } finally {
-      this.#busy.delete(at);
-      redraw();
-    }
+  submit(command, how = {}) {
+    return this.outbox.submit(command, how);
   }
 
   /** @param {string} at @returns {Child} */
   refusal(at) {
     const refusal = this.refusals.get(at);
-    return refusal && refusalNotice(this, refusal);
+    if (refusal) return refusalNotice(this, refusal);
+    // The page has one notice for all the answers to prompts.
+    return waitingNotice(
+      this,
+      this.outbox.waitingAt(at).filter(({ answers }) => !answers),
+    );
   }
 
   /** @param {string} at */
   busy(at) {
-    return this.#busy.has(at);
+    return this.outbox.waitingAt(at).length > 0;
   }
 
   get offline() {
@@ -195,11 +180,16 @@ export class Session extends Moment {
   }
 
   /** @type {Ask} */
-  ask = (message, progress) => this.feed.connection.ask(message, progress);
+  ask = (message, progress) =>
+    this.feed.connection.ask(message, progress).catch((refused) => {
+      if ("command" in message) refused.message = inFormWords(refused);
+      throw refused;
+    });
 
   /** @template {object} T @param {string} name @param {() => T} initial */
   draft(name, initial) {
-    return this.drafts.get(name, initial);
+    const prompt = this.prompts.find(({ id }) => id === name);
+    return this.drafts.get(name, initial, prompt && { question: questionOf(prompt), round: this.view.round });
   }
 
   /** @param {string} name */

@@ -1,5 +1,6 @@
 """Saying no, with the rule in words."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NoReturn
@@ -16,6 +17,15 @@ class Refusal(Exception):
         """Whether the GM can allow the command all the same. `Play.forbid` raises these."""
 
 
+class WrongField(Refusal):
+    """A refusal of one value in a document. A form shows `problem` under its own name for the field."""
+
+    def __init__(self, code: str, place: str, problem: str, path: Iterable[str | int] | None = None) -> None:
+        super().__init__(code, f"{place}: {problem}" if place else problem)
+        self.problem = problem
+        self.path = tuple(re.findall(r"[^.\[\]]+", place) if path is None else path)
+
+
 class BrokenRule(Refusal):
     """A fault in a rule set, caught before it could reach the log."""
 
@@ -28,7 +38,7 @@ class DoesNotFit(Refusal):
 
 
 def wrong(field: str, problem: str) -> NoReturn:
-    raise Refusal("bad_encounter", f"{field}: {problem}")
+    raise WrongField("bad_encounter", field, problem)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

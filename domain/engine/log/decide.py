@@ -44,6 +44,38 @@ class Decision(Struct, frozen=True):
 
 def decide(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: Context) -> Decision:
     """The events of one commit, or a `Refusal`. The same arguments always give the same answer."""
+    try:
+        return _decide(rules, table, envelope, context)
+    except Refusal as refusal:
+        if refusal.waivable and not (envelope.again or context.handler):
+            refusal.waivable = _leave_would_work(rules, table, envelope, context, refusal.code)
+        raise
+
+
+def _leave_would_work(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: Context, code: str) -> bool:
+    """Has the GM allow each rule that the command breaks, and decides it again. None of this is kept."""
+    command, seat, prompt = envelope.command, envelope.seat, envelope.prompt
+    if isinstance(command, cmd.ActFor):
+        prompt = command.prompt
+        seat = next(ask.seat for ask in open_asks(rules, table) if ask.id == prompt)
+    allowed: set[str] = set()
+    while code not in allowed:
+        allowed.add(code)
+        try:
+            allowing = Play(rules, table, GM, context)
+            leaves.allow(allowing, cmd.Allow(seat, code, prompt))
+            table = allowing.table
+            _decide(rules, table, envelope, context)
+        except Refusal as refusal:
+            if not refusal.waivable:
+                return False
+            code = refusal.code
+        else:
+            return True
+    return False
+
+
+def _decide(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: Context) -> Decision:
     command = envelope.command
     check_sender(table, envelope)
     play = Play(rules, table, envelope.seat, context)

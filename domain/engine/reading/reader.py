@@ -10,7 +10,7 @@ from typing import Any, TypeVar, overload
 import msgspec
 from msgspec import inspect as mi
 
-from tiltyard.domain.engine.core.refusal import Refusal, suggest
+from tiltyard.domain.engine.core.refusal import WrongField, suggest
 from tiltyard.domain.engine.reading.spelling import (
     by_spelling,
     key_of,
@@ -49,8 +49,7 @@ def convert(document: object, kind: Any, code: str = "bad_command") -> Any:
     try:
         return _converted(document, kind)
     except Misfit as misfit:
-        place = place_of(document, misfit.path)
-        raise Refusal(code, f"{place}: {misfit.problem}" if place else misfit.problem) from None
+        raise WrongField(code, place_of(document, misfit.path), misfit.problem, misfit.path) from None
 
 
 def _converted(document: object, kind: Any) -> Any:

@@ -57,7 +57,11 @@ def next_repeat(rules: Rules, table: T, past: Past) -> Attempts:
         if now.is_due:
             return [_PROCEED]
         return [] if now.is_mid_act else [_stop(item, "unasked")]
-    return [_PROCEED] if now.is_due and now.is_mid_act else [CommandEnvelope(REFEREE, cmd.EndReplay())]
+    if now.is_mid_act and now.is_due:
+        return [_PROCEED]
+    left = past.tables[replay_of(table).left_at]
+    needs_a_new_die = now.waits_for_dice and not now.waits_for_same_roll_as(left)
+    return [] if needs_a_new_die else [CommandEnvelope(REFEREE, cmd.EndReplay())]
 
 
 class _Moment:
@@ -66,7 +70,8 @@ class _Moment:
     def __init__(self, rules: Rules, table: T) -> None:
         self._rules, self._table, self._held = rules, table, table.scene.held
         self.is_due, self.is_mid_act = step_is_due(rules, table), is_mid_act(rules, table)
-        self._act_has_a_question = self.is_mid_act and not (self.is_due or (self._held and self._held.dice))
+        self.waits_for_dice = bool(self._held and self._held.dice)
+        self._act_has_a_question = self.is_mid_act and not (self.is_due or self.waits_for_dice)
         self._met: set[str] = set()
         """The kinds of question whose first answer has been looked at. A later answer was for a later question."""
 
@@ -75,7 +80,7 @@ class _Moment:
         if item.may_lapse and not self.is_mid_act:
             return []
         if type(item.command) is cmd.Proceed and item.before.scene.held:
-            return self._repeat(item) if self._waits_for_same_roll_as(item) else []
+            return self._repeat(item) if self.waits_for_same_roll_as(item.before) else []
         if type(item.command) is cmd.Proceed:
             return self._repeat(item) if self.is_due and item.mid_act == self.is_mid_act else []
         if item.hidden:
@@ -96,13 +101,13 @@ class _Moment:
         """For what answers no prompt, such as a ruling: whether play is where it was when that was sent."""
         held, held_then = self._held, item.before.scene.held
         if held and held.dice:
-            return held_then is not None and (item.hidden or self._waits_for_same_roll_as(item))
+            return held_then is not None and (item.hidden or self.waits_for_same_roll_as(item.before))
         if self.is_due:
             return step_is_due(self._rules, item.before) or held_then is not None
         return item.mid_act or not self.is_mid_act
 
-    def _waits_for_same_roll_as(self, item: Declared) -> bool:
-        held, then = self._held, item.before.scene.held
+    def waits_for_same_roll_as(self, earlier: T) -> bool:
+        held, then = self._held, earlier.scene.held
         return bool(held and held.dice and then and (then.combatant, then.roll) == (held.combatant, held.roll))
 
     def _hidden(self, item: Declared) -> Attempts:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tiltyard.domain.engine.core import commands as cmd
 from tiltyard.domain.engine.core.play import Play
-from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.domain.engine.core.refusal import Refusal, WrongField
 from tiltyard.domain.engine.core.ruleset import Ask
 from tiltyard.domain.engine.core.state import Held
 from tiltyard.domain.engine.prompts.asking import open_asks, prompt_of
@@ -106,8 +106,10 @@ def _play_held(play: P, held: Held) -> None:
 def nested(play: P, document: cmd.Nested) -> cmd.Command:
     try:
         command: cmd.Command = convert(document, play.rules.command_type)
-    except Refusal as refusal:
-        raise Refusal(refusal.code, f"The command inside this one is not valid. {refusal.message}") from None
+    except WrongField as refusal:
+        refusal.message = f"The command inside this one is not valid. {refusal.message}"
+        refusal.args = (refusal.message,)
+        raise
     return command
 
 

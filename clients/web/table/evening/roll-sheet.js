@@ -6,6 +6,7 @@ import { h } from "../../kit/dom.js";
 import { bind, form, selectField, submitButton, textField, toggle } from "../../kit/fields.js";
 import { fold, notice, skillName } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
+import { frozenIf } from "../prompts/waiting.js";
 
 const AT = "free-roll";
 
@@ -73,10 +74,13 @@ export function openRollSheet(table, roller, ability) {
     const options = [...abilities.map(({ key }) => key), ""].map((key) => [key, labelOf(key)]);
     return form(
       roll,
-      who,
-      combatant && selectField("What is rolled", { value: draft.ability, set: pick }, options, { bare: true }),
-      roller.fields(table, draft, answer.value),
-      fold("More", roller.extras(table, draft), textField("What for", bind(draft, "text", ""), { maxlength: 2000 })),
+      frozenIf(
+        table.busy(AT),
+        who,
+        combatant && selectField("What is rolled", { value: draft.ability, set: pick }, options, { bare: true }),
+        roller.fields(table, draft, answer.value),
+        fold("More", roller.extras(table, draft), textField("What for", bind(draft, "text", ""), { maxlength: 2000 })),
+      ),
       h(
         "div.foot.stack.tight",
         { updated: weigh },

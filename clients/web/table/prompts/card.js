@@ -1,6 +1,7 @@
 // A prompt that needs no form of its own: its question, and a button for each answer.
 /** @import { Child, Prompt, Table } from "../../types.js" */
 import { h } from "../../kit/dom.js";
+import { mainBar } from "../../kit/main-bar.js";
 import { button, chip, words } from "../../kit/parts.js";
 import { countdown } from "../../kit/time.js";
 
@@ -26,7 +27,7 @@ export function promptCard(table, prompt, ...children) {
   );
 }
 
-/** The prompt's choices, with its default among them. @param {Table<any>} table @param {Prompt<any>} prompt */
+/** The prompt's choices, with its default as the main button. @param {Table<any>} table @param {Prompt<any>} prompt */
 export function choiceButtons(table, prompt) {
   /** @param {unknown} command */
   const isDefault = (command) => JSON.stringify(command) === JSON.stringify(prompt.default);
@@ -40,14 +41,18 @@ export function choiceButtons(table, prompt) {
     const drafted = await table.ask({ type: "draft", prompt: prompt.id }).catch(() => null);
     if (drafted) await table.send(drafted.command, { prompt: prompt.id });
   };
-  return h(
-    "div.choices",
-    needsAForm && button("Let a bot choose", asBot, { icon: "bot" }),
-    choices.map(({ label, command }) =>
-      button(label, () => table.send(command, { prompt: prompt.id }), {
-        kind: isDefault(command) ? "primary" : "",
-        disabled: table.busy(prompt.id),
-      }),
+  /** @param {(typeof choices)[number]} choice */
+  const answer = ({ label, command }) =>
+    button(label, () => table.send(command, { prompt: prompt.id }), {
+      kind: isDefault(command) ? "primary" : "",
+      disabled: table.busy(prompt.id),
+    });
+  const others = choices.filter(({ command }) => !isDefault(command));
+  return [
+    others.length > 0 && h("div.choices", others.map(answer)),
+    mainBar(
+      choices.filter(({ command }) => isDefault(command)).map(answer),
+      needsAForm && button("Let a bot choose", asBot, { icon: "bot" }),
     ),
-  );
+  ];
 }

@@ -2,6 +2,7 @@
 /** @import { Prompt, Table } from "../../types.js" */
 /** @import { TableDetails } from "../../wire.js" */
 import { h } from "../../kit/dom.js";
+import { mainBar } from "../../kit/main-bar.js";
 import { button, plural, words } from "../../kit/parts.js";
 import { dieFace } from "../scene.js";
 import { promptCard } from "./card.js";
@@ -29,28 +30,15 @@ export function rollCard(table, prompt, { dice, faces }) {
 
   const busy = table.busy(prompt.id);
   const untapped = draft.thrown.filter((face) => !face).length;
+  const use = () => table.send({ type: "roll", faces: draft.thrown }, { prompt: prompt.id });
   return promptCard(
     table,
     prompt,
+    button("Roll for me", () => table.send(prompt.default, { prompt: prompt.id }), { icon: "dice", disabled: busy }),
     h("div.grid", { style: { "--least": "300px" } }, dice.map(picker)),
-    h(
-      "div.use-faces.stack",
-      h(
-        "p.hint",
-        { role: "status" },
-        untapped ? `${plural(untapped, "die", "dice")} still to tap` : "Every die has its face",
-      ),
-      h(
-        "div.choices",
-        button("Use these faces", () => table.send({ type: "roll", faces: draft.thrown }, { prompt: prompt.id }), {
-          kind: "primary",
-          disabled: busy || untapped > 0,
-        }),
-        button("Roll for me", () => table.send(prompt.default, { prompt: prompt.id }), {
-          icon: "dice",
-          disabled: busy,
-        }),
-      ),
+    mainBar(
+      h("p.hint", { role: "status" }, untapped > 0 && `${plural(untapped, "die", "dice")} still to tap`),
+      button("Use these faces", use, { kind: "primary", disabled: busy || untapped > 0 }),
     ),
   );
 }

@@ -1,10 +1,11 @@
-// A refusal, beside what caused it, with the way to dispute it.
-/** @import { Command } from "../../types.js" */
+// A refusal, beside what caused it, with the way to dispute it. It goes when its draft or its prompt changes, so the
+// command that it sends again is the one on the screen.
+/** @import { Command, Prompt } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
 import { button, notice } from "../../kit/parts.js";
 
-/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, at: string, done?: () => void, despite?: number }} Refusal */
+/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, answers?: Prompt, at: string, done?: () => void, despite?: number }} Refusal */
 
 /** @param {Session} table @param {Refusal} refusal */
 export function refusalNotice(table, refusal) {
@@ -15,11 +16,12 @@ export function refusalNotice(table, refusal) {
 }
 
 /** @param {Session} table @param {Refusal} refusal */
-function allowButton(table, { code, command, prompt, at }) {
+function allowButton(table, refusal) {
+  const { code, command, prompt, at, done } = refusal;
   const seat = table.view.waiting[prompt ?? ""]?.seat ?? "gm";
   const allow = async () => {
     const allowed = await table.send({ type: "allow", seat, code, prompt, text: "Allowed, this once." });
-    if (allowed) await table.send(command, { prompt, at });
+    if (allowed && table.refusals.get(at) === refusal) await table.send(command, { prompt, at, done });
   };
   return button("Allow it once", allow, { kind: "small", icon: "scales" });
 }

@@ -5,6 +5,7 @@ import { h } from "../../kit/dom.js";
 import { bind, form, selectField, submitButton, textField } from "../../kit/fields.js";
 import { button } from "../../kit/parts.js";
 import { closeSheets, openSheet } from "../../kit/sheets.js";
+import { frozenIf } from "../prompts/waiting.js";
 import { Moment } from "../scene.js";
 import { Trial, tryCorrection } from "./dry-run.js";
 import { precedentFor } from "./tool.js";
@@ -113,11 +114,14 @@ class Correction {
     const send = async (command) => isReady && command && (await this.table.send(command, { at: AT })) && closeSheets();
     return form(
       () => send(main?.command),
-      h("div.wrap.amendments", { role: "group", "aria-label": "What was wrong" }, kinds),
-      h(
-        "div.wrap.fields.amendment",
-        selectField("About", { value: this.combatant, set: (id) => this.#turnTo(id) }, people),
-        tool?.form?.(draft),
+      frozenIf(
+        this.table.busy(AT),
+        h("div.wrap.amendments", { role: "group", "aria-label": "What was wrong" }, kinds),
+        h(
+          "div.wrap.fields.amendment",
+          selectField("About", { value: this.combatant, set: (id) => this.#turnTo(id) }, people),
+          tool?.form?.(draft),
+        ),
       ),
       this.trial.draw(ruling),
       main && textField("Reason", bind(this.typed, "reason"), { placeholder: REASON, maxlength: 2000 }),

@@ -5,6 +5,7 @@ import { h } from "../../kit/dom.js";
 import { bind, form, submitButton, textField } from "../../kit/fields.js";
 import { menuItem } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
+import { frozenIf } from "../prompts/waiting.js";
 
 let opened = 0;
 
@@ -33,35 +34,40 @@ export function precedentFor(table, challenge, typed) {
 
 /** @param {Table} table @param {Tool} tool @param {{ wide?: boolean }} [options] */
 function openForm(table, tool, options) {
-  const at = `tool-${++opened}`;
+  const opening = ++opened;
   const draft = tool.initial?.() ?? {};
   const typed = { reason: "" };
   const precedent = tool.challenge ? precedentFor(table, tool.challenge, typed) : null;
 
+  /** A refusal is of the form as it was sent, and goes once that is changed. */
+  const place = () => `tool-${opening}-${JSON.stringify(draft)}`;
+
   async function submit() {
+    if (tool.unchanged?.(draft)) return;
     /** @type {Command} */
     const command = { ...tool.command(draft) };
     if (tool.reason) command.text = typed.reason.trim() || command.text || tool.reason;
-    if (await table.send(command, { at })) closeSheets();
+    if (await table.send(command, { at: place() })) closeSheets();
   }
 
   const reason = () =>
     tool.reason && textField("Reason", bind(typed, "reason"), { placeholder: tool.reason, maxlength: 2000 });
-  const body = () =>
-    form(
+  function body() {
+    const at = place();
+    const [busy, unchanged] = [table.busy(at), tool.unchanged?.(draft)];
+    return form(
       submit,
       tool.hint && h("p.muted", tool.hint),
-      tool.form?.(draft),
-      !options?.wide && reason(),
-      precedent?.(),
+      frozenIf(busy, tool.form?.(draft), !options?.wide && reason(), precedent?.()),
       // Below a whole board, the reason would be missed.
       h(
         "div.foot.stack",
-        options?.wide && reason(),
+        frozenIf(busy, options?.wide && reason()),
         table.refusal(at),
-        submitButton(tool.verb ?? tool.label, { disabled: table.busy(at) }),
+        submitButton(tool.verb ?? tool.label, { disabled: busy || unchanged }),
       ),
     );
+  }
   openSheet(tool.label, body, options);
 }
 

@@ -7,6 +7,7 @@ import { form, submitButton } from "../../kit/fields.js";
 import { button, menuItem, notice } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
 import { recall, remember } from "../../kit/storage.js";
+import { frozenIf } from "../prompts/waiting.js";
 import { unsavedKey } from "./buttons.js";
 import { changesOf, draftOf, resumed, stored } from "./changes.js";
 
@@ -116,7 +117,7 @@ function openOwnSheet(table, panels, fields, who) {
     return form(
       save,
       leaveNotice(table),
-      panels.form(draft, { table, who, fields, game: outcome?.game ?? table.view.game }),
+      frozenIf(table.busy(at), panels.form(draft, { table, who, fields, game: outcome?.game ?? table.view.game })),
       h("div.foot.stack", { updated, style: { "border-top": "1px solid var(--edge)" } }, foot),
     );
   }
