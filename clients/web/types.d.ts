@@ -204,6 +204,8 @@ export interface Tool<D extends object = any, R extends RuleSet = SomeRuleSet> {
   /** Whether sending it would change nothing. Its button is then disabled. */
   unchanged?(draft: D): boolean;
   command(draft: D): Command<R>;
+  /** For a ruling that takes something away: what it did, as "Bren is removed.". The GM is then offered Undo. */
+  undo?(draft: D): string | undefined;
 }
 
 /** Stands among the tools, and opens the correction of an act at the amendment with its label. */

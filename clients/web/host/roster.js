@@ -8,6 +8,7 @@ import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { bind, form, segmented, submitButton, textField } from "../kit/fields.js";
 import { crest } from "../kit/icons.js";
+import { initialsAmong } from "../kit/initials.js";
 import { button, fold, iconButton, notice, plural, words } from "../kit/parts.js";
 import { openSheet, toast } from "../kit/sheets.js";
 import { openLibrary } from "./editing/library-sheet.js";
@@ -209,7 +210,7 @@ export function roster(editor) {
         h(
           "button.menu-item",
           { type: "button", onclick: () => openSheetForm(editor, sheet) },
-          crest(sheet.name, sides.indexOf(sheet.side)),
+          crest(sheet.name, sides.indexOf(sheet.side), initialsAmong(editor.plan.encounter.combatants, sheet)),
           h(
             "span.grow",
             h("strong", sheet.name),

@@ -1,5 +1,6 @@
 // Line icons on a 24-unit square.
 import { h } from "./dom.js";
+import { initialsOf } from "./initials.js";
 
 const RING = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z";
 const EYE = "M2 12s4-7 10-7 10 7 10 7-4 7-10 7S2 12 2 12zM12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6z";
@@ -69,15 +70,15 @@ const SHIELDS = [
 ];
 
 /** A shield with the name's initial, and its number if it has one.
- * @param {string} name @param {number} side From 0; -1 for no side. */
-export function crest(name, side) {
-  const letters =
-    ([...name.trim().replace(/^the\s+/i, "")][0] ?? "?").toUpperCase() + (name.match(/\s(\d{1,2})$/)?.[1] ?? "");
+ * @param {string} name @param {number} side From 0; -1 for no side.
+ * @param {string} [letters] From `initialsOf`, where it stands among others. */
+export function crest(name, side, letters = initialsOf([name])[0]) {
+  const length = [...letters].length;
   return h(
     "svg.crest",
     { viewBox: "0 0 32 34", "aria-hidden": true, class: side >= 0 && `side-${side % SHIELDS.length}` },
     h("path", { d: SHIELDS[Math.max(side, 0) % SHIELDS.length] }),
-    h("text", { x: 16, y: 22, class: letters.length > 1 && "long" }, letters),
+    h("text", { x: 16, y: 22, class: length > 2 ? "longer" : length > 1 && "long" }, letters),
   );
 }
 

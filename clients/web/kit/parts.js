@@ -2,6 +2,7 @@
 /** @import { Child, Props } from "../types.js" */
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { stemAndNumber } from "./initials.js";
 
 /** @typedef {"" | "accent" | "good" | "warn" | "bad"} Tone */
 
@@ -62,6 +63,12 @@ export function notice(tone, ...children) {
 /** A part that opens on a tap, and stays open across updates. @param {Child} summary @param {...Child} children */
 export function fold(summary, ...children) {
   return h("details.fold", h("summary", summary, icon("down")), h("div.stack", children));
+}
+
+/** A name on one line. If it is too long, its number is the last thing to go. @param {string} name */
+export function clippedName(name, tag = "b") {
+  const [stem, number] = stemAndNumber(name);
+  return h(`${tag}.numbered`, h("span.clipped", stem), number && ` ${number}`);
 }
 
 /** Words for a screen reader alone. @param {string} text */

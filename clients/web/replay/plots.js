@@ -2,7 +2,7 @@
 /** @import { Scene } from "../types.js" */
 /** @import { Point } from "../wire.js" */
 import { h } from "../kit/dom.js";
-import { card } from "../kit/parts.js";
+import { card, clippedName } from "../kit/parts.js";
 
 const [WIDTH, HEIGHT] = [1000, 40];
 
@@ -40,7 +40,7 @@ export function plots(end, points, at, seek) {
       "li.strip",
       { key: id, class: `side-${end.side(id) % 4}`, "data-combatant": id },
       end.crest(id),
-      h("div", h("strong.clipped", end.name(id)), h("span.hint", state.filter(Boolean).join(" · "))),
+      h("div", clippedName(end.name(id)), h("span.hint", state.filter(Boolean).join(" · "))),
       h(
         "svg",
         { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": true, onclick },

@@ -2,12 +2,15 @@
 /** @import { Entry, Panels, Scene, Table, View } from "../types.js" */
 import { h } from "../kit/dom.js";
 import { crest } from "../kit/icons.js";
+import { initialsOf } from "../kit/initials.js";
 import { words } from "../kit/parts.js";
 
 /** @implements {Scene} */
 export class Moment {
   /** @type {Table | null} */
   live = null;
+  /** @type {{ view: View, byId: Map<string, string> } | undefined} */
+  #lettered;
 
   /** @param {Panels} rules @param {View} view @param {number} seq @param {Entry[]} entries */
   constructor(rules, view, seq, entries) {
@@ -42,7 +45,17 @@ export class Moment {
 
   /** @param {string} id */
   crest(id) {
-    return crest(this.#plainName(id), this.side(id));
+    return crest(this.#plainName(id), this.side(id), this.#initials().get(id));
+  }
+
+  /** The hidden come last, so that the GM sees the letters that the players do. */
+  #initials() {
+    if (this.#lettered?.view !== this.view) {
+      const everyone = Object.keys({ ...this.view.names, ...this.rules.sides(this.view) });
+      const initials = initialsOf(everyone.map((id) => this.#plainName(id)));
+      this.#lettered = { view: this.view, byId: new Map(everyone.map((id, place) => [id, initials[place]])) };
+    }
+    return this.#lettered.byId;
   }
 
   /** @param {string} id */

@@ -1,5 +1,5 @@
 // Fields that the GM's rulings and the set-up forms share.
-/** @import { Bound, Child, Props, Reference, Scene, Table } from "./types.js" */
+/** @import { Bound, Child, Doc, Props, Reference, Scene, Table } from "./types.js" */
 /** @import { FieldSpec } from "../wire.js" */
 import { button, h, stepper, textField, words } from "../kit.js";
 
@@ -45,6 +45,24 @@ export function steppers(counts, limits, label = words, set = (changed) => Objec
   const one = (/** @type {string} */ key) =>
     stepper(label(key), { value: counts[key], set: (count) => set({ ...counts, [key]: count }) }, limits);
   return line(Object.keys(counts).map(one));
+}
+
+/** It shows the present value until it is set to another, and only then is it among the `edits`.
+ * @param {Doc} edits @param {Doc} present @param {string | number} key @returns {Bound<any>} */
+export function over(edits, present, key) {
+  return {
+    value: key in edits ? edits[key] : present[key],
+    set: (value) => (value === present[key] ? delete edits[key] : (edits[key] = value)),
+  };
+}
+
+/** A count that play may change too. It keeps, in `by`, only how far it has been moved.
+ * @param {Doc} by @param {string} key @param {number} present @returns {Bound<number>} */
+export function moved(by, key, present) {
+  return {
+    value: Math.max(present + (by[key] ?? 0), 0),
+    set: (count) => (count === present ? delete by[key] : (by[key] = count - present)),
+  };
 }
 
 /** How many of each severity. @param {Reference} reference @param {string[]} wounds */

@@ -1,5 +1,5 @@
 // The GM's rulings on a character. A form sends only what was changed, since play may go on while it is open.
-/** @import { Child, Fighter, Table, Tool } from "./types.js" */
+/** @import { Child, Fighter, Scene, Table, Tool } from "./types.js" */
 import {
   bind,
   fold,
@@ -14,14 +14,16 @@ import {
   words,
 } from "../kit.js";
 import { ableToHelp, counted, line, listed, named, ratingField, several, steppers } from "./fields.js";
-import { armorChanges, armorForm, entryOf, suitOf, weaponsForm } from "./setup/gear.js";
 
 /**
- * A tool for one character. Its command leaves out `combatant`.
+ * A tool for one character. Its command leaves out `combatant`, and `first` is whom it opens on.
  * @template D
  * @template [T=Table]
- * @typedef {Omit<Tool, "initial" | "form" | "command"> & {
- *   fits?(fighter: Fighter): boolean,
+ * @typedef {Omit<Tool, "initial" | "form" | "command" | "undo" | "unchanged"> & {
+ *   unchanged?(draft: D, table: T, who: string): boolean,
+ *   undo?(draft: D, table: T, who: string): string,
+ *   fits?(fighter: Fighter, table: T, who: string): boolean,
+ *   first?(table: T): string | undefined,
  *   initial(table: T, who: string): D,
  *   form(draft: D, table: T, who: string): Child,
  *   command(draft: D, table: T, who: string): object,
@@ -29,7 +31,7 @@ import { armorChanges, armorForm, entryOf, suitOf, weaponsForm } from "./setup/g
  */
 
 /** Lets the checker work out the type of the draft. @template D @param {Ruling<D>} ruling */
-const typed = (ruling) => ruling;
+export const typed = (ruling) => ruling;
 
 /** @param {Table} table */
 const fieldsOf = (table) => table.view.game.reference.fields;
@@ -37,21 +39,23 @@ const fieldsOf = (table) => table.view.game.reference.fields;
 /** @param {Table} table @param {string} who */
 export const others = (table, who) => Object.keys(table.view.game.fighters).filter((other) => other !== who);
 
-/** @param {Table} table @param {string} who */
-function abilities(table, who) {
+/** @param {Scene} table @param {string} who */
+export function abilities(table, who) {
   const { stats, skills, health } = table.view.game.profiles[who];
   return [...Object.keys({ ...stats, ...skills }), "steel", ...(health ? ["health"] : [])];
 }
 
-/** The fields that differ. @param {Record<string, any>} now @param {Record<string, any>} was */
-export const changed = (now, was) =>
-  Object.fromEntries(Object.entries(now).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(was[key])));
+/** Those that could add dice to the ability, and do not do so already.
+ * @param {Table} table @param {string} who @param {string} ability */
+function otherSkills(table, who, ability) {
+  const { skills, related } = table.view.game.profiles[who];
+  return Object.keys(skills).filter((skill) => skill !== ability && !related[ability]?.includes(skill));
+}
 
 /** @param {Table} table @param {string} who @param {string} label @param {Record<string, any>} effect */
 function consequence(table, who, label, effect) {
   const inputs = inputsFor(effect, fieldsOf(table).Consequence);
-  return fold(
-    label,
+  const fields = [
     line(
       selectField("Falls on", bind(effect, "target"), [
         [undefined, table.name(who)],
@@ -66,7 +70,8 @@ function consequence(table, who, label, effect) {
       toggle("Tests Steel", bind(effect, "steel")),
       toggle("Loses the next action", bind(effect, "lose_action")),
     ),
-  );
+  ];
+  return fold(label, h("div.stack", { role: "group", "aria-label": label }, fields));
 }
 
 export const IMPROVISE = typed({
@@ -107,19 +112,16 @@ export const IMPROVISE = typed({
             others(table, who).filter((other) => ableToHelp(table, other, draft.ability)),
           ),
         ),
-        several(
-          "Related skills",
-          bind(draft, "related"),
-          skillOptions(Object.keys(table.view.game.profiles[who].skills)),
-        ),
+        several("Related skills", bind(draft, "related"), skillOptions(otherSkills(table, who, draft.ability))),
         toggle("Open-ended", bind(draft, "open_ended")),
       ),
     ),
   ],
-  command: (draft, table) => ({
+  command: (draft, table, who) => ({
     type: "improvise",
     ...draft,
-    helpers: draft.helpers.filter((who) => ableToHelp(table, who, draft.ability)),
+    helpers: others(table, who).filter((id) => draft.helpers.includes(id) && ableToHelp(table, id, draft.ability)),
+    related: otherSkills(table, who, draft.ability).filter((skill) => draft.related.includes(skill)),
   }),
 });
 
@@ -134,100 +136,18 @@ export const MODIFY = typed({
     line(
       stepper("Dice", bind(draft, "dice"), fieldsOf(table).AddModifier.dice),
       stepper("Obstacle", bind(draft, "ob"), fieldsOf(table).AddModifier.ob),
-      selectField("Bears on", bind(draft, "ability", null), [[null, "All but Steel"], ...abilities(table, who)]),
+      selectField("Bears on", bind(draft, "ability", null), [
+        [null, "All but Steel"],
+        ...skillOptions(abilities(table, who)),
+      ]),
     ),
     segmented("Lasts", bind(draft, "lasting"), [
       [false, "The next test"],
       [true, "Until lifted"],
     ]),
   ],
+  unchanged: ({ dice, ob }) => !dice && !ob,
   command: (draft) => ({ type: "add_modifier", ...draft }),
-});
-
-/** @param {Table} table @param {string} who @returns {Record<string, any>} */
-function sheetOf(table, who) {
-  const { name, side, stats, skills, steel, reflexes, hesitation, stride, tolerances } = table.view.game.profiles[who];
-  return structuredClone({ name, side, stats, skills, steel, reflexes, hesitation, stride, tolerances });
-}
-
-export const RESTAT = typed({
-  label: "Change the sheet",
-  icon: "edit",
-  hint: "Name, side, stats, skills and tolerances.",
-  reason: "The sheet was wrong.",
-  initial: (table, who) => ({
-    was: sheetOf(table, who),
-    now: sheetOf(table, who),
-    skill: "",
-    rating: /** @type {string | undefined} */ ("B3"),
-  }),
-  form(draft, table) {
-    const { now } = draft;
-    const { reference } = table.view.game;
-    /** @param {Record<string, any>} holder */
-    const ratings = (holder, keys = Object.keys(holder)) =>
-      keys.map((key) => ratingField(reference, words(key), bind(holder, key), { required: true }));
-    return [
-      line(["name", "side"].map((key) => textField(words(key), bind(now, key), { required: true, maxlength: 80 }))),
-      h("div.ratings", ratings(now.stats), ratings(now, ["steel", "reflexes"]), ratings(now.skills)),
-      line(
-        textField("New skill", bind(draft, "skill"), { maxlength: 60 }),
-        ratingField(reference, "Its rating", bind(draft, "rating"), { required: true }),
-      ),
-      line(["hesitation", "stride"].map((key) => stepper(words(key), bind(now, key), reference.fields.Adjust[key]))),
-      fold(
-        "Tolerances",
-        h(
-          "div.ratings",
-          reference.severities.map((severity, n) =>
-            ratingField(reference, words(severity), bind(now.tolerances, n), { required: true }),
-          ),
-        ),
-      ),
-    ];
-  },
-  command({ was, now, skill, rating }, table, who) {
-    const given = changed(now, was);
-    given.stats &&= changed(now.stats, was.stats);
-    given.skills &&= changed(now.skills, was.skills);
-    if (skill.trim()) given.skills = { ...given.skills, [skill.trim()]: rating };
-    // The command sets all six, so those that were not touched are sent as they are now.
-    const { tolerances } = table.view.game.profiles[who];
-    given.tolerances &&= Object.assign([...tolerances], changed(now.tolerances, was.tolerances));
-    return { type: "adjust", ...given };
-  },
-});
-
-/** As an encounter file would hold it, with the weapon in hand first. @param {Table} table @param {string} who @returns {Record<string, any>} */
-function gearOf(table, who) {
-  const { skills, weapons, shield, two_weapons } = table.view.game.profiles[who];
-  const { weapon, armor } = table.view.game.fighters[who];
-  const entries = Object.values({ [weapon]: weapons[weapon], ...weapons }).map(entryOf);
-  return { skills, weapons: entries, armor: suitOf(table.view.game.reference, armor), shield, two_weapons };
-}
-
-export const REARM = typed({
-  label: "Change the gear",
-  icon: "shield",
-  hint: "Weapons, armor and shield.",
-  reason: "Their gear changes.",
-  initial: (table, who) => ({ was: gearOf(table, who), now: gearOf(table, who) }),
-  form({ now }, table, who) {
-    const { profiles, reference } = table.view.game;
-    return [
-      h("h3", "Weapons"),
-      weaponsForm(reference, now, profiles[who]),
-      h("h3", "Armor"),
-      armorForm(reference, now),
-    ];
-  },
-  command({ was, now }, table) {
-    const given = changed(now, was);
-    const held = now.weapons[0]?.name ?? now.weapons[0];
-    if (held !== was.weapons[0].name) given.weapon = held;
-    given.armor &&= armorChanges(table.view.game.reference, was.armor, now.armor);
-    return { type: "adjust", ...given };
-  },
 });
 
 export const RECOVER = typed({
@@ -249,16 +169,18 @@ export const RECOVER = typed({
     return [
       held.some(([, all]) => all > 0) && toggle("Heal every wound", healsAll),
       line(held.map(([severity, max]) => max > 0 && stepper(`Heal ${severity}`, bind(draft.heal, severity), { max }))),
-      toggle("Mend all armor", bind(draft, "mend")),
+      Object.values(table.view.game.fighters[who].armor).some(({ lost }) => lost > 0) &&
+        toggle("Mend all armor", bind(draft, "mend")),
       steppers(draft.artha, fieldsOf(table).Artha.fate, (kind) => `Award ${words(kind)}`),
     ];
   },
-  command: ({ heal, mend, artha }, table, who) => ({
-    type: "recover",
-    wounds: listed(heal),
-    repair: mend ? Object.keys(table.view.game.fighters[who].armor) : [],
-    artha,
-  }),
+  unchanged: ({ heal, mend, artha }) => !mend && Object.values({ ...heal, ...artha }).every((count) => !count),
+  command({ heal, mend, artha }, table, who) {
+    const { wounds, armor } = table.view.game.fighters[who];
+    const held = Object.entries(counted(table.view.game.reference, wounds));
+    const healed = Object.fromEntries(held.map(([severity, all]) => [severity, Math.min(heal[severity], all)]));
+    return { type: "recover", wounds: listed(healed), repair: mend ? Object.keys(armor) : [], artha };
+  },
 });
 
 export const LIFT = typed({
@@ -272,8 +194,10 @@ export const LIFT = typed({
     selectField(
       "Modifier",
       bind(draft, "name"),
-      table.view.game.fighters[who].modifiers.map(({ name }) => name),
+      Object.entries(Object.fromEntries(table.view.game.fighters[who].modifiers.map(({ name }) => [name, name]))),
     ),
+  undo: ({ name }, table, who) => `${name} is lifted from ${table.name(who)}.`,
+  unchanged: ({ name }, table, who) => !table.view.game.fighters[who].modifiers.some((each) => each.name === name),
   command: ({ name }) => ({ type: "remove_modifier", name }),
 });
 
@@ -283,6 +207,7 @@ export const REMOVE = typed({
   hint: "Out of the encounter altogether.",
   initial: () => ({}),
   form: () => null,
+  undo: (_, table, who) => `${table.name(who)} is removed.`,
   command: () => ({ type: "remove_combatant" }),
 });
 
@@ -292,12 +217,12 @@ export function asTools(table, rulings, combatant) {
   const { fighters } = table.view.game;
   const candidates = Object.keys(fighters).filter((who) => !combatant || who === combatant);
   return rulings.flatMap((ruling) => {
-    const fit = candidates.filter((who) => ruling.fits?.(fighters[who]) ?? true);
+    const fit = candidates.filter((who) => ruling.fits?.(fighters[who], table, who) ?? true);
     const start = (/** @type {string} */ who) => ({ who, own: ruling.initial(table, who) });
     /** @type {Tool<ReturnType<typeof start>>} */
     const tool = {
       ...ruling,
-      initial: () => start(fit[0]),
+      initial: () => start(fit.find((who) => who === ruling.first?.(table)) ?? fit[0]),
       form: (draft) => [
         selectField(
           "Fighter",
@@ -307,6 +232,8 @@ export function asTools(table, rulings, combatant) {
         ),
         draft.who in table.view.game.fighters && ruling.form(draft.own, table, draft.who),
       ],
+      unchanged: ({ who, own }) => !(who in table.view.game.fighters) || Boolean(ruling.unchanged?.(own, table, who)),
+      undo: ({ who, own }) => ruling.undo?.(own, table, who),
       command: ({ who, own }) => ({ ...ruling.command(own, table, who), combatant: who }),
     };
     return fit.length ? tool : [];

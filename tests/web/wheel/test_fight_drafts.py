@@ -124,5 +124,5 @@ def test_a_ruling_leaves_alone_what_changed_while_its_form_was_open(club):
     game = club.state(seats["gm"])["view"]["game"]
     profile, aldo = game["profiles"]["aldo"], game["fighters"]["aldo"]
     assert (profile["stats"]["power"], profile["stats"]["will"], profile["skills"]["sword"]) == ("B6", "B7", "B8")
-    assert (aldo["wounds"], aldo["artha"]) == (["superficial", "light"], {"fate": 1, "persona": 0, "deeds": 1})
+    assert (aldo["wounds"], aldo["artha"]) == (["light", "superficial"], {"fate": 1, "persona": 0, "deeds": 1})
     assert (aldo["armor"]["head"]["left"], aldo["armor"]["torso"]["lost"]) == (0, 2)

@@ -145,6 +145,7 @@ def test_the_picks_of_a_split_and_of_position_name_the_foe():
     bout = Bout().begin()
     bout.keep("aldo", "position")
     bout.open_with(aldo="counterstrike", bren="strike")
-    assert labels(bout, "split", "aldo")[1] == "1D to defend, 3D to strike Bren"
+    assert bout.prompt("split", "aldo").text == "Split Aldo's 4 dice for Counterstrike against Bren's Strike."
+    assert labels(bout, "split", "aldo")[2] == "2D to defend, 2D to strike Bren"
     bout.play_default()
     assert labels(bout, "position", "aldo") == ["Vie with Bren", "Disengage from Bren"]

@@ -19,7 +19,7 @@ function slotTile(scene, { side, state, claimed_by, second, rolled_by, successes
   return h(
     "li.st-slot",
     { "data-state": state, title: `${whose}: ${about}`, class: !who && "st-unclaimed" },
-    crest(who ? whose : String(place + 1), number),
+    who ? scene.crest(who) : crest(String(place + 1), number),
     spoken(`${whose} `),
     h("span", STATES[state]),
   );

@@ -1,13 +1,13 @@
 // Where everyone is: range bands, the map, or the gap of a chase and its vehicles.
 /** @import { Child, Scene } from "./types.js" */
-import { card, chip, h, iconButton, meter, words } from "../../kit.js";
+import { card, chip, clippedName, h, iconButton, meter, words } from "../../kit.js";
 import { own } from "./people.js";
 
 /** The map shows this many squares around everyone. */
 const MARGIN = 2;
 
 /** @param {Scene} scene @param {string} id */
-const token = (scene, id) => h("li.st-token", { key: id }, scene.crest(id), h("span.clipped", scene.name(id)));
+const token = (scene, id) => h("li.st-token", { key: id }, scene.crest(id), clippedName(scene.name(id), "span"));
 
 /** As a player's own combatant sees them, or for everyone else as whoever is acting does. @param {Scene} scene */
 export function ranges(scene) {

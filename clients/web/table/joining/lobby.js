@@ -4,6 +4,7 @@
 /** @import { Character, Lobby } from "../../wire.js" */
 import { h } from "../../kit/dom.js";
 import { crest, icon } from "../../kit/icons.js";
+import { initialsAmong } from "../../kit/initials.js";
 import { messagePage } from "../../kit/layout.js";
 import { chip, words } from "../../kit/parts.js";
 import { go, heldSeats } from "../../links.js";
@@ -32,7 +33,7 @@ export function lobbyPage(feed, lobby, picking) {
     return h(
       "button.menu-item.pick",
       { disabled: taken || picking.busy, onclick: () => (mine ? go(mine.token) : picking.run(pick(character))) },
-      crest(character.name, sides.indexOf(character.side)),
+      crest(character.name, sides.indexOf(character.side), initialsAmong(lobby.characters, character)),
       h("span.grow", h("strong", character.name), h("span.hint", words(character.side) || "Sits this one out")),
       mine && chip("Yours", "good", "check"),
       taken ? chip("Taken") : icon("next"),

@@ -6,6 +6,7 @@ import { bind, form, submitButton, textField } from "../../kit/fields.js";
 import { menuItem } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
 import { frozenIf } from "../prompts/waiting.js";
+import { offerToUndoRuling } from "./undo.js";
 
 let opened = 0;
 
@@ -47,7 +48,12 @@ function openForm(table, tool, options) {
     /** @type {Command} */
     const command = { ...tool.command(draft) };
     if (tool.reason) command.text = typed.reason.trim() || command.text || tool.reason;
-    if (await table.send(command, { at: place() })) closeSheets();
+    const undoable = tool.undo?.(draft);
+    const session = /** @type {import("../session.js").Session} */ (table);
+    const accepted = await session.submit(command, { at: place() });
+    if (!accepted) return;
+    closeSheets();
+    if (undoable) offerToUndoRuling(session, undoable, accepted.seq);
   }
 
   const reason = () =>

@@ -1,9 +1,9 @@
 // Who faces whom, and how each of them stands.
 /** @import { Child, Pair, Scene } from "./types.js" */
-import { h, icon, iconButton, spoken, words } from "../../kit.js";
+import { clippedName, h, icon, iconButton, spoken, words } from "../../kit.js";
 import { woundTrack } from "../character.js";
 import { secretsOf, VOLLEYS } from "../volleys.js";
-import { clashCard } from "./clash.js";
+import { checkCard, clashCard } from "./clash.js";
 import { openFighter } from "./fighter.js";
 import { conditions, figure } from "./figure.js";
 import { glyph, moveWords, tint } from "./moves.js";
@@ -37,7 +37,7 @@ function hand(scene, who) {
 
 /** @param {Scene} scene @param {string} who */
 function tile(scene, who) {
-  const { profiles, fighters, exchange, reference } = scene.view.game;
+  const { profiles, fighters, exchange, reference, to_enter } = scene.view.game;
   const [profile, fighter, name] = [profiles[who], fighters[who], scene.name(who)];
   const gm = scene.live?.gm && scene.live;
   const artha = Object.entries(fighter.artha).flatMap(([kind, points]) =>
@@ -45,14 +45,18 @@ function tile(scene, who) {
   );
   return h(
     "article.fighter",
-    { "data-fighter": who, "aria-label": name, class: [`side-${scene.side(who) % 4}`, fighter.out && "out"] },
+    {
+      "data-fighter": who,
+      "aria-label": name,
+      class: [`side-${scene.side(who) % 4}`, (fighter.out || who in to_enter) && "out"],
+    },
     h(
       "header.row",
       h(
         "button.row.grow",
         { type: "button", onclick: () => openFighter(scene, who) },
         scene.crest(who),
-        h("b.clipped", name),
+        clippedName(name),
       ),
       gm && iconButton("scales", `Rule on ${name}`, () => gm.manage(who), { kind: "small quiet" }),
     ),
@@ -145,6 +149,7 @@ export function board(scene) {
   }
   const betweenExchanges = !scene.view.game.volley;
   return [
+    checkCard(scene),
     !betweenExchanges && clashCard(scene),
     h(
       "div.bouts",

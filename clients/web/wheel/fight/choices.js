@@ -9,12 +9,7 @@ const TOOLS_AT_HAND = 3;
 /** @param {Table} table @param {ChoicePrompt} prompt @returns {Child} */
 export function fightChoiceCard(table, prompt) {
   if (prompt.kind === "adjudicate") return rulingCard(table, prompt);
-  if (prompt.kind === "split") return choiceCard(table, prompt, { oddsOf: "holds" });
-  if (prompt.kind !== "offer") return choiceCard(table, prompt);
-  const armor = table.view.game.fighters[prompt.combatant]?.armor ?? {};
-  return choiceCard(table, prompt, {
-    noteOn: ({ id }) => h("small", armor[id]?.left ? `${armor[id].left}D armor` : "bare"),
-  });
+  return choiceCard(table, prompt, { oddsOf: prompt.kind === "split" ? "holds" : "" });
 }
 
 /** @param {Table} table @param {ChoicePrompt} prompt */

@@ -1,42 +1,18 @@
 // The latest actions to meet: who did what to whom, the cell, both pools, the dice, and what came of it.
 /** @import { Act, Child, EventOf, GameEvent, Roll, Scene } from "./types.js" */
-import { card, chip, h } from "../../kit.js";
+/** @import { Told } from "./results.js" */
+import { card, chip, clippedName, h, skillName } from "../../kit.js";
 import { poolWords, rollDice, testLine } from "../dice.js";
 import { moveFace, tint, title } from "./moves.js";
-
-/** @typedef {{ event: GameEvent, text: string }} Told */
+import { isHarm, lostTo, recently, shakenBy, since } from "./results.js";
 
 const AFTERMATH = new Set(
   `HitLanded ArmorTested DamageApplied SteelTested HesitationBegan FighterOut KnockedDown GotUp LockChanged Rallied
   AdvantageTaken StanceChanged WeaponDropped WeaponDrawn ModifierAdded ActionLost ArthaSpent Parted`.split(/\s+/),
 );
 
-/** @type {Record<string, string>} */
-const INSTEAD = {
-  hesitation: "Hesitates",
-  flinch: "Hesitates",
-  wounds: "Too hurt",
-  lost: "Action lost",
-  broken: "Broken off",
-  no_target: "No target",
-};
-
 /** @template {GameEvent["type"]} K @param {GameEvent[]} events @param {K} type */
 const ofType = (events, type) => /** @type {EventOf<K>[]} */ (events.filter((event) => event.type === type));
-
-/** The events that still count, from the last of this type on. @param {Scene} scene @param {string} type */
-function since(scene, type) {
-  /** @type {Told[]} */
-  const found = [];
-  for (const { seq, events, story } of scene.entries.toReversed()) {
-    if (scene.undone(seq)) continue;
-    const texts = new Map(story);
-    const start = events.findLastIndex((event) => event.type === type);
-    found.unshift(...events.map((event, n) => ({ event, text: texts.get(n) ?? "" })).slice(Math.max(start, 0)));
-    if (start >= 0) return found;
-  }
-  return [];
-}
 
 /** Each two who meet, once. @param {Record<string, Act>} acts @param {EventOf<"ActionResolved">[]} results */
 function meetings(acts, results) {
@@ -71,24 +47,45 @@ function reading(scene, { row, cell, outcome, follows }, several) {
 /** @param {Scene} scene @param {Roll} roll */
 const rolled = (scene, roll) => [h("p.hint", poolWords(scene, roll.pool)), rollDice(roll)];
 
-/** @param {Scene} scene @param {string} who @param {string} foe @param {Act | undefined} act @param {GameEvent[]} events */
-function corner(scene, who, foe, act, events) {
+/** What the fighter did in place of the scripted action, and why.
+ * @param {Scene} scene @param {string} who @param {Act} act @param {Told[]} earlier @returns {[string, string]} */
+function instead(scene, who, { move, instead }, earlier) {
+  const action = title(scene, move.action);
+  const runs = scene.view.game.fighters[who]?.reaction === "run";
+  if (instead === "hesitation")
+    return [runs ? "Runs" : "Hesitates", `${action} lost to ${shakenBy(scene, earlier, who)}`];
+  if (instead === "flinch") return ["Hesitates", "An aggressive stance cannot Avoid"];
+  if (instead === "wounds") return ["Too hurt", `${action} lost, as wounds have cut Reflexes`];
+  if (instead === "broken") return ["Broken off", `The ${action} lost an earlier action`];
+  if (instead === "no_target") return ["No target", `${action} lost, as its target has gone`];
+  return ["Action lost", `${action} lost to ${lostTo(scene, earlier, who)}`];
+}
+
+/** @param {Scene} scene @param {string} who @param {string} foe @param {Act | undefined} act @param {Told[]} earlier */
+function actionCard(scene, who, foe, act, earlier) {
+  if (!act) return h("div.slot.empty", "No action");
+  if (act.instead) {
+    const [what, why] = instead(scene, who, act, earlier);
+    return h("div.slot.empty", h("span", h("b", what), h("small", why)));
+  }
+  const { move } = act;
+  if (move.target && foe && move.target !== foe) return h("div.slot.empty", `Busy with ${scene.name(move.target)}`);
+  return h("div.slot.turned", { class: tint(scene, move.action) }, moveFace(scene, { ...move, target: "" }));
+}
+
+/** @param {Scene} scene @param {string} who @param {string} foe @param {Act | undefined} act
+ * @param {GameEvent[]} events @param {Told[]} earlier */
+function corner(scene, who, foe, act, events, earlier) {
   const results = ofType(events, "ActionResolved");
   const own = results.filter(({ combatant, target = "" }) => combatant === who && (target === foe || !target));
   const resisting = results.find(({ combatant, target }) => combatant === foe && target === who)?.outcome?.against;
   const shown = ofType(events, "RollShown").filter(({ roll }) => roll.pool.combatant === who);
   const unread = new Map(shown.map(({ key, roll }) => [key, roll]));
   const elsewhere = act?.move.target && foe && act.move.target !== foe;
-  const played = act && !act.instead && !elsewhere;
   return h(
     "div.corner",
-    h("p.row", scene.crest(who), h("b.clipped", scene.name(who))),
-    played
-      ? h("div.slot.turned", { class: tint(scene, act.move.action) }, moveFace(scene, { ...act.move, target: "" }))
-      : h(
-          "div.slot.empty",
-          INSTEAD[act?.instead ?? ""] ?? (elsewhere ? `Busy with ${scene.name(act.move.target ?? "")}` : "No action"),
-        ),
+    h("p.row", scene.crest(who), clippedName(scene.name(who))),
+    actionCard(scene, who, foe, act, earlier),
     own.map((result) => reading(scene, result, own.length > 1)),
     resisting && !own.some(({ outcome }) => outcome) && h("div.reading", rolled(scene, resisting)),
     !results.length && !elsewhere && [...unread.values()].map((roll) => h("div.reading", rolled(scene, roll))),
@@ -113,15 +110,39 @@ function meetingsOf(aftermath, all) {
   });
 }
 
+/** @param {Told[]} lines */
+const aftermathOf = (lines) =>
+  lines.length > 0 &&
+  h(
+    "div.aftermath",
+    lines.map(({ event, text }) => storyLine(event, text) ?? h("p", text)),
+  );
+
+/** The latest test that the GM has called for, until more actions meet. @param {Scene} scene @returns {Child} */
+export function checkCard(scene) {
+  const [called, ...later] = since(recently(scene), "CheckCalled");
+  const isOvertaken = later.some(({ event }) => event.type === "VolleyBegan" || event.type === "ActionsMet");
+  if (called?.event.type !== "CheckCalled" || isOvertaken) return null;
+  const { combatant, ability, obstacle, label } = called.event;
+  const own = later.filter(({ of, text }) => of === called.event && text);
+  return card(
+    { class: "check", key: "check", title: label },
+    h("p.row", scene.crest(combatant), `${scene.name(combatant)} tests ${skillName(ability)} at Ob ${obstacle}.`),
+    aftermathOf(own.filter(({ event }) => event.type === "CheckResolved" || AFTERMATH.has(event.type))),
+  );
+}
+
 /** @param {Scene} scene @returns {Child} */
 export function clashCard(scene) {
-  const [began, ...volley] = since(scene, "VolleyBegan");
+  const recent = recently(scene);
+  const [began, ...volley] = since(recent, "VolleyBegan").filter(({ of }) => of === "clash");
   if (began?.event.type !== "VolleyBegan") return null;
   const number = began.event.volley;
   const start = volley.findLastIndex(({ event }) => event.type === "ActionsMet");
   const end = volley.findIndex(({ event }) => event.type === "ExchangeBegan");
   const told = volley.slice(Math.max(start, 0), end < 0 ? undefined : end);
   const events = told.map(({ event }) => event);
+  const earlier = recent.slice(0, recent.indexOf(told[0]));
   const { acts, slot } = ofType(events, "ActionsMet")[0] ?? firstActions(events);
   const all = meetings(acts, ofType(events, "ActionResolved"));
   const mine = (/** @type {string[]} */ two) => Number(two.some((who) => scene.view.control[who] === scene.seat));
@@ -134,13 +155,9 @@ export function clashCard(scene) {
     return h(
       "li.meeting",
       { key: `${number}/${slot}/${two}`, class: !right && "lone" },
-      corner(scene, left, right ?? "", acts[left], events),
-      right && corner(scene, right, left, acts[right], events),
-      lines.length > 0 &&
-        h(
-          "div.aftermath",
-          lines.map(({ event, text }) => storyLine(event, text) ?? h("p", text)),
-        ),
+      corner(scene, left, right ?? "", acts[left], events, earlier),
+      right && corner(scene, right, left, acts[right], events, earlier),
+      aftermathOf(lines),
     );
   }
   const heading = `${end < 0 ? "Volley" : "Last exchange, volley"} ${number}, action ${slot}`;
@@ -163,5 +180,5 @@ export function storyLine(event, text) {
   if (["ScriptLocked", "ScriptUnlocked", "ScriptKept"].includes(event.type)) return h("p.hint", text);
   if (event.type === "ExchangeBegan") return h("h3.chapter", text);
   if (event.type === "VolleyBegan") return h("p.eyebrow", text);
-  if (event.type === "FighterOut" || (event.type === "DamageApplied" && event.wound)) return h("p.harm", text);
+  if (isHarm(event)) return h("p.harm", text);
 }

@@ -34,27 +34,37 @@ function armorWords({ armor }) {
   return pieces.length ? `Armor: ${pieces.join("; ")}` : "No armor";
 }
 
+/** Lines in the air behind one who runs. */
+const WAKE = "M62 22h12M64 36h14M62 50h10";
+
+/** In hesitation or in flight. @param {Fighter} fighter */
+const isRunning = ({ out, down, fleeing, hesitation, reaction }) =>
+  out === "fled" || (!out && !down && (fleeing || (hesitation > 0 && reaction === "run")));
+
 /** @param {Scene} scene @param {string} who */
 export function figure(scene, who) {
   const { profiles, fighters, reference } = scene.view.game;
   const [profile, fighter] = [profiles[who], fighters[who]];
   const fallen = fighter.down || ["incapacitated", "dying", "swooned"].includes(fighter.out);
+  const running = isRunning(fighter);
+  const posture = running ? "Running" : `${words(fighter.stance)} stance`;
   const parts = Object.entries(BODY).map(([place, [d, x, y]]) => {
     const piece = fighter.armor[place];
     const worn = piece && piece.left + piece.lost > 0;
     return h(
       "g",
-      { class: [piece?.left > 0 && "clad", piece?.lost > 0 && "worn"] },
+      { class: [place, piece?.left > 0 && "clad", piece?.lost > 0 && "worn"] },
       h("path", { d }),
       worn && h("text", { x, y }, piece.left),
     );
   });
   return h(
     "svg.figure",
-    { viewBox: "0 0 72 90", role: "img", "aria-label": `${words(fighter.stance)} stance. ${armorWords(fighter)}` },
+    { viewBox: "0 0 72 90", role: "img", "aria-label": `${posture}. ${armorWords(fighter)}` },
+    running && h("path.wake", { d: WAKE }),
     h(
       "g.body",
-      { class: fallen && "fallen" },
+      { class: [fallen && "fallen", running && "running"] },
       parts,
       profile.shield > 0 && h("path.shield", { d: "M55 49h15v8q0 7-7.5 10Q55 64 55 57z" }),
       fighter.weapon !== reference.unarmed &&
@@ -68,20 +78,21 @@ export function figure(scene, who) {
 
 /** All that bears on a fighter's dice and actions. @param {Scene} scene @param {string} who */
 export function conditions(scene, who) {
-  const { fighters, exchange } = scene.view.game;
-  const { out, toll, stance, down, locks, modifiers, hesitation, lost_actions, fleeing, enters } = fighters[who];
+  const { fighters, to_enter } = scene.view.game;
+  const { out, toll, stance, down, locks, modifiers, hesitation, reaction, lost_actions, fleeing, enters } =
+    fighters[who];
   /** @param {number} dice @param {number} ob */
   const shift = (dice, ob) => [dice && `${signed(dice)}D`, ob && `${signed(ob)} Ob`].filter(Boolean).join(" ");
   if (out) return [chip(words(out), "bad", "flag")];
   return [
-    enters > Math.max(exchange, 1) && chip(`Enters in exchange ${enters}`, "", "clock"),
+    to_enter[who] && chip(to_enter[who] === "next" ? `Enters in exchange ${enters}` : "Held back", "", "clock"),
     toll.dice + toll.ob > 0 && chip([spoken("Wounds: "), shift(-toll.dice, toll.ob)], "bad", "drop"),
     stance !== "neutral" && chip(words(stance), "accent", stance === "defensive" ? "shield" : "sword"),
     down && chip("Down", "bad", "download"),
     Object.entries(locks).map(([holder, dice]) =>
       chip([spoken("Locked: "), `−${dice}D by ${scene.name(holder)}`], "bad", CHAIN),
     ),
-    hesitation > 0 && chip(`Hesitates ${hesitation}`, "warn", "pause"),
+    hesitation > 0 && chip(`Hesitates ${hesitation}${reaction === "run" ? ", running" : ""}`, "warn", "pause"),
     lost_actions > 0 && chip(`Loses ${plural(lost_actions, "action")}`, "warn", "close"),
     modifiers.map(({ name, dice, ob }) => chip(`${shift(dice, ob)} ${name}`, dice < 0 || ob > 0 ? "warn" : "good")),
     fleeing && chip("Fleeing", "warn", "skip"),

@@ -5,6 +5,7 @@ import { die } from "../dice.js";
 import { board } from "./board.js";
 import { fightChoiceCard } from "./choices.js";
 import { storyLine } from "./clash.js";
+import { upshot } from "./results.js";
 import { lockedScripts, scriptCard } from "./script/card.js";
 import { forfeitCard } from "./script/forfeit.js";
 import { scriptGrid } from "./script/grid.js";
@@ -12,9 +13,9 @@ import { scriptGrid } from "./script/grid.js";
 /** In milliseconds: a volley's cards turn over, and then each slot's dice are read. */
 const DWELL = { reveal: 1400, slot: 2000, perTest: 500, most: 6000 };
 
-/** Players' phones never fetch these. @type {Awaited<typeof import("./tools.js")> | undefined} */
+/** Players' phones never fetch these. @type {Awaited<typeof import("./gm/tools.js")> | undefined} */
 let gmPart;
-const gmTools = () => (gmPart ??= new Awaited(import("./tools.js"))).value;
+const gmTools = () => (gmPart ??= new Awaited(import("./gm/tools.js"))).value;
 
 /** @type {Panels} */
 export default {
@@ -27,7 +28,8 @@ export default {
   upkeep: () => import("../setup/upkeep.js"),
   roller: () => import("../roller.js"),
   hasOpenRolls: ({ game }) => Object.keys(game.free_rolls).length > 0,
-  amendments: () => import("./amendments.js"),
+  amendments: () => import("./gm/amendments.js"),
+  entrance: () => import("./gm/entrance.js"),
 
   prompts(table, prompts) {
     if (table.gm) gmTools();
@@ -35,11 +37,12 @@ export default {
     const scripts = /** @type {ScriptPrompt[]} */ (about("script"));
     return [
       gmPart?.problem(),
+      table.prompts.length > 0 && upshot(table),
       about("choice").map((prompt) => fightChoiceCard(table, /** @type {ChoicePrompt} */ (prompt))),
       about("forfeit").map((prompt) => forfeitCard(table, /** @type {ForfeitPrompt} */ (prompt))),
       scripts.length > 1 ? scriptGrid(table, scripts) : scripts.map((prompt) => scriptCard(table, prompt)),
       lockedScripts(table),
-      table.gm && gmTools()?.pairingButton(table),
+      table.gm && gmTools()?.shortcuts(table),
     ];
   },
 

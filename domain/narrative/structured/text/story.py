@@ -54,6 +54,10 @@ def tell(event: Event, names: Names) -> str | None:
     return line(event, Subject("The GM") if combatant == GM else named(names, combatant), names) if line else None
 
 
+def _healed_words(event: harm.Healed) -> str:
+    return harm_words(event.amount, event) if event.amount else f"no {event.track}"
+
+
 def harm_words(amount: int, event: harm.DamageApplied | harm.StrainSpent | harm.Healed | driving.VehicleDamaged) -> str:
     """So much of the event's track."""
     if event.track == "wounds":
@@ -231,7 +235,7 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
     checks.SymbolsSpent: _spent,
     checks.FreeSymbolsSpent: _spent,
     harm.DamageApplied: _damage,
-    harm.Healed: lambda e, name, _: f"{name:recovers} {harm_words(e.amount, e)} {_HEALERS[e.rule]} (now {e.total}).",
+    harm.Healed: lambda e, name, _: f"{name:recovers} {_healed_words(e)} {_HEALERS[e.rule]} (now {e.total}).",
     harm.MinionsCounted: _minions,
     harm.Incapacitated: lambda e, name, _: _OUT[e.why].format(name),
     harm.CameTo: lambda e, name, _: f"{name:is} back in it.",

@@ -60,7 +60,10 @@ def _split(fight: Fight, choice: ChoiceOffered) -> Wording:
     target = fight.acts[choice.combatant].move.target
     if target not in fight.profiles:
         return Wording()
-    return Wording(labels={pick.id: f"{pick.label} {fight.name(target)}" for pick in choice.picks})
+    foe, act = fight.name(target), fight.acts.get(target)
+    meets = act and not act.instead and act.move.target in ("", choice.combatant)
+    text = f"{choice.text.removesuffix('.')}'s {name_of(act.move.action)}." if act and meets else ""
+    return Wording(text, {pick.id: f"{pick.label} {foe}" for pick in choice.picks if pick.id == choice.default})
 
 
 def _position(fight: Fight, choice: ChoiceOffered) -> Wording:
