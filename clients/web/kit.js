@@ -7,6 +7,7 @@ export { crest, icon } from "./kit/icons.js";
 export { mainBar } from "./kit/main-bar.js";
 export * from "./kit/parts.js";
 export { closeSheets, offerUndo, openSheet, toast } from "./kit/sheets.js";
+export { barredNotice } from "./table/prompts/refusal.js";
 export { choiceButtons, promptCard } from "./table/prompts/card.js";
 export { upkeepButtons } from "./table/upkeep/buttons.js";
 export { countdown } from "./kit/time.js";

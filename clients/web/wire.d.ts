@@ -101,6 +101,7 @@ export interface Frames {
     retry?: number;
     path?: (string | number)[];
     problem?: string;
+    waivable?: boolean;
   };
   lobby: { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[] };
   presence: { type: "presence"; online: string[] };

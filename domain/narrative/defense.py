@@ -11,22 +11,29 @@ def soak_of(who: Combatant, effects: Sequence[Effect]) -> int:
     return max(who.profile.soak + sum([effect.modifier.soak for effect in effects]), 0)
 
 
-def defense_of(scene: Scene, who: Combatant, effects: Sequence[Effect], melee: bool) -> list[Reason]:
-    """The setback dice on attacks at them: the best of armor, cover and stance, plus each "+", up to the cap."""
+def shelter_of(who: Combatant, effects: Sequence[Effect], melee: bool) -> Reason | None:
+    """The best of armor, cover and stance, which do not add up."""
     armor = who.profile.melee_defense if melee else who.profile.ranged_defense
-    best = [Reason("defense", armor, "setback", "Defense")] if armor else []
-    added = []
+    best = Reason("defense", armor, "setback", "Defense") if armor else None
+    for effect in effects:
+        if effect.condition == ("guarded" if melee else "cover"):
+            shelter = effect.amount or 1
+            if best is None or shelter > best.amount:
+                best = Reason(effect.rule, shelter, "setback", effect.modifier.name)
+    return best
+
+
+def defense_of(scene: Scene, who: Combatant, effects: Sequence[Effect], melee: bool) -> list[Reason]:
+    """The setback dice on attacks at them: their shelter, plus each "+", up to the cap."""
+    shelter = shelter_of(who, effects, melee)
+    reasons = [shelter] if shelter else []
     for effect in effects:
         modifier = effect.modifier
         if effect.condition == "no_defense":
             return []
-        if effect.condition == ("guarded" if melee else "cover"):
-            shelter = effect.amount or 1
-            if not best or shelter > best[0].amount:
-                best = [Reason(effect.rule, shelter, "setback", modifier.name)]
         if amount := modifier.melee_defense if melee else modifier.ranged_defense:
-            added.append(Reason(effect.rule, amount, "setback", modifier.name))
-    return _capped(scene, best + added)
+            reasons.append(Reason(effect.rule, amount, "setback", modifier.name))
+    return _capped(scene, reasons)
 
 
 def vehicle_defense(scene: Scene, ride: Ride) -> list[Reason]:

@@ -252,4 +252,4 @@ def _require_permission(session: Session, message: messages.Message) -> None:
 def _refuse(message: messages.Message, code: str, words: str, retry: float = 0, waivable: bool = False) -> Reply:
     if type(message) is messages.Submit and message.id:
         return Rejected(message.id, code, words, retry, waivable)
-    return Error(code, words, message.id, retry)
+    return Error(code, words, message.id, retry, waivable=waivable)

@@ -125,6 +125,8 @@ class Error(Reply, frozen=True, tag="error"):
     path: tuple[str | int, ...] = ()
     problem: str = ""
     """Both are as in a `Rejected`."""
+    waivable: bool = False
+    """The command that was weighed breaks a rule that the GM can waive."""
 
 
 AnyReply = Created | State | Update | Lobby | Presence | Accepted | Answer | Progress | Rejected | Error

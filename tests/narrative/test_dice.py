@@ -93,7 +93,7 @@ async def test_any_check_can_be_weighed_before_it_is_rolled(venue):
     assert (weighed["pool"], weighed["sources"][-1]) == ("ygppk", [1, "setback", "Rain"])
     punch = {"type": "attack", "combatant": "vex", "target": "toughs", "weapon": "Unarmed"}
     assert (await vex.ask(asked | {"command": punch}))["code"] == "not_engaged"
-    assert (await vex.ask(asked | {"command": {"type": "end_turn", "combatant": "vex"}}))["code"] == "no_dice"
+    assert (await vex.ask(asked | {"command": {"type": "buy_action", "combatant": "vex"}}))["code"] == "no_dice"
     assert (await spectator.ask(asked | {"command": check}))["code"] == "stale_prompt"
     assert (await vex.command(check, prompt=asked["prompt"]))["type"] == "accepted"
     assert [event["pool"] for event in vex.entries[-1]["events"] if "pool" in event] == ["ygppk"]

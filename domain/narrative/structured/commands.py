@@ -1,6 +1,6 @@
 """What can be declared in a structured encounter."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
@@ -49,6 +49,7 @@ ManeuverName = Literal[
     "evade",
     "other",
 ]
+MANEUVERS: tuple[ManeuverName, ...] = get_args(ManeuverName)
 Die = Literal["boost", "setback", "ability", "difficulty", "proficiency", "challenge"]
 Modifiers = Annotated[tuple[Modifier, ...], Meta(max_length=8)]
 """Named modifiers on this one check: a talent, an unknown quality, the weather."""

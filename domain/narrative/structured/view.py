@@ -20,7 +20,7 @@ from tiltyard.domain.narrative.gear import UNARMED, arms_of
 from tiltyard.domain.narrative.structured.prompts.reference import REFERENCE, Reference
 from tiltyard.domain.narrative.structured.rules.budget import Budget, budget_of
 from tiltyard.domain.narrative.structured.rules.checks import may_recover
-from tiltyard.domain.narrative.structured.rules.maneuvers import drawable, reloadable, unprepared
+from tiltyard.domain.narrative.structured.rules.maneuvers import items_for
 from tiltyard.domain.narrative.structured.rules.notes import sheet_shown
 from tiltyard.domain.narrative.structured.rules.order import open_slot
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_between
@@ -56,6 +56,8 @@ class Card(Struct, frozen=True):
     out: Out
     acted: bool
     """They have no ordinary turn left this round."""
+    arriving: bool
+    """That is because they came in during it: their first turn is in the next."""
     soak: int
     melee_defense: int
     ranged_defense: int
@@ -217,7 +219,9 @@ def _make(last: _Made, game: Game, screen: bool) -> _Made:
             changed[combatant] = _card(game, who, screen, last.cards[combatant] if _same_kit(was, who) else None)
             moved = moved or (who.at, who.engaged, who.profile.side) != (was.at, was.engaged, was.profile.side)
         elif last.cards[combatant].acted != _has_acted(game, who):
-            changed[combatant] = replace(last.cards[combatant], acted=_has_acted(game, who))
+            changed[combatant] = replace(
+                last.cards[combatant], acted=_has_acted(game, who), arriving=_is_arriving(game, who)
+            )
     cards = {**last.cards, **changed} if changed else last.cards
     return _Made(order, slots, setting, everyone, cards, _ranges(game, everyone) if moved else last.ranges)
 
@@ -230,6 +234,10 @@ def _same_kit(was: Combatant, who: Combatant) -> bool:
 
 def _has_acted(game: Game, who: Combatant) -> bool:
     return 0 < game.round <= who.acted
+
+
+def _is_arriving(game: Game, who: Combatant) -> bool:
+    return _has_acted(game, who) and not who.turns
 
 
 @lru_cache(maxsize=1024)
@@ -250,6 +258,7 @@ def _card(game: Game, who: Combatant, screen: bool, earlier: Card | None = None)
         standing=who.standing,
         out=who.out,
         acted=_has_acted(game, who),
+        arriving=_is_arriving(game, who),
         soak=soak_of(who, effects),
         melee_defense=sum([reason.amount for reason in defense_of(game, who, effects, melee=True)]),
         ranged_defense=sum([reason.amount for reason in defense_of(game, who, effects, melee=False)]),
@@ -282,13 +291,7 @@ def _pools(who: Combatant) -> dict[str, str]:
 def _items(game: Game, who: Combatant) -> dict[str, list[str]]:
     arms = arms_of(game, who)
     weapons = [arm.weapon.name for arm in arms if arm.weapon is not UNARMED] or [UNARMED.name]
-    return {
-        "attack": sorted(weapons, key=who.held.__contains__, reverse=True),
-        "draw": drawable(who),
-        "stow": list(who.held),
-        "reload": reloadable(arms),
-        "prepare": list(unprepared(who, arms)),
-    }
+    return {"attack": sorted(weapons, key=who.held.__contains__, reverse=True), **items_for(who, arms)}
 
 
 def _ranges(game: Game, everyone: Mapping[str, Combatant]) -> dict[str, dict[str, Band]]:

@@ -66,10 +66,6 @@ def throw(tab, *faces):
     tab.tap("Use these faces")
 
 
-def maneuver(tab, name):
-    tab.tap(re.compile("^(More|Maneuver)…"), name)
-
-
 def set_the_scene(evening):
     gm = evening.gm
     gm.tap("Next encounter")
@@ -114,9 +110,12 @@ def spend_the_turns_budget(vex):
     vex.look("structured-turn-phone")
     vex.tap("Take cover", "2 strain", "Aim")
     expect(person(vex, "vex")).to_contain_text("Strain2/12")
-    maneuver(vex, "Drop prone")
     vex.sees("Vex has already made two maneuvers.", turn)
+    vex.tap("Maneuver anyway…", "Drop prone")
+    expect(vex.button("Ask the GM to allow it")).to_be_visible()
+    expect(vex.button("Drop prone")).to_be_disabled()
     vex.look("structured-refusal-phone")
+    vex.tap("Cancel")
 
 
 def attack_with_a_talent(vex):
@@ -132,7 +131,7 @@ def attack_with_a_talent(vex):
     expect(vex.page.locator(".st-weighed .st-pool").first).to_have_attribute("data-pool", "yygbbpp")
     vex.sees("81%")
     real_dice(vex)
-    vex.tap("Attack with Pistol")
+    vex.tap("Attack The foreman with Pistol")
     throw(vex, "Triumph", "SS", "SS", "blank", "blank", "T")
     # 6 and 5 successes, less soak 4 with Pierce 1.
     expect(person(vex, "foreman")).to_contain_text("8/14")
@@ -153,7 +152,7 @@ def move_the_attack_and_spend(gm, vex):
     gm.fill("What happens", "A siren starts up.")
     gm.tap("Spend it")
     vex.reads("A siren starts up.")
-    vex.tap("Another action for 2 strain", "Attack with Pistol")
+    vex.tap("Another action for 2 strain", "Attack The foreman with Pistol")
     throw(vex, "A")
     vex.tap(re.compile("A boost for the next ally"), "End the turn")
 
@@ -188,7 +187,7 @@ def leave_cover_and_be_shot_at(evening):
     real_dice(gm)
     gm.tap(re.compile("^Vex"), within=gm.prompt("turn"))
     gm.look("structured-turn-laptop")
-    gm.tap("Attack with Hand cannon")
+    gm.tap("Attack Vex with Hand cannon")
     throw(gm, "S")
     expect(person(vex, "vex")).to_contain_text("9/12")
     real_dice(gm, False)
@@ -213,7 +212,7 @@ def flee_and_argue(evening):
     vex.sees("Shaken", vex.page.locator(".st-sources"))
     expect(person(vex, "vex")).to_contain_text("9/12")
     vex.look("structured-debate-phone")
-    vex.tap("Roll Charm")
+    vex.tap("Roll Charm on Police")
     gm.reads("Vex tries Charm on Police")
 
 

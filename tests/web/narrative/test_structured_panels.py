@@ -38,7 +38,7 @@ def test_a_square_of_the_map_is_tapped_to_move_there(club):
     board.click(position={"x": 11.5 * square, "y": 8.5 * square})
     expect(vex.field("Across")).to_have_value("5")
     vex.look("structured-move-phone")
-    vex.tap("Move")
+    vex.tap("Move to 5, 2")
     expect(vex.page.get_by_role("img", name=re.compile("^Map: Vex at 5, 2;"))).to_be_visible()
     vex.tap("Engage Boss")
     expect(vex.page.locator("[data-band=engaged]")).to_contain_text("Boss")
@@ -61,13 +61,13 @@ def test_each_maneuver_that_has_a_form(club):
         ("Move", lambda: vex.tap("Away from"), "Vex moves away from Boss."),
         ("Something else", lambda: vex.fill("What", "a cartwheel"), "Vex makes a maneuver: a cartwheel."),
         ("Mount", None, "Vex takes the wheel of Van."),
-        ("Change speed", lambda: vex.tap("More Speed"), "Van goes to speed 3."),
+        ("Change speed", lambda: vex.tap("More Speed"), "Van goes to speed 4."),
     ]
     for name, fill, line in steps:
         maneuver(vex, name)
         if fill:
             fill()
-        vex.tap(name, within=vex.prompt("turn").locator("form"))
+        vex.tap(re.compile(f"^{name}"), within=vex.prompt("turn").locator(".main-bar"))
         vex.reads(line)
         expect(vex.prompt("turn").locator("form")).to_have_count(0)
     vex.tap("Incidental")
@@ -83,12 +83,12 @@ def test_a_skill_check_shows_its_pool_before_it_is_rolled_and_an_ability_is_used
     vex.choose("Skill", "Stealth")
     vex.choose("Difficulty", "Hard (3)")
     expect(pool).to_have_attribute("data-pool", "gggppp")
-    vex.tap("Use it", "Story point")
+    vex.tap("Use Rally", "Story point")
     vex.choose("Opposed by", "Boss")
     vex.choose("Their skill", "Vigilance")
     expect(pool).to_have_attribute("data-pool", "yggbp")
     vex.look("structured-skill-phone")
-    vex.tap("Roll Stealth")
+    vex.tap("Roll Stealth against Boss")
     expect(vex.line("Vex tries Stealth against Boss").locator(".st-pool")).to_have_attribute("data-pool", "yggbp")
 
 
@@ -100,7 +100,7 @@ def test_an_ally_is_a_target_only_when_asked_for(club):
     expect(targets).to_contain_text("Boss")
     expect(targets).not_to_contain_text("Juno")
     vex.tap("An ally…", re.compile("Juno"), within=targets)
-    vex.tap("Attack with Pistol")
+    vex.tap("Attack Juno with Pistol")
     vex.reads("Vex attacks Juno with Pistol")
 
 
@@ -111,7 +111,7 @@ def test_the_gm_plays_a_hidden_turn_and_an_attack_reveals_it(club):
     screen.reads("The GM does something behind the screen.")
     assert not any("sniper" in frame.lower() for frame in screen.frames)
     gm.look("structured-hidden-laptop-dark")
-    gm.tap("Attack with Rifle")
+    gm.tap("Attack Vex with Rifle")
     screen.reads("Sniper comes out of hiding")
     screen.look("structured-spectator")
 

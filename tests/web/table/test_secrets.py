@@ -99,7 +99,7 @@ def test_allow_it_once_on_a_hidden_turn_works_and_is_hidden(club):
         )["seq"]
     gm.reach(seq)
     gm.tap("Sniper: a hidden turn")
-    gm.tap("Maneuver…", within=gm.prompt("hidden_turn"))
+    gm.tap("Maneuver anyway…", within=gm.prompt("hidden_turn"))
     gm.tap("Drop prone", "Allow it once")
     gm.reads("Sniper hits the ground.")
     vex.reach(gm.seq)

@@ -1,11 +1,11 @@
 // The board: the order of the round, the ground, and everyone by side.
-/** @import { CheckRolled, Child, GameEvent, Scene, SlotCard } from "./types.js" */
+/** @import { Child, Scene, SlotCard } from "./types.js" */
 import { card, chip, crest, h, icon, plural, spoken, words } from "../../kit.js";
-import { thrown } from "../dice.js";
 import { modifierDoes } from "../forms.js";
 import { chase, map, ranges, vehicleCard } from "./ground.js";
 import { combatantCard, own, sideOf } from "./people.js";
 import { openVehicle } from "./tools.js";
+import { latestResult } from "./turn/result.js";
 
 const STATES = { coming: "", open: "Open", playing: "Now", done: "Done", skipped: "Skip", next_round: "Later" };
 
@@ -51,23 +51,20 @@ function order(scene) {
   );
 }
 
-/** Initiative is rolled by everyone at once, so its dice are not drawn.
- * @param {GameEvent} event @returns {event is CheckRolled} */
-export const showsDice = (event) => event.type === "CheckRolled" && event.purpose !== "initiative";
-
-/** The last check that still stands, with all that its commit told. @param {Scene} scene @param {string} [combatant] */
-export function latestCheck(scene, combatant) {
-  for (const entry of scene.entries.slice(-40).reverse()) {
-    const first = entry.events.find(showsDice);
-    if (!first || scene.undone(entry.seq) || (combatant && first.combatant !== combatant)) continue;
-    const told = entry.story.slice(entry.story.findIndex(([place]) => entry.events[place] === first));
-    const lines = told.map(([place, text]) => {
-      const event = entry.events[place];
-      return showsDice(event) ? thrown(event, text) : h("p", text);
-    });
-    return h("div.stack.tight", lines);
-  }
-  return null;
+/** For a phone, where the story is out of sight. The party's table and the roller's own card show it themselves.
+ * @param {Scene} scene */
+function latestRoll(scene) {
+  const result = !scene.view.party_table && latestResult(scene);
+  if (!result) return null;
+  const asked = (scene.live?.prompts ?? []).filter(({ hidden }) => !hidden);
+  const isOnACard = asked.some(
+    ({ kind, combatant, detail }) =>
+      detail?.type === "spend" ||
+      (result.isNews && combatant === result.roller && ["turn", "free_attack"].includes(kind)),
+  );
+  // While the GM spends their threat, or once the fight is won, the roller has no card.
+  const isAwaited = Boolean(scene.live) && !asked.length && result.isNews && own(scene).includes(result.roller);
+  return !isOnACard && card({ title: "Latest roll", class: "phone-only" }, result.draw(isAwaited));
 }
 
 /** A player's own side comes first, and they come first in it. @param {Scene} scene */
@@ -93,12 +90,9 @@ export function board(scene) {
   const { live } = scene;
   const afoot = game.kind === "combat";
   const vehicles = game.kind === "debate" ? [] : Object.keys(game.vehicles);
-  // On a laptop the story is in sight. A spend prompt and the party's table show their own rolls.
-  const isShown = scene.view.party_table || live?.prompts.some(({ detail }) => detail?.type === "spend");
-  const roll = !isShown && latestCheck(scene);
   return [
     order(scene),
-    roll && card({ title: "Latest roll", class: "phone-only" }, roll),
+    latestRoll(scene),
     chase(scene),
     afoot && game.grid && card({ title: "Map" }, map(scene)),
     afoot && ranges(scene),

@@ -1,7 +1,7 @@
 // Where everyone is: range bands, the map, or the gap of a chase and its vehicles.
 /** @import { Child, Scene } from "./types.js" */
 import { card, chip, clippedName, h, iconButton, meter, words } from "../../kit.js";
-import { own } from "./people.js";
+import { boardName, own } from "./people.js";
 
 /** The map shows this many squares around everyone. */
 const MARGIN = 2;
@@ -132,8 +132,8 @@ export function vehicleCard(scene, id, rule) {
     { key: id, "data-vehicle": id, class: driver && `side-${scene.side(driver) % 4}` },
     h(
       "div.row",
-      h("div.grow", h("strong", sheet.name), h("span.hint", aboard.join(", ") || "Empty")),
-      scene.live?.gm && iconButton("scales", `Rule on ${sheet.name}`, rule, { kind: "quiet small" }),
+      h("div.grow", h("strong", boardName(scene, id)), h("span.hint", aboard.join(", ") || "Empty")),
+      scene.live?.gm && iconButton("scales", `Rule on ${boardName(scene, id)}`, rule, { kind: "quiet small" }),
     ),
     h(
       "div.st-meters",

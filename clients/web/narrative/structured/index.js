@@ -1,12 +1,13 @@
 // The panels of a structured encounter.
 /** @import { Child, Panels, Sheet, SpendPrompt, Table, TurnPrompt } from "./types.js" */
 import { button, card, h } from "../../kit.js";
-import { board, showsDice } from "./board.js";
+import { board } from "./board.js";
 import { die, letterOf, thrown } from "../dice.js";
 import { own } from "./people.js";
-import { spendCard } from "./spend.js";
+import { spendCard } from "./turn/spend.js";
 import { changeKind, retarget, tools } from "./tools.js";
-import { claimCard, turnCard } from "./turn.js";
+import { showsDice } from "./turn/result.js";
+import { claimCard, turnCard } from "./turn/card.js";
 
 const IN_BOLD = new Set([
   "Incapacitated",

@@ -34,6 +34,21 @@ export const sideOf = (scene, id) => /** @type {string} */ (scene.view.game.comb
 /** @param {Scene} scene @param {string[]} ids @returns {[string, string][]} */
 export const named = (scene, ids) => ids.map((id) => [id, scene.view.game.vehicles[id]?.sheet.name ?? scene.name(id)]);
 
+/** A name that nobody and nothing else on the board has. @param {Scene} scene @param {string} id */
+export function boardName(scene, id) {
+  const { combatants, vehicles } = scene.view.game;
+  const all = { ...combatants, ...vehicles };
+  const { name } = all[id].sheet;
+  const namesakes = Object.keys(all).filter((each) => all[each].sheet.name === name);
+  const kindOf = (/** @type {string} */ each) =>
+    each in vehicles ? "vehicle" : combatants[each].hidden ? "hidden" : "";
+  const alike = namesakes.filter((each) => kindOf(each) === kindOf(id));
+  const marks = [alike.length < namesakes.length && kindOf(id), alike.length > 1 && alike.indexOf(id) + 1].filter(
+    Boolean,
+  );
+  return marks.length ? `${name} (${marks.join(" ")})` : name;
+}
+
 /** What a sheet has only as text, which can be named as a modifier. @param {Doc} sheet @returns {string[]} */
 export const talentsOf = (sheet) => sheet.talents.slice(0, 12);
 
@@ -91,7 +106,9 @@ export function combatantCard(scene, id) {
   const about = debate
     ? [sheet.crowd > 1 && `A crowd of ${sheet.crowd}`]
     : [`Soak ${card.soak}`, `Defense ${card.melee_defense}/${card.ranged_defense}`, ...card.held];
-  const state = acting ? "Acting" : card.acted && !card.out && !scene.view.ending && "Acted";
+  const state = acting
+    ? "Acting"
+    : card.acted && !card.out && !scene.view.ending && (card.arriving ? "Next round" : "Acted");
   return h(
     "li.card.st-person",
     { key: id, "data-person": id, class: [`side-${scene.side(id) % 4}`, acting && "st-acting", card.out && "st-out"] },
@@ -101,11 +118,11 @@ export function combatantCard(scene, id) {
         "button.st-name",
         { type: "button", onclick: () => openCombatant(scene, id) },
         scene.crest(id),
-        h("span.grow", h("strong", sheet.name), h("span.hint.clipped", about.filter(Boolean).join(" · "))),
+        h("span.grow", h("strong", boardName(scene, id)), h("span.hint.clipped", about.filter(Boolean).join(" · "))),
       ),
-      state && chip(state, acting ? "accent" : "", acting ? "play" : "check"),
+      state && chip(state, acting ? "accent" : "", acting ? "play" : card.arriving ? "clock" : "check"),
       scene.live?.gm &&
-        iconButton("scales", `Rule on ${sheet.name}`, () => scene.live?.manage(id), { kind: "quiet small" }),
+        iconButton("scales", `Rule on ${boardName(scene, id)}`, () => scene.live?.manage(id), { kind: "quiet small" }),
     ),
     h("div.st-meters", meters(card, debate)),
     h("div.wrap.st-marks", sheet.tier === "minion" && minionCount(card), marks(scene, id)),

@@ -13,7 +13,7 @@ import {
   toggle,
   words,
 } from "../../kit.js";
-import { skillCheck } from "./checks.js";
+import { skillCheck } from "./turn/checks.js";
 import { blankVehicle, kindsOf, modifierFields, vehicleList } from "../forms.js";
 import { named, sideOf, standing, talentsOf } from "./people.js";
 

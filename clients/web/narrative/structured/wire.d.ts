@@ -14,6 +14,8 @@ export type Ability = {
   heals_strain: number;
   heals_wounds: number;
 };
+export type AbilityOffer = { name: string; pays: ("action" | "free" | "strain")[]; why_not: string };
+export type Allowed = {  };
 export type Budget = {
   combatant: string;
   actions: number;
@@ -35,6 +37,7 @@ export type Card = {
   standing: number;
   out: "" | "dead" | "gave_in" | "strain" | "wounds";
   acted: boolean;
+  arriving: boolean;
   soak: number;
   melee_defense: number;
   ranged_defense: number;
@@ -260,8 +263,25 @@ export interface Commands {
 }
 export type Critical = { roll: number; characteristic?: "agility" | "brawn" | "cunning" | "intellect" | "presence" | "willpower" | null };
 export interface Details {
-  spend: { type: "spend"; symbol: "advantage" | "threat"; left: number; special: number; prices: Price[]; purchases: Purchase[] };
-  turn: { type: "turn"; budget: Budget | null; checks: ReadyDice[]; story_point: boolean };
+  spend: {
+    type: "spend";
+    symbol: "advantage" | "threat";
+    left: number;
+    special: number;
+    prices: Price[];
+    purchases: Purchase[];
+    further_triggers: FurtherTrigger[];
+  };
+  turn: {
+    type: "turn";
+    budget: Budget | null;
+    checks: ReadyDice[];
+    story_point: boolean;
+    turn: number;
+    abilities: AbilityOffer[];
+    action_limits: string[];
+    maneuver_limits: string[];
+  };
 }
 export type Dice = { pool: string; sources: Source[]; odds: Odds };
 export type Edit = { how: "changed" | "gained" | "lost" | "rewritten" | "sealed"; what: string; item?: string; was?: string; now?: string };
@@ -464,6 +484,7 @@ export interface Events {
   VehicleStateChanged: { type: "VehicleStateChanged"; vehicle: string; name: string; out: "" | "destroyed" | "disabled" | "stalled" };
 }
 export type FieldSpec = { choices?: any[]; min?: number | null; max?: number | null; pattern?: string; default?: any; keys?: any[] };
+export type FurtherTrigger = { times: number; bonus: number; cost: number; special: number };
 export type GameView = {
   kind: "combat" | "debate" | "driving" | "plain";
   options: Options;
@@ -512,7 +533,23 @@ export type LastingModifier = {
 };
 export type Line = { option: string; cost: number; label: string; target: string; most: number; rule: string };
 export type LinesChange = { add?: string[]; remove?: string[] };
+export type Maneuver = {
+  type: "maneuver";
+  combatant: string;
+  maneuver: "aim" | "assist" | "change_speed" | "disengage" | "dismount" | "draw" | "drop_prone" | "engage" | "evade" | "guarded_stance" | "interact" | "mount" | "move" | "other" | "prepare" | "reload" | "stand" | "stow" | "take_cover";
+  pay?: "action" | "free" | "strain";
+  target?: string | null;
+  item?: string;
+  away?: boolean;
+  band?: "engaged" | "extreme" | "long" | "medium" | "short" | null;
+  to?: [number, number] | null;
+  speed?: number | null;
+  untrained?: boolean;
+  text?: string;
+};
 export type ManeuverForm = { label: string; does: string; fields: string[] };
+export type ManeuverMenu = { maneuvers: Record<string, ManeuverOffer> };
+export type ManeuverOffer = { ways: Maneuver[]; why_not: string };
 export type Modifier = {
   name: string;
   boost?: number;
@@ -617,7 +654,7 @@ export type Roll = {
 export interface RuleSet {
   view: GameView;
   secrets: Secrets | null;
-  weighed: Dice | null;
+  weighed: Dice | Allowed | ManeuverMenu | null;
   setup: StructuredSetup;
   command: Commands[keyof Commands];
   event: Events[keyof Events];

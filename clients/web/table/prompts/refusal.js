@@ -1,11 +1,11 @@
 // A refusal, beside what caused it, with the way to dispute it. It goes when its draft or its prompt changes, so the
 // command that it sends again is the one on the screen.
-/** @import { Command, Prompt } from "../../types.js" */
+/** @import { Command, Prompt, Table } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
 import { button, notice } from "../../kit/parts.js";
 
-/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, answers?: Prompt, at: string, done?: () => void, despite?: number }} Refusal */
+/** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, answers?: Prompt, at: string, done?: () => void, despite?: number, foreseen?: boolean }} Refusal */
 
 /** @param {Session} table @param {Refusal} refusal */
 export function refusalNotice(table, refusal) {
@@ -15,13 +15,23 @@ export function refusalNotice(table, refusal) {
   return h("div", { mounted: scrollTo }, notice("bad", refusal.message, recourse && h("div.wrap", recourse)));
 }
 
+/** The same for a command that has not been sent, from what `weigh` was refused with.
+ * @param {Table<any>} table @param {Omit<Refusal, "at" | "command"> & { command: Command<any>, prompt: string }} barred */
+export function barredNotice(table, barred) {
+  const refusal = { ...barred, at: barred.prompt, despite: 0, foreseen: true };
+  const recourse =
+    barred.waivable && (table.gm ? allowButton : challengeButton)(/** @type {Session} */ (table), refusal);
+  return notice("warn", barred.message, recourse && h("div.wrap", recourse));
+}
+
 /** @param {Session} table @param {Refusal} refusal */
 function allowButton(table, refusal) {
   const { code, command, prompt, at, done } = refusal;
   const seat = table.view.waiting[prompt ?? ""]?.seat ?? "gm";
   const allow = async () => {
     const allowed = await table.send({ type: "allow", seat, code, prompt, text: "Allowed, this once." });
-    if (allowed && table.refusals.get(at) === refusal) await table.send(command, { prompt, at, done });
+    const stillStands = refusal.foreseen || table.refusals.get(at) === refusal;
+    if (allowed && stillStands) await table.send(command, { prompt, at, done });
   };
   return button("Allow it once", allow, { kind: "small", icon: "scales" });
 }
@@ -35,7 +45,8 @@ function challengeButton(table, refusal) {
   const requested = own.filter(({ request }) => request && message.endsWith(request.told)).length;
   refusal.despite ??= requested;
   if (seats[table.seat].allowed.includes(code) || own.some(({ request }) => !request) || requested > refusal.despite) {
-    return button("The GM allows it: send again", () => table.send(command, { prompt, at, done }), {
+    const label = `The GM allows it: ${refusal.foreseen ? "go ahead" : "send again"}`;
+    return button(label, () => table.send(command, { prompt, at, done }), {
       kind: "small primary",
     });
   }

@@ -1,21 +1,26 @@
 """Who must answer next, and how it is put to them."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from itertools import islice
 
-from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, FreeCommand, Reason, Refusal, count
+from msgspec.structs import replace
+
+from tiltyard.domain.engine.api import AnyPrompt, Ask, Choice, Command, Declaration, FreeCommand, Reason, count
 from tiltyard.domain.narrative.attack import plan_attack
 from tiltyard.domain.narrative.dice.faces import assemble
 from tiltyard.domain.narrative.dice.odds import Odds, odds_of
-from tiltyard.domain.narrative.dice.symbols import SPECIAL, symbols_left
+from tiltyard.domain.narrative.dice.symbols import SPECIAL, Line, symbols_left
 from tiltyard.domain.narrative.free import rolls as free_rolls
 from tiltyard.domain.narrative.free.commands import RollDice
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.prompts import choices
+from tiltyard.domain.narrative.structured.prompts import choices, limits
 from tiltyard.domain.narrative.structured.prompts.details import (
+    Allowed,
     Dice,
+    FurtherTrigger,
+    ManeuverMenu,
     Price,
     Purchase,
     ReadyDice,
@@ -23,11 +28,13 @@ from tiltyard.domain.narrative.structured.prompts.details import (
     SpendDetail,
     TurnDetail,
 )
-from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, order, spending
+from tiltyard.domain.narrative.structured.prompts.offers import maneuver_menu
+from tiltyard.domain.narrative.structured.prompts.trial import refusal_of
+from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, maneuvers, order, spending
 from tiltyard.domain.narrative.structured.rules.abilities import may_upgrade_own_check
 from tiltyard.domain.narrative.structured.rules.budget import budget_of, immobilized_objection
 from tiltyard.domain.narrative.structured.rules.menu import menu
-from tiltyard.domain.narrative.structured.state import Game
+from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.narrative.checks import Half
 from tiltyard.events.narrative.standing import Combatant
 
@@ -101,24 +108,38 @@ def _asked(game: Game, ask: Ask) -> Combatant:
     return order.as_their_turn_opens(game, game.hidden[ask.combatant]) if ask.hidden else game.people[ask.combatant]
 
 
-def weigh(game: Game, ask: Ask, command: Command) -> Dice | None:
+def weigh(game: Game, ask: Ask, command: Command) -> Dice | Allowed | ManeuverMenu | None:
+    """Refuses whatever the command itself would be refused for."""
     if isinstance(command, RollDice):
         return Dice(*_dice(free_rolls.weigh(game, ask.combatant, command, ask.kind == "playing").reasons))
     if isinstance(command, FreeCommand):
         return None
-    who = _asked(game, ask)
+    who, in_turn = _asked(game, ask), ask.kind in cmd.TURNS
+
+    def require(act: Callable[[P], object]) -> None:
+        if refusal := refusal_of(game, who, act):
+            raise refusal
+
+    if isinstance(command, Declaration):
+        command = replace(command, combatant=ask.combatant)
     match command:
+        case cmd.EndTurn() | cmd.Decline():
+            return maneuver_menu(game, who, budget_of(game.options, who) if in_turn else None)
+        case cmd.Maneuver():
+            require(partial(maneuvers.maneuver, command=command, free=not in_turn))
+            return Allowed()
         case cmd.Attack():
-            attack = attacks.attack_of(game, who, command)
-            if objection := next(attacks.objections_to(game, attack), None):
-                raise Refusal(*objection)
-            plan = plan_attack(attack, command.modifiers)
+            require(partial(attacks.require_legal, who=who, command=command, free=not in_turn))
+            plan = plan_attack(attacks.attack_of(game, who, command), command.modifiers)
         case cmd.Check():
+            require(partial(checks.check, who=who, command=command))
             plan = checks.plan_skill(game, who, command)
         case cmd.Argue():
+            require(partial(checks.argue, who=who, command=command))
             target = checks.audience_of(game, who, command)
             plan = checks.plan_argument(game, who, target, command.skill, command.motivation, command.modifiers)
         case cmd.Stunt():
+            require(partial(checks.stunt, who=who, command=command))
             plan = driving.plan_stunt(game, who, driving.at_the_wheel(game, who), command.modifiers)
         case _:
             return None
@@ -129,18 +150,25 @@ def _turn(game: Game, ask: Ask) -> AnyPrompt:
     who = _asked(game, ask)
     budget, near = budget_of(game.options, who), choices.nearest_foes(game, who)
     ready, offers = _offered(choices.ready_checks(game, who, near) if budget.actions else ())
-    if who.profile.abilities:
-        ready += choices.ready_abilities(game, who, near, budget)
+    activations, abilities = choices.ready_abilities(game, who, near, budget)
+    ready += activations
     if budget.pays:
-        ready += choices.ready_maneuvers(game, who, near, budget.pays[0])
+        ready += choices.ready_maneuvers(game, who, near, budget)
     if budget.more_actions:
         ready.append(Choice("Buy another action", cmd.BuyAction(ask.combatant)))
     end = cmd.EndTurn(ask.combatant)
     heading = f"{the(who.profile):'s} {'hidden turn' if ask.hidden else 'turn'}."
     ready.append(Choice("End the turn", end))
-    return ask.prompt(
-        f"{heading} {budget.text}", end, ready, TurnDetail(budget, offers, may_upgrade_own_check(game, who)), heading
+    detail = TurnDetail(
+        budget,
+        offers,
+        story_point=may_upgrade_own_check(game, who),
+        turn=who.turns,
+        abilities=abilities,
+        action_limits=tuple(limits.on_actions(game, who, budget)),
+        maneuver_limits=tuple(limits.on_maneuvers(game, who, budget)),
     )
+    return ask.prompt(f"{heading} {budget.text}", end, ready, detail, heading)
 
 
 def _chance(game: Game, ask: Ask) -> AnyPrompt:
@@ -148,14 +176,24 @@ def _chance(game: Game, ask: Ask) -> AnyPrompt:
     near, attack = choices.nearest_foes(game, who), ask.kind == "free_attack"
     ready, offers = _offered(choices.ready_attacks(game, who, near) if attack else ())
     if not attack and not immobilized_objection(who):
-        ready += choices.ready_maneuvers(game, who, near, "free")
+        ready += choices.ready_maneuvers(game, who, near, None)
     text = f"{who.profile.name} may {'attack again' if attack else 'make a maneuver'} at once, at no cost."
-    return ask.prompt(
-        text,
-        decline,
-        (*ready, Choice("Let it go", decline)),
-        TurnDetail(None, offers, may_upgrade_own_check(game, who)),
+    detail = TurnDetail(
+        None,
+        offers,
+        story_point=may_upgrade_own_check(game, who),
+        turn=who.turns,
+        maneuver_limits=() if attack else tuple(limits.on_maneuvers(game, who, None)),
     )
+    return ask.prompt(text, decline, (*ready, Choice("Let it go", decline)), detail)
+
+
+def _further_triggers(lines: list[Line], left: int) -> Iterator[FurtherTrigger]:
+    for line in lines:
+        for times in range(2, line.most + 1) if line.option == "critical" else ():
+            by_advantage = min(times, line.times_for(left))
+            bonus = spending.FURTHER_TRIGGER * (times - 1)
+            yield FurtherTrigger(times, bonus, by_advantage * line.cost, times - by_advantage)
 
 
 def _spending(game: Game, ask: Ask, half: Half) -> AnyPrompt:
@@ -177,5 +215,5 @@ def _spending(game: Game, ask: Ask, half: Half) -> AnyPrompt:
         f"Spend {the(game.people[roll.combatant].profile):'s} {' and '.join(held)}.",
         spending.default_spend(game, roll, half, lines),
         tuple(ready),
-        SpendDetail(half, left, special, prices, purchases),
+        SpendDetail(half, left, special, prices, purchases, tuple(_further_triggers(lines, left))),
     )

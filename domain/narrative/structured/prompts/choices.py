@@ -8,8 +8,11 @@ from tiltyard.domain.narrative.character.sheet import MOST_HELD
 from tiltyard.domain.narrative.character.skills import OPPOSED_BY
 from tiltyard.domain.narrative.dice.pools import Plan
 from tiltyard.domain.narrative.gear import UNARMED, Arm, arms_of
+from tiltyard.domain.narrative.harm import strain_objection
 from tiltyard.domain.narrative.scene import Ride, engaged_foes, ride_of
 from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.prompts.details import AbilityOffer
+from tiltyard.domain.narrative.structured.prompts.limits import waste_of
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, ranges
 from tiltyard.domain.narrative.structured.rules.abilities import ability_objections
 from tiltyard.domain.narrative.structured.rules.budget import Budget
@@ -91,19 +94,49 @@ def _arguments(game: Game, who: Combatant, near: list[Combatant]) -> Iterator[Re
             yield label, argue, checks.plan_argument(game, who, foe, skill, facet)
 
 
-def ready_abilities(game: Game, who: Combatant, near: list[Combatant], budget: Budget) -> Iterator[Choice[Command]]:
+def ready_abilities(
+    game: Game, who: Combatant, near: list[Combatant], budget: Budget
+) -> tuple[list[Choice[Command]], tuple[AbilityOffer, ...]]:
+    ready: list[Choice[Command]] = []
+    offers = []
     for ability in who.profile.abilities:
-        pay = budget.pays[0] if ability.cost == "maneuver" and budget.pays else "free"
-        affordable = {"action": budget.actions, "maneuver": budget.pays, "nothing": True}[ability.cost]
-        # Strain for the maneuver and strain for the ability may each be affordable, and not both.
-        if not affordable or (ability.strain and pay != "free") or any(ability_objections(who, ability)):
+        name = ability.name
+        targets = near if ability.target == "foe" else _beneficiaries(game, who, ability)[:MOST_TARGETS]
+        if why_not := _bar_to(who, ability, budget, targets):
+            offers.append(AbilityOffer(name, (), why_not))
             continue
-        for other in near if ability.target == "foe" else _beneficiaries(game, who, ability)[:MOST_TARGETS]:
+        offers.append(offer := _ways_to_pay(who, ability, budget))
+        if ability.cost == "maneuver" and not offer.pays:
+            continue
+        pay = offer.pays[0] if offer.pays else "free"
+        for other in targets:
             if other is who:
-                yield Choice(f"Use {ability.name}", cmd.Activate(budget.combatant, ability.name, pay=pay))
+                ready.append(Choice(f"Use {name}", cmd.Activate(budget.combatant, name, pay=pay)))
             else:
-                activate = cmd.Activate(budget.combatant, ability.name, other.profile.id, pay)
-                yield Choice(f"Use {ability.name} on {other.profile.name}", activate)
+                activate = cmd.Activate(budget.combatant, name, other.profile.id, pay)
+                ready.append(Choice(f"Use {name} on {other.profile.name}", activate))
+    return ready, tuple(offers)
+
+
+def _bar_to(who: Combatant, ability: Ability, budget: Budget, targets: list[Combatant]) -> str:
+    if objection := next(ability_objections(who, ability), None):
+        return objection[1]
+    if ability.cost == "action" and not budget.actions:
+        return "It takes an action, and none is left."
+    if ability.cost == "maneuver" and not budget.pays:
+        return "It takes a maneuver, and none is left."
+    if not targets:
+        return "Nobody needs it." if ability.heals_strain or ability.heals_wounds else "There is nobody to use it on."
+    return ""
+
+
+def _ways_to_pay(who: Combatant, ability: Ability, budget: Budget) -> AbilityOffer:
+    if ability.cost != "maneuver":
+        return AbilityOffer(ability.name, (), "")
+    # Strain for the maneuver and strain for the ability may each be affordable, and not both.
+    if "strain" in budget.pays and (objection := strain_objection(who, budget.maneuver_strain + ability.strain)):
+        return AbilityOffer(ability.name, tuple([pay for pay in budget.pays if pay != "strain"]), objection[1])
+    return AbilityOffer(ability.name, budget.pays, "")
 
 
 def _beneficiaries(game: Game, who: Combatant, ability: Ability) -> list[Combatant]:
@@ -120,11 +153,13 @@ def _beneficiaries(game: Game, who: Combatant, ability: Ability) -> list[Combata
     ]
 
 
-def ready_maneuvers(game: Game, who: Combatant, near: list[Combatant], pay: Pay) -> list[Choice[Command]]:
+def ready_maneuvers(game: Game, who: Combatant, near: list[Combatant], budget: Budget | None) -> list[Choice[Command]]:
+    """With no `budget`, for a maneuver outside their turn."""
     own, arms = who.profile.id, arms_of(game, who)
+    pay: Pay = budget.pays[0] if budget else "free"
     found: list[Choice[Command]] = []
     if game.kind in ("combat", "driving"):
-        found += _fighting(game, who, pay)
+        found += _fighting(game, who, pay, budget)
         found += _footwork(game, who, near, pay)
         for arm in arms:
             if arm.use.empty:
@@ -144,15 +179,14 @@ def ready_maneuvers(game: Game, who: Combatant, near: list[Combatant], pay: Pay)
     return found
 
 
-def _fighting(game: Game, who: Combatant, pay: Pay) -> Iterator[Choice[Command]]:
+def _fighting(game: Game, who: Combatant, pay: Pay, budget: Budget | None) -> Iterator[Choice[Command]]:
     own, effects = who.profile.id, who.effects
-    # By the source an aim ends as one's turn begins, so one taken outside it is wasted.
-    if (who.turn or game.options.aim == "published") and ("aim" not in effects or effects["aim"].amount < 2):
+    if ("aim" not in effects or effects["aim"].amount < 2) and not waste_of(game, who, "aim", budget):
         yield Choice("Aim", cmd.Maneuver(own, "aim", pay))
     pressed = bool(engaged_foes(game, who))
-    if pressed and "stance" not in effects:
+    if pressed and "stance" not in effects and not waste_of(game, who, "guarded_stance", budget):
         yield Choice("Guarded stance", cmd.Maneuver(own, "guarded_stance", pay))
-    if not pressed and "cover" not in effects:
+    if not pressed and "cover" not in effects and not waste_of(game, who, "take_cover", budget):
         yield Choice("Take cover", cmd.Maneuver(own, "take_cover", pay))
     for item in stowed(who) if len(who.held) < MOST_HELD else ():
         yield Choice(f"Draw {item}", cmd.Maneuver(own, "draw", pay, item=item))

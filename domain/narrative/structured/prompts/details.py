@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from tiltyard.domain.engine.api import Detail
 from tiltyard.domain.narrative.dice.odds import Odds
+from tiltyard.domain.narrative.structured.commands import Maneuver
 from tiltyard.domain.narrative.structured.rules.budget import Budget
+from tiltyard.events.narrative.structured.turns import Pay
 
 
 class Source(Struct, frozen=True, array_like=True):
@@ -29,6 +31,31 @@ class ReadyDice(Dice, frozen=True):
     """Its place among the prompt's choices."""
 
 
+class Allowed(Struct, frozen=True):
+    """What `weigh` says of a legal maneuver."""
+
+
+class ManeuverOffer(Struct, frozen=True):
+    ways: tuple[Maneuver, ...]
+    """One for each target or item, with `pay` left open. The legal ones precede those that the GM could allow."""
+    why_not: str
+    """Empty if one of them is legal and of use."""
+
+
+class ManeuverMenu(Struct, frozen=True):
+    """What `weigh` says of an answer that passes: every maneuver that could be made in its place."""
+
+    maneuvers: dict[str, ManeuverOffer]
+
+
+class AbilityOffer(Struct, frozen=True):
+    name: str
+    pays: tuple[Pay, ...]
+    """For one that costs a maneuver, those of the budget's `pays` that are open to it."""
+    why_not: str
+    """Why it is not among the choices, or why one of the budget's `pays` is not open to it."""
+
+
 class TurnDetail(Detail, frozen=True, tag="turn"):
     """For a turn, a hidden turn, a free maneuver and a free attack. The last two have no budget.
 
@@ -40,6 +67,12 @@ class TurnDetail(Detail, frozen=True, tag="turn"):
     checks: tuple[ReadyDice, ...]
     story_point: bool = False
     """Whether a story point can upgrade their next check."""
+    turn: int = 0
+    """How many turns they have begun. It stays the same through all the prompts of one turn."""
+    abilities: tuple[AbilityOffer, ...] = ()
+    action_limits: tuple[str, ...] = ()
+    """In sentences, why an action is lost, barred or dearer than usual."""
+    maneuver_limits: tuple[str, ...] = ()
 
 
 class Price(Struct, frozen=True, array_like=True):
@@ -56,6 +89,18 @@ class Purchase(Struct, frozen=True, array_like=True):
     """How often the advantage or threat that is left pays for it. 0 where it takes a Triumph or Despair."""
 
 
+class FurtherTrigger(Struct, frozen=True):
+    """A critical that is bought more than once over."""
+
+    times: int
+    bonus: int
+    """What that adds to its roll."""
+    cost: int
+    """In advantage, for all of it."""
+    special: int
+    """The Triumphs that pay for the rest."""
+
+
 class SpendDetail(Detail, frozen=True, tag="spend"):
     symbol: Literal["advantage", "threat"]
     left: int
@@ -65,3 +110,4 @@ class SpendDetail(Detail, frozen=True, tag="spend"):
     """Of the choices, in order. The last choice, "done", has none."""
     purchases: tuple[Purchase, ...] = ()
     """In the order of `prices`."""
+    further_triggers: tuple[FurtherTrigger, ...] = ()

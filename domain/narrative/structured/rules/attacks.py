@@ -93,12 +93,16 @@ def legal(play: P, who: Combatant, command: cmd.Attack) -> Attack:
     return attack
 
 
-def make_attack(play: P, who: Combatant, command: cmd.Attack, free: bool) -> None:
+def require_legal(play: P, who: Combatant, command: cmd.Attack, free: bool) -> Attack:
     """A `free` one is made outside one's own turn, and takes no action."""
     require_kind(play, "attacking", "combat", "driving")
     if not free:
         enforce(play, action_objection(who))
-    attack = legal(play, who, command)
+    return legal(play, who, command)
+
+
+def make_attack(play: P, who: Combatant, command: cmd.Attack, free: bool) -> None:
+    attack = require_legal(play, who, command, free)
     plan = plan_attack(attack, command.modifiers, Step(play, "attack"))
     if not free:
         take_action(play, command.combatant)

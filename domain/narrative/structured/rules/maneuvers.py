@@ -1,6 +1,6 @@
 """The maneuvers, and incidentals."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -144,6 +144,16 @@ def unprepared(who: Combatant, arms: Iterable[Arm]) -> dict[str, tuple[str, Use]
     return waiting
 
 
+def items_for(who: Combatant, arms: Sequence[Arm]) -> dict[str, list[str]]:
+    """What can be the `item` of each maneuver that takes one from a list."""
+    return {
+        "draw": drawable(who),
+        "stow": list(who.held),
+        "reload": reloadable(arms),
+        "prepare": list(unprepared(who, arms)),
+    }
+
+
 def _prepare(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     waiting = unprepared(who, arms_of(play.game, who))
     item = _item(command.item, waiting, "There is no need to prepare")
@@ -253,7 +263,7 @@ def _change_speed(play: P, who: Combatant, command: cmd.Maneuver) -> None:
     vehicle, speed = ride.vehicle, command.speed
     if speed is None or speed == vehicle.speed or speed > vehicle.top_speed:
         limits = f"{vehicle.name} is at speed {vehicle.speed} of {vehicle.top_speed}"
-        raise Refusal("bad_speed", f"{limits}: give another `speed` from 0 to {vehicle.top_speed}.")
+        raise Refusal("bad_speed", f"{limits}: choose another speed from 0 to {vehicle.top_speed}.")
     if ride.out and speed > vehicle.speed:
         raise Refusal("vehicle_out", f"{vehicle.name} is {ride.out}.")
     play.emit(SpeedChanged(vehicle.id, vehicle.name, speed))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tiltyard.domain.engine.api import title
 from tiltyard.domain.narrative.character.figures import has
 from tiltyard.domain.narrative.defense import defense_of
@@ -41,7 +43,26 @@ def lines(game: Game, roll: Roll, half: Half) -> Iterator[Line]:
 
 
 def menu(game: Game, roll: Roll, half: Half) -> list[Line]:
-    return symbols.affordable(lines(game, roll, half), roll, half)
+    """What is offered: the lines that can be paid for, and that would change something."""
+    return list(_of_use(game, roll, symbols.affordable(lines(game, roll, half), roll, half)))
+
+
+def _of_use(game: Game, roll: Roll, affordable: list[Line]) -> Iterator[Line]:
+    for line in affordable:
+        if line.option == "blast":
+            if caught := [game.people[combatant].profile.name for combatant in caught_in_blast(game, roll)]:
+                yield replace(line, label=f"{line.label} on {' and '.join(caught)}")
+        elif not (line.option == "knockdown" and game.people[roll.target].prone):
+            yield line
+
+
+def caught_in_blast(game: Game, roll: Roll) -> dict[str, int]:
+    """How many of each combatant. The one who was struck is not caught again, but the rest of their group is."""
+    people = game.people
+    target = people[roll.target]
+    caught = {roll.target: min(target.standing, roll.group - (roll.successes > 0))}
+    caught.update({other: people[other].standing for other in target.engaged})
+    return {combatant: heads for combatant, heads in caught.items() if heads and not people[combatant].out}
 
 
 def _weapon(game: Game, roll: Roll, arm: Arm, target: Combatant | None) -> Iterator[Line]:

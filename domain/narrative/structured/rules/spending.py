@@ -15,7 +15,7 @@ from tiltyard.domain.narrative.grammar import named_after
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.attacks import land_hit
 from tiltyard.domain.narrative.structured.rules.driving import vehicle_critical
-from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, lines
+from tiltyard.domain.narrative.structured.rules.menu import AFFLICTIONS, caught_in_blast, lines
 from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.narrative.checks import ChanceGiven, Half, SpendingClosed
 from tiltyard.events.narrative.effects import BoostPassed, UseMarked
@@ -25,6 +25,8 @@ from tiltyard.events.narrative.standing import Combatant, Condition, Effect, Rol
 from tiltyard.events.narrative.structured.turns import ManeuverGained
 
 COMMAND: dict[Half, type[cmd.Spend]] = {"advantage": cmd.Spend, "threat": cmd.SpendThreat}
+FURTHER_TRIGGER = 10
+"""What each trigger after the first adds to a critical."""
 _USUAL = ("critical", "auto_fire", "linked", "second_weapon", "heal_strain", "boost_next", "strain")
 _USUAL_SPECIAL = ("critical", "upgrade_ally", "upgrade_side")
 
@@ -109,7 +111,9 @@ def _use_weapon(play: P, who: Combatant, arm: Arm, roll: Roll, option: str, time
     target, rating = roll.target, arm.qualities.get(option, 0)
     match option:
         case "critical":
-            further = [Reason("critical_roll", 10 * (times - 1), note="further triggers")] if times > 1 else []
+            further = (
+                [Reason("critical_roll", FURTHER_TRIGGER * (times - 1), note="further triggers")] if times > 1 else []
+            )
             bonuses = [*further, *viciousness(arm)]
             if target in play.game.rides:
                 vehicle_critical(play, target, roll.combatant, collision=False, bonuses=bonuses)
@@ -132,17 +136,12 @@ def _use_weapon(play: P, who: Combatant, arm: Arm, roll: Roll, option: str, time
 
 
 def _blast(play: P, who: Combatant, arm: Arm, roll: Roll) -> None:
-    people, hit, rating = play.game.people, roll.successes > 0, arm.qualities["blast"]
-    target = people[roll.target]
+    hit, rating = roll.successes > 0, arm.qualities["blast"]
     damage = [Reason("blast", rating, note=f"Blast {rating}")]
     if hit:
         damage.append(Reason("blast", roll.successes, note="successes"))
-    # The one who was struck is not caught again, but the rest of their group is.
-    caught = {roll.target: min(target.standing, roll.group - hit)}
-    caught.update({other: people[other].standing for other in target.engaged})
-    for combatant, heads in caught.items():
-        if heads and not people[combatant].out:
-            land_hit(play, who, arm, combatant, damage, splash=heads)
+    for combatant, heads in caught_in_blast(play.game, roll).items():
+        land_hit(play, who, arm, combatant, damage, splash=heads)
 
 
 def _spend_threat(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:

@@ -104,11 +104,17 @@ def _maneuver(event: turns.ManeuverMade, name: Subject, names: Names) -> str | N
     return f"{name:{verb}}{space}{rest.format(target=names.get(event.target), item=event.item or 'something')}."
 
 
+def _using(event: checks.CheckRolled) -> str:
+    """The modifiers that the roller named for this one check. A free roll's extra dice have no name of their own."""
+    in_the_pool = [reason.note for reason in event.reasons if reason.rule == "named_modifier"]
+    named_ones = dict.fromkeys([*[modifier.name for modifier in event.modifiers], *in_the_pool])
+    return f", using {' and '.join(named_ones)}" if named_ones and event.purpose != "free" else ""
+
+
 def _check(event: checks.CheckRolled, name: Subject, names: Names) -> str:
     skill, target = title(event.skill), event.vehicle or names.get(event.target, "")
-    rolled = (
-        f"({event.pool or 'no dice'}): {symbols(event.successes, event.advantages, event.triumphs, event.despairs)}"
-    )
+    result = symbols(event.successes, event.advantages, event.triumphs, event.despairs)
+    rolled = f"({event.pool or 'no dice'}{_using(event)}): {result}"
     passed = event.successes > 0
     match event.purpose:
         case "initiative" | "recovery":

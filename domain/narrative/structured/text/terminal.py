@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterator
-from typing import get_args
 
 import msgspec
 
@@ -13,7 +12,6 @@ from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.view import Card, GameView, Secrets, SlotCard
 from tiltyard.domain.narrative.wording import modifier_does
 
-_MANEUVERS: tuple[str, ...] = get_args(cmd.ManeuverName)
 _SHORT = {"cover": "take_cover", "guard": "guarded_stance", "prone": "drop_prone", "speed": "change_speed"}
 _FORMS: dict[str, tuple[type[Command], tuple[str, ...]]] = {
     "attack": (cmd.Attack, ("target", "weapon")),
@@ -115,11 +113,11 @@ def parse(prompt: AnyPrompt, line: str) -> Command:
 def _form(prompt: AnyPrompt, verb: str) -> tuple[type[Command], tuple[str, ...], dict[str, str]]:
     if isinstance(prompt.default, cmd.Spend):
         return type(prompt.default), ("times", "text") if verb == "words" else ("target", "times"), {"option": verb}
-    if verb in _MANEUVERS:
+    if verb in cmd.MANEUVERS:
         first = "target" if verb in _TARGETED else "speed" if verb == "change_speed" else "item"
         return cmd.Maneuver, (first, "band") if verb == "move" else (first,), {"maneuver": verb}
     if verb not in _FORMS:
-        raise Refusal("bad_command", f"{verb!r} is no command. {suggest(verb, [*_FORMS, *_MANEUVERS])} {_HOW}")
+        raise Refusal("bad_command", f"{verb!r} is no command. {suggest(verb, [*_FORMS, *cmd.MANEUVERS])} {_HOW}")
     return *_FORMS[verb], {}
 
 

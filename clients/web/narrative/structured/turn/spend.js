@@ -1,9 +1,21 @@
 // Spending a roll's advantage and Triumph, or for the GM its threat and Despair.
-/** @import { Child, Command, SpendPrompt, Table } from "./types.js" */
-import { bind, button, fold, form, h, selectField, spoken, submitButton, textField } from "../../kit.js";
-import { latestCheck } from "./board.js";
-import { symbol, tally } from "../dice.js";
-import { steadyCard } from "./turn.js";
+/** @import { Child, Command, SpendPrompt, Table } from "../types.js" */
+import {
+  bind,
+  button,
+  fold,
+  form,
+  h,
+  mainBar,
+  plural,
+  selectField,
+  spoken,
+  submitButton,
+  textField,
+} from "../../../kit.js";
+import { symbol, tally } from "../../dice.js";
+import { steadyCard } from "./card.js";
+import { latestResult } from "./result.js";
 
 /** These come once for each of several people, and are drawn as one line. @type {Record<string, string>} */
 const FOR_SOMEONE = {
@@ -29,14 +41,29 @@ export function spendCard(table, prompt) {
     times,
   }));
 
+  /** @param {number} cost @param {number} rares */
+  function priceTag(cost, rares) {
+    const words = [cost && `${cost} ${common}`, rares && plural(rares, rareName)].filter(Boolean).join(" and ");
+    const drawn = [cost > 0 && [cost, symbol(common)], rares > 1 && rares, rares > 0 && symbol(rare)];
+    return [h("span.st-price", { "aria-hidden": true }, drawn), spoken(`${words}: `)];
+  }
+
+  /** @param {string} text @param {Child} price @param {Command} command @param {Child} [more] */
+  function item(text, price, command, more) {
+    const buy = { type: "button", onclick: () => send(command), disabled };
+    return h("li", { key: text }, h("button.menu-item", buy, price, h("span.grow", text)), more);
+  }
+
   /** @param {(typeof lines)[number]} line */
   function row({ command, text, cost, times }) {
-    const price = h(
-      "span.st-price",
-      cost || "",
-      symbol(cost ? common : rare),
-      spoken(` ${cost ? common : rareName}: `),
-    );
+    const price = priceTag(cost, cost ? 0 : 1);
+    // All of a critical's triggers are bought at once, before it is rolled.
+    if (command.option === "critical") {
+      const stronger = (prompt.detail?.further_triggers ?? []).map((more) =>
+        item(`${text} at +${more.bonus}`, priceTag(more.cost, more.special), { ...command, times: more.times }),
+      );
+      return [item(text, price, command), stronger];
+    }
     const alike = lines.filter((line) => line.command.option === command.option);
     if (command.option in FOR_SOMEONE && alike.length > 1) {
       const people = alike.map((line) =>
@@ -50,11 +77,7 @@ export function spendCard(table, prompt) {
       return alike[0].command === command && h("li.st-several", price, words);
     }
     const again = { kind: "small", "aria-label": `${text} ×${times}`, disabled };
-    return h(
-      "li",
-      h("button.menu-item", { type: "button", onclick: () => send(command), disabled }, price, h("span.grow", text)),
-      times > 1 && button(`×${times}`, () => send({ ...command, times }), again),
-    );
+    return item(text, price, command, times > 1 && button(`×${times}`, () => send({ ...command, times }), again));
   }
 
   const draft = table.draft(id, () => ({ text: "", times: Math.min(left, 1) }));
@@ -68,8 +91,7 @@ export function spendCard(table, prompt) {
     table,
     prompt,
     common === "advantage" ? "Spend the advantage" : "Spend the threat",
-    latestCheck(table, combatant),
-    h("div.wrap", h("b", "Left:"), tally(common, left), tally(rare, special)),
+    latestResult(table, combatant)?.draw(true),
     h("ul.st-menu", lines.map(row)),
     fold(
       "Something else, in words",
@@ -83,8 +105,8 @@ export function spendCard(table, prompt) {
         ),
       ),
     ),
-    h(
-      "footer.st-end",
+    mainBar(
+      h("div.wrap.grow.st-left", spoken("Left:"), tally(common, left), tally(rare, special)),
       button("Leave the rest", () => send({ type, combatant, option: "done" }), { disabled }),
     ),
   );

@@ -1,10 +1,14 @@
 // Choosing a check: its target and manner, then its pool with sources and odds, then the roll.
-/** @import { Child, Command, Commands, Dice, Doc, Modifier, Table, TurnPrompt } from "./types.js" */
-import { Answer, bind, button, form, h, icon, notice, openSheet, percent } from "../../kit.js";
-import { segmented, selectField, submitButton, skillName, skillOptions, words } from "../../kit.js";
-import { weighed } from "../dice.js";
-import { modifierFields, skillsOf } from "../forms.js";
-import { named, sideOf, standing, talentsOf } from "./people.js";
+/** @import { Child, Command, Commands, Dice, Doc, Modifier, Table, TurnPrompt } from "../types.js" */
+import { bind, button, form, h, icon, openSheet, percent } from "../../../kit.js";
+import { segmented, selectField, submitButton, skillName, skillOptions, words } from "../../../kit.js";
+import { weighed } from "../../dice.js";
+import { modifierDoes, modifierFields, skillsOf } from "../../forms.js";
+import { named, sideOf, standing, talentsOf } from "../people.js";
+import { turnDraft, weighing } from "./draft.js";
+import { lastAgainstAFoe } from "./result.js";
+
+const MOST_MODIFIERS = 8;
 
 /** One way to make a check. @template [C=Command] @typedef {{ label: string, command: C, dice?: Dice }} Way */
 
@@ -33,19 +37,25 @@ function targetPicker(table, ids, draft, chosen, bands, more) {
   );
 }
 
-/** @param {Table} table @param {TurnPrompt} prompt @param {string} target @returns {Way[]} */
+/** @param {{ weapon?: string, second_weapon?: string, auto_fire?: boolean }} attack */
+const armsOf = ({ weapon, second_weapon, auto_fire }) =>
+  weapon + (second_weapon ? ` and ${second_weapon}` : auto_fire ? ", auto-fire" : "");
+
+/** The ready ones come first. The rest are weighed when they are chosen.
+ * @param {Table} table @param {TurnPrompt} prompt @param {string} target @returns {Way[]} */
 function weapons(table, prompt, target) {
   const { combatant } = prompt;
-  const ready = offered(prompt, "attack").filter(({ command }) => command.target === target);
-  const ways = ready.map(({ command, dice }) => {
-    const manner = command.second_weapon ? ` and ${command.second_weapon}` : command.auto_fire ? ", auto-fire" : "";
-    return { label: command.weapon + manner, command, dice };
-  });
-  const names = table.view.game.combatants[combatant].items.attack;
-  const rest = names.filter((name) => !ways.some(({ label }) => label === name));
-  /** @param {string} weapon @returns {Way} */
-  const unlisted = (weapon) => ({ label: weapon, command: { type: "attack", combatant, target, weapon } });
-  return [...ways, ...rest.map(unlisted)];
+  const ready = offered(prompt, "attack");
+  /** @type {Omit<Way<Commands["attack"]>, "label">[]} */
+  const all = [
+    ...ready.filter(({ command }) => command.target === target),
+    ...ready.map(({ command }) => ({ command: { ...command, target } })),
+  ];
+  for (const weapon of table.view.game.combatants[combatant].items.attack) {
+    all.push({ command: { type: "attack", combatant, target, weapon } });
+  }
+  const ways = all.map((way) => ({ ...way, label: armsOf(way.command) }));
+  return ways.filter((way) => way === ways.find(({ label }) => label === way.label));
 }
 
 /** @param {Table} table @param {TurnPrompt} prompt @param {string} target @returns {Way[]} */
@@ -73,11 +83,18 @@ function against(table, prompt, draft, type) {
   const targets = [...new Set([...foes, ...inReach, ...(alliesToo ? allies : [])])];
   const offer =
     !alliesToo && allies.length > 0 && button("An ally…", () => (draft.turned = prompt.id), { kind: "small quiet" });
-  const target = targets.includes(draft.target) ? draft.target : (inReach[0] ?? targets[0]);
+  // A turn starts where their last one left off, if that can be done again.
+  const last = lastAgainstAFoe(table, combatant);
+  const usual = inReach.find((id) => id === last?.target) ?? inReach[0] ?? targets[0];
+  const target = targets.includes(draft.target) ? draft.target : usual;
   if (!target) return [[h("p.muted", "Nobody is left to face."), offer], undefined];
   const ways = (type === "attack" ? weapons : approaches)(table, prompt, target);
   const likeliest = ways.toSorted((one, other) => (other.dice?.odds.success ?? 0) - (one.dice?.odds.success ?? 0))[0];
-  const way = ways.find(({ label }) => label === draft.way) ?? (type === "attack" ? ways[0] : likeliest);
+  const lastWay = last && (last.weapon ? armsOf(last) : skillName(last.skill));
+  const way =
+    ways.find(({ label }) => label === draft.way) ??
+    ways.find(({ label, dice }) => dice && label === lastWay) ??
+    (type === "attack" ? ways[0] : likeliest);
   /** @type {[string, string][]} */
   const labels = ways.map(({ label, dice }) => [label, dice ? `${label} ${percent(dice.odds.success)}` : label]);
   const fields = [
@@ -133,7 +150,7 @@ function openModifier(table, combatant, modifiers) {
       () => (modifiers.push(modifier), close()),
       h("p.muted", "A talent, a quality or a circumstance. The log shows it by its name."),
       modifierFields(table.view.game.reference, modifier, { lasting: false, names }),
-      submitButton("Add it"),
+      modifierDoes(modifier) ? submitButton("Add it") : submitButton("Choose what it changes", { disabled: true }),
     ),
   );
 }
@@ -163,71 +180,66 @@ function choosing(table, prompt, draft) {
 /** @param {Table} table @param {TurnPrompt} prompt @param {Modifier[]} modifiers */
 function extras(table, { combatant, detail }, modifiers) {
   const isOwn = table.view.control[combatant] === table.seat;
-  const upgrade = () => table.send({ type: "story_point", combatant });
-  const removable = modifiers.map(({ name }, place) =>
+  const at = `point-${combatant}`;
+  const upgrade = () => table.send({ type: "story_point", combatant }, { at });
+  return [
+    h(
+      "div.wrap",
+      modifiers.length < MOST_MODIFIERS &&
+        button("Modifier", () => openModifier(table, combatant, modifiers), { kind: "small", icon: "plus" }),
+      detail?.story_point &&
+        isOwn &&
+        button("Story point", upgrade, { kind: "small", icon: "star", disabled: table.busy(at) }),
+    ),
+    table.refusal(at),
+  ];
+}
+
+/** @param {Modifier[]} modifiers */
+function removable(modifiers) {
+  const buttons = modifiers.map(({ name }, place) =>
     button(name, () => modifiers.splice(place, 1), { kind: "small", icon: "close", "aria-label": `Remove ${name}` }),
   );
-  return h(
-    "div.wrap",
-    removable,
-    button("Modifier", () => openModifier(table, combatant, modifiers), { kind: "small", icon: "plus" }),
-    detail?.story_point && isOwn && button("Story point", upgrade, { kind: "small", icon: "star" }),
-  );
+  return buttons.length > 0 && h("div.wrap", { role: "group", "aria-label": "Modifiers" }, buttons);
 }
 
-/** @param {Way} way */
-function rollLabel({ label, command }) {
-  if (command.type === "attack") return `Attack with ${label}`;
+/** @param {Table} table @param {Way} way */
+function rollLabel(table, { label, command }) {
   if (command.type === "stunt") return "Try the stunt";
-  return command.type === "argue" && command.motivation
-    ? `Roll ${label} on their ${command.motivation}`
-    : `Roll ${label}`;
+  const whom = "target" in command && command.target && named(table, [command.target])[0][1];
+  if (command.type === "attack") return `Attack ${whom} with ${label}`;
+  if (command.type !== "argue") return whom ? `Roll ${label} against ${whom}` : `Roll ${label}`;
+  return `Roll ${label} on ${whom}${command.motivation ? `, playing on their ${command.motivation}` : ""}`;
 }
 
-/** By combatant, the server's answer about a pool that the prompt does not hold. @type {Map<string, Answer<Dice>>} */
-const weighings = new Map();
-
-/** @param {Table} table @param {TurnPrompt} prompt @returns {Child} */
-export function checkPanel(table, prompt) {
-  const { id, combatant } = prompt;
-  /** The target and the weapon outlast the prompt, since an Aim comes between choosing and rolling. @type {Doc} */
-  const draft = table.draft(`check:${combatant}`, () => ({ modifiers: [] }));
+/** The three parts of a check, which a card lays out: what is chosen, the dice that it comes to, and its button.
+ * @param {Table} table @param {TurnPrompt} prompt @returns {{ fields: Child, pool?: Child, roll?: Child }} */
+export function checkParts(table, prompt) {
+  const draft = turnDraft(table, prompt);
   const [fields, way] = choosing(table, prompt, draft);
-  if (!way) return h("div.stack.st-choosing", fields);
+  if (!way) return { fields };
 
   const { modifiers } = draft;
   const command = { ...way.command, ...(modifiers.length > 0 && { modifiers }) };
-  const question = [table.view.encounter, table.seq, command];
-  function weigh() {
-    const answer = weighings.get(combatant) ?? new Answer();
-    weighings.set(combatant, answer);
-    answer.refresh(question, () => table.ask({ type: "weigh", prompt: id, command }));
-  }
+  const done = () => (draft.modifiers = []);
   const ready = modifiers.length ? undefined : way.dice;
-  const answer = ready ? undefined : weighings.get(combatant);
-  const busy = !ready && (!answer?.isTo(question) || answer.busy);
-  const refused = !busy && answer?.error;
-  const dice = refused ? undefined : (ready ?? answer?.value);
-  const pool = refused
-    ? notice("warn", refused)
-    : h("div", { "aria-busy": busy }, dice ? weighed(dice) : h("p.muted", "One moment…"));
-
-  const roll = async () => (await table.send(command, { prompt: id })) && (draft.modifiers = []);
-  // What the rules refuse can still be sent, since the refusal is the way to ask the GM.
-  const rollButton = button(rollLabel(way), roll, {
-    kind: refused ? "wide" : "primary wide",
-    icon: "dice",
-    "data-odds": dice && percent(dice.odds.success),
-    disabled: table.busy(id),
-  });
-  return [
-    h("div.stack.st-choosing", fields),
-    h(
+  const asked = ready ? undefined : weighing(table, prompt, command, done);
+  const isLegal = !asked || asked.isLegal;
+  /** @type {Dice | undefined} */
+  const dice = ready ?? asked?.shown;
+  return {
+    fields: [fields, removable(modifiers), asked?.notice?.()],
+    pool: h(
       "div.stack.st-weighing",
-      { updated: !ready && weigh },
-      pool,
+      { updated: asked?.updated },
+      !asked?.notice && h("div", { "aria-busy": !isLegal }, dice ? weighed(dice) : h("p.muted", "One moment…")),
       extras(table, prompt, modifiers),
-      h("div", { class: !refused && "st-roll" }, rollButton),
     ),
-  ];
+    roll: button(h("span", rollLabel(table, way)), () => table.send(command, { prompt: prompt.id, done }), {
+      key: "roll",
+      kind: "primary st-roll",
+      "data-odds": isLegal && dice && percent(dice.odds.success),
+      disabled: !isLegal || table.busy(prompt.id),
+    }),
+  };
 }
