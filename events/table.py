@@ -427,6 +427,8 @@ class RefusalChallenged(TableEvent, frozen=True):
     message: str = ""
     prompt: str = ""
     """The prompt that the refused command answered, if any."""
+    waivable: bool = True
+    """Whether a leave would have let the command through."""
 
 
 class RefusalChallengedInSecret(Secret, frozen=True):

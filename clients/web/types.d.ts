@@ -203,9 +203,21 @@ export interface Tool<D extends object = any, R extends RuleSet = SomeRuleSet> {
   form?(draft: D): Child;
   /** Whether sending it would change nothing. Its button is then disabled. */
   unchanged?(draft: D): boolean;
+  /** Lets the GM save what the form holds as a condition, and use it again. */
+  saves?: Saving<D>;
   command(draft: D): Command<R>;
   /** For a ruling that takes something away: what it did, as "Bren is removed.". The GM is then offered Undo. */
   undo?(draft: D): string | undefined;
+}
+
+/** A saved condition is a command that names no combatant, so it outlasts any change to its form. */
+export interface Saving<D extends object = any> {
+  /** The command's `type`. */
+  type: string;
+  /** The name to save it under, and the command's other fields. */
+  read(draft: D): { name: string; fields: Doc };
+  /** Makes the form show those fields, and nothing that it held before. */
+  fill(draft: D, fields: Doc): unknown;
 }
 
 /** Stands among the tools, and opens the correction of an act at the amendment with its label. */
@@ -238,6 +250,8 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   prompts?(table: Table<R>, prompts: Prompt<R>[]): Child;
   /** Stands in the story in place of the event's words. Undefined leaves the words. */
   event?(event: GameEvent<R>, text: string, entry: Entry<R>, scene: Scene<R>): Child;
+  /** The types of event that tell a roll, and of those that tell what came of it. A phone keeps its own in sight. */
+  results?: { rolls: string[]; outcomes: string[] };
   /** Milliseconds for which live play dwells on this entry before it shows the next. The scene is then that entry's. */
   dwell?(entry: Entry<R>): number;
   /**

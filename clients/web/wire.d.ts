@@ -7,6 +7,8 @@ export type Brought = { encounter: string; name: string; encounters: number; com
 export type CarriedSeat = { name?: string; taken?: boolean; orders?: string[]; bot?: boolean };
 export type Character = { seat: string; name: string; side: string; taken: boolean };
 export type CombatantSummary = { id: string; name: string; side: string; wounds: number; strain: number; falls: Share };
+export type Condition = { name: string; command: Record<string, any> };
+export type Conditions = { conditions: Condition[] };
 export type Contents = { encounters: Listing[]; characters: Person[]; kinds: string[]; partial: boolean; damaged: string[] };
 export type Created = { type: "created"; encounter: string; seats: Record<string, string>; invitation: string; id?: string };
 export type Deleted = { deleted: string; until: number };
@@ -188,6 +190,16 @@ export interface Messages {
   bring_campaign: { type: "bring_campaign"; data: string; size: number; at?: number; id?: string; key?: string };
   chronicle: { type: "chronicle"; id?: string };
   command: { type: "command"; command: any; prompt?: string | null; id?: string };
+  condition: {
+    type: "condition";
+    rules: string;
+    name: string;
+    kind: string;
+    command: Record<string, any> | null;
+    id?: string;
+    key?: string;
+  };
+  conditions: { type: "conditions"; rules: string; id?: string; key?: string };
   create: {
     type: "create";
     encounter: Record<string, any> | string;
@@ -358,6 +370,8 @@ export interface Results {
   bring_campaign: Brought | Received;
   chronicle: Contents;
   command: null;
+  condition: Conditions;
+  conditions: Conditions;
   create: Created;
   delete: Deleted;
   draft: Drafted;
@@ -578,7 +592,15 @@ export interface TableEvents {
   PlayPaused: { type: "PlayPaused"; why: "left" | "ruling" | "unattended" };
   PlayResumed: { type: "PlayResumed" };
   PlayedAgain: { type: "PlayedAgain"; commit: number; orders?: Record<string, string[]> };
-  RefusalChallenged: { type: "RefusalChallenged"; seat: string; code: string; command?: string; message?: string; prompt?: string };
+  RefusalChallenged: {
+    type: "RefusalChallenged";
+    seat: string;
+    code: string;
+    command?: string;
+    message?: string;
+    prompt?: string;
+    waivable?: boolean;
+  };
   RefusalChallengedInSecret: {
     type: "RefusalChallengedInSecret";
     seat: string;
@@ -670,4 +692,10 @@ export type Waiting = { kind: string; combatant: string; seat: string; deadline:
 export type WebhookState = { set: boolean; allowed: string[]; trouble: Trouble | null };
 export type WorkedOut = { game: any };
 export type Working = { says: string; result: number; steps: Operation[]; outcome?: string };
-export type You = { seat: string; secrets: Record<string, any>; leaves?: Leave[]; refusals?: Record<string, string> };
+export type You = {
+  seat: string;
+  secrets: Record<string, any>;
+  leaves?: Leave[];
+  refusals?: Record<string, string>;
+  allowable?: number[];
+};

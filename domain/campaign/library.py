@@ -1,4 +1,6 @@
-"""A GM's library: combatants to use again, and house rules by name. It is stored, so it only gains defaulted fields.
+"""A GM's library: combatants to use again, and house rules and conditions by name.
+
+It is stored, so it only gains defaulted fields.
 
 An item is a pattern. Whatever happens to a combatant who was made from it, in an editor or in play, leaves it as it is.
 """
@@ -11,6 +13,7 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from tiltyard.domain.campaign.conditions import Condition, with_condition
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.sheet_rules import Document
 from tiltyard.domain.engine.reading.namesakes import LONGEST_NAME, numbered, unnumbered
@@ -57,6 +60,7 @@ class Shelf(Struct, frozen=True, omit_defaults=True):
     """Those of the latest encounter that was started from this library."""
     arrivals: tuple[str, ...] = ()
     """The marks of what has moved in already, so that an item which is removed does not move in again."""
+    conditions: tuple[Condition, ...] = ()
 
 
 class Library(Struct, frozen=True, omit_defaults=True):
@@ -136,6 +140,9 @@ def merged(shelf: Shelf, other: Shelf) -> Shelf:
     shelf = with_items(shelf, [item for item in other.items if not item.pinned], "played")
     for name in sorted(other.house_rules.keys() - shelf.house_rules.keys()):
         shelf = with_house_rules(shelf, name, other.house_rules[name])
+    known = {each.key for each in shelf.conditions}
+    lacking = [each for each in other.conditions if each.key not in known]
+    shelf = replace(shelf, conditions=reduce(with_condition, lacking, shelf.conditions))
     return reduce(with_arrival, other.arrivals, shelf)
 
 

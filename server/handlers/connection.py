@@ -84,6 +84,8 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.KeepInLibrary: library.keep,
     messages.RemoveFromLibrary: library.remove,
     messages.NameHouseRules: library.name_house_rules,
+    messages.ReadConditions: library.read_conditions,
+    messages.SaveCondition: library.save_condition,
     messages.Import: preparing.import_,
     messages.Read: preparing.read,
     messages.WorkOut: preparing.work_out,

@@ -4,7 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from tiltyard.domain.campaign import library as shelves
+from tiltyard.domain.campaign.conditions import checked_condition, with_condition, without_condition
 from tiltyard.domain.campaign.library import Item, Shelf
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.files.encounter import rules_called
@@ -100,3 +103,22 @@ async def name_house_rules(session: Session, message: messages.NameHouseRules) -
         session.node.store, library, rules, lambda shelf: shelves.with_house_rules(shelf, message.name, options)
     )
     return results.LibraryVersion(stored.version.seq)
+
+
+async def read_conditions(session: Session, message: messages.ReadConditions) -> results.Conditions:
+    library, rules = await _library_of(session), rules_called(message.rules).name
+    return results.Conditions((await libraries.read_shelf(session.node.store, library, rules)).value.conditions)
+
+
+async def save_condition(session: Session, message: messages.SaveCondition) -> results.Conditions:
+    library, rules = await _library_of(session), rules_called(message.rules).name
+    name, kind, command = message.name, message.kind, message.command
+
+    def change(shelf: Shelf) -> Shelf:
+        if command is None:
+            return replace(shelf, conditions=without_condition(shelf.conditions, (name, kind)))
+        new = checked_condition(rules, name, kind, command)
+        return replace(shelf, conditions=with_condition(shelf.conditions, new))
+
+    stored = await libraries.change_shelf(session.node.store, library, rules, change)
+    return results.Conditions(stored.value.conditions)

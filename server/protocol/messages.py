@@ -285,6 +285,19 @@ class NameHouseRules(GmMessage, frozen=True, tag="house_rules"):
     """None removes the set of that name."""
 
 
+class ReadConditions(GmMessage, frozen=True, tag="conditions"):
+    rules: Label
+
+
+class SaveCondition(GmMessage, frozen=True, tag="condition"):
+    rules: Label
+    name: Name
+    kind: Label
+    """The command's `type`."""
+    command: dict[str, Any] | None
+    """None forgets the condition of that name and kind."""
+
+
 # Campaigns
 
 

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Raw, Struct
 
+from tiltyard.domain.campaign.conditions import Condition
 from tiltyard.domain.campaign.library import Item
 from tiltyard.domain.chronicle.found import Arrival, Hit, Person, Ruling
 from tiltyard.domain.engine.core.commands import Command
@@ -193,6 +194,10 @@ class LibraryPage(Struct, frozen=True):
 
 class LibraryVersion(Struct, frozen=True):
     version: int
+
+
+class Conditions(Struct, frozen=True):
+    conditions: tuple[Condition, ...]
 
 
 class Spelled(Struct, frozen=True):

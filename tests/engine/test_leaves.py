@@ -203,3 +203,14 @@ def test_what_the_gm_sends_for_a_player_is_waivable_with_that_player_s_leave():
     scene.gm("allow", seat="vex", code="maneuver_limit", prompt=prompt.id)
     scene.send("gm", acting)
     assert "cover" in scene.table.game.who("vex").effects
+
+
+def test_the_gm_is_offered_a_challenge_to_allow_only_while_the_leave_would_work():
+    scene = Scene()
+    two_maneuvers(scene, "vex")
+    one_too_many = ask_the_gm(scene, "vex", third("vex"))
+    ask_the_gm(scene, "vex", third("vex") | {"maneuver": "aim"})
+    assert (scene.view("gm").you.allowable, scene.view("vex").you.allowable) == ((one_too_many,), ())
+    scene.end_turn()
+    assert scene.view("gm").you.allowable == ()
+    assert checks(opened(scene)) == ("ok", "ok", "ok")

@@ -56,6 +56,8 @@ MESSAGES = {
     "library": ({"rules": "fight"}, {"gm", "host"}),
     "library_keep": ({"rules": "fight", "items": []}, {"gm", "host"}),
     "library_remove": ({"rules": "fight"}, {"gm", "host"}),
+    "conditions": ({"rules": "fight"}, {"gm", "host"}),
+    "condition": ({"rules": "fight", "name": "Mud", "kind": "add_modifier", "command": None}, {"gm", "host"}),
     "house_rules": ({"rules": "fight", "name": "Ours", "options": None}, {"gm", "host"}),
     "import": ({"files": [ROSTER]}, {"gm", "host"}),
     "read": ({"file": ROSTER}, {"gm", "host"}),

@@ -11,14 +11,14 @@ import { openMenu } from "./menu/menu.js";
 import { choiceButtons, promptCard } from "./prompts/card.js";
 import { rollCard } from "./prompts/real-dice.js";
 import { frozenIf, waitingNotice } from "./prompts/waiting.js";
-import { challengeCards } from "./rulings/disputes.js";
+import { challengeCards, correctionNews } from "./rulings/disputes.js";
 import { openRulings } from "./rulings/rulings.js";
 import { board, stageOf } from "./scene.js";
 import { notices } from "./status/notices.js";
 import { waitingCard } from "./status/people.js";
 import { myMove, titleMark, turnStrip } from "./status/turn.js";
 import { storyColumn } from "./story/column.js";
-import { summaryOf } from "./story/entries.js";
+import { latestLines } from "./story/latest.js";
 
 /** @param {Session} table @returns {Child} */
 export function tablePage(table) {
@@ -73,7 +73,13 @@ function playColumn(table) {
   return h(
     "section.play.stack",
     { tabindex: 0, "aria-label": "Table", updated },
-    notices(table),
+    // However much there is to tell, it leaves room for the prompt.
+    h(
+      "div.news.stack",
+      asked.length ? { class: "brief", tabindex: 0, role: "group", "aria-label": "News" } : {},
+      notices(table),
+      correctionNews(table),
+    ),
     challengeCards(table),
     table.live && h("div.prompts.stack", { tabindex: -1 }, frozenIf(table.outbox.answers.length > 0, prompts(table))),
     eveningCards(table),
@@ -97,24 +103,17 @@ function plainPrompt(table, prompt) {
   return promptCard(table, prompt, choiceButtons(table, prompt));
 }
 
-/** On a phone the story has a tab of its own, and its last line stays in sight. @param {Session} table */
+/** On a phone the story has a tab of its own. @param {Session} table */
 function tabs(table) {
   const told = table.entries.filter((entry) => entry.story.length);
   const unread = table.tab === "story" ? 0 : told.filter(({ seq }) => seq > table.lastRead).length;
-  // After the end, each roll is followed by the reveal of its seed, which would hide its result.
-  const last = told.findLast(({ aside, events }) => !(aside && events.some(({ type }) => type === "SeedRevealed")));
   /** @param {Session["tab"]} tab @param {...Child} label */
   const tabButton = (tab, ...label) =>
     button(label, () => (table.tab = tab), { kind: "quiet", "aria-current": table.tab === tab ? "page" : null });
   return h(
     "nav.phone-only",
     { "aria-label": "Table or story" },
-    last &&
-      h(
-        "button.latest",
-        { onclick: () => (table.tab = "story") },
-        h("span", { "aria-live": "polite" }, summaryOf(last)),
-      ),
+    latestLines(table),
     h(
       "div.tabs",
       tabButton("play", icon("shield"), "Table", table.tab !== "play" && myMove(table) && h("span.badge", "!")),

@@ -125,12 +125,14 @@ export const IMPROVISE = typed({
   }),
 });
 
+const NO_MODIFIER = { name: "", dice: 0, ob: 0, lasting: false, ability: /** @type {string | null} */ (null) };
+
 export const MODIFY = typed({
   label: "Add a modifier",
   icon: "star",
   hint: "Dice or obstacle, once or until you lift it.",
   reason: "Circumstances.",
-  initial: () => ({ name: "", dice: 0, ob: 0, lasting: false, ability: /** @type {string | null} */ (null) }),
+  initial: () => ({ ...NO_MODIFIER }),
   form: (draft, table, who) => [
     textField("Name", bind(draft, "name"), { required: true, maxlength: 80, placeholder: "Higher ground" }),
     line(
@@ -147,6 +149,11 @@ export const MODIFY = typed({
     ]),
   ],
   unchanged: ({ dice, ob }) => !dice && !ob,
+  saves: {
+    type: "add_modifier",
+    read: (fields) => ({ name: fields.name, fields }),
+    fill: (draft, fields) => Object.assign(draft, NO_MODIFIER, fields),
+  },
   command: (draft) => ({ type: "add_modifier", ...draft }),
 });
 
@@ -219,6 +226,7 @@ export function asTools(table, rulings, combatant) {
   return rulings.flatMap((ruling) => {
     const fit = candidates.filter((who) => ruling.fits?.(fighters[who], table, who) ?? true);
     const start = (/** @type {string} */ who) => ({ who, own: ruling.initial(table, who) });
+    const { saves } = ruling;
     /** @type {Tool<ReturnType<typeof start>>} */
     const tool = {
       ...ruling,
@@ -234,6 +242,11 @@ export function asTools(table, rulings, combatant) {
       ],
       unchanged: ({ who, own }) => !(who in table.view.game.fighters) || Boolean(ruling.unchanged?.(own, table, who)),
       undo: ({ who, own }) => ruling.undo?.(own, table, who),
+      saves: saves && {
+        ...saves,
+        read: ({ own }) => saves.read(own),
+        fill: ({ own }, fields) => saves.fill(own, fields),
+      },
       command: ({ who, own }) => ({ ...ruling.command(own, table, who), combatant: who }),
     };
     return fit.length ? tool : [];

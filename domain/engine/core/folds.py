@@ -324,7 +324,7 @@ def _challenged(table: T, event: ev.Challenged, seq: int) -> T:
 
 @folds(ev.RefusalChallenged)
 def _refusal_challenged(table: T, event: ev.RefusalChallenged, seq: int) -> T:
-    refused = Refused(event.code, event.prompt, event.message, event.command)
+    refused = Refused(event.code, event.prompt, event.message, event.command, event.waivable)
     table = with_house(table, refused={**table.house.refused, seq: refused})
     return with_house(table, disputes={**table.house.disputes, seq: Dispute(event.seat, code=event.code)})
 

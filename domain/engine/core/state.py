@@ -116,6 +116,7 @@ class Refused(Struct, frozen=True, gc=False):
     prompt: str
     message: str = ""
     command: str = ""
+    waivable: bool = True
 
 
 class Dispute(Struct, frozen=True, gc=False):

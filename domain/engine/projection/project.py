@@ -11,7 +11,7 @@ from tiltyard.domain.engine.projection.secrecy import ALL_SEEING, may_open
 from tiltyard.domain.engine.projection.shown import Earlier, Ending, Status, View, Waiting, You
 from tiltyard.domain.engine.prompts.asking import is_party_table, open_asks, prompt_of
 from tiltyard.domain.engine.rulings.earlier import unsettled
-from tiltyard.domain.engine.table.leaves import standing
+from tiltyard.domain.engine.table.leaves import allowable, standing
 from tiltyard.events.base import GM
 
 T = Table[Any]
@@ -107,7 +107,8 @@ def own_view(rules: Rules, table: T, viewer: str) -> You:
     secrets = {combatant: own for combatant in readable if (own := _secrets_of(rules, table, combatant)) is not None}
     refusals = _secret_refusals(table, viewer) if house.refused else {}
     leaves = _own_leaves(rules, table, viewer) if house.leaves else ()
-    return You(viewer, secrets, leaves, refusals)
+    may_allow = allowable(rules, table) if house.refused and viewer == GM else ()
+    return You(viewer, secrets, leaves, refusals, may_allow)
 
 
 def _secret_refusals(table: T, viewer: str) -> dict[int, str]:

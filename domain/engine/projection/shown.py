@@ -46,6 +46,8 @@ class You(Struct, frozen=True, omit_defaults=True):
     """The GM's leaves that this seat can use now, the secret and the hidden too."""
     refusals: dict[int, str] = {}
     """By the challenge's commit, each secret code that `disputes` leaves out and that this seat may read."""
+    allowable: tuple[int, ...] = ()
+    """For the GM, the open challenges of a refusal whose command the verdict "allowed" would let through."""
 
 
 class View(Struct, Generic[V], frozen=True):

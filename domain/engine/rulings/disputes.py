@@ -67,7 +67,8 @@ def challenge_refusal(play: P, refused: cmd.Command, prompt: str, found: Refusal
     elif type(refused) in play.rules.may_hold_secret or refused.holds_secret or play.seat == GM:
         play.emit(ev.RefusalChallengedInSecret(play.seat, prompt, refusal.code))
     else:
-        play.emit(ev.RefusalChallenged(play.seat, refusal.code, encode(refused).decode(), refusal.message, prompt))
+        command = encode(refused).decode()
+        play.emit(ev.RefusalChallenged(play.seat, refusal.code, command, refusal.message, prompt, refusal.waivable))
 
 
 def require_refused(play: P, refusal: Refusal | None) -> Refusal:

@@ -39,7 +39,7 @@ def allow(play: P, command: cmd.Allow) -> None:
     if _is_for_upkeep(play.rules, command.code):
         play.emit(ev.Allowed(command.seat, command.code, ()))
         return
-    asks = _asked(play, command.seat, command.prompt)
+    asks = _asked(play.rules, play.table, command.seat, command.prompt)
     if not asks and (command.prompt or command.seat != GM):
         raise Refusal(
             "stale_prompt",
@@ -52,12 +52,29 @@ def allow(play: P, command: cmd.Allow) -> None:
 
 
 def allow_challenged(play: P, seat: str, refused: Refused) -> None:
-    """If the seat has played on since its challenge, there is no act left to allow."""
-    asks = [ask for ask in _asked(play, seat, refused.prompt) if not ask.hidden]
     if _is_for_upkeep(play.rules, refused.code):
         play.emit(ev.Allowed(seat, refused.code, (), _request_in(refused)))
-    elif asks or (seat == GM and not refused.prompt):
-        _give(play, seat, refused.code, asks)
+    elif _is_still_to_play(play.rules, play.table, seat, refused):
+        _give(play, seat, refused.code, _asked_in_sight(play.rules, play.table, seat, refused.prompt))
+
+
+def allowable(rules: Rules, table: Table[Any]) -> tuple[int, ...]:
+    """The open challenges of a refusal whose command the verdict "allowed" would let through."""
+    return tuple(
+        seq
+        for seq, refused in table.house.refused.items()
+        if refused.waivable and not (dispute := table.house.disputes[seq]).verdict
+        if _is_for_upkeep(rules, refused.code) or _is_still_to_play(rules, table, dispute.seat, refused)
+    )
+
+
+def _is_still_to_play(rules: Rules, table: Table[Any], seat: str, refused: Refused) -> bool:
+    """If the seat has played on since its challenge, there is no act left to allow."""
+    return bool(_asked_in_sight(rules, table, seat, refused.prompt)) or (seat == GM and not refused.prompt)
+
+
+def _asked_in_sight(rules: Rules, table: Table[Any], seat: str, prompt: str) -> list[Ask]:
+    return [ask for ask in _asked(rules, table, seat, prompt) if not ask.hidden]
 
 
 def _request_in(refused: Refused) -> ev.Request | None:
@@ -71,9 +88,9 @@ def _is_for_upkeep(rules: Rules, code: str) -> bool:
     return any(issubclass(kind, cmd.Upkeep) and kind.leave == code for kind in rules.commands)
 
 
-def _asked(play: P, seat: str, prompt: str) -> list[Ask]:
+def _asked(rules: Rules, table: Table[Any], seat: str, prompt: str) -> list[Ask]:
     """What the rule set is asking of the seat: that one prompt, or with none all of them."""
-    asks = [ask for ask in open_asks(play.rules, play.table) if ask.seat == seat and ask.kind in play.rules.kinds]
+    asks = [ask for ask in open_asks(rules, table) if ask.seat == seat and ask.kind in rules.kinds]
     return [ask for ask in asks if prompt in ("", ask.id)]
 
 

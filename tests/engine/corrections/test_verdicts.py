@@ -175,6 +175,19 @@ def two_foes():
     return Scene(crew("vex"), gang("boss"), gang("thug"))
 
 
+def test_a_correction_is_not_told_as_made_until_its_last_real_die_is_typed():
+    scene = two_foes()
+    scene.attack(roll="S F")
+    line, scene.loaded = commit_with(scene, CheckRolled), False
+    scene.gm("play_again", commit=line, correction={"type": "roll_die", "combatant": "vex", "die": "boost"})
+    assert ([prompt.kind for prompt in scene.prompts("vex")], scene.events(ReplayEnded)) == (["roll"], [])
+    scene.send("vex", {"type": "roll", "faces": [3]})
+    # The boost's success makes it a hit, for 6 + 1 less 2 soak.
+    assert scene.story()[-1].startswith("The correction is made")
+    assert "wounds +5" in scene.story()[-1]
+    assert_verifies(scene)
+
+
 def test_a_missing_die_turns_a_miss_into_a_hit():
     scene = two_foes()
     scene.attack(roll="S F")

@@ -140,11 +140,15 @@ async def test_a_library_that_has_changed_in_both_places_is_merged_once(venue, o
     await bring(other, await save(venue, second))
     await keep_in_library(other, gm, "Troll")
     await keep_in_library(venue, gm, "Witch")
+    for place, name in ((venue, "Mud"), (other, "Fog")):
+        await asks(place, gm, type="condition", rules="fight", name=name, kind="add_modifier", command={"name": name})
     await chat(venue, gm)
     assert [(await bring(other, await save(venue, second)))["commits"] for _ in range(2)] == [1, 0]
     assert sorted(await names_in_library(other, gm)) == ["Ferryman", "Troll", "Witch"]
     assert (await copy(address, tmp_path / "log.db", "--only", second)).returncode == 0
     assert sorted(await names_in_library(venue, gm)) == ["Ferryman", "Troll", "Witch"]
+    saved = await asks(venue, gm, type="conditions", rules="fight")
+    assert [each["name"] for each in saved["conditions"]] == ["Fog", "Mud"]
 
 
 @on_one_server

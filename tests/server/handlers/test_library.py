@@ -214,3 +214,28 @@ async def test_a_damaged_library_leaves_the_table_open_and_can_be_emptied(venue)
     assert (await gm.wire.command({"type": "say", "text": "Still here."}))["type"] == "accepted"
     await gm.ask("library_remove", everyone=True)
     assert list(await gm.items()) == ["Street toughs"]
+
+
+@on_one_server
+async def test_saved_conditions_are_checked_named_by_kind_and_the_campaign_s_alone(address):
+    poisoned = {"modifier": {"name": "Poisoned", "setback": 2}, "turns": 3}
+    async with serving(address) as venue:
+        token = await start(venue, example("alley"))
+        gm, other = await gm_of(venue, token), await gm_of(venue, await start(venue, example("alley")))
+
+        async def save(name, kind, command):
+            return await gm.wire.ask(
+                {"type": "condition", "rules": "structured", "name": name, "kind": kind, "command": command}
+            )
+
+        await save("Poisoned", "add_modifier", poisoned | {"turns": 1})
+        await save("Poisoned", "add_modifier", poisoned | {"combatant": "vex", "text": "A secret."})
+        await save("Poisoned", "set_environment", {"modifier": poisoned["modifier"]})
+        assert (await save("Slow", "add_modifier", poisoned | {"turns": "many"}))["path"] == ["turns"]
+        assert (await save("Shot", "attack", {"target": "vex"}))["code"] == "bad_command"
+        assert len((await gm.ask("conditions"))["result"]["conditions"]) == 2
+        await save("Poisoned", "set_environment", None)
+        assert (await other.ask("conditions"))["result"]["conditions"] == []
+    async with serving(address) as venue:
+        kept = (await (await gm_of(venue, token)).ask("conditions"))["result"]["conditions"]
+        assert kept == [{"name": "Poisoned", "command": poisoned | {"type": "add_modifier"}}]

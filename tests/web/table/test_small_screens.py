@@ -1,8 +1,11 @@
 """What a thumb does by accident, and what a short screen must keep in sight."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.web.kit import PHONE, example
+from tests.web.wheel.fight import script
 
 SHORT_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
 
@@ -39,3 +42,39 @@ def test_real_dice_are_sent_without_scrolling_for_the_button(club):
     vex.look("real-dice-tapped-short-phone")
     vex.tap(use)
     vex.reads("Vex throws real dice.")
+
+
+def test_what_an_attack_came_to_stays_in_sight_whole_through_the_end_of_the_turn(club):
+    seats = club.create(example("alley", typed_dice=True), seed=1)
+    club.play([seats["vex"], seats["gm"]], lambda view: any(w["seat"] == "vex" for w in view["waiting"].values()))
+    club.command(seats["vex"], {"type": "set_orders", "orders": []})
+    [prompt] = club.state(seats["vex"])["prompts"]
+    club.command(seats["vex"], prompt["choices"][0]["command"], prompt["id"])
+    [prompt] = club.state(seats["vex"])["prompts"]
+    dice, faces = prompt["detail"]["dice"], prompt["detail"]["faces"]
+    thrown = [faces[die].index(shown) + 1 for die, shown in zip(dice, ["SS", *["blank"] * 4], strict=True)]
+    club.command(seats["vex"], {"type": "roll", "faces": thrown}, prompt["id"])
+    [prompt] = club.state(seats["vex"])["prompts"]
+    club.command(seats["vex"], prompt["default"], prompt["id"])
+    club.command(seats["gm"], {"type": "say", "text": "Ouch."})
+    vex = club.open(seats["vex"], SHORT_PHONE)
+    result = vex.page.locator(".latest strong")
+    expect(result).to_have_text(re.compile(r"^Vex attacks Street toughs .* hits .* take 6 wounds .* leaving 2\.$"))
+    expect(result).to_be_in_viewport(ratio=1)
+    vex.sees("Ouch.", vex.page.locator(".latest"))
+    vex.look("own-result-short-phone")
+
+
+def test_news_leaves_a_script_s_card_in_sight_beside_the_last_blow(club):
+    seats = club.create(example("duel"), seed=3)
+    aldo = club.open(seats["aldo"], SHORT_PHONE)
+    aldo.sees("Script 4 actions")
+    aldo.page.goto("about:blank")
+    script(club, seats["aldo"], "avoid avoid / avoid / strike")
+    script(club, seats["bren"], "wait wait / wait / wait")
+    club.play([seats["aldo"], seats["bren"]], lambda view: view["round"] == 2)
+    aldo.page.goto(f"{club.url}#{seats['aldo']}")
+    aldo.sees("Since you left")
+    aldo.sees("Aldo's Strike against Bren", aldo.page.locator(".latest"))
+    expect(aldo.prompt("script").locator("h2")).to_be_in_viewport(ratio=1)
+    aldo.look("news-short-phone")

@@ -117,4 +117,4 @@ def test_a_form_s_refusal_has_the_label_of_its_field_and_goes_when_that_is_mende
     gm.finish("Change the sheet")
     aldo.tap("Menu", "My sheet")
     aldo.fill("Will", "BAN")
-    expect(aldo.top.locator(".notice.bad")).to_have_text(re.compile("^Will: 'BAN' is not written like 'B4'"))
+    expect(aldo.top.locator(".notice.bad")).to_have_text(re.compile("^Will: 'BAN' is not written .* like 'B4'"))

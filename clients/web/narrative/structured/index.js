@@ -46,6 +46,17 @@ function wrongTarget(table) {
 export default {
   sides: ({ game }) => Object.fromEntries(Object.entries(game.combatants).map(([id, { sheet }]) => [id, sheet.side])),
   board,
+  results: {
+    rolls: ["CheckRolled"],
+    outcomes: [
+      "DamageApplied",
+      "VehicleDamaged",
+      "MinionsCounted",
+      "CriticalSuffered",
+      "Incapacitated",
+      "ResolveShifted",
+    ],
+  },
   tools,
   upkeep: () => import("../upkeep.js"),
   roller: () => import("../roller.js"),

@@ -1,6 +1,6 @@
 // The GM's tools. One with a `reason` is a ruling.
 /** @import { CheckRolled, Doc, Scene, Table, Tool } from "./types.js" */
-/** @import { Shortcut } from "../../types.js" */
+/** @import { Saving, Shortcut } from "../../types.js" */
 import {
   bind,
   h,
@@ -18,6 +18,16 @@ import { blankVehicle, kindsOf, modifierFields, vehicleList } from "../forms.js"
 import { named, sideOf, standing, talentsOf } from "./people.js";
 
 const reason = "The GM's ruling.";
+
+/** For a form whose draft is the fields of its command, with a `modifier`. @param {string} type @returns {Saving} */
+const savedAs = (type) => ({
+  type,
+  read: (fields) => ({ name: fields.modifier.name, fields }),
+  fill(draft, fields) {
+    for (const field of Object.keys(draft)) delete draft[field];
+    Object.assign(draft, fields);
+  },
+});
 
 /** Those who are in no vehicle, by id. @param {Table} table */
 function onFoot(table) {
@@ -45,6 +55,7 @@ function adjust(label, combatant, values, now) {
         ),
         numberField("New value", bind(draft, "to"), { required: true }),
       ),
+    unchanged: ({ value, to }) => to === now(value),
     command: (draft) => ({ type: "adjust", combatant, ...draft }),
   };
 }
@@ -152,9 +163,10 @@ function sceneTools(table) {
       icon: "warning",
       hint: "Darkness, smoke or ice, for everyone.",
       verb: "Add it to the scene",
-      initial: () => ({ name: "Darkness", setback: 1 }),
-      form: (draft) => modifierFields(reference, draft),
-      command: (modifier) => ({ type: "set_environment", modifier }),
+      initial: () => ({ modifier: { name: "Darkness", setback: 1 } }),
+      form: (draft) => modifierFields(reference, draft.modifier),
+      saves: savedAs("set_environment"),
+      command: ({ modifier }) => ({ type: "set_environment", modifier }),
     },
     picking(
       { label: "Clear the air", icon: "close", hint: "Take a modifier off the scene." },
@@ -206,8 +218,9 @@ export function addModifier(table, combatant) {
         inputsFor(draft, AddModifier).select("Condition", "condition", { "": "None" }),
         inputsFor(draft, AddModifier).stepper("Turns (0 for no limit)", "turns"),
       ),
-      toggle("The next check uses it up", bind(draft, "once")),
+      toggle("The next check uses it up", bind(draft, "once", AddModifier.once.default)),
     ],
+    saves: savedAs("add_modifier"),
     command: (draft) => ({ type: "add_modifier", combatant, ...draft }),
   };
 }

@@ -78,7 +78,9 @@ function otherVerdicts(table, challenge, line) {
   if (!line) {
     return [
       verdictButton("Uphold the refusal", "upheld", "It stands as played."),
-      verdictButton("Allow it once", "allowed", "Allowed, this once."),
+      table.view.you.allowable?.includes(challenge)
+        ? verdictButton("Allow it once", "allowed", "Allowed, this once.")
+        : h("p.hint", "That move can no longer be made, even with your leave."),
     ];
   }
   return [

@@ -7,6 +7,7 @@ import { isPlay } from "../story/entries.js";
 
 /** @type {Awaited<typeof import("./challenge.js")> | undefined} */
 let cards;
+const loadedCards = () => (cards ??= new Awaited(import("./challenge.js")));
 
 /** @param {Entry} entry @param {string} kind */
 const has = ({ events }, kind) => events.some(({ type }) => type === kind);
@@ -30,21 +31,28 @@ function justCorrected(table) {
 
 /** @param {Session} table */
 export function challengeCards(table) {
-  const { disputes, replaying, earlier } = table.view;
+  const { disputes, earlier } = table.view;
   const open = Object.entries(disputes).filter(
     ([, { seat, verdict }]) => !verdict && (table.gm || seat === table.seat),
   );
   const left = Object.entries(table.view.next ? {} : earlier).filter(
     ([, { waits_for }]) => table.gm || waits_for.includes(table.seat),
   );
+  return (
+    open.length + left.length > 0 &&
+    loadedCards().show(({ challengeCard, earlierCard }) => [
+      open.map(([seq, dispute]) => challengeCard(table, Number(seq), dispute)),
+      left.map(([encounter, news]) => earlierCard(table, encounter, news)),
+    ])
+  );
+}
+
+/** @param {Session} table */
+export function correctionNews(table) {
   const corrected = justCorrected(table);
   return [
-    replaying && notice("accent", "A correction is being played. Later play is repeated once this act is settled."),
-    (open.length + left.length > 0 || corrected) &&
-      (cards ??= new Awaited(import("./challenge.js"))).show(({ challengeCard, correctedCard, earlierCard }) => [
-        corrected && correctedCard(table, corrected),
-        open.map(([seq, dispute]) => challengeCard(table, Number(seq), dispute)),
-        left.map(([encounter, news]) => earlierCard(table, encounter, news)),
-      ]),
+    table.view.replaying &&
+      notice("accent", "A correction is being played. Later play is repeated once this act is settled."),
+    corrected && loadedCards().show(({ correctedCard }) => correctedCard(table, corrected)),
   ];
 }

@@ -6,7 +6,7 @@ import { bind, segmented, selectField, textField } from "../../kit/fields.js";
 import { button, menuItem, words } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { openRewindList } from "./rewind.js";
-import { toolItem } from "./tool.js";
+import { savedConditions, toolItem } from "./tool.js";
 
 /** @param {Session} table */
 export function openRulings(table) {
@@ -37,15 +37,19 @@ export function combatantButtons(table, choose) {
 
 /** @param {Session} table @param {string} combatant */
 export function openCombatant(table, combatant) {
+  const saved = savedConditions(table);
   openSheet(table.name(combatant), () => {
     const seat = table.view.control[combatant];
     const tools = [...table.rules.tools(table, combatant)];
     if (seat && seat !== "gm") tools.push(peekTool(table, combatant));
     if (seat) tools.push(handOverTool(table, combatant));
-    return h(
-      "div.menu",
-      tools.map((tool) => toolItem(table, tool)),
-    );
+    return [
+      saved.value?.shortcuts(tools.filter((tool) => "command" in tool)),
+      h(
+        "div.menu",
+        tools.map((tool) => toolItem(table, tool)),
+      ),
+    ];
   });
 }
 

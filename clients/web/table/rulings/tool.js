@@ -33,12 +33,18 @@ export function precedentFor(table, challenge, typed) {
   return () => loaded.value?.();
 }
 
+/** Only the GM's page fetches these. @param {Table} table */
+export const savedConditions = (table) =>
+  new Awaited(import("./saved.js").then(({ SavedConditions }) => new SavedConditions(table)));
+
 /** @param {Table} table @param {Tool} tool @param {{ wide?: boolean }} [options] */
 function openForm(table, tool, options) {
   const opening = ++opened;
   const draft = tool.initial?.() ?? {};
   const typed = { reason: "" };
   const precedent = tool.challenge ? precedentFor(table, tool.challenge, typed) : null;
+  const { saves } = tool;
+  const saved = saves && savedConditions(table);
 
   /** A refusal is of the form as it was sent, and goes once that is changed. */
   const place = () => `tool-${opening}-${JSON.stringify(draft)}`;
@@ -64,7 +70,14 @@ function openForm(table, tool, options) {
     return form(
       submit,
       tool.hint && h("p.muted", tool.hint),
-      frozenIf(busy, tool.form?.(draft), !options?.wide && reason(), precedent?.()),
+      frozenIf(
+        busy,
+        saves && saved?.value?.picker(saves, draft),
+        tool.form?.(draft),
+        saves && saved?.value?.buttons(saves, draft),
+        !options?.wide && reason(),
+        precedent?.(),
+      ),
       // Below a whole board, the reason would be missed.
       h(
         "div.foot.stack",

@@ -74,15 +74,12 @@ function recap(table) {
   const { from, to } = table.missed;
   const missed = table.entries.filter(({ seq, story }) => seq > from && seq <= to && story.length);
   const dismiss = () => (table.missed = { from: to, to });
+  const replay = button("Replay it", () => table.replay(Math.max(from, 1)), { kind: "small" });
   return (
     missed.length >= (table.view.slow ? 1 : WORTH_A_RECAP) &&
     card(
-      { title: "Since you left", aside: iconButton("close", "Dismiss", dismiss), class: "recap" },
+      { title: "Since you left", aside: h("div.row", replay, iconButton("close", "Dismiss", dismiss)), class: "recap" },
       excerpt(table, missed, "Since you left"),
-      h(
-        "div.wrap",
-        button("Replay it", () => table.replay(Math.max(from, 1)), { kind: "small", icon: "play" }),
-      ),
     )
   );
 }

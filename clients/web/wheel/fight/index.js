@@ -22,6 +22,10 @@ export default {
   plotted: ["Dice lost", "hesitation"],
   board,
   event: storyLine,
+  results: {
+    rolls: ["ActionResolved", "CheckResolved", "FreeTestRolled"],
+    outcomes: ["ArmorTested", "DamageApplied", "LockChanged", "FighterOut"],
+  },
   face: (_die, value) => die(value),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
   tools: (table, combatant) => gmTools()?.tools(table, combatant) ?? [],
