@@ -99,6 +99,16 @@ class Enrolled(TableEvent, frozen=True):
     plural: bool = False
 
 
+class Renamed(TableEvent, frozen=True):
+    """Unlike an `Enrolled`, it is play, which a rewind undoes."""
+
+    combatant: str
+    name: str
+    was: str
+    plural: bool = False
+    was_plural: bool = False
+
+
 class Entered(Event, frozen=True):
     """For a rule set with no `create` of its own, which folds it."""
 

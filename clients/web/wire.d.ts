@@ -610,6 +610,7 @@ export interface TableEvents {
     to?: string[];
     salt?: string;
   };
+  Renamed: { type: "Renamed"; combatant: string; name: string; was: string; plural?: boolean; was_plural?: boolean };
   ReplayBegan: { type: "ReplayBegan"; commits: number[]; corrects?: boolean; instead?: string; stand_ins?: Record<string, number> };
   ReplayEnded: {
     type: "ReplayEnded";

@@ -83,11 +83,13 @@ def roll_attack(
     return roll, [*rolled.reasons, *damage_of(attack.who, attack.arm, roll.successes, roll.bonus)]
 
 
-def work_out_hit(step: Step[S], who: Combatant, arm: Arm, struck: str, damage: Sequence[Reason], splash: int) -> Hit:
+def work_out_hit(
+    step: Step[S], who: Combatant, arm: Arm, struck: str, damage: Sequence[Reason], splash: int, more_soak: int = 0
+) -> Hit:
     """The stages hit and damage."""
     scene = step.play.game
     target = scene.rides.get(struck) or scene.who(struck)
-    soak = target.vehicle.armor if isinstance(target, Ride) else soak_of(target, effects_on(scene, target))
+    soak = target.vehicle.armor if isinstance(target, Ride) else soak_of(target, effects_on(scene, target), more_soak)
     hit = Hit(scene, who, arm, target, list(damage), soak, splash)
     TRIGGERS.run("hit", hit, step)
     TRIGGERS.run("damage", hit, step)

@@ -7,8 +7,8 @@ from tiltyard.domain.narrative.scene import Ride, Scene
 from tiltyard.events.narrative.standing import Combatant, Effect
 
 
-def soak_of(who: Combatant, effects: Sequence[Effect]) -> int:
-    return max(who.profile.soak + sum([effect.modifier.soak for effect in effects]), 0)
+def soak_of(who: Combatant, effects: Sequence[Effect], more: int = 0) -> int:
+    return max(who.profile.soak + more + sum([effect.modifier.soak for effect in effects]), 0)
 
 
 def shelter_of(who: Combatant, effects: Sequence[Effect], melee: bool) -> Reason | None:

@@ -13,10 +13,22 @@ from tiltyard.domain.narrative.gear import qualities_of
 from tiltyard.domain.narrative.scene import S, Scene, ride_of
 from tiltyard.events.narrative.effects import EffectEnded, EffectStarted
 from tiltyard.events.narrative.sheets import Modifier
-from tiltyard.events.narrative.standing import Combatant, Condition, Effect, Until
+from tiltyard.events.narrative.standing import Combatant, Condition, Effect, Until, UsedBy
 
 Why = Literal["used", "lapsed", "lost", "removed", "healed"]
-
+POOL_FIELDS = (
+    "boost",
+    "setback",
+    "difficulty",
+    "upgrade",
+    "upgrade_difficulty",
+    "downgrade",
+    "downgrade_difficulty",
+    "remove_setback",
+    "success",
+    "advantage",
+)
+"""The fields of a modifier that change its bearer's own pools."""
 
 _PRONE = Effect("prone", Modifier(name="Target prone", ranged_defense=1))
 
@@ -83,16 +95,44 @@ def on_next_check(who: Combatant, rule: str, modifier: Modifier) -> Effect:
     return replace(through_next_turn(who, rule, modifier), once=True)
 
 
-def afflict(play: Play[S], combatant: str, condition: Condition, turns: int, rule: str, amount: int = 0) -> None:
+def afflict(
+    play: Play[S], combatant: str, condition: Condition, turns: int, rule: str, amount: int = 0, injury: str = ""
+) -> None:
     """For so many of the bearer's turns. A repeat adds to the duration."""
     who = play.game.who(combatant)
-    before = who.effects.get(condition)
-    ends = (before.ends if before else who.turns) + turns
-    amount = max(amount, before.amount) if before else amount
-    name = Modifier(name=condition.capitalize())
-    start_effect(play, combatant, Effect(rule, name, condition, "turn_end", ends, amount=amount), condition)
+    fresh = Effect(rule, Modifier(name=condition.capitalize()), condition, "turn_end", who.turns)
+    before = who.effects.get(condition, fresh)
+    longer = replace(before, rule=rule, ends=before.ends + turns, amount=max(amount, before.amount))
+    start_effect(play, combatant, replace(longer, injuries=(*before.injuries, injury)) if injury else longer, condition)
+
+
+def counts_turns(effect: Effect) -> bool:
+    """Whether it goes by its bearer's turns, of which one a round counts. An aim is lost at the very next."""
+    is_timed = effect.until in ("turn_start", "turn_end") and effect.rule not in ("aim", "called_shot")
+    return is_timed or effect.condition == "bleeding"
 
 
 def protects(modifier: Modifier) -> bool:
-    """No check of the bearer's uses up such a modifier."""
     return bool(modifier.soak or modifier.melee_defense or modifier.ranged_defense)
+
+
+def for_one_check(effect: Effect) -> Effect:
+    """The effect, to be used up by the first check that it bears on."""
+    modifier, is_cover = effect.modifier, effect.condition == "cover"
+    changes_own_checks = any(getattr(modifier, field) for field in POOL_FIELDS) or (effect.condition and not is_cover)
+    bears_on: dict[UsedBy, object] = {
+        "own_check": changes_own_checks,
+        "own_attack": modifier.damage and not changes_own_checks,
+        "melee_attack": modifier.melee_defense,
+        "ranged_attack": modifier.ranged_defense or is_cover,
+        "hit": modifier.soak,
+    }
+    used_by = tuple(check for check, bears in bears_on.items() if bears)
+    once = replace(effect, once=True)
+    return once if used_by in ((), once.used_by) else replace(once, used_by=used_by)
+
+
+def use_up(play: Play[S], combatant: str, check: UsedBy) -> None:
+    for key, effect in play.game.who(combatant).effects.items():
+        if effect.once and check in effect.used_by:
+            end_effect(play, combatant, key, "used")

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tiltyard.domain.engine.api import Play, Reason
 from tiltyard.domain.narrative.character.figures import has, standing_of, strain_track, threshold
 from tiltyard.domain.narrative.character.sheet import MAX_HARM
@@ -12,7 +14,7 @@ from tiltyard.domain.narrative.criticals import (
     critical_at,
     lasting_effects,
 )
-from tiltyard.domain.narrative.effects import afflict, end_effect, free_key, start_effect, through_next_turn
+from tiltyard.domain.narrative.effects import afflict, end_effect, free_key, start_effect
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.scene import Objection, S, enforce
 from tiltyard.events.narrative.checks import ChanceGiven, StoryPointsSet
@@ -115,31 +117,35 @@ def inflict_critical(
     for effect_key, effect in lasting_effects(key, injury, play.game.round).items():
         start_effect(play, combatant, effect, effect_key)
     if not old or line.name == "Dead":
-        _immediate_effect(play, who, injury, by)
+        _immediate_effect(play, who, key, injury, by)
 
 
-def _immediate_effect(play: Play[S], who: Combatant, injury: Injury, by: str) -> None:
+def _immediate_effect(play: Play[S], who: Combatant, key: str, injury: Injury, by: str) -> None:
     """What an injury does once, at the moment that it is dealt."""
     combatant, name, rule = who.profile.id, injury.name, "critical_effect"
+    brief = Effect(rule, Modifier(name=name), injuries=(key,))
+    next_turn = who.turns + 1
     match name:
         case "Grazed" | "Floored":
             if name == "Floored":
                 knock_down(play, combatant)
             suffer(play, combatant, "strain", [Reason(rule, 1, note=name)])
         case "Slowed":
-            start_effect(play, combatant, Effect(rule, Modifier(name=name), "last_slot", "turn_start", who.turns + 1))
+            start_effect(play, combatant, replace(brief, condition="last_slot", until="turn_start", ends=next_turn))
         case "Jolted":
             disarm(play, combatant)
         case "Wrong-footed":
-            start_effect(play, combatant, through_next_turn(who, rule, Modifier(name=name), "no_free_maneuver"))
+            start_effect(
+                play, combatant, replace(brief, condition="no_free_maneuver", until="turn_end", ends=next_turn)
+            )
         case "Unsteady":
-            start_effect(play, combatant, Effect(rule, Modifier(name=name, setback=1), once=True))
+            start_effect(play, combatant, replace(brief, modifier=Modifier(name=name, setback=1), once=True))
         case "Disheartened" if not play.hidden:
             pass_story_point(play, who, rule)
         case "Reeling":
-            afflict(play, combatant, "staggered", 1, rule)
+            afflict(play, combatant, "staggered", 1, rule, injury=key)
         case "Stung":
-            start_effect(play, combatant, Effect(rule, Modifier(name=name, difficulty=1), once=True))
+            start_effect(play, combatant, replace(brief, modifier=Modifier(name=name, difficulty=1), once=True))
         case "Wide open" if by:
             play.emit(ChanceGiven(by, "free_attack"))
         case "Scarred for life" if injury.characteristic:
@@ -168,11 +174,21 @@ def pass_story_point(play: Play[S], who: Combatant, rule: str) -> bool:
     return True
 
 
+def _outlasts_one_injury(who: Combatant, effect: Effect) -> bool:
+    """A stagger may have other causes too. It then only loses the turn that the injury added."""
+    turns_ahead = effect.ends - who.turns
+    has_other_causes = effect.rule != "critical_effect" or len(effect.injuries) > 1
+    return turns_ahead > 1 or (turns_ahead == 1 and who.turn is not None and has_other_causes)
+
+
 def heal_critical(play: Play[S], combatant: str, key: str) -> None:
     who = play.game.who(combatant)
     play.emit(CriticalHealed(combatant, key, who.injuries[key].name))
-    for effect_key in who.effects:
-        if effect_key.startswith(f"{key}:"):
+    for effect_key, effect in who.effects.items():
+        if key in effect.injuries and _outlasts_one_injury(who, effect):
+            others = tuple(other for other in effect.injuries if other != key)
+            start_effect(play, combatant, replace(effect, ends=effect.ends - 1, injuries=others), effect_key)
+        elif key in effect.injuries or effect_key.startswith(f"{key}:"):
             end_effect(play, combatant, effect_key, "healed")
     if who.out == "dead" and who.injuries[key].name in ("Dead", "Dying"):
         play.emit(CameTo(combatant))

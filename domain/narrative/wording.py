@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from tiltyard.domain.engine.api import count, title
+from tiltyard.domain.narrative.effects import counts_turns
 from tiltyard.events.narrative.sheets import Modifier
 from tiltyard.events.narrative.standing import Effect
 
@@ -45,6 +46,13 @@ _CONDITIONS = {
     "guarded": "melee defense 1",
     "evading": "attacks both ways are upgraded once",
 }
+_USES = {
+    "own_check": "one check",
+    "own_attack": "one attack or argument",
+    "melee_attack": "one melee attack on them",
+    "ranged_attack": "one ranged attack on them",
+    "hit": "one hit on them",
+}
 
 
 @lru_cache(maxsize=1024)
@@ -63,18 +71,21 @@ def effect_does(effect: Effect) -> str:
     return "; ".join([part for part in (modifier_does(effect.modifier), condition) if part])
 
 
-def effect_lasts(effect: Effect, turns_begun: int) -> str:
+def effect_lasts(effect: Effect, turns_begun: int, acts_twice: bool = False) -> str:
     ahead = effect.ends - turns_begun
+    if acts_twice and counts_turns(effect):
+        ahead = 2 * ahead - effect.prolonged
     limit = {
         "": "",
-        "turn_start": "until their next turn",
+        "turn_start": "until their turn after next" if ahead > 1 else "until their next turn",
         "turn_end": f"through {ahead} more turns" if ahead > 1 else f"through {'their next' if ahead else 'this'} turn",
         "round_end": f"to the end of round {effect.ends}",
         "move": "until they move",
         "healed": "until healed",
     }[effect.until]
     if effect.once:
-        return f"one check, {limit}" if limit else "one check"
+        use = " or ".join([_USES[check] for check in effect.used_by])
+        return f"{use}, {limit}" if limit else use
     return limit or "until removed"
 
 

@@ -49,6 +49,13 @@ class EffectEnded(Event, frozen=True):
     why: Literal["used", "lapsed", "lost", "removed", "healed"]
 
 
+class EffectsProlonged(Event, frozen=True):
+    """The turn that is about to start does not count toward the end of these effects. It does for all others."""
+
+    combatant: str
+    keys: tuple[str, ...]
+
+
 class BoostPassed(Event, frozen=True):
     """To whichever ally acts next."""
 

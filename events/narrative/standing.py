@@ -13,6 +13,8 @@ Out = Literal["", "wounds", "strain", "gave_in", "dead"]
 VehicleOut = Literal["", "stalled", "disabled", "destroyed"]
 Severity = Literal["easy", "average", "hard", "daunting", "fatal"]
 Until = Literal["", "turn_start", "turn_end", "round_end", "move", "healed"]
+UsedBy = Literal["own_check", "own_attack", "melee_attack", "ranged_attack", "hit"]
+"""A check of the bearer's, one of theirs that deals damage, an attack on them, or a hit on them."""
 Condition = Literal[
     "",
     "staggered",
@@ -50,6 +52,12 @@ class Effect(Value, frozen=True):
     """The first check that it bears on uses it up."""
     amount: int = 0
     """Aims taken, a fire's damage, or the defense of cover where it is more than 1."""
+    used_by: tuple[UsedBy, ...] = ("own_check",)
+    """The checks that use it up, if it is for `once`."""
+    injuries: tuple[str, ...] = ()
+    """The keys of the critical injuries that brought it for a short time."""
+    prolonged: bool = False
+    """The bearer acts twice a round, and their latest turn did not count toward its end."""
 
 
 class Injury(Value, frozen=True):
@@ -139,3 +147,5 @@ class Roll(Value, frozen=True):
     group: int = 1
     """How many stood in the target's group."""
     argued: bool = False
+    soak: int = 0
+    """What the target's modifiers that this check used up add to their soak, against each further hit."""

@@ -48,7 +48,10 @@ def test_it_plays_on_from_the_middle(name):
 def test_a_stored_type_only_gains_fields_with_defaults():
     released, now = kept("shapes.json"), shapes()
     for name, fields in released.items():
-        assert fields.items() <= now.get(name, {}).items(), f"{name} lost or changed something"
+        # What was required is in all stored bytes, so it may be given a default.
+        defaults = {field: default for field, default in fields.items() if default != "required"}
+        assert fields.keys() <= now.get(name, {}).keys(), f"{name} lost something"
+        assert defaults.items() <= now[name].items(), f"{name} changed a default"
         assert "required" not in [now[name][field] for field in now[name].keys() - fields.keys()], name
     assert released == now, "new types or fields are released too; run: python -m tests.golden.make"
 

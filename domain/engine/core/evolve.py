@@ -1,10 +1,11 @@
 """Folds events into the state. No rule lives here: an event already says how things came out."""
 
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.folds import FOLDS, confide, with_seat, with_stream
+from tiltyard.domain.engine.core.folds import FOLDS, confide, with_name, with_seat, with_stream
 from tiltyard.domain.engine.core.ruleset import Rules
 from tiltyard.domain.engine.core.state import (
     STREAMS,
@@ -63,7 +64,18 @@ def restore(table: T, past: T) -> T:
     for name in STREAMS:
         then = past.dice.stream(name)
         table = with_stream(table, name, act=then.act, made=then.made)
-    return replace(table, game=past.game, scene=past.scene)
+    return replace(_with_names_of(table, past.scene), game=past.game, scene=past.scene)
+
+
+def _with_names_of(table: T, then: Scene) -> T:
+    """Undoes each renaming since, and makes again any that an earlier rewind had undone."""
+    now, seq = table.scene.renamed, table.seq + 1
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(now, then.renamed, strict=False))))
+    for undone in reversed(now[shared:]):
+        table = with_name(table, undone.combatant, undone.was, undone.was_plural, seq)
+    for redone in then.renamed[shared:]:
+        table = with_name(table, redone.combatant, redone.name, redone.plural, seq)
+    return table
 
 
 def rewinds_to(commit: Commit[Event]) -> int | None:

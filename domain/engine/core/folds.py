@@ -6,7 +6,18 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.core import rolls
-from tiltyard.domain.engine.core.state import Dispute, Held, Leave, Refused, Replay, Sealed, Seat, Table, Undone
+from tiltyard.domain.engine.core.state import (
+    Dispute,
+    FormerName,
+    Held,
+    Leave,
+    Refused,
+    Replay,
+    Sealed,
+    Seat,
+    Table,
+    Undone,
+)
 from tiltyard.events import campaign, corrections
 from tiltyard.events import table as ev
 from tiltyard.events.base import GM, Event
@@ -155,18 +166,33 @@ def _deadlines_set(table: T, event: ev.DeadlinesSet, seq: int) -> T:
     return with_house(table, deadlines=event.deadlines)
 
 
+def with_name(table: T, combatant: str, name: str, plural: bool, seq: int) -> T:
+    house = table.house
+    former = FormerName(combatant, house.names.get(combatant, name), combatant in house.plural, seq)
+    return with_house(
+        table,
+        names={**house.names, combatant: name},
+        plural=tuple([other for other in house.plural if other != combatant]) + (combatant,) * plural,
+        former_names=house.former_names if former.name == name else (*house.former_names, former),
+    )
+
+
 @folds(ev.Enrolled)
 def _enrolled(table: T, event: ev.Enrolled, seq: int) -> T:
     house = table.house
     if event.combatant not in table.scene.enrolled:
         table = with_scene(table, enrolled=(*table.scene.enrolled, event.combatant))
     return with_house(
-        table,
-        names={**house.names, event.combatant: event.name},
-        plural=tuple([c for c in house.plural if c != event.combatant]) + (event.combatant,) * event.plural,
+        with_name(table, event.combatant, event.name, event.plural, seq),
         control={**house.control, event.combatant: event.seat},
         seats=house.seats if event.seat in house.seats else {**house.seats, event.seat: Seat(house.first_orders)},
     )
+
+
+@folds(ev.Renamed)
+def _renamed(table: T, event: ev.Renamed, seq: int) -> T:
+    table = with_scene(table, renamed=(*table.scene.renamed, event))
+    return with_name(table, event.combatant, event.name, event.plural, seq)
 
 
 @folds(ev.SeatTaken)

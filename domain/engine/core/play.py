@@ -166,6 +166,11 @@ class Play(Generic[G]):
             seat = self.table.house.control.get(combatant, seat)
         self.emit(ev.Enrolled(combatant, name, seat, plural))
 
+    def rename(self, combatant: str, name: str, plural: bool = False) -> None:
+        """From this commit on, the story has this name for a combatant who is enrolled."""
+        house = self.table.house
+        self.emit(ev.Renamed(combatant, name, house.names[combatant], plural, combatant in house.plural))
+
     def end(self, winner: str | None, how: str) -> None:
         """Ends the encounter. `how` is a short phrase for the story: "the last side standing"."""
         self.emit(ev.EncounterEnded(winner, how))

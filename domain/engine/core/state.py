@@ -7,7 +7,7 @@ from msgspec import Struct
 from tiltyard.events.base import GM
 from tiltyard.events.commit import GENESIS
 from tiltyard.events.corrections import EarlierEncounterTold, Figures, ReplayBegan
-from tiltyard.events.table import EncounterEnded, Face, KeptRoll, Offer, Request, RollId, StreamName, Verdict
+from tiltyard.events.table import EncounterEnded, Face, KeptRoll, Offer, Renamed, Request, RollId, StreamName, Verdict
 
 G = TypeVar("G")
 
@@ -80,6 +80,7 @@ class Scene(Struct, frozen=True, gc=False):
     undone: tuple[Undone, ...] = ()
     """Since a rewind restores this too, going back to before another rewind brings back what that one undid."""
     party_spans_sides: bool = False
+    renamed: tuple[Renamed, ...] = ()
 
     def undoing_of(self, seq: int) -> Undone | None:
         return next((each for each in self.undone if each.after < seq < each.by), None)
@@ -148,6 +149,14 @@ class Plural(str):
     """A name that takes a plural verb, as a group's may."""
 
 
+class FormerName(Struct, frozen=True, gc=False):
+    combatant: str
+    name: str
+    plural: bool
+    until: int
+    """The first commit that has another name for them."""
+
+
 class House(Struct, frozen=True, gc=False):
     """The part that a rewind leaves alone: who is at the table, how they play, and what they have disputed."""
 
@@ -160,6 +169,8 @@ class House(Struct, frozen=True, gc=False):
     """The standing orders that a new seat starts with."""
     names: dict[str, str] = {}
     plural: tuple[str, ...] = ()
+    former_names: tuple[FormerName, ...] = ()
+    """The oldest first."""
     control: dict[str, str] = {}
     """The seat that plays each combatant."""
     seats: dict[str, Seat] = {}
@@ -202,6 +213,13 @@ class House(Struct, frozen=True, gc=False):
     def cast(self) -> dict[str, str]:
         """The names, for telling the story."""
         return {**self.names, **{c: Plural(self.names[c]) for c in self.plural}} if self.plural else self.names
+
+    def cast_at(self, seq: int) -> dict[str, str]:
+        """The names that people had in that commit, so that a line of the story reads as it did then."""
+        if not self.former_names:
+            return self.cast
+        later = [former for former in reversed(self.former_names) if former.until > seq]
+        return self.cast | {each.combatant: Plural(each.name) if each.plural else each.name for each in later}
 
 
 class Stream(Struct, frozen=True, gc=False):

@@ -32,7 +32,7 @@ def looks_the_same(old: T, new: T) -> bool:
 def entry_of(rules: Rules, table: T, commit: Commit[Event]) -> Entry:
     """The caller must mask the commit first: this shows everything in it."""
     hidden, events = is_hidden(commit), tuple(flatten(commit.events))
-    lines = story(rules, events, table.house.cast, hidden, table.game)
+    lines = story(rules, events, table.house.cast_at(commit.seq), hidden, table.game)
     aside = is_aside(events, lines)
     return Entry(commit.seq, commit.time, commit.seat, commit.id, events, lines, commit.bot, hidden, aside)
 

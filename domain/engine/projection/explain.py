@@ -107,7 +107,7 @@ def explain_commit(
 ) -> Explanation:
     """`table` is the latest state: it says what the viewer may read, and what has been disputed since."""
     seen = seen_by(rules, table, viewer, commit)
-    names, events = table.house.cast, tuple(flatten(seen.events))
+    names, events = table.house.cast_at(commit.seq), tuple(flatten(seen.events))
     told = {line.event: line.text for line in story(rules, events, names, len(events) == 1, table.game)}
     results: list[list[_Worded]] = []
     for place, reasons in enumerate(_reasons(rules, events, names, before)):

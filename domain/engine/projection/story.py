@@ -255,6 +255,8 @@ def _tell_of_seat(event: Event, names: Names) -> str | None:
     match event:
         case ev.ActedFor(seat, how):
             return _STANDING_IN[how].format(seat_name(seat, names))
+        case ev.Renamed(name=name, was=was):
+            return f"{was} {'are' if event.was_plural else 'is'} now called {name.removesuffix('.')}."
         case ev.SeatTaken(seat):
             return f"A player takes {seat_name(seat, names)}."
         case ev.LinkReissued(seat, "freed"):

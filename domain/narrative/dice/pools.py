@@ -11,24 +11,12 @@ from tiltyard.domain.engine.api import Play, Reason, Scoring, title
 from tiltyard.domain.narrative.character.figures import Training, training
 from tiltyard.domain.narrative.character.skills import USUALLY_OPPOSED_BY
 from tiltyard.domain.narrative.dice.faces import FACES, LETTERS, WORTH, Net, assemble, net_of
-from tiltyard.domain.narrative.effects import effects_on, end_effect
+from tiltyard.domain.narrative.effects import POOL_FIELDS, effects_on, end_effect
 from tiltyard.domain.narrative.scene import S, Scene
 from tiltyard.events.narrative.checks import CheckRolled, DiceOwed, Purpose, SpendingOpened
 from tiltyard.events.narrative.sheets import Characteristic, Modifier
 from tiltyard.events.narrative.standing import Combatant, Effect, Roll
 
-POOL_FIELDS = (
-    "boost",
-    "setback",
-    "difficulty",
-    "upgrade",
-    "upgrade_difficulty",
-    "downgrade",
-    "downgrade_difficulty",
-    "remove_setback",
-    "success",
-    "advantage",
-)
 DIFFICULTIES = ("Simple", "Easy", "Average", "Hard", "Daunting", "Formidable")
 Manner = Literal["melee", "ranged", "skill"]
 
@@ -86,6 +74,14 @@ def _bears_on(modifier: Modifier, trained: Training, manner: Manner) -> bool:
     )
 
 
+def _uses_up(effect: Effect, purpose: Purpose, trained: Training, manner: Manner) -> bool:
+    """A condition holds for every check, whichever checks its modifier is for."""
+    is_in_scope = _bears_on(effect.modifier, trained, manner)
+    if "own_check" in effect.used_by:
+        return is_in_scope or effect.condition not in ("", "cover")
+    return is_in_scope and "own_attack" in effect.used_by and purpose in ("attack", "argument")
+
+
 def plan_check(
     scene: Scene,
     who: Combatant,
@@ -109,7 +105,7 @@ def plan_check(
         reasons.append(Reason("disoriented", 1, "setback", "Disoriented"))
     if "no_boost" in conditions and (boosts := sum(reason.amount for reason in reasons if reason.of == "boost")):
         reasons.append(Reason("critical_effect", boosts, "remove_boost", "Injury: no boost dice"))
-    used_up = [key for key, own in who.effects.items() if own.once and _bears_on(own.modifier, trained, manner)]
+    used_up = [key for key, own in who.effects.items() if own.once and _uses_up(own, purpose, trained, manner)]
     return Plan(who.profile.id, purpose, trained.skill, tuple(reasons), tuple(used_up), bonus)
 
 

@@ -149,14 +149,16 @@ def _bare_plan(roller: str, effects: Mapping[str, Effect], command: RollDice, ag
     written = [
         Reason("free_roll", letters.count(letter), LETTERS[letter], "As entered") for letter in dict.fromkeys(letters)
     ]
-    used = {key: effect for key, effect in effects.items() if effect.once and _is_for_any_check(effect.modifier)}
+    used = {key: effect for key, effect in effects.items() if _is_for_the_next_check(effect)}
     added = [reason for effect in used.values() for reason in pools.reasons_of(effect.rule, effect.modifier)]
     added += [reason for modifier in command.modifiers for reason in pools.reasons_of("named_modifier", modifier)]
     return Plan(roller, "free", "", (*written, *against, *added), tuple(used))
 
 
-def _is_for_any_check(modifier: Modifier) -> bool:
-    return modifier.on in ("any", "skill") and not (modifier.skills or modifier.characteristics)
+def _is_for_the_next_check(effect: Effect) -> bool:
+    modifier = effect.modifier
+    is_for_any_check = modifier.on in ("any", "skill") and not (modifier.skills or modifier.characteristics)
+    return effect.once and "own_check" in effect.used_by and not effect.condition and is_for_any_check
 
 
 HANDLERS: dict[type[Command], Callable[[Any, Any], None]] = {

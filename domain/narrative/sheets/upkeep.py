@@ -1,6 +1,6 @@
 """Keeping a sheet up to date, and handing things over, in any conflict that uses the narrative dice."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
@@ -54,6 +54,33 @@ def edit_sheet(play: Play[S], who: Combatant, command: EditSheet) -> None:
     _update(play, after, notes_are_secret)
     play.emit(*[MotivationSealed(before.id, facet, words) for facet, words in sealed.items()])
     harm.update_status(play, before.id)
+
+
+def set_weapons(play: Play[S], who: Combatant, weapons: Sequence[Weapon]) -> None:
+    """The GM's whole list. Someone whom it leaves with nothing in hand takes up the first, as at the start."""
+    combatant, had = who.profile.id, [weapon.name for weapon in who.profile.weapons]
+    kept = _kept_weapons(who.profile, weapons)
+    change = WeaponsChange(
+        remove=tuple(name for name in had if name not in kept),
+        change=kept,
+        add=tuple(weapon for weapon in weapons if not any(weapon is each for each in kept.values())),
+    )
+    after, new_names = edited(play.game, who, EditSheet(combatant, weapons=change), in_play=False)
+    if edits := tuple(_edits(who, after, new_names)):
+        play.emit(SheetEdited(combatant, edits, by_gm=True))
+        play.seals_command = False
+        _update(play, after)
+
+
+def _kept_weapons(profile: Profile, weapons: Sequence[Weapon]) -> dict[str, Weapon]:
+    """By its present name, each that stays: it has the same name in the list, or differs only by a new one."""
+    had, kept = [old.name for old in profile.weapons], {}
+    listed = {weapon.name: weapon for weapon in reversed(weapons)}
+    for old in profile.weapons:
+        renamed = (name for name, new in listed.items() if name not in had and replace(new, name=old.name) == old)
+        if name := old.name if old.name in listed else next(renamed, ""):
+            kept[old.name] = listed.pop(name)
+    return kept
 
 
 def hand_item(play: Play[S], giver: Combatant, target: Combatant, command: HandItem) -> None:

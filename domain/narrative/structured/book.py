@@ -98,12 +98,14 @@ _PUBLISHED = {
 }
 _RULINGS = {
     "action_limit": "The limit of Agility counts the free action and granted ones.",
-    "newcomer": "A newcomer rolls initiative and adds a slot, in play from the next round.",
+    "newcomer": "A newcomer rolls initiative and adds a slot, in play from the next round unless the GM says now.",
+    "turncoat": "Whoever changes sides takes a slot along: the one that they used this round, or one still to come.",
     "second_slot": "A nemesis may have a second slot, which comes last and is theirs alone.",
     "last_side": "A combat or a debate ends when one side is left in sight. If none is, the last to fall wins.",
     "free": "Anyone can roll at any time, and it takes no action. The roller enters the difficulty that the GM names.",
     "free_roll": "A bare pool is rolled as it is entered.",
     "named_modifier": "A talent or quality that is only text can be used as a named modifier.",
+    "two_turns": "For someone who acts twice a round, an effect that lasts a turn lasts for both.",
     "gm_ruling": "The GM may override any rule or figure, in public and with a reason.",
     "retarget": "The GM may move an attack to another target. Dice that both pools hold keep their faces.",
     "missing_die": "The GM may add a die that a check lacked. It is rolled alone, and the others keep their faces.",

@@ -23,12 +23,15 @@ from tiltyard.domain.narrative.dice.faces import FACES
 from tiltyard.domain.narrative.effects import protects
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.decide import play_on_after
-from tiltyard.domain.narrative.structured.rules import attacks, rulings
+from tiltyard.domain.narrative.structured.rules import attacks
+from tiltyard.domain.narrative.structured.rules.gm import rulings, scenes
 from tiltyard.domain.narrative.structured.rules.notes import WITH_STATE, with_notes
 from tiltyard.domain.narrative.structured.state import Game, P
 from tiltyard.events.commit import Commit, flatten
 from tiltyard.events.narrative.checks import AttackWithdrawn, CheckRolled, DieAdded
+from tiltyard.events.narrative.effects import EffectsProlonged, EffectStarted
 from tiltyard.events.narrative.harm import RecoveryRenewed
+from tiltyard.events.narrative.standing import Effect
 from tiltyard.events.narrative.structured.driving import VehicleAdded
 from tiltyard.events.table import EncounterReopened, NotesSealed
 
@@ -115,6 +118,37 @@ def _opposed_by_the_same_skill(case: Case, decide: Decide) -> Commit[Event]:
     return decide(replace(case, rules=dataclasses.replace(case.rules, decide=decide_then)))
 
 
+def _every_turn_counted(case: Case, decide: Decide) -> Commit[Event]:
+    def evolve(game: Game, event: Event) -> Game:
+        return game if type(event) is EffectsProlonged else case.rules.evolve(game, event)
+
+    commit = decide(replace(case, rules=dataclasses.replace(case.rules, evolve=evolve)))
+    return edited(commit, lambda event: [] if type(event) is EffectsProlonged else [event])
+
+
+def _only_dice_were_used_up(case: Case, decide: Decide) -> Commit[Event]:
+    def decide_then(play: P, command: Command) -> None:
+        if type(command) is cmd.AddModifier and (command.condition or protects(command.modifier)):
+            command = replace(command, once=False)
+        case.rules.decide(play, command)
+
+    def lasting(event: Event) -> list[Event]:
+        if type(event) is EffectStarted and protects(event.effect.modifier):
+            return [replace(event, effect=replace(event.effect, once=False))]
+        return [event]
+
+    return edited(decide(replace(case, rules=dataclasses.replace(case.rules, decide=decide_then))), lasting)
+
+
+def _scene_changed_as_it_began(case: Case, decide: Decide) -> Commit[Event]:
+    def decide_then(play: P, command: Command) -> None:
+        assert type(command) is cmd.ChangeKind
+        scenes.turn_into(play, command, command.range or scenes.first_range(play.game), lines_up=bool(command.range))
+        play_on_after(play, command)
+
+    return decide(replace(case, rules=dataclasses.replace(case.rules, decide=decide_then)))
+
+
 CHANGES: tuple[Change, ...] = (
     Replaced(
         version=2, rule="who may read the notes on a GM's combatant", bears_on=lambda _: True, formerly=_notes_in_sheets
@@ -146,4 +180,24 @@ CHANGES: tuple[Change, ...] = (
         bears_on=_may_make_a_check,
         formerly=_opposed_by_the_same_skill,
     ),
+    Replaced(
+        version=2,
+        rule="how long an effect lasts on someone who acts twice a round",
+        bears_on=lambda case: any(slot.second for slot in case.table.game.slots),
+        formerly=_every_turn_counted,
+    ),
+    Replaced(
+        version=2,
+        rule="whether a check uses up soak, defense or a condition",
+        bears_on=lambda case: isinstance(case.envelope.command, cmd.Activate) or _may_make_a_check(case),
+        formerly=_only_dice_were_used_up,
+    ),
+    Replaced(
+        version=2,
+        rule="the range after a change of scene, and whether it needs a foe",
+        bears_on=lambda case: type(case.envelope.command) is cmd.ChangeKind,
+        formerly=_scene_changed_as_it_began,
+    ),
+    Added(version=2, rule="which check uses up a modifier", fields={Effect: ("used_by",)}),
+    Added(version=2, rule="whether healing a critical ends its brief effects", fields={Effect: ("injuries",)}),
 )

@@ -1,10 +1,13 @@
 """What can be declared in a structured encounter."""
 
+# ruff: noqa: RUF012  (msgspec copies an empty default for each struct)
+
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
 from tiltyard.domain.engine.api import (
+    MAX_COMBATANTS,
     Amendment,
     Choose,
     Command,
@@ -23,7 +26,7 @@ from tiltyard.domain.narrative.free.commands import FREE_COMMANDS
 from tiltyard.domain.narrative.sheets.editing import EditSheet
 from tiltyard.domain.narrative.structured.setup import Vehicles
 from tiltyard.domain.narrative.talents.triggers import REACT
-from tiltyard.events.narrative.sheets import Band, Characteristic, Facet, Kind, Modifier, Small, Threshold
+from tiltyard.events.narrative.sheets import Band, Characteristic, Facet, Kind, Modifier, Small, Threshold, Weapon
 from tiltyard.events.narrative.structured.turns import Pay
 
 TURNS = ("turn", "hidden_turn")
@@ -51,6 +54,10 @@ ManeuverName = Literal[
 ]
 MANEUVERS: tuple[ManeuverName, ...] = get_args(ManeuverName)
 Die = Literal["boost", "setback", "ability", "difficulty", "proficiency", "challenge"]
+Entry = Literal["now", "next_round"]
+Return = Literal["at_threshold", "healed"]
+Figure = Annotated[int, Meta(ge=-MAX_HARM, le=MAX_HARM)]
+Figures = Annotated[dict[Key, Figure], Meta(max_length=200)]
 Modifiers = Annotated[tuple[Modifier, ...], Meta(max_length=8)]
 """Named modifiers on this one check: a talent, an unknown quality, the weather."""
 
@@ -183,6 +190,10 @@ class Recover(Declaration, frozen=True, tag="recover"):
 
 class AddCombatant(GmCommand, frozen=True, tag="add_combatant"):
     sheet: Sheet
+    target: Id | None = None
+    band: Band | None = None
+    """Their range from `target`. Left out, the sheet says where they stand."""
+    enters: Entry = "next_round"
 
 
 class RemoveCombatant(GmCommand, frozen=True, tag="remove_combatant"):
@@ -207,6 +218,10 @@ class ChangeKind(GmCommand, frozen=True, tag="change_kind"):
     """Sets the sides this far apart. Left out, everyone stays where they are."""
     fleeing: Name | None = None
     vehicles: Vehicles = ()
+    sides: Annotated[dict[Id, Name], Meta(max_length=MAX_COMBATANTS)] = {}
+    """By combatant, each new side."""
+    back: Annotated[dict[Id, Return], Meta(max_length=MAX_COMBATANTS)] = {}
+    """Those who are out and come back into it, with as much harm as they can bear or with none."""
 
 
 class SetEnvironment(GmCommand, frozen=True, tag="set_environment"):
@@ -224,10 +239,36 @@ class RecoverAll(GmCommand, frozen=True, tag="recover_all"):
 
 
 class Adjust(Ruling, frozen=True, tag="adjust"):
-    value: Key
-    to: Annotated[int, Meta(ge=-MAX_HARM, le=MAX_HARM)]
+    """Sets what is given and leaves the rest."""
+
+    value: Key = ""
+    to: Figure | None = None
     combatant: Id | None = None
     """A combatant or a vehicle. Left out: the scene."""
+    figures: Figures = {}
+    """Several values at once."""
+    by: Figures = {}
+    """Each is added to the value as it stands when the ruling arrives."""
+    name: Name | None = None
+    side: Name | None = None
+    weapons: Annotated[tuple[Weapon, ...], Meta(max_length=30)] | None = None
+    """All of them. One that keeps its name, or changes nothing else, keeps its wear."""
+
+
+class Place(Ruling, frozen=True, tag="place"):
+    """Puts someone at a range from `target`, or on a square."""
+
+    combatant: Id
+    target: Id | None = None
+    band: Band | None = None
+    at: tuple[Coordinate, Coordinate] | None = None
+
+
+class SetEntry(Ruling, frozen=True, tag="set_entry"):
+    """Whether someone who has had no turn in this round gets one."""
+
+    combatant: Id
+    enters: Entry
 
 
 class AddModifier(Ruling, frozen=True, tag="add_modifier"):
@@ -266,6 +307,16 @@ class RollDie(Amendment, frozen=True, tag="roll_die"):
 
     combatant: Id
     die: Die
+
+
+class InflictDamage(Ruling, frozen=True, tag="inflict_damage"):
+    """On a combatant or a vehicle, as from a fall or a fire."""
+
+    combatant: Id
+    amount: Threshold
+    strain: bool = False
+    soaked: bool = True
+    """Soak or armor is taken off."""
 
 
 class InflictCritical(Ruling, frozen=True, tag="inflict_critical"):

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from tiltyard.domain.engine.api import Amendment, Command, DoesNotFit, Event, Figures, Refusal
 from tiltyard.domain.narrative.free.commands import RollDice
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES
+from tiltyard.domain.narrative.structured.rules.gm.adjusting import COMBATANT_VALUES
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.events.narrative import checks, effects, harm
 from tiltyard.events.narrative.sheets import Modifier
@@ -27,6 +27,7 @@ _SIDE_EFFECTS = (
     checks.ChanceClosed,
     effects.EffectStarted,
     effects.EffectEnded,
+    effects.EffectsProlonged,
     effects.BoostsCollected,
     harm.Healed,
     harm.StrainSpent,

@@ -16,10 +16,10 @@ from tiltyard.domain.narrative.structured.rules import (
     maneuvers,
     order,
     roster,
-    rulings,
     spending,
     upkeep,
 )
+from tiltyard.domain.narrative.structured.rules.gm import adjusting, placing, rulings, scenes, sides
 from tiltyard.domain.narrative.structured.rules.menu import menu
 from tiltyard.domain.narrative.structured.state import Game, P, in_sight
 from tiltyard.events.narrative.checks import ChanceClosed, Half
@@ -139,16 +139,19 @@ _DECLARED: dict[type[Command], Callable[[P, Combatant, Any], None]] = {
 }
 _UPKEEP: dict[type[Command], Callable[[P, Any], None]] = {EditSheet: upkeep.edit_sheet, HandItem: upkeep.hand_item}
 _BY_THE_GM: dict[type[Command], Callable[[P, Any], None]] = {
-    cmd.AddCombatant: rulings.add_combatant,
+    cmd.AddCombatant: placing.add_combatant,
     cmd.RemoveCombatant: rulings.remove_combatant,
     cmd.RevealCombatant: rulings.reveal,
     cmd.GiveSecondSlot: rulings.second_slot,
     cmd.AddVehicles: lambda play, command: roster.add_vehicles(play, command.vehicles),
-    cmd.ChangeKind: rulings.change_kind,
+    cmd.ChangeKind: scenes.change_kind,
     cmd.SetEnvironment: rulings.set_environment,
     cmd.ClearEnvironment: rulings.clear_environment,
     cmd.RecoverAll: rulings.recover_all,
-    cmd.Adjust: rulings.adjust,
+    cmd.Adjust: adjusting.adjust,
+    cmd.Place: placing.place,
+    cmd.SetEntry: sides.set_entry,
+    cmd.InflictDamage: rulings.inflict_damage,
     cmd.AddModifier: rulings.add_modifier,
     cmd.RemoveModifier: rulings.remove_modifier,
     cmd.Improvise: rulings.improvise,

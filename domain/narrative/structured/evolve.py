@@ -86,6 +86,8 @@ _FOLDS: dict[type[Event], Callable[[Game, Any], Game]] = {
     checks.DiceOwed: lambda g, e: _person(g, e.combatant, owed=e.dice),
     checks.AttackSettled: lambda g, e: replace(g, attack=None),
     scene.Moved: lambda g, e: _person(g, e.combatant, at=e.to),
+    scene.Placed: lambda g, e: _person(g, e.combatant, at=e.to),
+    scene.NameChanged: lambda g, e: _person(g, e.combatant, profile=replace(g.who(e.combatant).profile, name=e.name)),
     effects.FellProne: lambda g, e: _person(g, e.combatant, prone=True),
     effects.StoodUp: lambda g, e: _person(g, e.combatant, prone=False),
     effects.ItemDrawn: lambda g, e: _person(g, e.combatant, held=(*g.who(e.combatant).held, e.item)),
@@ -161,6 +163,7 @@ def _left(game: Game, event: scene.CombatantLeft) -> Game:
         game,
         people=_without(game.people, gone),
         unrolled=_except(game.unrolled, gone),
+        entering_now=_except(game.entering_now, gone),
         slots=tuple([slot for slot in game.slots if not (slot.second and slot.rolled_by == gone)]),
         passed=_without(game.passed, gone),
         chances=tuple([chance for chance in game.chances if chance.combatant != gone]),
@@ -212,8 +215,32 @@ def _slot_added(game: Game, event: turns.SlotAdded) -> Game:
     game = replace(game, slots=(*slots[: event.place], slot, *slots[event.place :]))
     if slot.second:
         return _person(game, slot.rolled_by, second_slot=True)
-    game = replace(game, unrolled=_except(game.unrolled, slot.rolled_by))
+    unrolled, entering_now = _except(game.unrolled, slot.rolled_by), _except(game.entering_now, slot.rolled_by)
+    game = replace(game, unrolled=unrolled, entering_now=entering_now)
     return _person(game, slot.rolled_by, acted=slot.first_round - 1)
+
+
+def _slots(game: Game, numbers: tuple[int, ...], **changes: object) -> Game:
+    slots = [replace(slot, **changes) if slot.number in numbers else slot for slot in game.slots]
+    return replace(game, slots=tuple(slots))
+
+
+@_fold_of(turns.EntrySet)
+def _entry_set(game: Game, event: turns.EntrySet) -> Game:
+    who, first_round = event.combatant, game.round + (not event.now)
+    if who in game.unrolled:
+        game = replace(game, entering_now=_except(game.entering_now, who) + (who,) * event.now)
+    return _person(_slots(game, event.slots, first_round=first_round), who, acted=first_round - 1)
+
+
+@_fold_of(scene.SideChanged)
+def _side_changed(game: Game, event: scene.SideChanged) -> Game:
+    game = _person(game, event.combatant, profile=replace(game.who(event.combatant).profile, side=event.side))
+    if event.combatant in game.hidden:
+        return game
+    if event.flees:
+        game = replace(_chase(game, fleeing=event.side) if game.chase else game, fleeing=event.side)
+    return replace(_slots(game, event.slots, side=event.side), may_be_over=True, fell_last="")
 
 
 @_fold_of(turns.TurnStarted)
@@ -223,6 +250,15 @@ def _turn_started(game: Game, event: turns.TurnStarted) -> Game:
         game = replace(game, acting=event.combatant, claims={**game.claims, event.slot: event.combatant})
     turn, acted = Turn(event.round, event.free_maneuvers), who.acted if event.second else event.round
     return _person(game, event.combatant, turn=turn, turns=who.turns + 1, acted=acted, recovered=False)
+
+
+@_fold_of(effects.EffectsProlonged)
+def _effects_prolonged(game: Game, event: effects.EffectsProlonged) -> Game:
+    borne = {
+        key: replace(effect, ends=effect.ends + (key in event.keys), prolonged=key in event.keys)
+        for key, effect in game.who(event.combatant).effects.items()
+    }
+    return _person(game, event.combatant, effects=borne)
 
 
 @_fold_of(turns.TurnEnded)

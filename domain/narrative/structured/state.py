@@ -47,6 +47,8 @@ class Game(Struct, frozen=True):
 
     unrolled: tuple[str, ...] = ()
     """Who has yet to roll initiative."""
+    entering_now: tuple[str, ...] = ()
+    """Those of them whose slot will be in play at once."""
     slots: tuple[Slot, ...] = ()
     claims: dict[int, str] = {}
     """Who took each slot this round. A skipped one is empty."""

@@ -27,7 +27,7 @@ from tiltyard.domain.narrative.structured.rules.ranges import BANDS, band_betwee
 from tiltyard.domain.narrative.structured.state import Game
 from tiltyard.domain.narrative.wording import effect_does, effect_lasts
 from tiltyard.events.narrative.sheets import Band, Facet, Kind, Modifier, Options, Profile, Vehicle
-from tiltyard.events.narrative.standing import Combatant, Injury, Out, Square, Track, Use, VehicleOut
+from tiltyard.events.narrative.standing import Combatant, Effect, Injury, Out, Square, Track, Use, VehicleOut
 
 GAPS = ("caught", *BANDS[1:], "away")
 
@@ -39,6 +39,8 @@ class EffectCard(Struct, frozen=True):
     name: str
     does: str
     lasts: str
+    lasts_acting_twice: str
+    """For someone with two turns a round, how long that comes to. Otherwise empty."""
 
 
 class Card(Struct, frozen=True):
@@ -57,7 +59,7 @@ class Card(Struct, frozen=True):
     acted: bool
     """They have no ordinary turn left this round."""
     arriving: bool
-    """That is because they came in during it: their first turn is in the next."""
+    """That is because they came in during it, or the GM has them wait: their turn is in the next."""
     soak: int
     melee_defense: int
     ranged_defense: int
@@ -237,7 +239,7 @@ def _has_acted(game: Game, who: Combatant) -> bool:
 
 
 def _is_arriving(game: Game, who: Combatant) -> bool:
-    return _has_acted(game, who) and not who.turns
+    return _has_acted(game, who) and who.profile.id in game.people and who.profile.id not in game.claims.values()
 
 
 @lru_cache(maxsize=1024)
@@ -248,6 +250,7 @@ def _letters(trained: Training) -> str:
 def _card(game: Game, who: Combatant, screen: bool, earlier: Card | None = None) -> Card:
     """The `earlier` card, if there is one, has the same sheet, pools and items."""
     profile, effects = who.profile, effects_on(game, who)
+    twice = who.second_slot and profile.id in game.people
     return Card(
         sheet=earlier.sheet if earlier else sheet_shown(game, who, screen),
         hidden=profile.id in game.hidden,
@@ -268,10 +271,7 @@ def _card(game: Game, who: Combatant, screen: bool, earlier: Card | None = None)
         engaged=who.engaged,
         held=who.held,
         uses=who.uses,
-        effects={
-            key: EffectCard(effect.modifier.name, effect_does(effect), effect_lasts(effect, who.turns))
-            for key, effect in who.effects.items()
-        },
+        effects={key: _effect_card(effect, who.turns, twice) for key, effect in who.effects.items()},
         injuries=who.injuries,
         riding=who.riding,
         motivations=who.motivations,
@@ -282,6 +282,11 @@ def _card(game: Game, who: Combatant, screen: bool, earlier: Card | None = None)
         may_get_second_slot=profile.tier == "nemesis" and not who.second_slot and profile.id in game.people,
         items=earlier.items if earlier else _items(game, who),
     )
+
+
+def _effect_card(effect: Effect, turns_begun: int, acts_twice: bool) -> EffectCard:
+    doubled = effect_lasts(effect, turns_begun, acts_twice) if acts_twice else ""
+    return EffectCard(effect.modifier.name, effect_does(effect), effect_lasts(effect, turns_begun), doubled)
 
 
 def _pools(who: Combatant) -> dict[str, str]:

@@ -65,6 +65,32 @@ class Moved(Event, frozen=True):
     to: Square
 
 
+class Placed(Event, frozen=True):
+    """By the GM: on a square, or with a `target` at a range."""
+
+    combatant: str
+    to: Square
+    target: str = ""
+    band: Band | None = None
+
+
+class NameChanged(Event, frozen=True):
+    """On the sheet. The table's `Renamed` tells of it."""
+
+    combatant: str
+    name: str
+
+
+class SideChanged(Event, frozen=True):
+    combatant: str
+    side: str
+    was: str
+    slots: tuple[int, ...] = ()
+    """The numbers of those that go with them."""
+    flees: bool = False
+    """They were all of the side that flees, which now has this name."""
+
+
 class Engaged(Event, frozen=True):
     combatant: str
     target: str

@@ -13,6 +13,15 @@ class SlotAdded(Event, frozen=True):
     place: int
 
 
+class EntrySet(Event, frozen=True):
+    """They have a turn in this round, or else wait for the next."""
+
+    combatant: str
+    now: bool
+    slots: tuple[int, ...] = ()
+    """The numbers of those that come into play with them."""
+
+
 class RoundStarted(Event, frozen=True):
     round: int
 

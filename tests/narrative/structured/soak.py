@@ -78,16 +78,24 @@ def step_in(game, rng):
     """Something that a GM or a player does outside any prompt. It may not be possible just now."""
     shown = game.view().game
     who, other = rng.choices(list(shown.combatants), k=2)
+    drivers = [vehicle.driver for vehicle in shown.vehicles.values() if vehicle.driver]
     modifier = {"name": "Smoke", "setback": 1}
     commands = (
         {"type": "add_combatant", "sheet": sheet(rng, f"late{game.table.seq}", rng.choice(["crew", "gang"]))},
         {"type": "remove_combatant", "combatant": who},
+        {"type": "remove_combatant", "combatant": rng.choice(drivers or [who])},
         {"type": "change_kind", "kind": rng.choice(["combat", "debate"])},
         {"type": "set_environment", "modifier": modifier},
         {"type": "clear_environment", "name": "Smoke"},
         {"type": "adjust", "combatant": who, "value": rng.choice(["wounds", "prone"]), "to": 1},
         {"type": "adjust", "combatant": rng.choice([*shown.vehicles, who]), "value": "strain", "to": 5},
+        {"type": "adjust", "combatant": who, "name": f"Alias {game.table.seq}", "weapons": [KNIFE, PISTOL]},
+        {"type": "adjust", "combatant": who, "side": rng.choice(["crew", "gang"])},
+        {"type": "place", "combatant": who, "target": other, "band": rng.choice(["engaged", "long"])},
+        {"type": "set_entry", "combatant": who, "enters": rng.choice(["now", "next_round"])},
+        {"type": "inflict_damage", "combatant": rng.choice([*shown.vehicles, who]), "amount": 4},
         {"type": "add_modifier", "combatant": who, "modifier": modifier},
+        {"type": "add_modifier", "combatant": who, "modifier": {"name": "Ward", "soak": 2, "ranged_defense": 1}},
         {"type": "improvise", "combatant": who, "skill": "athletics"},
         {"type": "retarget", "target": other},
         {"type": "roll_die", "combatant": who, "die": "setback"},

@@ -21,6 +21,7 @@ from tiltyard.events.narrative.structured.turns import (
     ActionExchanged,
     ActionGained,
     ActionTaken,
+    EntrySet,
     ManeuverMade,
     RoundStarted,
     TurnEnded,
@@ -28,6 +29,7 @@ from tiltyard.events.narrative.structured.turns import (
 )
 
 PICK = st.integers(0, 11)
+ENTRIES = st.sampled_from(["now", "next_round"])
 PAYS = st.sampled_from(["free", "strain", "action"])
 MANEUVERS = st.sampled_from(["aim", "interact", "move", "engage", "assist", "take_cover", "stand", "prepare"])
 BOUGHT = {"extra_action": ActionGained, "second_maneuver": ManeuverMade, "ability": AbilityActivated}
@@ -48,6 +50,10 @@ class Account:
                     self.standing.add(who)
                 case CombatantLeft(who) | Incapacitated(who):
                     self.standing.discard(who)
+                    self.due.discard(who)
+                case EntrySet(who, now=True) if who in self.standing:
+                    self.due.add(who)
+                case EntrySet(who):
                     self.due.discard(who)
                 case RoundStarted():
                     assert not self.due, "a turn was lost"
@@ -95,9 +101,17 @@ class Encounter(RuleBasedStateMachine):
         if self.game.open_asks():
             self.attempt(self.game.do, turns[0].combatant, kind, **fields)
 
-    @rule(side=st.sampled_from(["crew", "gang"]), number=st.integers(0, 5))
-    def join_or_return(self, side, number):
-        self.attempt(self.game.gm, "add_combatant", sheet=sheet(self.rng, f"{side}{number}", side))
+    @rule(side=st.sampled_from(["crew", "gang"]), number=st.integers(0, 5), enters=ENTRIES)
+    def join_or_return(self, side, number, enters):
+        self.attempt(self.game.gm, "add_combatant", sheet=sheet(self.rng, f"{side}{number}", side), enters=enters)
+
+    @rule(pick=PICK, side=st.sampled_from(["crew", "gang", "police"]))
+    def change_side(self, pick, side):
+        self.attempt(self.game.gm, "adjust", combatant=self.someone(pick), side=side)
+
+    @rule(pick=PICK, enters=ENTRIES)
+    def enter_or_wait(self, pick, enters):
+        self.attempt(self.game.gm, "set_entry", combatant=self.someone(pick), enters=enters)
 
     @rule(pick=PICK)
     def leave(self, pick):

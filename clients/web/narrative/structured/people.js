@@ -218,7 +218,10 @@ function openCombatant(scene, id) {
       scene.live && freeActs(scene.live, id),
       section(
         "In effect",
-        Object.values(card.effects).map(({ name, does, lasts }) => [name, [does, lasts].filter(Boolean).join(" · ")]),
+        Object.values(card.effects).map(({ name, does, lasts, lasts_acting_twice }) => [
+          name,
+          [does, lasts_acting_twice || lasts].filter(Boolean).join(" · "),
+        ]),
       ),
       section(
         "Critical injuries",

@@ -92,7 +92,14 @@ export interface Commands {
     pay?: "action" | "free" | "strain";
     text?: string;
   };
-  add_combatant: { type: "add_combatant"; sheet: Sheet; text?: string };
+  add_combatant: {
+    type: "add_combatant";
+    sheet: Sheet;
+    target?: string | null;
+    band?: "engaged" | "extreme" | "long" | "medium" | "short" | null;
+    enters?: "next_round" | "now";
+    text?: string;
+  };
   add_modifier: {
     type: "add_modifier";
     combatant: string;
@@ -103,7 +110,18 @@ export interface Commands {
     text?: string;
   };
   add_vehicles: { type: "add_vehicles"; vehicles: Vehicle[]; text?: string };
-  adjust: { type: "adjust"; value: string; to: number; combatant?: string | null; text?: string };
+  adjust: {
+    type: "adjust";
+    value?: string;
+    to?: number | null;
+    combatant?: string | null;
+    figures?: Record<string, number>;
+    by?: Record<string, number>;
+    name?: string | null;
+    side?: string | null;
+    weapons?: Weapon[] | null;
+    text?: string;
+  };
   argue: {
     type: "argue";
     combatant: string;
@@ -130,6 +148,8 @@ export interface Commands {
     range?: "engaged" | "extreme" | "long" | "medium" | "short" | null;
     fleeing?: string | null;
     vehicles?: Vehicle[];
+    sides?: Record<string, string>;
+    back?: Record<string, "at_threshold" | "healed">;
     text?: string;
   };
   check: {
@@ -193,6 +213,7 @@ export interface Commands {
   };
   incidental: { type: "incidental"; combatant: string; drop?: string; text?: string };
   inflict_critical: { type: "inflict_critical"; combatant: string; roll?: number | null; old?: boolean; text?: string };
+  inflict_damage: { type: "inflict_damage"; combatant: string; amount: number; strain?: boolean; soaked?: boolean; text?: string };
   maneuver: {
     type: "maneuver";
     combatant: string;
@@ -205,6 +226,14 @@ export interface Commands {
     to?: [number, number] | null;
     speed?: number | null;
     untrained?: boolean;
+    text?: string;
+  };
+  place: {
+    type: "place";
+    combatant: string;
+    target?: string | null;
+    band?: "engaged" | "extreme" | "long" | "medium" | "short" | null;
+    at?: [number, number] | null;
     text?: string;
   };
   react: { type: "react"; combatant: string; pick: string; text?: string };
@@ -236,6 +265,7 @@ export interface Commands {
     commit?: number | null;
   };
   second_slot: { type: "second_slot"; combatant: string; text?: string };
+  set_entry: { type: "set_entry"; combatant: string; enters: "next_round" | "now"; text?: string };
   set_environment: { type: "set_environment"; modifier: Modifier; text?: string };
   spend: { type: "spend"; combatant: string; option: string; target?: string; times?: number; special?: boolean; text?: string };
   spend_symbols: {
@@ -293,8 +323,11 @@ export type Effect = {
   ends?: number;
   once?: boolean;
   amount?: number;
+  used_by?: ("hit" | "melee_attack" | "own_attack" | "own_check" | "ranged_attack")[];
+  injuries?: string[];
+  prolonged?: boolean;
 };
-export type EffectCard = { name: string; does: string; lasts: string };
+export type EffectCard = { name: string; does: string; lasts: string; lasts_acting_twice: string };
 export interface Events {
   AbilityActivated: { type: "AbilityActivated"; combatant: string; ability: string; target: string };
   ActionExchanged: { type: "ActionExchanged"; combatant: string };
@@ -368,7 +401,9 @@ export interface Events {
     why: "healed" | "lapsed" | "lost" | "removed" | "used";
   };
   EffectStarted: { type: "EffectStarted"; combatant: string; key: string; effect: Effect };
+  EffectsProlonged: { type: "EffectsProlonged"; combatant: string; keys: string[] };
   Engaged: { type: "Engaged"; combatant: string; target: string };
+  EntrySet: { type: "EntrySet"; combatant: string; now: boolean; slots?: number[] };
   FellProne: { type: "FellProne"; combatant: string };
   FieldHeld: { type: "FieldHeld"; side: string | null };
   FreeSymbolsLeft: { type: "FreeSymbolsLeft"; roll: Roll; number: number; round: number };
@@ -423,6 +458,14 @@ export interface Events {
   };
   Mounted: { type: "Mounted"; combatant: string; name: string; vehicle?: string; drives?: boolean };
   Moved: { type: "Moved"; combatant: string; to: [number, number] };
+  NameChanged: { type: "NameChanged"; combatant: string; name: string };
+  Placed: {
+    type: "Placed";
+    combatant: string;
+    to: [number, number];
+    target?: string;
+    band?: "engaged" | "extreme" | "long" | "medium" | "short" | null;
+  };
   RecoveryRenewed: { type: "RecoveryRenewed"; combatant: string };
   ResolveShifted: { type: "ResolveShifted"; combatant: string; compromising: boolean; total: number; threshold: number };
   RoundStarted: { type: "RoundStarted"; round: number };
@@ -437,6 +480,7 @@ export interface Events {
     fleeing?: string;
   };
   SheetEdited: { type: "SheetEdited"; combatant: string; edits: Edit[]; by_gm?: boolean };
+  SideChanged: { type: "SideChanged"; combatant: string; side: string; was: string; slots?: number[]; flees?: boolean };
   SlotAdded: { type: "SlotAdded"; slot: Slot; place: number };
   SlotSkipped: { type: "SlotSkipped"; slot: number; side: string };
   SpeedChanged: { type: "SpeedChanged"; vehicle: string; name: string; speed: number };
@@ -628,6 +672,7 @@ export type Reference = {
   dice: Record<string, string>;
   maneuvers: Record<string, ManeuverForm>;
   adjustable: Record<string, string[]>;
+  bounds: Record<string, Record<string, [number, number]>>;
   difficulties: string[];
   against_a_foe: Record<string, "argue" | "attack">;
   bands: ("engaged" | "extreme" | "long" | "medium" | "short")[];
@@ -650,6 +695,7 @@ export type Roll = {
   bonus?: number;
   group?: number;
   argued?: boolean;
+  soak?: number;
 };
 export interface RuleSet {
   view: GameView;

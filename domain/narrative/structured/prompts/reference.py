@@ -10,8 +10,13 @@ from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS, USUAL
 from tiltyard.domain.narrative.dice.faces import LETTERS
 from tiltyard.domain.narrative.dice.pools import DIFFICULTIES
 from tiltyard.domain.narrative.structured import commands as cmd
+from tiltyard.domain.narrative.structured.rules.gm.adjusting import (
+    COMBATANT_VALUES,
+    SCENE_VALUES,
+    SKILL_RANKS,
+    VEHICLE_VALUES,
+)
 from tiltyard.domain.narrative.structured.rules.ranges import BANDS
-from tiltyard.domain.narrative.structured.rules.rulings import COMBATANT_VALUES, SCENE_VALUES, VEHICLE_VALUES
 from tiltyard.domain.narrative.structured.setup import Switches
 from tiltyard.events.narrative.sheets import Band, Characteristic, Kind, Modifier, Variant, Vehicle, Weapon
 
@@ -34,6 +39,8 @@ class Reference(Struct, frozen=True):
     maneuvers: dict[str, ManeuverForm]
     adjustable: dict[str, tuple[str, ...]]
     """The values that `adjust` sets on a "combatant" (and any skill), a "vehicle" and the "scene"."""
+    bounds: dict[str, dict[str, tuple[int, int]]]
+    """The least and the most of each of those, with those of any "skill"."""
     difficulties: tuple[str, ...]
     """The name of each number of difficulty dice, from 0."""
     against_a_foe: dict[str, Literal["attack", "argue"]]
@@ -78,11 +85,18 @@ REFERENCE = Reference(
         "other": ManeuverForm("Something else", "Say what. The GM gives its effect.", ("item",)),
     },
     adjustable={"combatant": tuple(COMBATANT_VALUES), "vehicle": tuple(VEHICLE_VALUES), "scene": tuple(SCENE_VALUES)},
+    bounds={
+        "combatant": {**COMBATANT_VALUES, "skill": SKILL_RANKS},
+        "vehicle": dict(VEHICLE_VALUES),
+        "scene": dict(SCENE_VALUES),
+    },
     difficulties=DIFFICULTIES,
     against_a_foe={"combat": "attack", "driving": "attack", "debate": "argue"},
     bands=BANDS,
     kinds_with_range=("combat", "driving"),
     tiers=TIER_FIELDS,
     presets={preset: Switches(preset=preset).by_preset() for preset in get_args(Variant)},
-    fields=describe_fields(Modifier, Weapon, Vehicle, cmd.Check, cmd.ChangeKind, cmd.AddModifier, cmd.InflictCritical),
+    fields=describe_fields(
+        Modifier, Weapon, Vehicle, cmd.Check, cmd.ChangeKind, cmd.AddModifier, cmd.InflictCritical, cmd.InflictDamage
+    ),
 )

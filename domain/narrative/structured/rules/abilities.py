@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Reason, Refusal, count, suggest
-from tiltyard.domain.narrative.effects import afflict, protects, start_effect
+from tiltyard.domain.narrative.effects import afflict, for_one_check, protects, start_effect
 from tiltyard.domain.narrative.gear import UNUSED
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.harm import heal, pass_story_point, spend_strain, strain_objection
@@ -90,8 +90,11 @@ def _effect(bearer: Combatant, ability: Ability, modifier: Modifier) -> Effect:
     effect = Effect("ability", modifier)
     if ability.lasts == "encounter":
         return effect
-    if ability.lasts == "check" and not protects(modifier):
-        return replace(effect, once=True)
+    if ability.lasts == "check":
+        effect = for_one_check(effect)
+        # Nobody may ever attack them, so protection also lapses.
+        if not protects(modifier):
+            return effect
     this_turn = ability.lasts == "turn" and bearer.turn is not None
     return replace(effect, until="turn_end", ends=bearer.turns + (not this_turn))
 

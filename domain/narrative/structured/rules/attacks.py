@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.api import Reason, Refusal, Step, count
 from tiltyard.domain.narrative.attack import plan_attack, roll_attack, work_out_hit
 from tiltyard.domain.narrative.dice.pools import Plan, open_spending
-from tiltyard.domain.narrative.effects import end_effect
+from tiltyard.domain.narrative.effects import end_effect, use_up
 from tiltyard.domain.narrative.gear import Arm, arm_named, at_hand, hands_for, viciousness
 from tiltyard.domain.narrative.grammar import Subject, the
 from tiltyard.domain.narrative.harm import suffer
@@ -22,7 +22,7 @@ from tiltyard.domain.narrative.talents.triggers import Attack
 from tiltyard.events.narrative.checks import CheckRolled
 from tiltyard.events.narrative.harm import DamageApplied
 from tiltyard.events.narrative.sheets import Band
-from tiltyard.events.narrative.standing import Combatant
+from tiltyard.events.narrative.standing import Combatant, Roll
 from tiltyard.events.narrative.structured.driving import VehicleDamaged
 
 
@@ -113,21 +113,35 @@ def resolve(play: P, attack: Attack, plan: Plan, command: cmd.Attack, earlier: C
     roll, damage = roll_attack(Step(play, "attack"), attack, plan, command.modifiers, earlier)
     if struck := play.game.people.get(roll.target):
         roll = replace(roll, group=struck.standing)
+    if isinstance(attack.target, Combatant):
+        use_up(play, attack.target.profile.id, "melee_attack" if attack.arm.melee else "ranged_attack")
+    if struck and damage:
+        use_up(play, roll.target, "hit")
+    if struck:
+        roll = replace(roll, soak=_soak_from_effects(struck) - _soak_from_effects(play.game.people[roll.target]))
     open_spending(play, roll)
     if damage:
-        land_hit(play, attack.who, attack.arm, roll.target, damage)
+        land_hit(play, attack.who, attack.arm, roll, roll.target, damage)
 
 
-def land_hit(play: P, who: Combatant, arm: Arm, target: str, damage: Sequence[Reason], splash: int = 0) -> None:
+def _soak_from_effects(who: Combatant) -> int:
+    return sum([effect.modifier.soak for effect in who.effects.values()])
+
+
+def land_hit(
+    play: P, who: Combatant, arm: Arm, roll: Roll, target: str, damage: Sequence[Reason], splash: int = 0
+) -> None:
     """`splash` is how many of a group a blast catches."""
     # One command can land several hits, and an answer about one must not be taken for the next.
     earlier = sum(isinstance(event, DamageApplied | VehicleDamaged) for event in play.events)
-    hit = work_out_hit(Step(play, f"hit{earlier}"), who, arm, target, damage, splash)
+    more_soak = roll.soak if target == roll.target else 0
+    hit = work_out_hit(Step(play, f"hit{earlier}"), who, arm, target, damage, splash, more_soak)
     # A blast is no hit of the weapon's, so it allows no critical to be bought.
     by = "" if splash else who.profile.id
     if isinstance(hit.target, Ride):
         damage_vehicle(play, target, "strain" if hit.stuns else "hull", hit.reasons, by)
         return
     suffer(play, target, "strain" if hit.stuns else "wounds", hit.reasons, by, viciousness(arm))
+    use_up(play, target, "hit")
     if hit.damage > 0 and play.game.options.aim == "published":
         end_effect(play, target, "aim", "lost")

@@ -8,13 +8,13 @@ from tiltyard.domain.engine.api import Reason
 from tiltyard.domain.narrative.character.figures import has
 from tiltyard.domain.narrative.defense import soak_of
 from tiltyard.domain.narrative.dice.pools import plain_plan, roll_check
-from tiltyard.domain.narrative.effects import effects_on, lapse, lapsing, on_next_check, start_effect
+from tiltyard.domain.narrative.effects import counts_turns, effects_on, lapse, lapsing, on_next_check, start_effect
 from tiltyard.domain.narrative.grammar import named_after
 from tiltyard.domain.narrative.harm import suffer
 from tiltyard.domain.narrative.structured.rules import driving
 from tiltyard.domain.narrative.structured.state import Game, P, chasing, sides_standing
 from tiltyard.events.narrative.checks import AttackSettled, ChanceClosed, CheckRolled
-from tiltyard.events.narrative.effects import BoostsCollected
+from tiltyard.events.narrative.effects import BoostsCollected, EffectsProlonged
 from tiltyard.events.narrative.harm import Incapacitated
 from tiltyard.events.narrative.sheets import Modifier
 from tiltyard.events.narrative.standing import Combatant, Slot, Turn
@@ -96,16 +96,17 @@ def _roll_initiative(play: P) -> None:
     who = _newcomer(play.game)
     assert who is not None
     rolled = roll_check(play, plain_plan(who, "initiative", "cool" if who.profile.ready else "vigilance"))
-    add_slot(play, who, rolled)
+    now = who.profile.id in play.game.entering_now
+    add_slot(play, who, rolled, now)
     if who.second_slot:
-        add_slot(play, who, None)
+        add_slot(play, who, None, now)
 
 
-def add_slot(play: P, who: Combatant, rolled: CheckRolled | None) -> None:
+def add_slot(play: P, who: Combatant, rolled: CheckRolled | None, now: bool = False) -> None:
     """With no roll, it is a nemesis's second slot, which comes after all the others."""
     game, profile = play.game, who.profile
     number = max([slot.number for slot in game.slots], default=0) + 1
-    slot = Slot(number, profile.side, profile.id, game.round + 1, second=rolled is None)
+    slot = Slot(number, profile.side, profile.id, game.round + (not now), second=rolled is None)
     if rolled:
         slot = replace(
             slot, successes=rolled.successes, advantages=rolled.advantages, player=profile.control == "player"
@@ -149,11 +150,14 @@ def start_turn(play: P, combatant: str, slot: Slot | None) -> None:
     game = play.game
     who = game.who(combatant)
     free = int(not has(who, "no_free_maneuver"))
+    _count_one_turn_a_round(play, who)
     play.emit(TurnStarted(combatant, game.round, slot.number if slot else None, free, bool(slot and slot.second)))
     lapse(play, combatant, "turn_start", who.turns + 1)
     if slot and game.passed:
         _collect_boosts(play, who)
     for effect in who.effects.values():
+        if effect.prolonged:
+            continue
         name = effect.modifier.name
         if effect.condition == "burning":
             burn = [
@@ -164,6 +168,19 @@ def start_turn(play: P, combatant: str, slot: Slot | None) -> None:
         elif effect.condition == "bleeding":
             suffer(play, combatant, "wounds", [Reason(effect.rule, 1, note=name)])
             suffer(play, combatant, "strain", [Reason(effect.rule, 1, note=name)])
+
+
+def acts_twice(game: Game, combatant: str) -> bool:
+    return any(slot.second and slot.rolled_by == combatant and slot.first_round <= game.round for slot in game.slots)
+
+
+def _count_one_turn_a_round(play: P, who: Combatant) -> None:
+    """With two turns a round, only every other one counts toward an effect's end. Fire and bleeding strike once too."""
+    combatant = who.profile.id
+    if who.second_slot and acts_twice(play.game, combatant):
+        timed = {key: effect for key, effect in who.effects.items() if counts_turns(effect)}
+        if timed:
+            play.emit(EffectsProlonged(combatant, tuple(key for key, effect in timed.items() if not effect.prolonged)))
 
 
 def _collect_boosts(play: P, who: Combatant) -> None:

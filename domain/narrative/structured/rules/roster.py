@@ -110,13 +110,20 @@ def named_on_sight(play: P, newcomer: Named, was_hidden: bool = False) -> Named:
     return newcomer
 
 
-def _fitted(play: P, newcomer: Named, others: Iterable[Combatant]) -> Named:
+def fitted(play: P, newcomer: Named, others: Iterable[Combatant]) -> Named:
     """With a name that none of the others has, and with their spelling of the side, or "Gang" would fight "gang"."""
     if play.context.names_as_written:
         return newcomer
     profiles: list[Profile] = [who.profile for who in others]
     side = spelled_alike([*(profile.side for profile in profiles), newcomer.side])[-1]
     return replace(newcomer, side=side, name=told_apart(play, newcomer.name, [profile.name for profile in profiles]))
+
+
+def others_known_to(game: Game, who: Combatant) -> list[Combatant]:
+    """Nothing about someone in sight may depend on who is hidden."""
+    combatant = who.profile.id
+    known = {**game.people, **game.hidden} if combatant in game.hidden else game.people
+    return [other for id, other in known.items() if id != combatant]
 
 
 def _first_story_points(carried: StoryPoints | None, players: Sequence[str]) -> StoryPointsSet:
@@ -203,7 +210,7 @@ def _held(sheet: Sheet, profile: Profile, where: str) -> tuple[str, ...]:
 def join(play: P, sheet: Sheet, where: str) -> None:
     game = play.game
     _check(game, sheet, where)
-    sheet = _fitted(play, sheet, [*game.people.values(), *(game.hidden.values() if sheet.hidden else ())])
+    sheet = fitted(play, sheet, [*game.people.values(), *(game.hidden.values() if sheet.hidden else ())])
     profile = profile_of(sheet)
     injuries, effects = {}, {}
     for n, critical in enumerate(sheet.criticals, 1):
@@ -240,7 +247,7 @@ def reveal(play: P, combatant: str) -> None:
     """From here on the commit is public."""
     game = play.game
     who = game.hidden[combatant]
-    who = replace(who, profile=_fitted(play, named_on_sight(play, who.profile, was_hidden=True), game.people.values()))
+    who = replace(who, profile=fitted(play, named_on_sight(play, who.profile, was_hidden=True), game.people.values()))
     # Waiting for real dice would write the command down before anyone may know who gave it.
     play.hidden = play.may_wait = False
     # The secrets below come from the state, and the command holds none of them.

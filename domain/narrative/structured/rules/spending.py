@@ -122,7 +122,7 @@ def _use_weapon(play: P, who: Combatant, arm: Arm, roll: Roll, option: str, time
         case "auto_fire" | "linked" | "second_weapon":
             arm = arm_named(play.game, who, roll.second_weapon) if option == "second_weapon" else arm
             for _ in range(times):
-                land_hit(play, who, arm, target, damage_of(who, arm, roll.successes, roll.bonus))
+                land_hit(play, who, arm, roll, target, damage_of(who, arm, roll.successes, roll.bonus))
         case "blast":
             _blast(play, who, arm, roll)
         case "stun":
@@ -141,7 +141,7 @@ def _blast(play: P, who: Combatant, arm: Arm, roll: Roll) -> None:
     if hit:
         damage.append(Reason("blast", roll.successes, note="successes"))
     for combatant, heads in caught_in_blast(play.game, roll).items():
-        land_hit(play, who, arm, combatant, damage, splash=heads)
+        land_hit(play, who, arm, roll, combatant, damage, splash=heads)
 
 
 def _spend_threat(play: P, who: Combatant, roll: Roll, line: Line, times: int) -> None:

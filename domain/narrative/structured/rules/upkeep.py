@@ -4,7 +4,7 @@ from tiltyard.domain.engine.api import HandItem, Refusal
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.sheets import upkeep
 from tiltyard.domain.narrative.sheets.editing import EditSheet
-from tiltyard.domain.narrative.structured.rules.rulings import ruled_on
+from tiltyard.domain.narrative.structured.rules.gm.rulings import ruled_on
 from tiltyard.domain.narrative.structured.rules.spending import close_spending
 from tiltyard.domain.narrative.structured.state import P, in_sight
 
@@ -12,17 +12,17 @@ from tiltyard.domain.narrative.structured.state import P, in_sight
 def edit_sheet(play: P, command: EditSheet) -> None:
     who = ruled_on(play, command.combatant)
     if command.weapons.remove or command.weapons.change:
-        _require_weapons_at_rest(play, command.combatant)
+        require_weapons_at_rest(play, command.combatant)
     upkeep.edit_sheet(play, who, command)
 
 
 def hand_item(play: P, command: HandItem) -> None:
     giver, target = in_sight(play.game, command.combatant), in_sight(play.game, command.target)
-    _require_weapons_at_rest(play, command.combatant)
+    require_weapons_at_rest(play, command.combatant)
     upkeep.hand_item(play, giver, target, command)
 
 
-def _require_weapons_at_rest(play: P, combatant: str) -> None:
+def require_weapons_at_rest(play: P, combatant: str) -> None:
     """What an attack's symbols can buy depends on its weapon."""
     roll = play.game.roll
     if roll is None or roll.combatant != combatant or not roll.weapon:

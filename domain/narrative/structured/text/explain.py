@@ -28,6 +28,9 @@ _PAID = {
 _RULE_OF: dict[type[Event], str] = {
     scene.FieldHeld: "last_side",
     scene.ValueAdjusted: "gm_ruling",
+    scene.Placed: "gm_ruling",
+    scene.SideChanged: "turncoat",
+    turns.EntrySet: "newcomer",
     checks.DieAdded: "gm_ruling",
     checks.AttackWithdrawn: "retarget",
     turns.ActionExchanged: "exchange",
@@ -103,6 +106,9 @@ def explain(event: Event, names: Names) -> Sequence[str]:
             return [f"{effect.modifier.name} starts for {names[event.combatant]}: {does}.", cite(effect.rule)]
         case effects.EffectEnded():
             return [f"{event.name} ends for {names[event.combatant]}: {_ENDINGS[event.why]}.", cite(event.rule)]
+        case effects.EffectsProlonged(keys=keys) if keys:
+            borne = f"{count(len(keys), 'effect')} on {names[event.combatant]}"
+            return [cite("two_turns", f"This turn does not count toward the end of {borne}:")]
         case checks.SymbolsSpent():
             return [_price(event), cite(event.rule)]
         case harm.Healed() | checks.StoryPointsSet():

@@ -84,6 +84,14 @@ def _joined(event: scene.CombatantJoined, name: Subject, names: Names) -> str:
     return f"{name:joins} {profile.side}{', unseen' if event.hidden else ''}."
 
 
+def _placed(event: scene.Placed, name: Subject, names: Names) -> str | None:
+    if event.band == "engaged":
+        return None
+    if event.band:
+        return f"{name:is} now at {event.band} range from {names[event.target]}."
+    return f"{name:is} now on the square {event.to[0]} across and {event.to[1]} down."
+
+
 def _turn_started(event: turns.TurnStarted, name: Subject, names: Names) -> str:
     if event.second:
         return f"Next up, again: {name}."
@@ -204,6 +212,11 @@ _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {
     scene.CombatantJoined: _joined,
     scene.CombatantRevealed: lambda e, name, _: f"{name:comes} out of hiding, on the side of {e.state.profile.side}!",
     scene.CombatantLeft: lambda e, name, _: f"{name:leaves}.",
+    scene.SideChanged: lambda e, name, _: f"{name:goes} over from {e.was} to {e.side}.",
+    scene.Placed: _placed,
+    turns.EntrySet: lambda e, name, _: (
+        f"{name:has} a turn in this round." if e.now else f"{name:waits} for the next round."
+    ),
     checks.StoryPointsSet: _story_points,
     scene.ValueAdjusted: lambda e, name, _: f"{e.name}: {e.value.replace('_', ' ')} goes from {e.was} to {e.total}.",
     turns.SlotAdded: lambda e, _, names: f"{names[e.slot.rolled_by]} has a second slot." if e.slot.second else None,
