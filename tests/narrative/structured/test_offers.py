@@ -105,6 +105,17 @@ def test_the_menu_gives_each_maneuver_its_ways_or_its_cause():
     assert [way.target for way in offers["engage"].ways] == ["boss"]
 
 
+def test_engage_starts_at_a_foe_though_only_an_ally_is_in_reach():
+    engage = menu(Scene(crew("vex"), crew("juno"), gang("boss")).turn("vex"))["engage"]
+    assert [way.target for way in engage.ways] == ["boss", "juno"]
+    assert engage.why_not == "Engaging needs short range, and Boss is at medium."
+
+
+def test_an_ability_is_offered_on_everyone_in_a_crowd():
+    scene = Scene(crew("vex", abilities=[{"name": "Taunt", "target": "foe"}]), *[gang(f"thug{n}") for n in range(10)])
+    assert sum(label.startswith("Use Taunt on") for label in labels(scene)) == 10
+
+
 def test_a_maneuver_is_waivable_only_if_the_gms_leave_would_be_enough():
     scene = Scene()
     scene.maneuver("vex", "take_cover")

@@ -160,12 +160,22 @@ def test_the_spend_card_follows_each_hit_and_offers_a_stronger_critical(club):
     in_sight(result)
     in_sight(vex.button("Leave the rest"))
     vex.look("spend-phone")
-    real_dice(vex, False)
     vex.tap(re.compile(r"Another hit \(Linked\)"))
     expect(result).to_contain_text("(12 of 20)")
     in_sight(result)
     vex.tap("2 Triumphs: A critical at +10")
-    vex.reads("Vex spends 2 Triumphs: a critical.")
+    vex.prompt("roll").wait_for()
+    [asked] = club.state(vex.token)["prompts"]
+    club.command(vex.token, {"type": "roll", "faces": [68]}, asked["id"])
+
+    # 68 and 10 is the critical that grants another attack.
+    result = vex.prompt("free_attack").locator(".st-result")
+    expect(result).to_contain_text("Wide open (78)")
+    in_sight(result)
+    in_sight(vex.button("Attack Boss with Pistol"))
+    vex.look("free-attack-phone")
+    vex.tap("Let it go")
+    vex.reads("Vex lets the chance go.")
 
 
 def test_the_board_numbers_its_slots_and_tells_namesakes_and_newcomers_apart(club):
@@ -187,7 +197,6 @@ def test_the_board_numbers_its_slots_and_tells_namesakes_and_newcomers_apart(clu
     pass_until(club, seats, "thug0", "claim")
     gm.look("claim-laptop")
     gm.tap("Thug0", "More…", "Engage")
-    gm.choose("Whom", "Vex")
     gm.sees("Engaging needs short range, and Vex is at medium.")
     expect(gm.button("Engage Vex")).to_be_disabled()
     gm.look("maneuver-barred-laptop")

@@ -19,7 +19,7 @@ function slotTile(scene, { side, state, claimed_by, second, rolled_by, successes
   return h(
     "li.st-slot",
     { "data-state": state, title: `${whose}: ${about}`, class: !who && "st-unclaimed" },
-    who ? scene.crest(who) : crest(String(place + 1), number),
+    who ? scene.crest(who) : crest(whose, number, String(place + 1)),
     spoken(`${whose} `),
     h("span", STATES[state]),
   );

@@ -150,7 +150,7 @@ def _turn(game: Game, ask: Ask) -> AnyPrompt:
     who = _asked(game, ask)
     budget, near = budget_of(game.options, who), choices.nearest_foes(game, who)
     ready, offers = _offered(choices.ready_checks(game, who, near) if budget.actions else ())
-    activations, abilities = choices.ready_abilities(game, who, near, budget)
+    activations, abilities = choices.ready_abilities(game, who, budget)
     ready += activations
     if budget.pays:
         ready += choices.ready_maneuvers(game, who, near, budget)

@@ -95,13 +95,13 @@ def _arguments(game: Game, who: Combatant, near: list[Combatant]) -> Iterator[Re
 
 
 def ready_abilities(
-    game: Game, who: Combatant, near: list[Combatant], budget: Budget
+    game: Game, who: Combatant, budget: Budget
 ) -> tuple[list[Choice[Command]], tuple[AbilityOffer, ...]]:
     ready: list[Choice[Command]] = []
     offers = []
     for ability in who.profile.abilities:
         name = ability.name
-        targets = near if ability.target == "foe" else _beneficiaries(game, who, ability)[:MOST_TARGETS]
+        targets = foes(game, who) if ability.target == "foe" else _beneficiaries(game, who, ability)
         if why_not := _bar_to(who, ability, budget, targets):
             offers.append(AbilityOffer(name, (), why_not))
             continue

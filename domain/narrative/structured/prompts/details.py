@@ -37,9 +37,9 @@ class Allowed(Struct, frozen=True):
 
 class ManeuverOffer(Struct, frozen=True):
     ways: tuple[Maneuver, ...]
-    """One for each target or item, with `pay` left open. The legal ones precede those that the GM could allow."""
+    """One for each target or item that is legal or that the GM could allow, likeliest first. `pay` is left open."""
     why_not: str
-    """Empty if one of them is legal and of use."""
+    """Empty if the first is legal and of use."""
 
 
 class ManeuverMenu(Struct, frozen=True):

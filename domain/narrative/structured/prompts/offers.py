@@ -38,13 +38,18 @@ def _offer(game: Game, who: Combatant, name: cmd.ManeuverName, budget: Budget | 
     tried = [(way, refusal(way)) for way in _candidates(game, who, name)]
     if not tried:
         return ManeuverOffer((), _NOTHING_TO_NAME[name].format(the(who.profile)))
-    legal = [way for way, refused in tried if refused is None]
-    waivable = [way for way, refused in tried if refused and refused.waivable]
-    if legal:
-        wasted = waste_of(game, who, name, budget)
-        return ManeuverOffer(() if wasted else (*legal, *waivable), wasted)
-    nearest_miss = max([refused for _, refused in tried if refused], key=lambda refused: refused.waivable)
-    return ManeuverOffer(tuple(waivable), nearest_miss.message)
+    friends = [ally.profile.id for ally in allies(game, who)] if name == "engage" else []
+
+    def rank(way: cmd.Maneuver, refused: Refusal | None) -> tuple[bool, bool, bool]:
+        """An ally can be engaged, but a foe is what is meant, even one who is too far off."""
+        return refused is not None and not refused.waivable, way.target in friends, refused is not None
+
+    tried.sort(key=lambda each: rank(*each))
+    ways = tuple([way for way, refused in tried if refused is None or refused.waivable])
+    if refused := tried[0][1]:
+        return ManeuverOffer(ways, refused.message)
+    wasted = waste_of(game, who, name, budget)
+    return ManeuverOffer(() if wasted else ways, wasted)
 
 
 def _candidates(game: Game, who: Combatant, name: cmd.ManeuverName) -> list[cmd.Maneuver]:
