@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from websockets.exceptions import WebSocketException
 
 from tiltyard.clients.cli.console import BadInput, Failure, show, show_json
+from tiltyard.clients.cli.local_servers import running_here
 from tiltyard.clients.client import Client
 from tiltyard.clients.host import Host
 from tiltyard.clients.links import Link
@@ -21,7 +22,6 @@ from tiltyard.server.transport.addresses import unless_loopback
 
 T = TypeVar("T")
 
-USUAL_SERVER = "http://127.0.0.1:8765"
 _BAD_INPUT = ("bad_encounter", "bad_file", "bad_log", "one_side")
 
 
@@ -61,11 +61,12 @@ def ask_once(link: str, message: Message) -> Any:
     return talk(ask(seat_at(link)))
 
 
-def server_argument(parser: ArgumentParser, default: str | None = USUAL_SERVER) -> None:
+def server_argument(parser: ArgumentParser, *, is_optional: bool = False) -> None:
+    """Unless the command can do without a server, the default is the one that this user is running."""
     parser.add_argument(
         "--server",
         metavar="URL",
-        default=default,
+        default=None if is_optional else running_here().url,
         help=f"the host link that `serve` prints, or the server's address. One on another machine needs {VARIABLE}",
     )
 

@@ -107,6 +107,17 @@ async def test_the_key_is_in_no_log_store_or_backup_and_the_link_still_opens_a_r
         assert len(await Host(server.url, key).encounters()) == len(await server.host.encounters()) == 1
 
 
+async def test_link_and_list_find_a_server_on_any_port_and_pass_over_one_that_was_killed(tmp_path):
+    with started(tmp_path, "serve", "--store", "first.db") as first:
+        await first.host.create(example("duel"))
+        with started(tmp_path, "serve", "--store", "second.db") as second:
+            assert tiltyard("link", env=NO_KEY).stdout == f"{second.url}#host={second.key}\n"
+            second.process.kill()
+        assert tiltyard("link", env=NO_KEY).stdout == f"{first.url}#host={first.key}\n"
+        assert "Duel at the ford" in tiltyard("list", env=NO_KEY).stdout
+    assert tiltyard("link", env=NO_KEY).stdout.startswith("http://127.0.0.1:8765/#host=")
+
+
 async def test_a_key_that_the_store_held_in_the_clear_still_works_and_leaves_the_file(tmp_path):
     async with serving(tmp_path / "game.db") as venue:
         await venue.node.store.set_setting("", "host_key", old := "0123456789abcdef" * 2)

@@ -8,17 +8,19 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from tiltyard.clients.cli.console import BadInput, show
-from tiltyard.clients.cli.remote import USUAL_SERVER, link_of
+from tiltyard.clients.cli.local_servers import running_here
+from tiltyard.clients.cli.remote import link_of
 from tiltyard.clients.links import Link
 from tiltyard.server.housekeeping.host_keys import VARIABLE, key_file, saved_key
 
 
 def arguments(parser: ArgumentParser) -> None:
+    server = running_here()
     parser.add_argument(
         "--server",
         metavar="URL",
-        default=os.environ.get("TILTYARD_PUBLIC_URL") or USUAL_SERVER,
-        help="the address to put in the link (default: %(default)s)",
+        default=os.environ.get("TILTYARD_PUBLIC_URL") or server.public_url or server.url,
+        help="the address to put in the link (default: that of the server that you are running)",
     )
 
 

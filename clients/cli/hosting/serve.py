@@ -16,7 +16,7 @@ import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from math import isfinite
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -24,6 +24,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 
 from tiltyard.clients.cli.console import BadInput, show, warn
+from tiltyard.clients.cli.local_servers import LocalServer, noted
 from tiltyard.clients.links import Link
 from tiltyard.events.commit import LogError
 from tiltyard.server.app import Running, Settings, running
@@ -217,7 +218,9 @@ def serve_until_stopped(
         for number in _stop_signals():
             with suppress(NotImplementedError):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with running(settings) as server, around(server):
+        async with running(settings) as server, AsyncExitStack() as on_exit:
+            on_exit.enter_context(noted(LocalServer(server.url, settings.public_url)))
+            await on_exit.enter_async_context(around(server))
             log.info("serving", extra={"url": server.url, "connections": settings.limits.connections})
             await stop.wait()
             log.info("draining")

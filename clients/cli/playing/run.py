@@ -37,7 +37,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=seed_number, metavar="N", help="one seed always gives the same story")
     parser.add_argument("--out", metavar="LOG", help="write the opened log here")
     force_argument(parser)
-    server_argument(parser, default=None)
+    server_argument(parser, is_optional=True)
 
 
 def run(args: Namespace) -> None:
