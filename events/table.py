@@ -58,6 +58,12 @@ class EncounterForked(TableEvent, frozen=True):
     name: str
 
 
+class RematchBegan(TableEvent, frozen=True):
+    """The same encounter is being played again, as `encounter`. That is no part of this one's campaign."""
+
+    encounter: str
+
+
 class EncountersLinked(TableEvent, frozen=True):
     """This encounter's place in a campaign. The links of `seats` open the earlier one too."""
 

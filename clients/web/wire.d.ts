@@ -105,7 +105,7 @@ export interface Frames {
     problem?: string;
     waivable?: boolean;
   };
-  lobby: { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[] };
+  lobby: { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[]; id?: string };
   presence: { type: "presence"; online: string[] };
   progress: { type: "progress"; id: string; done: number; total: number };
   rejected: {
@@ -170,7 +170,7 @@ export type Listed = {
 };
 export type ListedDeletion = { encounter: string; time: number; until: number; name: string; campaign: string; place: number };
 export type Listing = { encounter: string; name: string; rules: string; status: string; seq: number; head: string; time: number };
-export type Lobby = { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[] };
+export type Lobby = { type: "lobby"; encounter: string; name: string; characters: Character[]; encounters?: string[]; id?: string };
 export type Luck = {
   name: string;
   rolls: number;
@@ -274,6 +274,7 @@ export interface Messages {
   questions: { type: "questions"; rules: string; sheets: Record<string, any>[]; id?: string; key?: string };
   read: { type: "read"; file: File; id?: string; key?: string };
   recap: { type: "recap"; id?: string };
+  rematch: { type: "rematch"; id?: string };
   replay: { type: "replay"; at: number; seat?: string | null; id?: string };
   rulings: { type: "rulings"; words?: string; character?: string; before?: Place | null; limit?: number; id?: string };
   save_campaign: { type: "save_campaign"; encounter: string; at?: number; id?: string; key?: string };
@@ -403,6 +404,7 @@ export interface Results {
   questions: OpenQuestions;
   read: FileRead;
   recap: Recap;
+  rematch: Token;
   replay: Moment;
   rulings: Register;
   save_campaign: FilePart;
@@ -610,6 +612,7 @@ export interface TableEvents {
     to?: string[];
     salt?: string;
   };
+  RematchBegan: { type: "RematchBegan"; encounter: string };
   Renamed: { type: "Renamed"; combatant: string; name: string; was: string; plural?: boolean; was_plural?: boolean };
   ReplayBegan: { type: "ReplayBegan"; commits: number[]; corrects?: boolean; instead?: string; stand_ins?: Record<string, number> };
   ReplayEnded: {
@@ -687,6 +690,7 @@ export type View<G> = {
   earlier: Record<string, Earlier>;
   party_table: boolean;
   sitting_out: Record<string, string>;
+  rematch: string;
 };
 export type ViewerPart = { text: string; more: boolean };
 export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };

@@ -1,6 +1,7 @@
 """Forks in the store. A fork copies an opened encounter up to some commit, and goes its own way from there.
 
-An encounter, its forks, their forks and the encounters that follow any of them are a family. The first is its root.
+An encounter, its forks and rematches, theirs, and the encounters that follow any of those are a family. The first is
+its root.
 """
 
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -15,10 +16,11 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.log.referee import follow_up
 from tiltyard.domain.engine.log.writing import write
+from tiltyard.domain.engine.prompts.asking import open_asks
 from tiltyard.domain.engine.rulings.erasing import commits_without_words, erased_by, without_words
 from tiltyard.events.base import REFEREE
 from tiltyard.events.commit import LogError, Record
-from tiltyard.events.table import EncounterCreated, EncounterForked
+from tiltyard.events.table import DiceReused, DiceRolled, EncounterCreated, EncounterEnded, EncounterForked, Ruled
 from tiltyard.server.archive.creating import Salt
 from tiltyard.server.archive.reading import Archive
 from tiltyard.server.archive.requests import Request
@@ -40,8 +42,22 @@ async def require_space_in_family(store: Store, root: str, newcomer: str) -> Non
     if len(others) >= MAX_FORKS:
         raise Refusal(
             "too_many_forks",
-            f"An encounter may have {MAX_FORKS} forks, counting those that follow them. Ask the host to delete some.",
+            f"An encounter may have {MAX_FORKS} forks and rematches, counting those that follow them. "
+            "Ask the host to delete some.",
         )
+
+
+async def name_in_family(store: Store, root: str, word: str, original: str, ending: str = "") -> str:
+    """Such as "What if 2: Duel at the ford, from #12". The number comes first, since a phone clips a long name."""
+    taken = set()
+    for relative in await store.family(root):
+        with suppress(LogError):
+            if listing := await store.listing(relative):
+                taken.add(listing.name.partition(":")[0])
+    titles = (word if number == 1 else f"{word} {number}" for number in count(1))
+    start = f"{next(title for title in titles if title not in taken)}: {original}"
+    space = MAX_NAME - len(ending)
+    return (start if len(start) <= space else start[: space - 1] + "…") + ending
 
 
 class Forks:
@@ -57,6 +73,7 @@ class Forks:
         root = await self.root()
         admit = partial(require_space_in_family, self._store, root, request.encounter)
         await admit()
+        at = await self._playable_from(at)
         pages = self._forked_log(at, request.encounter, name or await self._new_name(root, at), salt)
         return await store_new_log(self._store, request, self._parent.rules, pages, settings={ROOT: root}, admit=admit)
 
@@ -77,21 +94,29 @@ class Forks:
 
         return has_words
 
+    async def _playable_from(self, at: int) -> int:
+        """`at`, or if it was over by then, the last moment before the deciding roll at which someone had a move."""
+        rules = self._parent.rules
+        if not (await self._parent.state_at(at)).scene.ending:
+            return at
+        last_move = before_last_roll = before_ending = 0
+        async for applied in self._parent.replay_from(Table(rules.blank), at):
+            kinds = {type(event) for event in applied.commit.events}
+            if kinds & {DiceRolled, DiceReused}:
+                before_last_roll = last_move
+            if EncounterEnded in kinds:
+                before_ending = last_move if Ruled in kinds else before_last_roll or last_move
+            if not applied.table.scene.ending and any(not ask.hidden for ask in open_asks(rules, applied.table)):
+                last_move = applied.table.seq
+        if not before_ending:
+            raise Refusal("ended", f"It was over by commit {at}, and nobody had a move before that.")
+        return before_ending
+
     async def _new_name(self, root: str, at: int) -> str:
-        """Such as "What if 2: Duel at the ford, from #12". The number comes first, since a phone clips a long name."""
-        taken = set()
-        for relative in await self._store.family(root):
-            with suppress(LogError):
-                if listing := await self._store.listing(relative):
-                    taken.add(listing.name.partition(":")[0])
-        titles = ("What if" if number == 1 else f"What if {number}" for number in count(1))
-        title = next(title for title in titles if title not in taken)
         # A fork's first commit is its parent's, so this name holds no earlier "What if".
         first = self._parent.rules.codec.read(await self._parent.record(1))
         original = next(event.name for event in first.events if type(event) is EncounterCreated)
-        start, ending = f"{title}: {original}", f", from #{at}"
-        space = MAX_NAME - len(ending)
-        return (start if len(start) <= space else start[: space - 1] + "…") + ending
+        return await name_in_family(self._store, root, "What if", original, f", from #{at}")
 
     async def _forked_log(self, at: int, encounter: str, name: str, salt: Salt) -> Pages:
         rules = self._parent.rules

@@ -71,6 +71,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Arrivals: chronicle.arrivals,
     messages.Party: campaign.party,
     messages.Fork: hosting.fork,
+    messages.Rematch: hosting.rematch,
     messages.Create: hosting.create,
     messages.Examples: hosting.examples,
     messages.ListEncounters: hosting.list_encounters,

@@ -10,7 +10,7 @@ from tiltyard.events.base import GM
 from tiltyard.server.archive import creating, libraries
 from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
-from tiltyard.server.node import forks
+from tiltyard.server.node import forks, rematches
 from tiltyard.server.node.campaigns import deleting, moving
 from tiltyard.server.node.campaigns.links import relink
 from tiltyard.server.node.campaigns.listing import host_list
@@ -87,3 +87,11 @@ async def fork(session: Session, message: messages.Fork) -> Created:
     if message.at >= projection.opened:
         raise Refusal("sealed", "An encounter can be forked once the GM has opened it, from a commit before that.")
     return await forks.fork(session.node, session.room, Request(session.token, message), message.at, message.name)
+
+
+async def rematch(session: Session, message: messages.Rematch) -> results.Token:
+    # A link to one encounter alone leads nowhere else.
+    await session.campaign()
+    return results.Token(
+        await rematches.begin_or_follow(session.node, session.room, session.seat, session.token, message)
+    )

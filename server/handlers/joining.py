@@ -37,7 +37,7 @@ async def join(session: Session, message: messages.Join) -> Lobby | None:
     if access.seat == INVITATION:
         projection = room.projection(INVITATION)
         characters = projection.characters(node.rooms.presence.online(room))
-        return Lobby(room.encounter, projection.name, characters, access.opens(room.encounter))
+        return Lobby(room.encounter, projection.name, characters, access.opens(room.encounter), message.id)
     await _catch_up_and_enter(session, room, access, message)
     return None
 

@@ -151,6 +151,10 @@ class Fork(SeatMessage, frozen=True, tag="fork"):
     name: Name | None = None
 
 
+class Rematch(SeatMessage, frozen=True, tag="rematch"):
+    """Begins the rematch of an encounter that has ended, or follows the one that has begun."""
+
+
 # The chronicle
 
 MAX_SEARCH = 200

@@ -56,6 +56,7 @@ class Lobby(Reply, frozen=True, tag="lobby"):
     characters: list[Character]
     encounters: list[str] = []
     """All of the campaign's. A seat's link from any of them is still that seat's."""
+    id: str = ""
 
 
 class Listing(Struct, frozen=True):

@@ -27,6 +27,7 @@ from tiltyard.events.commit import LogError, Record
 from tiltyard.server.archive.forks import Forks
 from tiltyard.server.archive.projected import ProjectedLog
 from tiltyard.server.archive.reading import Archive
+from tiltyard.server.archive.rematches import Rematches
 from tiltyard.server.archive.writing import batch_of
 from tiltyard.server.clock import now_ms
 from tiltyard.server.housekeeping.uptime import Uptime
@@ -108,7 +109,7 @@ class Room:
         self.reader_queue = asyncio.Lock()
         """Joins and exports queue here for `lock`, so that a command waits for one of them and not for a crowd."""
         self.creation_lock = asyncio.Lock()
-        """Held by whoever makes a fork or the next encounter from this one."""
+        """Held by whoever makes a fork, a rematch or the next encounter from this one."""
         self.join_entries: dict[str, dict[int, Raw]] = {}
         """By seat and commit, the entries that recent joins were sent. A crowd needs the same ones."""
         self.stale = False
@@ -137,6 +138,10 @@ class Room:
     @property
     def forks(self) -> Forks:
         return Forks(self._archive)
+
+    @property
+    def rematches(self) -> Rematches:
+        return Rematches(self._archive, self._table)
 
     @property
     def place(self) -> Place:

@@ -46,6 +46,7 @@ MESSAGES = {
     "precedents": ({}, JOINED),
     "arrivals": ({"character": "aldo"}, JOINED),
     "fork": ({"at": 1}, SEATED),
+    "rematch": ({}, {"gm"}),
     "party": ({}, {"gm"}),
     "preview_party": ({}, {"gm"}),
     "next": ({"encounter": standoff()}, {"gm"}),
@@ -84,7 +85,7 @@ COMMANDS = {
     "start note reissue hand_over move_on act_for set_pace allow_typed_dice open": {"gm"},
     "end reopen peek free_seat allow rewind verdict play_again redeclare carry_difference": {"gm"},
     "create proceed pause play_default take_seat fork link_encounters erase_copy extend_deadlines": set(),
-    "end_replay hand_back reveal_dice tell_of_earlier set_neighbours carry_seats empty_seats": set(),
+    "end_replay hand_back reveal_dice tell_of_earlier set_neighbours carry_seats empty_seats begin_rematch": set(),
 }
 
 

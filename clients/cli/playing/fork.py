@@ -1,5 +1,7 @@
 """What if? Starts a new encounter from a commit of an opened one, with fresh dice, and prints its links.
 
+From a commit by which it was over, it goes back to the last move before the deciding roll.
+
 example:
   tiltyard fork 'http://127.0.0.1:8765/#TOKEN' --at 11
 """

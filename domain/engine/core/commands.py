@@ -324,6 +324,14 @@ class RevealDice(RefereeCommand, frozen=True, tag="reveal_dice"):
 
 class TakeSeat(RefereeCommand, frozen=True, tag="take_seat"):
     seat: Id
+    follows: bool = False
+    """It is taken by whoever held it in the encounter that this is a rematch of, so what it holds is theirs."""
+
+
+class BeginRematch(RefereeCommand, frozen=True, tag="begin_rematch"):
+    encounter: Label
+    instead_of: str = ""
+    """An earlier rematch that is no longer on the server."""
 
 
 class Fork(RefereeCommand, frozen=True, tag="fork"):

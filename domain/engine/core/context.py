@@ -62,3 +62,5 @@ class Context(Struct, frozen=True):
     """An audit passes an earlier version's handler of the command, which takes it just as it was sent."""
     names_as_written: bool = False
     """An audit sets it for version 1, which let two combatants have one name."""
+    bots_throw: bool = False
+    """An audit sets it for version 1, which asked a bot for real dice if the seat's player had thrown them."""

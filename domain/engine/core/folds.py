@@ -115,6 +115,11 @@ def _forked(table: T, event: ev.EncounterForked, seq: int) -> T:
     return with_house(table, encounter=event.encounter, name=event.name, seats=seats, seeded=False, rewound=seq)
 
 
+@folds(ev.RematchBegan)
+def _rematch_began(table: T, event: ev.RematchBegan, seq: int) -> T:
+    return with_house(table, last_rematch=event.encounter, last_rematch_at=seq)
+
+
 @folds(ev.EncountersLinked)
 def _linked(table: T, event: ev.EncountersLinked, seq: int) -> T:
     return (

@@ -234,4 +234,7 @@ class Play(Generic[G]):
 
     def _throws_real_dice(self, combatant: str) -> bool:
         allowed = self.table.house.typed_dice and self.may_wait and not self.hidden
-        return allowed and combatant != "" and self.keeps(combatant, "roll")
+        if not (allowed and combatant != "" and self.keeps(combatant, "roll")):
+            return False
+        is_a_bot = self.table.house.seats[self.table.seat_of(combatant)].bot
+        return self.context.bots_throw or not is_a_bot

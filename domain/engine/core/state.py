@@ -208,6 +208,13 @@ class House(Struct, frozen=True, gc=False):
     earlier: dict[str, EarlierEncounterTold] = {}
     seats_mark: str = ""
     """The mark of the last `SeatsCarried`."""
+    last_rematch: str = ""
+    last_rematch_at: int = 0
+
+    @property
+    def rematch(self) -> str:
+        """The rematch of the ending that stands. One from before a rewind, a reopening or a fork is not that."""
+        return self.last_rematch if self.last_rematch_at > self.rewound else ""
 
     @property
     def cast(self) -> dict[str, str]:

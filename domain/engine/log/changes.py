@@ -155,6 +155,12 @@ TABLE_CHANGES: tuple[Change, ...] = (
         bears_on=lambda _: True,
         formerly=lambda case, decide: decide(replace(case, context=replace(case.context, names_as_written=True))),
     ),
+    Replaced(
+        version=2,
+        rule="whether a bot is asked for real dice",
+        bears_on=lambda case: case.table.house.typed_dice,
+        formerly=lambda case, decide: decide(replace(case, context=replace(case.context, bots_throw=True))),
+    ),
     Added(version=2, rule="whether a table with no foe says so", events=(ev.PartyGathered,)),
     Added(version=2, rule="whether a new link frees its seat", fields={ev.LinkReissued: ("seat_is",)}),
     Added(

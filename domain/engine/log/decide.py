@@ -223,6 +223,7 @@ _HANDLERS: dict[type[cmd.Command], Handler] = {
     cmd.Reopen: lifecycle.reopen,
     cmd.Open: lifecycle.open_encounter,
     cmd.Fork: lifecycle.fork,
+    cmd.BeginRematch: lifecycle.begin_rematch,
     cmd.LinkEncounters: campaign.link_encounters,
     cmd.SetNeighbours: campaign.set_neighbours,
     cmd.CarrySeats: campaign.carry_seats,

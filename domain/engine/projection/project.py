@@ -75,6 +75,7 @@ def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[A
         replaying=house.replay is not None and house.replay.began.corrects,
         earlier=_earlier(rules, table) if house.earlier else {},
         sitting_out={seat: house.names[seat] for seat in house.seats if seat != GM and seat not in in_sight},
+        rematch=house.rematch,
     )
 
 

@@ -87,6 +87,8 @@ class View(Struct, Generic[V], frozen=True):
     """There is no foe, so nobody has a turn and nothing is to be started. The `status` is "waiting"."""
     sitting_out: dict[str, str] = {}
     """By seat, the name of each player's character who is not in the encounter."""
+    rematch: str = ""
+    """The encounter in which this one is being played again. The message `rematch` gives a link to it."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

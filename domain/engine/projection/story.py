@@ -42,6 +42,7 @@ _STOPS = {
 _PLAIN: dict[type[Event], str] = {
     ev.EncounterReopened: "The GM takes the ending back.",
     ev.EncounterOpened: "The GM opens the encounter: every secret and seed is now public.",
+    ev.RematchBegan: "A rematch begins, at a table of its own.",
     ev.PlayResumed: "Play resumes.",
     ev.Ruled: "The GM makes a ruling.",
 }
@@ -50,7 +51,7 @@ _TABLE_EVENTS = frozenset(ev.TABLE_EVENTS)
 _ASIDES = frozenset(
     {
         *(ev.Said, ev.Erased, ev.Nudged),
-        *(ev.SeatTaken, ev.LinkReissued, ev.BotSeated, ev.EncountersLinked),
+        *(ev.SeatTaken, ev.LinkReissued, ev.BotSeated, ev.EncountersLinked, ev.RematchBegan),
         *(NeighboursChanged, SeatsCarried, SeatsEmptied),
         *(ev.PaceSet, ev.TypedDiceSet, ev.SeedRevealed, ev.PlayPaused, ev.PlayResumed),
         *(ev.Challenged, ev.RefusalChallenged, ev.RefusalChallengedInSecret, CorrectionProposed),

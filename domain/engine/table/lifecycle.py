@@ -134,6 +134,14 @@ def fork(play: P, command: cmd.Fork) -> None:
     pause_for_ruling(play)
 
 
+def begin_rematch(play: P, command: cmd.BeginRematch) -> None:
+    if not play.table.scene.ending:
+        raise Refusal("not_ended", "There can be a rematch once the encounter has ended.")
+    if play.table.house.rematch != command.instead_of:
+        raise Refusal("rematch_begun", "A rematch has begun already.")
+    play.emit(ev.RematchBegan(command.encounter))
+
+
 def reveal_seed(play: P, command: cmd.RevealSeed | cmd.RevealDice) -> None:
     if play.table.house.open:
         raise Refusal("opened", "The encounter is open: every seed that rolled a die is public.")

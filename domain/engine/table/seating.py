@@ -61,8 +61,8 @@ def is_taken(table: Table[Any], seat: str) -> bool:
 
 
 def take_seat(play: P, command: cmd.TakeSeat) -> None:
-    seat_named(play, command.seat)
-    if is_taken(play.table, command.seat):
+    seat = seat_named(play, command.seat)
+    if seat.taken if command.follows else is_taken(play.table, command.seat):
         raise Refusal("seat_taken", "That character is taken. If it is yours, ask the GM for a new link.")
     play.emit(ev.SeatTaken(command.seat))
 

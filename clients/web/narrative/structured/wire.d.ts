@@ -670,6 +670,7 @@ export type Reference = {
   opposed_by: Record<string, string>;
   usually_opposed_by: Record<string, string>;
   dice: Record<string, string>;
+  faces: Record<string, string[]>;
   maneuvers: Record<string, ManeuverForm>;
   adjustable: Record<string, string[]>;
   bounds: Record<string, Record<string, [number, number]>>;

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tiltyard.domain.engine.api import Fields, describe_fields
 from tiltyard.domain.narrative.character.sheet import TIER_FIELDS
 from tiltyard.domain.narrative.character.skills import OPPOSED_BY, SKILLS, USUALLY_OPPOSED_BY
-from tiltyard.domain.narrative.dice.faces import LETTERS
+from tiltyard.domain.narrative.dice.faces import FACES, LETTERS
 from tiltyard.domain.narrative.dice.pools import DIFFICULTIES
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules.gm.adjusting import (
@@ -36,6 +36,8 @@ class Reference(Struct, frozen=True):
     """For any opposed check. A skill that is not here is opposed by itself."""
     dice: dict[str, str]
     """Each die's name, by its colour letter."""
+    faces: dict[str, tuple[str, ...]]
+    """What is printed on each face, by the die's name."""
     maneuvers: dict[str, ManeuverForm]
     adjustable: dict[str, tuple[str, ...]]
     """The values that `adjust` sets on a "combatant" (and any skill), a "vehicle" and the "scene"."""
@@ -61,6 +63,7 @@ REFERENCE = Reference(
     opposed_by=OPPOSED_BY,
     usually_opposed_by=USUALLY_OPPOSED_BY,
     dice=LETTERS,
+    faces=dict(FACES),
     maneuvers={
         "aim": ManeuverForm(
             "Aim", "A boost on the next attack. Name an item or body part for a called shot.", ("item",)

@@ -1,0 +1,60 @@
+"""Begins the rematch of an ended encounter, and gives each of its seats a link there."""
+
+from tiltyard.domain.engine.core.commands import BeginRematch, Reissue, TakeSeat
+from tiltyard.domain.engine.core.context import CommandEnvelope
+from tiltyard.domain.engine.core.refusal import Refusal
+from tiltyard.events.base import GM, REFEREE, SPECTATOR
+from tiltyard.server.archive.rematches import RematchRequest, token_in
+from tiltyard.server.node.campaigns.links import relink
+from tiltyard.server.node.node import Node
+from tiltyard.server.protocol.messages import Rematch
+from tiltyard.server.rooms.room import Room
+from tiltyard.server.stores import kept_links
+from tiltyard.server.stores.campaigns import holder_of
+from tiltyard.server.tokens import token_hash
+
+
+async def begin_or_follow(node: Node, room: Room, seat: str, token: str, message: Rematch) -> str:
+    """The seat's token in the rematch. It is the same however often, and from whichever device, the seat asks."""
+    async with room.creation_lock:
+        await room.refresh()
+        rematch = await room.rematches.standing() or await _begin(node, room, seat, token, message)
+    return await _follow(node, rematch, seat, token_in(rematch, token))
+
+
+async def _begin(node: Node, room: Room, seat: str, token: str, message: Rematch) -> str:
+    view = room.projection(seat).shared_view()
+    if seat not in view.seats or not (seat == GM or view.seats[GM].bot):
+        raise Refusal("gm_only", "Only the GM can begin a rematch.")
+    if not view.ending:
+        raise Refusal("not_ended", "There can be a rematch once the encounter has ended.")
+    handed_out = await kept_links.recall(node.store, room.encounter, "gm", token) if seat == GM else {}
+    watchers = {SPECTATOR: handed_out[SPECTATOR]} if SPECTATOR in handed_out else {}
+    request = RematchRequest(token, message, {seat: token, **watchers})
+    await room.rematches.create(request, seat, node.salt)
+    try:
+        await room.submit(CommandEnvelope(REFEREE, BeginRematch(request.encounter, instead_of=view.rematch)))
+    except Refusal:
+        # Meanwhile the ending was taken back, or another node began one.
+        standing = await room.rematches.standing()
+        if standing != request.encounter:
+            await node.store.purge(request.encounter)
+        if not standing:
+            raise
+        return standing
+    return request.encounter
+
+
+async def _follow(node: Node, rematch: str, seat: str, token: str) -> str:
+    if await holder_of(node.store, token_hash(token)):
+        return token
+    if seat == SPECTATOR:
+        raise Refusal("spectator", "This link does not lead to the rematch. Ask its GM for a spectator's link.")
+    taking = CommandEnvelope(GM, Reissue(GM)) if seat == GM else CommandEnvelope(REFEREE, TakeSeat(seat, follows=True))
+    try:
+        await relink(node, await node.rooms.open(rematch), taking, token=token)
+    except Refusal:
+        # Two devices of one seat follow at the same moment.
+        if not await holder_of(node.store, token_hash(token)):
+            raise
+    return token
