@@ -90,7 +90,9 @@ export function forgetSeat({ token, encounter, seat }) {
   dropSeats((held) => held.token === token && held.encounter === encounter);
   remember(`drafts:${encounter}:${seat}`, null);
   remember(`seen:${encounter}:${seat}`, null);
-  if (!heldSeats().some((held) => held.token === token)) remember(`links:${token}`, null);
+  if (heldSeats().some((held) => held.token === token)) return;
+  remember(`links:${token}`, null);
+  remember(`original:${token}`, null);
 }
 
 /** The first release kept a GM's invitation in the browser alone.

@@ -184,6 +184,8 @@ export interface Table<R extends RuleSet = SomeRuleSet> extends Scene<R> {
   campaign: string;
   /** Follows the party to the encounter that it is in. */
   moveTo(): void;
+  /** Whether a bot is the GM, so that nobody would answer a challenge or a request. Offer none then. */
+  nobodyRules: boolean;
   /** Whether the page has left this table. */
   closed: boolean;
 }
@@ -269,6 +271,12 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   roller?(): Promise<{ default: Roller }>;
   /** Whether anything can still be spent on such a roll. The `roller` is then loaded unasked. */
   hasOpenRolls?(view: View<R>): boolean;
+  /** Loads the rule set's part of Help, and its key to the dice. Without it, Help has the general topics alone. */
+  help?(): Promise<{ default: HelpPanels }>;
+  /** Loads the tips that teach a newcomer's first two rounds. */
+  tips?(): Promise<{ default: TipFor }>;
+  /** The round in which a combatant enters, if they are waiting for it. Their player is told. */
+  entersIn?(view: View<R>, combatant: string): number | undefined;
   /** The GM's command that brings a combatant into a running encounter. */
   enter?(combatant: Doc): Command<R>;
   /** Loads the rule set's own fields for each such newcomer, such as where and when they enter. */
@@ -282,6 +290,29 @@ export interface Entrance<R extends RuleSet = SomeRuleSet> {
   /** Takes the place of `enter`. */
   command(table: Table<R>, combatant: Doc, chosen: Doc): Command<R>;
 }
+
+/** A part of Help. Each item is a paragraph, or a mark or name with its meaning. */
+export interface Topic {
+  title: string;
+  items: (string | false | [term: Child, meaning: Child])[];
+}
+
+export interface HelpPanels {
+  /** How play goes and what the board shows, the most wanted first. `scene.seat` is "gm" for the GM. */
+  topics?(scene: Scene<any>): Topic[];
+  /** The key to the dice. `diceKeyButton` opens it from wherever they are drawn. */
+  dice?(scene: Scene<any>): Topic[];
+}
+
+/** It has three lines on a phone, which is about 120 characters. */
+export interface Tip {
+  text: string;
+  /** A selector for what it is about. The first such thing on the screen is outlined. */
+  about?: string;
+}
+
+/** The tip for this moment. `lesson` is 1 in the round in which tips began, and 2 in the next, which is their last. */
+export type TipFor = (table: Table<any>, lesson: number) => Tip;
 
 /**
  * The default export of `RULES/setup.js`. Each form changes its document in place, and may `workOut` one.

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.live import ROOT, tiltyard
+from tests.web.kit import example
 
 PAGE = (ROOT / "docs/first-game.md").read_text("utf-8")
 
@@ -49,6 +50,15 @@ def fight_to_the_end(reader, gm, friend):
 
 def test_the_first_game_goes_as_the_page_says(club):
     reader = Reader()
+
+    demo = club.create(example("duel"), bots=["gm", "bren"])["aldo"]
+    alone = club.laptop(demo)
+    reader.tap(alone, "Skip tips", "Menu", "Help", "Dice key", "Close", "Show tips")
+    alone.sees("Everyone scripts their actions in secret")
+    club.play([demo], until=lambda view: view["ending"])
+    reader.tap(alone, "Rematch")
+    alone.sees("Rematch: Duel at the ford")
+    alone.sees("Your move")
 
     gm = club.host()
     reader.tap(gm, "Duel at the ford")

@@ -107,6 +107,10 @@ export class Connection {
     this.#hangUp();
   }
 
+  get closed() {
+    return this.#stopped.signal.aborted;
+  }
+
   /** @param {Request} request */
   #send(request) {
     if (!this.ready || request.sent) return;
@@ -209,6 +213,11 @@ export class Connection {
       if (oldest) this.#settle(oldest, { type: "error", id: oldest.message.id, code, message });
       return;
     }
+    this.fail(refused);
+  }
+
+  /** The link no longer works, so nothing more is tried. @param {Refused} refused */
+  fail(refused) {
     this.failure = refused;
     this.close();
     for (const request of this.#requests.values()) request.reject(refused);

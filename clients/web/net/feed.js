@@ -1,11 +1,13 @@
 // A seat's copy of the encounter, kept in step with the server's.
 /** @import { Entry, Frame, Frames, Message, Prompt, View } from "../types.js" */
-/** @import { Lobby } from "../wire.js" */
+/** @import { Lobby, Messages } from "../wire.js" */
+/** @import { Refused } from "./connection.js" */
 import { redraw } from "../kit/dom.js";
 import { patched } from "./changes.js";
 import { Connection } from "./connection.js";
 
 const PAGE = 200;
+const LOBBY_REFRESH_MS = 2000;
 /** After these, a seat may read secrets in entries that it already has. */
 const UNSEALING = ["EncounterOpened", "SealsShown"];
 
@@ -51,6 +53,22 @@ export class Feed {
     return this.entries[0]?.seq > 1;
   }
 
+  /** Keeps `lobby` fresh until a character is picked. The server sends an invitation no news of its own accord. */
+  async #watchLobby() {
+    while (!this.connection.closed) {
+      await new Promise((done) => setTimeout(done, LOBBY_REFRESH_MS));
+      if (document.hidden || this.connection.closed) continue;
+      try {
+        this.lobby = /** @type {Lobby} */ (
+          await this.connection.ask(/** @type {Messages["join"]} */ (this.connection.greeting()))
+        );
+      } catch (error) {
+        this.connection.fail(/** @type {Refused} */ (error));
+      }
+      redraw();
+    }
+  }
+
   /** Fetches earlier entries, by default one page of them. */
   async fetchEarlier(from = this.entries[0].seq - PAGE) {
     await this.#fetch(Math.max(from, 1), this.entries[0].seq - 1);
@@ -74,8 +92,10 @@ export class Feed {
 
   /** @param {Frame} frame */
   #receive(frame) {
-    if (frame.type === "lobby") this.lobby = frame;
-    else if (frame.type === "presence") this.online = frame.online;
+    if (frame.type === "lobby") {
+      if (!this.lobby) this.#watchLobby();
+      this.lobby = frame;
+    } else if (frame.type === "presence") this.online = frame.online;
     else if (frame.type === "state" || frame.type === "update") this.#advance(frame);
   }
 

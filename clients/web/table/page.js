@@ -6,6 +6,7 @@ import { icon } from "../kit/icons.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button } from "../kit/parts.js";
 import { eveningCards } from "./evening/loading.js";
+import { tipStrip } from "./help/loading.js";
 import { openInvitation } from "./joining/invite.js";
 import { openMenu } from "./menu/menu.js";
 import { choiceButtons, promptCard } from "./prompts/card.js";
@@ -38,6 +39,7 @@ export function tablePage(table) {
       bannerButton("menu", "Menu", () => openMenu(table)),
     ),
     turnStrip(table),
+    tipStrip(table),
     h("main", playColumn(table), storyColumn(table)),
     h("div.unsent", waitingNotice(table, table.outbox.answers)),
     tabs(table),

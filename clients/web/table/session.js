@@ -7,7 +7,9 @@ import { closeSheets, hasOpenSheet, toast } from "../kit/sheets.js";
 import { Drafts, recall, remember } from "../kit/storage.js";
 import { go, holdSeat, keptLinks } from "../links.js";
 import { randomHex } from "../net/connection.js";
+import { readingTime } from "./help/loading.js";
 import { Receipts } from "./menu/receipts.js";
+import { goToRematch } from "./menu/rematch.js";
 import { Outbox } from "./prompts/outbox.js";
 import { questionOf } from "./prompts/question.js";
 import { refusalNotice } from "./prompts/refusal.js";
@@ -102,7 +104,9 @@ export class Session extends Moment {
     }
     // A page follows by itself, unless its reader is in the middle of something.
     const partyMovedOn = live && this.feed.view.next && events.some(({ type }) => type === "EncountersLinked");
-    if (partyMovedOn && this.campaign && !this.covered && !hasOpenSheet()) return this.moveTo();
+    const follows = this.campaign && !this.covered && !hasOpenSheet();
+    if (partyMovedOn && follows) return this.moveTo();
+    if (live && follows && events.some(({ type }) => type === "RematchBegan")) goToRematch(this);
     if (this.dwelling) this.#showPrompts();
     else if (live && !document.hidden && !this.covered && recall("dwell", true)) this.#dwellOnNext();
     else this.catchUp();
@@ -122,7 +126,7 @@ export class Session extends Moment {
     this.view = then.view;
     this.seq = next.seq;
     this.entries = feed.entries.filter(({ seq }) => seq <= next.seq);
-    this.#dwellTimer = setTimeout(() => this.#dwellOnNext(), rules.dwell?.(next));
+    this.#dwellTimer = setTimeout(() => this.#dwellOnNext(), (rules.dwell?.(next) ?? 0) + readingTime(this));
     redraw();
   }
 
@@ -177,6 +181,11 @@ export class Session extends Moment {
 
   get offline() {
     return Boolean(this.feed.connection.down);
+  }
+
+  /** A GM who leaves the foes to a bot still rules while they are here, and by post. */
+  get nobodyRules() {
+    return this.view.seats.gm.bot && !this.gm && !this.feed.online.includes("gm") && !this.view.slow;
   }
 
   /** @type {Ask} */

@@ -1,5 +1,5 @@
 // The panels of a structured encounter.
-/** @import { Child, Panels, Sheet, SpendPrompt, Table, TurnPrompt } from "./types.js" */
+/** @import { Child, Panels, Sheet, SlotCard, SpendPrompt, Table, TurnPrompt } from "./types.js" */
 import { button, card, h } from "../../kit.js";
 import { board } from "./board.js";
 import { die, letterOf, thrown } from "../dice.js";
@@ -61,6 +61,13 @@ export default {
   upkeep: () => import("../upkeep.js"),
   roller: () => import("../roller.js"),
   hasOpenRolls: ({ game }) => Object.keys(game.free_rolls).length > 0,
+  help: () => import("./help/topics.js"),
+  tips: () => import("./help/tips.js"),
+  entersIn({ game, round }, who) {
+    const waits = (/** @type {SlotCard} */ { state, rolled_by, second }) =>
+      state === "next_round" && rolled_by === who && !second;
+    return Object.values(game.slots).some(waits) && !game.combatants[who].out ? round + 1 : undefined;
+  },
   amendments: () => import("./amendments.js"),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
 

@@ -7,8 +7,10 @@ import { menuItem } from "../../kit/parts.js";
 import { openSheet, toast } from "../../kit/sheets.js";
 import { recall } from "../../kit/storage.js";
 import { go } from "../../links.js";
+import { showHelp } from "../help/loading.js";
 import { openOwnLink } from "../joining/invite.js";
 import { upkeepMenu } from "../upkeep/buttons.js";
+import { originalOf } from "./rematch.js";
 
 /** @param {Session} table */
 export async function startNext(table) {
@@ -53,12 +55,14 @@ async function takeBackNext(table) {
 export function openMenu(table) {
   const work = new Awaited();
   const hostKey = recall("host", "");
+  const original = originalOf(table);
   openSheet("Menu", () => {
     const { previous, next } = table.view;
     return [
       work.problem(),
       h(
         "div.menu",
+        menuItem("why", "Help", "How it is played, and a key to the dice.", () => showHelp(table, "openHelp")),
         upkeepMenu(table),
         menuItem("play", "Replay", "Step through it, with plots.", () => work.run(table.replay(table.seq))),
         menuItem("send", "Share", "A recap, everyone's luck, a replay to keep.", () => work.run(share(table))),
@@ -86,6 +90,7 @@ export function openMenu(table) {
         previous &&
           table.campaign &&
           menuItem("back", "Previous encounter", "Where the party came from.", () => table.moveTo(previous)),
+        original && menuItem("back", "Back to the original", "Leave this rematch.", () => go(original)),
         hostKey
           ? menuItem("home", "Your encounters", "The host's page.", () => go(`host=${encodeURIComponent(hostKey)}`))
           : menuItem("home", "Your tables", "Seats that this browser has held.", () => go("")),

@@ -50,6 +50,7 @@ function challengeButton(table, refusal) {
       kind: "small primary",
     });
   }
+  if (table.nobodyRules) return null;
   const waiting = Object.entries(disputes).filter(([, each]) => each.seat === table.seat && !each.verdict);
   if (waiting.some(([seq, each]) => (each.code || you.refusals?.[seq]) === code)) {
     return h("span.hint", "The GM has been asked.");

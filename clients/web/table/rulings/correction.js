@@ -145,7 +145,7 @@ class Correction {
     const { gm, seat, view } = this.table;
     const [challenge, { commit }, words] = [this.#challenge, this.subject, this.typed.reason.trim()];
     const text = words || REASON;
-    if (!Object.hasOwn(view.seats, seat)) return [];
+    if (!Object.hasOwn(view.seats, seat) || this.table.nobodyRules) return [];
     if (!challenge) {
       return gm
         ? [{ label: "Play it again", command: { type: "play_again", commit, correction, previewed, text } }]

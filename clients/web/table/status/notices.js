@@ -4,8 +4,10 @@
 import { h } from "../../kit/dom.js";
 import { button, card, iconButton, notice, words } from "../../kit/parts.js";
 import { toast } from "../../kit/sheets.js";
+import { go } from "../../links.js";
 import { openInvitation } from "../joining/invite.js";
 import { openCheck, startNext } from "../menu/menu.js";
+import { goToRematch, originalOf } from "../menu/rematch.js";
 import { OPEN, REOPEN } from "../rulings/rulings.js";
 import { excerpt } from "../story/entries.js";
 import { pingTrouble } from "./pings.js";
@@ -39,6 +41,12 @@ export function notices(table) {
         h("strong", `${table.name(seat)} is not in the encounter now. `),
         "The seat is still yours, and your character comes back as they were.",
       ),
+    !table.gm && entering(table),
+    view.paused === "left" &&
+      table.gm &&
+      offer("The party left before this was over. Playing on here does not bring them back.", "Resume it", () =>
+        table.send({ type: "resume" }),
+      ),
     view.seats[seat]?.bot &&
       offer("A bot is playing your seat.", "Play it myself", () =>
         table.send({ type: "seat_bot", seat, playing: false }),
@@ -58,6 +66,17 @@ export function notices(table) {
     recap(table),
     outcome(table),
   ];
+}
+
+/** Why a player has nothing to answer yet. @param {Session} table */
+function entering(table) {
+  const { view, seat, rules } = table;
+  const own = view.ending ? [] : Object.keys(view.control).filter((id) => view.control[id] === seat);
+  return own.map((id) => {
+    const round = rules.entersIn?.(view, id);
+    const news = h("strong", `${table.name(id)} enters in ${view.round_name} ${round}. `);
+    return round !== undefined && notice("accent", news, "You will be asked then.");
+  });
 }
 
 /** @param {Session} table */
@@ -100,17 +119,27 @@ async function backToTheParty(table) {
   leaving.delete(table);
 }
 
+/** @param {Session} table @param {string} kind */
+function rematchButton(table, kind) {
+  const { rematch, seats } = table.view;
+  const mayBegin = table.gm || (table.live && seats.gm.bot);
+  const label = rematch ? "Go to the rematch" : "Rematch";
+  return table.campaign && (rematch || mayBegin) && button(label, () => goToRematch(table), { kind, icon: "swap" });
+}
+
 /** @param {Session} table */
 function outcome(table) {
   const { ending, status, next, sides } = table.view;
   if (!ending) return null;
   const goOn = () => startNext(table).catch((error) => toast(error.message));
   const goBack = () => backToTheParty(table);
-  const leadsOn = table.gm && !next;
+  // What follows a rematch would be a campaign of its own, so a group is led back to the one that it has.
+  const original = table.nobodyRules ? "" : originalOf(table);
+  const leadsOn = table.gm && !next && !original;
   const hasTable = Boolean(table.rules.roller) && Object.keys(table.view.seats).length > 1;
   const winners = Object.keys(sides).filter((id) => sides[id] === ending.winner);
   return card(
-    { class: "outcome" },
+    { class: "outcome", mounted: (/** @type {Element} */ node) => node.scrollIntoView({ block: "nearest" }) },
     winners.length > 0 &&
       h(
         "div.wrap",
@@ -132,6 +161,8 @@ function outcome(table) {
         hasTable &&
         button("Back to the party's table", goBack, { kind: "primary", icon: "people", disabled: leaving.has(table) }),
       leadsOn && button("Next encounter", goOn, { kind: hasTable ? "" : "primary", icon: "next" }),
+      original && button("Back to the original", () => go(original), { kind: "primary", icon: "back" }),
+      rematchButton(table, original || leadsOn ? "" : "primary"),
       button("Replay", () => table.replay(1), { icon: "play" }),
       button("Check this fight", () => openCheck(table), { icon: "shield" }),
       table.gm && status === "ended" && button(OPEN.label, () => table.use(OPEN), { icon: OPEN.icon }),

@@ -8,6 +8,7 @@ import { bind, textField } from "../../kit/fields.js";
 import { button } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { lineLink } from "../../links.js";
+import { diceKeyButton } from "../help/loading.js";
 import { openRewind } from "../rulings/rewind.js";
 import { openCorrection } from "../rulings/tool.js";
 import { firstPlayedAs, isPlay, summaryOf } from "./entries.js";
@@ -18,6 +19,7 @@ export function openWhy(table, entry, tapped) {
   const ready = new Awaited(Promise.all([table.ask({ type: "explain", commit: seq }), import("./explanation.js")]));
   openSheet(`Why? #${seq}`, () => [
     ready.show(([why, { explained }]) => explained(table, entry, why, { tapped, folded: true })),
+    entry.events.some(({ type }) => type === "DiceRolled" || type === "DiceReused") && h("div", diceKeyButton(table)),
     h("div.choices.foot", lineActions(table, entry, table.seat, tapped)),
   ]);
 }
@@ -42,7 +44,7 @@ export function lineActions(table, entry, viewer = table.seat, tapped) {
     action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, viewer, table.campaign))),
     !table.covered && action("See the moment", "eye", () => table.replay(seq)),
     counts && seq > 1 && !entry.hidden && action("Try a correction", "scales", correct),
-    table.live && counts && action("Challenge", "flag", () => table.use(challengeTool(entry))),
+    table.live && counts && !table.nobodyRules && action("Challenge", "flag", () => table.use(challengeTool(entry))),
     table.gm && played && seq > 1 && action("Rewind to before", "undo", rewind),
     said &&
       !table.covered &&

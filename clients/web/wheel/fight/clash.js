@@ -1,7 +1,7 @@
 // The latest actions to meet: who did what to whom, the cell, both pools, the dice, and what came of it.
 /** @import { Act, Child, EventOf, GameEvent, Roll, Scene } from "./types.js" */
 /** @import { Told } from "./results.js" */
-import { card, chip, clippedName, h, skillName } from "../../kit.js";
+import { card, chip, clippedName, diceKeyButton, h, skillName } from "../../kit.js";
 import { poolWords, rollDice, testLine } from "../dice.js";
 import { moveFace, tint, title } from "./moves.js";
 import { isHarm, lostTo, recently, shakenBy, since } from "./results.js";
@@ -164,7 +164,7 @@ export function clashCard(scene) {
   return (
     all.length > 0 &&
     card(
-      { class: "clash", key: "clash", title: heading },
+      { class: "clash", key: "clash", title: heading, aside: diceKeyButton(scene) },
       h("ul.meetings", all.toSorted((a, b) => mine(b) - mine(a)).map(meeting)),
     )
   );

@@ -34,6 +34,12 @@ export default {
   hasOpenRolls: ({ game }) => Object.keys(game.free_rolls).length > 0,
   amendments: () => import("./gm/amendments.js"),
   entrance: () => import("./gm/entrance.js"),
+  help: () => import("./help/topics.js"),
+  tips: () => import("./help/tips.js"),
+  entersIn({ game: { fighters, exchange } }, who) {
+    const { enters, out } = fighters[who];
+    return !out && enters > Math.max(exchange, 1) ? enters : undefined;
+  },
 
   prompts(table, prompts) {
     if (table.gm) gmTools();

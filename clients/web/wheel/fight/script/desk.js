@@ -121,7 +121,10 @@ export class Desk {
     if (!this.cursor.refused || !this.next) return null;
     const { action, bar } = this.cursor.refused;
     const options = { kind: "small", title: "The GM must then allow it." };
-    return warning(bar, bar.waivable && button("Script it anyway", () => this.#place(action, true), options));
+    return warning(
+      bar,
+      bar.waivable && !this.table.nobodyRules && button("Script it anyway", () => this.#place(action, true), options),
+    );
   }
 
   #particulars() {
