@@ -301,6 +301,7 @@ export interface Messages {
   test_ping: { type: "test_ping"; id?: string };
   timeline: { type: "timeline"; after?: number; id?: string };
   undelete: { type: "undelete"; encounter: string; campaign?: boolean; id?: string; key?: string };
+  vet: { type: "vet"; command: any; id?: string };
   viewer: { type: "viewer"; part?: number; every_seat?: boolean; id?: string };
   webhook: { type: "webhook"; url?: string | null; id?: string };
   weigh: { type: "weigh"; prompt: string; command: any; id?: string };
@@ -416,6 +417,7 @@ export interface Results {
   test_ping: WebhookState;
   timeline: Plot;
   undelete: Restored;
+  vet: Vetted;
   viewer: ViewerPart;
   webhook: WebhookState;
   weigh: any;
@@ -659,6 +661,7 @@ export type Trouble = {
 };
 export type Undoing = { view: View<any>; undone: any[]; seq: number };
 export type Undone = [after: number, by: number, taken_back: boolean];
+export type Vetted = { refusal: string };
 export type View<G> = {
   encounter: string;
   name: string;

@@ -54,6 +54,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.Draft: playing.draft,
     messages.Weigh: playing.weigh,
     messages.Foresee: playing.foresee,
+    messages.Vet: playing.vet,
     messages.Share: playing.share,
     messages.History: reviewing.history,
     messages.Replay: reviewing.replay,

@@ -72,6 +72,10 @@ async def foresee(session: Session, message: messages.Foresee) -> results.Forese
     return results.Foreseen(*session.projection.foresee(session.room.read_command(message.command)))
 
 
+async def vet(session: Session, message: messages.Vet) -> results.Vetted:
+    return results.Vetted(session.projection.vet(session.room.read_command(message.command)))
+
+
 async def share(session: Session, message: messages.Share) -> results.Sharing:
     import segno
 

@@ -85,6 +85,10 @@ class Foresee(SeatMessage, frozen=True, tag="foresee"):
     command: Raw
 
 
+class Vet(SeatMessage, frozen=True, tag="vet"):
+    command: Raw
+
+
 class Share(SeatMessage, frozen=True, tag="share"):
     link: Annotated[str, Meta(max_length=500)] = ""
 

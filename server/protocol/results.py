@@ -173,6 +173,11 @@ class Foreseen(Struct, frozen=True):
     game: Any
 
 
+class Vetted(Struct, frozen=True):
+    refusal: str
+    """Empty if none is foreseen."""
+
+
 class WorkedOut(Struct, frozen=True):
     game: Any
 

@@ -30,6 +30,7 @@ MESSAGES = {
     "draft": ({"prompt": "none"}, JOINED),
     "weigh": ({"prompt": "none", "command": say()}, JOINED),
     "foresee": ({"command": say()}, JOINED),
+    "vet": ({"command": say()}, JOINED),
     "share": ({}, JOINED),
     "history": ({}, JOINED),
     "replay": ({"at": 1}, JOINED),

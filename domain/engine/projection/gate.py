@@ -8,13 +8,23 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.core.commands import Command, FreeCommand, Nested, TellOfEarlier, Upkeep
+from tiltyard.domain.engine.core.commands import (
+    ActFor,
+    Command,
+    Declaration,
+    FreeCommand,
+    GmCommand,
+    MoveOn,
+    Nested,
+    TellOfEarlier,
+    Upkeep,
+)
 from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Lookback, Past
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
 from tiltyard.domain.engine.core.state import Dice, Leave, Table
-from tiltyard.domain.engine.log.decide import decide
+from tiltyard.domain.engine.log.decide import decide, past_needed_by
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import history, project
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, entry_of
@@ -206,6 +216,21 @@ class Projection:
         events = [event for event in tried.events if type(event) in self._rules.plain_events]
         lines = story(self._rules, events, tried.table.house.cast)
         return [line.text for line in lines], Projection(self._rules, tried.table, self.viewer).shared_view().game
+
+    def vet(self, command: Command) -> str:
+        """Why the viewer's ruling or unprompted declaration would be refused now, if it would. Nothing is played.
+
+        Nothing is said of a command that needs the log, or whose refusal could turn on another seat's secrets.
+        """
+        envelope = CommandEnvelope(self.viewer, command)
+        is_plain = isinstance(command, GmCommand | Declaration) and not isinstance(command, ActFor | MoveOn | Upkeep)
+        if not is_plain or command.answers or past_needed_by(self._table, envelope):
+            return ""
+        try:
+            decide(self._rules, self._table, envelope, Context(self._table.time, lambda: "0" * 32))
+        except Refusal as refusal:
+            return refusal.message
+        return ""
 
     # The log. The state says which secrets may be read, so these are asked of the latest one.
 

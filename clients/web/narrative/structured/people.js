@@ -1,5 +1,5 @@
 // A combatant's card on the board, and their whole sheet behind it.
-/** @import { Card, Child, Doc, Scene, Table } from "./types.js" */
+/** @import { Card, Child, Command, Doc, Scene, Table } from "./types.js" */
 import {
   bind,
   button,
@@ -11,6 +11,7 @@ import {
   selectField,
   textField,
   upkeepButtons,
+  Vetting,
   skillName,
   words,
 } from "../../kit.js";
@@ -150,14 +151,18 @@ function weaponLine(card, { name, skill, damage, critical, range, qualities = []
   return /** @type {[Child, Child]} */ ([[name, ...state].join(", "), figures.filter(Boolean).join(" · ")]);
 }
 
-/** What a seat can do for or against this combatant at any time. @param {Table} table @param {string} id */
-function freeActs(table, id) {
+/** What a seat can do for or against this combatant at any time. @param {Table} table @param {string} id
+ * @param {Vetting} vetting */
+function freeActs(table, id, vetting) {
   const { view } = table;
   const mine = own(table);
   const spender = mine.includes(id) ? id : mine.find((each) => sideOf(table, each) !== sideOf(table, id));
   if (view.status !== "playing" || !spender || !(id in view.names)) return null;
   const at = `point-${id}`;
-  const spend = () => table.send({ type: "story_point", combatant: spender, target: id }, { at });
+  /** @returns {Command} */
+  const command = () => ({ type: "story_point", combatant: spender, target: id });
+  const spend = () => table.send(command(), { at });
+  const barred = vetting.notice(spender);
   return [
     h(
       "div.choices",
@@ -166,11 +171,14 @@ function freeActs(table, id) {
         spend,
         {
           icon: "star",
+          kind: barred ? "barred" : "",
+          disabled: table.busy(at),
+          updated: () => vetting.ask(spender, command),
         },
       ),
       spender === id && button("Incidental", () => table.use(incidental(table, id))),
     ),
-    table.refusal(at),
+    table.refusal(at) || barred,
   ];
 }
 
@@ -192,6 +200,7 @@ export function incidental(table, combatant) {
 
 /** @param {Scene} scene @param {string} id */
 function openCombatant(scene, id) {
+  const vetting = scene.live && new Vetting(scene.live);
   openSheet(scene.name(id), () => {
     const card = scene.view.game.combatants[id];
     if (!card) return h("p.muted", "They have left.");
@@ -215,7 +224,7 @@ function openCombatant(scene, id) {
         "p.muted",
         `${words(sheet.tier)} · soak ${card.soak} · defense ${card.melee_defense} melee, ${card.ranged_defense} ranged`,
       ),
-      scene.live && freeActs(scene.live, id),
+      scene.live && vetting && freeActs(scene.live, id, vetting),
       section(
         "In effect",
         Object.values(card.effects).map(({ name, does, lasts, lasts_acting_twice }) => [

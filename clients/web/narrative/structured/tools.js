@@ -77,14 +77,20 @@ function critical(table, label, combatant) {
 }
 
 /** A tool that picks one thing from a list, and is left out if the list is empty.
- * @param {Omit<Tool, "command">} tool @param {string} field @param {[string, string][]} options @param {Doc} command
+ * @param {Omit<Tool, "command">} tool @param {string} field @param {() => [string, string][]} options @param {Doc} command
  * @returns {Tool | false} */
 function picking(tool, field, options, { type, ...fields }) {
+  /** Play may end what was picked while the form is open. @param {Doc} draft */
+  const isGone = (draft) => !options().some(([key]) => key === draft[field]);
   return (
-    options.length > 0 && {
+    options().length > 0 && {
       ...tool,
-      initial: () => ({ [field]: options[0][0] }),
-      form: (draft) => selectField(words(field), bind(draft, field), options),
+      initial: () => ({ [field]: options()[0]?.[0] }),
+      form: (draft) => [
+        options().length > 0 && selectField(words(field), bind(draft, field), options()),
+        isGone(draft) && h("p.hint", { role: "status" }, "What was picked has ended meanwhile."),
+      ],
+      unchanged: isGone,
       command: (draft) => ({ type, ...fields, ...draft }),
     }
   );
@@ -152,7 +158,7 @@ export function changeKind(table) {
 
 /** @param {Table} table @returns {(Tool | Shortcut | false)[]} */
 function sceneTools(table) {
-  const { environment, story_points, chase, reference } = table.view.game;
+  const { story_points, chase, reference } = table.view.game;
   /** @type {Record<string, number | undefined>} */
   const figures = { story_players: story_points.players, story_gm: story_points.gm, gap: chase?.gap };
   const values = reference.adjustable.scene.filter((value) => figures[value] !== undefined);
@@ -171,7 +177,7 @@ function sceneTools(table) {
     picking(
       { label: "Clear the air", icon: "close", hint: "Take a modifier off the scene." },
       "name",
-      Object.keys(environment).map((name) => [name, name]),
+      () => Object.keys(table.view.game.environment).map((name) => [name, name]),
       { type: "clear_environment" },
     ),
     !table.view.party_table && changeKind(table),
@@ -231,7 +237,7 @@ const byKey = (parts) => Object.entries(parts).map(([key, { name }]) => [key, na
 /** @param {Scene} scene @param {string} combatant */
 export function endEffect(scene, combatant) {
   const tool = { label: "End an effect", icon: "close", hint: "Cover, an aim or any modifier.", reason };
-  const effects = byKey(scene.view.game.combatants[combatant].effects);
+  const effects = () => byKey(scene.view.game.combatants[combatant]?.effects ?? {});
   return picking(tool, "name", effects, { type: "remove_modifier", combatant });
 }
 
@@ -285,7 +291,7 @@ function combatantTools(table, combatant) {
     picking(
       { label: "Heal a critical", icon: "check", hint: "Its effects end.", reason: "It is treated." },
       "injury",
-      byKey(card.injuries),
+      () => byKey(table.view.game.combatants[combatant]?.injuries ?? {}),
       {
         type: "heal_critical",
         combatant,

@@ -5,6 +5,7 @@ import { h } from "../../kit/dom.js";
 import { bind, form, submitButton, textField } from "../../kit/fields.js";
 import { menuItem } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
+import { Vetting } from "../prompts/vetting.js";
 import { frozenIf } from "../prompts/waiting.js";
 import { offerToUndoRuling } from "./undo.js";
 
@@ -49,11 +50,24 @@ function openForm(table, tool, options) {
   /** A refusal is of the form as it was sent, and goes once that is changed. */
   const place = () => `tool-${opening}-${JSON.stringify(draft)}`;
 
-  async function submit() {
-    if (tool.unchanged?.(draft)) return;
+  const vetting = new Vetting(table);
+
+  function commandOfForm() {
     /** @type {Command} */
     const command = { ...tool.command(draft) };
     if (tool.reason) command.text = typed.reason.trim() || command.text || tool.reason;
+    return command;
+  }
+
+  /** @param {HTMLElement} foot */
+  function vet(foot) {
+    const isFilledIn = !tool.unchanged?.(draft) && !foot.closest("form")?.matches(":invalid");
+    if (isFilledIn && !table.busy(place())) vetting.ask(place(), commandOfForm);
+  }
+
+  async function submit() {
+    if (tool.unchanged?.(draft)) return;
+    const command = commandOfForm();
     const undoable = tool.undo?.(draft);
     const session = /** @type {import("../session.js").Session} */ (table);
     const accepted = await session.submit(command, { at: place() });
@@ -67,6 +81,7 @@ function openForm(table, tool, options) {
   function body() {
     const at = place();
     const [busy, unchanged] = [table.busy(at), tool.unchanged?.(draft)];
+    const barred = !busy && !unchanged && vetting.notice(at);
     return form(
       submit,
       tool.hint && h("p.muted", tool.hint),
@@ -81,9 +96,10 @@ function openForm(table, tool, options) {
       // Below a whole board, the reason would be missed.
       h(
         "div.foot.stack",
+        { updated: vet },
         frozenIf(busy, options?.wide && reason()),
-        table.refusal(at),
-        submitButton(tool.verb ?? tool.label, { disabled: busy || unchanged }),
+        table.refusal(at) || barred,
+        submitButton(tool.verb ?? tool.label, { disabled: busy || unchanged, kind: barred ? "barred" : "primary" }),
       ),
     );
   }
