@@ -6,7 +6,7 @@ export * from "./kit/fields.js";
 export { crest, icon } from "./kit/icons.js";
 export { mainBar } from "./kit/main-bar.js";
 export * from "./kit/parts.js";
-export { closeSheets, offerUndo, openSheet, toast } from "./kit/sheets.js";
+export { closeSheets, offerUndo, openSheet, toast, withdrawUndo } from "./kit/sheets.js";
 export { barredNotice } from "./table/prompts/refusal.js";
 export { Vetting } from "./table/prompts/vetting.js";
 export { diceKeyButton } from "./table/help/loading.js";

@@ -35,9 +35,13 @@ def boosted(options: Options, pool: Pool, boost: Artha) -> Pool:
 
 
 def ask_before(
-    step: OpenStep[C], all_pools: Mapping[str, Pool], unrolled: Iterable[str], tests: Sequence[Reading]
+    step: OpenStep[C],
+    all_pools: Mapping[str, Pool],
+    unrolled: Iterable[str],
+    tests: Sequence[Reading],
+    scripted: Mapping[str, int],
 ) -> dict[str, Artha]:
-    """What is to be spent on each of the `unrolled` pools, by key."""
+    """What is to be spent on each of the `unrolled` pools, by key. Persona that is `scripted` is the default."""
     conflict, boosts = step.play.game, {}
     unspent: dict[str, Artha] = {}
     awaiting: set[str] = set()
@@ -45,7 +49,8 @@ def ask_before(
         pool = all_pools[key]
         who = pool.combatant
         held = unspent.get(who, conflict.fighters[who].artha)
-        if not (held.persona or held.deeds) or who in awaiting or not step.wants(who, "boost"):
+        pledged = min(scripted.get(key, 0), held.persona, conflict.options.persona_limit)
+        if not (held.persona or held.deeds) or who in awaiting or not (pledged or step.wants(who, "boost")):
             continue
         ways = {
             f"persona-{persona}-deeds-{deeds}" if persona or deeds else "no": Artha(0, persona, deeds)
@@ -55,10 +60,11 @@ def ask_before(
         reading = next((each for each in tests if each.key == key), None)
         picks = [_boost_pick(conflict.options, name, way, key, all_pools, reading) for name, way in ways.items()]
         text = f"Spend artha on {conflict.name(who)}'s {label_of(key)} before the roll?"
-        boosts[key] = boost = ways[step.choose_for_pool(pool, "boost", key, text, picks)]
+        default = next(name for name, way in ways.items() if way == Artha(0, pledged, 0))
+        boosts[key] = boost = ways[step.choose_for_pool(pool, "boost", key, text, picks, default)]
         unspent[who] = replace(held, persona=held.persona - boost.persona, deeds=held.deeds - boost.deeds)
         # A character is asked about one roll at a time, so that two rolls cannot spend the same point.
-        if len(ways) > 1 and step.picked("boost", key) not in ways:
+        if len(ways) > 1 and step.wants(who, "boost") and step.picked("boost", key) not in ways:
             awaiting.add(who)
     step.wait()
     return boosts

@@ -69,7 +69,7 @@ def _only_told(conflict: C, event: Event) -> C:
 
 
 @FOLDS.of(ev.FighterAdjusted, ev.CharacterUpdated)
-def _adjusted(conflict: C, event: ev.FighterEntered | ev.FighterAdjusted | ev.CharacterUpdated) -> C:
+def adjusted(conflict: C, event: ev.FighterEntered | ev.FighterAdjusted | ev.CharacterUpdated) -> C:
     who = event.combatant
     profiles, fighters = {**conflict.profiles, who: event.profile}, {**conflict.fighters, who: event.fighter}
     return replace(conflict, profiles=profiles, fighters=fighters)
@@ -77,7 +77,7 @@ def _adjusted(conflict: C, event: ev.FighterEntered | ev.FighterAdjusted | ev.Ch
 
 @FOLDS.of(ev.FighterEntered)
 def entered(conflict: C, event: ev.FighterEntered) -> C:
-    return replace(_adjusted(conflict, event), progress={**conflict.progress, event.combatant: Progress()})
+    return replace(adjusted(conflict, event), progress={**conflict.progress, event.combatant: Progress()})
 
 
 @FOLDS.of(NotesSealed)
@@ -228,7 +228,7 @@ FOLDS.of(ev.FreeTestRolled, ev.FreePoolRolled, ev.FreeRollMended)(_only_told)
 
 
 @FOLDS.of(ev.ActionLost)
-def _action_lost(conflict: C, event: ev.ActionLost) -> C:
+def action_lost(conflict: C, event: ev.ActionLost) -> C:
     lost = conflict.fighters[event.combatant].lost_actions + 1
     return with_fighter(conflict, event.combatant, lost_actions=lost)
 

@@ -1,6 +1,6 @@
 """A step's tests from start to end: help and artha before, the roll, and artha after."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tiltyard.domain.engine.api import Pick, Reason, listed
 from tiltyard.domain.wheel import artha
@@ -21,10 +21,12 @@ def test(
     tests: Sequence[Reading],
     helpers: Helpers | None = None,
     subject: Callable[[str], str] = label_of,
+    scripted: Mapping[str, int] | None = None,
 ) -> list[Outcome]:
     """Rolls each pool once and reads each test. Suspends play until everyone has had their say.
 
     `subject` says what the roll with a key is for, to someone who throws real dice.
+    `scripted` is the Persona that scripts have put on rolls, by key.
     """
     play, rolls, options = step.play, step.rolls, step.play.game.options
     for key in wanted:
@@ -33,7 +35,7 @@ def test(
     unrolled = {key: pool for key, pool in wanted.items() if key not in rolls}
     if helpers and options.help:
         _ask_for_help(step, unrolled, helpers)
-    boosts = artha.ask_before(step, wanted | unrolled, unrolled, tests)
+    boosts = artha.ask_before(step, wanted | unrolled, unrolled, tests, scripted or {})
     for key, pool in unrolled.items():
         if boost := boosts.get(key):
             artha.spend(play, pool.combatant, boost)

@@ -9,6 +9,7 @@ from tiltyard.events.wheel.moves import Move
 from tiltyard.events.wheel.rolls import Outcome
 
 Level = Literal["incidental", "mark", "superb"]
+Instead = Literal["", "hesitation", "flinch", "wounds", "lost", "broken", "no_target"]
 
 
 class FightEvent(Event, frozen=True):
@@ -19,7 +20,7 @@ class Act(Value, frozen=True):
     """What became of a scripted action when its slot came."""
 
     move: Move
-    instead: Literal["", "hesitation", "flinch", "wounds", "lost", "broken", "no_target"] = ""
+    instead: Instead = ""
     """Why it was not played. A flinch is an Avoid in aggressive stance."""
     strikes: int = 0
     """The run of Strikes that it leaves."""
@@ -50,6 +51,16 @@ class ActionForfeited(FightEvent, frozen=True):
 
 class ScriptKept(FightEvent, frozen=True):
     combatant: str
+
+
+class ScriptTurned(FightEvent, frozen=True):
+    """The GM has parted the two, so whatever the fighter's locked script aims at this foe goes to another.
+
+    It is emitted whatever the script holds, and so tells nothing of it.
+    """
+
+    combatant: str
+    foe: str
 
 
 class ActionChanged(FightEvent, frozen=True):

@@ -30,6 +30,8 @@ class Move(Value, frozen=True, forbid_unknown_fields=True):
     """The script chooses it for Assess. The referee fills in every other."""
     part: Annotated[int, Meta(ge=1, le=6)] = 1
     """Which of the move's actions this is. The referee fills it in."""
+    persona: Annotated[int, Meta(ge=0, le=99)] = 0
+    """The points to spend on the move's roll, if it comes to one."""
 
 
 Volley = tuple[Move, ...]

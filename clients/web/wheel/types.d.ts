@@ -1,6 +1,6 @@
 // The table's types, for what any conflict of Burning Wheel shows. The generator declares them with a Fight!'s.
 import type * as table from "../types.js";
-import type { Details, FightView, Reference as FightReference, Secrets } from "./fight/wire.js";
+import type { Details, FightView, OwnScripts, Reference as FightReference } from "./fight/wire.js";
 
 export type { Bound, Child, Doc, Props } from "../types.js";
 export type { Armor, Fighter, Outcome, Pick as ChoicePick, Plan, Pool, Profile, Reason, Roll } from "./fight/wire.js";
@@ -14,7 +14,14 @@ export type Reference = Pick<
 export type Game = Pick<FightView, "profiles" | "fighters" | "tempos" | "exchange" | "volley" | "free_rolls"> & {
   reference: Reference;
 };
-type RuleSet = { view: Game; secrets: Secrets | null; weighed: any; command: any; event: any; detail: any };
+type RuleSet = {
+  view: Game;
+  secrets: Omit<OwnScripts, "forecast"> | null;
+  weighed: any;
+  command: any;
+  event: any;
+  detail: any;
+};
 
 export type Ask = table.Ask<any>;
 export type SetupPanels = table.SetupPanels<Reference>;

@@ -72,6 +72,7 @@ _RULINGS = {
     "gm_pairs": "The GM pairs fighters off.",
     "pair_restored": "Two whom the GM parts, and who are paired again before play moves on, stand as they did.",
     "gm_entry": "The GM says when a fighter enters. Until then they do not act, and cannot be a target.",
+    "script_follows": "When the GM parts two fighters, what each has locked against the other turns on their new foe.",
     "least_engaged": "A fighter with no foe engages the least engaged one. Dice settle a tie.",
     "attack_engages": "Attacking a foe engages them. They test for the advantage at the top of the next exchange.",
     "length_dice": "The longer weapon when engaging, or the holder when vying, adds a die, or two from two steps.",

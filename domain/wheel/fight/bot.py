@@ -129,5 +129,7 @@ def _forfeit(view: FightView, who: str, detail: ForfeitDetail, rng: Random) -> C
     simple = all(move.cost == 1 for _, _, move in spots) and view.reference.actions["block"].cost == 1
     if not (simple and detail.limits.targets and view.fighters[who].wounds and rng.random() < 0.3):
         return None
+    if detail.why_not[-1][0]:
+        return None
     change, give_up = (cmd.Spot(volley=volley, action=n) for volley, n, _ in (spots[0], spots[-1]))
     return cmd.Forfeit(combatant=who, give_up=give_up, change=change, to=Move("block", detail.limits.targets[0]))

@@ -1,18 +1,35 @@
 """What each version changed in the rules of a Fight!."""
 
 import dataclasses
+from collections.abc import Callable
+from typing import Any
 
 from msgspec.structs import replace
 
-from tiltyard.domain.engine.api import Added, Case, Change, Command, Decide, Event, Lost, Replaced, Ruling, edited
+from tiltyard.domain.engine.api import (
+    Added,
+    AnyPrompt,
+    Ask,
+    Case,
+    Change,
+    Command,
+    Decide,
+    Event,
+    Lost,
+    Replaced,
+    Ruling,
+    edited,
+)
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.character.notes import WITH_PROFILE
-from tiltyard.domain.wheel.fight.commands import Adjust
-from tiltyard.domain.wheel.fight.state import P
+from tiltyard.domain.wheel.fight.commands import Adjust, Forfeit
+from tiltyard.domain.wheel.fight.rules import aims, forfeits, scripts
+from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.events.commit import Commit
 from tiltyard.events.table import DiceReused, DiceRolled, FacesAsked, NotesSealed
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
+from tiltyard.events.wheel.moves import Move
 
 
 def _notes_in_profiles(case: Case, decide: Decide) -> Commit[Event]:
@@ -81,6 +98,39 @@ def _asked_in_fewer_words(case: Case, decide: Decide) -> Commit[Event]:
     return edited(decide(case), as_it_was)
 
 
+def _deciding(case: Case, kind: type[Command], handler: Callable[[P, Any], None]) -> Case:
+    def formerly(play: P, command: Command) -> None:
+        (handler if type(command) is kind else case.rules.decide)(play, command)
+
+    return replace(case, rules=dataclasses.replace(case.rules, decide=formerly))
+
+
+def _any_action_was_forfeited(case: Case, decide: Decide) -> Commit[Event]:
+    def forfeit(play: P, command: Forfeit) -> None:
+        who = command.combatant
+        forfeits.seal_changed(play, who, forfeits.script_after(play.game, who, command, play.forbid))
+
+    return decide(_deciding(case, Forfeit, forfeit))
+
+
+def _defaults_kept_their_foe(case: Case, decide: Decide) -> Commit[Event]:
+    def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
+        asked, who = case.rules.prompt(fight, ask), ask.combatant
+        if ask.kind != "script":
+            return asked
+        standing = [
+            tuple(aims.as_unlocked(fight, who, move) for move in each) for each in fight.standing.get(who) or ()
+        ]
+        script = (
+            scripts.if_legal(fight, who, scripts.unlocked(fight, who))
+            or scripts.if_legal(fight, who, standing)
+            or scripts.safe_script(fight, who, scripts.rest_of(scripts.flow_now(fight, who).begun))
+        )
+        return replace(asked, default=wheel_cmd.Script(combatant=who, volleys=script))
+
+    return decide(replace(case, rules=dataclasses.replace(case.rules, prompt=prompt)))
+
+
 CHANGES: tuple[Change, ...] = (
     Replaced(
         version=2, rule="who may read the notes on a GM's fighter", bears_on=lambda _: True, formerly=_notes_in_profiles
@@ -115,5 +165,23 @@ CHANGES: tuple[Change, ...] = (
         rule="the words that ask for real dice, or for where a hit lands",
         bears_on=lambda _: True,
         formerly=_asked_in_fewer_words,
+    ),
+    Added(
+        version=2,
+        rule="a locked script that follows a new pairing, and Persona in a script",
+        events=(ev.ScriptTurned,),
+        fields={Move: ("persona",)},
+    ),
+    Replaced(
+        version=2,
+        rule="whether a lost action, or part of a move, can be forfeited",
+        bears_on=lambda case: bool(case.table.game.may_forfeit),
+        formerly=_any_action_was_forfeited,
+    ),
+    Replaced(
+        version=2,
+        rule="whom a standing script is aimed at after a new pairing",
+        bears_on=lambda case: case.table.game.scripting,
+        formerly=_defaults_kept_their_foe,
     ),
 )

@@ -89,8 +89,15 @@ def _scripts_called(fight: Fight, event: wheel_ev.ScriptsCalled) -> Fight:
 @_FOLDS.of(wheel_ev.ScriptLocked)
 def _script_locked(fight: Fight, event: wheel_ev.ScriptLocked) -> Fight:
     who = event.combatant
-    tempo = replace(fight.tempos[who], reflexes=fight.fighters[who].toll.reflexes)
+    tempo = replace(fight.tempos[who], reflexes=fight.fighters[who].toll.reflexes, turned_from=())
     return replace(shared.script_locked(fight, event), tempos={**fight.tempos, who: tempo})
+
+
+@_FOLDS.of(ev.ScriptTurned)
+def _script_turned(fight: Fight, event: ev.ScriptTurned) -> Fight:
+    who, tempo = event.combatant, fight.tempos[event.combatant]
+    turned = replace(tempo, turned_from=(*without(tempo.turned_from, event.foe), event.foe))
+    return replace(fight, tempos={**fight.tempos, who: turned})
 
 
 @_FOLDS.of(ev.ForfeitsOffered)
@@ -204,6 +211,18 @@ def _stance_changed(fight: Fight, event: ev.StanceChanged) -> Fight:
 
 
 # Effects
+
+
+@_FOLDS.of(wheel_ev.ActionLost)
+def _action_lost(fight: Fight, event: wheel_ev.ActionLost) -> Fight:
+    return replace(shared.action_lost(fight, event), lost_to={**fight.lost_to, event.combatant: event.why.rule})
+
+
+@_FOLDS.of(wheel_ev.FighterAdjusted)
+def _adjusted(fight: Fight, event: wheel_ev.FighterAdjusted) -> Fight:
+    if event.fighter.lost_actions > fight.fighters[event.combatant].lost_actions:
+        fight = replace(fight, lost_to=without_key(fight.lost_to, event.combatant))
+    return shared.adjusted(fight, event)
 
 
 @_FOLDS.of(ev.GotUp)

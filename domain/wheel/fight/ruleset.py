@@ -16,7 +16,7 @@ from tiltyard.domain.wheel.fight.decide import decide
 from tiltyard.domain.wheel.fight.evolve import evolve
 from tiltyard.domain.wheel.fight.prompts import asks, drafts
 from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, ScriptDetail
-from tiltyard.domain.wheel.fight.rules import exchange, roster
+from tiltyard.domain.wheel.fight.rules import exchange, forecast, roster
 from tiltyard.domain.wheel.fight.setup import FightSetup
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.fight.text import terminal
@@ -60,7 +60,7 @@ RULES: RuleSet[Fight, view.FightView] = RuleSet(
     hides=notes.has_gm_notes,
     view=view.view,
     secret_commands=(Script, StandingScript, Forfeit),
-    own=scripting.secrets_of,
+    own=forecast.own_scripts,
     party=party,
     setup_now=roster.setup_now,
     mid_act=corrections.mid_act,

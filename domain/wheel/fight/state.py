@@ -29,6 +29,8 @@ class Tempo(Struct, frozen=True, gc=False):
     """The latest part of a move that is not finished."""
     frozen: bool | None = None
     """Whether every action of this volley has been hesitation. None before the first."""
+    turned_from: tuple[str, ...] = ()
+    """The foes from whom the GM has parted the fighter since the script was locked."""
 
 
 class Pair(Struct, frozen=True, gc=False):
@@ -73,6 +75,8 @@ class Fight(Conflict, frozen=True, gc=False):
     effects: tuple[ev.ActionResolved, ...] = ()
     """The slot's actions whose effects wait their turn."""
     slot_start: SlotStart | None = None
+    lost_to: dict[str, str] = {}
+    """For each fighter, the rule that last cost them an action. It is only told, and decides nothing."""
     set_aside: dict[str, SetAside] = {}
     """By key, how the pairs stood that the GM has parted."""
 

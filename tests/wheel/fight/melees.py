@@ -84,6 +84,8 @@ def _break_in(game, rng):
         game.gm("change_action", combatant=who, to={"action": "avoid"})
     elif kind == "adjust" and rng.random() < 0.5:
         _think_better_of_it(game, who)
+    elif kind == "remove_combatant" and rng.random() < 0.5:
+        game.gm("pair", combatant=who, foes=game.table.game.targets(who)[-1:])
     elif kind == "improvise":
         game.gm(kind, combatant=who, ability="speed", obstacle=2, failure={"down": True})
     else:

@@ -2,11 +2,11 @@
 /** @import { Child, Pair, Scene } from "./types.js" */
 import { clippedName, h, icon, iconButton, spoken, words } from "../../kit.js";
 import { woundTrack } from "../character.js";
-import { secretsOf, VOLLEYS } from "../volleys.js";
 import { checkCard, clashCard } from "./clash.js";
+import { VOLLEYS } from "../volleys.js";
 import { openFighter } from "./fighter.js";
 import { conditions, figure } from "./figure.js";
-import { glyph, moveWords, tint } from "./moves.js";
+import { comingOf, glyph, moveWords, tint } from "./moves.js";
 
 /** Three small cards: blank, face down, or turned over. @param {Scene} scene @param {string} who */
 function hand(scene, who) {
@@ -15,7 +15,7 @@ function hand(scene, who) {
   const isScripting = phase === "script" && !scene.view.ending;
   const small = (/** @type {number} */ n) => {
     const shown = revealed[n - 1];
-    const moves = shown ?? (ready ? secretsOf(scene, who).volleys[n] : undefined);
+    const moves = shown ?? (ready ? comingOf(scene, who)[n]?.map(({ move }) => move) : undefined);
     const told = moves && `Volley ${n}: ${moves.map((move) => moveWords(scene, move)).join("; ") || "nothing"}`;
     return h(
       "span",

@@ -4,7 +4,7 @@ import { button, h, openSheet, upkeepButtons } from "../../kit.js";
 import { characterSheet, part } from "../character.js";
 import { secretsOf, VOLLEYS } from "../volleys.js";
 import { conditions } from "./figure.js";
-import { scriptCards } from "./moves.js";
+import { scriptCards, sealedCards } from "./moves.js";
 import { openMore } from "./script/more.js";
 
 /** @param {Scene} scene @param {string} who */
@@ -18,7 +18,7 @@ export function openFighter(scene, who) {
     return [
       upkeepButtons(scene, who),
       h("div.wrap", conditions(scene, who)),
-      whole && part("This exchange, still secret", scriptCards(scene, sealed)),
+      sealed.length > 0 && part("This exchange, still secret", sealedCards(scene, who)),
       characterSheet(reference, profiles[who], fighters[who]),
       tempos[who].last.length > 0 && part("Last exchange", scriptCards(scene, tempos[who].last)),
       notes && part(player ? "Notes" : "The GM's notes", h("p", notes)),

@@ -7,8 +7,6 @@ import { fightChoiceCard } from "./choices.js";
 import { storyLine } from "./clash.js";
 import { upshot } from "./results.js";
 import { lockedScripts, scriptCard } from "./script/card.js";
-import { forfeitCard } from "./script/forfeit.js";
-import { scriptGrid } from "./script/grid.js";
 
 /** In milliseconds: a volley's cards turn over, and then each slot's dice are read. */
 const DWELL = { reveal: 1400, slot: 2000, perTest: 500, most: 6000 };
@@ -16,6 +14,13 @@ const DWELL = { reveal: 1400, slot: 2000, perTest: 500, most: 6000 };
 /** Players' phones never fetch these. @type {Awaited<typeof import("./gm/tools.js")> | undefined} */
 let gmPart;
 const gmTools = () => (gmPart ??= new Awaited(import("./gm/tools.js"))).value;
+
+/** @type {Awaited<typeof import("./script/grid.js")> | undefined} */
+let gridPart;
+/** @type {Awaited<typeof import("./script/forfeit.js")> | undefined} */
+let forfeitPart;
+const grid = () => (gridPart ??= new Awaited(import("./script/grid.js")));
+const forfeit = () => (forfeitPart ??= new Awaited(import("./script/forfeit.js")));
 
 /** @type {Panels} */
 export default {
@@ -45,12 +50,15 @@ export default {
     if (table.gm) gmTools();
     const about = (/** @type {string} */ type) => prompts.filter(({ detail }) => detail?.type === type);
     const scripts = /** @type {ScriptPrompt[]} */ (about("script"));
+    const forfeits = /** @type {ForfeitPrompt[]} */ (about("forfeit"));
     return [
       gmPart?.problem(),
       table.prompts.length > 0 && upshot(table),
       about("choice").map((prompt) => fightChoiceCard(table, /** @type {ChoicePrompt} */ (prompt))),
-      about("forfeit").map((prompt) => forfeitCard(table, /** @type {ForfeitPrompt} */ (prompt))),
-      scripts.length > 1 ? scriptGrid(table, scripts) : scripts.map((prompt) => scriptCard(table, prompt)),
+      forfeits.length > 0 && forfeit().show(({ forfeitCard }) => forfeitCard(table, forfeits)),
+      scripts.length > 1
+        ? grid().show(({ scriptGrid }) => scriptGrid(table, scripts))
+        : scripts.map((prompt) => scriptCard(table, prompt)),
       lockedScripts(table),
       table.gm && gmTools()?.shortcuts(table),
     ];

@@ -1,7 +1,7 @@
 // How an action is named and drawn.
-/** @import { Move, Scene } from "./types.js" */
-import { h, icon, words } from "../../kit.js";
-import { volleyCards } from "../volleys.js";
+/** @import { Child, Forecast, Move, Scene } from "./types.js" */
+import { h, icon, spoken, words } from "../../kit.js";
+import { secretsOf, volleyCards } from "../volleys.js";
 
 export const CHAIN = "M8 8a4 4 0 0 0 0 8h2a4 4 0 0 0 0-8zM14 8a4 4 0 0 0 0 8h2a4 4 0 0 0 0-8z";
 
@@ -46,7 +46,8 @@ const nameOf = (scene, move) => (move.tackle ? "Tackle" : title(scene, move.acti
 /** All but its name. In a duel the target goes without saying. @param {Scene} scene @param {Move} move */
 function notesOf(scene, { target, stance, weapon, what, cost = 1, part = 1 }) {
   const crowded = Object.keys(scene.view.game.fighters).length > 2;
-  const notes = [stance, weapon, what, cost > 1 && `${part} of ${cost}`, crowded && target && scene.name(target)];
+  const whom = crowded && target && scene.name(target);
+  const notes = [whom, stance, weapon, what, cost > 1 && `${part} of ${cost}`];
   return notes.filter(Boolean).join(", ");
 }
 
@@ -55,12 +56,38 @@ export const moveWords = (scene, move) => [nameOf(scene, move), notesOf(scene, m
 
 /** @param {Scene} scene @param {Move} move @param {string} [notes] */
 export function moveFace(scene, move, notes = notesOf(scene, move)) {
-  return [glyph(move.action), h("span", h("b", nameOf(scene, move)), notes && h("small", notes))];
+  const persona = move.persona ? h("small", spoken(", with "), `${move.persona} Persona`) : null;
+  return [glyph(move.action), h("span", h("b", nameOf(scene, move)), notes && h("small", notes), persona)];
 }
 
-/** A script that is only to be read. @param {Scene} scene @param {Move[][]} volleys */
-export function scriptCards(scene, volleys) {
-  return volleyCards((n) =>
-    volleys[n - 1]?.map((move) => h("div.slot", { class: tint(scene, move.action) }, moveFace(scene, move))),
+/** Why an action is lost or barred, or what will follow from it. @param {Child} words */
+export const cause = (words) => words && h("small.cause", words);
+
+/** @typedef {{ move: Move } & Forecast} Coming An action as it will be played, and what will become of it. */
+
+/** @param {Move} move @param {Forecast} [forecast] @returns {Coming} */
+export const coming = (move, forecast) => ({ ...forecast, move: { ...move, target: forecast?.target ?? move.target } });
+
+/** The volleys that this seat may read and that are still to be revealed, by number.
+ * @param {Scene} scene @param {string} who @returns {Record<string, Coming[]>} */
+export function comingOf(scene, who) {
+  const forecast = scene.view.you.secrets[who]?.forecast;
+  const volleys = Object.entries(secretsOf(scene, who).volleys);
+  return Object.fromEntries(
+    volleys.map(([n, moves]) => [n, moves.map((move, at) => coming(move, forecast?.[n]?.[at]))]),
   );
+}
+
+/** @param {Scene} scene @param {Coming} action */
+const readOnlySlot = (scene, { move, instead, note }) =>
+  h("div.slot", { class: [tint(scene, move.action), instead && "lost"] }, moveFace(scene, move), cause(note));
+
+/** A script that is only to be read. @param {Scene} scene @param {Move[][]} volleys */
+export const scriptCards = (scene, volleys) =>
+  volleyCards((n) => volleys[n - 1]?.map((move) => readOnlySlot(scene, { move })));
+
+/** What is still secret of a fighter's script, as it will be played. @param {Scene} scene @param {string} who */
+export function sealedCards(scene, who) {
+  const volleys = comingOf(scene, who);
+  return volleyCards((n) => volleys[n]?.map((action) => readOnlySlot(scene, action)) ?? h("p.hint", "Revealed"));
 }

@@ -8,6 +8,7 @@ export type Action = {
   hint: string;
   strike: boolean;
   first: boolean;
+  rolls: boolean;
 };
 export type Armor = {
   name: string;
@@ -26,7 +27,7 @@ export type ArmorEntry = {
 };
 export type Artha = { fate: number; persona: number; deeds: number };
 export type ArthaOffer = { number: number; spender: string; roll: Roll; outcome: Outcome | null; picks: Pick[] };
-export type Bar = { code: string; message: string; waivable: boolean };
+export type Bar = { code: string; message: string; waivable: boolean; brief: string };
 export type Change = { what: string; was: string; now: string };
 export interface Commands {
   add_combatant: { type: "add_combatant"; sheet: Sheet; now?: boolean; held_back?: boolean; text?: string };
@@ -178,10 +179,25 @@ export type Counts = {
 };
 export interface Details {
   choice: { type: "choice"; picks: Pick[]; pool: Pool | null; roll?: Roll | null; follows?: Record<string, string> | null };
-  forfeit: { type: "forfeit"; volleys: Record<string, Move[]>; limits: Limits };
-  script: { type: "script"; actions: number; spreads: number[][]; limits: Limits; last: Move[][]; group?: string };
+  forfeit: { type: "forfeit"; volleys: Record<string, Move[]>; limits: Limits; why_not: string[][] };
+  script: {
+    type: "script";
+    actions: number;
+    spreads: number[][];
+    limits: Limits;
+    last: Move[][];
+    group?: string;
+    standing?: Move[][];
+    unlocked?: Move[][];
+  };
 }
-export type DraftCheck = { faults: (Bar | null)[]; barred: Record<string, Bar>[]; spreads: (Bar | null)[] };
+export type DraftCheck = {
+  faults: (Bar | null)[];
+  barred: Record<string, Bar>[];
+  forecast: Forecast[];
+  notes: Record<string, string>[];
+  spreads: (Bar | null)[];
+};
 export type Edit = { how: "changed" | "gained" | "lost" | "rewritten" | "sealed"; what: string; item?: string; was?: string; now?: string };
 export type Effect = { target: string; damage?: string; down?: boolean; steel?: boolean; lose_action?: boolean; modifier?: Modifier | null };
 export interface Events {
@@ -315,6 +331,7 @@ export interface Events {
   RollShown: { type: "RollShown"; key: string; roll: Roll };
   ScriptKept: { type: "ScriptKept"; combatant: string };
   ScriptLocked: { type: "ScriptLocked"; combatant: string; actions: number };
+  ScriptTurned: { type: "ScriptTurned"; combatant: string; foe: string };
   ScriptUnlocked: { type: "ScriptUnlocked"; combatant: string };
   ScriptsCalled: { type: "ScriptsCalled" };
   SheetEdited: { type: "SheetEdited"; combatant: string; edits: Edit[]; by_gm?: boolean };
@@ -382,6 +399,7 @@ export type Fighter = {
   fleeing: boolean;
   out: "" | "dying" | "fled" | "incapacitated" | "locked" | "surrendered" | "swooned";
 };
+export type Forecast = { instead?: "" | "broken" | "flinch" | "hesitation" | "lost" | "no_target" | "wounds"; note?: string; target?: string };
 export type LastingModifier = { name: string; dice?: number; ob?: number; ability?: string | null };
 export type LeftOpen = { number: number; exchange: number; roll: Roll; against?: Roll | null; obstacle?: number | null };
 export type Limits = {
@@ -394,6 +412,9 @@ export type Limits = {
   strikes: number;
   finish: Move[];
   lost: number;
+  idle: Move[];
+  finish_turns: boolean;
+  persona: number;
 };
 export type LinesChange = { add?: string[]; remove?: string[] };
 export type Modifier = { name: string; dice: number; ob: number; lasts: "action" | "lasting" | "test"; rule: string; ability: string };
@@ -408,6 +429,7 @@ export type Move = {
   what?: string;
   cost?: number;
   part?: number;
+  persona?: number;
 };
 export type Options = {
   matrix: "published" | "source";
@@ -487,6 +509,7 @@ export type Outcome = {
   divisors?: [number, number];
   needs?: number;
 };
+export type OwnScripts = { volleys: Record<string, Move[]>; standing: Move[][]; forecast: Record<string, Forecast[]> };
 export type Pair = { combatant: string; foe: string; advantage: string; due: "" | "engage" | "vie" };
 export type Pattern = {
   skill: string;
@@ -551,14 +574,13 @@ export type Reference = {
 export type Roll = { pool: Pool; faces: number[]; successes: number; more?: Throw[]; failures?: number; typed?: boolean };
 export interface RuleSet {
   view: FightView;
-  secrets: Secrets | null;
+  secrets: OwnScripts | null;
   weighed: DraftCheck | Plan | null;
   setup: FightSetup;
   command: Commands[keyof Commands];
   event: Events[keyof Events];
   detail: Details[keyof Details];
 }
-export type Secrets = { volleys: Record<string, Move[]>; standing: Move[][] };
 export type Sheet = {
   id: string;
   name: string;

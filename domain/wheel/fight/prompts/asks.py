@@ -6,6 +6,7 @@ from tiltyard.domain.wheel import scripting
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.prompts.choices import wording
 from tiltyard.domain.wheel.fight.prompts.details import ForfeitDetail, ScriptDetail, limits
+from tiltyard.domain.wheel.fight.prompts.drafts import why_not_forfeit
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.domain.wheel.prompts import choice_asks, choice_prompt
@@ -35,11 +36,19 @@ def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
     who = ask.combatant
     if ask.kind == "script":
         actions = fight.fighters[who].toll.reflexes
-        last = scripts.reusable(fight, who, fight.progress[who].last)
+        detail = ScriptDetail(
+            actions,
+            spreads(actions),
+            limits(fight, who),
+            last=scripts.if_legal(fight, who, scripts.for_this_exchange(fight, who, fight.progress[who].last)),
+            group=group_of(fight.name(who)),
+            standing=scripts.for_this_exchange(fight, who, fight.standing.get(who) or ()),
+            unlocked=scripts.unlocked(fight, who),
+        )
         return ask.prompt(
             f"Script {fight.name(who)}'s {count(actions, 'action')} for exchange {fight.exchange}.",
             wheel_cmd.Script(combatant=who, volleys=scripts.default_script(fight, who)),
-            detail=ScriptDetail(actions, spreads(actions), limits(fight, who), last, group_of(fight.name(who))),
+            detail=detail,
         )
     if ask.kind == "forfeit":
         keep = cmd.KeepScript(combatant=who)
@@ -47,6 +56,6 @@ def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
             f"Before volley {fight.volley + 1}, does {fight.name(who)} forfeit one action to change another?",
             keep,
             (Choice("Keep the script", keep),),
-            ForfeitDetail(fight.unrevealed(who), limits(fight, who)),
+            ForfeitDetail(fight.unrevealed(who), limits(fight, who), why_not_forfeit(fight, who)),
         )
     return choice_prompt(fight, ask, cmd.Choose, wording(fight, fight.choice(ask.mark)))

@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from tiltyard.domain.engine.api import Detail
+from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.fight.rules import scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
-from tiltyard.domain.wheel.fight.rules.moves import NEED_GEAR, draw_cost, gear_refusal
+from tiltyard.domain.wheel.fight.rules.moves import NEED_GEAR, can_turn, cost_of, draw_cost, gear_refusal
 from tiltyard.domain.wheel.fight.state import Fight
 from tiltyard.events.wheel.moves import Move, Volley
 
@@ -20,7 +21,7 @@ class Limits(Struct, frozen=True):
     engaged: tuple[str, ...]
     allies: tuple[str, ...]
     draws: dict[str, int]
-    """The weapons that can be drawn, each with its cost. The one in hand comes last."""
+    """The weapons that can be drawn, each with its cost. The one in hand and the bare fist come last."""
     speed: int | None
     """The longest run of Strikes that the weapon in hand allows."""
     strikes: int
@@ -29,6 +30,12 @@ class Limits(Struct, frozen=True):
     """The actions that must come first, to finish a move."""
     lost: int
     """How many of the first actions will be lost or turn into hesitation."""
+    idle: tuple[Move, ...]
+    """What stands in each of those places unless the player writes something there."""
+    finish_turns: bool
+    """Whether the move to be finished can be given another target."""
+    persona: int
+    """The most that can be spent on one action."""
 
 
 class ScriptDetail(Detail, frozen=True, omit_defaults=True, tag="script"):
@@ -36,14 +43,20 @@ class ScriptDetail(Detail, frozen=True, omit_defaults=True, tag="script"):
     spreads: tuple[tuple[int, ...], ...]
     limits: Limits
     last: tuple[Volley, ...]
-    """The last exchange's script, if it is legal again."""
+    """The last exchange's script, if it is legal again, turned on the present foe."""
     group: str = ""
     """The name that the fighter shares with the other copies of its sheet."""
+    standing: tuple[Volley, ...] = ()
+    """The standing script, turned on the present foe."""
+    unlocked: tuple[Volley, ...] = ()
+    """The script that was locked for this exchange and then taken back."""
 
 
 class ForfeitDetail(Detail, frozen=True, tag="forfeit"):
     volleys: dict[int, Volley]
     limits: Limits
+    why_not: tuple[tuple[str, ...], ...]
+    """By the action given up and then the one changed, each counted through the `volleys`: why not, or "" if it can."""
 
 
 def limits(fight: Fight, who: str) -> Limits:
@@ -55,16 +68,19 @@ def limits(fight: Fight, who: str) -> Limits:
         barred |= dict.fromkeys(aimed, "No foe is in reach.")
     if not allies:
         barred["command"] = "There is no ally to command."
-    draws = {name: draw_cost(fight, who, each) for name, each in profile.weapons.items()}
-    draws[weapon.name] = draws.pop(weapon.name)
+    weapons = sorted(profile.weapons.items(), key=lambda each: (each[0] == gear.FIST, each[0] == weapon.name))
+    lost = scripts.actions_lost(fight, who)
     return Limits(
         barred=barred,
         targets=tuple(foes),
         engaged=tuple([foe for foe in fight.engaged(who) if foe in foes]),
         allies=tuple(allies),
-        draws=draws,
+        draws={name: draw_cost(fight, who, each) for name, each in weapons},
         speed=None if weapon.speed == "X" else weapon.speed,
         strikes=flow.strikes,
-        finish=scripts.rest_of(flow.begun),
-        lost=scripts.actions_lost(fight, who),
+        finish=scripts.to_finish(fight, who),
+        lost=lost,
+        idle=(Move("wait"),) * min(lost, fight.fighters[who].toll.reflexes) if cost_of(fight, "wait") == 1 else (),
+        finish_turns=bool(flow.begun and flow.begun.target and can_turn(fight, who, flow.begun)),
+        persona=min(fight.fighters[who].artha.persona, fight.options.persona_limit),
     )

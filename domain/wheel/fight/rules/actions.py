@@ -18,6 +18,8 @@ class Action(Struct, frozen=True):
     """It counts against weapon speed."""
     first: bool = False
     """It must be the first action of its volley."""
+    rolls: bool = True
+    """Its owner may roll for it, and so spend Persona on it."""
 
 
 ACTIONS = {
@@ -40,13 +42,17 @@ ACTIONS = {
     "assess": Action("Assess", "special", 1, "none", "Look, and ask the GM a question."),
     "change_stance": Action("Change Stance", "special", 1, "foe", "Favour defence or attack, or go back to neutral."),
     "disengage": Action("Disengage", "special", 1, "none", "Get out of reach of slower foes."),
-    "draw_weapon": Action("Draw Weapon", "special", 2, "none", "Take another weapon in hand, or pick one up."),
+    "draw_weapon": Action(
+        "Draw Weapon", "special", 2, "none", "Take another weapon in hand, or pick one up.", rolls=False
+    ),
     "feint": Action("Feint", "special", 1, "foe", "Hit a foe who Blocks or Counterstrikes. Useless against a Strike."),
-    "physical_action": Action("Physical Action", "special", 2, "none", "Anything else: say what, and the GM rules."),
+    "physical_action": Action(
+        "Physical Action", "special", 2, "none", "Anything else: say what, and the GM rules.", rolls=False
+    ),
     "command": Action("Command", "special", 2, "ally", "Snap an ally out of hesitation."),
-    "get_up": Action("Get Up", "special", 2, "none", "Get back on your feet."),
+    "get_up": Action("Get Up", "special", 2, "none", "Get back on your feet.", rolls=False),
     "intimidate": Action("Intimidate", "special", 2, "foe", "Make the foe test Steel."),
-    "wait": Action("Wait", "special", 1, "none", "Do nothing."),
+    "wait": Action("Wait", "special", 1, "none", "Do nothing.", rolls=False),
 }
 
 STANCE_COUNTS_AS = {"defensive": "block", "neutral": "feint", "aggressive": "physical_action"}

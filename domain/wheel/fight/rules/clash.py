@@ -39,9 +39,8 @@ def resolve(play: P) -> None:
     lines = slot.lines()
     slot.step.wait()
     tests = [line.reading for line in lines if line.reading]
-    outcomes = iter(
-        rolling.test(slot.step, slot.pools, tests, slot.helpers, partial(slot.subject, tests)) if tests else ()
-    )
+    subject, persona = partial(slot.subject, tests), slot.scripted_persona()
+    outcomes = iter(rolling.test(slot.step, slot.pools, tests, slot.helpers, subject, persona) if tests else ())
     resolved = [replace(line.event, outcome=next(outcomes)) if line.reading else line.event for line in lines]
     # Parting comes last, since it undoes a Lock or an advantage from the same slot.
     resolved.sort(key=lambda event: event.row == "disengage")
@@ -184,6 +183,16 @@ class _Slot:
         target = self.moves[who].target if who in self.moves else ""
         is_opposed = any(each.against and key in (each.key, each.against) for each in tests)
         return f"{label_of(key)} on {self.fight.name(target)}" if target and not is_opposed else label_of(key)
+
+    def scripted_persona(self) -> dict[str, int]:
+        """By the key of the action's own roll. Of a split pool, that is the larger half, or else the defence."""
+        found = {}
+        for who, move in self.moves.items():
+            if move.persona:
+                halves = [key for key, pool in self.halves.items() if pool.combatant == who and key in self.pools]
+                larger = max(halves, key=lambda key: self.pools[key].size, default=roll_key(who, _counts_as(move)))
+                found[larger] = move.persona
+        return found
 
     def helpers(self, key: str) -> list[str]:
         """Allies who face the same foe, and are not hesitating."""

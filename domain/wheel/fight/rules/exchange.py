@@ -1,13 +1,13 @@
 """The course of an exchange: what is due next, the reveal of each volley, and the meeting of its actions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from tiltyard.domain.engine.api import Pick, Reason
 from tiltyard.domain.wheel import scripting, steel
 from tiltyard.domain.wheel.choices import OpenStep
-from tiltyard.domain.wheel.fight.rules import clash, effects, forfeits, harm, position, rulings, scripts
+from tiltyard.domain.wheel.fight.rules import aims, clash, effects, forfeits, harm, position, rulings, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, name_of
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.domain.wheel.scripting import VOLLEYS
@@ -142,21 +142,16 @@ def _act(step: OpenStep[Fight], who: str, move: Move) -> Act:
         return Act(move, "broken")
     if move.action == "avoid" and fighter.stance == "aggressive":
         return Act(move, "flinch")
-    if move.target and _target_has_gone(fight, who, move):
-        move = replace(move, target=_new_target(step, who, move))
+    if (others := aims.in_place_of_target(fight, who, move)) is not None:
+        move = replace(move, target=_new_target(step, who, move, others))
         if not move.target and move.action != "change_stance":
             return Act(move, "no_target")
     return Act(move, "", scripts.strikes_after(tempo.strikes, move))
 
 
-def _target_has_gone(fight: Fight, who: str, move: Move) -> bool:
-    return not (move.target in fight.allies(who) if move.action == "command" else fight.reaches(who, move.target))
-
-
-def _new_target(step: OpenStep[Fight], who: str, move: Move) -> str:
+def _new_target(step: OpenStep[Fight], who: str, move: Move, others: Sequence[str]) -> str:
     """The pick holds for the rest of the exchange, for every action aimed at the one who has gone."""
     fight = step.play.game
-    others = fight.allies(who) if move.action == "command" else fight.targets(who)
     if len(others) < 2:
         return others[0] if others else ""
     picks = [
@@ -164,4 +159,6 @@ def _new_target(step: OpenStep[Fight], who: str, move: Move) -> str:
         Pick("@none", "Nobody: lose the action"),
     ]
     text = f"The target of {fight.name(who)}'s {name_of(move.action)} has gone. Who now?"
+    if not aims.has_gone(fight, who, move):
+        text = f"{fight.name(who)} no longer faces {fight.name(move.target)}. Who meets the {name_of(move.action)}?"
     return step.choose(who, "retarget", f"{who}/{move.target}", text, picks).removeprefix("@none")

@@ -69,19 +69,29 @@ def first_action(fight: Fight, who: str, written: Move, weapon: Weapon, forbid: 
         if written.cost > fight.options.assess_limit:
             forbid("assess_limit", f"An Assess takes {fight.options.assess_limit} actions at most.")
         move = replace(move, what=written.what, cost=max(written.cost, move.cost))
+    if written.persona and ACTIONS[action].rolls and move.stance != "aggressive":
+        move = replace(move, persona=min(written.persona, fight.options.persona_limit))
     target = _target(fight, who, move)
     return move if target == move.target else replace(move, target=target)
 
 
 def later_action(fight: Fight, who: str, begun: Move, written: Move) -> Move:
-    """A move's next action. It can change nothing about the move, but for a target who has gone."""
+    """A move's next action. It can change nothing about the move, but for a target who is no longer faced."""
     if begun.target and written.target not in ("", begun.target):
-        if fight.reaches(who, begun.target) or begun.target in fight.allies(who):
+        if not can_turn(fight, who, begun):
             raise Refusal("one_move", f"The actions of one {name_of(begun.action)} have one target.")
         begun = replace(begun, target=_target(fight, who, replace(begun, target=written.target)))
     if begun.bonus and written.bonus not in (None, begun.bonus):
         raise Refusal("one_move", "A Great Strike's bonus is chosen on its first action.")
     return replace(begun, part=begun.part + 1)
+
+
+def can_turn(fight: Fight, who: str, begun: Move) -> bool:
+    """Whether the rest of a move can have another target. One from the last exchange follows a new pairing."""
+    if begun.target in fight.allies(who):
+        return False
+    is_carried_over = begun == fight.tempos[who].begun
+    return not fight.reaches(who, begun.target) or (is_carried_over and begun.target not in fight.engaged(who))
 
 
 def _weapon_to_draw(profile: Profile, name: str, in_hand: Weapon) -> Weapon:

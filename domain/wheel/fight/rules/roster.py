@@ -135,8 +135,16 @@ def pair(play: P, command: cmd.Pair) -> None:
     for foe in fight.engaged(who):
         if foe not in command.foes:
             position.set_aside(play, who, foe, "gm_pairs")
+            _turn_scripts(play, who, foe)
     if not play.events:
         raise Refusal("no_change", f"{fight.name(who)} is paired that way already.")
+
+
+def _turn_scripts(play: P, one: str, other: str) -> None:
+    """A script that was locked before the two were parted must not bring them together again."""
+    for who, foe in ((one, other), (other, one)):
+        if play.game.progress[who].ready:
+            play.emit(ev.ScriptTurned(who, foe))
 
 
 def surrender(play: P, command: wheel_cmd.Surrender) -> None:

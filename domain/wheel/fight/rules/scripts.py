@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.api import Refusal
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel import scripting
+from tiltyard.domain.wheel.fight.rules import aims
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, name_of
-from tiltyard.domain.wheel.fight.rules.moves import action_of, cost_of, first_action, later_action
+from tiltyard.domain.wheel.fight.rules.moves import action_of, can_turn, cost_of, first_action, later_action
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.domain.wheel.roster import still_fighting
 from tiltyard.domain.wheel.scripting import Forbid, Script, laid_out, refuse, spreads
@@ -97,32 +98,48 @@ def checked(fight: Fight, who: str, volleys: Sequence[Volley], forbid: Forbid = 
     return read_volleys(fight, who, flow_now(fight, who), volleys, forbid)
 
 
-def reusable(fight: Fight, who: str, volleys: Sequence[Volley]) -> Script:
-    """An earlier script, turned on a foe who is still there. Empty if it is not legal now."""
-    if not volleys:
-        return ()
-    foes, active = fight.targets(who), fight.active()
+def for_this_exchange(fight: Fight, who: str, volleys: Sequence[Volley]) -> Script:
+    """An earlier exchange's script, or the standing one, turned on the present foe. It spends no Persona."""
+    return tuple(
+        tuple(aims.at_present_foe(fight, who, replace(move, persona=0)) for move in volley) for volley in volleys
+    )
 
-    def aimed_again(move: Move) -> Move:
-        needs_new_foe = move.target not in active and ACTIONS[move.action].target == "foe"
-        return replace(move, target=foes[0]) if foes and needs_new_foe else move
 
+def unlocked(fight: Fight, who: str) -> Script:
+    """The script that was locked for this exchange and then taken back, if there is one."""
+    return tuple(
+        tuple(aims.as_unlocked(fight, who, move) for move in volley) for volley in fight.unrevealed(who).values()
+    )
+
+
+def if_legal(fight: Fight, who: str, volleys: Sequence[Volley]) -> Script:
+    """The script as it would be sealed, or else an empty one."""
     try:
-        return checked(fight, who, [tuple(map(aimed_again, volley)) for volley in volleys])
+        return checked(fight, who, volleys) if volleys else ()
     except Refusal:
         return ()
 
 
+def to_finish(fight: Fight, who: str) -> tuple[Move, ...]:
+    """The actions that must open the script, to finish a move of the last exchange."""
+    begun = flow_now(fight, who).begun
+    return rest_of(aims.at_present_foe(fight, who, begun) if begun and can_turn(fight, who, begun) else begun)
+
+
 def default_script(fight: Fight, who: str) -> Script:
     """The draft that was unlocked, or the standing script, or else one that only keeps the fighter safe."""
-    for earlier in (tuple(fight.unrevealed(who).values()), fight.standing.get(who) or ()):
-        if script := reusable(fight, who, earlier):
+    for earlier in (unlocked(fight, who), for_this_exchange(fight, who, fight.standing.get(who) or ())):
+        if script := if_legal(fight, who, earlier):
             return script
+    return safe_script(fight, who, to_finish(fight, who))
+
+
+def safe_script(fight: Fight, who: str, opening: Sequence[Move]) -> Script:
     fighter, actions = fight.fighters[who], fight.fighters[who].toll.reflexes
     guard = Move("avoid")
     if fighter.stance == "aggressive":
         guard = Move("block", foes[0]) if (foes := fight.targets(who)) else Move("wait")
-    moves = list(rest_of(flow_now(fight, who).begun))
+    moves = list(opening)
     if fighter.down and not actions_lost(fight, who):
         moves += [Move("get_up")] * cost_of(fight, "get_up")
     return laid_out(moves + [guard] * actions, spreads(actions)[0])

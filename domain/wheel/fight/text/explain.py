@@ -30,6 +30,7 @@ _INSTEAD = {
 _RULE_OF: dict[type[Event], str] = {
     ev.ActionForfeited: "forfeit",
     ev.EntryChanged: "gm_entry",
+    ev.ScriptTurned: "script_follows",
     ev.FlightDeclared: "flight",
     ev.PairSetAside: "pair_restored",
     ev.PairRestored: "pair_restored",

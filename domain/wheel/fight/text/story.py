@@ -45,7 +45,8 @@ def _move_words(move: Move, names: Names) -> str:
     if move.target:
         words += f" {'against' if move.action in _GUARDED else 'at'} {names.get(move.target, move.target)}"
     part = f"{move.part} of {move.cost}" if move.cost > 1 else ""
-    notes = [note for note in (move.stance, move.weapon, move.what, part) if note]
+    persona = f"with {move.persona} Persona" if move.persona else ""
+    notes = [note for note in (move.stance, move.weapon, move.what, part, persona) if note]
     return f"{words} ({', '.join(notes)})" if notes else words
 
 
@@ -162,6 +163,7 @@ _LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {
     ev.FlightDeclared: lambda e, n: f"{n[e.combatant]} {'tries' if e.fleeing else 'no longer tries'} to flee.",
     ev.ActionForfeited: lambda e, n: f"{n[e.combatant]} forfeits an action to change another.",
     ev.ScriptKept: lambda e, n: f"{n[e.combatant]} keeps to the script.",
+    ev.ScriptTurned: lambda e, n: f"Anything that {n[e.combatant]} has scripted at {n[e.foe]} follows the new pairing.",
     wheel_ev.VolleyRevealed: lambda e, n: (
         f"{n[e.combatant]} reveals {volley_words(e.moves, n)}." if e.moves else f"{n[e.combatant]} has no action."
     ),

@@ -21,6 +21,7 @@ _WORDS: dict[str, dict[str, object]] = {
     **{ability: {"ability": ability} for ability in ("power", "brawling")},
     **{str(cost): {"cost": cost} for cost in range(1, 7)},
     "tackle": {"tackle": True},
+    **{f"+{points}": {"persona": points} for points in range(1, 10)},
 }
 _SCRIPT_HELP = "Type three volleys with / between them and commas between actions, as: block, strike / avoid / strike"
 _FORFEIT_HELP = "Type the action to give up, the one to change and what to, each place as VOLLEY.ACTION: 3.1 2.1 block"
@@ -53,7 +54,10 @@ def describe(view: FightView) -> list[str]:
         ways = "; ".join(f"!spend_artha artha={pick.id} ({pick.label})" for pick in offer.picks)
         lines.append(f"{view.profiles[offer.spender].name} can still type: {ways}")
     if view.phase == "script":
-        lines += [f"{_SCRIPT_HELP}. A target's id may follow an action.", f"Actions: {', '.join(ACTIONS)}"]
+        lines += [
+            f"{_SCRIPT_HELP}. A target's id may follow an action, and +1 spends Persona on it.",
+            f"Actions: {', '.join(ACTIONS)}",
+        ]
     return [*lines, _FORFEIT_HELP] if view.phase == "forfeit" else lines
 
 

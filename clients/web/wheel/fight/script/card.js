@@ -1,13 +1,12 @@
 // One fighter's script: writing it, and reading it once it is locked.
 /** @import { Child, ScriptPrompt, Table } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
-import { button, card, chip, h, iconButton, plural, promptCard, selectField, spoken, toast } from "../../../kit.js";
+import { button, card, chip, h, iconButton, mainBar, plural, promptCard, spoken, toast } from "../../../kit.js";
 import { secretsOf, volleyCards } from "../../volleys.js";
 import { conditions } from "../figure.js";
-import { scriptCards } from "../moves.js";
-import { Desk } from "./desk.js";
+import { comingOf, sealedCards, title } from "../moves.js";
+import { Desk, statingButton } from "./desk.js";
 import { openMore } from "./more.js";
-import { foesOf } from "./palette.js";
 
 /** What to bear in mind, since on a phone the board is out of sight. @param {Table} table @param {string} who */
 function situation(table, who) {
@@ -36,65 +35,66 @@ function spreads(draft) {
   );
 }
 
+/** What is still missing, or else whom the script is aimed at. @param {Draft} draft */
+function stateOf(draft) {
+  const { table, slots, limits, foes } = draft;
+  const missing = slots.filter((move) => !move).length;
+  const whom = limits.targets.length > 1 && foes.length > 0 && `at ${foes.map((foe) => table.name(foe)).join(" and ")}`;
+  if (missing) return [`${plural(missing, "action")} to choose`, whom].filter(Boolean).join(", ");
+  if (!draft.canBeSent) return "Change the barred action first";
+  return draft.check.answer?.faults.some(Boolean) ? "The GM must allow the barred action" : whom || "";
+}
+
 /** @param {Table} table @param {ScriptPrompt} prompt @returns {Child} */
 export function scriptCard(table, prompt) {
   const desk = new Desk(table, [prompt]);
   const [draft] = desk.drafts;
-  const { who, limits } = draft;
-  const { last, actions } = prompt.detail;
-  const { standing } = secretsOf(table, who);
-  const picked = desk.next && draft.slots[desk.next.place];
+  const { who } = draft;
+  const { last, actions, standing = [] } = prompt.detail;
+  const isAllLost = draft.limits.idle.length >= actions;
 
-  /** Aims the picked move and all that are still to be chosen, or else the whole script. @param {string} target */
-  function aimed(target) {
-    if (!desk.next) return draft.aimedAt(target);
-    const turned = draft.with({ target });
-    return picked && draft.isAimedAtAFoe(picked) ? turned.withMove(desk.next.place, { ...picked, target }) : turned;
-  }
-  /** @param {string} label @param {string} icon @param {() => Draft | Promise<Draft>} rewritten */
-  const shortcut = (label, icon, rewritten) =>
-    button(label, () => desk.rewrite([draft], rewritten), { kind: "small quiet", icon });
-  const target = {
-    value: (draft.isAimedAtAFoe(picked) && picked?.target) || draft.target,
-    set: (/** @type {string} */ foe) => aimed(foe).save(),
-  };
+  /** @param {string} label @param {string} icon @param {string} done @param {() => Draft | Promise<Draft>} rewritten */
+  const shortcut = (label, icon, done, rewritten) =>
+    button(label, () => desk.rewrite(done, [draft], rewritten), { kind: "small quiet", icon });
   function lock() {
     desk.moveCursor();
     return draft.lock();
   }
-  const lockButton = button("Lock the script", lock, {
-    kind: "primary wide",
-    icon: "lock",
-    disabled: table.busy(prompt.id),
-    mounted: (/** @type {HTMLElement} */ node) => desk.cursor.last && queueMicrotask(() => node.focus()),
-  });
+  /** The keys rest once the last slot is filled, so a keyboard goes on from here. @param {HTMLElement} node */
+  function takeFocus(node) {
+    const hasNowhereToGo = document.activeElement?.matches(".action:disabled, .prompts, body");
+    if (!desk.next && desk.cursor.last && hasNowhereToGo) node.focus({ preventScroll: true });
+  }
 
   return promptCard(
     table,
-    { ...prompt, heading: `Script ${plural(actions, "action")}` },
+    { ...prompt, heading: isAllLost ? "Every action is lost this exchange" : `Script ${plural(actions, "action")}` },
     situation(table, who),
     h(
-      "div.script.stack",
-      { updated: () => desk.check.ask() },
-      volleyCards((volley) => desk.slots(draft, volley)),
+      "div.writing.stack.tight",
       h(
-        "div.wrap.script-bar",
-        spreads(draft),
-        limits.targets.length > 1 && selectField("Target", target, foesOf(table, limits), { bare: true }),
-        desk.context(),
+        "div.script.stack",
+        { updated: () => desk.ask() },
+        volleyCards((volley) => desk.slots(draft, volley)),
+        h("div.wrap.script-bar", spreads(draft), desk.aim(), desk.persona(), desk.context()),
       ),
+      (!isAllLost || desk.next || draft.isBegun) && desk.palette(),
     ),
-    desk.palette(),
-    draft.gap < 0 && lockButton,
     h(
       "div.wrap.shortcuts",
-      last.length > 0 && shortcut("Same again", "undo", () => draft.withScript(last)),
-      standing.length > 0 && shortcut("Standing", "book", () => draft.withScript(standing)),
-      shortcut("Suggest", "bot", () => draft.suggested()),
-      shortcut("Clear", "trash", () => draft.cleared()),
+      last.length > 0 && shortcut("Same again", "undo", "Last exchange's script.", () => draft.withScript(last)),
+      standing.length > 0 && shortcut("Standing", "book", "The standing script.", () => draft.withScript(standing)),
+      shortcut("Suggest", "bot", "A bot's script.", () => draft.suggested()),
+      shortcut("Clear", "trash", "Script cleared.", () => draft.cleared()),
       button("More", () => openMore(table, who, draft.gap < 0 ? draft.volleys : null), {
         kind: "small quiet",
         icon: "more",
+      }),
+    ),
+    mainBar(
+      statingButton("Lock the script", stateOf(draft), lock, {
+        disabled: !draft.canBeSent || table.busy(prompt.id),
+        updated: takeFocus,
       }),
     ),
   );
@@ -103,18 +103,21 @@ export function scriptCard(table, prompt) {
 /** @param {Table} table @param {string} who */
 const unlock = (table, who) => table.send({ type: "unlock", combatant: who });
 
+/** The card that it replaces was long, and may have been scrolled. @param {Element} node */
+const bringIntoSight = (node) => node.scrollIntoView({ block: "nearest" });
+
 /** Until the first volley turns over. @param {Table} table @param {string} who */
 function lockedCard(table, who) {
   const volleys = Object.values(secretsOf(table, who).volleys);
   return card(
-    { class: "locked", "aria-label": "Your script" },
+    { class: "locked", "aria-label": "Your script", mounted: bringIntoSight },
     h(
       "header.row",
       h("h2.grow", "Locked in"),
       button("Unlock", () => unlock(table, who), { kind: "small", icon: "unlock" }),
       iconButton("more", "More", () => openMore(table, who, volleys)),
     ),
-    scriptCards(table, volleys),
+    sealedCards(table, who),
   );
 }
 
@@ -130,5 +133,15 @@ export function lockedScripts(table) {
       icon: "unlock",
       "aria-label": `Unlock ${table.name(who)}`,
     });
-  return card({ title: "Locked in" }, h("div.wrap", own.map(one)));
+  /** What has befallen the script, which is out of sight here. @param {string} who */
+  function changes(who) {
+    const said = Object.values(comingOf(table, who))
+      .flat()
+      .flatMap(({ move, instead, note, target }) => {
+        if (instead) return `${title(table, move.action)}: ${note}.`;
+        return target ? `Turns on ${table.name(target)}.` : [];
+      });
+    return said.length > 0 && h("p.hint", h("b", `${table.name(who)}. `), [...new Set(said)].join(" "));
+  }
+  return card({ title: "Locked in" }, h("div.wrap", own.map(one)), own.map(changes));
 }

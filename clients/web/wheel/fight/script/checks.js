@@ -1,5 +1,5 @@
 // What the referee says of a draft. It is asked after every change, and nothing is played by asking.
-/** @import { Command, DraftCheck, ForfeitPrompt, ScriptPrompt, Table } from "../types.js" */
+/** @import { Bar, Command, DraftCheck, ForfeitPrompt, ScriptPrompt, Table } from "../types.js" */
 import { redraw } from "../../../kit.js";
 
 /**
@@ -8,6 +8,7 @@ import { redraw } from "../../../kit.js";
  * @property {string} question All that the answer depends on.
  * @property {Promise<DraftCheck | undefined>} answer Undefined if none could be had.
  * @property {DraftCheck} [latest] The answer, or until it comes the one before it.
+ * @property {Command} [about] The draft that `latest` is about.
  * @property {boolean} answered
  */
 
@@ -21,7 +22,15 @@ export class Check {
     this.prompt = prompt;
     this.command = command;
     const { encounter, game } = table.view;
-    this.question = JSON.stringify([encounter, prompt.id, prompt.detail, game.profiles[prompt.combatant], command]);
+    const who = prompt.combatant;
+    this.question = JSON.stringify([
+      encounter,
+      prompt.id,
+      prompt.detail,
+      game.profiles[who],
+      game.fighters[who],
+      command,
+    ]);
   }
 
   get #inquiry() {
@@ -35,11 +44,27 @@ export class Check {
     return inquiry?.question === this.question && inquiry.answered ? inquiry.latest : undefined;
   }
 
-  /** Why the palette shows an action as barred. It may be one change behind, so that it does not flicker.
-   * @param {number} place @param {string} action */
-  whyBarred(place, action) {
-    const barred = this.#inquiry?.latest?.barred[place];
-    return barred ? barred[action]?.message : this.prompt.detail.limits.barred[action];
+  /** What the palette says of an action. It may be one change behind, so that it does not flicker.
+   * @param {number} place @param {string} action @returns {{ bar?: Pick<Bar, "message" | "brief">, note?: string }} */
+  verdictOn(place, action) {
+    const { barred, notes } = this.#inquiry?.latest ?? {};
+    if (barred?.[place]) return { bar: barred[place][action], note: notes?.[place][action] };
+    const message = this.prompt.detail.limits.barred[action];
+    return message ? { bar: { message, brief: message } } : {};
+  }
+
+  /** What is wrong with a script's action, and what will become of it. One that has not been changed keeps its last
+   * answer until the next comes. @param {number} place */
+  ofPlace(place) {
+    const { latest, about } = this.#inquiry ?? {};
+    const moveIn = (/** @type {Command | undefined} */ command) =>
+      JSON.stringify(command?.type === "script" && command.volleys.flat()[place]);
+    const isSame = moveIn(about) === moveIn(this.command);
+    const isLost = place < this.prompt.detail.limits.lost;
+    return {
+      fault: isSame ? latest?.faults[place] : null,
+      forecast: isSame || isLost ? latest?.forecast[place] : undefined,
+    };
   }
 
   /** Asks, unless this has been asked already. Call it from a handler or after drawing. */
@@ -49,10 +74,17 @@ export class Check {
     const { table, prompt, command, question } = this;
     // Without an answer nothing is barred, and the referee still has the last word when the script is sent.
     const answer = table.ask({ type: "weigh", prompt: prompt.id, command }).catch(() => undefined);
-    const inquiry = { prompt: prompt.id, question, answer, latest: before?.latest, answered: false };
+    const inquiry = {
+      prompt: prompt.id,
+      question,
+      answer,
+      latest: before?.latest,
+      about: before?.about,
+      answered: false,
+    };
     inquiries.set(prompt.combatant, inquiry);
     answer.then((latest) => {
-      Object.assign(inquiry, { latest, answered: true });
+      Object.assign(inquiry, { latest, about: command, answered: true });
       redraw();
     });
     return answer;

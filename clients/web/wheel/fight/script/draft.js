@@ -1,11 +1,11 @@
 // A script while it is being written. A draft never changes: each edit gives a new one, which `save` keeps.
 /** @import { Bar, DraftCheck, Limits, Move, ScriptPrompt, Table } from "../types.js" */
-import { redraw } from "../../../kit.js";
-import { secretsOf } from "../../volleys.js";
+import { redraw, withdrawUndo } from "../../../kit.js";
 import { Check } from "./checks.js";
 
 /**
  * @typedef {object} Written What the browser keeps of a draft.
+ * @property {string} [prompt] The id of the prompt that it was written for.
  * @property {(Move | null)[]} slots A move of several actions stands that many times.
  * @property {string} spread As "2,1,1".
  * @property {string} target The foe at whom new actions are aimed.
@@ -14,6 +14,9 @@ import { Check } from "./checks.js";
 
 /** @type {Written} */
 const BLANK = { slots: [], spread: "", target: "", engaged: "" };
+
+/** This names the script prompt across a rewind, which renews its id. @param {Table} table @param {ScriptPrompt} prompt */
+const keyOf = (table, prompt) => `script:${prompt.combatant}:${table.view.game.exchange}`;
 
 /** An action with each of its fields at the first value on offer.
  * @param {Table} table @param {string} who @param {Limits} limits @param {string} action @param {string} [foe]
@@ -29,52 +32,98 @@ export function moveFor(table, who, limits, action, foe = limits.targets[0]) {
   return { ...move, weapon, cost: limits.draws[weapon] };
 }
 
-/** The fight may have changed since it was written. @param {Written} written @param {ScriptPrompt} prompt @returns {Written} */
-function fitted(written, { detail: { actions, limits } }) {
-  const engaged = String(limits.engaged);
-  const pairedAnew = written.engaged !== engaged && !limits.engaged.includes(written.target);
-  const stillThere = (/** @type {string} */ id) =>
-    [...limits.targets, ...limits.allies].includes(id) && !(pairedAnew && id === written.target);
-  const target = !pairedAnew && limits.targets.includes(written.target) ? written.target : limits.targets[0];
-  const slots = Array.from({ length: actions }, (_, place) => {
-    const move = written.slots[place] ?? null;
-    return limits.finish[place] ?? (move?.target && !stillThere(move.target) ? { ...move, target } : move);
-  });
-  return { slots, spread: written.spread, target, engaged };
-}
+/** A change to aggressive stance meets no foe. @param {Table} table @param {Move} move */
+export const kindOfTarget = (table, { action, stance }) =>
+  stance === "aggressive" ? "none" : table.view.game.reference.actions[action].target;
 
 /** The place of the first action of the move that stands there. @param {Move | null} move @param {number} place */
 export const startOf = (move, place) => place - (move?.part ?? 1) + 1;
 
+/** The fight may have changed since it was written: each action is aimed at someone whom it can be aimed at now.
+ * @param {Table} table @param {Written} written @param {ScriptPrompt} prompt @returns {Written} */
+function fitted(table, written, { id, detail: { actions, limits } }) {
+  const { targets, allies, engaged, finish } = limits;
+  const faced = written.engaged.split(",");
+  const wasTakenAway = (/** @type {string} */ foe) =>
+    engaged.length > 0 && !engaged.includes(foe) && (faced.includes(foe) || !written.engaged);
+  const stands = (foe = "") => targets.includes(foe) && !wasTakenAway(foe);
+  const target = stands(written.target) ? written.target : targets[0];
+  /** @param {Move} move */
+  function aimOf(move) {
+    const kind = kindOfTarget(table, move);
+    if (kind === "ally") return allies.includes(move.target ?? "") ? move.target : allies[0];
+    if (kind === "foe") return stands(move.target) ? move.target : target;
+  }
+  const slots = Array.from({ length: actions }, (_, place) => {
+    const move = written.slots[place];
+    // The rest of last exchange's move is kept only for its target, and only while that can be chosen.
+    if (place < finish.length && !(limits.finish_turns && move && startOf(move, place) < 0)) return null;
+    if (!move || (place >= finish.length && startOf(move, place) < finish.length)) return null;
+    return { ...move, target: aimOf(move) };
+  });
+  return { prompt: id, slots, spread: written.spread, target, engaged: String(engaged) };
+}
+
 export class Draft {
   #written;
+  #key;
 
-  /** As it was last saved, or else the script that was unlocked. @param {Table} table @param {ScriptPrompt} prompt */
+  /** As it was last saved. A script that has been locked since then, on any device, takes its place.
+   * @param {Table} table @param {ScriptPrompt} prompt */
   static of(table, prompt) {
-    const saved = table.draft(Draft.#key(table, prompt), () => ({ ...BLANK }));
-    const unlocked = Object.values(secretsOf(table, prompt.combatant).volleys);
+    const saved = table.draft(keyOf(table, prompt), () => ({ ...BLANK }));
+    const { unlocked = [] } = prompt.detail;
     const draft = new Draft(table, prompt, saved);
-    return !saved.slots.length && unlocked.length ? draft.withScript(unlocked) : draft;
+    return unlocked.length && saved.prompt !== prompt.id ? draft.withScript(unlocked) : draft;
   }
 
-  /** This names the script prompt across a rewind, which renews its id. @param {Table} table @param {ScriptPrompt} prompt */
-  static #key(table, prompt) {
-    return `script:${prompt.combatant}:${table.view.game.exchange}`;
-  }
-
-  /** @param {Table} table @param {ScriptPrompt} prompt @param {Written} written */
-  constructor(table, prompt, written) {
+  /** @param {Table} table @param {ScriptPrompt} prompt @param {Written} written @param {string} [key] */
+  constructor(table, prompt, written, key = keyOf(table, prompt)) {
     const { spreads, limits } = prompt.detail;
-    this.#written = fitted(written, prompt);
+    this.#written = fitted(table, written, prompt);
+    this.#key = key;
     this.table = table;
     this.prompt = prompt;
     this.who = prompt.combatant;
     this.limits = limits;
-    this.slots = this.#written.slots;
+    /** What will be sent: with the rest of last exchange's move, and with the lost places filled.
+     * @type {(Move | null)[]} */
+    this.slots = this.#written.slots.map((move, place) => {
+      const rest = limits.finish[place];
+      return rest ? { ...rest, target: move?.target ?? rest.target } : (move ?? limits.idle[place] ?? null);
+    });
     this.target = this.#written.target;
     this.spread = spreads.find((spread) => String(spread) === written.spread) ?? spreads[0];
     /** The first empty place, or -1. */
     this.gap = this.slots.indexOf(null);
+  }
+
+  /** Whether the player has written anything. */
+  get isBegun() {
+    return this.#written.slots.some(Boolean);
+  }
+
+  /** Whether going from this draft to that one takes away anything that the player has written. @param {Draft} other */
+  losesWorkTo(other) {
+    return this.#written.slots.some(
+      (move, place) => move && JSON.stringify(move) !== JSON.stringify(other.slots[place]),
+    );
+  }
+
+  /** Everyone whom its actions are aimed at, and those that are still to be chosen. */
+  get foes() {
+    const named = this.slots.flatMap(
+      (move) => (!move ? this.target : this.isAimedAtAFoe(move) ? move.target : null) ?? [],
+    );
+    return [...new Set(named)];
+  }
+
+  /** The most Persona that the move in this place can have. @param {number} place */
+  personaFor(place) {
+    const start = startOf(this.slots[place], place);
+    const others = this.slots.filter((move, n) => n !== start && n === Math.max(startOf(move, n), 0));
+    const pledged = others.reduce((sum, move) => sum + (move?.persona ?? 0), 0);
+    return Math.max(Math.min(this.limits.persona, this.table.view.game.fighters[this.who].artha.persona - pledged), 0);
   }
 
   /** The places of a volley's slots. @param {number} volley */
@@ -94,9 +143,15 @@ export class Draft {
     return new Check(this.table, this.prompt, { type: "script", combatant: this.who, volleys });
   }
 
-  /** @param {string} action */
-  moveFor(action) {
-    return moveFor(this.table, this.who, this.limits, action, this.target);
+  /** The foe of whatever is put in this place: the one that the slot names already. @param {number} place */
+  targetAt(place) {
+    const move = this.slots[place];
+    return (this.isAimedAtAFoe(move) && move?.target) || this.target;
+  }
+
+  /** @param {string} action @param {number} place */
+  moveFor(action, place) {
+    return moveFor(this.table, this.who, this.limits, action, this.targetAt(place));
   }
 
   /** @param {Move | null | undefined} move */
@@ -106,14 +161,14 @@ export class Draft {
 
   /** @param {Partial<Written>} changes */
   with(changes) {
-    return new Draft(this.table, this.prompt, { ...this.#written, ...changes });
+    return new Draft(this.table, this.prompt, { ...this.#written, ...changes }, this.#key);
   }
 
   /** With this move from this place on, and nothing left of those that it overlaps. Null empties the place.
    * @param {number} place @param {Move | null} move */
   withMove(place, move) {
     const end = place + (move?.cost ?? 1);
-    const slots = this.slots.map((old, n) => {
+    const slots = this.#written.slots.map((old, n) => {
       if (n >= place && n < end) return move && { ...move, part: n - place + 1 };
       const start = startOf(old, n);
       return start < end && start + (old?.cost ?? 1) > place ? null : old;
@@ -121,16 +176,30 @@ export class Draft {
     return this.with({ slots });
   }
 
-  /** @param {Move[][]} volleys */
+  /** A bot's script leaves each move's cost and particulars to the referee, so they are filled in here.
+   * @param {Move[][]} volleys */
   withScript(volleys) {
-    const slots = volleys.flat();
-    const target = slots.find((move) => this.isAimedAtAFoe(move))?.target ?? this.target;
-    return this.with({ slots, target, spread: String(volleys.map((volley) => volley.length)) });
+    const moves = volleys.flat();
+    const { finish, idle, draws } = this.limits;
+    const target = moves.find((move) => this.isAimedAtAFoe(move))?.target ?? this.target;
+    const slots = moves.slice(0, finish.length);
+    let draft = this.with({ slots, target, spread: String(volleys.map((volley) => volley.length)) });
+    for (const [place, move] of moves.entries()) {
+      const isFilled = place < finish.length || draft.#written.slots[place] !== null;
+      if (isFilled || startOf(move, place) !== place || move.action === idle[place]?.action) continue;
+      const usual = draft.moveFor(move.action, place);
+      const cost = move.weapon ? draws[move.weapon] : Math.max(move.cost ?? 1, usual.cost ?? 1);
+      draft = draft.withMove(place, { ...usual, ...move, cost });
+    }
+    return draft;
   }
 
   /** With every action turned on this foe. @param {string} target */
   aimedAt(target) {
-    const slots = this.slots.map((move) => (move && this.isAimedAtAFoe(move) ? { ...move, target } : move));
+    const slots = this.#written.slots.map((written, place) => {
+      const move = this.limits.finish[place] ?? written;
+      return move && this.isAimedAtAFoe(move) ? { ...move, target } : written;
+    });
     return this.with({ slots, target });
   }
 
@@ -145,7 +214,7 @@ export class Draft {
 
   save() {
     Object.assign(
-      this.table.draft(Draft.#key(this.table, this.prompt), () => ({})),
+      this.table.draft(this.#key, () => ({})),
       this.#written,
     );
     redraw();
@@ -185,20 +254,27 @@ export class Draft {
    * @param {Draft} model */
   async copy(model) {
     let copy = this.cleared().with({ spread: String(model.spread) });
-    for (const [place, move] of model.slots.entries()) {
-      if (!move || startOf(move, place) !== place || copy.slots[place] !== null) continue;
-      const own = copy.moveFor(move.action);
-      copy = copy.withMove(place, move.weapon ? own : { ...move, target: own.target });
+    for (const [place, move] of model.#written.slots.entries()) {
+      if (!move || startOf(move, place) !== place || place < this.limits.finish.length) continue;
+      if (copy.#written.slots[place] !== null) continue;
+      const own = copy.moveFor(move.action, place);
+      copy = copy.withMove(place, move.weapon ? own : { ...move, target: own.target, persona: undefined });
     }
     copy.save();
     const faults = (await copy.check.ask())?.faults ?? [];
-    if (copy.#isSaved)
-      faults.reduce((draft, fault, place) => (fault ? draft.withMove(place, null) : draft), copy).save();
+    if (!copy.#isSaved) return Draft.of(this.table, this.prompt);
+    return faults.reduce((draft, fault, place) => (fault ? draft.withMove(place, null) : draft), copy);
+  }
+
+  /** Whether it is whole, and has no fault that even the GM cannot allow. */
+  get canBeSent() {
+    return this.gap < 0 && !this.check.answer?.faults.some((fault) => fault && !fault.waivable);
   }
 
   async lock() {
     const { table, prompt, volleys } = this;
-    const key = Draft.#key(table, prompt);
-    if (await table.send({ type: "script", combatant: this.who, volleys }, { prompt: prompt.id })) table.forget(key);
+    withdrawUndo();
+    if (await table.send({ type: "script", combatant: this.who, volleys }, { prompt: prompt.id }))
+      table.forget(this.#key);
   }
 }

@@ -1,5 +1,6 @@
 // The actions to choose from, what each does against what, and the particulars of one that is chosen.
 /** @import { Child, Limits, Move, Scene, Table } from "../types.js" */
+/** @import { Check } from "./checks.js" */
 import {
   bind,
   button,
@@ -21,18 +22,25 @@ const CATEGORIES = ["defensive", "aggressive", "special"];
 /** The action under the pointer or the focus. */
 let considered = "strike";
 
-/** @param {Scene} scene @param {(action: string) => string | undefined} whyBarred @param {(action: string) => unknown} choose */
-export function palette(scene, whyBarred, choose) {
+/** A button's second line. It is left out of the button's name, so the `title` must say it too.
+ * @param {string} words @param {string} [kind] */
+export const aside = (words, kind) => h("small", { class: kind, "aria-hidden": true }, words);
+
+/** Each key says why it is barred, or what would follow from it. With nothing to `choose`, the keys rest in place.
+ * @param {Scene} scene @param {(action: string) => ReturnType<Check["verdictOn"]>} verdictOn
+ * @param {(action: string) => unknown} [choose] */
+export function palette(scene, verdictOn, choose) {
   const all = Object.entries(scene.view.game.reference.actions);
   /** @param {typeof all[0]} entry */
   function key([action, { name, cost, hint }]) {
-    const barred = whyBarred(action);
+    const { bar, note } = verdictOn(action);
+    const said = bar?.brief ?? note;
     const consider = () => (considered = action);
     function onclick() {
       consider();
-      return choose(action);
+      return choose?.(action);
     }
-    // A barred action still takes a tap, to give its reason.
+    // A barred action still takes a tap, to give its whole reason and the way to the GM.
     return h(
       "button.action",
       {
@@ -40,13 +48,15 @@ export function palette(scene, whyBarred, choose) {
         onclick,
         onfocus: consider,
         onmouseenter: consider,
-        class: barred && "barred",
-        "data-cost": cost > 1 && cost,
-        title: barred || `${hint}${cost > 1 ? ` It takes ${cost} actions.` : ""}`,
+        disabled: !choose,
+        class: bar && "barred",
+        "data-cost": !said && cost > 1 && cost,
+        title: bar?.message ?? [hint, cost > 1 && `It takes ${cost} actions.`, note].filter(Boolean).join(" "),
       },
-      glyph(action),
+      !said && glyph(action),
       h("span", name),
-      barred && spoken(" (barred)"),
+      bar && spoken(" (barred)"),
+      said && aside(said, "cause"),
     );
   }
   const group = (/** @type {string} */ category) =>
@@ -113,6 +123,22 @@ export function hintLine(scene) {
 export const foesOf = (scene, { targets, engaged }) =>
   targets.map((id) => [id, `at ${scene.name(id)}${engaged.includes(id) ? "" : " (not engaged)"}`]);
 
+/** Each tap puts one more point on the move, and a tap at the `most` takes them all off.
+ * @param {Scene} scene @param {Move | null | undefined} move @param {number} most @param {(move: Move) => unknown} set */
+export function personaButton(scene, move, most, set) {
+  const points = move?.persona ?? 0;
+  const rolls = move && scene.view.game.reference.actions[move.action].rolls && move.stance !== "aggressive";
+  const cannot = !move ? "pick an action" : !rolls ? "no roll" : !most && !points ? "all in use" : "";
+  const said = cannot || `${points ? `${points} ` : ""}on ${title(scene, move?.action ?? "")}`;
+  const next = () => move && set({ ...move, persona: points < most ? points + 1 : undefined });
+  return button([h("b", "Persona"), aside(said)], next, {
+    kind: "small two-lines persona",
+    disabled: Boolean(cannot),
+    "aria-pressed": points > 0,
+    title: `Persona: ${said}. It adds dice, and is spent only if the action is rolled.`,
+  });
+}
+
 /** The fields that this move has, if any.
  * @param {Table} table @param {string} who @param {Limits} limits @param {Move} move @param {(move: Move) => unknown} set
  * @returns {Child} */
@@ -125,6 +151,11 @@ export function particulars(table, who, limits, move, set) {
   });
   const draw = { value: move.weapon ?? "", set: (weapon = "") => set({ ...move, weapon, cost: limits.draws[weapon] }) };
   const bare = { bare: true };
+  /** @type {[string, string][]} */
+  const draws = Object.keys(limits.draws).map((name) => [
+    name,
+    name === reference.unarmed ? `${name}: put it away` : name,
+  ]);
   const say = (/** @type {string} */ label) =>
     textField(label, field("what"), { bare: true, placeholder: label, maxlength: 120 });
   const grip = () =>
@@ -133,7 +164,7 @@ export function particulars(table, who, limits, move, set) {
   /** @type {Record<string, () => Child>} */
   const forms = {
     change_stance: () => segmented("To stance", field("stance"), reference.stances, bare),
-    draw_weapon: () => selectField("Weapon to draw", draw, Object.keys(limits.draws), bare),
+    draw_weapon: () => selectField("Weapon to draw", draw, draws, bare),
     great_strike: () =>
       segmented(
         "Bonus",
