@@ -332,6 +332,13 @@ export interface SetupPanels<F = any> {
   options(encounter: Doc, ask: Ask<any>, reference: F): Child;
   /** How to ask for what an imported file did not say. Undefined leaves the server's words, and a plain field. */
   question?(combatant: Doc, question: wire.Question, encounter: Doc, reference: F): Wording | undefined;
+  /**
+   * What the form calls the last step of a path into a sheet or the encounter, so that a fault is told in its words and
+   * can be led to. Undefined leaves the usual words: "Soak" for `soak`, and "Weapon 2" for `weapons[1]`. "" leaves none.
+   */
+  label?(path: (string | number)[], holder: Doc, reference: F): string | undefined;
+  /** Mends what the sheets say of each other, after the sheet that stood as `was` has been edited or removed. */
+  follow?(encounter: Doc, was: Doc): unknown;
   /** One line on something that the party owns, such as a vehicle. */
   belonging?(entry: Doc): string;
   /** One line on what becomes of the fields that last a session, if a new one starts or if it does not. */

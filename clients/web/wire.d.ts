@@ -77,6 +77,7 @@ export type Explanation = {
 };
 export type ExportPage = { header: Header; lines: string[] };
 export type Face = [die: string, value: number, counter: number, typed?: boolean];
+export type Fault = { path: (string | number)[]; problem: string };
 export type FieldSpec = { choices?: any[]; min?: number | null; max?: number | null; pattern?: string; default?: any; keys?: any[] };
 export type File = { name: string; data: string };
 export type FilePart = { data: string; size: number };
@@ -91,6 +92,7 @@ export type Form = {
   placement: string[];
   standard_options: Record<string, any> | null;
 };
+export type FoundFault = { fault: Fault | null };
 export interface Frames {
   accepted: { type: "accepted"; id: string; seq: number; token?: string };
   answer: { type: "answer"; id: string; result: any };
@@ -214,6 +216,7 @@ export interface Messages {
   examples: { type: "examples"; id?: string; key?: string };
   explain: { type: "explain"; commit: number; seat?: string | null; id?: string };
   export: { type: "export"; after?: number; id?: string };
+  find_fault: { type: "find_fault"; encounter: Record<string, any>; id?: string; key?: string };
   foresee: { type: "foresee"; command: any; id?: string };
   fork: { type: "fork"; at: number; name?: string | null; id?: string };
   form: { type: "form"; rules: string; id?: string; key?: string };
@@ -272,7 +275,7 @@ export interface Messages {
     id?: string;
   };
   questions: { type: "questions"; rules: string; sheets: Record<string, any>[]; id?: string; key?: string };
-  read: { type: "read"; file: File; id?: string; key?: string };
+  read: { type: "read"; file: File; unfinished?: boolean; id?: string; key?: string };
   recap: { type: "recap"; id?: string };
   rematch: { type: "rematch"; id?: string };
   replay: { type: "replay"; at: number; seat?: string | null; id?: string };
@@ -380,6 +383,7 @@ export interface Results {
   examples: Examples;
   explain: Explanation;
   export: ExportPage;
+  find_fault: FoundFault;
   foresee: Foreseen;
   fork: Created;
   form: Form;

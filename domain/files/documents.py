@@ -18,6 +18,7 @@ MAX_PARTS = 500_000
 _ADVICE_BY_SIGNATURE = {
     b"PK\x03\x04": "This is a zip archive or a workbook. Unpack it, or save the sheet as CSV.",
     b"\xd0\xcf\x11\xe0": "This is an Excel or Word document. Save the sheet as CSV.",
+    b"SQLite format 3": "This is a database. If it is a campaign's file, open it by itself on the host's page.",
     b"%PDF-": "This is a PDF. Export the character from its tool as JSON or XML.",
     b"\x1f\x8b": "This is a gzip archive. Unpack it first.",
 }

@@ -17,6 +17,10 @@ SCHEMA_KEY = "$schema"
 _MOST_NAMED = 12
 
 
+class OpenQuestions(Refusal):
+    """A sheet still has a "?" in place of a figure."""
+
+
 def read_encounter(document: object) -> tuple[Rules, Setup]:
     """Raises `Refusal`, with the field and its problem."""
     rules, fields = _rules_and_fields(document)
@@ -35,7 +39,7 @@ def refuse_open_questions(rules: Rules, document: Document) -> None:
     if questions := _open_questions(rules, document):
         more = f" There are {len(questions) - _MOST_NAMED} more." if questions[_MOST_NAMED:] else ""
         listed = " ".join(questions[:_MOST_NAMED]) + more
-        raise Refusal("bad_encounter", f'{listed} Put each answer in place of its "?".')
+        raise OpenQuestions("bad_encounter", f'{listed} Put each answer in place of its "?".')
 
 
 def _open_questions(rules: Rules, document: Document) -> list[str]:
@@ -59,13 +63,16 @@ def _with_sides_joined(setup: Setup) -> Setup:
     return replace(setup, combatants=joined)
 
 
-def tidy_encounter(document: object) -> Document:
-    """The same fields, checked and spelled cleanly. Open questions stay, for whoever will answer. Raises `Refusal`."""
+def tidy_encounter(document: object, *, unfinished: bool = False) -> Document:
+    """The same fields, checked and spelled cleanly. Raises `Refusal`.
+
+    Open questions stay, for whoever will answer. With `unfinished`, so do the faults that a form can mend.
+    """
     rules, fields = _rules_and_fields(document)
-    if not _open_questions(rules, fields):
+    if not unfinished and not _open_questions(rules, fields):
         convert(fields, rules.setup, "bad_encounter")
     try:
-        return dict(tidy(fields, rules.setup, keep=is_asked_figure))
+        return dict(tidy(fields, rules.setup, keep=is_asked_figure, unfinished=unfinished))
     except Misfit as misfit:
         place = place_of(fields, misfit.path)
         raise Refusal("bad_encounter", f"{place}: {misfit.problem}".removeprefix(": ")) from None

@@ -55,7 +55,7 @@ def play_fights(document: object, seeds: Iterable[int]) -> Iterator[Result]:
 def _play(rules: Rules, setup: Setup, seed: int) -> Result:
     table, rng = _after(rules, Table(rules.blank), creation("simulation", setup, seed)), Random(seed)
     if not table.scene.started:
-        raise Refusal("one_side", "A simulation needs two sides in sight. Give the opposition another `side`.")
+        raise Refusal("one_side", "A simulation needs two sides in sight. Give the opposition another side.")
     out_already = {who for who, tally in rules.tally(table.game).items() if tally.out}
     # A scene may outlast everyone in it. Then nothing is owed, and it is a draw.
     while (asks := open_asks(rules, table)) and rules.round(table.game) <= MAX_ROUNDS:

@@ -90,6 +90,7 @@ HANDLERS: dict[type[messages.Message], Callable[[Session, Any], Awaitable[object
     messages.SaveCondition: library.save_condition,
     messages.Import: preparing.import_,
     messages.Read: preparing.read,
+    messages.FindFault: preparing.find_fault,
     messages.WorkOut: preparing.work_out,
     messages.Form: preparing.form,
     messages.Questions: preparing.questions,

@@ -7,6 +7,7 @@ from math import ceil
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.files.documents import document_of
 from tiltyard.domain.files.encounter import read_encounter, tidy_encounter
+from tiltyard.domain.files.faults import first_fault
 from tiltyard.domain.files.forms import Form, form_for, questions_for
 from tiltyard.domain.files.ids import latin_key
 from tiltyard.domain.files.importing.batch import Imported, import_files
@@ -26,8 +27,13 @@ async def import_(session: Session, message: messages.Import) -> Imported:
 
 async def read(session: Session, message: messages.Read) -> results.FileRead:
     warnings: list[str] = []
-    encounter = await asyncio.to_thread(lambda: tidy_encounter(document_of(message.file.data, warnings)))
+    document = await asyncio.to_thread(document_of, message.file.data, warnings)
+    encounter = await asyncio.to_thread(tidy_encounter, document, unfinished=message.unfinished)
     return results.FileRead(encounter, warnings)
+
+
+async def find_fault(session: Session, message: messages.FindFault) -> results.FoundFault:
+    return results.FoundFault(await asyncio.to_thread(first_fault, message.encounter))
 
 
 async def work_out(session: Session, message: messages.WorkOut) -> results.WorkedOut:

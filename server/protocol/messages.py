@@ -321,6 +321,12 @@ class Import(GmMessage, frozen=True, tag="import"):
 
 class Read(GmMessage, frozen=True, tag="read"):
     file: File
+    unfinished: bool = False
+    """The file goes to a form, so text and numbers may be wrong or missing."""
+
+
+class FindFault(GmMessage, frozen=True, tag="find_fault"):
+    encounter: dict[str, Any]
 
 
 class WorkOut(GmMessage, frozen=True, tag="work_out"):

@@ -10,6 +10,7 @@ from tiltyard.domain.chronicle.found import Arrival, Hit, Person, Ruling
 from tiltyard.domain.engine.core.commands import Command
 from tiltyard.domain.engine.core.ruleset import AnyPrompt
 from tiltyard.domain.engine.projection.shown import Point, View
+from tiltyard.domain.files.faults import Fault
 from tiltyard.domain.files.questions import Question
 from tiltyard.events.export import Header
 from tiltyard.server.protocol.messages import Place
@@ -166,6 +167,10 @@ class Received(Struct, frozen=True):
 class FileRead(Struct, frozen=True):
     encounter: dict[str, Any]
     warnings: list[str]
+
+
+class FoundFault(Struct, frozen=True):
+    fault: Fault | None
 
 
 class Foreseen(Struct, frozen=True):

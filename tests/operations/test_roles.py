@@ -63,6 +63,7 @@ MESSAGES = {
     "house_rules": ({"rules": "fight", "name": "Ours", "options": None}, {"gm", "host"}),
     "import": ({"files": [ROSTER]}, {"gm", "host"}),
     "read": ({"file": ROSTER}, {"gm", "host"}),
+    "find_fault": ({"encounter": standoff()}, {"gm", "host"}),
     "work_out": ({"encounter": standoff()}, {"gm", "host"}),
     "form": ({"rules": "fight"}, {*JOINED, "host"}),
     "questions": ({"rules": "fight", "sheets": []}, {"gm", "host"}),

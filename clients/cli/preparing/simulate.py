@@ -57,13 +57,14 @@ def _report(summary: Summary, seed: int) -> list[str]:
     combatants = [
         (one.name, _percent(one.falls), f"{one.wounds:.1f}", f"{one.strain:.1f}") for one in summary.combatants
     ]
+    columns = 4 if any(one.strain for one in summary.combatants) else 3
     stopped = f" {summary.unfinished:,} were stopped as draws after {MAX_ROUNDS}." if summary.unfinished else ""
     return [
         f"{summary.fights:,} fights with --seed {seed}. In brackets, 95% intervals.",
         "",
         *_table([("Side", "Wins", "Loses someone"), *sides, ("(draw)", _percent(summary.draws), "")]),
         "",
-        *_table([("Combatant", "Falls", "Mean wounds", "Mean strain"), *combatants]),
+        *_table([row[:columns] for row in (("Combatant", "Falls", "Mean wounds", "Mean strain"), *combatants)]),
         "",
         f"Length in {length.unit}s: mean {length.mean:.1f}, median {length.median:g}, "
         f"from {length.shortest} to {length.longest}.{stopped}",

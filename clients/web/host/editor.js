@@ -8,11 +8,12 @@ import { download } from "../kit/exporting.js";
 import { bind, textField, toggle } from "../kit/fields.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button, card } from "../kit/parts.js";
-import { toast } from "../kit/sheets.js";
+import { toast, withdrawUndo } from "../kit/sheets.js";
+import { FaultFinder } from "./editing/faults.js";
 import { houseRulesPicker, inheritedRulesNotice } from "./editing/house-rules.js";
 import { fileToPlay, keepPlayed } from "./editing/newcomers.js";
 import { unanswered } from "./questions.js";
-import { roster } from "./roster.js";
+import { openSheetForm, roster } from "./roster.js";
 import { openSimulation } from "./simulate.js";
 
 /**
@@ -28,8 +29,9 @@ import { openSimulation } from "./simulate.js";
  * @property {(encounter: Doc) => Promise<void>} create
  */
 
-/** @type {WeakMap<Plan, Awaited<void>>} */
-const creations = new WeakMap();
+/** What lasts from one draw to the next. `sent` is the file that Create last sent.
+ * @type {WeakMap<Plan, { creating: Awaited<void>, sent: string, faults: FaultFinder }>} */
+const states = new WeakMap();
 
 /** @param {Editor} editor @param {EditorUse} purpose @returns {Child} */
 export function editorPage(editor, purpose) {
@@ -45,8 +47,14 @@ export function editorPage(editor, purpose) {
     leave,
     create,
   } = purpose;
-  const creating = creations.get(editor.plan) ?? new Awaited();
-  creations.set(editor.plan, creating);
+  const state = states.get(editor.plan) ?? {
+    creating: new Awaited(),
+    sent: "",
+    faults: new FaultFinder(editor, fileNow),
+  };
+  states.set(editor.plan, state);
+  const { creating, faults } = state;
+  const showFault = () => faults.leadTo((sheet) => openSheetForm(editor, sheet));
   const empty = !encounter.combatants.length;
   const stillAsked = unanswered(encounter.combatants);
   const unready = empty || stillAsked !== "";
@@ -54,11 +62,30 @@ export function editorPage(editor, purpose) {
   const options = editor.setup.options(encounter, editor.ask, editor.setup.reference);
 
   async function submit() {
-    const file = JSON.parse(JSON.stringify(fileNow()));
+    state.sent = JSON.stringify(fileNow());
+    const file = JSON.parse(state.sent);
+    // The server has the last word, since it may know more than the draft does. But the library keeps no faulty sheet.
+    const hasFault = await faults.findNow();
     // This comes first, since a new campaign's library is copied as it starts, and the page then leaves for its table.
-    const refused = await keepPlayed(editor, file.combatants);
-    await create(fileToPlay(editor, file));
+    const refused = !hasFault && (await keepPlayed(editor, file.combatants));
+    try {
+      await create(fileToPlay(editor, file));
+    } catch (refusal) {
+      if (!hasFault) throw refusal;
+      showFault();
+    }
     if (refused) toast(`The library has not kept the new combatants. ${refused}`);
+  }
+
+  async function simulate() {
+    if (await faults.findNow()) showFault();
+    else openSimulation(simulator, fileNow());
+  }
+
+  function close() {
+    withdrawUndo();
+    states.delete(editor.plan);
+    return leave();
   }
 
   return h(
@@ -70,7 +97,7 @@ export function editorPage(editor, purpose) {
       bannerButton("download", "Save as a file", () =>
         download(encounter.name ?? "", "json", `${JSON.stringify(fileToPlay(editor, fileNow()), null, 2)}\n`),
       ),
-      bannerButton("close", "Close", leave),
+      bannerButton("close", "Close", close),
     ),
     strip,
     h(
@@ -87,7 +114,7 @@ export function editorPage(editor, purpose) {
             beforeCombatants,
             h("h2", "Combatants"),
             empty && h("p.muted", "Nobody yet. Each character gets a seat, which a player picks from the invitation."),
-            roster(editor),
+            roster(editor, faults.sheet),
           ),
           h(
             "div.stack",
@@ -111,11 +138,12 @@ export function editorPage(editor, purpose) {
     ),
     h(
       "footer.actions.stack",
-      creating.problem(),
+      faults.inEditor(showFault),
+      creating.error && state.sent === JSON.stringify(fileNow()) && creating.problem(),
       stillAsked && h("p.hint", stillAsked),
       h(
         "div.row",
-        button("Simulate", () => openSimulation(simulator, fileNow()), { icon: "chart", disabled: unready }),
+        button("Simulate", simulate, { icon: "chart", disabled: unready }),
         button(verb, () => creating.run(submit()), {
           kind: "primary",
           icon: "play",

@@ -1,5 +1,6 @@
 // Files that a GM picks or drops. The server reads them; this only carries them there.
 /** @import { Ask } from "../types.js" */
+/** @import { Awaited } from "../kit/awaited.js" */
 /** @import { Created, FileRead, Imported } from "../wire.js" */
 import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
@@ -10,8 +11,16 @@ const MAX_BYTES = 2.9 * 2 ** 20;
 const MAX_LOG = 64 * 2 ** 20;
 const LOG_PART = 2 ** 18;
 
+/** A file can be dropped anywhere, so a refusal scrolls itself into sight.
+ * @param {string} label @param {string} hint @param {(files: File[]) => unknown} take @param {Awaited<unknown>} reading */
+export function dropZone(label, hint, take, reading) {
+  const { busy, error } = reading;
+  const mounted = (/** @type {HTMLElement} */ node) => node.scrollIntoView({ block: "center" });
+  return [error && h("div", { key: error, mounted }, reading.problem()), filePicker(label, hint, take, busy)];
+}
+
 /** @param {string} label @param {string} hint @param {(files: File[]) => unknown} take @param {boolean} busy */
-export function dropZone(label, hint, take, busy) {
+function filePicker(label, hint, take, busy) {
   /** @param {FileList | null | undefined} files */
   const taken = (files) => files?.length && take([...files]);
   /** @param {{ target: HTMLInputElement }} event */
@@ -90,7 +99,7 @@ export async function importFiles(ask, files) {
 export async function readEncounter(ask, files) {
   const sent = await packedAll(files);
   // Where a file is neither, the import's refusal is the one that says what is wrong with it.
-  const read = sent.length === 1 && (await ask({ type: "read", file: sent[0] }).catch(() => null));
+  const read = sent.length === 1 && (await ask({ type: "read", file: sent[0], unfinished: true }).catch(() => null));
   return read || ask({ type: "import", files: sent });
 }
 

@@ -8,9 +8,11 @@ import { h } from "../kit/dom.js";
 import { crest, icon } from "../kit/icons.js";
 import { banner, messagePage, setTitle } from "../kit/layout.js";
 import { button, iconButton, plural } from "../kit/parts.js";
-import { Drafts, remember } from "../kit/storage.js";
+import { offerUndo } from "../kit/sheets.js";
+import { remember } from "../kit/storage.js";
 import { go } from "../links.js";
-import { Connection, randomHex } from "../net/connection.js";
+import { Connection } from "../net/connection.js";
+import { Desk } from "./editing/desk.js";
 import { startWithLastUsed } from "./editing/house-rules.js";
 import { originalsOf } from "./editing/newcomers.js";
 import { editorPage } from "./editor.js";
@@ -32,9 +34,7 @@ export class Home {
   /** By rule set, as `#setups`. @type {Record<string, Library>} */
   #libraries = {};
   opening = new Awaited();
-  #drafts = new Drafts("plans");
-  /** The encounters being written, and which of them is open. @type {{ open: string, plans: Record<string, Plan> }} */
-  #writing = this.#drafts.get("desk", () => ({ open: "", plans: {} }));
+  #desk = new Desk();
   /** A sample or a blank, as it was opened. If it is closed unchanged, it is not kept. */
   #untouched = "";
 
@@ -65,7 +65,7 @@ export class Home {
   async #loadSamples() {
     /** @type {Doc[]} */
     const samples = Object.values((await this.ask({ type: "examples" })).examples);
-    await this.#loadSetups([...samples, ...Object.values(this.#writing.plans).map((plan) => plan.encounter)], samples);
+    await this.#loadSetups([...samples, ...[...this.#desk.plans.values()].map((plan) => plan.encounter)], samples);
     return samples;
   }
 
@@ -79,14 +79,13 @@ export class Home {
 
   close() {
     this.connection.close();
-    this.#drafts.close();
+    this.#desk.close();
   }
 
   /** @param {Doc} encounter @param {string[]} [warnings] */
   #begin(encounter, warnings = []) {
     const plan = { encounter: { combatants: [], ...structuredClone(encounter) }, warnings };
-    this.#writing.open = randomHex(4);
-    this.#writing.plans[this.#writing.open] = plan;
+    this.#desk.add(plan);
     this.#untouched = JSON.stringify(plan);
     return plan;
   }
@@ -112,7 +111,8 @@ export class Home {
     }
     // An encounter file says which rules it is played by, even where it says nothing.
     const editor = this.#editorOf(this.#begin(read.encounter, read.warnings));
-    await editor.library.keep(originalsOf(editor, editor.plan.encounter.combatants), "played");
+    const { fault } = await this.ask({ type: "find_fault", encounter: read.encounter });
+    if (!fault) await editor.library.keep(originalsOf(editor, editor.plan.encounter.combatants), "played");
   }
 
   /** @param {Plan} plan */
@@ -123,19 +123,20 @@ export class Home {
 
   /** @param {Plan} plan */
   #editorPage(plan) {
-    const writing = this.#writing;
+    const desk = this.#desk;
+    const id = desk.openId;
     return editorPage(this.#editorOf(plan), {
       title: "New encounter",
       verb: "Create",
       simulator: { greeting: this.greeting, key: this.key },
       leave: () => {
-        if (JSON.stringify(plan) === this.#untouched) delete writing.plans[writing.open];
-        writing.open = "";
+        if (JSON.stringify(plan) === this.#untouched) desk.discard(id);
+        desk.open("");
       },
       create: async (encounter) => {
         const created = await this.ask({ type: "create", encounter, library: true });
-        delete writing.plans[writing.open];
-        writing.open = "";
+        desk.discard(id);
+        desk.open("");
         go(created.seats.gm);
       },
     });
@@ -160,7 +161,7 @@ export class Home {
         "Tiltyard",
         this.#samples.error || (down ? "The server cannot be reached. Still trying…" : "One moment…"),
       );
-    const plan = this.#writing.plans[this.#writing.open];
+    const plan = this.#desk.plans.get(this.#desk.openId);
     if (plan) return this.#editorPage(plan);
     return h(
       "div",
@@ -177,26 +178,36 @@ export class Home {
           { style: { "--least": "380px" } },
           [...new Set(samples.map(({ rules }) => rules))].sort().map((rules) => this.#ruleSet(rules, samples)),
         ),
-        this.opening.problem(),
         dropZone(
           "Open a file",
           "An encounter file, a campaign's file, an opened log, a spreadsheet's CSV, or characters from another tool.",
           (files) => this.opening.run(this.#open(files)),
-          this.opening.busy,
+          this.opening,
         ),
       ),
     );
   }
 
+  /** Another tab may have begun it, for a rule set whose forms this one has not loaded.
+   * @param {string} id @param {Doc} encounter */
+  async #resume(id, encounter) {
+    if (!this.#setups[encounter.rules]) await this.#loadSetups([encounter]);
+    this.#desk.open(id);
+  }
+
+  /** @param {string} id @param {string} name */
+  #discard(id, name) {
+    offerUndo(`${name} is discarded.`, this.#desk.discard(id));
+  }
+
   #unfinished() {
-    const writing = this.#writing;
-    const rows = Object.entries(writing.plans).map(([id, { encounter }]) =>
+    const rows = [...this.#desk.plans].map(([id, { encounter }]) =>
       h(
         "li.row",
         { key: id },
         h(
           "button.menu-item",
-          { onclick: () => (writing.open = id) },
+          { onclick: () => this.#resume(id, encounter) },
           icon("edit"),
           h(
             "span.grow",
@@ -204,7 +215,9 @@ export class Home {
             h("span.hint", plural(encounter.combatants.length, "combatant")),
           ),
         ),
-        iconButton("trash", `Discard ${encounter.name}`, () => delete writing.plans[id]),
+        iconButton("trash", `Discard ${encounter.name || "Unnamed"}`, () =>
+          this.#discard(id, encounter.name || "The draft"),
+        ),
       ),
     );
     return rows.length > 0 && h("section.stack", h("h2", "Drafts"), h("ul.card.list", rows));

@@ -13,11 +13,12 @@ const BATCH = 240_000;
 /** @param {string} text */
 export const withoutAccents = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
+/** Keyboards differ in their apostrophes, quotes and dashes, so a search sees none. @param {string} text */
+const searchable = (text) => withoutAccents(text.replace(/[\p{P}`´ʼʻ]/gu, ""));
+
 /** Whether the text holds every word of the search. @param {string} text @param {string} search */
 export const matches = (text, search) =>
-  withoutAccents(search)
-    .split(/\s+/)
-    .every((word) => withoutAccents(text).includes(word));
+  search.split(/[\s\p{Pd}]+/u).every((word) => searchable(text).includes(searchable(word)));
 
 /** @param {LibraryItem[]} items */
 function inBatches(items) {

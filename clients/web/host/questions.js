@@ -2,9 +2,11 @@
 /** @import { Child, Doc, Wording } from "../types.js" */
 /** @import { Question } from "../wire.js" */
 /** @import { Editor } from "./roster.js" */
+import { changedFields } from "../kit/differences.js";
 import { h, redraw } from "../kit/dom.js";
 import { form, selectField, submitButton, textField } from "../kit/fields.js";
 import { button, notice } from "../kit/parts.js";
+import { offerUndo } from "../kit/sheets.js";
 
 /** @typedef {Question["path"]} Path */
 /** @typedef {{ questions: Question[], request?: Promise<void>, isCurrent?: boolean }} Inquiry */
@@ -70,9 +72,15 @@ function answerOf(text, { isList }) {
 /** @param {Editor} editor @param {Doc} sheet @param {Path} entry */
 function leaveOut({ setup }, sheet, entry) {
   const { name } = valueAt(sheet, entry);
+  const before = structuredClone(sheet);
   put(sheet, entry, undefined);
   setup.forget?.(sheet, String(entry[0]), name);
   typing.delete(sheet);
+  const touched = changedFields(before, sheet);
+  offerUndo(`${name} is left out.`, () => {
+    for (const field of touched) sheet[field] = before[field];
+    inquiries.delete(sheet);
+  });
 }
 
 /** Something to show until the server has said that the sheet has no question. @param {Editor} editor @param {Doc} sheet */

@@ -9,12 +9,13 @@ import { h } from "../kit/dom.js";
 import { bind, form, segmented, submitButton, textField } from "../kit/fields.js";
 import { crest } from "../kit/icons.js";
 import { initialsAmong } from "../kit/initials.js";
-import { button, fold, iconButton, notice, plural, words } from "../kit/parts.js";
-import { openSheet, toast } from "../kit/sheets.js";
+import { button, chip, fold, iconButton, notice, plural, words } from "../kit/parts.js";
+import { offerUndo, openSheet, toast, withdrawUndo } from "../kit/sheets.js";
+import { FaultFinder } from "./editing/faults.js";
 import { openLibrary } from "./editing/library-sheet.js";
 import { addCombatant, idFor, nameFor, seatsToFill, sideFor } from "./editing/newcomers.js";
 import { sideSpelled, sidesOf, unplaced } from "./editing/newcomers.js";
-import { dropReferences, restoreReferences } from "./editing/references.js";
+import { dropReferences, followEdits, restoreReferences } from "./editing/references.js";
 import { dropZone, importFiles } from "./files.js";
 import { findQuestions, questionsFirst, questionsFor } from "./questions.js";
 
@@ -45,6 +46,9 @@ import { findQuestions, questionsFirst, questionsFor } from "./questions.js";
  * @property {(sheets: Doc[]) => Promise<Doc[]>} restate Takes those that describe one of the party, and gives the rest.
  * @property {() => Child} lists
  */
+
+/** @param {Doc} sheet @returns {string} */
+const nameOf = (sheet) => sheet.name || "Unnamed";
 
 /** More than this is a list to pick from, and not a party. */
 const LARGEST_PARTY = 8;
@@ -79,7 +83,11 @@ export async function takeImport(editor, { rules, combatants, warnings, sideless
 }
 
 /** @param {Editor} editor @param {Doc} sheet @param {boolean} [fresh] Nothing refers to its id yet, so that follows its name until the form closes. */
-function openSheetForm(editor, sheet, fresh = false) {
+export function openSheetForm(editor, sheet, fresh = false) {
+  const was = structuredClone(sheet);
+  const { rules, options } = editor.plan.encounter;
+  const alone = () => ({ rules, options, combatants: [unplaced(editor, sheet)] });
+  const faults = new FaultFinder(editor, alone);
   /** @param {string} name */
   const rename = (name) => {
     sheet.name = name;
@@ -91,6 +99,7 @@ function openSheetForm(editor, sheet, fresh = false) {
   const settle = () => {
     sheet.side = sideSpelled(editor, sheet.side, sheet);
     if (sheet.name) sheet.name = nameFor(editor, sheet);
+    followEdits(editor, sheet, was);
   };
   const save = async () => {
     const refused = await editor.library.keep([{ sheet, warnings: [] }], "saved");
@@ -99,6 +108,7 @@ function openSheetForm(editor, sheet, fresh = false) {
   /** @param {string} control */
   const setControl = (control) => {
     sheet.control = control;
+    if (control !== "gm") delete sheet.hidden;
     rename(sheet.name);
   };
   const selected = (/** @type {HTMLInputElement} */ node) =>
@@ -126,13 +136,17 @@ function openSheetForm(editor, sheet, fresh = false) {
       ),
       editor.setup.combatant(sheet, editor.plan.encounter, editor.ask, editor.setup.reference),
       button("Save to the library", save, { kind: "quiet small", icon: "book", disabled: !sheet.name }),
-      h("div.foot", submitButton("Done", { kind: "primary wide" })),
+      h("div.foot.stack", faults.inSheet(), submitButton("Done", { kind: "primary wide" })),
     );
   // The form takes only figures, so any questions come first.
-  openSheet(fresh ? "New combatant" : sheet.name, (close) => (!fresh && questionsFirst(editor, sheet)) || body(close), {
-    wide: true,
-    onclose: settle,
-  });
+  openSheet(
+    fresh ? "New combatant" : nameOf(sheet),
+    (close) => (!fresh && questionsFirst(editor, sheet)) || body(close),
+    {
+      wide: true,
+      onclose: settle,
+    },
+  );
 }
 
 /** @param {Editor} editor @param {boolean} foe */
@@ -161,8 +175,8 @@ async function bringBack(editor, { id, name }) {
 /** @type {WeakMap<Plan, Awaited<void>>} */
 const imports = new WeakMap();
 
-/** @param {Editor} editor @returns {Child} */
-export function roster(editor) {
+/** @param {Editor} editor @param {Doc} [faulty] The sheet that keeps the encounter from being played. @returns {Child} */
+export function roster(editor, faulty) {
   const { plan, setup } = editor;
   /** @type {Doc[]} */
   const combatants = plan.encounter.combatants;
@@ -177,15 +191,18 @@ export function roster(editor) {
     const place = combatants.indexOf(sheet);
     combatants.splice(place, 1);
     plan.removed = { sheet, place, references: dropReferences(editor, sheet) };
+    offerUndo(`${nameOf(sheet)} is removed.`, restore, { inForm: true });
   };
+  const isBack = () => combatants.some(({ id }) => id === plan.removed?.sheet.id);
   const restore = () => {
-    if (removed) {
-      combatants.splice(removed.place, 0, removed.sheet);
-      restoreReferences(editor, removed.sheet, removed.references);
+    if (plan.removed && !isBack()) {
+      const { sheet, place, references } = plan.removed;
+      combatants.splice(place, 0, sheet);
+      restoreReferences(editor, sheet, references);
     }
     delete plan.removed;
+    withdrawUndo();
   };
-  const isBack = combatants.some(({ id }) => id === removed?.sheet.id);
   /** @param {Doc} sheet */
   const playedBy = (sheet) => {
     const seats = editor.present ? [...(editor.emptySeats ?? []), ...(editor.characters ?? [])] : [];
@@ -213,12 +230,13 @@ export function roster(editor) {
           crest(sheet.name, sides.indexOf(sheet.side), initialsAmong(editor.plan.encounter.combatants, sheet)),
           h(
             "span.grow",
-            h("strong", sheet.name),
+            h("strong", nameOf(sheet)),
             h("span.hint", [playedBy(sheet), setup.summary(sheet)].filter(Boolean).join(" · ")),
           ),
+          sheet === faulty && chip("To mend", "bad", "warning"),
         ),
-        iconButton("copy", `Copy ${sheet.name}`, () => addCombatant(editor, sheet, sheet.side)),
-        iconButton("trash", `Remove ${sheet.name}`, () => remove(sheet)),
+        iconButton("copy", `Copy ${nameOf(sheet)}`, () => addCombatant(editor, sheet, sheet.side)),
+        iconButton("trash", `Remove ${nameOf(sheet)}`, () => remove(sheet)),
       ),
       questionsFor(editor, sheet),
     );
@@ -245,20 +263,19 @@ export function roster(editor) {
     seatsToFill(editor).map(emptySeat),
     sides.map(sideList),
     removed &&
-      !isBack &&
+      !isBack() &&
       h(
         "div.spread",
-        h("span.muted", `${removed.sheet.name} is removed.`),
-        button("Undo", restore, { kind: "small", icon: "undo" }),
+        h("span.muted", `Last removed: ${nameOf(removed.sheet)}`),
+        button("Put back", restore, { kind: "small", icon: "undo" }),
       ),
     editor.party?.lists(),
-    importing.problem(),
     warningsOf(plan),
     dropZone(
       "Import",
       "Characters or a list of adversaries, from another tool or a spreadsheet's CSV.",
       take,
-      importing.busy,
+      importing,
     ),
   ];
 }

@@ -73,8 +73,9 @@ function report({ fights, sides, draws, unfinished, length, combatants, caveat }
   const row = (/** @type {string} */ cell, /** @type {Child[]} */ ...values) =>
     h(
       "tr",
-      values.map((value) => h(cell, value)),
+      values.map((value) => value && h(cell, value)),
     );
+  const hasStrain = combatants.some(({ strain }) => strain > 0);
   return [
     h(
       "ul.stack",
@@ -95,14 +96,17 @@ function report({ fights, sides, draws, unfinished, length, combatants, caveat }
     ),
     h(
       "table",
-      h("thead", row("th", "Combatant", "Falls", "Wounds", "Strain")),
+      h("thead", row("th", "Combatant", "Falls", "Wounds", hasStrain && "Strain")),
       h(
         "tbody",
         combatants.map((one) =>
-          row("td", one.name, percent(one.falls.rate), one.wounds.toFixed(1), one.strain.toFixed(1)),
+          row("td", one.name, percent(one.falls.rate), one.wounds.toFixed(1), hasStrain && one.strain.toFixed(1)),
         ),
       ),
     ),
-    h("p.hint", `From ${fights} fights, with 95% intervals and mean wounds and strain. ${caveat}`),
+    h(
+      "p.hint",
+      `From ${fights} fights, with 95% intervals and mean wounds${hasStrain ? " and strain" : ""}. ${caveat}`,
+    ),
   ];
 }

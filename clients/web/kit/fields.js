@@ -3,6 +3,7 @@
 /** @import { FieldSpec } from "../wire.js" */
 import { h } from "./dom.js";
 import { iconButton, words } from "./parts.js";
+import { offerUndo } from "./sheets.js";
 
 /** @template T @typedef {T | [T, string]} Option A value, or a value and its label. */
 
@@ -14,6 +15,33 @@ import { iconButton, words } from "./parts.js";
  */
 export function bind(holder, key, fallback) {
   return { value: holder[key] ?? /** @type {O[K]} */ (fallback), set: (value) => (holder[key] = value), key };
+}
+
+/** Lays values over a form's document, and offers to put back what they replace. Undefined takes a field out.
+ * @param {string} text What has happened. @param {Doc} holder @param {Doc} values */
+export function overwrite(text, holder, values) {
+  const were = Object.fromEntries(Object.keys(values).map((key) => [key, holder[key]]));
+  /** @param {Doc} fields */
+  function put(fields) {
+    for (const [key, value] of Object.entries(fields)) {
+      if (value === undefined) delete holder[key];
+      else holder[key] = value;
+    }
+  }
+  put(values);
+  offerUndo(text, () => put(were), { inForm: true });
+}
+
+/** Takes an entry out of a form's list, and offers to put it back among whatever the list holds by then.
+ * @param {string} name @param {Doc} holder @param {string} key @param {number} place
+ * @param {() => unknown} [undoMore] Puts back whatever else went with it. */
+export function removeEntry(name, holder, key, place, undoMore) {
+  const [entry] = holder[key].splice(place, 1);
+  function undo() {
+    holder[key].splice(place, 0, entry);
+    undoMore?.();
+  }
+  offerUndo(`${name} is removed.`, undo, { inForm: true });
 }
 
 /** @param {string} label @param {Child} control @param {Props} options */
@@ -59,6 +87,10 @@ export function linesField(label, noun, { value: lines = [], set }) {
   function one(value, place) {
     const withText = (/** @type {string} */ text) => Object.assign([...lines], { [place]: text });
     const settle = (/** @type {string} */ text) => set(withText(text).filter((line) => line.trim()));
+    function remove() {
+      settle("");
+      offerUndo(`${value} is removed.`, () => set(lines), { inForm: true });
+    }
     return h(
       "div.row",
       textField(
@@ -66,7 +98,7 @@ export function linesField(label, noun, { value: lines = [], set }) {
         { value, set: (text) => set(withText(text)) },
         { bare: true, maxlength: 200, placeholder: `Add ${noun}…`, onchange: ({ target }) => settle(target.value) },
       ),
-      value && iconButton("trash", `Remove ${value}`, () => settle("")),
+      value && iconButton("trash", `Remove ${value}`, remove),
     );
   }
   return h("section.stack.tight", h("h3", label), [...lines, ""].map(one));

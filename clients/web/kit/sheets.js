@@ -10,7 +10,7 @@ const sheets = [];
 let openedCount = 0;
 let toastText = "";
 let toastTimer = 0;
-/** @type {{ text: string, undo: () => unknown, timer: number } | null} */
+/** @type {{ text: string, undo: () => unknown, timer: number, within?: Sheet } | null} */
 let offer = null;
 
 /**
@@ -36,6 +36,7 @@ export function closeSheets() {
 function close(sheet) {
   if (!sheets.includes(sheet)) return;
   for (const each of sheets.splice(sheets.indexOf(sheet))) each.onclose?.();
+  if (offer?.within && !sheets.includes(offer.within)) withdrawUndo();
   const countAtClosing = openedCount;
   redraw();
   queueMicrotask(() => {
@@ -55,10 +56,12 @@ export function toast(text) {
   redraw();
 }
 
-/** Says what was just wiped, with a button that brings it back. @param {string} text @param {() => unknown} undo */
-export function offerUndo(text, undo) {
+/** Says what was just wiped, with a button that brings it back.
+ * @param {string} text @param {() => unknown} undo
+ * @param {{ inForm?: boolean }} [options] `inForm`: it undoes an edit in the top sheet, and goes when that closes. */
+export function offerUndo(text, undo, { inForm = false } = {}) {
   withdrawUndo();
-  offer = { text, undo, timer: setTimeout(withdrawUndo, 12_000) };
+  offer = { text, undo, timer: setTimeout(withdrawUndo, 12_000), within: inForm ? sheets.at(-1) : undefined };
 }
 
 export function withdrawUndo() {

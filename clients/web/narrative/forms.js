@@ -1,5 +1,6 @@
 // Form parts that the turn, the GM's tools and the editor share. Each changes its document in place.
 /** @import { Child, Doc, Modifier, Reference } from "./structured/types.js" */
+/** @import { Bound } from "../types.js" */
 import {
   bind,
   button,
@@ -8,7 +9,10 @@ import {
   h,
   iconButton,
   inputsFor,
+  removeEntry,
   selectField,
+  skillOptions,
+  stepper,
   textField,
   toggle,
   words,
@@ -83,17 +87,20 @@ export function modifierFields({ fields }, modifier, { lasting = true, names = [
 
 /** A list of parts that can be added and removed.
  * @template {Doc} T
- * @param {Doc} holder @param {string} key @param {string} noun @param {() => T} blank @param {(item: T) => Child} fields */
-export function parts(holder, key, noun, blank, fields) {
+ * @param {Doc} holder @param {string} key @param {string} noun @param {() => T} blank @param {(item: T) => Child} fields
+ * @param {(item: T) => () => unknown} [forget] Takes out what refers to a part that goes, and gives the way back. */
+export function parts(holder, key, noun, blank, fields, forget) {
   /** @type {T[]} */
   const items = holder[key] ?? [];
+  /** @param {T} item @param {number} place */
+  const remove = (item, place) => removeEntry(item.name || `The ${noun}`, holder, key, place, forget?.(item));
   return [
     items.map((item, place) =>
       h(
         "div.st-part",
         { role: "group", "aria-label": `${noun} ${place + 1}` },
         h("div.stack.grow", fields(item)),
-        iconButton("trash", `Remove ${item.name || noun}`, () => items.splice(place, 1), { kind: "quiet small" }),
+        iconButton("trash", `Remove ${item.name || noun}`, () => remove(item, place), { kind: "quiet small" }),
       ),
     ),
     h(
@@ -103,24 +110,28 @@ export function parts(holder, key, noun, blank, fields) {
   ];
 }
 
+const COMMA_OUTSIDE_BRACKETS = /,(?![^(]*\))/;
+
 /** A list of words in one field. It is read when the field is left, so that a comma can be typed.
  * @param {string} label @param {Doc} holder @param {string} key @param {string} example */
 export function listField(label, holder, key, example) {
   const value = (holder[key] ?? []).join(", ");
   /** @param {{ target: HTMLInputElement }} event */
-  const onchange = ({ target }) => (holder[key] = target.value.split(",").flatMap((each) => each.trim() || []));
+  const onchange = ({ target }) =>
+    (holder[key] = target.value.split(COMMA_OUTSIDE_BRACKETS).flatMap((each) => each.trim() || []));
   return textField(label, { value, set() {} }, { onchange, placeholder: example });
 }
 
-/** @param {Reference} reference @param {Doc} weapon @param {string[]} skills */
-export function weaponFields({ fields }, weapon, skills) {
+/** @param {Reference} reference @param {Doc} weapon @param {string[]} skills
+ * @param {Bound<string>} [name] Where more than the weapon has to follow its name. */
+export function weaponFields({ fields }, weapon, skills, name = bind(weapon, "name")) {
   const inputs = inputsFor(weapon, fields.Weapon);
   const { pattern } = fields.Weapon.damage;
   const damage = { required: true, pattern, title: "A number, or +N or -N to count from Brawn" };
   return h(
     "div.wrap.fields",
-    textField("Weapon", bind(weapon, "name"), { required: true, maxlength: 80 }),
-    selectField("Skill", bind(weapon, "skill"), [...new Set([...skills, weapon.skill])]),
+    textField("Weapon", name, { required: true, maxlength: 80 }),
+    selectField("Skill", bind(weapon, "skill"), skillOptions([...new Set([...skills, weapon.skill])])),
     textField("Damage", bind(weapon, "damage"), damage),
     inputs.number("Critical", "critical"),
     inputs.select("Range", "range", { engaged: "Melee" }),
@@ -151,13 +162,19 @@ export function vehicleList(reference, holder, people) {
   return parts(holder, "vehicles", "vehicle", blankVehicle, (vehicle) => {
     /** @type {string[]} */
     const aboard = vehicle.aboard ?? [];
-    const figure = inputsFor(vehicle, reference.fields.Vehicle).stepper;
+    const { Vehicle } = reference.fields;
+    const { stepper: figure, bound } = inputsFor(vehicle, Vehicle);
+    /** @param {number} to */
+    const setTopSpeed = (to) => Object.assign(vehicle, { top_speed: to }, vehicle.speed > to && { speed: to });
     /** @param {string} id */
     const seat = (id) =>
       toggle([people.get(id) ?? id, aboard[0] === id && " drives"], {
         value: aboard.includes(id),
         set(on) {
-          vehicle.aboard = on ? [...aboard, id] : aboard.filter((each) => each !== id);
+          // Nobody is aboard two at once.
+          for (const other of holder.vehicles)
+            other.aboard &&= other.aboard.filter((/** @type {string} */ each) => each !== id);
+          if (on) vehicle.aboard = [...aboard, id];
           // The party's own arrives parked, and would be caught at once.
           if (on && holder.kind === "driving") vehicle.speed ??= Math.min(USUAL_SPEED, vehicle.top_speed);
         },
@@ -172,8 +189,8 @@ export function vehicleList(reference, holder, people) {
       fold(
         `Speed ${vehicle.speed ?? 0} of ${vehicle.top_speed}, hull ${vehicle.hull_threshold}`,
         steppers(
-          figure("Speed", "speed"),
-          figure("Top speed", "top_speed"),
+          stepper("Speed", bound("speed"), { ...Vehicle.speed, max: vehicle.top_speed }),
+          stepper("Top speed", { value: vehicle.top_speed, set: setTopSpeed }, Vehicle.top_speed),
           figure("Silhouette", "silhouette"),
           figure("Handling", "handling"),
           figure("Defense", "defense"),

@@ -2,7 +2,7 @@
 /** @import { Doc, Reference } from "./structured/types.js" */
 /** @import { Wording } from "../types.js" */
 /** @import { FieldSpec, Question } from "../wire.js" */
-import { choicesOf, limitsOf, words } from "../kit.js";
+import { choicesOf, limitsOf, skillName, skillOptions } from "../kit.js";
 import { skillsOf } from "./forms.js";
 
 /** @param {FieldSpec} spec */
@@ -20,7 +20,7 @@ function ofAWeapon(name, { candidates }, reference) {
   const { damage, critical, range } = reference.fields.Weapon;
   const whole = candidates.find((each) => candidates.includes(`+${each}`));
   return {
-    skill: { text: `Which skill does ${name} use?`, options: choicesOf({ choices: skillsOf(reference) }) },
+    skill: { text: `Which skill does ${name} use?`, options: skillOptions(skillsOf(reference)) },
     damage:
       whole === undefined
         ? {
@@ -50,7 +50,7 @@ export function wordingOf(sheet, question, _encounter, reference) {
   const [field, key, figure] = question.path;
   if (field === "weapons" && figure) return ofAWeapon(sheet.weapons[key].name, question, reference)[figure];
   const { Sheet, Characteristics, Critical } = reference.fields;
-  const named = words(String(key));
+  const named = skillName(String(key));
   if (field === "skills") return { text: `How many ranks have they in ${named}?`, input: number(Sheet.skills) };
   if (field === "characteristics") return { text: `What is their ${named}?`, input: number(Characteristics[key]) };
   if (field === "skill_characteristics")

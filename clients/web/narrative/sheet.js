@@ -2,6 +2,10 @@
 /** @import { Ask, Card, Child, Doc, Reference } from "./structured/types.js" */
 import { bind, choicesOf, fold, h, iconButton, inputsFor, numberField, segmented, selectField } from "../kit.js";
 import {
+  limitsOf,
+  linesField,
+  overwrite,
+  removeEntry,
   sheetNotes,
   stepper,
   textField,
@@ -13,7 +17,8 @@ import {
   workedOut,
   workOut,
 } from "../kit.js";
-import { bandsApart, listField, modifierFields, parts, skillsOf, steppers, weaponFields } from "./forms.js";
+import { same } from "../kit/differences.js";
+import { bandsApart, modifierFields, parts, skillsOf, steppers, weaponFields } from "./forms.js";
 
 /** Asks for the figures that the sheet leaves out, and for the weapons that start in hand unless it says.
  * @param {Doc} sheet @param {string} rules @param {Ask} ask */
@@ -27,17 +32,39 @@ function workOutFigures(sheet, rules, ask) {
  * @param {Reference} reference @param {Doc} sheet @param {string} field */
 const has = ({ tiers, fields }, sheet, field) => tiers[sheet.tier ?? fields.Sheet.tier.default]?.includes(field);
 
-/** Drops what the new tier cannot have, and carries the skills over. @param {Reference} reference @param {Doc} sheet @param {string} tier */
+/** By sheet, the skills' ranks and the other figures that it had in each tier that it has left.
+ * @type {WeakMap<Doc, Record<string, Doc>>} */
+const inOtherTiers = new WeakMap();
+
+const USUAL_GROUP = { count: 3, wound_threshold: 5 };
+
+/** Drops what the new tier cannot have, and carries the skills over. What a tier had comes back with it.
+ * @param {Reference} reference @param {Doc} sheet @param {string} tier */
 function setTier(reference, sheet, tier) {
+  const oldTier = sheet.tier ?? reference.fields.Sheet.tier.default;
+  if (tier === oldTier) return;
   const [wasGroup, isGroup] = [sheet, { tier }].map((each) => has(reference, each, "count"));
-  if (isGroup && !wasGroup) {
-    Object.assign(sheet, { count: 3, wound_threshold: 5, group_skills: Object.keys(sheet.skills ?? {}), skills: {} });
-  } else if (wasGroup && !isGroup) {
-    const skills = Object.fromEntries((sheet.group_skills ?? []).map((/** @type {string} */ skill) => [skill, 1]));
-    Object.assign(sheet, { wound_threshold: undefined, skills });
+  const known = inOtherTiers.get(sheet) ?? {};
+  inOtherTiers.set(sheet, { ...known, [oldTier]: { ...sheet }, [wasGroup ? "group" : "single"]: { ...sheet } });
+
+  /** @type {Doc} */
+  const values = { tier };
+  for (const field of Object.values(reference.tiers).flat())
+    values[field] = has(reference, { tier }, field) ? (sheet[field] ?? known[tier]?.[field]) : undefined;
+  const skills = [...(sheet.group_skills ?? []), ...Object.keys(sheet.skills ?? {})];
+  if (isGroup) {
+    const { count, wound_threshold } = known.group ?? USUAL_GROUP;
+    Object.assign(values, { count, wound_threshold, group_skills: skills, skills: {} });
+  } else if (wasGroup) {
+    const ranks = { ...known.single?.skills, ...sheet.skills };
+    values.skills = Object.fromEntries(skills.map((skill) => [skill, ranks[skill] ?? 1]));
+    values.wound_threshold = known.single?.wound_threshold;
   }
-  sheet.tier = tier;
-  for (const field of Object.values(reference.tiers).flat()) if (!has(reference, sheet, field)) delete sheet[field];
+  const losesSomething = Object.keys(values).some(
+    (field) => field !== "tier" && sheet[field] && !same(sheet[field], values[field]),
+  );
+  if (losesSomething) overwrite(`${sheet.name} is now a ${tier}.`, sheet, values);
+  else Object.assign(sheet, values);
 }
 
 /** @param {Reference} reference @param {Doc} sheet */
@@ -50,7 +77,9 @@ export function skillList(reference, sheet) {
   const add = (skill) => (group ? (sheet.group_skills = [...listed, skill]) : within(sheet, "skills", skill).set(1));
   /** @param {string} skill */
   const remove = (skill) =>
-    ranked.includes(skill) ? delete sheet.skills[skill] : listed.splice(listed.indexOf(skill), 1);
+    ranked.includes(skill)
+      ? overwrite(`${skillName(skill)} is removed.`, sheet.skills, { [skill]: undefined })
+      : removeEntry(skillName(skill), sheet, "group_skills", listed.indexOf(skill));
   const rows = [...new Set([...listed, ...ranked])].map((skill) =>
     h(
       "li.row",
@@ -133,11 +162,72 @@ export const characteristics = ({ fields }, sheet) =>
 
 const pistol = () => ({ name: "Pistol", skill: "ranged_light", damage: 6, critical: 3, range: "medium" });
 
-/** @param {Reference} reference @param {Doc} sheet */
-export const weaponList = (reference, sheet) => [
-  h("h3", "Weapons"),
-  parts(sheet, "weapons", "weapon", pistol, (weapon) => weaponFields(reference, weapon, skillsOf(reference))),
-];
+/** A weapon that starts in hand does so under any name, and no longer once it is removed.
+ * @param {Reference} reference @param {Doc} sheet */
+export function weaponList(reference, sheet) {
+  /** @type {string[] | undefined} */
+  const held = sheet.held;
+  /** Of two that share a name while one is being renamed, the other keeps its place in hand.
+   * @param {Doc} weapon */
+  function placeInHand(weapon) {
+    const hasNamesake = sheet.weapons.some((/** @type {Doc} */ each) => each !== weapon && each.name === weapon.name);
+    const place = held?.lastIndexOf(weapon.name) ?? -1;
+    return hasNamesake && place === held?.indexOf(weapon.name) ? -1 : place;
+  }
+  /** @param {Doc} weapon @param {string} name */
+  function rename(weapon, name) {
+    const place = placeInHand(weapon);
+    if (held) sheet.held = held.map((each, n) => (n === place ? name : each));
+    weapon.name = name;
+  }
+  /** @param {Doc} weapon */
+  function forget(weapon) {
+    const place = placeInHand(weapon);
+    if (held) sheet.held = held.filter((_, n) => n !== place);
+    return () => held && (sheet.held = held);
+  }
+  /** @param {Doc} weapon */
+  const fields = (weapon) =>
+    weaponFields(reference, weapon, skillsOf(reference), { value: weapon.name, set: (name) => rename(weapon, name) });
+  return [h("h3", "Weapons"), parts(sheet, "weapons", "weapon", pistol, fields, forget)];
+}
+
+/** The talents that are also figures of a sheet. */
+const RANKED_TALENTS = ["adversary", "durable"];
+
+/** @param {string} talent @param {string} line @returns {number | undefined} */
+function rankIn(talent, line) {
+  const rank = line.trim().match(new RegExp(`^${talent}[ :(]*(\\d+)\\)?$`, "i"))?.[1];
+  return rank === undefined ? undefined : Number(rank);
+}
+
+/** "Adversary 2" among the talents and the figure of that name say the same, so each follows the other.
+ * @param {Reference} reference @param {Doc} sheet */
+function talentFields({ fields }, sheet) {
+  /** @type {string[]} */
+  const lines = sheet.talents ?? [];
+  /** @param {string} talent @param {string[]} among */
+  const printed = (talent, among) => among.map((line) => rankIn(talent, line)).findLast((rank) => rank !== undefined);
+  /** @param {string[] | undefined} to */
+  function setLines(to = []) {
+    for (const talent of RANKED_TALENTS)
+      if (printed(talent, to) !== printed(talent, sheet.talents ?? [])) delete sheet[talent];
+    sheet.talents = to;
+  }
+  /** @param {string} talent */
+  function figure(talent) {
+    /** @param {number | undefined} rank */
+    function set(rank) {
+      sheet[talent] = rank;
+      if (rank === undefined || printed(talent, lines) === undefined) return;
+      const reprinted = rank > 0 ? `${words(talent)} ${rank}` : [];
+      sheet.talents = lines.flatMap((line) => (rankIn(talent, line) === undefined ? line : reprinted));
+    }
+    const shown = { ...limitsOf(fields.Sheet[talent]), placeholder: printed(talent, lines) ?? 0 };
+    return numberField(words(talent), { value: sheet[talent], set }, shown);
+  }
+  return [linesField("Talents", "talent", { value: lines, set: setLines }), h("div.row", RANKED_TALENTS.map(figure))];
+}
 
 /** @param {Reference} reference @param {Doc} sheet */
 export const abilityList = (reference, sheet) =>
@@ -244,9 +334,8 @@ export function sheetForm(sheet, encounter, ask, reference) {
       "div",
       fold(
         "Talents, gear and abilities",
-        listField("Talents", sheet, "talents", "Adversary 1, Quick Strike"),
-        listField("Gear", sheet, "gear", "Rope, Medkit"),
-        h("div.row", inputs.number("Adversary", "adversary"), inputs.number("Durable", "durable")),
+        talentFields(reference, sheet),
+        linesField("Gear", "gear", bind(sheet, "gear")),
         abilityList(reference, sheet),
         notesField(sheet),
       ),

@@ -22,7 +22,10 @@ class WrongField(Refusal):
 
     def __init__(self, code: str, place: str, problem: str, path: Iterable[str | int] | None = None) -> None:
         super().__init__(code, f"{place}: {problem}" if place else problem)
+        self.place = place
         self.problem = problem
+        self.has_exact_path = path is not None
+        """Otherwise `path` is only the words of `place`, which may call an entry by its name."""
         self.path = tuple(re.findall(r"[^.\[\]]+", place) if path is None else path)
 
 

@@ -69,12 +69,15 @@ def _converted(document: object, kind: Any) -> Any:
         raise Misfit((), "Some text in it holds half of a character.") from None
 
 
-def tidy(document: object, kind: Any, keep: Callable[[object, Path], bool] | None = None) -> Any:
+def tidy(
+    document: object, kind: Any, keep: Callable[[object, Path], bool] | None = None, *, unfinished: bool = False
+) -> Any:
     """The document as it would be written cleanly, still in plain values. Raises `Misfit`.
 
-    A value that `keep` says yes to stays as it is, unchecked.
+    A value that `keep` says yes to stays as it is, unchecked. If the document is `unfinished`, text and numbers may be
+    wrong or missing, as in a form that is half filled in.
     """
-    return _Tidier(keep).tidy(document, _shape_of(kind), ())
+    return _Tidier(keep, unfinished).tidy(document, _shape_of(kind), ())
 
 
 @cache
@@ -128,9 +131,10 @@ def _is_huge(value: object) -> bool:
 
 
 class _Tidier:
-    def __init__(self, keep: Callable[[object, Path], bool] | None) -> None:
+    def __init__(self, keep: Callable[[object, Path], bool] | None, unfinished: bool) -> None:
         self.left = MAX_VALUES
         self.keep = keep
+        self.unfinished = unfinished
 
     def tidy(self, value: object, shape: mi.Type, path: Path) -> object:
         self.left -= 1
@@ -156,7 +160,21 @@ class _Tidier:
                 if not isinstance(value, list | tuple) or len(value) != len(shape.item_types):
                     raise Misfit(path, f"This must be a list of {len(shape.item_types)} values.")
                 return [self.tidy(item, shape.item_types[at], (*path, at)) for at, item in enumerate(value)]
-        return _scalar(value, shape, path)
+        try:
+            return _scalar(value, shape, path)
+        except Misfit:
+            if self._may_be_wrong(shape) and _fits_an_input(value):
+                return _as_typed(value, shape)
+            raise
+
+    def _may_be_wrong(self, shape: mi.Type) -> bool:
+        """Ids and keys, which have both a pattern and a length, are never typed into a form."""
+        if not self.unfinished:
+            return False
+        if isinstance(shape, mi.UnionType):
+            return any(map(self._may_be_wrong, shape.types))
+        bare = _bare(shape)
+        return isinstance(bare, mi.IntType) or (isinstance(bare, mi.StrType) and not (bare.pattern and bare.max_length))
 
     def _annotated(self, value: object, shape: mi.Metadata, path: Path) -> object:
         try:
@@ -204,6 +222,9 @@ class _Tidier:
                 tidied[name] = _one_of(item, (shape.tag,), (*path, name))
             elif fields[name].required or not _left_blank(item, fields[name].type):
                 tidied[name] = self.tidy(item, fields[name].type, (*path, key))
+        for name, field in fields.items():
+            if field.required and name not in tidied and self._may_be_wrong(field.type):
+                tidied[name] = _as_typed(None, _bare(field.type))
         if missing := [name for name, field in fields.items() if field.required and name not in tidied]:
             others = f" So {'is' if len(missing) == 2 else 'are'} {', '.join(missing[1:])}." if missing[1:] else ""
             raise Misfit((*path, missing[0]), f"This field is missing.{others}")
@@ -220,6 +241,16 @@ class _Tidier:
             _refuse_repeat(given, name, key, path)
             tidied[name] = self.tidy(item, shape.value_type, (*path, str(key)))
         return tidied
+
+
+def _fits_an_input(value: object) -> bool:
+    return value is None or (type(value) in (str, int) and not _is_huge(value))
+
+
+def _as_typed(value: object, shape: mi.Type) -> object:
+    if isinstance(shape, mi.StrType):
+        return "" if value is None else str(value)
+    return value
 
 
 def _bare(shape: mi.Type) -> mi.Type:

@@ -14,12 +14,16 @@ from tiltyard.domain.files.importing.node import Node, xml_of
 
 MAX_LISTED = 20_000
 
+_LOG_HEADER = re.compile(r'\s*+\{[^\n]{0,200}"tiltyard-log"')
 _TOML = re.compile(r"^[ \t]*+(rules[ \t]*+=|\[\[[ \t]*+combatants)", re.MULTILINE | re.IGNORECASE)
 
 
 def recognise(data: bytes, games: dict[str, Importers]) -> tuple[str, Contents]:
     """The name of the rule set that a file is for, and what it holds. Raises `Refusal`."""
     text, assumed_encoding = typed_text(data)
+    if _LOG_HEADER.match(text):
+        advice = "Open one log at a time, by itself, on the host's page or with `tiltyard load`."
+        raise Refusal("unknown_file", f"This is the log of an encounter, and not a file of combatants. {advice}")
     if text.lstrip().startswith("<"):
         found = _first_to_read(Node(xml_of(text)), {rules: game.xml for rules, game in games.items()})
     elif is_json(text):

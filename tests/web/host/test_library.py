@@ -103,7 +103,7 @@ def test_a_character_keeps_his_id_through_remove_a_reload_undo_and_a_new_name(cl
     gm.top.get_by_label("Name", exact=True).first.fill("old_tom")
     gm.finish("Done")
     gm.page.reload()
-    gm.tap("Undo", "Old Tom")
+    gm.tap("Put back", "Old Tom")
     gm.top.get_by_label("Name", exact=True).first.fill("Sir Thomas")
     gm.finish("Done")
     gm.tap("Create")

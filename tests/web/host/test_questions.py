@@ -30,7 +30,7 @@ def test_a_groups_size_a_weapon_and_a_lost_plus_are_asked_for(club, size, reques
     gm.tap("Brawn + 3")
     gm.fill("How many minions are in the group?", 4)
     gm.tap("Answer for Dock wardens")
-    gm.choose("Which skill does Service pistol use?", "Ranged light")
+    gm.choose("Which skill does Service pistol use?", "Ranged Light")
     gm.fill("What is the damage of Service pistol?", 6)
     gm.fill("What is the critical rating of Service pistol?", 3)
     gm.choose("What is the range of Service pistol?", "Medium")

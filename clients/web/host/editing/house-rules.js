@@ -3,7 +3,7 @@
 /** @import { Editor } from "../roster.js" */
 import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
-import { bind, form, selectField, submitButton, textField } from "../../kit/fields.js";
+import { bind, form, overwrite, selectField, submitButton, textField } from "../../kit/fields.js";
 import { button, notice } from "../../kit/parts.js";
 import { openSheet, toast } from "../../kit/sheets.js";
 
@@ -65,7 +65,9 @@ export function houseRulesPicker(editor) {
   /** @param {string | null} chosen */
   const choose = (chosen) => {
     if (chosen === null) return;
-    plan.encounter.options = chosen ? changesIn(editor, structuredClone(library.houseRules[chosen])) : {};
+    const options = chosen ? changesIn(editor, structuredClone(library.houseRules[chosen])) : {};
+    if (isUnnamed) overwrite("Your unnamed rules are replaced.", plan.encounter, { options });
+    else plan.encounter.options = options;
     plan.houseRules = chosen;
   };
   return h(

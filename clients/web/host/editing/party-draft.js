@@ -7,7 +7,7 @@
 import { changedFields, same } from "../../kit/differences.js";
 import { redraw } from "../../kit/dom.js";
 import { words } from "../../kit/parts.js";
-import { toast } from "../../kit/sheets.js";
+import { offerUndo } from "../../kit/sheets.js";
 import { idFor } from "./newcomers.js";
 import { dropReferences, restoreReferences } from "./references.js";
 
@@ -139,15 +139,28 @@ export class PartyDraft {
    * @param {Doc[]} sheets @returns {Promise<Doc[]>} */
   restate(sheets) {
     const done = this.#exchange.then(async () => {
+      const before = new Map(this.members.map((member) => [member.id, structuredClone(this.sheetOf(member))]));
       const { stated } = await this.#preview(sheets);
       const updated = this.members.filter(({ id }) => stated.includes(id));
       for (const member of updated) this.bring(member);
-      if (updated.length) toast(`Updated from the file: ${updated.map(({ sheet }) => sheet.name).join(", ")}.`);
+      if (updated.length) this.#offerAsTheyWere(updated, before);
       redraw();
       return sheets.filter((_, place) => !stated[place]);
     });
     this.#exchange = done.catch(() => {});
     return done;
+  }
+
+  /** Undo takes back only what the file changed, since play may change the rest meanwhile.
+   * @param {Member[]} updated @param {Map<string, Doc>} before */
+  #offerAsTheyWere(updated, before) {
+    const restated = updated.map((member) => {
+      const was = before.get(member.id) ?? member.sheet;
+      return { member, values: changedFields(was, this.sheetOf(member)).map((field) => [field, was[field]]) };
+    });
+    offerUndo(`Updated from the file: ${updated.map(({ sheet }) => sheet.name).join(", ")}.`, () => {
+      for (const { member, values } of restated) Object.assign(this.sheetOf(member), Object.fromEntries(values));
+    });
   }
 
   /** @param {Doc[]} stated @returns {Promise<PartyPreview>} */

@@ -115,8 +115,15 @@ export function openPace(table) {
     const seconds = Number(draft.amount) && Math.max(Math.round(Number(draft.amount) * draft.unit), 1);
     /** @type {Command[]} */
     const commands = [];
-    if (draft.slow !== slow || seconds !== deadline)
-      commands.push({ type: "set_pace", slow: draft.slow, deadline: seconds });
+    const [hasNewPace, hasNewDeadline] = [draft.slow !== slow, seconds !== deadline];
+    if (hasNewPace || hasNewDeadline) {
+      const now = table.view;
+      commands.push({
+        type: "set_pace",
+        slow: hasNewPace ? draft.slow : now.slow,
+        deadline: hasNewDeadline ? seconds : now.deadline,
+      });
+    }
     if (draft.typed !== typed_dice) commands.push({ type: "allow_typed_dice", allowed: draft.typed });
     return commands;
   }

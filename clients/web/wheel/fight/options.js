@@ -2,7 +2,7 @@
 /** @import { Bound } from "../types.js" */
 /** @import { Ask, Child, Doc, Reference } from "./types.js" */
 import { bind, button, choicesOf, fold, h, iconButton, limitsOf, numberField, segmented } from "../../kit.js";
-import { selectField, textField, toggle, words, workedOut, workOut } from "../../kit.js";
+import { selectField, textField, toggle, words } from "../../kit.js";
 import { line } from "../fields.js";
 
 /** The cell of the matrix that is chosen to be changed. */
@@ -13,6 +13,17 @@ const label = (key) =>
   words(key)
     .replace(/\bob\b/, "Ob")
     .replace(/\b(va|ims)\b/i, (short) => short.toUpperCase());
+
+/** What the form calls an option. @param {(string | number)[]} path From within `options`. @param {Reference} reference */
+export function optionLabel([option, key], { actions }) {
+  if (key === undefined) return label(String(option));
+  if (option === "cells") return cellName(String(key));
+  if (option === "costs") return `Cost of ${actions[key]?.name ?? key}`;
+  return typeof key === "number" ? `${label(String(option))} ${key + 1}` : words(key);
+}
+
+/** @param {string} key As a file has it: "strike/block". */
+const cellName = (key) => key.split("/").map(words).join(" against ");
 
 /** @typedef {{ value: Doc, set(value: Doc): unknown }} Section The options, or one of their tables. */
 
@@ -91,9 +102,9 @@ function costs(section, { actions, fields }) {
 
 /** @param {Section} section @param {Reference} reference */
 function cells(section, { matrix }) {
-  /** @param {string} key As a file has it: "strike/block". */
+  /** @param {string} key */
   function field(key) {
-    const [name, bound] = [key.split("/").map(words).join(" against "), entry(section, key)];
+    const [name, bound] = [cellName(key), entry(section, key)];
     return houseRule(name, textField(name, bound), bound);
   }
   const add = () => section.set({ [`${cell.row}/${cell.column}`]: matrix[cell.row][cell.column], ...section.value });
@@ -107,15 +118,14 @@ function cells(section, { matrix }) {
   ];
 }
 
-/** @param {Doc} encounter @param {Ask} ask @param {Reference} reference @returns {Child} */
-export function optionsForm(encounter, ask, reference) {
+/** @param {Doc} encounter @param {Ask} _ask @param {Reference} reference @returns {Child} */
+export function optionsForm(encounter, _ask, reference) {
   const options = bind(encounter, "options", {});
   const { Options } = reference.fields;
   const field = (/** @type {keyof Reference["options"]} */ key) => entry(options, key, reference.options[key]);
   return [
     h(
       "div",
-      { updated: () => workOut(encounter, { rules: encounter.rules, options: encounter.options }, ask) },
       toggle("Forfeits", field("forfeits"), { hint: "Between volleys, give up one action to change another." }),
       toggle("Help", field("help"), { hint: "Allies who face the same foe can lend dice." }),
     ),
@@ -131,6 +141,5 @@ export function optionsForm(encounter, ask, reference) {
       costs(entry(options, "costs", {}), reference),
       cells(entry(options, "cells", {}), reference),
     ),
-    workedOut(encounter)?.problem(),
   ];
 }

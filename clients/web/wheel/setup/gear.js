@@ -1,7 +1,7 @@
 // A sheet's weapons, armor and shield. Each may be a known name alone, or an entry with values of its own.
 /** @import { Armor, Child, Doc, Profile, Reference } from "../types.js" */
 import { bind, button, choicesOf, fold, h, iconButton, limitsOf, numberField, selectField } from "../../kit.js";
-import { textField, toggle, skillName } from "../../kit.js";
+import { offerUndo, overwrite, removeEntry, skillName, skillOptions, textField, toggle, words } from "../../kit.js";
 import { line } from "../fields.js";
 
 /** What a fighter wears, with like pieces as one. @param {Reference} reference @param {Record<string, Armor>} worn @returns {Doc} */
@@ -26,6 +26,18 @@ export const entryOf = ({ stated_ims, ims, ...entry }) => ({ ...entry, ...(state
 function byLocation(covers, suit) {
   const widestFirst = Object.keys(covers).filter((place) => place in suit);
   return Object.fromEntries(widestFirst.flatMap((place) => covers[place].map((each) => [each, suit[place]])));
+}
+
+/** The suit's places that lie within this one, and so win over it.
+ * @param {Reference["covers"]} covers @param {Doc} suit @param {string} place */
+const narrowerIn = (covers, suit, place) =>
+  Object.keys(suit).filter((other) => other !== place && covers[other].every((each) => covers[place].includes(each)));
+
+/** Whether a piece at this place would be worn nowhere.
+ * @param {Reference["covers"]} covers @param {Doc} suit @param {string} place */
+function isOverridden(covers, suit, place) {
+  const taken = narrowerIn(covers, suit, place).flatMap((other) => covers[other]);
+  return covers[place].every((each) => taken.includes(each));
 }
 
 /** A ruling lays armor over what is worn, so a piece taken off is sent as no dice.
@@ -68,7 +80,14 @@ function weapon(reference, sheet, place, profile) {
     set: (text = "") => field("ims").set(text ? text.split("/").map((each) => each && Number(each)) : undefined),
   };
   const skill = entry.skill ?? usual.skill;
-  const skills = Object.keys({ ...sheet.skills, ...(skill && { [skill]: 0 }) });
+  const usualSkills = Object.values(known).map((each) => each.skill);
+  const skills = skillOptions([...new Set([...Object.keys(sheet.skills ?? {}), ...usualSkills, skill ?? []].flat())]);
+  /** @param {string} name */
+  function replace(name) {
+    sheet.weapons[place] = name;
+    if (typeof written === "string") return;
+    offerUndo(`${name} takes the place of ${entry.name}.`, () => (sheet.weapons[place] = written), { inForm: true });
+  }
   // A weapon under a new name is no longer a known one, so it takes that one's values along.
   const rename = (/** @type {string} */ name) => (sheet.weapons[place] = { ...known[entry.name], ...entry, name });
   return h(
@@ -76,13 +95,10 @@ function weapon(reference, sheet, place, profile) {
     { role: "group", "aria-label": `Weapon ${place + 1}` },
     h(
       "div.row",
-      selectField(
-        place ? "Carried" : "In hand",
-        { value: entry.name, set: (name) => (sheet.weapons[place] = name) },
-        namesWith(known, entry.name),
-        { bare: true },
-      ),
-      iconButton("trash", `Remove ${entry.name}`, () => sheet.weapons.splice(place, 1)),
+      selectField(place ? "Carried" : "In hand", { value: entry.name, set: replace }, namesWith(known, entry.name), {
+        bare: true,
+      }),
+      iconButton("trash", `Remove ${entry.name}`, () => removeEntry(entry.name, sheet, "weapons", place)),
     ),
     fold(
       h(
@@ -139,12 +155,16 @@ export function weaponsForm(reference, sheet, profile) {
 }
 
 /** @param {Reference} reference @param {Doc} sheet @param {{ wear?: boolean }} [shown] @returns {Child} */
-export function armorForm({ options, fields }, sheet, { wear = true } = {}) {
+export function armorForm({ options, fields, covers }, sheet, { wear = true } = {}) {
   const { armor: known, shields } = options;
   const [places = [], specs] = [fields.Adjust.armor.keys, fields.ArmorEntry];
   /** @type {Doc} */
-  const suit = typeof sheet.armor === "string" ? { all: sheet.armor } : (sheet.armor ?? {});
-  const free = places.filter((place) => !(place in suit));
+  const listed = typeof sheet.armor === "string" ? { all: sheet.armor } : (sheet.armor ?? {});
+  const inEffect = Object.entries(listed).filter(([place]) => !isOverridden(covers, listed, place));
+  const suit = Object.fromEntries(inEffect);
+  /** The places where one more piece would be worn. @param {Doc} worn */
+  const freeIn = (worn) => places.filter((place) => !(place in worn) && !isOverridden(covers, worn, place));
+  const free = freeIn(suit);
   /** @param {[string, any]} worn @param {number} n */
   function piece([place, written], n) {
     const entry =
@@ -159,19 +179,16 @@ export function armorForm({ options, fields }, sheet, { wear = true } = {}) {
     });
     const move = (/** @type {string} */ to) =>
       (sheet.armor = Object.fromEntries(Object.entries(suit).map(([at, each]) => [at === place ? to : at, each])));
-    const remove = () => (sheet.armor = Object.fromEntries(Object.entries(suit).filter(([at]) => at !== place)));
+    const others = Object.fromEntries(Object.entries(suit).filter(([at]) => at !== place));
+    const remove = () => overwrite(`${words(name)} is removed.`, sheet, { armor: others });
+    const exceptions = narrowerIn(covers, suit, place).map((each) => words(each).toLowerCase());
     const dice = entry.dice ?? known[name];
     return h(
       "div.stack.tight",
       { role: "group", "aria-label": `Piece ${n + 1}` },
       h(
         "div.row",
-        selectField(
-          "Covers",
-          { value: place, set: move },
-          places.filter((each) => each === place || free.includes(each)),
-          { bare: true },
-        ),
+        selectField("Covers", { value: place, set: move }, freeIn(others), { bare: true }),
         selectField("Armor", { value: name, set: (name) => set({ name, dice: undefined }) }, namesWith(known, name), {
           bare: true,
         }),
@@ -184,6 +201,7 @@ export function armorForm({ options, fields }, sheet, { wear = true } = {}) {
             dice !== undefined && `${dice}D`,
             entry.quality ?? specs.quality.default,
             entry.lost > 0 && `${entry.lost} lost`,
+            exceptions.length > 0 && `except ${exceptions.join(", ")}`,
             "change",
           ]
             .filter(Boolean)

@@ -2,7 +2,7 @@
 /** @import { Doc, Reference } from "../types.js" */
 /** @import { Wording } from "../../types.js" */
 /** @import { Question } from "../../wire.js" */
-import { choicesOf, limitsOf, words } from "../../kit.js";
+import { choicesOf, limitsOf, skillName, skillOptions, words } from "../../kit.js";
 import { ratingInput } from "../fields.js";
 import { speedInput } from "./gear.js";
 
@@ -18,7 +18,7 @@ function ofAWeapon(reference, sheet, name, figure) {
   const skills = [...Object.keys(sheet.skills ?? {}), ...known.map(({ skill }) => skill)];
   const spec = reference.fields.WeaponEntry[figure] ?? {};
   const text = `What is the ${FIGURES[figure] ?? figure} of ${name}?`;
-  if (figure === "skill") return { text: `Which skill does ${name} use?`, options: labelled(skills) };
+  if (figure === "skill") return { text: `Which skill does ${name} use?`, options: skillOptions([...new Set(skills)]) };
   if (figure === "length") return { text: `How long is ${name}?`, options: choicesOf(spec) };
   if (figure === "speed") return { text, input: speedInput(reference) };
   return { text, input: spec.choices ? { pattern: spec.choices.join("|") } : { type: "number", ...limitsOf(spec) } };
@@ -37,5 +37,5 @@ export function wordingOf(reference, sheet, { path: [field, key, figure] }) {
   if (field === "tolerances")
     return { text: `What is their tolerance for a ${words(severities[Number(key)])} wound?`, input };
   const isRating = field === "stats" || fields.Sheet[field]?.pattern;
-  if (isRating) return { text: `What is their ${words(String(key ?? field))}?`, input };
+  if (isRating) return { text: `What is their ${skillName(String(key ?? field))}?`, input };
 }

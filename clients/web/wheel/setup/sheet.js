@@ -8,10 +8,14 @@ import {
   iconButton,
   inputsFor,
   linesField,
+  offerUndo,
+  overwrite,
+  removeEntry,
   sheetNotes,
   stepper,
   textField,
   skillName,
+  skillOptions,
   words,
   workedOut,
   workOut,
@@ -21,8 +25,8 @@ import { counted, line, listed, ratingField, several, steppers } from "../fields
 import { armorForm, weaponsForm } from "./gear.js";
 import { wordingOf } from "./questions.js";
 
-/** The name of a skill that is not added yet. */
-const typed = { skill: "" };
+/** By sheet, the name of a skill while it is being typed. @type {WeakMap<Doc, string>} */
+const typedSkills = new WeakMap();
 
 /** @param {string} heading @param {...Child} content */
 export const part = (heading, ...content) => h("section.stack", h("h3", heading), content);
@@ -72,6 +76,8 @@ export function derived(reference, sheet, profile) {
     );
   }
   const stated = ["reflexes", "hesitation", "tolerances"];
+  const unstated = Object.fromEntries(stated.map((key) => [key, undefined]));
+  const workOutAgain = () => overwrite("Your own values are dropped.", sheet, unstated);
   return part(
     "Worked out",
     h(
@@ -84,7 +90,7 @@ export function derived(reference, sheet, profile) {
       "div.wrap",
       h("span.hint", "Type over a value to override it."),
       stated.some((key) => (sheet[key] ?? null) !== null) &&
-        button("Work them out again", () => stated.forEach((key) => delete sheet[key]), {
+        button("Work them out again", workOutAgain, {
           kind: "small",
           icon: "undo",
         }),
@@ -96,18 +102,30 @@ export function derived(reference, sheet, profile) {
 export function skills(reference, sheet, ask) {
   const held = Object.keys(sheet.skills ?? {});
   const offered = new Set([...Object.values(reference.options.weapons).map(({ skill }) => skill), ...reference.skills]);
+  const typed = { value: typedSkills.get(sheet) ?? "", set: (/** @type {string} */ to) => typedSkills.set(sheet, to) };
+  /** It is on the sheet at once, as typed, since the tap that left the field may be the one that saves the form. */
   async function add() {
-    const name = typed.skill;
-    typed.skill = "";
+    const name = typedSkills.get(sheet)?.trim();
+    typedSkills.delete(sheet);
+    if (!name || held.some((skill) => skillName(skill).toLowerCase() === name.toLowerCase() || skill === name)) return;
+    (sheet.skills ??= {})[name] = "B3";
     const { key } = await ask({ type: "spell", name });
-    if (key) (sheet.skills ??= {})[key] ??= "B3";
+    const rating = sheet.skills[name];
+    delete sheet.skills[name];
+    if (key && rating !== undefined) sheet.skills[key] ??= rating;
   }
   /** @param {string} skill */
   function remove(skill) {
+    const [rating, related] = [sheet.skills[skill], structuredClone(sheet.related)];
     delete sheet.skills[skill];
     delete sheet.related?.[skill];
     for (const key in sheet.related)
       sheet.related[key] = sheet.related[key].filter((/** @type {string} */ each) => each !== skill);
+    function undo() {
+      sheet.skills[skill] = rating;
+      if (related) sheet.related = related;
+    }
+    offerUndo(`${skillName(skill)} is removed.`, undo, { inForm: true });
   }
   const one = (/** @type {string} */ skill) =>
     h(
@@ -130,7 +148,7 @@ export function skills(reference, sheet, ask) {
     "Skills",
     h("div.grid", { style: { "--least": "130px" } }, held.map(one)),
     line(
-      textField("New skill", bind(typed, "skill"), { list: "skills", maxlength: 60, onkeydown }),
+      textField("New skill", typed, { list: "skills", maxlength: 60, onkeydown, onblur: add }),
       button("Add the skill", add, { icon: "plus" }),
     ),
     h(
@@ -153,7 +171,7 @@ function woundsPairingAndNotes(reference, sheet, encounter, profile) {
     several(
       `Related to ${skillName(skill)}`,
       within(sheet, "related", skill, []),
-      held.filter((other) => other !== skill).map((other) => [other, words(other)]),
+      skillOptions(held.filter((other) => other !== skill)),
     );
   return fold(
     "Wounds, pairing and notes",
@@ -167,7 +185,7 @@ function woundsPairingAndNotes(reference, sheet, encounter, profile) {
       h(
         "div.spread",
         h("span", `${name}, until it is removed`),
-        iconButton("trash", `Remove ${name}`, () => sheet.modifiers.splice(place, 1)),
+        iconButton("trash", `Remove ${name}`, () => removeEntry(name, sheet, "modifiers", place)),
       ),
     ),
     several(
@@ -194,8 +212,7 @@ function sheetForm(reference, sheet, encounter, ask) {
   const { Sheet, Artha } = reference.fields;
   const inputs = inputsFor(sheet, Sheet);
   const alone = { ...sheet, id: "one", name: "One", side: "one", count: 1, engages: [] };
-  const worked = workedOut(sheet);
-  const profile = worked?.value?.profiles.one;
+  const profile = workedOut(sheet)?.value?.profiles.one;
   return [
     h(
       "div.wrap.fields",
@@ -218,8 +235,43 @@ function sheetForm(reference, sheet, encounter, ask) {
     ),
     fold("Traits and gear", traitsAndGear(sheet)),
     woundsPairingAndNotes(reference, sheet, encounter, profile),
-    worked?.problem(),
   ];
+}
+
+/** Nobody starts engaged with an ally, or with a copy that is no longer made. @param {Doc} encounter */
+function unpair({ combatants }) {
+  /** @type {Map<string, string>} */
+  const sides = new Map();
+  for (const { id, side, count = 1 } of combatants) {
+    sides.set(id, side);
+    if (count > 1) for (let copy = 1; copy <= Math.min(count, 100); copy++) sides.set(`${id}-${copy}`, side);
+  }
+  for (const sheet of combatants)
+    sheet.engages &&= sheet.engages.filter(
+      (/** @type {string} */ foe) => (sides.get(foe) ?? sheet.side) !== sheet.side,
+    );
+}
+
+/** @type {Record<string, string>} */
+const LABELS = {
+  count: "Copies",
+  engages: "Starts engaged with",
+  "weapons.name": "Weapon's name",
+  "weapons.power": "Weapon power",
+  "weapons.speed": "Weapon speed",
+  "weapons.va": "VA",
+  "weapons.ims": "IMS",
+};
+
+/** @type {NonNullable<SetupPanels["label"]>} */
+function labelOf(path, sheet, { severities }) {
+  const [field, key, figure] = path;
+  if (field === "skills" && key) return skillName(String(key));
+  if (field === "related" && key) return `Related to ${skillName(String(key))}`;
+  if (field === "tolerances") return key === undefined ? words(severities[0]) : words(severities[Number(key)]);
+  if (field === "armor" && figure) return { dice: "Armor dice", lost: "Dice lost" }[figure];
+  if (field === "armor" && key) return `Piece ${Object.keys(sheet.armor).indexOf(String(key)) + 1}`;
+  return LABELS[path.filter((step) => typeof step === "string").join(".")];
 }
 
 /** All of `SetupPanels` that is about one character. @type {Omit<SetupPanels, "title" | "blurb" | "options">} */
@@ -237,6 +289,8 @@ export const CHARACTER_FORMS = {
       .filter(Boolean)
       .join(" · ");
   },
+  label: labelOf,
+  follow: unpair,
   entersAsCopies: ({ count = 1 }) => count > 1,
   combatant: (sheet, encounter, ask, reference) => sheetForm(withOwnGear(reference, encounter), sheet, encounter, ask),
   question: (sheet, question, encounter, reference) => wordingOf(withOwnGear(reference, encounter), sheet, question),

@@ -61,7 +61,8 @@ Named = TypeVar("Named", Sheet, Profile)
 def create(play: P, setup: StructuredSetup) -> None:
     options, sheets = setup.options.resolved(), _named_for_file(play, setup.combatants)
     if not options.short_squares < options.medium_squares < options.long_squares:
-        wrong("options", "short_squares, medium_squares and long_squares must each be larger than the last.")
+        band = "medium" if options.medium_squares <= options.short_squares else "long"
+        wrong(f"options.{band}_squares", "short, medium and long range must each be larger than the last.")
     seen = [sheet for sheet in sheets if not sheet.hidden]
     sides = [sheet.side for sheet in seen]
     fleeing = setup.fleeing and spelled_alike([*sides, setup.fleeing])[-1]
