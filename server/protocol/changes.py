@@ -28,7 +28,7 @@ def diff(old: Any, new: Any, path: tuple[str, ...] = ()) -> list[Change]:
 
 def _walk(old: Any, new: Any, path: tuple[str, ...], changes: list[Change]) -> None:
     kind = type(new)
-    if kind is dict and type(old) is dict and not old.keys().isdisjoint(new):
+    if kind is dict and type(old) is dict and not old.keys().isdisjoint(new) and _keeps_order(old, new):
         changes += [[(*path, str(key))] for key in old if key not in new]
         for key, value in new.items():
             if key not in old:
@@ -41,6 +41,14 @@ def _walk(old: Any, new: Any, path: tuple[str, ...], changes: list[Change]) -> N
                 _walk(was, value, (*path, name), changes)
     else:
         changes.append([path, new])
+
+
+def _keeps_order(old: dict[Any, Any], new: dict[Any, Any]) -> bool:
+    """A client puts a new key last. Sides' colours and crests' letters follow the order, so all must have the same."""
+    if new.keys() <= old.keys():
+        return True
+    are_new = [key not in old for key in new]
+    return are_new == sorted(are_new)
 
 
 def patch(view: dict[str, Any], changes: list[Change]) -> None:

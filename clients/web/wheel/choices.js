@@ -1,6 +1,6 @@
 // What play stops to ask in the middle of a step, such as artha or how to hesitate.
 /** @import { Child, ChoicePick, ChoicePrompt, Table } from "./types.js" */
-import { button, h, mainBar, promptCard } from "../kit.js";
+import { button, h, mainBar, promptCard, words } from "../kit.js";
 import { poolDice, poolWords, rollDice } from "./dice.js";
 
 /**
@@ -14,7 +14,7 @@ import { poolDice, poolWords, rollDice } from "./dice.js";
 export function choiceCard(table, prompt, { oddsOf = "", form, text } = {}) {
   const { kind, combatant } = prompt;
   const { pool, picks, roll, follows } = prompt.detail;
-  const artha = Object.entries(table.view.game.fighters[combatant]?.artha ?? {});
+  const artha = Object.entries(table.view.game.fighters[combatant]?.artha ?? {}).filter(([, points]) => points);
   const usual = picks.find(({ id }) => id === prompt.default.pick) ?? picks[0];
   /** @param {ChoicePick} pick */
   function answer(pick) {
@@ -33,7 +33,7 @@ export function choiceCard(table, prompt, { oddsOf = "", form, text } = {}) {
     prompt,
     pool && h("div.wrap.pool", roll ? rollDice(roll) : poolDice(pool), h("span.hint", poolWords(table, pool))),
     ["boost", "artha"].includes(kind) &&
-      h("p.hint", `Artha held: ${artha.map(([name, points]) => `${points} ${name}`).join(", ")}.`),
+      h("p.hint", `Artha held: ${artha.map(([name, points]) => `${points} ${words(name)}`).join(", ")}.`),
     form,
     h(
       "div.picks",

@@ -11,7 +11,7 @@ from tiltyard.domain.wheel.fight import corrections
 from tiltyard.domain.wheel.fight.rules import forfeits, roster, rulings, scripts
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.domain.wheel.free import rolls as free_rolls
-from tiltyard.domain.wheel.rulings import add_modifier, recover, remove_modifier
+from tiltyard.domain.wheel.rulings import add_modifier, remove_modifier
 from tiltyard.domain.wheel.sheets.upkeep import hand_item
 from tiltyard.events.wheel.events import ChoicesWithdrawn
 
@@ -38,7 +38,7 @@ _INTERRUPTING: Handlers = {
     cmd.ChangeAction: corrections.change_action,
     wheel_cmd.AddModifier: add_modifier,
     wheel_cmd.RemoveModifier: remove_modifier,
-    wheel_cmd.Recover: recover,
+    wheel_cmd.Recover: rulings.recover_and_pair,
     wheel_cmd.Improvise: rulings.improvise,
 }
 """These can change what an open choice is about."""

@@ -144,6 +144,8 @@ def test_the_gm_undoes_a_parting_and_a_removal_and_brings_in_the_reserve(club):
     gm.tap("Undo")
     stands_as_before()
     assert slots(aldo) == [["Avoid", "Avoid"], [], []]
+    # As after a reload, since colours and letters follow the order.
+    expect(aldo.page.locator(".fighter .numbered")).to_have_text(["Aldo", "Guard 1", "Guard 2"])
 
     for guard in ("Guard 1", "Guard 2"):
         gm.tap("Rulings", "Bring in or hold back")

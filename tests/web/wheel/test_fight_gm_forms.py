@@ -3,6 +3,8 @@
 Unless a sheet says otherwise, stats are B4: IMS 3/6/9 with a sword, tolerances 3, 5, 7, 8, 9, 10 and Hesitation 6.
 """
 
+import re
+
 import pytest
 
 from tests.web.forms import Case, Form, Having, check_form
@@ -49,13 +51,13 @@ class Bench:
         return self
 
     def state(self):
-        return self.club.state(self.seats["gm"])
+        return self.club.ask({"type": "join", "token": self.seats["gm"], "recent": 200})
 
     def read(self):
         """The game, the tests that have been rolled since the start, and whether the reason was given."""
         state = self.state()
         game, undone = state["view"]["game"], state["view"]["undone"]
-        standing = [entry for entry in state["entries"] if not any(a < entry["seq"] < b for a, b in undone)]
+        standing = [entry for entry in state["entries"] if not any(a < entry["seq"] < b for a, b, *_ in undone)]
         events = [event for entry in standing for event in entry["events"]]
         tested = [event for event in events if event.get("outcome")]
         return {
@@ -87,7 +89,7 @@ class Bench:
         line = next(each["seq"] for each in self.state()["entries"] if "ActionsMet" in str(each["events"]))
 
         def start():
-            self.gm.tap(f"Why? Line {line}", "Correct")
+            self.gm.tap(f"Why? Line {line}", re.compile("^(Correct|Try a correction)"))
             self.gm.button(label).wait_for()
             Form(self.gm).fill({"About": "Aldo", "What was wrong": label})
 

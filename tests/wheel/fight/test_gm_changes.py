@@ -115,3 +115,10 @@ def test_a_wound_that_is_added_puts_a_fighter_out_and_taking_it_away_brings_them
     bout = Bout(others=[CASS]).set("cass", by={"wounds": {"traumatic": 1}})
     assert bout.cass.out == "incapacitated"
     assert bout.set("cass", by={"wounds": {"traumatic": -1}}).cass.out == ""
+
+
+@pytest.mark.parametrize(("kind", "fields"), [("recover", {}), ("adjust", {"out": ""})])
+def test_one_who_is_brought_back_while_scripts_are_open_engages_a_foe(kind, fields):
+    bout = Bout(others=[CASS]).set("cass", wounds=["traumatic"])
+    bout.gm(kind, combatant="cass", **fields)
+    assert (scripting(bout), pairs(bout)) == (["aldo", "bren", "cass"], ["aldo+bren", "aldo+cass"])

@@ -9,7 +9,7 @@ from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight.rules import counts, harm, position, roster
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
 from tiltyard.domain.wheel.roster import known_fighter, name_apart
-from tiltyard.domain.wheel.rulings import adjusted, given, revived, set_character
+from tiltyard.domain.wheel.rulings import adjusted, given, recover, revived, set_character
 from tiltyard.domain.wheel.sheets import upkeep
 from tiltyard.domain.wheel.wounds import downfall
 from tiltyard.events.wheel import fight as ev
@@ -44,6 +44,12 @@ def adjust(play: P, command: cmd.Adjust) -> None:
     if len(play.events) == emitted:
         raise Refusal("no_change", f"That changes nothing about {profile.name}.")
     _follow_the_sides(play, who, fight)
+
+
+def recover_and_pair(play: P, command: wheel_cmd.Recover) -> None:
+    before = play.game
+    recover(play, command)
+    _follow_the_sides(play, command.combatant, before)
 
 
 def _follow_the_sides(play: P, who: str, before: Fight) -> None:
