@@ -3,8 +3,6 @@
 Unless a sheet says otherwise, stats are B4: IMS 3/6/9 with a sword, tolerances 3, 5, 7, 8, 9, 10 and Hesitation 6.
 """
 
-import re
-
 import pytest
 
 from tests.web.forms import Case, Form, Having, check_form
@@ -51,7 +49,7 @@ class Bench:
         return self
 
     def state(self):
-        return self.club.ask({"type": "join", "token": self.seats["gm"], "recent": 200})
+        return self.club.state(self.seats["gm"])
 
     def read(self):
         """The game, the tests that have been rolled since the start, and whether the reason was given."""
@@ -89,7 +87,7 @@ class Bench:
         line = next(each["seq"] for each in self.state()["entries"] if "ActionsMet" in str(each["events"]))
 
         def start():
-            self.gm.tap(f"Why? Line {line}", re.compile("^(Correct|Try a correction)"))
+            self.gm.tap(f"Why? Line {line}", "Try a correction")
             self.gm.button(label).wait_for()
             Form(self.gm).fill({"About": "Aldo", "What was wrong": label})
 
@@ -341,7 +339,8 @@ def test_recover_lift_pair_enter_and_remove(club):
         Case("Award Persona", 2, {f"{ALDO}.artha.persona": 2}),
         Case("Award Deeds", 1, {f"{ALDO}.artha.deeds": 1}),
     ]
-    bench.check_ruling("Recover", [*cases, with_reason(cases[0])])
+    # Dice choose whom Dunn engages once he is up.
+    bench.check_ruling("Recover", [*cases, with_reason(cases[0])], ignore=["pairs.*+dunn"])
 
     fog = Case("Modifier", "Fog", {f"{ALDO}.modifiers.1": None})
     on_bren = Case("Modifier", "Mud", {"fighters.bren.modifiers.0": None}, FOR_BREN)
