@@ -197,6 +197,7 @@ def test_the_board_numbers_its_slots_and_tells_namesakes_and_newcomers_apart(clu
     pass_until(club, seats, "thug0", "claim")
     gm.look("claim-laptop")
     gm.tap("Thug0", "More…", "Engage")
+    gm.page.reload()
     gm.sees("Engaging needs short range, and Vex is at medium.")
     expect(gm.button("Engage Vex")).to_be_disabled()
     gm.look("maneuver-barred-laptop")

@@ -1,15 +1,11 @@
-// Maneuvers: the usual ones at a tap, and a form for each of the rest.
-/** @import { Child, Commands, Doc, ManeuverMenu, Table, TurnPrompt } from "../types.js" */
-import { bind, button, form, h, icon, mainBar, menuItem, numberField, openSheet, segmented } from "../../../kit.js";
-import { selectField, stepper, submitButton, textField, toggle } from "../../../kit.js";
-import { bandsApart, filledIn } from "../../forms.js";
-import { map } from "../ground.js";
-import { named } from "../people.js";
-import { turnDraft, weighing } from "./draft.js";
-import { scrollTo } from "./result.js";
+// Maneuvers: how they are paid for, and the usual ones at a tap. The rest are loaded when they are asked for.
+/** @import { Child, Commands, Doc, Table, TurnPrompt } from "../types.js" */
+import { Awaited, button, h, mainBar, openSheet, segmented } from "../../../kit.js";
+import { filledIn } from "../../forms.js";
+import { turnDraft } from "./draft.js";
 
 /** @type {Record<string, string>} */
-const ICONS = {
+export const ICONS = {
   aim: "target",
   assist: "people",
   guarded_stance: "shield",
@@ -30,8 +26,6 @@ const ICONS = {
   interact: "unlock",
   other: "edit",
 };
-/** @type {Record<string, string>} */
-const ITEM_LABELS = { aim: "Called shot at (optional)", mount: "The animal" };
 
 /** "2 strain", or for a rival "2 wounds". @param {Table} table @param {string} combatant @param {number} amount */
 export function strainPrice(table, combatant, amount) {
@@ -57,10 +51,11 @@ export function payment(table, prompt) {
 }
 
 /** @param {TurnPrompt} prompt */
-const canPay = ({ detail }) => (detail?.budget ? detail.budget.pays.length > 0 : !detail?.maneuver_limits.length);
+export const canPay = ({ detail }) =>
+  detail?.budget ? detail.budget.pays.length > 0 : !detail?.maneuver_limits.length;
 
 /** @param {Table} table @param {TurnPrompt} prompt @param {Doc} fields */
-function declared(table, prompt, fields) {
+export function declared(table, prompt, fields) {
   const { pay, paid } = payment(table, prompt);
   const draft = turnDraft(table, prompt);
   const filled = { ...filledIn(fields), type: "maneuver", combatant: prompt.combatant, pay };
@@ -73,131 +68,30 @@ function declared(table, prompt, fields) {
   return { command, done, send: () => table.send(command, { prompt: prompt.id, done }) };
 }
 
-/** A form starts at the likeliest way, and offers what the other ways name. @param {Commands["maneuver"][]} ways */
-function formFor(ways) {
-  const { maneuver, target, item, away, to, speed } = ways[0];
-  const each = (/** @type {"target" | "item"} */ field) => [...new Set(ways.map((way) => way[field] ?? ""))];
-  const fields = { maneuver, target: target ?? "", item, away, to: to && [...to], speed };
-  return { fields, targets: each("target"), items: each("item").filter(Boolean) };
-}
-
-/** @param {Table} table @param {string} mover @param {Doc} fields */
-function squareFields(table, mover, fields) {
-  return [
-    map(table, { mover, to: fields.to, choose: (square) => (fields.to = square) }),
-    h(
-      "div.row",
-      ["Across", "Down"].map((label, axis) => numberField(label, bind(fields.to, axis), { required: true })),
-    ),
-  ];
-}
-
-/** @param {Table} table @param {string} combatant @param {{ fields: Doc, targets: string[], items: string[] }} form @returns {Child} */
-function maneuverFields(table, combatant, { fields, targets, items }) {
-  if (fields.to) return squareFields(table, combatant, fields);
-  const { reference } = table.view.game;
-  const name = fields.maneuver;
-  const has = (/** @type {string} */ field) => reference.maneuvers[name].fields.includes(field);
-  const needsItem = has("item") && !fields.target;
-  /** @type {[boolean, string][]} */
-  const ways = [
-    [false, "Toward"],
-    [true, "Away from"],
-  ];
-  /** @type {[string, string][]} */
-  const whom = named(table, targets).map(([id, label]) => [id, id ? label : "An animal"]);
-  /** What was said of an animal does not hold for a vehicle. @param {string} target */
-  const set = (target) => Object.assign(fields, { target, item: "", untrained: false });
-  return [
-    has("away") && segmented("Which way", bind(fields, "away", false), ways, { bare: true }),
-    has("target") && selectField(name === "mount" ? "What" : "Whom", { value: fields.target, set }, whom),
-    has("band") &&
-      selectField("Stop at", bind(fields, "band", ""), [["", "As far as it goes"], ...bandsApart(reference)]),
-    needsItem &&
-      (items.length
-        ? selectField(
-            "What",
-            bind(fields, "item"),
-            items.map((item) => /** @type {[string, string]} */ ([item, item])),
-          )
-        : textField(ITEM_LABELS[name] ?? "What", bind(fields, "item", ""), { maxlength: 120 })),
-    has("untrained") && needsItem && toggle("It is untrained", bind(fields, "untrained", false)),
-    has("speed") && stepper("Speed", bind(fields, "speed", 0), reference.fields.Vehicle.speed),
-  ];
-}
-
-/** The button's words, with whom or what it is done to. @param {Table} table @param {Doc} form */
-function submitLabel(table, { fields: { maneuver, target, item, away, to, speed }, items }) {
-  const { label } = table.view.game.reference.maneuvers[maneuver];
-  const whom = target && named(table, [target])[0][1];
-  if (to) return `${label} to ${to.join(", ")}`;
-  if (maneuver === "move") return `${label} ${away ? "away from" : "toward"} ${whom}`;
-  if (maneuver === "change_speed") return `${label} to ${speed}`;
-  return [label, whom || (items.length > 0 && item)].filter(Boolean).join(" ");
-}
+/** @type {Awaited<typeof import("./more-maneuvers.js")>} */
+const more = new Awaited();
+const loadMore = () => more.run(import("./more-maneuvers.js"));
 
 /** While a maneuver's form is open, it is all that the card holds. @param {Table} table @param {TurnPrompt} prompt */
 export function maneuverForm(table, prompt) {
   const draft = turnDraft(table, prompt);
   if (!draft.form) return null;
-  const { fields } = draft.form;
-  const { command, done, send } = declared(table, prompt, fields);
-  // Typed words make no maneuver legal or illegal, so the button need not wait on each letter.
-  const isTyped = !draft.form.items.length && command.item;
-  const { isLegal, notice, updated } = weighing(table, prompt, isTyped ? { ...command, item: "" } : command, done);
-  const { label, does } = table.view.game.reference.maneuvers[fields.maneuver];
-  return form(
-    () => isLegal && send(),
-    h("header", { mounted: scrollTo, updated }, h("h3", label), h("p.hint", fields.to ? "Tap a shaded square." : does)),
-    maneuverFields(table, prompt.combatant, draft.form),
-    payment(table, prompt).field,
-    notice?.(command),
-    mainBar(
-      button("Cancel", () => delete draft.form),
-      submitButton(submitLabel(table, draft.form), { disabled: !isLegal || table.busy(prompt.id) }),
-    ),
-  );
-}
-
-/** @param {Table} table @param {TurnPrompt} prompt @param {ManeuverMenu} menu @param {() => void} close */
-function everyManeuver(table, prompt, { maneuvers }, close) {
-  const forms = table.view.game.reference.maneuvers;
-  /** @param {string} name */
-  function row(name) {
-    const [{ ways, why_not }, { label, does, fields }] = [maneuvers[name], forms[name]];
-    if (!ways.length) {
-      const words = h("span.grow", h("strong", label), h("span.hint", why_not));
-      return h("p.menu-item.st-barred", { key: name }, icon(ICONS[name]), words);
-    }
-    return menuItem(ICONS[name], label, why_not || does, () => {
-      close();
-      if (!fields.length && !why_not && canPay(prompt)) return declared(table, prompt, { maneuver: name }).send();
-      turnDraft(table, prompt).form = formFor(ways);
-    });
-  }
-  const names = Object.keys(maneuvers);
-  const barred = names.filter((name) => maneuvers[name].why_not);
+  if (more.value) return more.value.formOf(table, prompt);
+  const cancel = button("Cancel", () => delete draft.form);
   return [
-    h("div.menu", names.filter((name) => !barred.includes(name)).map(row)),
-    barred.length > 0 && [h("h3.eyebrow", "Not now"), h("div.menu", barred.map(row))],
+    h(
+      "div",
+      { mounted: loadMore },
+      more.show(() => null),
+    ),
+    mainBar(cancel),
   ];
 }
 
-/** @param {Table} table @param {TurnPrompt} opened */
-function openManeuvers(table, { kind, combatant }) {
-  openSheet("Maneuvers", (close) => {
-    const found = table.prompts.find((each) => each.kind === kind && each.combatant === combatant);
-    if (!found) return h("p.muted", "Play has moved on.");
-    const prompt = /** @type {TurnPrompt} */ (found);
-    const { isLegal, shown, notice, updated } = weighing(table, prompt, prompt.default);
-    return h(
-      "div.stack",
-      { updated },
-      limits(prompt.detail?.maneuver_limits),
-      payment(table, prompt).field,
-      isLegal ? everyManeuver(table, prompt, shown, close) : (notice?.() ?? h("p.muted", "One moment…")),
-    );
-  });
+/** @param {Table} table @param {TurnPrompt} prompt */
+function openManeuvers(table, prompt) {
+  loadMore();
+  openSheet("Maneuvers", (close) => more.show(({ sheetOf }) => sheetOf(table, prompt, close)));
 }
 
 /** Why something is barred, lost or dearer. @param {string[]} [sentences] */
@@ -211,7 +105,7 @@ export function maneuverPanel(table, prompt) {
     const options = { key: label, kind: "small", icon: ICONS[command.maneuver], disabled };
     return button(label, declared(table, prompt, command).send, options);
   });
-  const more = ready.length ? "More…" : canPay(prompt) ? "Maneuver…" : "Maneuver anyway…";
+  const opener = ready.length ? "More…" : canPay(prompt) ? "Maneuver…" : "Maneuver anyway…";
   const kind = canPay(prompt) ? "small" : "small quiet";
   return [
     limits(prompt.detail?.maneuver_limits),
@@ -219,7 +113,7 @@ export function maneuverPanel(table, prompt) {
     h(
       "div.choices",
       ready,
-      button(more, () => openManeuvers(table, prompt), { kind }),
+      button(opener, () => openManeuvers(table, prompt), { kind }),
     ),
   ];
 }

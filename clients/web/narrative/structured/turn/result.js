@@ -5,6 +5,7 @@ import { thrown } from "../../dice.js";
 
 const ENTRIES_SEARCHED = 60;
 const HARM = ["DamageApplied", "VehicleDamaged", "CriticalSuffered", "VehicleCrippled"];
+const LEFT_TO_THE_STORY = ["SymbolsSpent", "ChanceGiven"];
 /** After one of these, the last check is no longer the news of a turn. */
 const FRESH_START = ["RoundStarted", "TurnStarted", "ActionGained"];
 
@@ -40,7 +41,9 @@ export function latestResult(scene, combatant) {
   const has = (/** @type {Entry} */ { events }, /** @type {string[]} */ types) =>
     events.some(({ type }) => types.includes(type));
   const purchases = later.filter((each) => has(each, ["SymbolsSpent"]) && has(each, HARM));
-  const lines = [...toldFrom(entry, place), ...purchases.flatMap((each) => toldFrom(each, 0))];
+  const lines = [...toldFrom(entry, place), ...purchases.flatMap((each) => toldFrom(each, 0))].filter(
+    ({ event }) => !LEFT_TO_THE_STORY.includes(event.type),
+  );
   const since = [...entry.events.slice(place), ...later.flatMap(({ events }) => events)];
   const drawn = lines.map(({ event, text }) =>
     showsDice(event) ? thrown(event, text) : h("p", HARM.includes(event.type) ? h("b", text) : text),
