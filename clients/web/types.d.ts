@@ -244,6 +244,8 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   plotted?: [harm: string, stress: string];
   /** Each combatant's side, by id. Needed only to add those whom the GM has hidden to `view.sides`. */
   sides(view: View<R>): Record<string, string>;
+  /** The present name of someone whom the GM has hidden, if it can change. */
+  nameOf?(view: View<R>, combatant: string): string | undefined;
   /** Stands below the prompts. Where `scene.live?.gm`, a combatant should offer `scene.live.manage(id)`. */
   board(scene: Scene<R>): Child;
   /** The kinds that `prompts` draws, if not all of `view.kinds`. The table draws the rest from their choices. */

@@ -141,6 +141,8 @@ export function weaponFields({ fields }, weapon, skills, name = bind(weapon, "na
   );
 }
 
+export const pistol = () => ({ name: "Pistol", skill: "ranged_light", damage: 6, critical: 3, range: "medium" });
+
 /** @param {string} [name] @param {string[]} [aboard] @returns {Doc} */
 export function blankVehicle(name = "A vehicle", aboard = []) {
   // The id must differ too from those of any vehicles that the party has left behind, which only the server knows.

@@ -18,7 +18,7 @@ import {
   workOut,
 } from "../kit.js";
 import { same } from "../kit/differences.js";
-import { bandsApart, modifierFields, parts, skillsOf, steppers, weaponFields } from "./forms.js";
+import { bandsApart, modifierFields, parts, pistol, skillsOf, steppers, weaponFields } from "./forms.js";
 
 /** Asks for the figures that the sheet leaves out, and for the weapons that start in hand unless it says.
  * @param {Doc} sheet @param {string} rules @param {Ask} ask */
@@ -159,8 +159,6 @@ export const characteristics = ({ fields }, sheet) =>
       stepper(words(name), within(sheet, "characteristics", name), spec),
     ),
   );
-
-const pistol = () => ({ name: "Pistol", skill: "ranged_light", damage: 6, critical: 3, range: "medium" });
 
 /** A weapon that starts in hand does so under any name, and no longer once it is removed.
  * @param {Reference} reference @param {Doc} sheet */

@@ -36,10 +36,12 @@ export class Moment {
     if (Object.hasOwn(this.view.sitting_out, id)) return this.view.sitting_out[id];
     if (id === "gm" || id === "") return "GM";
     if (id === "spectator") return "Spectator";
+    const hidden = this.rules.nameOf?.(this.view, id);
+    if (hidden) return hidden;
     const enrolled = this.entries
       .flatMap((entry) => entry.events)
-      .filter((event) => event.type === "Enrolled")
-      .find(({ combatant }) => combatant === id);
+      .filter((event) => event.type === "Enrolled" || event.type === "Renamed")
+      .findLast(({ combatant }) => combatant === id);
     return enrolled?.name ?? id;
   }
 

@@ -168,7 +168,7 @@ def change_the_cast_in_junos_turn(evening):
     gm.tap("Rule on The foreman")
     gm.look("structured-rulings-laptop")
     gm.tap("Adjust")
-    gm.fill("New value", 15)
+    gm.fill("Wounds", 15)
     gm.finish("Set it")
     expect(person(juno, "foreman")).to_contain_text("Down")
     expect(juno.page.locator(".st-slot[data-state=next_round]")).to_have_count(1)

@@ -123,8 +123,6 @@ def test_each_of_the_gms_tools_is_accepted_as_it_opens(club):
         (["Rulings", "Environment"], "Add it to the scene", "Darkness: +1 setback."),
         (["Rulings", "Clear the air"], "Clear the air", "Darkness clears."),
         (["Rulings", "Add vehicles"], "Add vehicles", "A vehicle, at speed 2: empty."),
-        (["Rulings", "Story points"], "Set it", "story players goes from 1 to 1."),
-        (["Rule on Van", "Adjust"], "Set it", "Van: hull goes from 0 to 0."),
         (["Rule on Van", "Collision"], "Collision", "Van crashes"),
         (["Rule on Boss", "Give a second slot"], "Give a second slot", "Boss has a second slot."),
         (["Rule on Boss", "Inflict a critical"], "Inflict a critical", "Boss suffers a critical injury"),

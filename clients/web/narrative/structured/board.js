@@ -4,7 +4,7 @@ import { card, chip, crest, diceKeyButton, h, icon, plural, spoken, words } from
 import { modifierDoes } from "../forms.js";
 import { chase, map, ranges, vehicleCard } from "./ground.js";
 import { combatantCard, own, sideOf } from "./people.js";
-import { openVehicle } from "./tools.js";
+import { openVehicle } from "./gm/tools.js";
 import { latestResult } from "./turn/result.js";
 
 const STATES = { coming: "", open: "Open", playing: "Now", done: "Done", skipped: "Skip", next_round: "Later" };

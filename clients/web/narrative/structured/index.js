@@ -1,11 +1,13 @@
 // The panels of a structured encounter.
-/** @import { Child, Panels, Sheet, SlotCard, SpendPrompt, Table, TurnPrompt } from "./types.js" */
+/** @import { Child, Panels, Sheet, SpendPrompt, Table, TurnPrompt } from "./types.js" */
 import { button, card, h } from "../../kit.js";
 import { board } from "./board.js";
 import { die, letterOf, thrown } from "../dice.js";
 import { own } from "./people.js";
 import { spendCard } from "./turn/spend.js";
-import { changeKind, retarget, tools } from "./tools.js";
+import entrance from "./gm/place.js";
+import { changeKind } from "./gm/scene.js";
+import { retarget, tools } from "./gm/tools.js";
 import { showsDice } from "./turn/result.js";
 import { claimCard, turnCard } from "./turn/card.js";
 
@@ -45,6 +47,7 @@ function wrongTarget(table) {
 /** @type {Panels} */
 export default {
   sides: ({ game }) => Object.fromEntries(Object.entries(game.combatants).map(([id, { sheet }]) => [id, sheet.side])),
+  nameOf: ({ game }, id) => game.combatants[id]?.sheet.name,
   board,
   results: {
     rolls: ["CheckRolled"],
@@ -63,12 +66,10 @@ export default {
   hasOpenRolls: ({ game }) => Object.keys(game.free_rolls).length > 0,
   help: () => import("./help/topics.js"),
   tips: () => import("./help/tips.js"),
-  entersIn({ game, round }, who) {
-    const waits = (/** @type {SlotCard} */ { state, rolled_by, second }) =>
-      state === "next_round" && rolled_by === who && !second;
-    return Object.values(game.slots).some(waits) && !game.combatants[who].out ? round + 1 : undefined;
-  },
-  amendments: () => import("./amendments.js"),
+  entersIn: ({ game: { combatants }, round }, who) =>
+    combatants[who]?.arriving && !combatants[who].out ? round + 1 : undefined,
+  amendments: () => import("./gm/amendments.js"),
+  entrance: async () => ({ default: entrance }),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
 
   prompts(table, prompts) {

@@ -1,8 +1,10 @@
 // The ways to amend an act of a structured encounter.
-/** @import { Amended, CheckRolled, Commands, Tool } from "./types.js" */
-import { Awaited, bind, h, selectField } from "../../kit.js";
-import { named, sideOf, standing } from "./people.js";
-import { addModifier, adjustCombatant, endEffect } from "./tools.js";
+/** @import { Amended, CheckRolled, Commands, Tool } from "../types.js" */
+import { Awaited, bind, h, selectField } from "../../../kit.js";
+import { named, sideOf, standing } from "../people.js";
+import { oneFigure } from "./adjust.js";
+import { placeTool } from "./place.js";
+import { addModifier, endEffect } from "./tools.js";
 
 /** One's own check is likeliest to have lacked a boost, and a foe's a setback.
  * @param {Amended} act @param {CheckRolled[]} checks @returns {Tool<{ die: Commands["roll_die"]["die"] }>} */
@@ -54,6 +56,7 @@ export function amendments(act) {
     aimed && wrongTarget(act, aimed),
     { ...modifier, initial: () => ({ ...modifier.initial?.(), modifier: { name: "A forgotten modifier" } }) },
     endEffect(before, combatant),
-    { ...adjustCombatant(before, combatant), label: "A figure" },
+    oneFigure(before, combatant),
+    placeTool(before, combatant),
   ].flatMap((tool) => tool || []);
 }
