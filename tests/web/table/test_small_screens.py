@@ -34,6 +34,7 @@ def test_real_dice_are_sent_without_scrolling_for_the_button(club):
     vex = club.open(seats["vex"], SHORT_PHONE)
     use, dice = vex.button("Use these faces"), vex.prompt("roll").get_by_role("group")
     vex.sees("5 dice still to tap")
+    expect(vex.page.locator(".latest")).not_to_contain_text("initiative")
     expect(use).to_be_in_viewport(ratio=1)
     vex.look("real-dice-short-phone")
     for die in dice.all():

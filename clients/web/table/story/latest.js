@@ -22,7 +22,8 @@ function ownResult(table) {
   const isRoll = (/** @type {Told} */ { event }) => rolls.includes(event.type);
   const isOwn = (/** @type {Told} */ line) => table.view.control[idsIn(line, "combatant")[0]] === table.seat;
   const place = lines.findLastIndex((line) => isRoll(line) && isOwn(line));
-  if (place < 0) return [];
+  const isRollingAgain = table.prompts.some(({ kind }) => kind === "roll");
+  if (place < 0 || isRollingAgain) return [];
   const [roll, ...later] = lines.slice(place);
   const next = later.findIndex((line) => isRoll(line) && line.entry !== roll.entry);
   if (next >= 0 && later.slice(next).some(({ entry }) => entry.seat === table.seat && movesOn(entry))) return [];
