@@ -274,7 +274,7 @@ export class Draft {
   async lock() {
     const { table, prompt, volleys } = this;
     withdrawUndo();
-    if (await table.send({ type: "script", combatant: this.who, volleys }, { prompt: prompt.id }))
-      table.forget(this.#key);
+    const done = () => table.forget(this.#key);
+    await table.send({ type: "script", combatant: this.who, volleys }, { prompt: prompt.id, done });
   }
 }
