@@ -130,6 +130,7 @@ export function scriptGrid(table, prompts) {
     ),
     h(
       "div.stack.tight.tray",
+      { class: !desk.next && !desk.cursor.last && "resting" },
       h(
         "div.writing.stack.tight",
         h("div.wrap.script-bar", desk.cursor.picked && desk.next && desk.aim(), desk.persona(), desk.context()),
