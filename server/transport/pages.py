@@ -57,11 +57,12 @@ def respond(request: Request, status: HTTPStatus, body: bytes, kind: str = "text
             "Content-Length": str(len(body)),
             "Connection": "close",
             "Cache-Control": "no-cache",
-            "Content-Security-Policy": _POLICY,
-            "Referrer-Policy": "no-referrer",
             "X-Content-Type-Options": "nosniff",
         }
     )
+    # A script or a stylesheet runs under its page's policies. On each of ninety, they would be a tenth of a first load.
+    if kind not in (_TYPES["js"], _TYPES["css"]):
+        headers.update({"Content-Security-Policy": _POLICY, "Referrer-Policy": "no-referrer"})
     sent = b"" if request.method == "HEAD" or status is HTTPStatus.NOT_MODIFIED else body
     return Response(status.value, status.phrase, headers, sent)
 
