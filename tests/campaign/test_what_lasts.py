@@ -70,6 +70,13 @@ def test_a_damaged_weapon_stays_so_and_one_that_a_despair_emptied_is_loaded(desp
     assert again(scene).attack().pool.count("k") == setbacks
 
 
+def test_ranks_of_adversary_that_the_gm_set_to_none_do_not_come_back():
+    scene = Scene(crew("vex", talents=["Adversary 2", "Durable 1"]), gang("boss"))
+    scene.adjust("vex", adversary=0)
+    sheet = again(scene).card("vex").sheet
+    assert (sheet.adversary, sheet.durable, sheet.talents) == (0, 1, ("Durable 1",))
+
+
 @pytest.mark.parametrize("drawn", [(), ("Knife",), ("Pistol", "Knife")])
 def test_what_is_in_hand_stays_in_hand(drawn):
     scene = Scene(crew("vex", weapons=[PISTOL, KNIFE]), gang("boss"))

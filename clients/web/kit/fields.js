@@ -138,7 +138,8 @@ export function segmented(label, bound, options, { bare } = {}) {
 /** @param {string} label @param {Bound<number>} bound @param {FieldSpec & { bare?: boolean }} [limits] */
 export function stepper(label, bound, limits = {}) {
   const [min, max, bare] = [limits.min ?? 0, limits.max ?? 99, limits.bare];
-  const value = bound.value ?? min;
+  // A file that is opened unfinished may hold anything here.
+  const value = typeof bound.value === "number" ? bound.value : min;
   return h(
     "div.field",
     { "data-key": bound.key, "data-label": label },
@@ -146,9 +147,9 @@ export function stepper(label, bound, limits = {}) {
     h(
       "div.stepper",
       { role: "group", "aria-label": label },
-      iconButton("minus", `Less ${label}`, () => bound.set(value - 1), { disabled: value <= min }),
+      iconButton("minus", `Less ${label}`, () => bound.set(Math.min(value - 1, max)), { disabled: value <= min }),
       h("output", value),
-      iconButton("plus", `More ${label}`, () => bound.set(value + 1), { disabled: value >= max }),
+      iconButton("plus", `More ${label}`, () => bound.set(Math.max(value + 1, min)), { disabled: value >= max }),
     ),
   );
 }

@@ -136,8 +136,9 @@ def sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
     profile = who.profile
     criticals = [Critical(roll=hurt.roll, characteristic=hurt.characteristic) for hurt in who.injuries.values()]
     in_hand = tuple(weapon.name for weapon in profile.weapons if weapon.name in who.held)
+    worn = replace(profile, weapons=with_wear(profile.weapons, who.uses), talents=_talents_in_force(profile))
     return Sheet(
-        **_traits(replace(profile, weapons=with_wear(profile.weapons, who.uses))),  # type: ignore[arg-type]
+        **_traits(worn),  # type: ignore[arg-type]
         soak=profile.soak,
         wound_threshold=profile.wound_threshold,
         strain_threshold=profile.strain_threshold,
@@ -151,6 +152,12 @@ def sheet_of(who: Combatant, secrets: dict[Facet, str]) -> Sheet:
         second_slot=who.second_slot,
         held=None if in_hand == usually_held(profile) else in_hand,
     )
+
+
+def _talents_in_force(profile: Profile) -> tuple[str, ...]:
+    """A printed "Adversary 2" would bring back the ranks that the GM has set to 0."""
+    figures = {"adversary": profile.adversary, "durable": profile.durable}
+    return tuple(line for line in profile.talents if figures.get(rated(line)[0]) != 0)
 
 
 def usually_held(profile: Profile) -> tuple[str, ...]:

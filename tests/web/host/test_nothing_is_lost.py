@@ -145,6 +145,19 @@ def test_a_file_that_was_saved_unfinished_opens_with_each_fault_marked_in_turn(c
     gm.sees("Round 1 · GM")
 
 
+def test_an_import_over_a_party_member_s_edits_can_be_undone(club):
+    seats = club.create(example("alley"))
+    gm = club.laptop(seats["gm"])
+    gm.tap("Menu", "Next encounter", gm.page.locator(".editor [data-combatant=vex] .menu-item"))
+    gm.fill("Soak", 5)
+    gm.finish("Done")
+    vex = example("alley")["combatants"][0] | {"soak": 7}
+    gm.upload(as_file({"rules": "structured", "combatants": [vex]}))
+    gm.sees("Updated from the file: Vex.")
+    gm.tap("Undo", "Vex")
+    expect(gm.field("Soak")).to_have_value("5")
+
+
 def test_a_refused_file_is_told_in_sight_below_a_long_list(club):
     for number in range(8):
         club.create(example("alley", name=f"Skirmish {number}"))
