@@ -79,8 +79,11 @@ export function tally(name, count) {
 }
 
 /** A check in the story, with its dice. @param {{ pool: string, faces: string[], typed?: boolean }} check
- * @param {string} text */
-export const thrown = (check, text) => [h("p", text), pool(check.pool, check.faces), check.typed && chip("real dice")];
+ * @param {string} text @param {Child} [beside] */
+export function thrown(check, text, beside) {
+  const dice = pool(check.pool, check.faces);
+  return [h("p", text), beside ? h("div.spread.st-keyed", dice, beside) : dice, check.typed && chip("real dice")];
+}
 
 /** @param {number} amount @param {string} of */
 function contribution(amount, of) {

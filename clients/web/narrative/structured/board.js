@@ -1,6 +1,6 @@
 // The board: the order of the round, the ground, and everyone by side.
 /** @import { Child, Scene, SlotCard } from "./types.js" */
-import { card, chip, crest, diceKeyButton, h, icon, plural, spoken, words } from "../../kit.js";
+import { card, chip, crest, h, icon, plural, spoken, words } from "../../kit.js";
 import { modifierDoes } from "../forms.js";
 import { chase, map, ranges, vehicleCard } from "./ground.js";
 import { combatantCard, own, sideOf } from "./people.js";
@@ -64,10 +64,7 @@ function latestRoll(scene) {
   );
   // While the GM spends their threat, or once the fight is won, the roller has no card.
   const isAwaited = Boolean(scene.live) && !asked.length && result.isNews && own(scene).includes(result.roller);
-  return (
-    !isOnACard &&
-    card({ title: "Latest roll", aside: diceKeyButton(scene), class: "phone-only" }, result.draw(isAwaited))
-  );
+  return !isOnACard && card({ title: "Latest roll", class: "phone-only" }, result.draw(isAwaited));
 }
 
 /** A player's own side comes first, and they come first in it. @param {Scene} scene */

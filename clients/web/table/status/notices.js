@@ -20,8 +20,8 @@ const MAX_NAME = 80;
 export function notices(table) {
   const { view, seat } = table;
   /** @param {string} text @param {string} label @param {() => unknown} act */
-  const offer = (text, label, act) =>
-    notice("accent", h("div.offer", h("span", text), button(label, act, { kind: "small primary" })));
+  const offer = (text, label, act, kind = "small primary") =>
+    notice("accent", h("div.offer", h("span", text), button(label, act, { kind })));
   const giveBack = () => {
     table.borrowed = [];
     table.catchUp();
@@ -44,8 +44,11 @@ export function notices(table) {
     !table.gm && entering(table),
     view.paused === "left" &&
       table.gm &&
-      offer("The party left before this was over. Playing on here does not bring them back.", "Resume it", () =>
-        table.send({ type: "resume" }),
+      offer(
+        "The party left before this was over. Playing on here does not bring them back.",
+        "Resume it",
+        () => table.send({ type: "resume" }),
+        "small",
       ),
     view.seats[seat]?.bot &&
       offer("A bot is playing your seat.", "Play it myself", () =>

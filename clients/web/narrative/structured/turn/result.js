@@ -1,6 +1,6 @@
 // The latest check, with all that has come of it.
 /** @import { CheckRolled, Child, Entry, GameEvent, Scene } from "../types.js" */
-import { h } from "../../../kit.js";
+import { diceKeyButton, h } from "../../../kit.js";
 import { thrown } from "../../dice.js";
 
 const ENTRIES_SEARCHED = 60;
@@ -46,7 +46,9 @@ export function latestResult(scene, combatant) {
   );
   const since = [...entry.events.slice(place), ...later.flatMap(({ events }) => events)];
   const drawn = lines.map(({ event, text }) =>
-    showsDice(event) ? thrown(event, text) : h("p", HARM.includes(event.type) ? h("b", text) : text),
+    showsDice(event)
+      ? thrown(event, text, diceKeyButton(scene))
+      : h("p", HARM.includes(event.type) ? h("b", text) : text),
   );
   return {
     roller: /** @type {CheckRolled} */ (entry.events[place]).combatant,
