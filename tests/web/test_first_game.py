@@ -61,7 +61,7 @@ def test_the_first_game_goes_as_the_page_says(club):
     alone.sees("Your move")
 
     gm = club.host()
-    reader.tap(gm, "Duel at the ford")
+    gm.tap(gm.button(reader.named("Duel at the ford")).last)
     gm.tap(reader.button_starting("Bren", gm.top))
     reader.tap(gm, "The GM", "Done", "Create")
 

@@ -29,6 +29,7 @@ export class Feed {
   /** @type {Lobby | null} */
   lobby = null;
   onjoined = () => {};
+  onlobby = () => {};
   /** `live` is false for what was missed while away. @type {(fresh: Entry[], live: boolean) => void} */
   onchange = () => {};
   /** @type {(receipt: Receipt) => void} */
@@ -55,6 +56,7 @@ export class Feed {
 
   /** Keeps `lobby` fresh until a character is picked. The server sends an invitation no news of its own accord. */
   async #watchLobby() {
+    this.onlobby();
     while (!this.connection.closed) {
       await new Promise((done) => setTimeout(done, LOBBY_REFRESH_MS));
       if (document.hidden || this.connection.closed) continue;

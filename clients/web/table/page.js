@@ -7,8 +7,7 @@ import { banner, bannerButton, setTitle } from "../kit/layout.js";
 import { button } from "../kit/parts.js";
 import { eveningCards } from "./evening/loading.js";
 import { tipStrip } from "./help/loading.js";
-import { openInvitation } from "./joining/invite.js";
-import { openMenu } from "./menu/menu.js";
+import { openLinks, openMenu } from "./menu/menu.js";
 import { choiceButtons, promptCard } from "./prompts/card.js";
 import { rollCard } from "./prompts/real-dice.js";
 import { frozenIf, waitingNotice } from "./prompts/waiting.js";
@@ -34,7 +33,7 @@ export function tablePage(table) {
     banner(
       view.name,
       [stageOf(table), table.name(table.seat), view.slow && "by post"].filter(Boolean).join(" · "),
-      table.gm && bannerButton("link", "Invite", () => openInvitation(table)),
+      table.gm && bannerButton("link", "Invite", () => openLinks(table, "openInvitation")),
       table.gm && bannerButton("scales", "Rulings", () => openRulings(table)),
       bannerButton("menu", "Menu", () => openMenu(table)),
     ),

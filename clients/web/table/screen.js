@@ -8,7 +8,6 @@ import { button } from "../kit/parts.js";
 import { closeSheets, toast } from "../kit/sheets.js";
 import { go } from "../links.js";
 import { Feed } from "../net/feed.js";
-import { lobbyPage } from "./joining/lobby.js";
 import { turnedAway } from "./joining/turned-away.js";
 import { tablePage } from "./page.js";
 import { loadPanels } from "./panels/loading.js";
@@ -21,6 +20,9 @@ export function seatScreen(route) {
   /** @type {Awaited<Session>} */
   const seated = new Awaited();
   const picking = new Awaited();
+  /** A seat's own link never needs it. @type {Awaited<typeof import("./joining/lobby.js")>} */
+  const lobby = new Awaited();
+  feed.onlobby = () => lobby.run(import("./joining/lobby.js"));
   feed.onjoined = () => seated.run(sit());
 
   async function sit() {
@@ -45,14 +47,14 @@ export function seatScreen(route) {
     const campaignGoesOn = failure?.code === "deleted" && feed.campaign && (feed.view.previous || feed.view.next);
     if (campaignGoesOn) return h("div", { key: "deleted", mounted: () => backToTheParty(failure.message) });
     if (failure) return h("div", { key: "failed", mounted: closeSheets }, turnedAway(route, failure));
-    if (seated.error)
+    if (seated.error || lobby.error)
       return messagePage(
         "The table did not load",
-        seated.error,
+        seated.error || lobby.error,
         button("Try again", () => location.reload()),
       );
     if (seated.value) return seated.value.covered?.draw() ?? tablePage(seated.value);
-    if (feed.lobby) return lobbyPage(feed, feed.lobby, picking);
+    if (feed.lobby && lobby.value) return lobby.value.lobbyPage(feed, feed.lobby, picking);
     return messagePage("Tiltyard", down ? "The server cannot be reached. Still trying…" : "Finding your seat…");
   }
 

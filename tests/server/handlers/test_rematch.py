@@ -165,10 +165,10 @@ async def test_a_latecomer_on_a_square_that_another_started_from_does_not_stop_i
 
 async def test_in_a_campaign_it_starts_with_the_wounds_that_the_party_brought(venue):
     created, first, _ = await played(venue, "alley", open_it=False)
-    await first.send({"type": "adjust", "combatant": "vex", "values": {"wounds": 3, "strain": 0}, "text": "Stitched."})
+    await first.send({"type": "adjust", "combatant": "vex", "figures": {"wounds": 3, "strain": 0}, "text": "Stitched."})
     await first.ask(messages.Next({"name": "Ambush", "combatants": example("alley")["combatants"][1:]}))
     gm, vex = await seats_of(venue, created, "gm", "vex")
-    await gm.send({"type": "adjust", "combatant": "vex", "values": {"wounds": 7}, "text": "Shot."})
+    await gm.send({"type": "adjust", "combatant": "vex", "figures": {"wounds": 7}, "text": "Shot."})
     await gm.send(END)
     await to_rematch(venue, gm)
     again = await to_rematch(venue, vex)

@@ -53,11 +53,14 @@ def test_one_invitation_seats_each_player_once(club):
 
     first, second = club.phone(invitation), club.phone(invitation, color_scheme="dark")
     second.sees("Juno")
+    # A lobby out of sight is not kept fresh, so this one stands for a tap in the same second.
+    second.page.evaluate("Object.defineProperty(document, 'hidden', { value: true, configurable: true })")
     first.tap("Juno")
     first.sees("Round 1 · Juno")
     assert first.taps == 1
     second.tap("Juno")
     second.sees("Taken")
+    second.page.evaluate("delete document.hidden")
     second.look("lobby-phone")
     second.tap("Doc")
     second.sees("Round 1 · Doc")

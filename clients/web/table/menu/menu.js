@@ -8,7 +8,6 @@ import { openSheet, toast } from "../../kit/sheets.js";
 import { recall } from "../../kit/storage.js";
 import { go } from "../../links.js";
 import { showHelp } from "../help/loading.js";
-import { openOwnLink } from "../joining/invite.js";
 import { upkeepMenu } from "../upkeep/buttons.js";
 import { originalOf } from "./rematch.js";
 
@@ -23,6 +22,15 @@ export async function openSettings(table, sheet) {
     (await import("./settings.js"))[sheet](table);
   } catch {
     toast("The settings could not be loaded. Reload the page, and try again.");
+  }
+}
+
+/** Never throws. @param {Session} table @param {"openInvitation" | "openOwnLink" | "openSeatLink"} sheet */
+export async function openLinks(table, sheet, seat = "") {
+  try {
+    (await import("../joining/invite.js"))[sheet](table, seat);
+  } catch {
+    toast("The links could not be loaded. Reload the page, and try again.");
   }
 }
 
@@ -86,7 +94,7 @@ export function openMenu(table) {
         ],
         menuItem("download", "Export the log", "As your seat may see it.", () => work.run(exportLog(table))),
         menuItem("shield", "Check this fight", "The record, the secrets and the dice.", () => openCheck(table)),
-        menuItem("screen", "Your link", "Carry on from another device.", () => openOwnLink(table)),
+        menuItem("screen", "Your link", "Carry on from another device.", () => openLinks(table, "openOwnLink")),
         previous &&
           table.campaign &&
           menuItem("back", "Previous encounter", "Where the party came from.", () => table.moveTo(previous)),

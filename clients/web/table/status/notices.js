@@ -5,8 +5,7 @@ import { h } from "../../kit/dom.js";
 import { button, card, iconButton, notice, words } from "../../kit/parts.js";
 import { toast } from "../../kit/sheets.js";
 import { go } from "../../links.js";
-import { openInvitation } from "../joining/invite.js";
-import { openCheck, startNext } from "../menu/menu.js";
+import { openCheck, openLinks, startNext } from "../menu/menu.js";
 import { goToRematch, originalOf } from "../menu/rematch.js";
 import { OPEN, REOPEN } from "../rulings/rulings.js";
 import { excerpt } from "../story/entries.js";
@@ -64,7 +63,7 @@ export function notices(table) {
     table.gm &&
       nobodyCame(table) &&
       offer("No player is here yet. One link lets each pick a character.", "Invite the players", () =>
-        openInvitation(table),
+        openLinks(table, "openInvitation"),
       ),
     recap(table),
     outcome(table),

@@ -5,7 +5,7 @@ import { h } from "../../kit/dom.js";
 import { button, card, chip, menuItem, words } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
 import { countdown } from "../../kit/time.js";
-import { openSeatLink } from "../joining/invite.js";
+import { openLinks } from "../menu/menu.js";
 import { freeSeatTool, handOverTool } from "../rulings/rulings.js";
 
 /** @param {Session} table @param {string} seat */
@@ -113,7 +113,7 @@ function openSeat(table, seat) {
           bot ? "The player is back." : "Until they are back.",
           () => play({ type: "seat_bot", seat, playing: !bot }),
         ),
-        menuItem("link", "New link", "For a lost one, which then dies.", () => openSeatLink(table, seat)),
+        menuItem("link", "New link", "For a lost one, which then dies.", () => openLinks(table, "openSeatLink", seat)),
         menuItem("unlock", "Free the seat", "For another player to pick.", () => table.use(freeSeatTool(table, seat))),
       ),
     ];
