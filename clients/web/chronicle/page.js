@@ -5,10 +5,9 @@
 import { Answer } from "../kit/awaited.js";
 import { h, redraw } from "../kit/dom.js";
 import { bind, form, selectField, textField } from "../kit/fields.js";
-import { banner, bannerButton, setTitle } from "../kit/layout.js";
+import { banner, bannerButton, loadStyle, setTitle } from "../kit/layout.js";
 import { button, notice, plural, words } from "../kit/parts.js";
 import { linkTo } from "../links.js";
-import { loadStyle } from "../table/panels/loading.js";
 import { stripWhileAway, titleMark } from "../table/status/turn.js";
 import { encounterList, historyList, lineList, rulingList } from "./lists.js";
 import { Pages } from "./pages.js";

@@ -3,7 +3,7 @@
 /** @import { Ruling } from "../wire.js" */
 import { Answer } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
-import { loadStyle } from "../table/panels/loading.js";
+import { loadStyle } from "../kit/layout.js";
 import { day } from "./lists.js";
 
 const TYPING_PAUSE_MS = 400;

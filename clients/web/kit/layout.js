@@ -33,3 +33,16 @@ export function messagePage(title, lead, ...children) {
 export function setTitle(text) {
   if (document.title !== text) document.title = text;
 }
+
+/** @type {Map<string, Promise<unknown>>} */
+const styles = new Map();
+
+/** @param {string} href */
+export function loadStyle(href) {
+  if (!styles.has(href)) {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+    styles.set(href, new Promise((done) => (link.onload = link.onerror = done)));
+    document.head.append(link);
+  }
+  return styles.get(href);
+}

@@ -2,8 +2,8 @@
 /** @import { Child, Roller } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
+import { loadStyle } from "../../kit/layout.js";
 import { toast } from "../../kit/sheets.js";
-import { loadStyle } from "../panels/loading.js";
 
 /** @param {Session} table */
 async function load({ rules }) {

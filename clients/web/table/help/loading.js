@@ -3,10 +3,10 @@
 /** @import { Session } from "../session.js" */
 import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
+import { loadStyle } from "../../kit/layout.js";
 import { button } from "../../kit/parts.js";
 import { toast } from "../../kit/sheets.js";
 import { recall, remember } from "../../kit/storage.js";
-import { loadStyle } from "../panels/loading.js";
 
 const STYLE = "table/help/style.css";
 const LESSONS = 2;

@@ -1,5 +1,6 @@
 // Fetches a rule set's part of the page. The server's `panels.json` says which files each rule set has.
 /** @import { Panels } from "../../types.js" */
+import { loadStyle } from "../../kit/layout.js";
 import { notice } from "../../kit/parts.js";
 import { combatantsCard, PLAIN, withDefaults } from "./plain.js";
 
@@ -10,19 +11,6 @@ const fetchInstalled = () => fetch("panels.json").then((response) => response.js
 
 /** Fetched while the websocket connects. If that fails, each use tries again. */
 const installed = fetchInstalled().catch(() => null);
-
-/** @type {Map<string, Promise<unknown>>} */
-const styles = new Map();
-
-/** @param {string} href */
-export function loadStyle(href) {
-  if (!styles.has(href)) {
-    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
-    styles.set(href, new Promise((done) => (link.onload = link.onerror = done)));
-    document.head.append(link);
-  }
-  return styles.get(href);
-}
 
 /**
  * The default export of the rule set's `index.js` or `setup.js`, once its styles are in.

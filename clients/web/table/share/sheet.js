@@ -1,6 +1,7 @@
 // "Share": things to pass on. The server makes each from what a spectator saw, whichever seat asks.
 /** @import { Ask, Child } from "../../types.js" */
 /** @import { Session } from "../session.js" */
+import { loadStyle } from "../../kit/layout.js";
 import { simulatorAt } from "../../host/simulate.js";
 import { Awaited } from "../../kit/awaited.js";
 import { h } from "../../kit/dom.js";
@@ -10,7 +11,6 @@ import { button } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { Connection } from "../../net/connection.js";
 import { handedOutLink } from "../joining/invite.js";
-import { loadStyle } from "../panels/loading.js";
 import { luckTab } from "./luck.js";
 import { viewerTab } from "./viewer.js";
 
