@@ -171,7 +171,6 @@ def test_adjust_a_combatant(club):
         "Adversary": "adversary",
         "Durable": "durable",
         "A crowd of": "crowd",
-        "Strain": "strain",
         **{
             name.title(): f"characteristics.{name}"
             for name in ("brawn", "intellect", "cunning", "willpower", "presence")
@@ -185,6 +184,7 @@ def test_adjust_a_combatant(club):
         Case(
             "Agility", 4, on("vex", characteristics__agility=4, pools__ranged_light="yggg") | {"turn.more_actions": 3}
         ),
+        Case("Strain", 4, on("vex", strain=4, may_recover=True)),
         Case("Actions left", 2, {"turn.actions": 2, "turn.more_actions": 1}),
         Case("Free maneuvers left", 2, {"turn.free_maneuvers": 2}),
         Case("Prone", True, on("vex", prone=True, ranged_defense=1)),
@@ -297,7 +297,7 @@ def test_change_the_scene(club):
     taps, ignore = ["Rulings", "Change the scene"], [*NEW_ROUND, "order", "*.arriving"]
     # The vehicles have the fields of "Add vehicles".
     desk.check(
-        taps, "Change the scene", cases, with_reason=False, ignore=ignore, elsewhere=["Vehicle * > *", "In front"]
+        taps, "Change the scene", cases, with_reason=False, ignore=ignore, elsewhere=["vehicle * > *", "In front"]
     )
 
     def chase():
@@ -308,7 +308,7 @@ def test_change_the_scene(club):
     in_front = Case(
         "In front", "Gang", {"kind": "driving", "fleeing": "gang", "gap": 1, "crews": "[['vex'], ['boss']]"}
     )
-    elsewhere = ["Vehicle * > *", *(case.label for case in cases)]
+    elsewhere = ["vehicle * > *", *(case.label for case in cases)]
     desk.check(taps, "Change the scene", [in_front], chase, with_reason=False, elsewhere=elsewhere)
 
 
