@@ -156,8 +156,8 @@ def test_the_gm_undoes_a_parting_and_a_removal_and_brings_in_the_reserve(club):
     gm.look("fight-held-back-phone")
     aldo.look("fight-held-back-laptop")
     gm.tap("Bring them all in")
-    stands_as_before()
     expect(fighter(aldo, "Guard 2")).to_contain_text("Scripting")
+    stands_as_before()
 
 
 def test_no_two_crests_have_the_same_letters_and_a_long_name_keeps_its_number(club):
