@@ -1,7 +1,7 @@
 // Several fighters' scripts on one grid.
 /** @import { Child, Move, ScriptPrompt, Table } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
-import { button, countdown, h, iconButton, mainBar, plural, spoken, toast } from "../../../kit.js";
+import { button, clippedName, countdown, h, iconButton, mainBar, plural, spoken, toast } from "../../../kit.js";
 import { VOLLEYS } from "../../volleys.js";
 import { moveFace } from "../moves.js";
 import { Desk, statingButton } from "./desk.js";
@@ -44,7 +44,7 @@ function row(desk, draft) {
       h(
         "div.row.who",
         table.crest(who),
-        h("div.grow", h("b.clipped", name), limits.targets.length > 0 && desk.wholeAim(draft, `Target of ${name}`)),
+        h("div.grow", clippedName(name), limits.targets.length > 0 && desk.wholeAim(draft, `Target of ${name}`)),
       ),
       VOLLEYS.map((volley) => h("div.cells", desk.slots(draft, volley, face))),
       h(
