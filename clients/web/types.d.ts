@@ -263,6 +263,10 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
    * to settle a challenge. The table adds rewind, end, note, peek, hand over and new combatants.
    */
   tools(table: Table<R>, combatant?: string): (Tool<any, R> | Shortcut)[];
+  /** Stands under the prompts, for the tools that are wanted just now. */
+  shortcuts?(table: Table<R>): Child;
+  /** Loads the members that only the GM's page needs, such as `tools`, so that no player's phone fetches them. */
+  forGm?(): Promise<{ default: Partial<Panels<R>> }>;
   /** Loads the ways to amend an act, the likeliest first. Any seat can try them. The table adds another declaration. */
   amendments?(): Promise<{ amendments(act: Act<R>): Tool<any, R>[] }>;
   /** Loads what "My sheet" and "Hand over" need, for a rule set with `edit_sheet` and `hand_item`. */

@@ -96,7 +96,11 @@ function prompts(table) {
   const kindsWithForms = rules.prompts ? (rules.kinds ?? Object.keys(view.kinds)) : [];
   const withForms = table.prompts.filter(({ kind }) => kindsWithForms.includes(kind));
   const rest = table.prompts.filter((prompt) => !withForms.includes(prompt));
-  return [rest.map((prompt) => plainPrompt(table, prompt)), rules.prompts?.(table, withForms)];
+  return [
+    rest.map((prompt) => plainPrompt(table, prompt)),
+    rules.prompts?.(table, withForms),
+    rules.shortcuts?.(table),
+  ];
 }
 
 /** @param {Session} table @param {Prompt} prompt */

@@ -26,7 +26,7 @@ export function seatScreen(route) {
   feed.onjoined = () => seated.run(sit());
 
   async function sit() {
-    const session = new Session(feed, await loadPanels(feed.view.rules));
+    const session = new Session(feed, await loadPanels(feed.view.rules, feed.view.you.seat));
     // A reload in Replay opens it again.
     const { at, viewer } = history.state?.replay ?? route;
     if (history.state?.chronicle) await session.chronicle();

@@ -4,7 +4,6 @@ import { card, chip, crest, h, icon, plural, spoken, words } from "../../kit.js"
 import { modifierDoes } from "../forms.js";
 import { chase, map, ranges, vehicleCard } from "./ground.js";
 import { combatantCard, own, sideOf } from "./people.js";
-import { openVehicle } from "./gm/tools.js";
 import { latestResult } from "./turn/result.js";
 
 const STATES = { coming: "", open: "Open", playing: "Now", done: "Done", skipped: "Skip", next_round: "Later" };
@@ -100,7 +99,9 @@ export function board(scene) {
       h(
         "ul.grid",
         { "aria-label": "Vehicles", style: { "--least": "300px" } },
-        vehicles.map((id) => vehicleCard(scene, id, () => live && openVehicle(live, id))),
+        vehicles.map((id) =>
+          vehicleCard(scene, id, async () => live && (await import("./gm/tools.js")).openVehicle(live, id)),
+        ),
       ),
     h("div.st-sides", sides(scene)),
   ];

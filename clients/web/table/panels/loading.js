@@ -28,9 +28,21 @@ export async function loadPart(rules, part) {
   }
 }
 
-/** Without its panels, a rule set is still played from its prompts. @param {string} rules @returns {Promise<Panels>} */
-export async function loadPanels(rules) {
-  const panels = await loadPart(rules, "index");
+/** Null if the GM's part cannot be loaded. @param {Partial<Panels>} panels */
+async function withGmPart(panels) {
+  try {
+    return { ...panels, ...(await panels.forGm?.())?.default };
+  } catch (error) {
+    console.warn(error);
+    return null;
+  }
+}
+
+/** Without its panels, a rule set is still played from its prompts.
+ * @param {string} rules @param {string} seat @returns {Promise<Panels>} */
+export async function loadPanels(rules, seat) {
+  const everyones = await loadPart(rules, "index");
+  const panels = everyones && seat === "gm" ? await withGmPart(everyones) : everyones;
   if (panels) return withDefaults(panels);
   const warning = notice("warn", "The full board did not load. Reload the page to try again.");
   return { ...PLAIN, board: (scene) => [warning, combatantsCard(scene)] };

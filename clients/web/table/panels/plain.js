@@ -63,6 +63,7 @@ export function withDefaults(own) {
     ...panels,
     board: orElse(panels.board.bind(panels), combatantsCard),
     prompts: panels.prompts && orElse(panels.prompts.bind(panels), () => null),
+    shortcuts: panels.shortcuts && orElse(panels.shortcuts.bind(panels), () => null),
     event: panels.event && orElse(panels.event.bind(panels), () => undefined),
   };
 }

@@ -11,10 +11,6 @@ import { lockedScripts, scriptCard } from "./script/card.js";
 /** In milliseconds: a volley's cards turn over, and then each slot's dice are read. */
 const DWELL = { reveal: 1400, slot: 2000, perTest: 500, most: 6000 };
 
-/** Players' phones never fetch these. @type {Awaited<typeof import("./gm/tools.js")> | undefined} */
-let gmPart;
-const gmTools = () => (gmPart ??= new Awaited(import("./gm/tools.js"))).value;
-
 /** @type {Awaited<typeof import("./script/grid.js")> | undefined} */
 let gridPart;
 /** @type {Awaited<typeof import("./script/forfeit.js")> | undefined} */
@@ -33,7 +29,7 @@ export default {
   },
   face: (_die, value) => die(value),
   enter: (sheet) => ({ type: "add_combatant", sheet: /** @type {Sheet} */ (sheet) }),
-  tools: (table, combatant) => gmTools()?.tools(table, combatant) ?? [],
+  forGm: () => import("./gm/tools.js"),
   upkeep: () => import("../setup/upkeep.js"),
   roller: () => import("../roller.js"),
   hasOpenRolls: ({ game }) => Object.keys(game.free_rolls).length > 0,
@@ -47,12 +43,10 @@ export default {
   },
 
   prompts(table, prompts) {
-    if (table.gm) gmTools();
     const about = (/** @type {string} */ type) => prompts.filter(({ detail }) => detail?.type === type);
     const scripts = /** @type {ScriptPrompt[]} */ (about("script"));
     const forfeits = /** @type {ForfeitPrompt[]} */ (about("forfeit"));
     return [
-      gmPart?.problem(),
       table.prompts.length > 0 && upshot(table),
       about("choice").map((prompt) => fightChoiceCard(table, /** @type {ChoicePrompt} */ (prompt))),
       forfeits.length > 0 && forfeit().show(({ forfeitCard }) => forfeitCard(table, forfeits)),
@@ -60,7 +54,6 @@ export default {
         ? grid().show(({ scriptGrid }) => scriptGrid(table, scripts))
         : scripts.map((prompt) => scriptCard(table, prompt)),
       lockedScripts(table),
-      table.gm && gmTools()?.shortcuts(table),
     ];
   },
 

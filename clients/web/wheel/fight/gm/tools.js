@@ -15,14 +15,16 @@ const IMPROVISE_FOR_ACTION = {
 };
 
 /** @param {Table} table @param {string} [combatant] */
-export function tools(table, combatant) {
+function tools(table, combatant) {
   // A test that is called for waits for the fight to start, so the party's table has Roll instead.
   const first = table.view.party_table ? [MODIFY, ADJUST] : [IMPROVISE_FOR_ACTION, MODIFY, ADJUST, PAIR, ENTER];
   return asTools(table, [...first, LIFT, RESTAT, REARM, RECOVER, REMOVE], combatant);
 }
 
 /** @param {Table} table */
-export function shortcuts(table) {
+function shortcuts(table) {
   const buttons = [pairingButton(table), bringInButtons(table)].flat(2).filter(Boolean);
   return buttons.length > 0 && h("div.wrap", buttons);
 }
+
+export default { tools, shortcuts };

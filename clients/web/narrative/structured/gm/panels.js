@@ -1,0 +1,30 @@
+// The panels that only the GM's page has.
+/** @import { Child, Table } from "../types.js" */
+import { button, h } from "../../../kit.js";
+import { REST, restCard } from "../turn/rest.js";
+import { changeKind } from "./scene.js";
+import { retarget, tools } from "./tools.js";
+
+/** @param {Table} table @returns {Child} */
+function wrongTarget(table) {
+  const tool = table.view.status !== "opened" && table.view.game.may_retarget && retarget(table);
+  return (
+    tool &&
+    h(
+      "div",
+      button(tool.label, () => table.use(tool), { kind: "small", icon: tool.icon }),
+    )
+  );
+}
+
+/** Everyone catches their breath, and an encounter that is over can turn into another. @param {Table} table */
+function afterwards(table) {
+  const { game, names, status } = table.view;
+  const anyoneIsStrained = Object.keys(names).some((id) => game.combatants[id].may_recover);
+  return restCard(table, [
+    anyoneIsStrained && button("Everyone recovers strain", () => table.send({ type: "recover_all" }, { at: REST })),
+    status === "ended" && button("Change the scene", () => table.use(changeKind(table)), { icon: "swap" }),
+  ]);
+}
+
+export default { tools, shortcuts: (/** @type {Table} */ table) => [wrongTarget(table), afterwards(table)] };
