@@ -113,6 +113,8 @@ class Renamed(TableEvent, frozen=True):
     was: str
     plural: bool = False
     was_plural: bool = False
+    retold: bool = False
+    """Earlier lines of the story take the new name too."""
 
 
 class Entered(Event, frozen=True):

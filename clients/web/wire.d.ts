@@ -619,7 +619,15 @@ export interface TableEvents {
     salt?: string;
   };
   RematchBegan: { type: "RematchBegan"; encounter: string };
-  Renamed: { type: "Renamed"; combatant: string; name: string; was: string; plural?: boolean; was_plural?: boolean };
+  Renamed: {
+    type: "Renamed";
+    combatant: string;
+    name: string;
+    was: string;
+    plural?: boolean;
+    was_plural?: boolean;
+    retold?: boolean;
+  };
   ReplayBegan: { type: "ReplayBegan"; commits: number[]; corrects?: boolean; instead?: string; stand_ins?: Record<string, number> };
   ReplayEnded: {
     type: "ReplayEnded";

@@ -16,7 +16,7 @@ from tiltyard.domain.wheel.character.sheet import MAX_MODIFIERS
 from tiltyard.domain.wheel.roster import known_fighter, side_spelled
 from tiltyard.domain.wheel.state import C, Conflict
 from tiltyard.domain.wheel.wounds import downfall
-from tiltyard.events.table import Enrolled, NotesSealed
+from tiltyard.events.table import NotesSealed
 from tiltyard.events.wheel import events as ev
 from tiltyard.events.wheel.characters import Artha, Fighter, Modifier, Profile
 
@@ -92,7 +92,7 @@ def set_character(play: Play[C], who: str, profile: Profile, fighter: Fighter, r
     if (profile, fighter) == before:
         return
     if profile.name != conflict.name(who):
-        play.emit(Enrolled(who, profile.name, play.table.seat_of(who)))
+        play.rename(who, profile.name, retold=True)
     play.emit(ev.FighterAdjusted(who, differences(before, (profile, fighter)), public(profile), fighter, recovery))
     # Only a character who entered under version 1 of the rules has the GM's notes in their profile.
     if public(profile) != profile:

@@ -192,3 +192,13 @@ def test_two_rows_of_one_name_are_numbered_and_so_are_their_warnings(header, row
     imported = import_files([("guards.csv", f"{header}\n{row}\n{row}\n".encode())])
     assert [(each["id"], each["name"]) for each in imported.combatants] == [("guard", "Guard"), ("guard-2", "Guard 2")]
     assert {imported.warnings[place].partition(":")[0] for place in imported.warned["guard-2"]} == {"Guard 2"}
+
+
+def test_in_a_fight_a_rewind_brings_a_former_name_back():
+    game = Game(example("duel"))
+    before = game.table.seq
+    game.gm("adjust", combatant="aldo", name="Aldous")
+    assert game.view().names["aldo"] == "Aldous"
+    game.gm("rewind", to=before)
+    assert game.view().names["aldo"] == "Aldo"
+    game.check_log()

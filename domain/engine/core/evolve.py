@@ -72,9 +72,9 @@ def _with_names_of(table: T, then: Scene) -> T:
     now, seq = table.scene.renamed, table.seq + 1
     shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(now, then.renamed, strict=False))))
     for undone in reversed(now[shared:]):
-        table = with_name(table, undone.combatant, undone.was, undone.was_plural, seq)
+        table = with_name(table, undone.combatant, undone.was, undone.was_plural, seq, undone.retold)
     for redone in then.renamed[shared:]:
-        table = with_name(table, redone.combatant, redone.name, redone.plural, seq)
+        table = with_name(table, redone.combatant, redone.name, redone.plural, seq, redone.retold)
     return table
 
 

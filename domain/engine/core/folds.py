@@ -171,14 +171,14 @@ def _deadlines_set(table: T, event: ev.DeadlinesSet, seq: int) -> T:
     return with_house(table, deadlines=event.deadlines)
 
 
-def with_name(table: T, combatant: str, name: str, plural: bool, seq: int) -> T:
+def with_name(table: T, combatant: str, name: str, plural: bool, seq: int, retold: bool = False) -> T:
     house = table.house
     former = FormerName(combatant, house.names.get(combatant, name), combatant in house.plural, seq)
     return with_house(
         table,
         names={**house.names, combatant: name},
         plural=tuple([other for other in house.plural if other != combatant]) + (combatant,) * plural,
-        former_names=house.former_names if former.name == name else (*house.former_names, former),
+        former_names=house.former_names if retold or former.name == name else (*house.former_names, former),
     )
 
 
@@ -197,7 +197,7 @@ def _enrolled(table: T, event: ev.Enrolled, seq: int) -> T:
 @folds(ev.Renamed)
 def _renamed(table: T, event: ev.Renamed, seq: int) -> T:
     table = with_scene(table, renamed=(*table.scene.renamed, event))
-    return with_name(table, event.combatant, event.name, event.plural, seq)
+    return with_name(table, event.combatant, event.name, event.plural, seq, event.retold)
 
 
 @folds(ev.SeatTaken)

@@ -166,10 +166,10 @@ class Play(Generic[G]):
             seat = self.table.house.control.get(combatant, seat)
         self.emit(ev.Enrolled(combatant, name, seat, plural))
 
-    def rename(self, combatant: str, name: str, plural: bool = False) -> None:
-        """From this commit on, the story has this name for a combatant who is enrolled."""
+    def rename(self, combatant: str, name: str, plural: bool = False, retold: bool = False) -> None:
+        """From this commit on, or if `retold` from its start, the story has this name for an enrolled combatant."""
         house = self.table.house
-        self.emit(ev.Renamed(combatant, name, house.names[combatant], plural, combatant in house.plural))
+        self.emit(ev.Renamed(combatant, name, house.names[combatant], plural, combatant in house.plural, retold))
 
     def end(self, winner: str | None, how: str) -> None:
         """Ends the encounter. `how` is a short phrase for the story: "the last side standing"."""

@@ -26,7 +26,7 @@ from tiltyard.domain.wheel.fight.commands import Adjust, Forfeit
 from tiltyard.domain.wheel.fight.rules import aims, forfeits, scripts
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.events.commit import Commit
-from tiltyard.events.table import DiceReused, DiceRolled, FacesAsked, NotesSealed
+from tiltyard.events.table import DiceReused, DiceRolled, Enrolled, FacesAsked, NotesSealed, Renamed
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.moves import Move
@@ -131,6 +131,15 @@ def _defaults_kept_their_foe(case: Case, decide: Decide) -> Commit[Event]:
     return decide(replace(case, rules=dataclasses.replace(case.rules, prompt=prompt)))
 
 
+def _renamed_by_enrolling(case: Case, decide: Decide) -> Commit[Event]:
+    def as_then(event: Event) -> list[Event]:
+        if type(event) is Renamed:
+            return [Enrolled(event.combatant, event.name, case.table.seat_of(event.combatant))]
+        return [event]
+
+    return edited(decide(case), as_then)
+
+
 CHANGES: tuple[Change, ...] = (
     Replaced(
         version=2, rule="who may read the notes on a GM's fighter", bears_on=lambda _: True, formerly=_notes_in_profiles
@@ -183,5 +192,11 @@ CHANGES: tuple[Change, ...] = (
         rule="whom a standing script is aimed at after a new pairing",
         bears_on=lambda case: case.table.game.scripting,
         formerly=_defaults_kept_their_foe,
+    ),
+    Replaced(
+        version=2,
+        rule="whether a rewind undoes a change of name",
+        bears_on=lambda case: isinstance(case.envelope.command, Ruling),
+        formerly=_renamed_by_enrolling,
     ),
 )

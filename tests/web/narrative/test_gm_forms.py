@@ -205,7 +205,7 @@ def test_adjust_a_combatant(club):
         Case("Wounds for each", 2, {"mob.wound_threshold": 6}),
     ]
     alike = [case.label for case in cases if case.label not in ("Strain", "Strain threshold", "Wound threshold")]
-    elsewhere = [*alike, "Weapon 1 > *", "Engaged with *"]
+    elsewhere = [*alike, "weapon 1 > *", "Engaged with *"]
     desk.check(["Rule on Mob", "Adjust"], "Set it", group, elsewhere=elsewhere)
 
 
