@@ -24,9 +24,9 @@ from tiltyard.domain.narrative.effects import protects
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.decide import play_on_after
 from tiltyard.domain.narrative.structured.rules import attacks
-from tiltyard.domain.narrative.structured.rules.gm import rulings, scenes
+from tiltyard.domain.narrative.structured.rules.gm import scenes
 from tiltyard.domain.narrative.structured.rules.notes import WITH_STATE, with_notes
-from tiltyard.domain.narrative.structured.state import Game, P
+from tiltyard.domain.narrative.structured.state import Game, P, ruled_on
 from tiltyard.events.commit import Commit, flatten
 from tiltyard.events.narrative.checks import AttackWithdrawn, CheckRolled, DieAdded
 from tiltyard.events.narrative.effects import EffectsProlonged, EffectStarted
@@ -78,7 +78,7 @@ def _withdraw_attack(play: P, command: cmd.Retarget) -> None:
 
 
 def _roll_die_alone(play: P, command: cmd.RollDie) -> None:
-    rulings.ruled_on(play, command.combatant)
+    ruled_on(play, command.combatant)
     face = play.roll(command.combatant, [command.die], "the missing die").faces[0]
     play.emit(DieAdded(command.combatant, command.die, FACES[command.die][face - 1], command.commit))
 

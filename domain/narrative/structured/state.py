@@ -92,6 +92,14 @@ def in_sight(game: Game, combatant: str | None) -> Combatant:
     raise Refusal("unknown_target", f"{problem} {suggest(combatant or '', game.people)}")
 
 
+def ruled_on(play: P, combatant: str) -> Combatant:
+    """A ruling on a hidden combatant is itself hidden."""
+    if who := play.game.hidden.get(combatant):
+        play.hidden = True
+        return who
+    return in_sight(play.game, combatant)
+
+
 def foes(game: Game, who: Combatant) -> list[Combatant]:
     side = who.profile.side
     return [other for other in game.people.values() if other.profile.side != side and not other.out]

@@ -196,6 +196,7 @@ def leave_cover_and_be_shot_at(evening):
 def flee_and_argue(evening):
     gm, vex = evening.gm, evening.players["vex"]
     gm.tap("Rulings", "Change the scene")
+    gm.choose("Between the sides", "Medium")
     gm.look("structured-change-laptop")
     gm.finish("Change the scene")
     vex.sees("The chase")

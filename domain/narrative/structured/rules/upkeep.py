@@ -4,9 +4,8 @@ from tiltyard.domain.engine.api import HandItem, Refusal
 from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.sheets import upkeep
 from tiltyard.domain.narrative.sheets.editing import EditSheet
-from tiltyard.domain.narrative.structured.rules.gm.rulings import ruled_on
 from tiltyard.domain.narrative.structured.rules.spending import close_spending
-from tiltyard.domain.narrative.structured.state import P, in_sight
+from tiltyard.domain.narrative.structured.state import P, in_sight, ruled_on
 
 
 def edit_sheet(play: P, command: EditSheet) -> None:

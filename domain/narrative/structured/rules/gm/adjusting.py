@@ -16,10 +16,9 @@ from tiltyard.domain.narrative.sheets.upkeep import set_weapons
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import driving, roster
 from tiltyard.domain.narrative.structured.rules.budget import turn_of
-from tiltyard.domain.narrative.structured.rules.gm.rulings import ruled_on
 from tiltyard.domain.narrative.structured.rules.gm.sides import change_side
 from tiltyard.domain.narrative.structured.rules.upkeep import require_weapons_at_rest
-from tiltyard.domain.narrative.structured.state import Game, P, chasing
+from tiltyard.domain.narrative.structured.state import Game, P, chasing, ruled_on
 from tiltyard.events.narrative.effects import FellProne, StoodUp
 from tiltyard.events.narrative.standing import Combatant
 from tiltyard.events.narrative.structured.scene import Disengaged, Moved, NameChanged, ValueAdjusted

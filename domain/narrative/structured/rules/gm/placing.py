@@ -7,8 +7,7 @@ from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.scene import ride_of
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import ranges, roster
-from tiltyard.domain.narrative.structured.rules.gm.rulings import ruled_on
-from tiltyard.domain.narrative.structured.state import Game, P, chasing, in_sight
+from tiltyard.domain.narrative.structured.state import Game, P, chasing, in_sight, ruled_on
 from tiltyard.events.narrative.checks import StoryPointsSet
 from tiltyard.events.narrative.sheets import Band
 from tiltyard.events.narrative.standing import Combatant, Square

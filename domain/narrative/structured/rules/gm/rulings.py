@@ -15,21 +15,13 @@ from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import checks, driving, roster
 from tiltyard.domain.narrative.structured.rules.order import add_slot, end_turn
 from tiltyard.domain.narrative.structured.setup import MAX_MODIFIERS
-from tiltyard.domain.narrative.structured.state import P, in_sight
+from tiltyard.domain.narrative.structured.state import P, in_sight, ruled_on
 from tiltyard.events.narrative.checks import DiceOwed
-from tiltyard.events.narrative.standing import Combatant, Effect
+from tiltyard.events.narrative.standing import Effect
 from tiltyard.events.narrative.structured.scene import (
     SceneModifierAdded,
     SceneModifierRemoved,
 )
-
-
-def ruled_on(play: P, combatant: str) -> Combatant:
-    """A ruling on a hidden combatant is itself hidden."""
-    if who := play.game.hidden.get(combatant):
-        play.hidden = True
-        return who
-    return in_sight(play.game, combatant)
 
 
 def remove_combatant(play: P, command: cmd.RemoveCombatant) -> None:
