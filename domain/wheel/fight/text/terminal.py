@@ -62,7 +62,7 @@ def describe(view: FightView) -> list[str]:
 
 
 def describe_own(secret: object, names: Names) -> list[str]:
-    secrets = msgspec.convert(secret, Secrets, str_keys=True)
+    secrets = msgspec.convert(secret, Secrets, str_keys=True, from_attributes=True)
     lines = [f"volley {number}: {volley_words(moves, names)}" for number, moves in secrets.volleys.items()]
     standing = " / ".join(volley_words(moves, names) for moves in secrets.standing)
     return [*lines, f"standing script: {standing}"] if standing else lines
