@@ -8,7 +8,8 @@ from tiltyard.domain.wheel import choices, scripting
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
 from tiltyard.domain.wheel.fight import corrections
-from tiltyard.domain.wheel.fight.rules import forfeits, roster, rulings, scripts
+from tiltyard.domain.wheel.fight.rules import forfeits, roster, scripts
+from tiltyard.domain.wheel.fight.rules.gm import rulings
 from tiltyard.domain.wheel.fight.state import P
 from tiltyard.domain.wheel.free import rolls as free_rolls
 from tiltyard.domain.wheel.rulings import add_modifier, remove_modifier

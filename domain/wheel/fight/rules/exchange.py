@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from tiltyard.domain.engine.api import Pick, Reason
 from tiltyard.domain.wheel import scripting, steel
 from tiltyard.domain.wheel.choices import OpenStep
-from tiltyard.domain.wheel.fight.rules import aims, clash, effects, forfeits, harm, position, rulings, scripts
+from tiltyard.domain.wheel.fight.rules import aims, clash, effects, forfeits, harm, position, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS, name_of
+from tiltyard.domain.wheel.fight.rules.gm import rulings
 from tiltyard.domain.wheel.fight.state import Fight, P
 from tiltyard.domain.wheel.scripting import VOLLEYS
 from tiltyard.events.wheel import events as wheel_ev

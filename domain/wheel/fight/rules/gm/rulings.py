@@ -6,7 +6,8 @@ from tiltyard.domain.engine.api import Reason, Refusal
 from tiltyard.domain.wheel import checks
 from tiltyard.domain.wheel import commands as wheel_cmd
 from tiltyard.domain.wheel.fight import commands as cmd
-from tiltyard.domain.wheel.fight.rules import counts, harm, position, roster
+from tiltyard.domain.wheel.fight.rules import harm, position, roster
+from tiltyard.domain.wheel.fight.rules.gm import counts
 from tiltyard.domain.wheel.fight.state import Fight, P, pair_key
 from tiltyard.domain.wheel.roster import known_fighter, name_apart
 from tiltyard.domain.wheel.rulings import adjusted, given, recover, revived, set_character

@@ -1,0 +1,1 @@
+"""What only the GM can do to a fighter."""
