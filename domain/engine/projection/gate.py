@@ -38,6 +38,7 @@ from tiltyard.domain.engine.rulings import earlier
 from tiltyard.domain.engine.rulings.correction import within_reach
 from tiltyard.domain.engine.table.campaign import seats_to_carry
 from tiltyard.domain.engine.table.seating import is_taken
+from tiltyard.domain.engine.upkeep.commands import HandItem
 from tiltyard.events.base import GM, SPECTATOR, Event
 from tiltyard.events.campaign import CarriedSeat
 from tiltyard.events.codec import NO_OPENINGS, decode_openings, encode
@@ -223,7 +224,8 @@ class Projection:
         Nothing is said of a command that needs the log, or whose refusal could turn on another seat's secrets.
         """
         envelope = CommandEnvelope(self.viewer, command)
-        is_plain = isinstance(command, GmCommand | Declaration) and not isinstance(command, ActFor | MoveOn | Upkeep)
+        may_pry = isinstance(command, ActFor | MoveOn | Upkeep) and not isinstance(command, HandItem)
+        is_plain = isinstance(command, GmCommand | Declaration) and not may_pry
         if not is_plain or command.answers or past_needed_by(self._table, envelope):
             return ""
         try:

@@ -28,7 +28,7 @@ function ownRecovery(table) {
         icon: "dice",
       },
     );
-  return restCard(table, strained.map(recover));
+  return restCard(table, strained.map(recover), strained.length > 0 && { type: "recover", combatant: strained[0] });
 }
 
 /** @type {Panels} */

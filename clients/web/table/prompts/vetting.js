@@ -1,6 +1,7 @@
 // What the referee would refuse is marked, with its cause, before anyone taps it.
 /** @import { Command, Table } from "../../types.js" */
 import { Answer } from "../../kit/awaited.js";
+import { h } from "../../kit/dom.js";
 import { notice } from "../../kit/parts.js";
 
 const TYPING_PAUSE_MS = 250;
@@ -27,4 +28,18 @@ export class Vetting {
     const { value, error } = this.#answer;
     return !error && value?.draft === draft && value.refusal !== "" && notice("warn", value.refusal);
   }
+}
+
+/** @type {WeakMap<Table<any>, Record<string, Vetting>>} */
+const vettings = new WeakMap();
+
+/** Beside buttons that send at once: the refusal that they met, or else the one that this command of theirs would meet.
+ * @param {Table<any>} table @param {string} at @param {Command<any>} command */
+export function refusalOrWarning(table, at, command) {
+  const byPlace = vettings.get(table) ?? {};
+  vettings.set(table, byPlace);
+  const vetting = (byPlace[at] ??= new Vetting(table));
+  const draft = JSON.stringify(command);
+  const shown = table.refusal(at) || vetting.notice(draft);
+  return h("div", { hidden: !shown, updated: () => vetting.ask(draft, () => command) }, shown);
 }

@@ -7,6 +7,7 @@ import { form, submitButton } from "../../kit/fields.js";
 import { button, menuItem, notice } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
 import { recall, remember } from "../../kit/storage.js";
+import { refusalOrWarning } from "../prompts/vetting.js";
 import { frozenIf } from "../prompts/waiting.js";
 import { unsavedKey } from "./buttons.js";
 import { changesOf, draftOf, resumed, stored } from "./changes.js";
@@ -146,10 +147,9 @@ function openItems(table, panels, who) {
 function openTakers(table, who, { kind, item, label = item }) {
   const at = `upkeep-${++opened}`;
   /** @param {string} target */
-  function hand(target) {
-    const command = { type: "hand_item", combatant: who, target, kind, item };
-    return send(table, command, at, `${label} goes to ${table.name(target)}.`);
-  }
+  const handing = (target) => ({ type: "hand_item", combatant: who, target, kind, item });
+  /** @param {string} target */
+  const hand = (target) => send(table, handing(target), at, `${label} goes to ${table.name(target)}.`);
   openSheet(`Who gets ${label}?`, () => {
     const { names, sides } = table.view;
     const others = Object.keys(names).filter((id) => id !== who);
@@ -157,7 +157,7 @@ function openTakers(table, who, { kind, item, label = item }) {
     const takers = [...others.filter(isAlly), ...others.filter((id) => !isAlly(id))];
     return [
       takers.length ? people(table, takers, hand, table.busy(at)) : h("p.muted", "Nobody else is here."),
-      table.refusal(at),
+      takers.length > 0 && refusalOrWarning(table, at, handing(takers[0])),
     ];
   });
 }

@@ -21,10 +21,11 @@ function wrongTarget(table) {
 function afterwards(table) {
   const { game, names, status } = table.view;
   const anyoneIsStrained = Object.keys(names).some((id) => game.combatants[id].may_recover);
-  return restCard(table, [
+  const offers = [
     anyoneIsStrained && button("Everyone recovers strain", () => table.send({ type: "recover_all" }, { at: REST })),
     status === "ended" && button("Change the scene", () => table.use(changeKind(table)), { icon: "swap" }),
-  ]);
+  ];
+  return restCard(table, offers, anyoneIsStrained && { type: "recover_all" });
 }
 
 export default { tools, shortcuts: (/** @type {Table} */ table) => [wrongTarget(table), afterwards(table)] };
