@@ -48,7 +48,7 @@ function stoodThere(frame, control, tap) {
 }
 
 /** Whether the last tap's control has uncovered another, or would send its command twice.
- * @param {Element} control @param {MouseEvent} tap */
+ * @param {Element | null} control @param {MouseEvent} tap */
 function echoesLastTap(control, tap) {
   if (!lastTap || pressedAt - lastTap.time > TIME_TO_SEE) return false;
   return control === lastTap.control ? lastTap.sent : holds(lastTap.box, tap);
@@ -59,7 +59,9 @@ function wasMeant(control, tap) {
   const unseen = frames.filter(({ until }) => pressedAt - until < TIME_TO_SEE);
   const layer = topLayer();
   if (unseen.some((frame) => frame.layer !== layer)) return false;
-  return !control || (!echoesLastTap(control, tap) && unseen.every((frame) => stoodThere(frame, control, tap)));
+  // A sheet that has shrunk leaves its backdrop under the finger, which is no control and yet closes it.
+  if (echoesLastTap(control, tap)) return false;
+  return !control || unseen.every((frame) => stoodThere(frame, control, tap));
 }
 
 /** @param {MouseEvent} tap */

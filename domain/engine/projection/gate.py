@@ -219,13 +219,13 @@ class Projection:
         return [line.text for line in lines], Projection(self._rules, tried.table, self.viewer).shared_view().game
 
     def vet(self, command: Command) -> str:
-        """Why the viewer's ruling or unprompted declaration would be refused now, if it would. Nothing is played.
+        """Why the viewer's ruling, free roll or unprompted declaration would be refused now. Nothing is played.
 
         Nothing is said of a command that needs the log, or whose refusal could turn on another seat's secrets.
         """
         envelope = CommandEnvelope(self.viewer, command)
         may_pry = isinstance(command, ActFor | MoveOn | Upkeep) and not isinstance(command, HandItem)
-        is_plain = isinstance(command, GmCommand | Declaration) and not may_pry
+        is_plain = isinstance(command, GmCommand | Declaration | FreeCommand) and not may_pry
         if not is_plain or command.answers or past_needed_by(self._table, envelope):
             return ""
         try:

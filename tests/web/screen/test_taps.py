@@ -82,6 +82,15 @@ def test_a_double_tap_on_the_menu_leaves_it_open(club):
     vex.tap("Standing orders")
 
 
+def test_a_double_tap_that_shrinks_a_sheet_leaves_it_open(club):
+    gm = club.laptop(club.create(example("alley"), seed=1)["gm"])
+    gm.tap("Rulings", "Change the scene", "Chase")
+    was = gm.button("Debate").bounding_box()
+    gm.double_tap("Debate", then=gm.top.get_by_role("button", name="Debate", pressed=True))
+    expect(gm.top).to_have_accessible_name("Change the scene")
+    assert gm.top.bounding_box()["y"] > was["y"] + was["height"] / 2
+
+
 def test_a_button_that_a_ruling_puts_under_the_finger_takes_no_tap(club):
     seats = vex_to_act(club)
     vex = club.phone(seats["vex"])

@@ -67,11 +67,14 @@ def test_a_story_point_that_is_spent_already_is_marked(club):
     vex.look("barred-story-point")
 
 
-def test_a_handover_says_that_play_waits_for_dice(club):
+def test_a_free_roll_and_a_handover_say_that_play_waits_for_dice(club):
     seats = club.create(example("duel", typed_dice=True), seed=1)
     club.command(seats["aldo"], {"type": "set_orders", "orders": ["boost", "artha", "forfeit"]})
     rule(club, seats, type="improvise", combatant="aldo", ability="sword", obstacle=2)
     gm = club.phone(seats["gm"])
+    gm.tap("Free roll")
+    gm.sees("Play waits for Aldo's dice.")
+    gm.close_sheets()
     gm.tap("Menu", "Hand an item over", "Aldo", "Arming sword")
     gm.sees("Play waits for Aldo's dice.")
     club.command(seats["aldo"], {"type": "roll"}, club.state(seats["aldo"])["prompts"][0]["id"])

@@ -6,6 +6,7 @@ import { h } from "../../kit/dom.js";
 import { bind, form, selectField, submitButton, textField, toggle } from "../../kit/fields.js";
 import { fold, notice, skillName } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
+import { refusalOrWarning } from "../prompts/vetting.js";
 import { frozenIf } from "../prompts/waiting.js";
 
 const AT = "free-roll";
@@ -88,7 +89,7 @@ export function openRollSheet(table, roller, ability) {
           ? notice("warn", answer.error)
           : [
               h("div.free-pool", { "aria-busy": answer.busy }, answer.value && roller.weighed(table, answer.value)),
-              table.refusal(AT),
+              refusalOrWarning(table, AT, command),
             ],
         submitButton(`Roll ${draft.ability ? skillName(draft.ability) : "the pool"}`, { disabled: table.busy(AT) }),
       ),
