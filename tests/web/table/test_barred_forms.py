@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.web.kit import example
+from tests.web.wheel.fight import script
 
 BARRED = re.compile(r"\bbarred\b")
 
@@ -73,6 +74,8 @@ def test_a_free_roll_and_a_handover_say_that_play_waits_for_dice(club):
     rule(club, seats, type="improvise", combatant="aldo", ability="sword", obstacle=2)
     gm = club.phone(seats["gm"])
     gm.tap("Free roll")
+    gm.choose("Who rolls", "Aldo")
+    gm.tap(re.compile("^Sword"))
     gm.sees("Play waits for Aldo's dice.")
     gm.close_sheets()
     gm.tap("Menu", "Hand an item over", "Aldo", "Arming sword")
@@ -80,6 +83,22 @@ def test_a_free_roll_and_a_handover_say_that_play_waits_for_dice(club):
     club.command(seats["aldo"], {"type": "roll"}, club.state(seats["aldo"])["prompts"][0]["id"])
     expect(gm.top.get_by_text("Play waits")).to_have_count(0)
     gm.finish("Bren")
+
+
+def test_a_script_that_finishes_an_earlier_move_says_why_it_cannot_stand(club):
+    seats = club.create(example("duel"), seed=1)
+    script(club, seats["aldo"], "avoid / avoid / avoid great_strike")
+    script(club, seats["bren"], "avoid / avoid / avoid avoid")
+
+    def is_scripting_again(view):
+        return view["round"] == 2 and any(owed["kind"] == "script" for owed in view["waiting"].values())
+
+    club.play([seats["aldo"], seats["bren"]], is_scripting_again)
+    aldo = club.phone(seats["aldo"])
+    aldo.tap("Suggest")
+    expect(aldo.prompt("script").locator(".slot.empty")).to_have_count(0)
+    aldo.tap("More")
+    expect(aldo.button("Make this the standing script")).to_contain_text("Great Strike takes 2 actions in a row")
 
 
 def test_a_long_forms_last_button_stays_in_sight(club):

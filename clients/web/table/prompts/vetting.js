@@ -23,10 +23,15 @@ export class Vetting {
     this.#answer.refresh([draft, this.table.seq], vet, isBeingTyped ? TYPING_PAUSE_MS : 0);
   }
 
+  /** Empty if none is known. @param {string} draft */
+  cause(draft) {
+    const { value, error } = this.#answer;
+    return !error && value?.draft === draft ? value.refusal : "";
+  }
+
   /** @param {string} draft */
   notice(draft) {
-    const { value, error } = this.#answer;
-    return !error && value?.draft === draft && value.refusal !== "" && notice("warn", value.refusal);
+    return this.cause(draft) !== "" && notice("warn", this.cause(draft));
   }
 }
 

@@ -1,12 +1,13 @@
 // What a fighter can do unasked: set a standing script, flee, or surrender.
 /** @import { Command, Move, Table } from "../types.js" */
-import { closeSheets, h, menuItem, openSheet, toast } from "../../../kit.js";
+import { closeSheets, h, menuItem, openSheet, toast, Vetting } from "../../../kit.js";
 import { secretsOf } from "../../volleys.js";
 import { scriptCards } from "../moves.js";
 import { openGuide } from "./palette.js";
 
 /** @param {Table} table @param {string} who @param {Move[][] | null} [volleys] A whole script, if there is one. */
 export function openMore(table, who, volleys) {
+  const vetting = new Vetting(table);
   openSheet(table.name(who), () => {
     const { standing } = secretsOf(table, who);
     const { fighters, reference } = table.view.game;
@@ -32,11 +33,12 @@ export function openMore(table, who, volleys) {
       table.refusal("more"),
       h(
         "div.menu",
+        { updated: () => volleys && vetting.ask(who, () => stand(volleys)) },
         volleys &&
           menuItem(
             "book",
             "Make this the standing script",
-            "It is played when you are away.",
+            vetting.cause(who) ? `Not as it is. ${vetting.cause(who)}` : "It is played when you are away.",
             send(stand(volleys), "The standing script is set."),
           ),
         standing.length > 0 &&
