@@ -19,7 +19,7 @@ LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PATIENCE = 30_000
 WHO_IS_HERE = re.compile("^Who is here")
 # What the page mixes into the dice comes from the test's seed too.
-_SEEDED_ENTROPY = """{
+SEEDED_ENTROPY = """{
     const send = WebSocket.prototype.send;
     WebSocket.prototype.send = function (frame) {
         send.call(this, frame.replace(/("add_entropy","value":")\\w+/, (_, start) => start + "%s"));
@@ -237,7 +237,7 @@ class Club:
         """`link` is whole, or only what follows its `#`. Results show at once, unless `dwell`. Every tap counts, unless
         `guarded`: then one that comes too soon after a change is dropped, as a person's is."""
         context = self.browser.new_context(**size, **{"reduced_motion": "reduce", **options})
-        context.add_init_script(_SEEDED_ENTROPY % salt())
+        context.add_init_script(SEEDED_ENTROPY % salt())
         if not guarded:
             context.add_init_script(DATED_TAPS)
         if not dwell:
