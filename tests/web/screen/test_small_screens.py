@@ -76,6 +76,7 @@ def test_news_leaves_a_script_s_card_in_sight_beside_the_last_blow(club):
     club.play([seats["aldo"], seats["bren"]], lambda view: view["round"] == 2)
     aldo.page.goto(f"{club.url}#{seats['aldo']}")
     aldo.sees("Since you left")
-    aldo.sees("Aldo's Strike against Bren", aldo.page.locator(".latest"))
+    expect(aldo.page.get_by_label("What just happened")).to_be_in_viewport(ratio=1)
+    expect(aldo.page.locator(".latest")).to_be_hidden()
     expect(aldo.prompt("script").locator("h2")).to_be_in_viewport(ratio=1)
     aldo.look("news-short-phone")

@@ -87,7 +87,7 @@ export function upshot(scene) {
     (lines.length > 0 || isQuiet) &&
     h(
       "section.upshot.phone-only",
-      { key: "upshot", "aria-label": "What just happened" },
+      { key: "upshot", "data-result": true, "aria-label": "What just happened" },
       lines
         .slice(isQuiet ? -1 : -MOST_LINES)
         .map(({ event, text }) => h("p", { class: isHarm(event) && "harm" }, text)),

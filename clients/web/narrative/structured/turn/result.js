@@ -57,7 +57,7 @@ export function latestResult(scene, combatant) {
     draw: (inSight) =>
       h(
         "div.stack.tight.st-result",
-        { key: `${(purchases.at(-1) ?? entry).seq}:${inSight}`, mounted: inSight && scrollTo },
+        { key: `${(purchases.at(-1) ?? entry).seq}:${inSight}`, "data-result": true, mounted: inSight && scrollTo },
         drawn,
       ),
   };
