@@ -154,7 +154,9 @@ def test_an_amended_act_gives_what_the_same_faces_would_have_given_from_the_star
     honest.journal.tables[-1] = replace(honest.table, dice=replace(dice, public=replace(dice.public, rolls=laid_out)))
     rule_in_advance(honest, ruling)
     for commit in since:
-        if commit.seat != "referee" and commit.prompt and not commit.prompt.startswith("roll:"):
+        if commit.seat != "referee" and not commit.prompt and repeated_by(commit):
+            honest.send(commit.seat, declared(game.journal.commits[repeated_by(commit) - 1])[1])
+        elif commit.seat != "referee" and commit.prompt and not commit.prompt.startswith("roll:"):
             sent = declared(game.journal.commits[(repeated_by(commit) or commit.seq) - 1])[1]
             command = game.rules.decode_command(sent)
             if ruling["type"] == "retarget" and repeated_by(commit) == tried.act:
