@@ -7,6 +7,7 @@ seed with it either, so the encounter need not have been opened.
 import asyncio
 import hmac
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -29,6 +30,7 @@ from tiltyard.server.archive.writing import one_page, store_new_log
 from tiltyard.server.clock import now_ms
 from tiltyard.server.protocol.messages import Message
 from tiltyard.server.stores.base import ROOT
+from tiltyard.server.tokens import new_token
 
 File = dict[str, Any]
 
@@ -41,14 +43,17 @@ def token_in(rematch: str, token: str) -> str:
 
 
 class RematchRequest(Request):
-    """`known` has, by seat, the ended encounter's tokens that the sender has. Their holders need no new link."""
+    """`known` has, by seat, the ended encounter's tokens that the sender has. Their holders need no new link.
+
+    Every other token is random. The sender may be a player, who could work out any that followed from their message.
+    """
 
     def __init__(self, credential: str, message: Message, known: Mapping[str, str]) -> None:
         super().__init__(credential, message)
-        self._known = known
+        self._sources = defaultdict(new_token, known)
 
     def token(self, seat: str) -> str:
-        return token_in(self.encounter, self._known[seat]) if seat in self._known else super().token(seat)
+        return token_in(self.encounter, self._sources[seat])
 
 
 class Rematches:

@@ -46,8 +46,19 @@ async def _begin(node: Node, room: Room, seat: str, token: str, message: Rematch
 
 
 async def _follow(node: Node, rematch: str, seat: str, token: str) -> str:
-    if await holder_of(node.store, token_hash(token)):
-        return token
+    """The store notes each seat's link as it is handed out, so that one which is replaced there never works again."""
+    link, setting = token_hash(token), f"followed:{seat}"
+    handed_out = await node.store.setting(rematch, setting)
+    if not await holder_of(node.store, link):
+        if handed_out == link:
+            raise Refusal("link_withdrawn", "This seat's link to the rematch has been replaced. Ask for the new one.")
+        await _take_seat(node, rematch, seat, token)
+    if handed_out != link:
+        await node.store.swap_setting(rematch, setting, handed_out, link)
+    return token
+
+
+async def _take_seat(node: Node, rematch: str, seat: str, token: str) -> None:
     if seat == SPECTATOR:
         raise Refusal("spectator", "This link does not lead to the rematch. Ask its GM for a spectator's link.")
     taking = CommandEnvelope(GM, Reissue(GM)) if seat == GM else CommandEnvelope(REFEREE, TakeSeat(seat, follows=True))
@@ -57,4 +68,3 @@ async def _follow(node: Node, rematch: str, seat: str, token: str) -> str:
         # Two devices of one seat follow at the same moment.
         if not await holder_of(node.store, token_hash(token)):
             raise
-    return token

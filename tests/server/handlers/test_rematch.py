@@ -11,6 +11,7 @@ from tests.server.handlers.test_reviewing import all_ok, played
 from tests.server.kit import END
 from tiltyard.clients.bots import play_table
 from tiltyard.clients.client import Refused
+from tiltyard.server.archive.requests import Request
 from tiltyard.server.protocol import messages
 
 
@@ -176,3 +177,42 @@ async def test_in_a_campaign_it_starts_with_the_wounds_that_the_party_brought(ve
     [present] = await seats_of(venue, created, "vex")
     assert (present.view.name, present.state["game"]["combatants"]["vex"]["wounds"]) == ("Ambush", 7)
     assert "A rematch begins" in str(await gm.ask(messages.Explain(gm.seq)))
+
+
+async def test_whoever_begins_one_cannot_work_out_another_seats_link(venue):
+    created = await venue.host.create(example("duel"), bots=["gm"])
+    gm, aldo = await seats_of(venue, created, "gm", "aldo")
+    await gm.send(END)
+    message = messages.Rematch(id="aldo-chose-this")
+    assert await aldo.ask(message) == await aldo.ask(message)
+    known_to_aldo = Request(created.seats["aldo"], message)
+    assert known_to_aldo.encounter == aldo.view.rematch
+    for seat in ("gm", "bren", "invitation", "spectator"):
+        reply = await (await venue.wire()).ask({"type": "join", "token": known_to_aldo.token(seat)})
+        assert (seat, reply["type"], reply.get("code")) == (seat, "error", "bad_token")
+
+
+async def test_following_again_does_not_bring_back_a_link_that_was_replaced_there(venue):
+    gm, aldo = await seats_of(venue, await venue.host.create(example("duel")), "gm", "aldo")
+    await gm.send(END)
+    again = await to_rematch(venue, gm)
+    await to_rematch(venue, aldo)
+    await again.send({"type": "free_seat", "seat": "aldo", "text": "Gone home."})
+    new_link = (await again.send({"type": "reissue", "seat": "gm", "text": "It leaked."})).token
+    for client in (gm, aldo):
+        with pytest.raises(Refused, match="has been replaced"):
+            await client.ask(messages.Rematch())
+    assert not (await venue.seat(new_link)).view.seats["aldo"].taken
+
+
+async def test_a_seats_new_holder_follows_once_the_gm_has_freed_it_in_both(venue):
+    created = await venue.host.create(example("duel"))
+    gm, aldo = await seats_of(venue, created, "gm", "aldo")
+    await gm.send(END)
+    again = await to_rematch(venue, gm)
+    await to_rematch(venue, aldo)
+    heir = await venue.seat((await gm.send({"type": "reissue", "seat": "aldo", "text": "A new player."})).token)
+    with pytest.raises(Refused, match="taken"):
+        await heir.ask(messages.Rematch())
+    await again.send({"type": "free_seat", "seat": "aldo", "text": "Gone home."})
+    assert (await to_rematch(venue, heir)).view.you.seat == "aldo"
