@@ -1,6 +1,7 @@
 // The table: your prompts and the board on one side, the story on the other.
 /** @import { Child, Prompt } from "../types.js" */
 /** @import { Session } from "./session.js" */
+import { Awaited } from "../kit/awaited.js";
 import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { banner, bannerButton, setTitle } from "../kit/layout.js";
@@ -9,10 +10,9 @@ import { eveningCards } from "./evening/loading.js";
 import { tipStrip } from "./help/loading.js";
 import { openLinks, openMenu } from "./menu/menu.js";
 import { choiceButtons, promptCard } from "./prompts/card.js";
-import { rollCard } from "./prompts/real-dice.js";
 import { frozenIf, waitingNotice } from "./prompts/waiting.js";
 import { challengeCards, correctionNews } from "./rulings/disputes.js";
-import { openRulings } from "./rulings/rulings.js";
+import { forGm } from "./rulings/for-gm.js";
 import { board, stageOf } from "./scene.js";
 import { notices } from "./status/notices.js";
 import { waitingCard } from "./status/people.js";
@@ -34,7 +34,7 @@ export function tablePage(table) {
       view.name,
       [stageOf(table), table.name(table.seat), view.slow && "by post"].filter(Boolean).join(" · "),
       table.gm && bannerButton("link", "Invite", () => openLinks(table, "openInvitation")),
-      table.gm && bannerButton("scales", "Rulings", () => openRulings(table)),
+      table.gm && bannerButton("scales", "Rulings", () => forGm.openRulings(table)),
       bannerButton("menu", "Menu", () => openMenu(table)),
     ),
     turnStrip(table),
@@ -103,9 +103,16 @@ function prompts(table) {
   ];
 }
 
+/** Most tables throw no real dice. @type {Awaited<typeof import("./prompts/real-dice.js")> | undefined} */
+let realDice;
+
 /** @param {Session} table @param {Prompt} prompt */
 function plainPrompt(table, prompt) {
-  if (prompt.detail?.type === "roll") return rollCard(table, prompt, prompt.detail);
+  const { detail } = prompt;
+  if (detail?.type === "roll") {
+    realDice ??= new Awaited(import("./prompts/real-dice.js"));
+    return realDice.show(({ rollCard }) => rollCard(table, prompt, detail));
+  }
   return promptCard(table, prompt, choiceButtons(table, prompt));
 }
 

@@ -11,6 +11,7 @@ import { Feed } from "../net/feed.js";
 import { turnedAway } from "./joining/turned-away.js";
 import { tablePage } from "./page.js";
 import { loadPanels } from "./panels/loading.js";
+import { loadForGm } from "./rulings/for-gm.js";
 import { Session } from "./session.js";
 import { resumeSheet } from "./upkeep/buttons.js";
 
@@ -26,7 +27,9 @@ export function seatScreen(route) {
   feed.onjoined = () => seated.run(sit());
 
   async function sit() {
-    const session = new Session(feed, await loadPanels(feed.view.rules, feed.view.you.seat));
+    const { seat } = feed.view.you;
+    const [panels] = await Promise.all([loadPanels(feed.view.rules, seat), seat === "gm" && loadForGm()]);
+    const session = new Session(feed, panels);
     // A reload in Replay opens it again.
     const { at, viewer } = history.state?.replay ?? route;
     if (history.state?.chronicle) await session.chronicle();

@@ -14,7 +14,7 @@ import { Outbox } from "./prompts/outbox.js";
 import { questionOf } from "./prompts/question.js";
 import { refusalNotice } from "./prompts/refusal.js";
 import { waitingNotice } from "./prompts/waiting.js";
-import { openCombatant } from "./rulings/rulings.js";
+import { forGm } from "./rulings/for-gm.js";
 import { openTool } from "./rulings/tool.js";
 import { Moment } from "./scene.js";
 
@@ -213,7 +213,7 @@ export class Session extends Moment {
 
   /** @param {string} combatant */
   manage(combatant) {
-    openCombatant(this, combatant);
+    forGm.openCombatant(this, combatant);
   }
 
   /** Opens this seat's link again: at the campaign's latest encounter, or at an earlier one. */

@@ -7,7 +7,7 @@ import { toast } from "../../kit/sheets.js";
 import { go } from "../../links.js";
 import { openCheck, openLinks, startNext } from "../menu/menu.js";
 import { goToRematch, originalOf } from "../menu/rematch.js";
-import { OPEN, REOPEN } from "../rulings/rulings.js";
+import { forGm } from "../rulings/for-gm.js";
 import { excerpt } from "../story/entries.js";
 import { pingTrouble } from "./pings.js";
 
@@ -167,8 +167,10 @@ function outcome(table) {
       rematchButton(table, original || leadsOn ? "" : "primary"),
       button("Replay", () => table.replay(1), { icon: "play" }),
       button("Check this fight", () => openCheck(table), { icon: "shield" }),
-      table.gm && status === "ended" && button(OPEN.label, () => table.use(OPEN), { icon: OPEN.icon }),
-      table.gm && button(REOPEN.label, () => table.use(REOPEN), { kind: "quiet" }),
+      table.gm &&
+        status === "ended" &&
+        button(forGm.OPEN.label, () => table.use(forGm.OPEN), { icon: forGm.OPEN.icon }),
+      table.gm && button(forGm.REOPEN.label, () => table.use(forGm.REOPEN), { kind: "quiet" }),
     ),
   );
 }

@@ -1,12 +1,11 @@
-// Who is here, and what to do when the table waits for someone who is not.
-/** @import { Child, Command } from "../../types.js" */
+// Who is here, and whom the table waits for.
+/** @import { Child } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
-import { button, card, chip, menuItem, words } from "../../kit/parts.js";
-import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
+import { button, card, chip } from "../../kit/parts.js";
+import { openSheet, toast } from "../../kit/sheets.js";
 import { countdown } from "../../kit/time.js";
-import { openLinks } from "../menu/menu.js";
-import { freeSeatTool, handOverTool } from "../rulings/rulings.js";
+import { forGm } from "../rulings/for-gm.js";
 
 /** @param {Session} table @param {string} seat */
 export function seatCrest(table, seat) {
@@ -15,7 +14,8 @@ export function seatCrest(table, seat) {
 }
 
 /** @param {Session} table @param {string} seat */
-const waitingOn = (table, seat) => Object.entries(table.view.waiting).filter(([, waiting]) => waiting.seat === seat);
+export const waitingOn = (table, seat) =>
+  Object.entries(table.view.waiting).filter(([, waiting]) => waiting.seat === seat);
 
 /** @param {Session} table @param {string} seat */
 function presence(table, seat) {
@@ -48,7 +48,7 @@ function seatRow(table, seat) {
       button("Nudge", nudge, { kind: "small", icon: "bell" }),
     table.gm &&
       other &&
-      button("Seat", () => openSeat(table, seat), {
+      button("Seat", () => forGm.openSeat(table, seat), {
         kind: "small",
         icon: "more",
         "aria-label": `Seat of ${table.name(seat)}`,
@@ -81,54 +81,4 @@ export function waitingCard(table) {
       ),
     )
   );
-}
-
-/** @param {Session} table @param {string} seat */
-function openSeat(table, seat) {
-  const at = `seat-${seat}`;
-  /** @param {Command} command */
-  const play = async (command) => (await table.send(command, { at })) && closeSheets();
-  table.refusals.delete(at);
-  openSheet(`${table.name(seat)}'s seat`, () => {
-    const { bot } = table.view.seats[seat];
-    const prompts = waitingOn(table, seat);
-    const played = Object.keys(table.view.control).filter((id) => table.view.control[id] === seat || id === seat);
-    return [
-      table.refusal(at),
-      h(
-        "div.menu",
-        prompts.map(([prompt, { kind, combatant }]) => {
-          const what = `${words(kind)} for ${table.name(combatant)}`;
-          return [
-            menuItem("skip", "Move on", `${what}: play the default.`, () => play({ type: "move_on", prompt })),
-            menuItem("edit", "Act for them", `${what}: you choose.`, () => borrow(table, prompt)),
-          ];
-        }),
-        played.map((id) =>
-          menuItem("swap", `Hand over ${table.name(id)}`, "To another seat.", () => table.use(handOverTool(table, id))),
-        ),
-        menuItem(
-          "bot",
-          bot ? "Stop the bot" : "Let a bot play",
-          bot ? "The player is back." : "Until they are back.",
-          () => play({ type: "seat_bot", seat, playing: !bot }),
-        ),
-        menuItem("link", "New link", "For a lost one, which then dies.", () => openLinks(table, "openSeatLink", seat)),
-        menuItem("unlock", "Free the seat", "For another player to pick.", () => table.use(freeSeatTool(table, seat))),
-      ),
-    ];
-  });
-}
-
-/** Puts another seat's prompt among the GM's own. @param {Session} table @param {string} id */
-async function borrow(table, id) {
-  try {
-    const { prompt } = await table.ask({ type: "draft", prompt: id });
-    table.borrowed = [prompt];
-    table.tab = "play";
-    table.catchUp();
-    closeSheets();
-  } catch (error) {
-    toast(/** @type {Error} */ (error).message);
-  }
 }

@@ -9,7 +9,6 @@ import { button } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { lineLink } from "../../links.js";
 import { diceKeyButton } from "../help/loading.js";
-import { openRewind } from "../rulings/rewind.js";
 import { openCorrection } from "../rulings/tool.js";
 import { firstPlayedAs, isPlay, summaryOf } from "./entries.js";
 
@@ -36,9 +35,9 @@ export function lineActions(table, entry, viewer = table.seat, tapped) {
   // The GM corrects whoever the tapped line is about. A player starts from their own character.
   const combatant = table.gm && tapped !== undefined ? Reflect.get(entry.events[tapped], "combatant") : undefined;
   const correct = () => openCorrection(table, { commit: seq, combatant });
-  const rewind = () => {
+  const rewind = async () => {
     table.uncover({ stay: true });
-    return openRewind(table, seq);
+    return (await import("../rulings/rewind.js")).openRewind(table, seq);
   };
   return [
     action("Copy link", "link", () => copy(lineLink(table.view.encounter, seq, viewer, table.campaign))),
