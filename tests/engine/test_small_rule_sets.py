@@ -213,3 +213,17 @@ def test_standing_orders_answer_without_stopping_play():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_rule_set_that_asks_keeps_every_promise(seed):
     assert faults(ASKING, seed) == {}
+
+
+def test_a_command_that_is_not_played_tells_nothing_of_the_next_die():
+    def decide(play, command):
+        if type(command) is not Taunt:
+            play.forbid("unchivalrous", "Not the helm.")
+        face = play.roll(command.combatant, ["d6"], "nerve").faces[0]
+        raise Refusal("nerve", f"The die shows {face}.")
+
+    game = Tourney(replace(joust.RULES, decide=decide, commands=(*joust.RULES.commands, Taunt)))
+    assert game.projection("enid").vet(Taunt(combatant="enid")) == ""
+    with pytest.raises(Refusal, match="Not the helm") as refused:
+        game.answer("enid", type="aim", mark="helm")
+    assert refused.value.waivable

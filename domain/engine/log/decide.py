@@ -11,7 +11,7 @@ from tiltyard.domain.engine.core.context import CommandEnvelope, Context, Lookba
 from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.ruleset import Rules
-from tiltyard.domain.engine.core.state import Table, asked_of
+from tiltyard.domain.engine.core.state import Dice, Table, asked_of
 from tiltyard.domain.engine.prompts.asking import open_asks
 from tiltyard.domain.engine.rulings import (
     correction,
@@ -52,6 +52,15 @@ def decide(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: 
         raise
 
 
+def refusal_before_dice(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: Context) -> Refusal | None:
+    """For a command that is only tried. It has no seeds, so the answer cannot tell of a die yet to be rolled."""
+    try:
+        _decide(rules, replace(table, dice=Dice()), envelope, context)
+    except Refusal as refusal:
+        return None if refusal.code == "no_seed" else refusal
+    return None
+
+
 def _leave_would_work(rules: Rules, table: Table[Any], envelope: CommandEnvelope, context: Context, code: str) -> bool:
     """Has the GM allow each rule that the command breaks, and decides it again. None of this is kept."""
     command, seat, prompt = envelope.command, envelope.seat, envelope.prompt
@@ -61,17 +70,16 @@ def _leave_would_work(rules: Rules, table: Table[Any], envelope: CommandEnvelope
     allowed: set[str] = set()
     while code not in allowed:
         allowed.add(code)
+        allowing = Play(rules, table, GM, context)
         try:
-            allowing = Play(rules, table, GM, context)
             leaves.allow(allowing, cmd.Allow(seat, code, prompt))
-            table = allowing.table
-            _decide(rules, table, envelope, context)
-        except Refusal as refusal:
-            if not refusal.waivable:
-                return False
-            code = refusal.code
-        else:
-            return True
+        except Refusal:
+            return False
+        table = allowing.table
+        refusal = refusal_before_dice(rules, table, envelope, context)
+        if refusal is None or not refusal.waivable:
+            return refusal is None
+        code = refusal.code
     return False
 
 

@@ -24,7 +24,7 @@ from tiltyard.domain.engine.core.play import Play
 from tiltyard.domain.engine.core.refusal import Refusal, suggest
 from tiltyard.domain.engine.core.ruleset import AnyPrompt, Ask, Entrant, PlainSetup, Rules
 from tiltyard.domain.engine.core.state import Dice, Leave, Table
-from tiltyard.domain.engine.log.decide import decide, past_needed_by
+from tiltyard.domain.engine.log.decide import decide, past_needed_by, refusal_before_dice
 from tiltyard.domain.engine.log.referee import bot_answer
 from tiltyard.domain.engine.projection import history, project
 from tiltyard.domain.engine.projection.caches import EntryCache, ViewCache, entry_of
@@ -228,11 +228,8 @@ class Projection:
         is_plain = isinstance(command, GmCommand | Declaration | FreeCommand) and not may_pry
         if not is_plain or command.answers or past_needed_by(self._table, envelope):
             return ""
-        try:
-            decide(self._rules, self._table, envelope, Context(self._table.time, lambda: "0" * 32))
-        except Refusal as refusal:
-            return refusal.message
-        return ""
+        refusal = refusal_before_dice(self._rules, self._table, envelope, Context(self._table.time, lambda: "0" * 32))
+        return refusal.message if refusal else ""
 
     # The log. The state says which secrets may be read, so these are asked of the latest one.
 
