@@ -7,7 +7,7 @@ export { crest, icon } from "./kit/icons.js";
 export { mainBar } from "./kit/main-bar.js";
 export * from "./kit/parts.js";
 export { closeSheets, offerUndo, openSheet, toast, withdrawUndo } from "./kit/sheets.js";
-export { barredNotice } from "./table/prompts/refusal.js";
+export { barredNotice, hasLeave } from "./table/prompts/refusal.js";
 export { refusalOrWarning, Vetting } from "./table/prompts/vetting.js";
 export { diceKeyButton } from "./table/help/loading.js";
 export { choiceButtons, promptCard } from "./table/prompts/card.js";

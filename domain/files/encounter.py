@@ -23,7 +23,7 @@ class OpenQuestions(Refusal):
 
 def read_encounter(document: object) -> tuple[Rules, Setup]:
     """Raises `Refusal`, with the field and its problem."""
-    rules, fields = _rules_and_fields(document)
+    rules, fields = _as_stated(*_rules_and_fields(document))
     refuse_open_questions(rules, fields)
     setup = convert(fields, rules.setup, "bad_encounter")
     refuse_first(rules.sheets.near_misses_in_setup(setup), "bad_encounter")
@@ -68,7 +68,7 @@ def tidy_encounter(document: object, *, unfinished: bool = False) -> Document:
 
     Open questions stay, for whoever will answer. With `unfinished`, so do the faults that a form can mend.
     """
-    rules, fields = _rules_and_fields(document)
+    rules, fields = _as_stated(*_rules_and_fields(document))
     if not unfinished and not _open_questions(rules, fields):
         convert(fields, rules.setup, "bad_encounter")
     try:
@@ -81,6 +81,15 @@ def tidy_encounter(document: object, *, unfinished: bool = False) -> Document:
 def rules_called(name: str) -> Rules:
     """Raises `Refusal` if there is no such rule set."""
     return _rules_and_fields({"rules": name})[0]
+
+
+def _as_stated(rules: Rules, fields: Document) -> tuple[Rules, Document]:
+    """Once a sheet is read, a stated 0 cannot be told from a figure that was left out."""
+    sheets = fields.get("combatants")
+    if not isinstance(sheets, list | tuple):
+        return rules, fields
+    stated = [rules.sheets.as_stated(sheet) if isinstance(sheet, dict) else sheet for sheet in sheets]
+    return rules, {**fields, "combatants": stated}
 
 
 def _rules_and_fields(document: object) -> tuple[Rules, Document]:

@@ -27,6 +27,8 @@ COUNTED = {
     "melee_defense": "{:+} melee defense",
     "ranged_defense": "{:+} ranged defense",
 }
+_PROTECTIONS = ("soak", "melee_defense", "ranged_defense")
+"""These hold against every attack, whichever checks their modifier is for."""
 _CONDITIONS = {
     "staggered": "no actions",
     "immobilized": "no maneuvers",
@@ -57,11 +59,13 @@ _USES = {
 
 @lru_cache(maxsize=1024)
 def modifier_does(modifier: Modifier) -> str:
-    parts = [words.format(n) for of, words in COUNTED.items() if (n := getattr(modifier, of, 0))]
+    figures = {of: words.format(n) for of, words in COUNTED.items() if (n := getattr(modifier, of, 0))}
+    protections = [figures.pop(of) for of in _PROTECTIONS if of in figures]
     only = [*map(title, (*modifier.skills, *modifier.characteristics))]
     if modifier.on != "any":
         only.append(f"{modifier.on} checks")
-    return ", ".join(parts) + (f" on {' and '.join(only)}" if only and parts else "")
+    on_checks = ", ".join(figures.values()) + (f" on {' and '.join(only)}" if only and figures else "")
+    return ", ".join(filter(None, [on_checks, *protections]))
 
 
 def effect_does(effect: Effect) -> str:

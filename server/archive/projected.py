@@ -11,7 +11,7 @@ from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.domain.engine.core.state import Table
 from tiltyard.domain.engine.journal import setup_of
 from tiltyard.domain.engine.projection.dry_run import DryRun
-from tiltyard.domain.engine.projection.explain import Explanation, played_from
+from tiltyard.domain.engine.projection.explain import Explanation, looked_back_on, played_from
 from tiltyard.domain.engine.projection.gate import Projection
 from tiltyard.domain.engine.projection.shown import Entry, Point
 from tiltyard.events.base import GM
@@ -76,7 +76,10 @@ class ProjectedLog:
         read = self._archive.rules.codec.read
         commit = read(record)
         remarking = [read(await self._archive.record(each)) for each in reader.commits_remarking_on(seq)]
-        return reader.explanation(commit, record.hash, await self._archive.state_at(played_from(commit)), remarking)
+        span = looked_back_on(self._archive.rules, commit)
+        earlier = [each async for each in self._archive.records(span.start - 1, span.stop - 1)] if span else []
+        before = await self._archive.state_at(played_from(commit))
+        return reader.explanation(commit, record.hash, before, remarking, lambda at: read(earlier[at - span.start]))
 
     async def dry_run(self, reader: Projection, commit: int, correction: Nested | None) -> DryRun:
         past = await self._archive.past(reader.past_for_dry_run())

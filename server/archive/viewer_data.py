@@ -110,5 +110,6 @@ class _Recorder:
     def _entry_and_explanation(self, reader: Projection, applied: AppliedCommit, before: Table[Any]) -> tuple[Raw, Raw]:
         """The page draws an explanation's `lines`, so its `steps` are left out."""
         remarking = map(self._history.commit, reader.commits_remarking_on(applied.commit.seq))
-        explanation = replace(reader.explanation(applied.commit, applied.record.hash, before, remarking), steps=[])
+        whole = reader.explanation(applied.commit, applied.record.hash, before, remarking, self._history.commit)
+        explanation = replace(whole, steps=[])
         return Raw(encode(reader.entry(applied.commit))), Raw(encode(explanation))

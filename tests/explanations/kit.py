@@ -5,7 +5,8 @@ from tiltyard.domain.engine.projection.explain import played_from
 
 def explanation(game, commit, seat="gm"):
     """As JSON."""
-    return plain(game.projection(seat).explanation(commit, "", game.journal.tables[played_from(commit)]))
+    before, commits = game.journal.tables[played_from(commit)], game.journal.commits
+    return plain(game.projection(seat).explanation(commit, "", before, commit_at=lambda seq: commits[seq - 1]))
 
 
 def step_about(game, words):

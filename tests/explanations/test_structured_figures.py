@@ -86,9 +86,9 @@ def test_the_gap_shows_both_drivers_and_their_speeds():
     vehicles = [car("coupe", "vex", speed=2), car("van", "boss", speed=1)]
     scene = Scene(kind="driving", vehicles=vehicles, range="short", fleeing="crew", roll=["", "", "SS", "S"])
     lines = why(scene, "The gap")
-    assert lines[0] == "The gap opens to long range: Vex has the most successes, and is faster by 1."
+    assert lines[0] == "The gap opens to long range: Vex drove best, and was faster by 1."
     assert lines[1].startswith(
-        "The gap is 3, long range: 1 (it was short range) + 1 (Vex has the most successes) + 1 (faster by 1);"
+        "The gap is 3, long range: 1 (it was short range) + 1 (Vex drove best) + 1 (faster by 1);"
     )
     assert lines[2:] == ["Vex leads by 1 success: 2 (Vex) − 1 (Boss).", "The lead in speed is 1: 2 (Vex) − 1 (Boss)."]
 
@@ -119,3 +119,36 @@ def test_the_terminal_prints_the_result_then_the_count_of_dice_and_the_key(capsy
 def test_the_story_in_a_terminal_ends_with_the_key(capsys):
     assert main(["replay", "tests/golden/alley.jsonl"]) == 0
     assert "y is a yellow proficiency die" in capsys.readouterr().out.splitlines()[-1]
+
+
+def about_cover(scene):
+    return [line for line in why(scene, "Boss attacks") if "'s cover" in line]
+
+
+def test_a_shot_says_where_the_targets_cover_ended_for_as_long_as_that_is_recent():
+    scene = Scene()
+    scene.maneuver("vex", "take_cover")
+    scene.turn("boss").attack("boss", "vex")
+    assert about_cover(scene) == []
+    scene.turn("vex").maneuver("vex", "move", target="boss")
+    ended = [f"Vex's cover ended at #{scene.table.seq}, when Vex moved."]
+    for lines in (ended, ended, []):
+        scene.turn("boss").attack("boss", "vex")
+        assert about_cover(scene) == lines
+
+
+def test_a_move_that_was_undone_is_not_what_ended_the_cover():
+    scene = Scene()
+    start = scene.table.seq
+    scene.maneuver("vex", "take_cover")
+    scene.maneuver("vex", "move", "strain", target="boss")
+    scene.gm("rewind", to=start)
+    scene.turn("boss").attack("boss", "vex")
+    assert about_cover(scene) == []
+
+
+def test_a_shot_says_why_cover_that_stands_gave_no_die():
+    scene = Scene(crew("vex", ranged_defense=1), gang("boss"))
+    scene.maneuver("vex", "take_cover")
+    scene.turn("boss").attack("boss", "vex")
+    assert about_cover(scene) == ["Vex's cover adds nothing to a defense that is as good already."]

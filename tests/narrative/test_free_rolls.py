@@ -83,7 +83,7 @@ def test_advantage_is_spent_whenever_its_roller_likes():
     spend(scene, "vex", "boost_ally", target="mara")
     assert scene.refused(spend, scene, "vex", "words", times=2) == "cannot_afford"
     spend(scene, "vex", "words", text="The door is ajar.")
-    assert scene.story()[-2:] == ["Vex spends 1 advantage: something in words.", "Vex: The door is ajar."]
+    assert scene.story()[-2:] == ["Vex spends 1 advantage to add to the story.", "Vex: The door is ajar."]
     assert scene.refused(spend, scene, "mara", "done", half="threat") == "gm_only"
     spend(scene, "gm", "strain", half="threat", times=2)
     assert (scene.card("vex").strain, scene.card("mara").strain, unspent(scene)) == (2, 2, {})

@@ -130,7 +130,7 @@ def test_a_ruling_takes_the_place_of_the_blow_that_it_undid(recap):
     give_verdict()
     assert points(recap(bout)) == [
         "**Exchange 1, a ruling.** Bren objects: “I was on the steps.” The GM has the act played again: “She was.” "
-        "Bren has +1D on the next test, from High ground. For Bren, that makes light wounds −1."
+        "Bren has +1D on the next test, from High ground. That leaves Bren with 1 fewer light wound."
     ]
 
 

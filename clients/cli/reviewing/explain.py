@@ -29,7 +29,7 @@ def run(args: Namespace) -> None:
         before = history.state_at(start) if (start := played_from(commit)) else Table(rules.blank)
         reader = Projection(rules, latest, history.header.seat)
         remarking = map(history.commit, reader.commits_remarking_on(commit.seq))
-        explanation = reader.explanation(commit, record.hash, before, remarking)
+        explanation = reader.explanation(commit, record.hash, before, remarking, history.commit)
     if args.json:
         show_json(explanation)
     else:

@@ -52,11 +52,13 @@ function withEdits(now, before, edited) {
 }
 
 /** Newcomers of one side come in the same way, until the GM chooses otherwise for one of them.
+ * Nobody in sight follows a hidden one, whose place they would give away.
  * @param {Reinforcements} plan @param {Doc} sheet @returns {Doc} */
 function entranceOf({ encounter, entrances = {} }, sheet) {
   /** @type {Doc[]} */
   const upToThem = encounter.combatants.slice(0, encounter.combatants.indexOf(sheet) + 1);
-  return Object.assign({}, ...upToThem.filter(({ side }) => side === sheet.side).map(({ id }) => entrances[id]));
+  const followed = upToThem.filter(({ side, hidden }) => side === sheet.side && (!hidden || sheet.hidden));
+  return Object.assign({}, ...followed.map(({ id }) => entrances[id]));
 }
 
 /** @param {Reinforcements} plan @param {Doc} sheet @param {Doc} changes */

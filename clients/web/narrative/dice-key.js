@@ -33,10 +33,16 @@ export function diceKey(scene) {
     },
     {
       title: "Each die, and all its faces",
-      items: Object.entries(dice).map(([letter, name]) => [
-        [die(letter), words(name)],
-        [h("p", SOURCES[name]), pool(letter.repeat(faces[name].length), faces[name])],
-      ]),
+      items: [
+        `The story writes a pool with a letter for each die: "ygp" is a yellow, a green and a purple.`,
+        ...Object.entries(dice).map(
+          ([letter, name]) =>
+            /** @type {Topic["items"][number]} */ ([
+              [die(letter), `${words(name)} (${letter})`],
+              [h("p", SOURCES[name]), pool(letter.repeat(faces[name].length), faces[name])],
+            ]),
+        ),
+      ],
     },
   ];
 }

@@ -44,6 +44,9 @@ const CHANGES = {
   lasting: ["soak", "melee_defense", "ranged_defense"],
 };
 
+/** The figures that a modifier's scope narrows. Soak and defense hold against every attack. */
+const ON_CHECKS = [...CHANGES.usual, ...CHANGES.rare];
+
 /** A form's values, less those that were left empty or off, for which the server has its defaults.
  * @param {Doc} values @returns {Doc} */
 export const filledIn = (values) => Object.fromEntries(Object.entries(values).filter(([, to]) => to || to === 0));
@@ -53,13 +56,15 @@ export const steppers = (...children) => h("div.st-steppers", children);
 
 /** @param {Modifier} modifier */
 export function modifierDoes(modifier) {
-  const parts = Object.values(CHANGES)
-    .flat()
-    .filter((field) => modifier[field])
-    .map((field) => `${modifier[field] > 0 ? "+" : ""}${modifier[field]} ${words(field).toLowerCase()}`);
+  const told = (/** @type {string[]} */ fields) =>
+    fields
+      .filter((field) => modifier[field])
+      .map((field) => `${modifier[field] > 0 ? "+" : ""}${modifier[field]} ${words(field).toLowerCase()}`);
   const only = [...(modifier.skills ?? []), ...(modifier.characteristics ?? []), modifier.on ?? "any"];
   const scope = only.filter((each) => each !== "any").join(", ");
-  return parts.join(", ") + (scope && parts.length ? ` (${scope.replaceAll("_", " ")})` : "");
+  const onChecks = told(ON_CHECKS).join(", ");
+  const scoped = onChecks && scope ? `${onChecks} (${scope.replaceAll("_", " ")})` : onChecks;
+  return [scoped, ...told(CHANGES.lasting)].filter(Boolean).join(", ");
 }
 
 /** @param {Reference} reference @param {Modifier} modifier
@@ -69,6 +74,8 @@ export function modifierFields({ fields }, modifier, { lasting = true, names = [
   const figure = (/** @type {string} */ field) => inputs.stepper(words(field), field);
   /** @type {[string, string][]} */
   const scopes = choicesOf(fields.Modifier.on).map(([on]) => [on, on === "any" ? "All" : `Only ${on}`]);
+  const has = (/** @type {string} */ field) => modifier[field];
+  const onlyProtects = CHANGES.lasting.some(has) && !ON_CHECKS.some(has);
   return [
     names.length > 0 &&
       h(
@@ -79,8 +86,12 @@ export function modifierFields({ fields }, modifier, { lasting = true, names = [
     steppers(CHANGES.usual.map(figure)),
     fold(
       "More changes",
-      steppers(CHANGES.rare.map(figure), lasting && CHANGES.lasting.map(figure)),
-      lasting && selectField("On which checks", inputs.bound("on"), scopes),
+      steppers(CHANGES.rare.map(figure)),
+      lasting && [
+        selectField("On which checks", inputs.bound("on"), scopes, { disabled: onlyProtects }),
+        h("h3.eyebrow", "Against attacks on them, whatever the checks"),
+        steppers(CHANGES.lasting.map(figure)),
+      ],
     ),
   ];
 }
@@ -170,7 +181,7 @@ export function vehicleList(reference, holder, people) {
     const setTopSpeed = (to) => Object.assign(vehicle, { top_speed: to }, vehicle.speed > to && { speed: to });
     /** @param {string} id */
     const seat = (id) =>
-      toggle([people.get(id) ?? id, aboard[0] === id && " drives"], {
+      toggle([people.get(id) ?? id, aboard[0] === id && " (driving)"], {
         value: aboard.includes(id),
         set(on) {
           // Nobody is aboard two at once.
@@ -216,3 +227,6 @@ export function vehicleList(reference, holder, people) {
     ];
   });
 }
+
+/** "Vex's", but "Dock guards'". @param {string} name */
+export const possessive = (name) => (name.endsWith("s") ? `${name}'` : `${name}'s`);

@@ -4,7 +4,7 @@
 import { bind, button, card, fold, form, h, percent, segmented, selectField, stepper } from "../kit.js";
 import { notice, skillOptions, submitButton, textField, toggle, words } from "../kit.js";
 import { die, pool, tally, weighed as withSources } from "./dice.js";
-import { skillsOf } from "./forms.js";
+import { possessive, skillsOf } from "./forms.js";
 
 /** @type {Record<string, number>} */
 const USUAL_POOL = { g: 2, p: 2 };
@@ -170,7 +170,7 @@ function purseCard(table, roller, roll, { half, left, special, lines }) {
   const times = costs.some(([cost]) => cost === draft.times) ? draft.times : costs[0][0];
   const inWords = async () =>
     (await spend("words", { text: draft.text, ...(times ? { times } : { special: true }) })) && table.forget(at);
-  const title = `Spend ${table.name(roller)}'s ${half}`;
+  const title = `Spend ${possessive(table.name(roller))} ${half}`;
   const forOthers = lines.filter(({ target }) => target);
   return card(
     { key: at, class: "open-roll", "aria-label": title },

@@ -305,6 +305,8 @@ class RuleSet(Generic[G, V]):
 
     Whoever can read the event reads these too, so they may use only what the event's readers could see.
     """
+    hindsight: Callable[[G, Event, Iterable[tuple[int, Sequence[Event]]], Names], Sequence[str]] | None = None
+    """Lines that point back to earlier play. It gets the recent commits that stand, by number, newest first."""
     key: tuple[str, ...] = ()
     """Sentences that explain the letters on its dice. They go with each explanation that shows such a die."""
     describe: Callable[[V], Sequence[str]] = _fields_as_lines

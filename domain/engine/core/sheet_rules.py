@@ -29,6 +29,8 @@ class SheetRules:
     near_misses_in_upkeep: Callable[[Any, Any], Iterable[NearMiss]] = lambda game, command: ()
     """The first near miss is refused. None of the three is asked when a log is replayed, so all may grow stricter."""
 
+    as_stated: Callable[[Document], Document] = lambda sheet: sheet
+    """A sheet as a file has it, unchecked, less whatever its stated figures overrule."""
     questions: Mapping[str, str] = field(default_factory=dict)
     """How to ask for a figure that a sheet gives as "?", by its field: `count`, `weapons.skill` or `weapons.*`.
 

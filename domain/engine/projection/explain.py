@@ -1,6 +1,6 @@
 """Why a commit came out as it did, from what the log holds. Nothing is decided again, so it outlives a rule fix."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -20,6 +20,7 @@ from tiltyard.events import table as ev
 from tiltyard.events.base import REFEREE, Event, Reveal, Secret
 from tiltyard.events.commit import Commit, declared, flatten
 
+_MOST_LOOKED_BACK = 120
 _REFEREE = {
     "create": "The host created the encounter.",
     "proceed": "Nobody owed a choice, so the referee played on.",
@@ -102,15 +103,33 @@ def played_from(commit: Commit[Event]) -> int:
     return rewinds_to(commit) or commit.seq - 1
 
 
+def looked_back_on(rules: Rules, commit: Commit[Event]) -> range:
+    """The earlier commits to which its explanation may point."""
+    last = played_from(commit) if rules.hindsight else 0
+    return range(max(last - _MOST_LOOKED_BACK, 0) + 1, last + 1)
+
+
 def explain_commit(
-    rules: Rules, table: Table[Any], viewer: str, commit: Commit[Event], head: str, before: Table[Any] | None = None
+    rules: Rules,
+    table: Table[Any],
+    viewer: str,
+    commit: Commit[Event],
+    head: str,
+    before: Table[Any] | None = None,
+    commit_at: Callable[[int], Commit[Event]] | None = None,
 ) -> Explanation:
     """`table` is the latest state: it says what the viewer may read, and what has been disputed since."""
+
+    def earlier() -> Iterator[tuple[int, Sequence[Event]]]:
+        for seq in reversed(looked_back_on(rules, commit)):
+            if commit_at and before and not before.scene.undoing_of(seq):
+                yield seq, tuple(flatten(seen_by(rules, table, viewer, commit_at(seq)).events))
+
     seen = seen_by(rules, table, viewer, commit)
     names, events = table.house.cast_at(commit.seq), tuple(flatten(seen.events))
     told = {line.event: line.text for line in story(rules, events, names, len(events) == 1, table.game)}
     results: list[list[_Worded]] = []
-    for place, reasons in enumerate(_reasons(rules, events, names, before)):
+    for place, reasons in enumerate(_reasons(rules, events, names, before, earlier)):
         heading = [(told[place], ExplainedLine(told[place], event=place))] if place in told else []
         results.append(heading + [(str(line), _in_parts(rules, line)) for line in reasons])
     records = [[record] for event in events for record in _bookkeeping(rules, event, names)]
@@ -166,7 +185,13 @@ def _words(value: object, names: Names | None = None) -> str:
     return (names or {}).get(str(value)) or str(value).replace("_", " ")
 
 
-def _reasons(rules: Rules, events: Sequence[Event], names: Names, before: Table[Any] | None) -> Iterator[list[str]]:
+def _reasons(
+    rules: Rules,
+    events: Sequence[Event],
+    names: Names,
+    before: Table[Any] | None,
+    earlier: Callable[[], Iterator[tuple[int, Sequence[Event]]]],
+) -> Iterator[list[str]]:
     """What the rule set says of each event, with the rules that it quotes last."""
     game = before.game if before else None
     for place, event in enumerate(events):
@@ -174,6 +199,8 @@ def _reasons(rules: Rules, events: Sequence[Event], names: Names, before: Table[
             yield []
             continue
         lines = list(rules.explain(event, names))
+        if rules.hindsight and before:
+            lines += rules.hindsight(game, event, earlier(), names)
         if rules.background and before:
             lines += rules.background(game, events[:place], event, names)
             if rules.own is not None or type(event) in rules.plain_events:

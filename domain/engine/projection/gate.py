@@ -1,6 +1,6 @@
 """The one gate for secrets. All that leaves the server about an encounter is made by one viewer's `Projection`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from random import Random
 from typing import Any, NamedTuple
 
@@ -250,12 +250,13 @@ class Projection:
         hash: str,
         before: Table[Any] | None = None,
         remarking: Iterable[Commit[Event]] = (),
+        commit_at: Callable[[int], Commit[Event]] | None = None,
     ) -> Explanation:
         """`before` is the state after commit `played_from(commit)`. Without it, there is only what the events hold.
 
-        `remarking` are the commits that `commits_remarking_on` names.
+        `remarking` are the commits that `commits_remarking_on` names. `commit_at` gives any of `looked_back_on`.
         """
-        explanation = explain_commit(self._rules, self._table, self.viewer, commit, hash, before)
+        explanation = explain_commit(self._rules, self._table, self.viewer, commit, hash, before, commit_at)
         undone = history.undoing_of(self._table, commit.seq)
         if undone and self.entry(commit).aside:
             # Going back leaves talk and challenges alone, so its reason is not about them.

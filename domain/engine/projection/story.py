@@ -248,8 +248,14 @@ def _replay_ended(event: ReplayEnded, names: Names) -> str | None:
 
 
 def figures_changed(name: str, figures: Mapping[str, int]) -> str:
-    changes = (f"{figure.replace('_', ' ')} {'+' if by > 0 else '−'}{abs(by)}" for figure, by in figures.items())
-    return f"For {name}, that makes {', '.join(changes)}."
+    changes = (_more_or_less(figure.replace("_", " "), by) for figure, by in figures.items())
+    return f"That leaves {name} with {' and '.join(changes)}."
+
+
+def _more_or_less(figure: str, by: int) -> str:
+    """A figure whose name is a plural is counted: "2 fewer wounds", but "2 less strain"."""
+    way = "more" if by > 0 else "fewer" if figure.endswith("s") else "less"
+    return f"{abs(by)} {way} {figure.removesuffix('s') if abs(by) == 1 else figure}"
 
 
 def _tell_of_seat(event: Event, names: Names) -> str | None:

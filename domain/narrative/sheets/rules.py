@@ -1,6 +1,7 @@
 """The table that each conflict's rule set gives the engine."""
 
-from tiltyard.domain.engine.api import Belongings, SheetRules
+from tiltyard.domain.engine.api import Belongings, Document, SheetRules
+from tiltyard.domain.narrative.gear import rated
 from tiltyard.domain.narrative.sheets import near_misses
 from tiltyard.domain.narrative.sheets.returning import edited, returning, returning_vehicle
 
@@ -22,7 +23,18 @@ _QUESTIONS = {
     "skill_characteristics": "Which characteristic is {key} rolled with?",
 }
 
+
+def _without_overruled_talents(sheet: Document) -> Document:
+    """`adversary = 0` wins over a printed "Adversary 2", as any other figure does."""
+    talents = sheet.get("talents")
+    zeroed = [figure for figure in ("adversary", "durable") if sheet.get(figure) in (0, "0")]
+    if not zeroed or not isinstance(talents, list | tuple):
+        return sheet
+    return {**sheet, "talents": [line for line in talents if not (isinstance(line, str) and rated(line)[0] in zeroed)]}
+
+
 SHEETS = SheetRules(
+    as_stated=_without_overruled_talents,
     near_misses_in_setup=near_misses.in_setup,
     near_misses_in_command=near_misses.in_command,
     near_misses_in_upkeep=near_misses.in_upkeep,

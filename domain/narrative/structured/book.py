@@ -115,6 +115,7 @@ _RULINGS = {
     "stunt_outcome": "A stunt that passes adds 2 boost to the next driving check. One that fails is a collision.",
     "chase_check": "The check that opens a round of a chase is Average unless the options differ.",
     "chase_gap": "The gap is counted in bands, and a tie holds it. Engaged is caught, and one past extreme is away.",
+    "chase_start": "When the scene turns into a chase, the first check cannot end it: everyone gets a turn first.",
     "chase_stopped": "Those who flee are caught when none of their vehicles can go on.",
     "vehicle_critical": "A collision or vehicle critical is d100, +10 for each earlier one, +20 at speed 3 or 4 and "
     "+40 at 5: to 54 Easy, to 81 Average, to 126 Hard, to 153 Daunting, then destroyed.",

@@ -1,6 +1,7 @@
 """What each version changed in the rules of structured encounters."""
 
 import dataclasses
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -23,7 +24,7 @@ from tiltyard.domain.narrative.dice.faces import FACES
 from tiltyard.domain.narrative.effects import protects
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.decide import play_on_after
-from tiltyard.domain.narrative.structured.rules import attacks
+from tiltyard.domain.narrative.structured.rules import attacks, driving, order
 from tiltyard.domain.narrative.structured.rules.gm import scenes
 from tiltyard.domain.narrative.structured.rules.notes import WITH_STATE, with_notes
 from tiltyard.domain.narrative.structured.state import Game, P, ruled_on
@@ -149,6 +150,17 @@ def _scene_changed_as_it_began(case: Case, decide: Decide) -> Commit[Event]:
     return decide(replace(case, rules=dataclasses.replace(case.rules, decide=decide_then)))
 
 
+def _the_lesser_failure_won_a_chase(case: Case, decide: Decide) -> Commit[Event]:
+    def step_then(play: P) -> bool | None:
+        if order.next_step(play.game) is not driving.open_chase_round:
+            return case.rules.step(play)
+        compare = partial(driving.shift_to_the_best, note="{} has the most successes")
+        driving.shift_gap(play, driving.roll_for_gap(play, compare))
+        return False
+
+    return decide(replace(case, rules=dataclasses.replace(case.rules, step=step_then)))
+
+
 CHANGES: tuple[Change, ...] = (
     Replaced(
         version=2, rule="who may read the notes on a GM's combatant", bears_on=lambda _: True, formerly=_notes_in_sheets
@@ -197,6 +209,12 @@ CHANGES: tuple[Change, ...] = (
         rule="the range after a change of scene, and whether it needs a foe",
         bears_on=lambda case: type(case.envelope.command) is cmd.ChangeKind,
         formerly=_scene_changed_as_it_began,
+    ),
+    Replaced(
+        version=2,
+        rule="the gap when every driver fails, and whether a chase's first check can end it",
+        bears_on=lambda case: case.table.game.kind == "driving",
+        formerly=_the_lesser_failure_won_a_chase,
     ),
     Added(version=2, rule="which check uses up a modifier", fields={Effect: ("used_by",)}),
     Added(version=2, rule="whether healing a critical ends its brief effects", fields={Effect: ("injuries",)}),

@@ -222,6 +222,10 @@ class ChangeKind(GmCommand, frozen=True, tag="change_kind"):
     """By combatant, each new side."""
     back: Annotated[dict[Id, Return], Meta(max_length=MAX_COMBATANTS)] = {}
     """Those who are out and come back into it, with as much harm as they can bear or with none."""
+    leaving: Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)] = ()
+    """Those who are not in the next scene. They are removed."""
+    clears: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+    """The modifiers of the environment that do not go along."""
 
 
 class SetEnvironment(GmCommand, frozen=True, tag="set_environment"):

@@ -23,6 +23,7 @@ from tiltyard.domain.narrative.structured.text.background import background
 from tiltyard.domain.narrative.structured.text.chronicle import OWN_KINDS, holdings, line_kinds
 from tiltyard.domain.narrative.structured.text.dice import KEY
 from tiltyard.domain.narrative.structured.text.explain import explain
+from tiltyard.domain.narrative.structured.text.hindsight import hindsight
 from tiltyard.domain.narrative.structured.text.story import tell
 from tiltyard.domain.narrative.structured.view import GameView
 
@@ -66,6 +67,7 @@ RULES: RuleSet[Game, GameView] = RuleSet(
     tell=tell,
     explain=explain,
     background=background,
+    hindsight=hindsight,
     line_kinds=line_kinds,
     own_line_kinds=OWN_KINDS,
     holdings=holdings,

@@ -20,6 +20,7 @@ from tiltyard.domain.narrative.gear import UNARMED, arms_of
 from tiltyard.domain.narrative.structured.prompts.reference import REFERENCE, Reference
 from tiltyard.domain.narrative.structured.rules.budget import Budget, budget_of
 from tiltyard.domain.narrative.structured.rules.checks import may_recover
+from tiltyard.domain.narrative.structured.rules.gm.scenes import range_now
 from tiltyard.domain.narrative.structured.rules.maneuvers import items_for
 from tiltyard.domain.narrative.structured.rules.notes import sheet_shown
 from tiltyard.domain.narrative.structured.rules.order import open_slot
@@ -134,6 +135,10 @@ class GameView(Struct, frozen=True):
     combatants: dict[str, Card]
     ranges: dict[str, dict[str, Band]]
     """From each combatant to each foe. Empty in a debate or a plain scene."""
+    ally_ranges: dict[str, dict[str, Band]]
+    """The same to each ally."""
+    sides_apart: Band
+    """The range at which a change of scene starts unless it names another."""
     order: tuple[str, ...]
     """The keys of `slots`, first to last."""
     slots: dict[str, SlotCard]
@@ -156,6 +161,11 @@ class Secrets(Struct, frozen=True):
     motivations: dict[Facet, str]
 
 
+class _Ranges(NamedTuple):
+    foes: dict[str, dict[str, Band]]
+    allies: dict[str, dict[str, Band]]
+
+
 class _Made(NamedTuple):
     """The costly parts of a view, each after what it was worked out from."""
 
@@ -164,10 +174,10 @@ class _Made(NamedTuple):
     setting: object
     everyone: Mapping[str, Combatant]
     cards: dict[str, Card]
-    ranges: dict[str, dict[str, Band]]
+    ranges: _Ranges
 
 
-_NOTHING_MADE = _Made(None, {}, None, {}, {}, {})
+_NOTHING_MADE = _Made(None, {}, None, {}, {}, _Ranges({}, {}))
 _latest: dict[tuple[int, bool], _Made] = {}
 """By encounter and side of the screen. It only saves work: a view is the same without it."""
 
@@ -184,7 +194,9 @@ def view(game: Game, screen: bool) -> GameView:
         game.options,
         game.grid,
         made.cards,
-        made.ranges,
+        made.ranges.foes,
+        made.ranges.allies,
+        range_now(game),
         tuple(made.slots),
         made.slots,
         budget_of(game.options, game.people[game.acting]) if game.acting else None,
@@ -299,13 +311,13 @@ def _items(game: Game, who: Combatant) -> dict[str, list[str]]:
     return {"attack": sorted(weapons, key=who.held.__contains__, reverse=True), **items_for(who, arms)}
 
 
-def _ranges(game: Game, everyone: Mapping[str, Combatant]) -> dict[str, dict[str, Band]]:
+def _ranges(game: Game, everyone: Mapping[str, Combatant]) -> _Ranges:
     if game.kind not in REFERENCE.kinds_with_range:
-        return {}
-    ranges: dict[str, dict[str, Band]] = {combatant: {} for combatant in everyone}
+        return _Ranges({}, {})
+    ranges = _Ranges({combatant: {} for combatant in everyone}, {combatant: {} for combatant in everyone})
     for (one, who), (two, other) in combinations(everyone.items(), 2):
-        if who.profile.side != other.profile.side:
-            ranges[one][two] = ranges[two][one] = band_between(game, who, other)
+        among = ranges.allies if who.profile.side == other.profile.side else ranges.foes
+        among[one][two] = among[two][one] = band_between(game, who, other)
     return ranges
 
 

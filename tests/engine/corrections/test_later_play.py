@@ -37,7 +37,7 @@ def test_a_correction_that_tells_only_later_says_so():
     change = "Later play changes, starting with this: Vex takes 3 wounds from Boss's Pistol (3 of 12)."
     assert (outcome.same, outcome.afterwards) == (True, Afterwards(False, change))
     scene.gm("play_again", commit=line, correction=soak("vex", 4))
-    assert scene.story()[-1].endswith("later play is repeated. For Vex, that makes wounds −2.")
+    assert scene.story()[-1].endswith("later play is repeated. That leaves Vex with 2 fewer wounds.")
     assert_verifies(scene)
 
 
@@ -125,7 +125,7 @@ def test_a_reveal_stands_for_the_first_slot_of_its_volley():
     at = challenge(bout, "bren", reveal)
     bout.load(bren=[HIT])
     bout.gm("verdict", challenge=at, verdict="replayed", correction=HIGH_GROUND)
-    assert bout.story()[-1].endswith("For Bren, that makes superficial wounds −1.")
+    assert bout.story()[-1].endswith("That leaves Bren with 1 fewer superficial wound.")
     assert_verifies(bout)
 
 

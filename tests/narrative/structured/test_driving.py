@@ -172,3 +172,22 @@ def test_those_who_cannot_drive_on_are_caught():
     scene.adjust("coupe", hull=5)
     scene.turn("boss").end_turn()
     assert scene.winner == "gang"
+
+
+def test_when_both_drivers_fail_the_gap_holds():
+    scene = chase(opening=("FF", "F"))
+    assert "The gap holds at medium range: no driver has a success." in scene.story()
+
+
+@pytest.mark.parametrize(
+    ("band", "opening", "driver", "winner"),
+    [("short", ["", "S"], "Boss", "gang"), ("extreme", ["S", ""], "Vex", "crew")],
+)
+def test_after_a_change_of_scene_everyone_acts_before_a_chase_can_end(band, opening, driver, winner):
+    scene = Scene(range=band)
+    assert scene.shown.sides_apart == band
+    scene.rolling(opening, scene.change_kind, "driving", vehicles=[car("coupe", "vex"), car("van", "boss")])
+    assert f"The gap holds at {band} range: {driver} drove best, but the chase has only just begun." in scene.story()
+    assert scene.acting == "vex"
+    scene.turn("boss").end_turn(opening)
+    assert scene.winner == winner

@@ -213,3 +213,22 @@ def test_the_winners_fall_out_and_that_fight_ends():
     assert (scene.band("vex", "juno"), turns_of_round(scene, 2)) == ("short", ["juno", "vex"])
     scene.adjust("vex", wounds=13)
     assert scene.winner == "Juno"
+
+
+def test_a_change_of_scene_leaves_people_and_the_environment_behind():
+    scene = Scene(crew("vex"), gang("boss"), gang("thug"), environment=[{"name": "Smoke"}, {"name": "Night"}])
+    assert scene.refused(scene.change_kind, "debate", leaving=["boss", "thug"]) == "no_foe"
+    scene.change_kind("debate", leaving=["thug"], clears=["Smoke"])
+    assert (list(scene.shown.combatants), list(scene.shown.environment)) == (["vex", "boss"], ["Night"])
+    assert turns_of_round(scene, 2) == ["boss", "vex"]
+
+
+@pytest.mark.parametrize(("stated", "pool"), [({}, "yggrr"), ({"adversary": 0}, "yggpp"), ({"adversary": 1}, "yggrp")])
+def test_a_stated_figure_wins_over_the_printed_talent(stated, pool):
+    assert Scene(crew("vex"), gang("boss", talents=["Adversary 2"], **stated)).attack().pool == pool
+
+
+def test_a_modifiers_scope_is_not_said_of_its_soak():
+    scene = Scene()
+    scene.gm("add_modifier", combatant="vex", modifier={"name": "Shield", "boost": 1, "soak": 1, "on": "melee"})
+    assert [effect.does for effect in scene.card("vex").effects.values()] == ["+1 boost on melee checks, +1 soak"]

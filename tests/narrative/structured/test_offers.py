@@ -257,3 +257,16 @@ def test_the_server_accepts_all_that_is_offered_and_refuses_all_that_is_marked(s
         for command, refused in offered:
             assert refusal_code(game, ask, command) == (refused and refused.code), command
         game.send(ask.seat, rng.choice([command for command, refused in offered if not refused]), ask.id)
+
+
+def test_a_turn_has_the_next_step_toward_each_foe_nearest_first():
+    scene = Scene(crew("vex", at=[0, 0]), gang("boss", at=[9, 0]), gang("thug", at=[2, 0]), options=PUBLISHED)
+
+    def steps():
+        return [(each.foe, each.maneuver) for each in prompt(scene).detail.approaches]
+
+    assert steps() == [("thug", "engage"), ("boss", "move")]
+    scene.maneuver("vex", "engage", target="thug")
+    assert steps() == [("thug", ""), ("boss", "disengage")]
+    scene.maneuver("vex", "disengage", "strain")
+    assert steps() == [("thug", ""), ("boss", "")]

@@ -350,7 +350,7 @@ A_SCENE = [
     Case("Aboard > Vex", True, {f"{CAR}.vehicle.aboard": ["vex"], f"{CAR}.driver": "vex", f"{CAR}.party": True}),
     Case("Aboard > Street toughs", True, {f"{CAR}.vehicle.aboard": ["vex", "toughs"]}),
     Case(
-        "Aboard > Vex drives",
+        "Aboard > Vex (driving)",
         False,
         {f"{CAR}.vehicle.aboard": ["toughs"], f"{CAR}.driver": "toughs", f"{CAR}.party": False},
     ),
@@ -365,4 +365,4 @@ def test_every_field_of_a_structured_scene(club):
     gun = {"name": "Gun", "skill": "ranged_heavy", "damage": 3, "range": "short"}
     coupe = example("chase")["vehicles"][0] | {"aboard": [], "handling": 0, "weapons": [gun]}
     gm = editor_of(club, example("alley", environment=[{"name": "Fog"}], vehicles=[coupe]))
-    check_form(gm, A_SCENE, read=lambda: game_in(gm), elsewhere=[*labels(THE_TABLE), "* > Street toughs drives"])
+    check_form(gm, A_SCENE, read=lambda: game_in(gm), elsewhere=[*labels(THE_TABLE), "* > Street toughs (driving)"])

@@ -43,6 +43,7 @@ class Desk:
         game = view["game"]
         cards = {who: card.pop("sheet") | card for who, card in game.pop("combatants").items()}
         vehicles = {id: card.pop("sheet") | card for id, card in game.pop("vehicles").items()}
+        del game["ally_ranges"], game["sides_apart"]
         pairs = game.pop("ranges").items()
         ranges = {f"{one}-{other}": band for one, bands in pairs for other, band in bands.items() if one < other}
         return game | cards | {"vehicles": vehicles, "ranges": ranges, "names": view["names"], "round": view["round"]}

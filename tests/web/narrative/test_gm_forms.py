@@ -255,7 +255,7 @@ def test_add_vehicles(club):
         *[Case(label, 3, added(**{key: 3})) for label, key in VEHICLE.items()],
     ]
     taps = ["Rulings", "Add vehicles"]
-    desk.check(taps, "Add vehicles", cases, read, with_reason=False, elsewhere=["* drives"])
+    desk.check(taps, "Add vehicles", cases, read, with_reason=False, elsewhere=["* (driving)"])
     guns = [
         Case(label, value, added(weapons=[cannon | change]))
         for label, value, change in [
@@ -281,7 +281,7 @@ def test_change_the_scene(club):
     fight, apart = {"It turns into": "Combat"}, ("ranges.boss-vex", "ranges.thug-vex")
     cases = [
         Case("It turns into", "Debate", {"kind": "debate", **dict.fromkeys(apart)}),
-        Case("Between the sides", "As it is", {}, fight),
+        Case("Between the sides", "As it is: short range", {}, fight),
         Case("Between the sides", "Extreme", dict.fromkeys(apart, "extreme"), fight),
         Case("Thug", "Back, barely standing", on("thug", wounds=12, out=""), fight),
         Case("Thug", "Back, fully healed", on("thug", wounds=0, out=""), fight),
@@ -297,7 +297,12 @@ def test_change_the_scene(club):
     taps, ignore = ["Rulings", "Change the scene"], [*NEW_ROUND, "order", "*.arriving"]
     # The vehicles have the fields of "Add vehicles".
     desk.check(
-        taps, "Change the scene", cases, with_reason=False, ignore=ignore, elsewhere=["vehicle * > *", "In front"]
+        taps,
+        "Change the scene",
+        cases,
+        with_reason=False,
+        ignore=ignore,
+        elsewhere=["vehicle * > *", "In front", "Starting gap"],
     )
 
     def chase():
@@ -309,7 +314,65 @@ def test_change_the_scene(club):
         "In front", "Gang", {"kind": "driving", "fleeing": "gang", "gap": 1, "crews": "[['vex'], ['boss']]"}
     )
     elsewhere = ["vehicle * > *", *(case.label for case in cases)]
-    desk.check(taps, "Change the scene", [in_front], chase, with_reason=False, elsewhere=elsewhere)
+    gap = Case("Starting gap", "Long", in_front.changes | {"fleeing": "crew", "gap": 3})
+    desk.check(taps, "Change the scene", [in_front, gap], chase, with_reason=False, elsewhere=elsewhere)
+
+
+def test_who_and_what_goes_along_into_a_chase(club):
+    desk = Desk(club, vex(), foe("boss"), foe("thug"), environment=[{"name": "Smoke", "setback": 1}])
+    taps = ["Rulings", "Change the scene"]
+
+    def read():
+        game = desk.game()
+        cars = {str(place): vehicle for place, vehicle in enumerate(game["vehicles"].values())}
+        return {"people": list(game["names"]), "environment": list(game["environment"]), **cars}
+
+    def into_a_chase(crews_car=None, gangs_car=None, **more):
+        cars = {
+            "0": Having(**{"name": "Crew car", "aboard": ["vex"], "speed": 2, **(crews_car or {})}),
+            "1": Having(**{"name": "Gang car", "aboard": ["boss", "thug"], "speed": 2, **(gangs_car or {})}),
+        }
+        return {"environment": [], **cars, **more}
+
+    kept = into_a_chase()
+    del kept["environment"]
+    cases = [
+        Case("Keep Smoke", True, kept),
+        Case("Side of Thug", "Stays out", into_a_chase(None, {"aboard": ["boss"]}, people=["vex", "boss"])),
+        Case("vehicle 1 > Vehicle", "Skiff", into_a_chase({"name": "Skiff"})),
+        Case("vehicle 2 > Vehicle", "Van", into_a_chase(None, {"name": "Van"})),
+        Case("vehicle 1 > Aboard > Thug", True, into_a_chase({"aboard": ["vex", "thug"]}, {"aboard": ["boss"]})),
+        *[Case(f"vehicle 1 > {label}", 3, into_a_chase({key: 3})) for label, key in VEHICLE.items()],
+    ]
+    elsewhere = ["It turns into", "Side of *", "Starting gap", "In front", "vehicle 2 > *", "* > Aboard > *"]
+    desk.check(taps, "Change the scene", cases, read, with_reason=False, elsewhere=elsewhere)
+    desk.gm.tap(*taps)
+    assert Form(desk.gm).value("Starting gap") == "As it is: medium range"
+    desk.gm.look("structured-to-a-chase-laptop")
+
+
+def test_a_newcomer_takes_no_default_from_someone_hidden(club):
+    lurkers = [foe("spy", hidden=True, at=[30, 30]), foe("sniper", side="assassins", hidden=True, at=[20, 20])]
+    desk = Desk(club, vex(at=[0, 0]), foe("boss", at=[6, 0]), *lurkers)
+    gm = desk.gm
+    gm.tap("Rulings", "Add combatants", "Add opposition", "Done")
+    gm.finish("Bring them in")
+    assert desk.game()["foe"]["side"] == "gang"
+
+    desk.rule("adjust", combatant="spy", side="watch")
+    gm.tap("Rulings", "Add combatants", "Add opposition")
+    gm.fill("Side", "watch")
+    gm.tap("Done")
+    Form(gm).set("Where", "On a square")
+    assert [Form(gm).value(label) for label in ("Square across", "Square down")] == ["0", "0"]
+    gm.close_sheets()
+
+    # An attack from hiding can be moved like any other.
+    (hidden_turn,) = [prompt for prompt in desk.state()["prompts"] if prompt["combatant"] == "sniper"]
+    desk.rule("place", combatant="sniper", at=[3, 0])
+    club.command(desk.seats["gm"], {"type": "attack", "combatant": "sniper", "target": "vex"}, hidden_turn["id"])
+    gm.tap("Wrong target")
+    gm.button("Play it again").wait_for()
 
 
 def test_range_and_square(club):
@@ -416,10 +479,22 @@ def test_the_amendments(club):
         Case("The next check uses it up", False, effect(once=None)),
     ]
     check("Add a modifier", modifiers)
+    gm.tap("Wrong target", "Another action")
+    at_thug = next(each for each in Form(gm).fields()["In its place"]["options"] if each.startswith("Attack Thug"))
+    gm.close_sheets()
+    check("Another action", [Case("In its place", at_thug, {"target": "thug", "pool": "yggbpp"})])
     gm.tap("Wrong target")
     gm.button("Play it again").wait_for()
-    tested = ["Roll a missing die", "Wrong target", "Add a modifier", "End an effect", "A figure", "Range"]
-    assert Form(gm).fields()["What was wrong"]["options"] == [*tested, "Another action"]
+    tested = [
+        "Roll a missing die",
+        "Wrong target",
+        "Add a modifier",
+        "End an effect",
+        "A figure",
+        "Range",
+        "Another action",
+    ]
+    assert Form(gm).fields()["What was wrong"]["options"] == tested
 
 
 def test_every_tool_has_a_test(club):

@@ -196,11 +196,11 @@ def leave_cover_and_be_shot_at(evening):
 def flee_and_argue(evening):
     gm, vex = evening.gm, evening.players["vex"]
     gm.tap("Rulings", "Change the scene")
-    gm.choose("Between the sides", "Medium")
+    gm.choose("Starting gap", "Medium")
     gm.look("structured-change-laptop")
     gm.finish("Change the scene")
     vex.sees("The chase")
-    expect(vex.page.locator("[data-vehicle]").first).to_contain_text("Vex drives, Brick, Juno, Doc, Sable")
+    expect(vex.page.locator("[data-vehicle]").first).to_contain_text("Vex (driving), Brick, Juno, Doc, Sable")
     evening.pass_until("turn", "vex")
     vex.tap("Go to speed 3")
     expect(vex.page.locator("[data-vehicle]").first).to_contain_text("Speed3/4")

@@ -92,7 +92,7 @@ def test_whatever_costs_a_maneuver_is_paid_as_the_page_shows(club):
     pass_until(club, seats, "brick")
     brick = club.laptop(seats["brick"])
     brick.sees("A melee attack needs an engaged target")
-    expect(brick.button("Attack Dock guards with Sledge")).to_be_disabled()
+    expect(brick.page.locator(".st-roll")).to_have_text("Engage Dock guards")
     brick.tap("Engage Marlow")
     expect(brick.button("Attack Marlow with Sledge")).to_be_enabled()
     brick.look("turn-laptop")
@@ -203,3 +203,35 @@ def test_the_board_numbers_its_slots_and_tells_namesakes_and_newcomers_apart(clu
     gm.look("maneuver-barred-laptop")
     gm.tap("Allow it once")
     gm.reads("Thug0 engages Vex.")
+
+
+def test_a_melee_turn_leads_to_its_target_and_to_the_gms_leave(club):
+    dig_in = {"name": "Dig in", "cost": "maneuver", "effects": [{"name": "Dug in", "soak": 2}]}
+    foes = [gang("boss", range="extreme"), gang("thug", range="medium")]
+    sheets = [crew("vex", weapons=[KNIFE], abilities=[dig_in]), crew("juno"), *foes]
+    seats = club.create({"rules": "structured", "combatants": sheets}, seed=1)
+    pass_until(club, seats, "vex")
+    vex, gm = club.phone(seats["vex"]), club.laptop(seats["gm"])
+    main, moves = vex.prompt("turn").locator(".st-roll"), vex.top.get_by_role("region", name="Maneuvers")
+    expect(main).to_have_text("Move toward Thug")
+    in_sight(main)
+    expect(vex.page.locator("[data-band=short]")).to_contain_text("Juno")
+    vex.tap(re.compile("^Boss"), within=vex.prompt("turn"))
+    expect(vex.button(re.compile("^Move toward"), moves)).to_have_text("Move toward Boss")
+    vex.tap(re.compile("^Thug"), within=vex.prompt("turn"))
+    expect(main).to_have_text("Move toward Thug")
+    vex.look("turn-too-far-phone")
+    vex.tap(main)
+    expect(main).to_have_text("Engage Thug for 2 strain")
+    vex.tap(main)
+    expect(main).to_have_text("Attack Thug with Knife")
+
+    vex.tap("Use Dig in anyway…")
+    vex.button("Ask the GM to allow it").scroll_into_view_if_needed()
+    vex.look("turn-barred-ability-phone")
+    vex.tap("Maneuver anyway…", "Aim", "Ask the GM to allow it")
+    expect(vex.button("Aim")).to_be_disabled()
+    gm.tap("Allow it once")
+    gm.finish("Allow it once")
+    vex.tap("Aim")
+    vex.reads("Vex takes aim.")

@@ -138,7 +138,7 @@ def test_a_result_that_later_play_has_buried_is_shown_at_the_table(club):
     throw(vex, "S")
     vex.sees("Boss takes 5 wounds", vex.page.locator(".play .stood"))
     vex.sees("Round 2")
-    vex.sees("For Boss, that makes wounds +5.", vex.page.locator(".play"))
+    vex.sees("That leaves Boss with 5 more wounds.", vex.page.locator(".play"))
     vex.look("corrected-after-later-play-phone")
     vex.tap("Close this")
     expect(vex.page.locator(".play .stood")).to_have_count(0)

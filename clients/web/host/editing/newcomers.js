@@ -98,15 +98,17 @@ export function nameFor(editor, sheet) {
 
 /** As the others on that side spell it. @param {Editor} editor @param {string} side @param {Doc} [self] */
 export function sideSpelled(editor, side, self) {
-  const ally = everyone(editor).find((each) => each !== self && asItReads(each.side ?? "") === asItReads(side));
+  const known = everyone(editor).filter((each) => each !== self && (!each.hidden || self?.hidden));
+  const ally = known.find((each) => asItReads(each.side ?? "") === asItReads(side));
   return ally?.side ?? side;
 }
 
 /** A character joins the side with the most players. A foe joins the GM's last combatant who is not their ally.
+ * The hidden do not count, since the players will read this side.
  * @param {Editor} editor @param {boolean} foe @param {Doc[]} [coming] Those who are about to join too.
  * @returns {string} */
 export function sideFor(editor, foe, coming = []) {
-  const sided = [...everyone(editor), ...coming].filter(({ side }) => side);
+  const sided = [...everyone(editor), ...coming].filter(({ side, hidden }) => side && !hidden);
   const players = sided.filter(({ control }) => control !== "gm");
   const playersOn = (/** @type {Doc} */ { side }) => players.filter((each) => each.side === side).length;
   const most = Math.max(1, ...players.map(playersOn));

@@ -1,7 +1,7 @@
 // Where everyone is: range bands, the map, or the gap of a chase and its vehicles.
 /** @import { Child, Scene } from "./types.js" */
 import { card, chip, clippedName, h, iconButton, meter, words } from "../../kit.js";
-import { boardName, own } from "./people.js";
+import { boardName, own, rangesFrom } from "./people.js";
 
 /** The map shows this many squares around everyone. */
 const MARGIN = 2;
@@ -13,14 +13,14 @@ const token = (scene, id) => h("li.st-token", { key: id }, scene.crest(id), clip
 export function ranges(scene) {
   const { game } = scene.view;
   const from = (scene.seat !== "gm" && own(scene)[0]) || game.turn?.combatant || Object.keys(game.ranges)[0];
-  const foes = Object.entries(game.ranges[from] ?? {}).filter(([id]) => !game.combatants[id].out);
+  const others = Object.entries(rangesFrom(scene, from)).filter(([id]) => !game.combatants[id].out);
   /** @param {string} band */
   function lane(band) {
-    const there = foes.filter(([, at]) => at === band).map(([id]) => token(scene, id));
+    const there = others.filter(([, at]) => at === band).map(([id]) => token(scene, id));
     return h("li", { "data-band": band, class: !there.length && "st-empty" }, h("span.eyebrow", band), h("ul", there));
   }
   return (
-    foes.length > 0 &&
+    others.length > 0 &&
     card({ title: `Range from ${scene.name(from)}` }, h("ol.st-lanes", game.reference.bands.map(lane)))
   );
 }
@@ -124,7 +124,7 @@ export function chase(scene) {
 export function vehicleCard(scene, id, rule) {
   const { sheet, driver, out } = scene.view.game.vehicles[id];
   const aboard = sheet.aboard.map(
-    (/** @type {string} */ each) => scene.name(each) + (each === driver ? " drives" : ""),
+    (/** @type {string} */ each) => scene.name(each) + (each === driver ? " (driving)" : ""),
   );
   const handling = `${sheet.handling > 0 ? "+" : ""}${sheet.handling}`;
   return h(

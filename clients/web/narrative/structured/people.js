@@ -35,6 +35,9 @@ export const sideOf = (scene, id) => /** @type {string} */ (scene.view.game.comb
 /** @param {Scene} scene @param {string[]} ids @returns {[string, string][]} */
 export const named = (scene, ids) => ids.map((id) => [id, scene.view.game.vehicles[id]?.sheet.name ?? scene.name(id)]);
 
+/** To foes and allies alike. @param {Scene} scene @param {string} id */
+export const rangesFrom = ({ view: { game } }, id) => ({ ...game.ranges[id], ...game.ally_ranges[id] });
+
 /** A name that nobody and nothing else on the board has. @param {Scene} scene @param {string} id */
 export function boardName(scene, id) {
   const { combatants, vehicles } = scene.view.game;

@@ -16,6 +16,7 @@ export type Ability = {
 };
 export type AbilityOffer = { name: string; pays: ("action" | "free" | "strain")[]; why_not: string };
 export type Allowed = {  };
+export type Approach = [foe: string, maneuver: "" | "disengage" | "engage" | "move"];
 export type Budget = {
   combatant: string;
   actions: number;
@@ -150,6 +151,8 @@ export interface Commands {
     vehicles?: Vehicle[];
     sides?: Record<string, string>;
     back?: Record<string, "at_threshold" | "healed">;
+    leaving?: string[];
+    clears?: string[];
     text?: string;
   };
   check: {
@@ -311,6 +314,7 @@ export interface Details {
     abilities: AbilityOffer[];
     action_limits: string[];
     maneuver_limits: string[];
+    approaches: Approach[];
   };
 }
 export type Dice = { pool: string; sources: Source[]; odds: Odds };
@@ -535,6 +539,8 @@ export type GameView = {
   grid: boolean;
   combatants: Record<string, Card>;
   ranges: Record<string, Record<string, "engaged" | "extreme" | "long" | "medium" | "short">>;
+  ally_ranges: Record<string, Record<string, "engaged" | "extreme" | "long" | "medium" | "short">>;
+  sides_apart: "engaged" | "extreme" | "long" | "medium" | "short";
   order: string[];
   slots: Record<string, SlotCard>;
   turn: Budget | null;

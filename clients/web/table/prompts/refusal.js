@@ -36,15 +36,28 @@ function allowButton(table, refusal) {
   return button("Allow it once", allow, { kind: "small", icon: "scales" });
 }
 
+/** The seat's leaves that answer a request about this very refusal.
+ * @param {Table<any>} table @param {{ code: string, message: string }} refusal */
+const requestedLeaves = ({ view }, { code, message }) =>
+  (view.you.leaves ?? []).filter(
+    (leave) => leave.code === code && leave.request && message.endsWith(leave.request.told),
+  );
+
 /** A leave that answers a request covers that alone. The refusal came `despite` any that stood then.
- * @param {Session} table @param {Refusal} refusal */
+ * @param {Table<any>} table @param {{ code: string, message: string, despite?: number }} refusal */
+export function hasLeave(table, refusal) {
+  const { seats, you } = table.view;
+  const isOpenToAny = you.leaves?.some(({ code, request }) => code === refusal.code && !request);
+  const isRequested = requestedLeaves(table, refusal).length > (refusal.despite ?? 0);
+  return Boolean(seats[table.seat]?.allowed.includes(refusal.code) || isOpenToAny || isRequested);
+}
+
+/** @param {Session} table @param {Refusal} refusal */
 function challengeButton(table, refusal) {
-  const { code, message, command, prompt, at, done } = refusal;
-  const { seats, disputes, you } = table.view;
-  const own = you.leaves?.filter((leave) => leave.code === code) ?? [];
-  const requested = own.filter(({ request }) => request && message.endsWith(request.told)).length;
-  refusal.despite ??= requested;
-  if (seats[table.seat].allowed.includes(code) || own.some(({ request }) => !request) || requested > refusal.despite) {
+  const { code, command, prompt, at, done } = refusal;
+  const { disputes, you } = table.view;
+  refusal.despite ??= requestedLeaves(table, refusal).length;
+  if (hasLeave(table, refusal)) {
     const label = `The GM allows it: ${refusal.foreseen ? "go ahead" : "send again"}`;
     return button(label, () => table.send(command, { prompt, at, done }), {
       kind: "small primary",

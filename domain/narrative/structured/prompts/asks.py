@@ -31,7 +31,7 @@ from tiltyard.domain.narrative.structured.prompts.details import (
 from tiltyard.domain.narrative.structured.prompts.offers import maneuver_menu
 from tiltyard.domain.narrative.structured.prompts.trial import refusal_of
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, maneuvers, order, spending
-from tiltyard.domain.narrative.structured.rules.abilities import may_upgrade_own_check
+from tiltyard.domain.narrative.structured.rules.abilities import activate, may_upgrade_own_check
 from tiltyard.domain.narrative.structured.rules.budget import budget_of, immobilized_objection
 from tiltyard.domain.narrative.structured.rules.menu import menu
 from tiltyard.domain.narrative.structured.state import Game, P
@@ -128,6 +128,9 @@ def weigh(game: Game, ask: Ask, command: Command) -> Dice | Allowed | ManeuverMe
         case cmd.Maneuver():
             require(partial(maneuvers.maneuver, command=command, free=not in_turn))
             return Allowed()
+        case cmd.Activate():
+            require(partial(activate, who=who, command=command))
+            return Allowed()
         case cmd.Attack():
             require(partial(attacks.require_legal, who=who, command=command, free=not in_turn))
             plan = plan_attack(attacks.attack_of(game, who, command), command.modifiers)
@@ -167,6 +170,7 @@ def _turn(game: Game, ask: Ask) -> AnyPrompt:
         abilities=abilities,
         action_limits=tuple(limits.on_actions(game, who, budget)),
         maneuver_limits=tuple(limits.on_maneuvers(game, who, budget)),
+        approaches=choices.approaches(game, who, budget),
     )
     return ask.prompt(f"{heading} {budget.text}", end, ready, detail, heading)
 

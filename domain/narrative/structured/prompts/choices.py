@@ -11,7 +11,7 @@ from tiltyard.domain.narrative.gear import UNARMED, Arm, arms_of
 from tiltyard.domain.narrative.harm import strain_objection
 from tiltyard.domain.narrative.scene import Ride, engaged_foes, ride_of
 from tiltyard.domain.narrative.structured import commands as cmd
-from tiltyard.domain.narrative.structured.prompts.details import AbilityOffer
+from tiltyard.domain.narrative.structured.prompts.details import AbilityOffer, Approach
 from tiltyard.domain.narrative.structured.prompts.limits import waste_of
 from tiltyard.domain.narrative.structured.rules import attacks, checks, driving, ranges
 from tiltyard.domain.narrative.structured.rules.abilities import ability_objections
@@ -31,10 +31,32 @@ ReadyCheck = tuple[str, Command, Plan]
 
 
 def nearest_foes(game: Game, who: Combatant) -> list[Combatant]:
+    return _foes_by_nearness(game, who)[:MOST_TARGETS]
+
+
+def _foes_by_nearness(game: Game, who: Combatant) -> list[Combatant]:
     def nearness(foe: Combatant) -> int:
         return -1 if foe.profile.id in who.engaged else ranges.distance(who.at, foe.at)
 
-    return sorted(foes(game, who), key=nearness)[:MOST_TARGETS]
+    return sorted(foes(game, who), key=nearness)
+
+
+def approaches(game: Game, who: Combatant, budget: Budget) -> tuple[Approach, ...]:
+    may_close_in = bool(budget.pays) and game.kind in ("combat", "driving") and not chasing(game)
+    return tuple(
+        _approach(game, who, foe) if may_close_in else Approach(foe.profile.id, "")
+        for foe in _foes_by_nearness(game, who)
+    )
+
+
+def _approach(game: Game, who: Combatant, foe: Combatant) -> Approach:
+    band, ride = ranges.band_between(game, who, foe), ride_of(game, who.profile.id)
+    if band == "short":
+        return Approach(foe.profile.id, "engage")
+    if band == "engaged" or (ride and (ride.driver != who.profile.id or ride.out)):
+        return Approach(foe.profile.id, "")
+    is_held = game.options.movement == "published" and engaged_foes(game, who)
+    return Approach(foe.profile.id, "disengage" if is_held else "move")
 
 
 def ready_checks(game: Game, who: Combatant, near: list[Combatant]) -> Iterator[ReadyCheck]:

@@ -32,7 +32,7 @@ class ReadyDice(Dice, frozen=True):
 
 
 class Allowed(Struct, frozen=True):
-    """What `weigh` says of a legal maneuver."""
+    """What `weigh` says of a legal maneuver or ability."""
 
 
 class ManeuverOffer(Struct, frozen=True):
@@ -56,6 +56,12 @@ class AbilityOffer(Struct, frozen=True):
     """Why it is not among the choices, or why one of the budget's `pays` is not open to it."""
 
 
+class Approach(Struct, frozen=True, array_like=True):
+    foe: str
+    maneuver: Literal["", "engage", "move", "disengage"]
+    """The next step toward them. Empty if there is none to make, or nothing to pay for it with."""
+
+
 class TurnDetail(Detail, frozen=True, tag="turn"):
     """For a turn, a hidden turn, a free maneuver and a free attack. The last two have no budget.
 
@@ -73,6 +79,8 @@ class TurnDetail(Detail, frozen=True, tag="turn"):
     action_limits: tuple[str, ...] = ()
     """In sentences, why an action is lost, barred or dearer than usual."""
     maneuver_limits: tuple[str, ...] = ()
+    approaches: tuple[Approach, ...] = ()
+    """To each foe, the nearest first."""
 
 
 class Price(Struct, frozen=True, array_like=True):

@@ -1,6 +1,6 @@
 """Vehicles and the chase."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from tiltyard.domain.engine.api import Reason, Refusal
@@ -137,7 +137,7 @@ def begin_chase(play: P) -> None:
     play.emit(ChaseBegun(game.fleeing or first, max(BANDS.index(game.range), 1)))
 
 
-class _Driven(NamedTuple):
+class Driven(NamedTuple):
     """One driver's check. The greater is the better."""
 
     successes: int
@@ -145,32 +145,61 @@ class _Driven(NamedTuple):
     name: str
 
 
+Shift = tuple[Reason, ...]
+"""How far the gap opens, part by part."""
+
+
 def open_chase_round(play: P) -> None:
-    """Every driver rolls, and the best of each side are compared."""
+    chase = play.game.chase
+    assert chase is not None
+    shift = roll_for_gap(play, shift_by_successes)
+    follows_a_change_of_scene = not chase.round and play.game.round > 1
+    shift_gap(play, _short_of_an_ending(chase.gap, shift) if follows_a_change_of_scene else shift)
+
+
+def _short_of_an_ending(gap: int, shift: Shift) -> Shift:
+    reached = gap + sum(reason.amount for reason in shift)
+    held_back = min(max(reached, CAUGHT + 1), AWAY - 1) - reached
+    return (*shift, Reason("chase_start", held_back, note="the chase has only just begun")) if held_back else shift
+
+
+def shift_gap(play: P, shift: Shift) -> None:
+    chase = play.game.chase
+    assert chase is not None
+    gap = min(max(chase.gap + sum(reason.amount for reason in shift), CAUGHT), AWAY)
+    play.emit(GapShifted(gap, chase.gap, shift))
+
+
+def roll_for_gap(play: P, compare: Callable[[dict[bool, Driven]], Shift]) -> Shift:
+    """Every driver rolls. `compare` gets the best check of those who flee under True, and of the rest under False."""
     game, chase = play.game, play.game.chase
     assert chase is not None
-    best: dict[bool, _Driven] = {}
+    best: dict[bool, Driven] = {}
     fleeing = [
         r for r in game.rides.values() if any(game.people[c].profile.side == chase.fleeing for c in r.vehicle.aboard)
     ]
     if fleeing and all(ride.out for ride in fleeing):
-        play.emit(GapShifted(CAUGHT, chase.gap, (Reason("chase_stopped", -chase.gap, note="they cannot drive on"),)))
-        return
+        return (Reason("chase_stopped", -chase.gap, note="they cannot drive on"),)
     for ride in game.rides.values():
         driver = play.game.people.get(ride.driver)
         if driver and not driver.out and ride.vehicle.speed:
             against = [Reason("chase_check", game.options.chase_difficulty, "difficulty", "The chase"), *handling(ride)]
             plan = plan_check(play.game, driver, "chase", training(driver, ride.vehicle.skill), against)
-            result = _Driven(roll_check(play, plan).successes, ride.vehicle.speed, driver.profile.name)
+            result = Driven(roll_check(play, plan).successes, ride.vehicle.speed, driver.profile.name)
             flees = driver.profile.side == chase.fleeing
             best[flees] = max(best.get(flees, result), result)
-    reasons = _shift(best)
-    gap = min(max(chase.gap + sum(reason.amount for reason in reasons), CAUGHT), AWAY)
-    play.emit(GapShifted(gap, chase.gap, reasons))
+    return compare(best)
 
 
-def _shift(best: dict[bool, _Driven]) -> tuple[Reason, ...]:
-    """How far the gap opens. `best` has the best check of those who flee under True, and of the rest under False."""
+def shift_by_successes(best: dict[bool, Driven]) -> Shift:
+    """A failed check has no successes, however badly it failed."""
+    if len(best) == 2 and all(driven.successes < 1 for driven in best.values()):
+        return (Reason("chase_gap", note="no driver has a success"),)
+    return shift_to_the_best(best, "{} drove best" if len(best) == 2 else "only {} drove")
+
+
+def shift_to_the_best(best: dict[bool, Driven], note: str) -> Shift:
+    """`note` has a place for the winner's name."""
     if not best:
         return (Reason("chase_gap", note="nobody is driving"),)
     flees = max(best, key=best.__getitem__)
@@ -178,7 +207,7 @@ def _shift(best: dict[bool, _Driven]) -> tuple[Reason, ...]:
     if loser and loser.successes == winner.successes:
         return (Reason("chase_gap", note="a tie"),)
     way, lead = 1 if flees else -1, winner.speed - (loser.speed if loser else 0)
-    reasons = (Reason("chase", way, note=f"{winner.name} has the most successes"),)
+    reasons = (Reason("chase", way, note=note.format(winner.name)),)
     return (*reasons, Reason("chase", way * lead, note=f"faster by {lead}")) if lead > 0 else reasons
 
 

@@ -48,7 +48,7 @@ def background(game: Game, earlier: Sequence[Event], event: Event, names: Names)
         case checks.StoryPointsSet() if event.combatant:
             return _story_points(game, event)
         case driving.GapShifted():
-            return _drivers(game, earlier, names)
+            return _drivers(game, earlier, event, names)
     return []
 
 
@@ -139,7 +139,7 @@ def _story_points(game: Game, event: checks.StoryPointsSet) -> list[str]:
     ]
 
 
-def _drivers(game: Game, earlier: Sequence[Event], names: Names) -> list[str]:
+def _drivers(game: Game, earlier: Sequence[Event], shift: driving.GapShifted, names: Names) -> list[str]:
     """How the best driver of each side compares, in successes and then in speed."""
     best: dict[bool, tuple[int, int, str]] = {}
     for check in earlier:
@@ -155,6 +155,8 @@ def _drivers(game: Game, earlier: Sequence[Event], names: Names) -> list[str]:
     lead, faster = Figure(successes, winner).take(fewer, loser), Figure(speed, winner).take(slower, loser).at_least(0)
     if len(best) == 1:
         lines = [f"{winner} has no rival at the wheel, and so wins with {signed(successes)}."]
+    elif successes < 1 and not shift.reasons[0].amount:
+        return ["No driver has a success, which is a tie."]
     elif not lead.value:
         return [lead.gives(0, "The drivers tie in successes")]
     else:

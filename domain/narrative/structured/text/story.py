@@ -182,6 +182,8 @@ def _minions(event: harm.MinionsCounted, name: Subject, names: Names) -> str | N
 def _spent(event: checks.SymbolsSpent, name: Subject, names: Names) -> str:
     price = price_words(event.amount, event.symbol)
     spender = name if event.symbol in ("advantage", "triumph") else Subject("The GM")
+    if event.option == "words":
+        return f"{spender:spends} {price} to add to the story."
     return f"{spender:spends} {price}: {event.label}{f' (×{event.times})' if event.times > 1 else ''}."
 
 
@@ -199,7 +201,9 @@ def _vehicle_damage(event: driving.VehicleDamaged, name: Subject, names: Names) 
 
 def _gap(event: driving.GapShifted, name: Subject, names: Names) -> str:
     shift = "holds at" if event.gap == event.was else "opens to" if event.gap > event.was else "closes to"
-    return f"The gap {shift} {GAPS[event.gap]}: {', and is '.join(reason.note for reason in event.reasons)}."
+    first, *more = event.reasons
+    rest = "".join(f", {'but' if reason.rule == 'chase_start' else 'and was'} {reason.note}" for reason in more)
+    return f"The gap {shift} {GAPS[event.gap]}: {first.note}{rest}."
 
 
 _LINES: dict[type[Event], Callable[[Any, Subject, Names], str | None]] = {

@@ -1,6 +1,7 @@
 // The ways to amend an act of a structured encounter.
 /** @import { Amended, CheckRolled, Commands, Tool } from "../types.js" */
 import { Awaited, bind, h, selectField } from "../../../kit.js";
+import { possessive } from "../../forms.js";
 import { named, sideOf, standing } from "../people.js";
 import { oneFigure } from "./adjust.js";
 import { placeTool } from "./place.js";
@@ -14,7 +15,7 @@ function missingDie({ before, combatant }, checks) {
   return {
     label: "Roll a missing die",
     initial: () => ({ die: roller === combatant ? "boost" : "setback" }),
-    form: (draft) => selectField(`Die for ${before.name(roller)}'s check`, bind(draft, "die"), dice),
+    form: (draft) => selectField(`Die for ${possessive(before.name(roller))} check`, bind(draft, "die"), dice),
     command: ({ die }) => ({ type: "roll_die", combatant: roller, die }),
   };
 }

@@ -1,13 +1,25 @@
 // The panels that only the GM's page has.
-/** @import { Child, Table } from "../types.js" */
+/** @import { Child, GameEvent, Table } from "../types.js" */
 import { button, h } from "../../../kit.js";
 import { REST, restCard } from "../turn/rest.js";
+import { showsDice } from "../turn/result.js";
 import { changeKind } from "./scene.js";
 import { retarget, tools } from "./tools.js";
 
+/** An attack from hiding ends its turn at once, so it stays the news until someone else's play follows.
+ * @param {Table} table */
+function followsAnAmbush(table) {
+  const isPlay = (/** @type {GameEvent} */ event) => showsDice(event) || event.type === "TurnEnded";
+  const latest = table.entries.findLast(({ seq, events }) => !table.undone(seq) && events.some(isPlay));
+  const events = latest?.events ?? [];
+  const isAttack = events.some((event) => showsDice(event) && event.purpose === "attack");
+  return isAttack && events.some(({ type }) => type === "CombatantRevealed");
+}
+
 /** @param {Table} table @returns {Child} */
 function wrongTarget(table) {
-  const tool = table.view.status !== "opened" && table.view.game.may_retarget && retarget(table);
+  const isFresh = table.view.game.may_retarget || followsAnAmbush(table);
+  const tool = table.view.status !== "opened" && isFresh && retarget(table);
   return (
     tool &&
     h(

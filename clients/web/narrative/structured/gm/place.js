@@ -2,7 +2,7 @@
 /** @import { Child, Doc, RuleSet, Scene, Sheet, Tool } from "../types.js" */
 /** @import { Entrance } from "../../../types.js" */
 import { h, numberField, segmented, selectField, words } from "../../../kit.js";
-import { named, sideOf, standing } from "../people.js";
+import { named, rangesFrom, sideOf, standing } from "../people.js";
 import { reason } from "./adjust.js";
 
 /** @typedef {{ id: string, side: string, hidden?: boolean }} Who */
@@ -34,11 +34,11 @@ function placesFor(scene, who, isNew) {
 /** What has been chosen, as far as it still can be, and otherwise where they stand now.
  * @param {Scene} scene @param {Who} who @param {boolean} isNew @param {Doc} chosen @returns {Spot} */
 function spotOf(scene, who, isNew, chosen) {
-  const { combatants, ranges, grid } = scene.view.game;
+  const { combatants, grid } = scene.view.game;
   const [others, places] = [landmarks(scene, who), placesFor(scene, who, isNew).map(([place]) => place)];
   const target = others.includes(chosen.target) ? chosen.target : others[0];
-  const usual = isNew ? "" : grid ? "square" : (ranges[who.id]?.[target] ?? "short");
-  const ally = Object.values(combatants).find(({ sheet }) => sheet.side === who.side);
+  const usual = isNew ? "" : grid ? "square" : (rangesFrom(scene, who.id)[target] ?? "short");
+  const ally = Object.values(combatants).find(({ sheet, hidden }) => sheet.side === who.side && !hidden);
   const [x, y] = (isNew ? ally : combatants[who.id])?.at ?? [0, 0];
   return { where: places.includes(chosen.where) ? chosen.where : usual, target, at: [chosen.x ?? x, chosen.y ?? y] };
 }
@@ -90,8 +90,7 @@ export function placeTool(scene, combatant) {
       const { where, target, at } = spot(draft);
       if (!cardNow() || where === "square") return !cardNow() || String(at) === String(cardNow().at);
       return (
-        !target ||
-        where === (cardNow().engaged.includes(target) ? "engaged" : scene.view.game.ranges[combatant]?.[target])
+        !target || where === (cardNow().engaged.includes(target) ? "engaged" : rangesFrom(scene, combatant)[target])
       );
     },
     command(draft) {

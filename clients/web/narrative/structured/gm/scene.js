@@ -1,8 +1,8 @@
 // The GM turns the scene into another kind, says who is in it, and adds vehicles.
 /** @import { Child, Doc, Table, Tool } from "../types.js" */
-import { bind, fold, h, notice, segmented, selectField, words } from "../../../kit.js";
+import { bind, fold, h, notice, segmented, selectField, toggle, words } from "../../../kit.js";
 import { blankVehicle, kindsOf, vehicleList } from "../../forms.js";
-import { named, sideOf } from "../people.js";
+import { named, sideOf, standing } from "../people.js";
 
 /**
  * @typedef {object} NextScene
@@ -10,7 +10,8 @@ import { named, sideOf } from "../people.js";
  * @property {any} range Empty for as it is.
  * @property {string} [fleeing]
  * @property {Doc[]} vehicles
- * @property {Record<string, string>} sides Only those that the GM has chosen.
+ * @property {Record<string, string>} sides Only those that the GM has chosen. Empty for someone who stays out.
+ * @property {Record<string, boolean>} keeps By name, what the GM has said of the environment.
  * @property {Record<string, any>} back
  * @property {boolean} wasWon Only one side stood when the form opened.
  */
@@ -54,8 +55,30 @@ export function addVehicles(table) {
  * @param {Table} table @param {Pick<NextScene, "sides" | "back">} draft @returns {[string, string][]} */
 function castOf(table, { sides, back }) {
   const inIt = Object.keys(table.view.names).filter((id) => !table.view.game.combatants[id].out || back[id]);
-  return inIt.map((id) => [id, sides[id] ?? sideOf(table, id)]);
+  return inIt.filter((id) => sides[id] !== "").map((id) => [id, sides[id] ?? sideOf(table, id)]);
 }
+
+/** Those who stand now, and whom the GM leaves out. @param {Table} table @param {NextScene} draft */
+const leaving = (table, { sides }) => standing(table).filter((id) => sides[id] === "");
+
+/** Less anyone who stays out, and any vehicle that this leaves empty. @param {Table} table @param {NextScene} draft */
+function vehiclesOf(table, draft) {
+  const gone = leaving(table, draft);
+  return withCrews(table, draft.vehicles).flatMap((vehicle) => {
+    const aboard = vehicle.aboard.filter((/** @type {string} */ id) => !gone.includes(id));
+    return aboard.length || !vehicle.aboard.length ? { ...vehicle, aboard } : [];
+  });
+}
+
+/** Another kind of scene is likely somewhere else. @param {Table} table @param {NextScene} draft @param {string} name */
+const goesAlong = (table, { keeps, kind }, name) =>
+  Object.hasOwn(keeps, name) ? keeps[name] : kind === table.view.game.kind;
+
+/** @param {Table} table @param {NextScene} draft @returns {Child} */
+const environmentFields = (table, draft) =>
+  Object.keys(table.view.game.environment).map((name) =>
+    toggle(`Keep ${name}`, { value: goesAlong(table, draft, name), set: (on) => (draft.keeps[name] = on) }),
+  );
 
 /** @param {[string, string][]} cast */
 const sidesIn = (cast) => [...new Set(cast.map(([, side]) => side))];
@@ -74,13 +97,16 @@ function inFront(table, draft) {
 function whoIsInIt(table, draft) {
   const { combatants } = table.view.game;
   const everyone = Object.keys(table.view.names).filter((id) => combatants[id].out !== "dead");
-  const sides = [...new Set([...everyone.map((id) => sideOf(table, id)), ...Object.values(draft.sides)])];
+  const sides = [
+    ...new Set([...everyone.map((id) => sideOf(table, id)), ...Object.values(draft.sides).filter(Boolean)]),
+  ];
   /** @param {string} id */
   function choices(id) {
     const [name, { out }] = [table.name(id), combatants[id]];
     /** @type {[string, string][]} */
     const options = sides.map((side) => [side, words(side)]);
     if (!sides.includes(name)) options.push([name, "On their own"]);
+    if (!out) options.push(["", "Stays out"]);
     return [
       out && selectField(name, bind(draft.back, id, ""), RETURNS),
       (!out || draft.back[id]) && selectField(`Side of ${name}`, bind(draft.sides, id, sideOf(table, id)), options),
@@ -114,7 +140,7 @@ export function changeKind(table) {
     initial() {
       const cast = castOf(table, { sides: {}, back: {} });
       const [kind, wasWon] = [LIKELY_NEXT[table.view.game.kind], sidesIn(cast).length < 2];
-      return { kind, range: "", sides: {}, back: {}, vehicles: carsFor(table, cast), wasWon };
+      return { kind, range: "", sides: {}, back: {}, keeps: {}, vehicles: carsFor(table, cast), wasWon };
     },
     form: (draft) => [
       segmented("It turns into", bind(draft, "kind"), kindsOf(reference)),
@@ -122,10 +148,12 @@ export function changeKind(table) {
       lacksAFoe(table, draft) &&
         notice("warn", "It takes two sides. Bring someone back, change someone's side, or first add combatants."),
       hasRange(draft.kind) &&
-        selectField("Between the sides", { ...bind(draft, "range"), value: rangeOf(draft) }, [
-          ["", "As it is"],
-          ...bandsFor(draft.kind),
-        ]),
+        selectField(
+          draft.kind === "driving" ? "Starting gap" : "Between the sides",
+          { ...bind(draft, "range"), value: rangeOf(draft) },
+          [["", `As it is: ${table.view.game.sides_apart} range`], ...bandsFor(draft.kind)],
+        ),
+      environmentFields(table, draft),
       draft.kind === "driving" && [
         selectField(
           "In front",
@@ -144,8 +172,10 @@ export function changeKind(table) {
         kind: draft.kind,
         range: rangeOf(draft) || undefined,
         sides: Object.fromEntries(cast.filter(([id]) => id in draft.sides)),
+        leaving: leaving(table, draft),
+        clears: Object.keys(table.view.game.environment).filter((name) => !goesAlong(table, draft, name)),
         back: Object.fromEntries(returning.map(([id]) => [id, draft.back[id]])),
-        ...(draft.kind === "driving" && { fleeing: inFront(table, draft), vehicles: withCrews(table, draft.vehicles) }),
+        ...(draft.kind === "driving" && { fleeing: inFront(table, draft), vehicles: vehiclesOf(table, draft) }),
       };
     },
     undo: () => "The scene is changed.",

@@ -2,7 +2,7 @@
 /** @import { CheckRolled, Doc, Scene, Table, Tool } from "../types.js" */
 /** @import { Saving, Shortcut } from "../../../types.js" */
 import { bind, h, inputsFor, menuItem, openSheet, selectField, toggle, words } from "../../../kit.js";
-import { modifierFields } from "../../forms.js";
+import { modifierFields, possessive } from "../../forms.js";
 import { talentsOf } from "../people.js";
 import { skillCheck } from "../turn/checks.js";
 import { adjustCombatant, adjustScene, adjustVehicle, damageOrHeal, reason } from "./adjust.js";
@@ -75,7 +75,7 @@ export function retarget(table) {
   const latest = latestCheck(table, ({ purpose }) => purpose === "attack");
   if (!latest) return false;
   const { combatant } = latest.check;
-  const hint = `Move ${table.name(combatant)}'s latest attack. The dice stay.`;
+  const hint = `Move ${possessive(table.name(combatant))} latest attack. The dice stay.`;
   return { label: "Wrong target", icon: "target", hint, corrects: { commit: latest.commit, combatant } };
 }
 

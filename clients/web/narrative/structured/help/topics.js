@@ -17,7 +17,10 @@ const TURN = {
       "3. The action",
       "An attack or a skill check, before or after a maneuver. You see its dice and odds before you roll.",
     ],
-    ["4. Spending", "You spend the roll's advantage and Triumphs, and the other side its threat and Despairs."],
+    [
+      "4. Spending",
+      "Whoever rolled spends the advantage and Triumphs. The GM spends every roll's threat and Despairs.",
+    ],
     ["5. The end", "End the turn, and the next slot opens. When all are used, a new round begins in the same order."],
   ],
 };
@@ -53,7 +56,7 @@ function marks({ view }) {
 const FOR_THE_GM = {
   title: "Running an encounter",
   items: [
-    "You take the foes' slots, and spend the threat that players roll.",
+    "You take the foes' slots, and spend all threat: the players' and your own.",
     "A hidden combatant is on your board alone, and its turns hold nobody up. Acting on someone else reveals it.",
     "The scales on a card open the rulings on that combatant. Rulings, at the top, has those on the whole scene.",
   ],

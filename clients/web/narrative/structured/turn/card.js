@@ -62,8 +62,8 @@ function allowance(title, left, more, words) {
   return h("header.st-allowance", h("h3", title), h("span.st-pips", pips), h("p.hint", words));
 }
 
-/** @param {Table} table @param {TurnPrompt} prompt @param {Budget} budget */
-function maneuvers(table, prompt, budget) {
+/** @param {Table} table @param {TurnPrompt} prompt @param {Budget} budget @param {string} [target] */
+function maneuvers(table, prompt, budget, target) {
   const { free_maneuvers: free, pays } = budget;
   const prices = pays.flatMap((pay) =>
     pay === "free" ? [] : pay === "action" ? "an action" : strainPrice(table, prompt.combatant, budget.maneuver_strain),
@@ -76,7 +76,7 @@ function maneuvers(table, prompt, budget) {
     "section.stack.st-maneuvers",
     { "aria-label": "Maneuvers" },
     allowance("Maneuvers", free, more, words || "None left."),
-    maneuverPanel(table, prompt),
+    maneuverPanel(table, prompt, target),
     abilities(table, prompt, { maneuvers: true }),
   );
 }
@@ -151,7 +151,7 @@ function turnBody(table, prompt, budget) {
     h(
       "div.st-turn",
       actions(table, prompt, budget, check?.fields),
-      maneuvers(table, prompt, budget),
+      maneuvers(table, prompt, budget, check?.target ?? draft.target),
       others.length > 0 && h("section.stack", { "aria-label": "Abilities" }, h("h3", "Abilities"), others),
       check?.pool,
     ),

@@ -4,11 +4,13 @@ import { bind, button, form, h, icon, openSheet, percent } from "../../../kit.js
 import { segmented, selectField, submitButton, skillName, skillOptions, words } from "../../../kit.js";
 import { weighed } from "../../dice.js";
 import { modifierDoes, modifierFields, skillsOf } from "../../forms.js";
-import { named, sideOf, standing, talentsOf } from "../people.js";
+import { named, rangesFrom, sideOf, standing, talentsOf } from "../people.js";
 import { turnDraft, weighing } from "./draft.js";
+import { approachButton } from "./maneuvers.js";
 import { lastAgainstAFoe } from "./result.js";
 
 const MOST_MODIFIERS = 8;
+const TOO_FAR = ["not_engaged", "out_of_range"];
 
 /** One way to make a check. @template [C=Command] @typedef {{ label: string, command: C, dice?: Dice }} Way */
 
@@ -85,7 +87,8 @@ function against(table, prompt, draft, type) {
     !alliesToo && allies.length > 0 && button("An ally…", () => (draft.turned = prompt.id), { kind: "small quiet" });
   // A turn starts where their last one left off, if that can be done again.
   const last = lastAgainstAFoe(table, combatant);
-  const usual = inReach.find((id) => id === last?.target) ?? inReach[0] ?? targets[0];
+  const nearest = prompt.detail?.approaches?.[0]?.[0];
+  const usual = inReach.find((id) => id === last?.target) ?? inReach[0] ?? nearest ?? targets[0];
   const target = targets.includes(draft.target) ? draft.target : usual;
   if (!target) return [[h("p.muted", "Nobody is left to face."), offer], undefined];
   const ways = (type === "attack" ? weapons : approaches)(table, prompt, target);
@@ -98,7 +101,7 @@ function against(table, prompt, draft, type) {
   /** @type {[string, string][]} */
   const labels = ways.map(({ label, dice }) => [label, dice ? `${label} ${percent(dice.odds.success)}` : label]);
   const fields = [
-    targetPicker(table, targets, draft, target, table.view.game.ranges[combatant] ?? {}, offer),
+    targetPicker(table, targets, draft, target, rangesFrom(table, combatant), offer),
     ways.length > 1 &&
       segmented(
         type === "attack" ? "Weapon" : "Approach",
@@ -213,7 +216,7 @@ function rollLabel(table, { label, command }) {
 }
 
 /** The three parts of a check, which a card lays out: what is chosen, the dice that it comes to, and its button.
- * @param {Table} table @param {TurnPrompt} prompt @returns {{ fields: Child, pool?: Child, roll?: Child }} */
+ * @param {Table} table @param {TurnPrompt} prompt @returns {{ fields: Child, pool?: Child, roll?: Child, target?: string }} */
 export function checkParts(table, prompt) {
   const draft = turnDraft(table, prompt);
   const [fields, way] = choosing(table, prompt, draft);
@@ -227,7 +230,12 @@ export function checkParts(table, prompt) {
   const isLegal = !asked || asked.isLegal;
   /** @type {Dice | undefined} */
   const dice = ready ?? asked?.shown;
+  const maySend = !asked || asked.maySend;
+  const target = way.command.type === "attack" ? way.command.target : undefined;
+  const isTooFar = !maySend && TOO_FAR.includes(asked.code ?? "");
+  const remedy = isTooFar ? approachButton(table, prompt, target) : undefined;
   return {
+    target,
     fields: [fields, removable(modifiers), asked?.notice?.()],
     pool: h(
       "div.stack.st-weighing",
@@ -235,11 +243,13 @@ export function checkParts(table, prompt) {
       !asked?.notice && h("div", { "aria-busy": !isLegal }, dice ? weighed(dice) : h("p.muted", "One moment…")),
       extras(table, prompt, modifiers),
     ),
-    roll: button(h("span", rollLabel(table, way)), () => table.send(command, { prompt: prompt.id, done }), {
-      key: "roll",
-      kind: "primary st-roll",
-      "data-odds": isLegal && dice && percent(dice.odds.success),
-      disabled: !isLegal || table.busy(prompt.id),
-    }),
+    roll:
+      remedy ??
+      button(h("span", rollLabel(table, way)), () => table.send(command, { prompt: prompt.id, done }), {
+        key: "roll",
+        kind: "primary st-roll",
+        "data-odds": isLegal && dice && percent(dice.odds.success),
+        disabled: !maySend || table.busy(prompt.id),
+      }),
   };
 }

@@ -1,6 +1,6 @@
 // What is being chosen in a turn, and what the server says of it before it is sent.
 /** @import { Command, Doc, Table, TurnPrompt } from "../types.js" */
-import { Answer, barredNotice } from "../../../kit.js";
+import { Answer, barredNotice, hasLeave } from "../../../kit.js";
 
 /** A turn brings a new prompt after each step, and its choices outlast those: an Aim comes between choosing and rolling.
  * @param {TurnPrompt} prompt */
@@ -14,7 +14,7 @@ export const turnDraft = (table, prompt) => table.draft(draftName(prompt), () =>
 /** By combatant and type of command. @type {Map<string, Answer<Verdict>>} */
 const answers = new Map();
 
-/** The server's word on a command. Nothing may offer to send it until `isLegal`. Draw `updated` on some element.
+/** The server's word on a command. Nothing may offer to send it until `maySend`. Draw `updated` on some element.
  * @param {Table} table @param {TurnPrompt} prompt @param {Command} command @param {() => void} [done] */
 export function weighing(table, prompt, command, done) {
   const slot = `${prompt.combatant}:${command.type}`;
@@ -28,6 +28,10 @@ export function weighing(table, prompt, command, done) {
     );
   return {
     isLegal: value !== undefined,
+    /** It is legal, or the GM has allowed it. */
+    maySend: value !== undefined || Boolean(barred?.waivable && hasLeave(table, barred)),
+    /** Of the refusal, if it is barred. */
+    code: barred?.code,
     /** While a new answer is on its way this is the last one, so that the page does not jump. */
     shown: barred ? undefined : latest?.value,
     /** Draws the cause, with the way to the GM's leave for what would be `sent`. */

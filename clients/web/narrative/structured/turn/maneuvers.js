@@ -68,6 +68,40 @@ export function declared(table, prompt, fields) {
   return { command, done, send: () => table.send(command, { prompt: prompt.id, done }) };
 }
 
+/** The maneuver that brings them nearer to this foe, if the server has one.
+ * @param {Table} table @param {TurnPrompt} prompt @param {string | undefined} target */
+export function approachTo(table, { combatant, detail }, target) {
+  const maneuver = detail?.approaches?.find(([foe]) => foe === target)?.[1];
+  if (!target || !maneuver) return undefined;
+  const name = table.name(target);
+  const label = { engage: `Engage ${name}`, move: `Move toward ${name}`, disengage: "Disengage" }[maneuver];
+  /** @type {Commands["maneuver"]} */
+  const command = { type: "maneuver", combatant, maneuver, ...(maneuver !== "disengage" && { target }) };
+  return { label, command };
+}
+
+/** That maneuver as the card's main button, with its price.
+ * @param {Table} table @param {TurnPrompt} prompt @param {string | undefined} target */
+export function approachButton(table, prompt, target) {
+  const approach = approachTo(table, prompt, target);
+  if (!approach) return undefined;
+  const strain = strainPrice(table, prompt.combatant, prompt.detail?.budget?.maneuver_strain ?? 0);
+  const price = { free: "", strain: ` for ${strain}`, action: " for an action" }[payment(table, prompt).pay];
+  return button(h("span", approach.label + price), declared(table, prompt, approach.command).send, {
+    key: "approach",
+    kind: "primary st-roll",
+    disabled: table.busy(prompt.id),
+  });
+}
+
+/** The prompt's choices, with the one-tap Move turned toward the chosen target.
+ * @param {Table} table @param {TurnPrompt} prompt @param {string | undefined} target */
+function choicesToward(table, prompt, target) {
+  const [choices, approach] = [prompt.choices ?? [], approachTo(table, prompt, target)];
+  if (approach?.command.maneuver !== "move") return choices;
+  return [...choices.filter(({ command }) => command.type !== "maneuver" || command.maneuver !== "move"), approach];
+}
+
 /** @type {Awaited<typeof import("./more-maneuvers.js")>} */
 const more = new Awaited();
 const loadMore = () => more.run(import("./more-maneuvers.js"));
@@ -97,10 +131,10 @@ function openManeuvers(table, prompt) {
 /** Why something is barred, lost or dearer. @param {string[]} [sentences] */
 export const limits = (sentences = []) => sentences.length > 0 && h("p.st-limit", sentences.join(" "));
 
-/** @param {Table} table @param {TurnPrompt} prompt @returns {Child} */
-export function maneuverPanel(table, prompt) {
+/** @param {Table} table @param {TurnPrompt} prompt @param {string} [target] @returns {Child} */
+export function maneuverPanel(table, prompt, target) {
   const disabled = table.busy(prompt.id);
-  const ready = (prompt.choices ?? []).flatMap(({ label, command }) => {
+  const ready = choicesToward(table, prompt, target).flatMap(({ label, command }) => {
     if (command.type !== "maneuver") return [];
     const options = { key: label, kind: "small", icon: ICONS[command.maneuver], disabled };
     return button(label, declared(table, prompt, command).send, options);

@@ -82,17 +82,17 @@ export function formOf(table, prompt) {
   const { command, done, send } = declared(table, prompt, fields);
   // Typed words make no maneuver legal or illegal, so the button need not wait on each letter.
   const isTyped = !draft.form.items.length && command.item;
-  const { isLegal, notice, updated } = weighing(table, prompt, isTyped ? { ...command, item: "" } : command, done);
+  const { maySend, notice, updated } = weighing(table, prompt, isTyped ? { ...command, item: "" } : command, done);
   const { label, does } = table.view.game.reference.maneuvers[fields.maneuver];
   return form(
-    () => isLegal && send(),
+    () => maySend && send(),
     h("header", { mounted: scrollTo, updated }, h("h3", label), h("p.hint", fields.to ? "Tap a shaded square." : does)),
     maneuverFields(table, prompt.combatant, draft.form),
     payment(table, prompt).field,
     notice?.(command),
     mainBar(
       button("Cancel", () => delete draft.form),
-      submitButton(submitLabel(table, draft.form), { disabled: !isLegal || table.busy(prompt.id) }),
+      submitButton(submitLabel(table, draft.form), { disabled: !maySend || table.busy(prompt.id) }),
     ),
   );
 }

@@ -10,6 +10,7 @@ from tiltyard.domain.narrative.grammar import the
 from tiltyard.domain.narrative.structured import commands as cmd
 from tiltyard.domain.narrative.structured.rules import checks, roster
 from tiltyard.domain.narrative.structured.rules.gm.adjusting import set_figures
+from tiltyard.domain.narrative.structured.rules.gm.rulings import clear_environment
 from tiltyard.domain.narrative.structured.rules.gm.sides import change_side
 from tiltyard.domain.narrative.structured.rules.maneuvers import move_to
 from tiltyard.domain.narrative.structured.rules.order import end_turn
@@ -24,6 +25,10 @@ from tiltyard.events.table import EncounterReopened
 
 
 def change_kind(play: P, command: cmd.ChangeKind) -> None:
+    for combatant in command.leaving:
+        roster.leave(play, in_sight(play.game, combatant).profile.id)
+    for name in command.clears:
+        clear_environment(play, cmd.ClearEnvironment(name))
     for combatant, side in command.sides.items():
         change_side(play, in_sight(play.game, combatant).profile.id, side)
     for combatant, how in command.back.items():
