@@ -89,10 +89,11 @@ def enter(play: Play[C], sheet: Sheet, exchange: int, where: str, cast: Sequence
     return list(names)
 
 
-def group_of(name: str) -> str:
-    """The "Guard" of "Guard 3", or "" for a name with no number. The log marks a sheet's copies in no other way."""
-    group = unnumbered(name)
-    return "" if group == name else group
+def group_of(conflict: Conflict, who: str) -> str:
+    """The "Guard" of "Guard 3", and of the "Guard" that it was copied from. The log marks copies in no other way."""
+    group = unnumbered(conflict.name(who))
+    names = [profile.name for profile in conflict.profiles.values()]
+    return group if any(name != group and unnumbered(name) == group for name in names) else ""
 
 
 def party(conflict: Conflict) -> list[Sheet]:

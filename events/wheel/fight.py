@@ -24,6 +24,8 @@ class Act(Value, frozen=True):
     """Why it was not played. A flinch is an Avoid in aggressive stance."""
     strikes: int = 0
     """The run of Strikes that it leaves."""
+    turned: bool = False
+    """Whether its target is another than the one that was scripted."""
 
 
 # The exchange

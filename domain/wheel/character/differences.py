@@ -21,6 +21,11 @@ def differences(before: tuple[Profile, Fighter], after: tuple[Profile, Fighter])
     return tuple(change for change in changes if change.was != change.now)
 
 
+def is_a_weapon(value: str) -> bool:
+    """Whether one side of a change holds a weapon's figures. The log marks it in no other way."""
+    return ", IMS " in value and ", VA " in value
+
+
 def _values(profile: Profile, fighter: Fighter) -> Iterator[tuple[str, str]]:
     """Every single value in words, by what a player would call it."""
     fields = msgspec.to_builtins(profile) | msgspec.to_builtins(fighter)

@@ -181,6 +181,7 @@ CHANGES: tuple[Change, ...] = (
         events=(ev.ScriptTurned,),
         fields={Move: ("persona",)},
     ),
+    Added(version=2, rule="whether the log marks an action that has a new target", fields={ev.Act: ("turned",)}),
     Replaced(
         version=2,
         rule="whether a lost action, or part of a move, can be forfeited",

@@ -1,9 +1,10 @@
 """Each event in the words that a player would use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, Reason, count, title
+from tiltyard.domain.engine.api import UPKEEP_LINES, Event, Names, Reason, count, listed, title
+from tiltyard.domain.wheel.character.differences import is_a_weapon
 from tiltyard.domain.wheel.dice.throws import label_of
 from tiltyard.domain.wheel.text.recovery import recovery_words
 from tiltyard.events.wheel import events as ev
@@ -84,8 +85,22 @@ def _adjusted(event: ev.FighterAdjusted, names: Names) -> str:
     name = names[event.combatant]
     if event.recovery:
         return recovery_words(name, event)
-    changes = "; ".join(f"{change.what} from {change.was} to {change.now}" for change in event.changes)
-    return f"The GM changes {name}: {changes}." if changes else f"The GM changes {name}."
+    gained = [change for change in event.changes if change.was == "none" and is_a_weapon(change.now)]
+    lost = [change for change in event.changes if change.now == "none" and is_a_weapon(change.was)]
+    rest = [change for change in event.changes if change not in gained + lost and not _takes_up(change, gained)]
+    figures = "; ".join(f"{change.what} from {change.was} to {change.now}" for change in rest)
+    arms = [f"{verb} {_weapons(each)}" for verb, each in (("now has", gained), ("no longer has", lost)) if each]
+    lines = [f"The GM changes {name}: {figures}." if rest else "", f"{name} {', and '.join(arms)}." if arms else ""]
+    return " ".join(filter(None, lines)) or f"The GM changes {name}."
+
+
+def _takes_up(change: ev.Change, gained: Sequence[ev.Change]) -> bool:
+    """That the one new weapon is in hand goes without saying."""
+    return change.what == "weapon" and [each.what for each in gained] == [change.now]
+
+
+def _weapons(changes: Sequence[ev.Change]) -> str:
+    return listed([f"{'an' if change.what[:1].lower() in 'aeiou' else 'a'} {change.what}" for change in changes])
 
 
 LINES: dict[type[Event], Callable[[Any, Names], str | None]] = {

@@ -7,6 +7,7 @@ import pytest
 from tests.kit import plain
 from tests.wheel.fight.test_drafts import draft, weigh
 from tests.wheel.kit import UNHURTABLE, Bout, moves, sheet, won
+from tiltyard.domain.wheel.fight.text.story import tell
 from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 
@@ -149,6 +150,51 @@ def test_one_who_is_left_with_no_foe_is_asked_whom_to_meet():
     assert bout.picks("retarget", "bren") == ["dunn", "aldo", "@none"]
     bout.choose("retarget", "bren", "dunn")
     assert targets(bout.finish(), "bren")[:2] == ["dunn", "dunn"]
+
+
+def parted_from_bren(*foes):
+    """Aldo has locked a Strike and two Blocks at Bren, and the GM gives him these foes instead."""
+    guards = [sheet(who, "road", engages=["dunn"], **UNHURTABLE) for who in ("cass", "edda")]
+    bout = Bout({"engages": ["bren"], **UNHURTABLE}, UNHURTABLE, [sheet("dunn", "ford", **UNHURTABLE), *guards]).begin()
+    bout.script(aldo="strike, block / block / wait")
+    bout.gm("pair", combatant="aldo", foes=foes)
+    return bout
+
+
+@pytest.mark.parametrize(("pick", "target"), [("edda", "edda"), ("bren", "bren"), ("@none", "")])
+def test_a_foe_who_attacks_can_be_met_and_the_pick_holds_for_the_exchange(pick, target):
+    bout = parted_from_bren("cass", "edda")
+    bout.script(bren="strike aldo, wait / wait / wait", cass=WAIT, dunn=WAIT, edda=WAIT)
+    assert bout.picks("retarget", "aldo") == ["cass", "edda", "bren", "@none"]
+    assert bout.prompt("retarget", "aldo").detail.follows["bren"] == "Attacking in this action."
+    bout.choose("retarget", "aldo", pick)
+    assert targets(bout.finish(), "aldo") == [target, target, target, ""]
+    assert [each.kind for each in bout.since(wheel_ev.ChoiceOffered)].count("retarget") == 1
+    assert bout.since(ev.ActionResolved, "bren")[0].column == ("strike" if pick == "bren" else "nothing")
+    bout.check_log()
+
+
+@pytest.mark.parametrize(("words", "is_asked"), [("strike aldo", True), ("block aldo", False), ("strike dunn", False)])
+def test_one_with_a_single_new_foe_is_asked_only_if_another_attacks(words, is_asked):
+    bout = parted_from_bren("cass")
+    bout.script(bren=f"{words}, wait / wait / wait", cass=WAIT, dunn=WAIT, edda=WAIT)
+    assert (("retarget", "aldo") in bout.asked()) == is_asked
+    assert targets(bout.finish(), "aldo")[:3] == ["cass"] * 3
+    told = [tell(met, bout.view().names) for met in bout.since(ev.ActionsMet)]
+    assert told[:2] == [
+        "First actions. Aldo's Strike is now at Cass.",
+        "Second actions. Aldo's Block is now against Cass.",
+    ]
+
+
+def test_the_first_target_on_offer_is_the_foe_faced_longest_and_never_one_just_parted():
+    bout = parted_from_bren("cass")
+    # Aldo has one foe and Dunn has two, but Aldo is the one whom the GM has taken from Bren.
+    assert bout.prompt("script", "bren").detail.limits.targets == ("dunn", "aldo")
+    assert bout.prompt("script", "cass").detail.limits.targets == ("dunn", "aldo")
+    bout = two_foes().play(bren="strike")
+    bout.gm("pair", combatant="aldo", foes=["cass"])
+    assert bout.prompt("script", "bren").detail.last[0][0].target == "dunn"
 
 
 def test_a_pair_that_is_put_back_or_a_script_that_is_locked_anew_keeps_its_target():

@@ -1,7 +1,11 @@
 import pytest
+from msgspec.structs import replace
 
 from tests.kit import EXAMPLES, plain
 from tests.wheel.kit import Bout, sheet, struck, won
+from tiltyard.domain.wheel.fight.text.explain import explain
+from tiltyard.domain.wheel.fight.text.story import tell
+from tiltyard.events.wheel import events as wheel_ev
 from tiltyard.events.wheel import fight as ev
 from tiltyard.events.wheel.options import Options
 
@@ -149,3 +153,26 @@ def test_the_picks_of_a_split_and_of_position_name_the_foe():
     assert labels(bout, "split", "aldo")[2] == "2D to defend, 2D to strike Bren"
     bout.play_default()
     assert labels(bout, "position", "aldo") == ["Vie with Bren", "Disengage from Bren"]
+
+
+def test_a_change_of_weapons_is_told_without_their_figures():
+    bout = Bout().begin()
+    events = bout.gm("adjust", combatant="bren", weapons=["Mace"], weapon="Mace")
+    (adjusted,) = [event for event in events if type(event) is wheel_ev.FighterAdjusted]
+    assert tell(adjusted, bout.view().names) == "Bren now has a Mace, and no longer has an Arming sword."
+
+
+def test_a_lost_test_for_position_gives_the_winners_margin():
+    bout = Bout(bren={"weapons": ["Spear"]}).begin()
+    tested = bout.events(ev.PositionTested)[0]
+    lost = replace(
+        tested, combatant="aldo", foe="bren", outcome=replace(tested.outcome, total=1, obstacle=3, passed=False)
+    )
+    assert "Bren wins, with a margin of 2: 3 (Bren) − 1 (Aldo); the higher total wins." in explain(
+        lost, bout.view().names
+    )
+
+
+def test_the_sheet_that_was_copied_belongs_to_the_group_of_its_copies():
+    bout = Bout(others=[sheet("bren-2", "road", name="Bren 2"), sheet("captain", "road")]).begin()
+    assert [bout.prompt("script", who).detail.group for who in ("bren", "bren-2", "captain")] == ["Bren", "Bren", ""]

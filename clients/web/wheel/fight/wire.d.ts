@@ -1,5 +1,10 @@
 // Generated from the server's types by `make types`. Do not edit.
-export type Act = { move: Move; instead?: "" | "broken" | "flinch" | "hesitation" | "lost" | "no_target" | "wounds"; strikes?: number };
+export type Act = {
+  move: Move;
+  instead?: "" | "broken" | "flinch" | "hesitation" | "lost" | "no_target" | "wounds";
+  strikes?: number;
+  turned?: boolean;
+};
 export type Action = {
   name: string;
   category: "aggressive" | "defensive" | "special";

@@ -40,8 +40,8 @@ def prompt(fight: Fight, ask: Ask) -> AnyPrompt:
             actions,
             spreads(actions),
             limits(fight, who),
-            last=scripts.if_legal(fight, who, scripts.for_this_exchange(fight, who, fight.progress[who].last)),
-            group=group_of(fight.name(who)),
+            last=scripts.for_this_exchange(fight, who, fight.progress[who].last),
+            group=group_of(fight, who),
             standing=scripts.for_this_exchange(fight, who, fight.standing.get(who) or ()),
             unlocked=scripts.unlocked(fight, who),
         )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tiltyard.domain.engine.api import count, listed
 from tiltyard.domain.wheel.character import gear
 from tiltyard.domain.wheel.character.profiles import LOCATIONS
-from tiltyard.domain.wheel.fight.rules import harm, matrix
+from tiltyard.domain.wheel.fight.rules import exchange, harm, matrix
 from tiltyard.domain.wheel.fight.rules.actions import name_of
 from tiltyard.domain.wheel.fight.rules.cells import cell_at
 from tiltyard.domain.wheel.fight.rules.moves import cost_of
@@ -79,7 +79,9 @@ def _position(fight: Fight, choice: ChoiceOffered) -> Wording:
 
 def _retarget(fight: Fight, choice: ChoiceOffered) -> Wording:
     engaged = fight.engaged(choice.combatant)
-    follows = {foe: "Engaged already." for foe in engaged if any(pick.id == foe for pick in choice.picks)}
+    attackers = exchange.attackers_of(fight, choice.combatant)
+    notes = dict.fromkeys(engaged, "Engaged already.") | dict.fromkeys(attackers, "Attacking in this action.")
+    follows = {pick.id: notes[pick.id] for pick in choice.picks if pick.id in notes}
     return Wording(f"{choice.text} It holds for the rest of the exchange.", follows=follows)
 
 

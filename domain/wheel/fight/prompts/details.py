@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from tiltyard.domain.engine.api import Detail
 from tiltyard.domain.wheel.character import gear
-from tiltyard.domain.wheel.fight.rules import scripts
+from tiltyard.domain.wheel.fight.rules import aims, scripts
 from tiltyard.domain.wheel.fight.rules.actions import ACTIONS
 from tiltyard.domain.wheel.fight.rules.moves import NEED_GEAR, can_turn, cost_of, draw_cost, gear_refusal
 from tiltyard.domain.wheel.fight.state import Fight
@@ -17,7 +17,7 @@ class Limits(Struct, frozen=True):
     barred: dict[str, str]
     """The actions that cannot be scripted now, each with the reason."""
     targets: tuple[str, ...]
-    """The foes in reach, engaged ones first."""
+    """The foes in reach, the likeliest first."""
     engaged: tuple[str, ...]
     allies: tuple[str, ...]
     draws: dict[str, int]
@@ -43,7 +43,7 @@ class ScriptDetail(Detail, frozen=True, omit_defaults=True, tag="script"):
     spreads: tuple[tuple[int, ...], ...]
     limits: Limits
     last: tuple[Volley, ...]
-    """The last exchange's script, if it is legal again, turned on the present foe."""
+    """The last exchange's script as it was played, turned on the present foe. It may be short, or no longer legal."""
     group: str = ""
     """The name that the fighter shares with the other copies of its sheet."""
     standing: tuple[Volley, ...] = ()
@@ -61,7 +61,7 @@ class ForfeitDetail(Detail, frozen=True, tag="forfeit"):
 
 def limits(fight: Fight, who: str) -> Limits:
     profile, flow = fight.profiles[who], scripts.flow_now(fight, who)
-    weapon, foes, allies = flow.weapon, fight.targets(who), fight.allies(who)
+    weapon, foes, allies = flow.weapon, aims.likeliest_foes(fight, who), fight.allies(who)
     barred = {action: refusal[1] for action in NEED_GEAR if (refusal := gear_refusal(profile, weapon, action))}
     if not foes:
         aimed = [name for name, action in ACTIONS.items() if action.target == "foe" and name != "change_stance"]

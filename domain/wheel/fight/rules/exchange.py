@@ -120,7 +120,7 @@ def _next_slot(play: P) -> None:
 
 def _meet(play: P, moves: dict[str, Move]) -> None:
     fight, step = play.game, OpenStep(play, "exchange")
-    acts = {who: _act(step, who, move) for who, move in moves.items()}
+    acts = {who: _unplayed(fight, who, move) or _aimed(step, who, move) for who, move in moves.items()}
     step.wait()
     play.emit(ev.ActionsMet(fight.slot + 1, acts))
     for who, act in acts.items():
@@ -128,8 +128,8 @@ def _meet(play: P, moves: dict[str, Move]) -> None:
             position.engage(play, who, act.move.target, "attack_engages")
 
 
-def _act(step: OpenStep[Fight], who: str, move: Move) -> Act:
-    fight = step.play.game
+def _unplayed(fight: Fight, who: str, move: Move) -> Act | None:
+    """What stands in the action's place, if something keeps the fighter from playing it at anyone."""
     fighter, tempo = fight.fighters[who], fight.tempos[who]
     if fight.actions_left(who) <= 0:
         return Act(move, "wounds", tempo.strikes)
@@ -143,11 +143,31 @@ def _act(step: OpenStep[Fight], who: str, move: Move) -> Act:
         return Act(move, "broken")
     if move.action == "avoid" and fighter.stance == "aggressive":
         return Act(move, "flinch")
-    if (others := aims.in_place_of_target(fight, who, move)) is not None:
+    return None
+
+
+def attackers_of(fight: Fight, who: str) -> list[str]:
+    """Those who attack the fighter in the slot that is about to be played."""
+    return [foe for foe, move in _next_moves(fight).items() if _attacked_by(fight, foe, move) == who]
+
+
+def _attacked_by(fight: Fight, who: str, move: Move) -> str:
+    """Whom the action attacks, if it is an attack and its target is not in doubt."""
+    if ACTIONS[move.action].category != "aggressive" or _unplayed(fight, who, move):
+        return ""
+    others = aims.in_place_of_target(fight, who, move)
+    return move.target if others is None else others[0] if len(others) == 1 else ""
+
+
+def _aimed(step: OpenStep[Fight], who: str, move: Move) -> Act:
+    fight, scripted_at = step.play.game, move.target
+    attackers = attackers_of(fight, who) if aims.is_parted_from(fight, who, scripted_at) else ()
+    if (others := aims.in_place_of_target(fight, who, move, attackers)) is not None:
         move = replace(move, target=_new_target(step, who, move, others))
         if not move.target and move.action != "change_stance":
             return Act(move, "no_target")
-    return Act(move, "", scripts.strikes_after(tempo.strikes, move))
+    is_turned = move.target not in ("", scripted_at)
+    return Act(move, "", scripts.strikes_after(fight.tempos[who].strikes, move), turned=is_turned)
 
 
 def _new_target(step: OpenStep[Fight], who: str, move: Move, others: Sequence[str]) -> str:
@@ -157,9 +177,9 @@ def _new_target(step: OpenStep[Fight], who: str, move: Move, others: Sequence[st
         return others[0] if others else ""
     picks = [
         *(Pick(other, fight.name(other)) for other in others),
-        Pick("@none", "Nobody: lose the action"),
+        Pick(aims.NOBODY, "Nobody: lose the action"),
     ]
     text = f"The target of {fight.name(who)}'s {name_of(move.action)} has gone. Who now?"
     if not aims.has_gone(fight, who, move):
         text = f"{fight.name(who)} no longer faces {fight.name(move.target)}. Who meets the {name_of(move.action)}?"
-    return step.choose(who, "retarget", f"{who}/{move.target}", text, picks).removeprefix("@none")
+    return step.choose(who, "retarget", aims.choice_about(who, move), text, picks).removeprefix(aims.NOBODY)

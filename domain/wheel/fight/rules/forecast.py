@@ -59,7 +59,7 @@ def course_now(fight: Fight, who: str, left: int) -> Course:
 
 
 def foresee(fight: Fight, who: str, before: Course, move: Move) -> tuple[Forecast, Course]:
-    """Follows the order of `exchange._act`. A move whose action is "" is a place that is still empty."""
+    """Follows the order of `exchange._unplayed`. A move whose action is "" is a place that is still empty."""
     after = replace(before, left=before.left - 1, begun=None)
     if before.left <= 0:
         return Forecast("wounds", "Lost to a wound"), after
@@ -77,7 +77,9 @@ def foresee(fight: Fight, who: str, before: Course, move: Move) -> tuple[Forecas
         return Forecast("flinch", "Aggressive stance: you hesitate"), replace(after, stance="neutral")
     others = aims.in_place_of_target(fight, who, move)
     if others == [] and move.action != "change_stance":
-        return Forecast("no_target", "Nobody is in reach"), after
+        return Forecast(
+            "no_target", "You chose nobody" if fight.reaches(who, move.target) else "Nobody is in reach"
+        ), after
     if others and len(others) > 1:
         forecast = Forecast(note="You will pick a new target")
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tiltyard.domain.engine.api import Event, Figure, Names, signed
+from tiltyard.domain.engine.api import Event, Figure, Names
 from tiltyard.domain.wheel.character import ratings
 from tiltyard.domain.wheel.fight.book import BOOK, LABELS, PREFIXES
 from tiltyard.domain.wheel.fight.rules import matrix
@@ -79,11 +79,13 @@ def _tie(outcome: Outcome) -> str:
 
 
 def _position(event: ev.PositionTested, outcome: Outcome, names: Names) -> str:
-    margin = outcome.total - outcome.obstacle
-    bands = [(None, f"{names[event.foe]} wins"), (0, "Nobody wins"), (1, f"{names[event.combatant]} wins")]
-    verdict = bands[2 if outcome.passed else 0 if margin else 1][1]
-    figure = rolls.margin_of(outcome, names).look_up(bands, "the higher total wins")
-    return figure.gives(margin, f"{verdict}, with a margin of {signed(margin)}", verdict)
+    """Worked from the winner's side, so that the margin is never less than nothing."""
+    totals = [(outcome.total, names[event.combatant]), (outcome.obstacle, names[event.foe])]
+    (most, leader), (least, other) = sorted(totals, key=lambda each: -each[0])
+    verdict = f"{leader} wins" if most > least else "Nobody wins"
+    bands = [(None, "Nobody wins"), (1, f"{leader} wins")]
+    figure = Figure(most, leader).take(least, other).look_up(bands, "the higher total wins")
+    return figure.gives(most - least, f"{verdict}, with a margin of {most - least}", verdict)
 
 
 def _action(event: ev.ActionResolved, names: Names) -> list[str]:

@@ -40,10 +40,14 @@ _ADVANTAGES = {
 _ORDINALS = ("First", "Second", "Third")
 
 
+def _aim_words(move: Move, names: Names) -> str:
+    return f"{'against' if move.action in _GUARDED else 'at'} {names.get(move.target, move.target)}"
+
+
 def _move_words(move: Move, names: Names) -> str:
     words = "Tackle" if move.tackle else name_of(move.action)
     if move.target:
-        words += f" {'against' if move.action in _GUARDED else 'at'} {names.get(move.target, move.target)}"
+        words += f" {_aim_words(move, names)}"
     part = f"{move.part} of {move.cost}" if move.cost > 1 else ""
     persona = f"with {move.persona} Persona" if move.persona else ""
     notes = [note for note in (move.stance, move.weapon, move.what, part, persona) if note]
@@ -56,6 +60,11 @@ def volley_words(moves: Sequence[Move], names: Names) -> str:
 
 def _actions_met(event: ev.ActionsMet, names: Names) -> str | None:
     notes = [f"{names[who]} {_INSTEAD[act.instead]}." for who, act in event.acts.items() if act.instead]
+    notes += [
+        f"{names[who]}'s {name_of(act.move.action)} is now {_aim_words(act.move, names)}."
+        for who, act in event.acts.items()
+        if act.turned
+    ]
     notes += [
         f"{names[who]} {'begins' if act.move.part == 1 else 'goes on with'} {name_of(act.move.action)}."
         for who, act in event.acts.items()
