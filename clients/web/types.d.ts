@@ -265,6 +265,8 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   tools(table: Table<R>, combatant?: string): (Tool<any, R> | Shortcut)[];
   /** Stands under the prompts, for the tools that are wanted just now. */
   shortcuts?(table: Table<R>): Child;
+  /** A card for the GM's `end` prompt, if the rule set has a better way on than to end. */
+  stalled?(table: Table<R>, prompt: Table<R>["prompts"][number]): Child;
   /** Loads the members that only the GM's page needs, such as `tools`, so that no player's phone fetches them. */
   forGm?(): Promise<{ default: Partial<Panels<R>> }>;
   /** Loads the ways to amend an act, the likeliest first. Any seat can try them. The table adds another declaration. */

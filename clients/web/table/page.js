@@ -113,7 +113,8 @@ function plainPrompt(table, prompt) {
     realDice ??= new Awaited(import("./prompts/real-dice.js"));
     return realDice.show(({ rollCard }) => rollCard(table, prompt, detail));
   }
-  return promptCard(table, prompt, choiceButtons(table, prompt));
+  const own = prompt.kind === "end" && table.rules.stalled?.(table, prompt);
+  return own || promptCard(table, prompt, choiceButtons(table, prompt));
 }
 
 /** On a phone the story has a tab of its own. @param {Session} table */

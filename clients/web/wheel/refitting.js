@@ -31,7 +31,7 @@ export const RESTAT = typed({
   label: "Change the sheet",
   icon: "edit",
   hint: "Name, side, stats, skills and tolerances.",
-  reason: "The sheet was wrong.",
+  reason: "The GM's ruling.",
   /** @returns {Doc} */
   initial: () => ({ edits: {}, stats: {}, skills: {}, tolerances: {}, skill: "", rating: "B3" }),
   form(draft, table, who) {

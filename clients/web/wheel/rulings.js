@@ -131,7 +131,7 @@ export const MODIFY = typed({
   label: "Add a modifier",
   icon: "star",
   hint: "Dice or obstacle, once or until you lift it.",
-  reason: "Circumstances.",
+  reason: "The GM's ruling.",
   initial: () => ({ ...NO_MODIFIER }),
   form: (draft, table, who) => [
     textField("Name", bind(draft, "name"), { required: true, maxlength: 80, placeholder: "Higher ground" }),
@@ -161,7 +161,7 @@ export const RECOVER = typed({
   label: "Recover",
   icon: "plus",
   hint: "Award artha, heal wounds or mend armor.",
-  reason: "Time passes.",
+  reason: "The GM's ruling.",
   initial: (table) => ({
     heal: counted(table.view.game.reference, []),
     mend: false,

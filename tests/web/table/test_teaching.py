@@ -48,7 +48,9 @@ def test_the_first_duel_teaches_each_thing_as_it_comes_and_costs_no_tap(club, si
     teaches(aldo, "three volleys. Your spread, 2·1·1,", f"tip-spread-{at}")
     aldo.tap("Block", within=palette)
     teaches(aldo, "in the same place of your foe's script")
-    aldo.tap("Strike", "Avoid", within=palette)
+    aldo.tap("Strike", within=palette)
+    teaches(aldo, "A skill of B4 rolls 4 dice", f"tip-notation-{at}")
+    aldo.tap("Avoid", within=palette)
     teaches(aldo, "Now lock it", f"tip-lock-{at}")
     assert aldo.page.locator(".play").bounding_box() == column
 

@@ -155,6 +155,7 @@ def test_the_gm_undoes_a_parting_and_a_removal_and_brings_in_the_reserve(club):
         expect(fighter(aldo, guard)).to_contain_text("Held back")
     gm.look("fight-held-back-phone")
     aldo.look("fight-held-back-laptop")
+    expect(gm.page.locator(".main-bar .button")).to_have_text(["Bring them all in"])
     gm.tap("Bring them all in")
     expect(fighter(aldo, "Guard 2")).to_contain_text("Scripting")
     stands_as_before()

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.web.kit import example
 from tests.web.wheel.fight import act, answer, duel, lock, row, script, sealed, slots
+from tests.wheel.kit import sheet
 
 UNHURTABLE = {"tolerances": ["W50"] * 6}
 _IS_IN_SIGHT = """(node) => {
@@ -216,3 +217,82 @@ def test_the_grid_aims_each_action_undoes_a_wipe_and_forfeits(club):
     gm.tap("Lock 1 script")
     gm.sees("Locked in")
     assert sealed(club, seats["gm"], "aldo")[0] == ["great_strike bren-1 damage", "beat bren-2"]
+
+
+def gate():
+    """Aldo faces Guard and Guard 2, and Bren faces Guard 3 and the Captain."""
+    foes = {"guard": "aldo", "guard-2": "aldo", "guard-3": "bren", "captain": "bren"}
+    sheets = [sheet(who, "ford", **UNHURTABLE) for who in ("aldo", "bren")]
+    for who, foe in foes.items():
+        sheets.append(sheet(who, "road", name=who.replace("-", " ").title(), control="gm", engages=[foe], **UNHURTABLE))
+    return {"rules": "fight", "combatants": sheets}
+
+
+def test_the_grid_follows_a_swap_copies_to_the_group_and_drafts_only_what_is_empty(club):
+    seats = club.create(gate(), seed=1)
+    gm = club.laptop(seats["gm"])
+    act(gm, "Strike")
+    gm.tap("Copy Guard to every Guard")
+    expect(slot(gm, 1, 1, row(gm, "Guard 3"))).to_contain_text("Strike")
+    assert slots(gm, row(gm, "Captain")) == [[], [], []]
+
+    club.command(seats["gm"], {"type": "pair", "combatant": "aldo", "foes": ["guard", "guard-3", "captain"]})
+    aims = {"Guard 2": "at Bren (not engaged)", "Guard 3": "at Bren", "Captain": "at Bren"}
+    for name, aim in aims.items():
+        expect(gm.field(f"Target of {name}").locator(":checked")).to_have_text(aim)
+
+    third = row(gm, "Guard 3")
+    gm.tap(slot(gm, 3, 1, third))
+    act(gm, "Intimidate")
+    gm.tap("Draft the rest")
+    expect(gm.button("Lock 4 scripts")).to_be_enabled()
+    drafted = slots(gm, third)
+    assert (drafted[0][0], drafted[2]) == ("Strike", ["Intimidate"])
+    gm.tap("Lock 4 scripts")
+    gm.sees("Locked in")
+    assert sealed(club, seats["gm"], "guard-2")[0][0] == "strike bren"
+
+    # One who faces nobody still finds their own card first.
+    club.command(seats["gm"], {"type": "pair", "combatant": "bren", "foes": []})
+    expect(club.phone(seats["bren"]).page.locator(".fighter").first).to_have_attribute("data-fighter", "bren")
+
+
+def test_a_forfeit_fits_a_phone_same_again_fills_what_is_left_and_an_allowed_action_says_so(club):
+    seats = club.create(two_foes(artha={"persona": 2}), seed=1)
+    club.command(seats["aldo"], {"type": "set_orders", "orders": ["roll", "spend", "position", "artha", "boost"]})
+    script(club, seats["aldo"], "avoid wait / wait / avoid")
+    foes_wait(club, seats)
+    aldo = club.phone(seats["aldo"])
+    places = aldo.prompt("forfeit").locator("button.slot")
+    aldo.tap(places.nth(0), places.nth(1))
+    act(aldo, "Great Strike")
+    aldo.look("forfeit-particulars-phone")
+    assert aldo.prompt("forfeit").get_by_text("More damage").bounding_box()["height"] < 50
+    assert aldo.field("Target").bounding_box()["width"] > 150
+    aldo.tap(places.nth(1))
+    act(aldo, "Feint")
+    aldo.tap("Forfeit and change")
+
+    aldo.tap("Same again")
+    assert slots(aldo) == [["Avoid", "Wait"], [], ["Feint"]]
+    act(aldo, "Block and Strike (barred)")
+    aldo.tap("Script it anyway")
+    main = aldo.button("Lock the script")
+    expect(main).to_contain_text("The GM must allow")
+    club.command(seats["gm"], {"type": "allow", "seat": "aldo", "code": "shield_needed", "text": "This once."})
+    expect(main).to_contain_text("The GM has allowed it")
+    expect(slot(aldo, 2, 1)).to_contain_text("The GM allows it")
+    expect(aldo.page.locator(".slot.lost, .barred-why")).to_have_count(0)
+    aldo.look("script-allowed-phone")
+    lock(aldo)
+
+
+def test_a_phone_leaves_the_title_and_the_palette_room(club):
+    aldo = club.phone(club.create(duel() | {"deadline": 86400}, seed=1)["aldo"])
+    card = aldo.prompt("script")
+    assert card.locator("h2").first.bounding_box()["width"] > 240
+    aldo.look("script-deadline-phone")
+    key(aldo, "Feint").evaluate("(node) => node.scrollIntoView({ block: 'end' })")
+    aldo.look("script-scrolled-phone")
+    assert slot(aldo, 1, 1).evaluate(_IS_IN_SIGHT)
+    assert not card.locator(".segmented").evaluate(_IS_IN_SIGHT)

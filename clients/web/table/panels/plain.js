@@ -64,6 +64,7 @@ export function withDefaults(own) {
     board: orElse(panels.board.bind(panels), combatantsCard),
     prompts: panels.prompts && orElse(panels.prompts.bind(panels), () => null),
     shortcuts: panels.shortcuts && orElse(panels.shortcuts.bind(panels), () => null),
+    stalled: panels.stalled && orElse(panels.stalled.bind(panels), () => null),
     event: panels.event && orElse(panels.event.bind(panels), () => undefined),
   };
 }

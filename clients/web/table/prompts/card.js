@@ -8,6 +8,7 @@ import { countdown } from "../../kit/time.js";
 /** The frame of any prompt: who, the question, the deadline, the form, and the refusal.
  * @param {Table<any>} table @param {Prompt<any>} prompt @param {...Child} children */
 export function promptCard(table, prompt, ...children) {
+  const marks = [prompt.hidden && chip("Hidden", "", "hidden"), countdown(prompt.deadline)];
   return h(
     "section.card.prompt",
     { key: prompt.id, "data-kind": prompt.kind, "data-combatant": prompt.combatant },
@@ -16,11 +17,10 @@ export function promptCard(table, prompt, ...children) {
       prompt.combatant && table.crest(prompt.combatant),
       h(
         "div.grow",
-        prompt.combatant && h("p.eyebrow", table.name(prompt.combatant)),
+        prompt.combatant && h("div.row", h("p.eyebrow.grow", table.name(prompt.combatant)), marks),
         h("h2", prompt.heading ?? prompt.text),
       ),
-      prompt.hidden && chip("Hidden", "", "hidden"),
-      countdown(prompt.deadline),
+      !prompt.combatant && marks,
     ),
     children,
     table.refusal(prompt.id),

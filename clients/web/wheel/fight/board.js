@@ -101,9 +101,14 @@ function advantageBar(scene, { combatant, foe, advantage }) {
   );
 }
 
-/** Those who are engaged with each other, however indirectly. @param {Scene} scene */
-function bouts({ view: { game, control }, seat }) {
-  const everyone = Object.keys(game.fighters);
+/** Whether this is a player's own fighter. @param {Scene} scene @param {string} who */
+const isOwn = ({ view, seat }, who) => seat !== "gm" && view.control[who] === seat;
+
+/** Those who are engaged with each other, however indirectly. A player's own come first. @param {Scene} scene */
+function bouts(scene) {
+  const { game } = scene.view;
+  const own = (/** @type {string} */ who) => Number(isOwn(scene, who));
+  const everyone = Object.keys(game.fighters).sort((a, b) => own(b) - own(a));
   /** @type {string[][]} */
   let groups = [];
   for (const { combatant, foe } of Object.values(game.pairs)) {
@@ -112,13 +117,10 @@ function bouts({ view: { game, control }, seat }) {
     groups = [...groups.filter((group) => !joined.includes(group)), everyone.filter((who) => members.includes(who))];
   }
   const out = (/** @type {string} */ who) => Number(Boolean(game.fighters[who].out));
-  const rank = (/** @type {string[]} */ group) =>
-    group.includes(seat) && control[seat] === seat ? -1 : everyone.indexOf(group[0]);
+  const rank = (/** @type {string[]} */ group) => everyone.indexOf(group[0]);
   return {
     groups: groups.sort((a, b) => rank(a) - rank(b)),
-    rest: everyone
-      .filter((who) => !groups.flat().includes(who))
-      .sort((a, b) => out(a) - out(b) || Number(b === seat) - Number(a === seat)),
+    rest: everyone.filter((who) => !groups.flat().includes(who)).sort((a, b) => own(b) - own(a) || out(a) - out(b)),
   };
 }
 
@@ -147,19 +149,22 @@ export function board(scene) {
       foot,
     );
   }
+  const unengaged = rest.length > 0 && bout(rest, groups.length > 0 && h("p.eyebrow", "Not engaged"));
+  const isOwnUnengaged = rest.some((who) => isOwn(scene, who)) && !groups.flat().some((who) => isOwn(scene, who));
   const betweenExchanges = !scene.view.game.volley;
   return [
     checkCard(scene),
     !betweenExchanges && clashCard(scene),
     h(
       "div.bouts",
+      isOwnUnengaged && unengaged,
       groups.map((group) =>
         bout(
           group,
           pairs.filter(({ foe }) => group.includes(foe)).map((pair) => advantageBar(scene, pair)),
         ),
       ),
-      rest.length > 0 && bout(rest, groups.length > 0 && h("p.eyebrow", "Not engaged")),
+      !isOwnUnengaged && unengaged,
     ),
     betweenExchanges && clashCard(scene),
   ];

@@ -55,7 +55,7 @@ export const ADJUST = {
   label: "Adjust",
   icon: "drop",
   hint: "Wounds, stance, advantage, Locks, armor wear and artha.",
-  reason: "The GM corrects it.",
+  reason: "The GM's ruling.",
   initial: untouched,
   unchanged: (draft) => same(draft, untouched()),
   form(draft, table, who) {

@@ -2,7 +2,7 @@
 /** @import { Entrance as Fields } from "../../../types.js" */
 /** @import { Doc, Sheet, Table } from "../types.js" */
 /** @import { Ruling } from "../../rulings.js" */
-import { button, segmented } from "../../../kit.js";
+import { button, h, mainBar, promptCard, segmented } from "../../../kit.js";
 import { named, several } from "../../fields.js";
 import { pairable } from "./pairing.js";
 
@@ -37,7 +37,7 @@ export const ENTER = {
   label: "Bring in or hold back",
   icon: "clock",
   hint: "When they enter. Until then they cannot act or be attacked.",
-  reason: "The GM says when.",
+  reason: "The GM's ruling.",
   verb: "Set when they enter",
   fits: (fighter) => !fighter.out,
   first: (table) => Object.keys(table.view.game.to_enter)[0],
@@ -50,24 +50,50 @@ export const ENTER = {
   command: (draft, table, who) => ({ type: "adjust", enters: choice(draft, table, who).value }),
 };
 
-/** One tap brings in those who are held back, as soon as they can enter. @param {Table} table */
-export function bringInButtons(table) {
-  const { to_enter, volley } = table.view.game;
-  const held = table.view.ending ? [] : Object.keys(to_enter).filter((who) => to_enter[who] === "held_back");
-  /** @param {string[]} fighters */
-  async function bringIn(fighters) {
-    for (const combatant of fighters) {
-      const enters = table.view.game.volley ? "next" : "now";
-      if (!(await table.send({ type: "adjust", combatant, enters, text: ENTER.reason }))) return;
-    }
+/** @param {Table} table */
+function heldBack({ view: { ending, game } }) {
+  return ending ? [] : Object.keys(game.to_enter).filter((who) => game.to_enter[who] === "held_back");
+}
+
+/** @param {Table} table @param {string[]} fighters */
+async function bringIn(table, fighters) {
+  for (const combatant of fighters) {
+    const enters = table.view.game.volley ? "next" : "now";
+    if (!(await table.send({ type: "adjust", combatant, enters, text: ENTER.reason }))) return;
   }
-  /** @param {string} label @param {string[]} fighters */
-  const bringing = (label, fighters) =>
-    button(volley ? `${label} next exchange` : label, () => bringIn(fighters), { kind: "small", icon: "plus" });
-  return [
-    held.map((who) => bringing(`Bring ${table.name(who)} in`, [who])),
-    held.length > 1 && bringing("Bring them all in", held),
-  ];
+}
+
+/** One for each who is held back, and a last one for them all. Each brings them in as soon as they can enter.
+ * @param {Table} table @param {string} [lastKind] */
+function bringingButtons(table, lastKind = "small") {
+  const held = heldBack(table);
+  const choices = held.map((who) => ({ label: `Bring ${table.name(who)} in`, fighters: [who] }));
+  if (held.length > 1) choices.push({ label: "Bring them all in", fighters: held });
+  return choices.map(({ label, fighters }, n) =>
+    button(table.view.game.volley ? `${label} next exchange` : label, () => bringIn(table, fighters), {
+      kind: n === choices.length - 1 ? lastKind : "small",
+      icon: "plus",
+    }),
+  );
+}
+
+/** Under the prompts, unless `waitingForEntry` has them. @param {Table} table */
+export const bringInButtons = (table) =>
+  table.prompts.some(({ kind }) => kind === "end") ? [] : bringingButtons(table);
+
+/** When play waits for those who are held back, the way on is to bring them in.
+ * @param {Table} table @param {Table["prompts"][number]} prompt */
+export function waitingForEntry(table, prompt) {
+  const buttons = bringingButtons(table, "primary");
+  const main = buttons.pop();
+  if (!main) return null;
+  const end = () => table.send(prompt.default, { prompt: prompt.id });
+  return promptCard(
+    table,
+    { ...prompt, heading: "Play waits for those who are held back" },
+    h("div.wrap", buttons, button("End", end, { kind: "small", icon: "flag", disabled: table.busy(prompt.id) })),
+    mainBar(main),
+  );
 }
 
 /** What "Add combatants" will send. @param {Table} table @param {Doc} sheet @param {Doc} chosen */

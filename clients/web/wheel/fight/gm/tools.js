@@ -5,7 +5,7 @@ import { h } from "../../../kit.js";
 import { REARM, RESTAT } from "../../refitting.js";
 import { asTools, IMPROVISE, LIFT, MODIFY, RECOVER, REMOVE } from "../../rulings.js";
 import { ADJUST } from "./adjust.js";
-import { bringInButtons, ENTER } from "./entrance.js";
+import { bringInButtons, ENTER, waitingForEntry } from "./entrance.js";
 import { PAIR, pairingButton } from "./pairing.js";
 
 /** A test that is called for a Physical Action starts with that action's words. @type {Ruling<any, Table>} */
@@ -27,4 +27,4 @@ function shortcuts(table) {
   return buttons.length > 0 && h("div.wrap", buttons);
 }
 
-export default { tools, shortcuts };
+export default { tools, shortcuts, stalled: waitingForEntry };

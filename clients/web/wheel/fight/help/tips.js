@@ -5,6 +5,14 @@ import { Draft } from "../script/draft.js";
 
 const WHY = ".story .entry:last-of-type > .button, .tabs .button:last-child";
 
+/** @param {Table} table @returns {Tip} */
+function notation(table) {
+  const [black] = table.view.game.reference.options.success_on;
+  return {
+    text: `A skill of B4 rolls 4 dice, and B (black) makes each ${black} or more a success. Ob 1 is an obstacle: it takes 1 success.`,
+  };
+}
+
 /** @param {Table} table @param {ScriptPrompt} prompt @returns {Tip} */
 function firstScript(table, prompt) {
   const { slots, spread } = Draft.of(table, prompt);
@@ -27,6 +35,7 @@ function firstScript(table, prompt) {
       about: ".prompt[data-kind=script] .segmented",
     };
   }
+  if (written > 2) return notation(table);
   return {
     text: "Each action will meet the one in the same place of your foe's script. So guess: Block where you expect a Strike.",
     about: ".prompt[data-kind=script] .volleys",
@@ -68,7 +77,7 @@ function result({ entries, view }) {
   );
   if (tests.length < 2) {
     return {
-      text: "The two actions pick a cell of the matrix, the dark label. Ob 1 needs one success; vs means that both roll.",
+      text: "The two actions pick a cell of the matrix, the dark label. Ob 1, an obstacle, needs one success; vs means that both roll.",
       about: ".clash .cell",
     };
   }

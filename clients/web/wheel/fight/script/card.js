@@ -42,7 +42,8 @@ function stateOf(draft) {
   const whom = limits.targets.length > 1 && foes.length > 0 && `at ${foes.map((foe) => table.name(foe)).join(" and ")}`;
   if (missing) return [`${plural(missing, "action")} to choose`, whom].filter(Boolean).join(", ");
   if (!draft.canBeSent) return "Change the barred action first";
-  return draft.check.answer?.faults.some(Boolean) ? "The GM must allow the barred action" : whom || "";
+  if (draft.check.objection) return "The GM must allow the barred action";
+  return draft.check.answer?.faults.some(Boolean) ? "The GM has allowed it" : whom || "";
 }
 
 /** @param {Table} table @param {ScriptPrompt} prompt @returns {Child} */
@@ -82,8 +83,8 @@ export function scriptCard(table, prompt) {
     ),
     h(
       "div.wrap.shortcuts",
-      last.length > 0 && shortcut("Same again", "undo", "Last exchange's script.", () => draft.withScript(last)),
-      standing.length > 0 && shortcut("Standing", "book", "The standing script.", () => draft.withScript(standing)),
+      last.length > 0 && shortcut("Same again", "undo", "Last exchange's script.", () => draft.withEarlier(last)),
+      standing.length > 0 && shortcut("Standing", "book", "The standing script.", () => draft.withEarlier(standing)),
       shortcut("Suggest", "bot", "A bot's script.", () => draft.suggested()),
       shortcut("Clear", "trash", "Script cleared.", () => draft.cleared()),
       button("More", () => openMore(table, who, draft.gap < 0 ? draft.volleys : null), {

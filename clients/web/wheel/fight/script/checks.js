@@ -12,6 +12,8 @@ import { redraw } from "../../../kit.js";
  * @property {boolean} answered
  */
 
+export const ALLOWED = "The GM allows it";
+
 /** The last for each fighter. @type {Map<string, Inquiry>} */
 const inquiries = new Map();
 
@@ -44,10 +46,30 @@ export class Check {
     return inquiry?.question === this.question && inquiry.answered ? inquiry.latest : undefined;
   }
 
+  /** Whether the GM has waived this rule for this prompt. @param {Bar | null | undefined} bar */
+  isAllowed(bar) {
+    const { seats, you } = this.table.view;
+    if (!bar?.waivable) return false;
+    const covers = (/** @type {NonNullable<typeof you.leaves>[number]} */ { code, prompts, request }) =>
+      code === bar.code && !request && prompts.includes(this.prompt.id);
+    return Boolean(you.leaves?.some(covers)) || seats[this.table.seat].allowed.includes(bar.code);
+  }
+
+  /** The bar, unless the GM has waived it. @param {Bar | null | undefined} bar */
+  standing(bar) {
+    return (!this.isAllowed(bar) && bar) || undefined;
+  }
+
+  /** The first fault that the GM has not waived. */
+  get objection() {
+    return this.answer?.faults.find((fault) => this.standing(fault));
+  }
+
   /** What the palette says of an action. It may be one change behind, so that it does not flicker.
    * @param {number} place @param {string} action @returns {{ bar?: Pick<Bar, "message" | "brief">, note?: string }} */
   verdictOn(place, action) {
     const { barred, notes } = this.#inquiry?.latest ?? {};
+    if (this.isAllowed(barred?.[place]?.[action])) return { note: ALLOWED };
     if (barred?.[place]) return { bar: barred[place][action], note: notes?.[place][action] };
     const message = this.prompt.detail.limits.barred[action];
     return message ? { bar: { message, brief: message } } : {};
@@ -61,8 +83,10 @@ export class Check {
       JSON.stringify(command?.type === "script" && command.volleys.flat()[place]);
     const isSame = moveIn(about) === moveIn(this.command);
     const isLost = place < this.prompt.detail.limits.lost;
+    const fault = isSame ? latest?.faults[place] : null;
     return {
-      fault: isSame ? latest?.faults[place] : null,
+      fault: this.standing(fault),
+      isAllowed: this.isAllowed(fault),
       forecast: isSame || isLost ? latest?.forecast[place] : undefined,
     };
   }

@@ -4,6 +4,7 @@
 import { button, h, offerUndo, redraw, selectField, spoken, toast } from "../../../kit.js";
 import { VOLLEYS } from "../../volleys.js";
 import { cause, moveFace, tint } from "../moves.js";
+import { ALLOWED } from "./checks.js";
 import { Draft, startOf } from "./draft.js";
 import { aside, foesOf, guide, hintLine, palette, particulars, personaButton } from "./palette.js";
 
@@ -88,7 +89,7 @@ export class Desk {
     return draft.places(volley).map((place, n) => {
       const move = draft.slots[place];
       const spot = { who: draft.who, place: startOf(move, place) };
-      const { fault, forecast } = check.ofPlace(place);
+      const { fault, isAllowed, forecast } = check.ofPlace(place);
       const isLost = place < draft.limits.lost;
       const isFixed = place < draft.limits.finish.length;
       const current = next?.draft === draft && next.place === place;
@@ -105,7 +106,7 @@ export class Desk {
         },
         spoken(`Volley ${volley}, action ${n + 1}: `),
         move ? face(move) : current ? "Choose" : spoken("empty"),
-        cause(fault ? [spoken("barred, "), fault.brief] : note),
+        cause(fault ? [spoken("barred, "), fault.brief] : note || (isAllowed && ALLOWED)),
       );
     });
   }
@@ -162,7 +163,7 @@ export class Desk {
     const { draft, place } = this.next;
     const bar = await draft.attempt(
       draft.withMove(place, draft.moveFor(action, place)),
-      (check) => (anyway ? null : check.barred[place][action]),
+      (check) => (anyway ? null : draft.check.standing(check.barred[place][action])),
       () => this.moveCursor({ last: { who: draft.who, place } }),
     );
     if (bar) this.moveCursor({ ...this.cursor, refused: { action, bar } });
@@ -170,7 +171,7 @@ export class Desk {
 
   /** A warning, the last action's particulars, or a hint: all in one place, so that the palette keeps still. */
   context() {
-    const fault = this.check.answer?.faults.find(Boolean);
+    const fault = this.check.objection;
     const unchecked = this.table.offline && !this.check.answer;
     const shown =
       (unchecked && warning({ message: "The referee will check this script when the connection is back." })) ||

@@ -45,7 +45,7 @@ function fitted(table, written, { id, detail: { actions, limits } }) {
   const { targets, allies, engaged, finish } = limits;
   const faced = written.engaged.split(",");
   const wasTakenAway = (/** @type {string} */ foe) =>
-    engaged.length > 0 && !engaged.includes(foe) && (faced.includes(foe) || !written.engaged);
+    !engaged.includes(foe) && (faced.includes(foe) || (engaged.length > 0 && !written.engaged));
   const stands = (foe = "") => targets.includes(foe) && !wasTakenAway(foe);
   const target = stands(written.target) ? written.target : targets[0];
   /** @param {Move} move */
@@ -186,12 +186,23 @@ export class Draft {
     let draft = this.with({ slots, target, spread: String(volleys.map((volley) => volley.length)) });
     for (const [place, move] of moves.entries()) {
       const isFilled = place < finish.length || draft.#written.slots[place] !== null;
-      if (isFilled || startOf(move, place) !== place || move.action === idle[place]?.action) continue;
+      if (isFilled || !move.action || startOf(move, place) !== place || move.action === idle[place]?.action) continue;
       const usual = draft.moveFor(move.action, place);
       const cost = move.weapon ? draws[move.weapon] : Math.max(move.cost ?? 1, usual.cost ?? 1);
       draft = draft.withMove(place, { ...usual, ...move, cost });
     }
     return draft;
+  }
+
+  /** As much of an earlier script as fits, each action in its own volley. A forfeit or a wound may have changed its length.
+   * @param {Move[][]} volleys */
+  withEarlier(volleys) {
+    const kept = (/** @type {number[]} */ spread) =>
+      spread.reduce((sum, count, n) => sum + Math.min(count, volleys[n]?.length ?? 0), 0);
+    const [spread] = [...this.prompt.detail.spreads].sort((one, other) => kept(other) - kept(one));
+    return this.withScript(
+      spread.map((length, n) => Array.from({ length }, (_, place) => volleys[n]?.[place] ?? { action: "" })),
+    );
   }
 
   /** With every action turned on this foe. @param {string} target */
@@ -210,6 +221,24 @@ export class Draft {
   async suggested() {
     const { command } = await this.table.ask({ type: "draft", prompt: this.prompt.id });
     return command.type === "script" ? this.withScript(command.volleys) : this;
+  }
+
+  /** With a bot's actions in the empty places alone, where the referee has nothing against them. */
+  async completed() {
+    const suggestion = await this.suggested();
+    if (!this.isBegun) return suggestion;
+    /** @type {Draft} */
+    let draft = this;
+    while (draft.gap >= 0) {
+      const place = draft.gap;
+      const barred = (await draft.check.ask())?.barred[place] ?? draft.limits.barred;
+      const moves = [suggestion.slots[place], ...suggestion.slots].flatMap((move) =>
+        move && !barred[move.action] ? draft.moveFor(move.action, place) : [],
+      );
+      const fits = (/** @type {Move} */ { cost = 1 }) => !draft.slots.slice(place, place + cost).some(Boolean);
+      draft = draft.withMove(place, moves.find(fits) ?? { action: "wait" });
+    }
+    return draft;
   }
 
   save() {

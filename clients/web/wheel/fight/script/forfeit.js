@@ -44,7 +44,8 @@ class Forfeit {
     this.to = this.changed < 0 ? undefined : this.#aimed(this.#kept.to);
     this.check =
       this.changed < 0 ? undefined : new Check(table, prompt, this.#command({ ...this.to, what: undefined }));
-    this.fault = this.check?.answer?.faults[0];
+    this.fault = this.check?.objection;
+    this.isAllowed = this.check?.isAllowed(this.check.answer?.faults[0]);
     this.canBeSent = Boolean(this.to) && this.fault?.waivable !== false;
   }
 
@@ -74,7 +75,7 @@ class Forfeit {
 
   /** @param {string} action @param {boolean} [anyway] Even if it is barred. */
   #choose(action, anyway = false) {
-    const bar = !anyway && this.check?.answer?.barred[0][action];
+    const bar = !anyway && this.check?.standing(this.check.answer?.barred[0][action]);
     if (bar) this.#save(this.given, this.changed, { refused: { action, bar } });
     else this.#setMove({ ...moveFor(this.table, this.who, this.limits, action), target: undefined });
   }
@@ -134,13 +135,14 @@ class Forfeit {
       set: (/** @type {string | undefined} */ target) => this.#setMove({ ...to, target }),
     };
     const hasFoes = limits.targets.length > 1 && kindOfTarget(table, to) === "foe";
+    const fields = particulars(table, who, limits, to, this.#setMove);
     return h(
       "div.wrap.script-bar",
       // The palette that this replaces was long, and the changed script should be in sight.
       { mounted: (/** @type {Element} */ node) => node.parentElement?.scrollIntoView({ block: "nearest" }) },
       hasFoes && selectField("Target", target, foesOf(table, limits), { bare: true }),
       limits.persona > 0 && personaButton(table, to, limits.persona, this.#setMove),
-      particulars(table, who, limits, to, this.#setMove),
+      fields && h("div.row.context", fields),
     );
   }
 
@@ -175,7 +177,13 @@ function oneCard(forfeit, heading) {
   const { table, prompt, to, fault, limits } = forfeit;
   const busy = table.busy(prompt.id);
   const whom = to?.target && limits.targets.length > 1 ? `at ${table.name(to.target)}` : "";
-  const state = fault ? (fault.waivable ? "The GM must allow it" : "That is barred") : whom;
+  const state = fault
+    ? fault.waivable
+      ? "The GM must allow it"
+      : "That is barred"
+    : forfeit.isAllowed
+      ? "The GM has allowed it"
+      : whom;
   return promptCard(
     table,
     { ...prompt, heading },

@@ -88,7 +88,7 @@ export function scriptGrid(table, prompts) {
   const having = (/** @type {"last" | "standing"} */ kind) =>
     drafts.filter(({ prompt }) => prompt.detail[kind]?.length);
   const reuse = (/** @type {"last" | "standing"} */ kind) => (/** @type {Draft} */ draft) =>
-    draft.withScript(draft.prompt.detail[kind] ?? []);
+    draft.withEarlier(draft.prompt.detail[kind] ?? []);
   function lock() {
     desk.moveCursor();
     return Promise.all(whole.map((draft) => draft.lock()));
@@ -113,7 +113,7 @@ export function scriptGrid(table, prompts) {
           shortcut("Same again", "undo", "Last exchange's scripts.", having("last"), reuse("last")),
           having("standing").length > 0 &&
             shortcut("Standing", "book", "The standing scripts.", having("standing"), reuse("standing")),
-          shortcut("Draft the rest", "bot", "A bot drafted the rest.", unfinished, (draft) => draft.suggested()),
+          shortcut("Draft the rest", "bot", "A bot drafted the rest.", unfinished, (draft) => draft.completed()),
           shortcut("Clear", "trash", "Every row is cleared.", drafts, (draft) => draft.cleared()),
         ),
       ),
