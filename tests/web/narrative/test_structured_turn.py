@@ -235,3 +235,18 @@ def test_a_melee_turn_leads_to_its_target_and_to_the_gms_leave(club):
     gm.finish("Allow it once")
     vex.tap("Aim")
     vex.reads("Vex takes aim.")
+
+
+def test_the_server_says_of_a_shot_where_the_cover_ended(club):
+    seats = club.create({"rules": "structured", "combatants": [crew("vex"), gang("boss")]}, seed=1)
+
+    def declare(seat, combatant, **command):
+        pass_until(club, seats, combatant)
+        club.command(seats[seat], {"combatant": combatant, **command}, club.state(seats[seat])["prompts"][0]["id"])
+        return club.state(seats[seat])["seq"]
+
+    declare("vex", "vex", type="maneuver", maneuver="take_cover")
+    moved = declare("vex", "vex", type="maneuver", maneuver="move", target="boss", pay="strain")
+    shot = declare("gm", "boss", type="attack", target="vex")
+    why = club.ask({"type": "join", "token": seats["vex"]}, {"type": "explain", "commit": shot})["result"]
+    assert f"Vex's cover ended at #{moved}, when Vex moved." in [line.get("text") for line in why["lines"]]
