@@ -4,10 +4,10 @@ import { recall, remember } from "./kit/storage.js";
 const MAX_SEATS = 60;
 const MAX_VISITED = 200;
 
-/** @typedef {{ token: string, host: string, encounter: string, campaign: string, at: number, viewer: string }} Route */
+/** @typedef {{ token: string, host: string, encounter: string, campaign: string, at: number, viewer: string, watch: boolean }} Route */
 /** @typedef {{ token: string, encounter: string, campaign?: string, visited?: string[], name: string, seat: string, who: string }} HeldSeat */
 
-/** Reads `#TOKEN`, `#host=KEY`, `#TOKEN&e=ID` and a line's `#e=ID&at=N&as=SEAT&c=CAMPAIGN`.
+/** Reads `#TOKEN`, `#host=KEY`, `#TOKEN&e=ID`, `#INVITATION&watch` and a line's `#e=ID&at=N&as=SEAT&c=CAMPAIGN`.
  * @param {string} fragment @returns {Route} */
 export function routeOf(fragment) {
   // A plus in a host key is a plus.
@@ -20,6 +20,7 @@ export function routeOf(fragment) {
     campaign: fields.get("c") ?? "",
     at: Math.max(0, Math.trunc(Number(fields.get("at")))) || 0,
     viewer: fields.get("as") ?? "",
+    watch: fields.has("watch"),
   };
 }
 

@@ -255,7 +255,12 @@ export interface Panels<R extends RuleSet = SomeRuleSet> {
   /** Stands in the story in place of the event's words. Undefined leaves the words. */
   event?(event: GameEvent<R>, text: string, entry: Entry<R>, scene: Scene<R>): Child;
   /** The types of event that tell a roll, and of those that tell what came of it. A phone keeps its own in sight. */
-  results?: { rolls: string[]; outcomes: string[] };
+  results?: {
+    rolls: string[];
+    outcomes: string[];
+    /** A roll that everyone makes, whose result the board shows. */
+    isRoutine?(event: GameEvent<R>): boolean;
+  };
   /** Milliseconds for which live play dwells on this entry before it shows the next. The scene is then that entry's. */
   dwell?(entry: Entry<R>): number;
   /**
@@ -334,6 +339,8 @@ export interface SetupPanels<F = any> {
   blank(reference: F): Doc;
   /** One line for a list. */
   summary(combatant: Doc): string;
+  /** Beneath that line: what play has left on the sheet, each with a way to drop it. */
+  conditions?(combatant: Doc): Child;
   /** The rest of the sheet, in a dialog 340 to 920 px wide. It may be any valid entry of a file, or an import's. */
   combatant(combatant: Doc, encounter: Doc, ask: Ask<any>, reference: F): Child;
   /** The encounter's own fields and house rules. The table asks for its name, `start`, pace and real dice. */

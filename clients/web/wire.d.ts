@@ -232,6 +232,7 @@ export interface Messages {
     recent?: number;
     presence?: boolean;
     encounter?: string;
+    watch?: boolean;
     id?: string;
   };
   library: { type: "library"; rules: string; after?: number; id?: string; key?: string };
@@ -465,6 +466,7 @@ export interface TableCommands {
   erase: { type: "erase"; commit: number; text?: string };
   free_seat: { type: "free_seat"; seat: string; text?: string };
   hand_over: { type: "hand_over"; combatant: string; seat: string; text?: string };
+  leave: { type: "leave"; text?: string };
   move_on: { type: "move_on"; prompt: string; text?: string };
   note: { type: "note"; text?: string };
   nudge: { type: "nudge"; seat: string; text?: string };
@@ -708,7 +710,7 @@ export type View<G> = {
   rematch: string;
 };
 export type ViewerPart = { text: string; more: boolean };
-export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null };
+export type Waiting = { kind: string; combatant: string; seat: string; deadline: number | null; holds_act?: boolean };
 export type WebhookState = { set: boolean; allowed: string[]; trouble: Trouble | null };
 export type WorkedOut = { game: any };
 export type Working = { says: string; result: number; steps: Operation[]; outcome?: string };

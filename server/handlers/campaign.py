@@ -10,6 +10,7 @@ from tiltyard.server.archive.requests import Request
 from tiltyard.server.handlers.session import Session
 from tiltyard.server.node.campaigns.deleting import take_next_back
 from tiltyard.server.node.campaigns.going_on import go_on
+from tiltyard.server.node.rematches import leave_all
 from tiltyard.server.protocol import messages, results
 from tiltyard.server.protocol.replies import Created
 from tiltyard.server.stores import kept_links
@@ -28,7 +29,10 @@ async def preview(session: Session, message: messages.PreviewParty) -> PartyPrev
 
 
 async def next_encounter(session: Session, message: messages.Next) -> Created:
-    return await go_on(session.node, session.gm_room, Request(session.token, message), message)
+    room = session.gm_room
+    created = await go_on(session.node, room, Request(session.token, message), message)
+    await leave_all(session.node, room)
+    return created
 
 
 async def take_back_next(session: Session, message: messages.TakeBackNext) -> results.Present:

@@ -34,7 +34,7 @@ async def join(session: Session, message: messages.Join) -> Lobby | None:
     session.authenticated = True
     session.leave()
     room = await room_for(node, access, message.encounter)
-    if access.seat == INVITATION:
+    if access.seat == INVITATION and not message.watch:
         projection = room.projection(INVITATION)
         characters = projection.characters(node.rooms.presence.online(room))
         return Lobby(room.encounter, projection.name, characters, access.opens(room.encounter), message.id)
@@ -44,7 +44,7 @@ async def join(session: Session, message: messages.Join) -> Lobby | None:
 
 async def _catch_up_and_enter(session: Session, room: Room, access: Access, message: messages.Join) -> None:
     """Sends the entries that the client lacks, a frame at a time. The last frame goes out as it enters the room."""
-    node, peer, seat = session.node, session.peer, access.seat
+    node, peer, seat = session.node, session.peer, access.viewer
     after, diverged = await _resume_point(room, message)
     campaign = "" if access.only else access.campaign.key
     last_view: View[Any] | None = None

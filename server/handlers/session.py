@@ -118,8 +118,8 @@ class Session:
             raise TooFast(wait, self.node.limits.rate)
 
     def enter(self, room: Room, access: Access, token: str) -> None:
-        room.add_client(access.seat, self.peer)
-        self.joined, self.seat, self.token = room, access.seat, token
+        room.add_client(access.viewer, self.peer)
+        self.joined, self.seat, self.token = room, access.viewer, token
         self.peer.link, self.peer.token_hash = access.link, token_hash(token)
 
     def leave(self) -> None:

@@ -1,6 +1,8 @@
 """Begins the rematch of an ended encounter, and gives each of its seats a link there."""
 
-from tiltyard.domain.engine.core.commands import BeginRematch, Reissue, TakeSeat
+from contextlib import suppress
+
+from tiltyard.domain.engine.core.commands import BeginRematch, Leave, Reissue, Resume, TakeSeat
 from tiltyard.domain.engine.core.context import CommandEnvelope
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.base import GM, REFEREE, SPECTATOR
@@ -18,13 +20,45 @@ async def begin_or_follow(node: Node, room: Room, seat: str, token: str, message
     """The seat's token in the rematch. It is the same however often, and from whichever device, the seat asks."""
     async with room.creation_lock:
         await room.refresh()
-        rematch = await room.rematches.standing() or await _begin(node, room, seat, token, message)
+        if rematch := await room.rematches.standing():
+            await _return_if_left(node, room, seat, rematch)
+        else:
+            rematch = await _begin(node, room, seat, token, message)
     return await _follow(node, rematch, seat, token_in(rematch, token))
+
+
+async def leave_all(node: Node, room: Room) -> None:
+    """The party has gone on, so the pages in this encounter's rematch, and in any of that, are sent after it."""
+    seen = {room.encounter}
+    while (rematch := await room.rematches.standing()) and rematch not in seen:
+        seen.add(rematch)
+        room = await node.rooms.open(rematch)
+        with suppress(Refusal):
+            await room.submit(CommandEnvelope(GM, Leave()))
+
+
+async def _return_if_left(node: Node, room: Room, seat: str, rematch: str) -> None:
+    """Whoever may begin a rematch takes the group back into one that it has left."""
+    there = await node.rooms.open(rematch)
+    await there.refresh()
+    if there.projection(SPECTATOR).shared_view().paused != "left":
+        return
+    if not _leads(room, seat):
+        raise Refusal("gm_only", "The group has left the rematch. Only the GM can take it back there.")
+    # Another of the GM's devices may have done either.
+    with suppress(Refusal):
+        await there.submit(CommandEnvelope(GM, Resume()))
+        await room.submit(CommandEnvelope(REFEREE, BeginRematch(rematch, instead_of=rematch)))
+
+
+def _leads(room: Room, seat: str) -> bool:
+    seats = room.projection(seat).shared_view().seats
+    return seat in seats and (seat == GM or seats[GM].bot)
 
 
 async def _begin(node: Node, room: Room, seat: str, token: str, message: Rematch) -> str:
     view = room.projection(seat).shared_view()
-    if seat not in view.seats or not (seat == GM or view.seats[GM].bot):
+    if not _leads(room, seat):
         raise Refusal("gm_only", "Only the GM can begin a rematch.")
     if not view.ending:
         raise Refusal("not_ended", "There can be a rematch once the encounter has ended.")

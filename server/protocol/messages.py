@@ -57,6 +57,8 @@ class Join(Message, frozen=True, tag="join"):
     presence: bool = False
     encounter: Label = ""
     """An earlier encounter of the link's campaign."""
+    watch: bool = False
+    """With the invitation: joins as a spectator."""
 
 
 class Pick(Message, frozen=True, tag="pick"):

@@ -84,7 +84,7 @@ KEYED = {name for name, (_, roles) in MESSAGES.items() if "host" in roles} - {"p
 COMMANDS = {
     "say erase add_entropy reveal_seed set_orders seat_bot nudge take_back challenge challenge_refusal": SEATED,
     "roll resume propose": SEATED,
-    "start note reissue hand_over move_on act_for set_pace allow_typed_dice open": {"gm"},
+    "start note reissue hand_over move_on act_for set_pace allow_typed_dice open leave": {"gm"},
     "end reopen peek free_seat allow rewind verdict play_again redeclare carry_difference": {"gm"},
     "create proceed pause play_default take_seat fork link_encounters erase_copy extend_deadlines": set(),
     "end_replay hand_back reveal_dice tell_of_earlier set_neighbours carry_seats empty_seats begin_rematch": set(),

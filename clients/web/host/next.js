@@ -8,7 +8,7 @@ import { Drafts } from "../kit/storage.js";
 import { notice } from "../kit/parts.js";
 import { stripWhileAway } from "../table/status/turn.js";
 import { PartyDraft } from "./editing/party-draft.js";
-import { partyLists } from "./editing/party-lists.js";
+import { allyList, partyLists } from "./editing/party-lists.js";
 import { editorPage } from "./editor.js";
 import { Library } from "./library.js";
 import { loadSetup } from "./panels.js";
@@ -44,7 +44,8 @@ function planAt(table) {
 /** @param {Session} table */
 export async function openNext(table) {
   const { rules } = table.view;
-  const setup = await loadSetup(rules, table.ask);
+  const [setup, standing] = await Promise.all([loadSetup(rules, table.ask), table.ask({ type: "party", whole: true })]);
+  const cast = /** @type {Doc} */ (standing).combatants;
   const plan = planAt(table);
   /** @type {Editor & { plan: NextPlan }} */
   const editor = { plan, setup, library: new Library(rules, table.ask), ask: table.ask };
@@ -56,7 +57,7 @@ export async function openNext(table) {
       return Boolean(member);
     },
     restate: (sheets) => party.restate(sheets),
-    lists: () => partyLists(party),
+    lists: () => [partyLists(party), allyList(party, cast)],
   };
   await party.refresh();
   plan.encounter.options ??= structuredClone(plan.seen.table?.options);

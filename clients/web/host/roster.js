@@ -238,6 +238,7 @@ export function roster(editor, faulty) {
         iconButton("copy", `Copy ${nameOf(sheet)}`, () => addCombatant(editor, sheet, sheet.side)),
         iconButton("trash", `Remove ${nameOf(sheet)}`, () => remove(sheet)),
       ),
+      setup.conditions?.(sheet),
       questionsFor(editor, sheet),
     );
   /** @param {string} side */

@@ -35,14 +35,17 @@ export class Feed {
   /** @type {(receipt: Receipt) => void} */
   ondiverged = () => {};
 
-  /** @param {string} token @param {string} encounter */
-  constructor(token, encounter) {
+  /** @param {string} token @param {string} encounter @param {boolean} [watch] For an invitation. */
+  constructor(token, encounter, watch = false) {
     this.token = token;
+    /** What follows the `#` of the link that opens it. */
+    this.link = watch ? `${token}&watch` : token;
     /** @returns {Message} */
     const greeting = () => ({
       type: "join",
       token,
       presence: true,
+      ...(watch && { watch }),
       encounter: this.view.encounter ?? encounter,
       ...(this.seq ? { after: this.seq, head: this.head } : { recent: PAGE }),
     });

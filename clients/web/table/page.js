@@ -48,6 +48,9 @@ export function tablePage(table) {
 /** The kinds of prompt that a column last showed. @type {WeakMap<Element, string[]>} */
 const lastAsked = new WeakMap();
 
+/** The columns that have shown the ending's card. @type {WeakSet<Element>} */
+const showedEnding = new WeakSet();
+
 const ZOOMS = [1.4, 1.2, 1, 0.9, 0.8, 0.7, 0.6];
 
 /** Nobody scrolls a shared screen, so the board is zoomed to fit. Within a round it only shrinks, so it does not jump.
@@ -62,6 +65,17 @@ function fitToScreen(column, round) {
   }
 }
 
+/** Once, and on a phone only when the table's tab is the one shown. @param {HTMLElement} column */
+function bringEndingIntoSight(column) {
+  const ending = column.querySelector(".card.outcome");
+  if (!ending) showedEnding.delete(column);
+  else if (column.clientHeight && !showedEnding.has(column)) {
+    showedEnding.add(column);
+    column.scrollTop = 0;
+    ending.scrollIntoView({ block: "nearest" });
+  }
+}
+
 /** @param {Session} table */
 function playColumn(table) {
   const asked = table.prompts.map(({ kind }) => kind);
@@ -69,6 +83,7 @@ function playColumn(table) {
   const updated = (node) => {
     if (asked.some((kind) => !lastAsked.get(node)?.includes(kind))) node.scrollTop = 0;
     lastAsked.set(node, asked);
+    bringEndingIntoSight(node);
     if (!table.live) fitToScreen(node, table.view.round);
   };
   return h(

@@ -17,7 +17,7 @@ import { resumeSheet } from "./upkeep/buttons.js";
 
 /** @param {Route} route */
 export function seatScreen(route) {
-  const feed = new Feed(route.token, route.encounter);
+  const feed = new Feed(route.token, route.encounter, route.watch);
   /** @type {Awaited<Session>} */
   const seated = new Awaited();
   const picking = new Awaited();
@@ -40,7 +40,7 @@ export function seatScreen(route) {
 
   /** @param {string} why */
   function backToTheParty(why) {
-    go(route.token, { replace: true });
+    go(feed.link, { replace: true });
     toast(why);
   }
 

@@ -9,7 +9,7 @@ import { go, holdSeat, keptLinks } from "../links.js";
 import { randomHex } from "../net/connection.js";
 import { readingTime } from "./help/loading.js";
 import { Receipts } from "./menu/receipts.js";
-import { goToRematch } from "./menu/rematch.js";
+import { goToRematch, offerToUndoRematch } from "./menu/rematch.js";
 import { Outbox } from "./prompts/outbox.js";
 import { questionOf } from "./prompts/question.js";
 import { refusalNotice } from "./prompts/refusal.js";
@@ -60,14 +60,17 @@ export class Session extends Moment {
     addEventListener("popstate", () => this.#historyMoved(), { signal: this.#closed.signal });
     if (!this.live) addEventListener("resize", redraw, { signal: this.#closed.signal });
     this.campaign = feed.campaign;
-    holdSeat({
-      token: feed.token,
-      encounter,
-      campaign: feed.campaign,
-      name,
-      seat: this.seat,
-      who: this.name(this.seat),
-    });
+    // An invitation that only watches holds no seat.
+    if (feed.link === feed.token)
+      holdSeat({
+        token: feed.token,
+        encounter,
+        campaign: feed.campaign,
+        name,
+        seat: this.seat,
+        who: this.name(this.seat),
+      });
+    offerToUndoRematch(this);
     const keep = keptLinks(feed.token);
     // If this fails, the next visit tries again.
     if (Object.keys(keep).length) this.ask({ type: "links", keep }).catch(() => {});
@@ -218,7 +221,7 @@ export class Session extends Moment {
 
   /** Opens this seat's link again: at the campaign's latest encounter, or at an earlier one. */
   moveTo(encounter = "") {
-    go(encounter ? `${this.feed.token}&e=${encounter}` : this.feed.token);
+    go(encounter ? `${this.feed.link}&e=${encounter}` : this.feed.link);
   }
 
   /** @param {number} at @param {string} [viewer] */

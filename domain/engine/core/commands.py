@@ -209,6 +209,10 @@ class AllowTypedDice(GmCommand, frozen=True, tag="allow_typed_dice"):
     allowed: bool = True
 
 
+class Leave(GmCommand, frozen=True, tag="leave"):
+    """The group has gone back from this rematch. Nobody is asked anything until the GM resumes it."""
+
+
 class Open(GmCommand, frozen=True, tag="open"):
     pass
 

@@ -116,6 +116,9 @@ def conclude(rules: Rules, table: T, commit: Commit[Event], head: str) -> T:
         kind = type(event)
         if kind in rules.plain_events:
             changes_game = True
+        elif type(event) is ev.FacesAsked and event.command and commit.rules > 1:
+            # A declaration that waits for real dice has rolled nothing yet.
+            changes_game = True
         elif kind in FOLDS:
             is_irreversible |= kind in _IRREVERSIBLE
         else:

@@ -226,6 +226,7 @@ _HANDLERS: dict[type[cmd.Command], Handler] = {
     cmd.Create: lifecycle.create,
     cmd.Start: lifecycle.start,
     cmd.Pause: lifecycle.pause,
+    cmd.Leave: lifecycle.leave,
     cmd.Resume: lifecycle.resume,
     cmd.End: lifecycle.end,
     cmd.Reopen: lifecycle.reopen,

@@ -57,7 +57,7 @@ def shared_view(rules: Rules, table: T, screen: bool, asks: list[Ask]) -> View[A
         {combatant: house.names[combatant] for combatant in in_sight},
         {combatant: house.control[combatant] for combatant in in_sight},
         {
-            ask.id: Waiting(ask.kind, ask.combatant, ask.seat, house.deadlines.get(ask.id))
+            ask.id: Waiting(ask.kind, ask.combatant, ask.seat, house.deadlines.get(ask.id), _holds_act(table, ask))
             for ask in asks
             if not ask.hidden
         },
@@ -85,6 +85,11 @@ def _earlier(rules: Rules, table: T) -> dict[str, Earlier]:
         id: Earlier(each.name, each.challenges, unsettled(rules, table, id), each.waits_for) for id, each in earlier
     }
     return {id: each for id, each in told.items() if each.challenges or each.difference or each.waits_for}
+
+
+def _holds_act(table: T, ask: Ask) -> bool:
+    held = table.scene.held
+    return bool(held and held.command) and ask.kind != "resume"
 
 
 def _seats(table: T, asks: list[Ask]) -> dict[str, Seat]:

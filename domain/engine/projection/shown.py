@@ -15,11 +15,13 @@ V = TypeVar("V")
 Status = Literal["waiting", "playing", "ended", "opened"]
 
 
-class Waiting(Struct, frozen=True):
+class Waiting(Struct, frozen=True, omit_defaults=True):
     kind: str
     combatant: str
     seat: str
     deadline: int | None
+    holds_act: bool = False
+    """A declaration waits for this answer, and no ruling on the game can come before it."""
 
 
 class Ending(Struct, frozen=True):

@@ -292,6 +292,8 @@ def _tell_of_seat(event: Event, names: Names) -> str | None:
             return f"{_subject(seat, names)} may break a rule once: {code.replace('_', ' ')}."
         case ev.AllowedInSecret(seat, _, code):
             return f"{_subject(seat, names)} may break a rule once{_secret_rule(code)}"
+        case ev.RuleWaived(seat, code) if seat == GM:
+            return f"The GM sets a rule aside: {code.replace('_', ' ')}."
         case ev.RuleWaived(seat, code) if code in _UPKEEP_LEAVES:
             return f"{_subject(seat, names)} uses the GM's leave to {_UPKEEP_LEAVES[code]}."
         case ev.RuleWaived(seat, code):

@@ -59,6 +59,12 @@ def pause(play: P, command: cmd.Pause) -> None:
     play.emit(ev.PlayPaused("unattended"))
 
 
+def leave(play: P, command: cmd.Leave) -> None:
+    if play.table.house.paused == "left":
+        raise Refusal("no_change", "The group has left already.")
+    play.emit(ev.PlayPaused("left"))
+
+
 def resume(play: P, command: cmd.Resume) -> None:
     paused = play.table.house.paused
     if not paused:

@@ -16,6 +16,7 @@ MAX_LISTED = 20_000
 
 _LOG_HEADER = re.compile(r'\s*+\{[^\n]{0,200}"tiltyard-log"')
 _TOML = re.compile(r"^[ \t]*+(rules[ \t]*+=|\[\[[ \t]*+combatants)", re.MULTILINE | re.IGNORECASE)
+_STARTS_AS_TOML = re.compile(r"(?:\s*+#[^\n]*+)*+\s*+[\w-]++[ \t]*+=")
 
 
 def recognise(data: bytes, games: dict[str, Importers]) -> tuple[str, Contents]:
@@ -33,6 +34,9 @@ def recognise(data: bytes, games: dict[str, Importers]) -> tuple[str, Contents]:
     else:
         found = spreadsheet.read(text, {rules: game.columns for rules, game in games.items() if game.columns})
     if found is None:
+        if _STARTS_AS_TOML.match(text):
+            # If its syntax is what is wrong, this says where.
+            toml_of(text)
         raise Refusal("unknown_file", f"This is no kind of file that Tiltyard knows. It reads: {_kinds(games)}.")
     rules, contents = found
     if assumed_encoding:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tiltyard.domain.engine.core.play import ONE_FIGHT, RESERVED
+from tiltyard.domain.engine.core.play import INVITATION, ONE_FIGHT, RESERVED
 from tiltyard.domain.engine.core.refusal import Refusal
 from tiltyard.events.base import SPECTATOR
 from tiltyard.server.node.campaigns.finding import campaign_of
@@ -26,6 +26,11 @@ class Access(Struct, frozen=True):
     @property
     def seat(self) -> str:
         return SPECTATOR if self.link == ONE_FIGHT else self.link
+
+    @property
+    def viewer(self) -> str:
+        """Whose view it gets at the table. An invitation only watches."""
+        return SPECTATOR if self.link == INVITATION else self.seat
 
     def opens(self, present: str) -> list[str]:
         """Oldest first, with the deleted ones. A player's link starts where their character joined."""

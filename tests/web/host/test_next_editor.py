@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.narrative.structured.kit import KNIFE, PISTOL, car, crew, gang
+from tests.web.kit import example
 
 ADA, KIT, THUG = crew("ada", wounds=5, strain=4, weapons=[PISTOL, KNIFE]), crew("kit"), gang("thug")
 
@@ -230,3 +231,23 @@ def test_a_copy_in_sight_tells_nothing_of_its_hidden_original(club):
     ada = club.phone(seats["ada"])
     ada.sees("Sniper")
     assert not re.search("sniper[ -][2x]", " ".join(ada.frames), re.IGNORECASE)
+
+
+def test_conditions_and_a_foe_who_came_over_are_listed_and_can_stay_or_come(club):
+    file = example("two-on-one")
+    side = next(sheet["side"] for sheet in file["combatants"] if sheet["id"] == "ysolde")
+    seats = club.create(file, seed=1)
+    smoke = {"type": "add_modifier", "combatant": "ysolde", "name": "Smoke", "ob": 1, "lasting": True}
+    for ruling in (smoke, {"type": "adjust", "combatant": "pike", "side": side}, {"type": "end"}):
+        club.command(seats["gm"], ruling | {"text": "So."})
+    gm = club.phone(seats["gm"])
+    gm.tap("Next encounter")
+    gm.sees("Smoke, +1 Ob until lifted")
+    gm.button("Bring along Pike").scroll_into_view_if_needed()
+    expect(gm.button("Bring along Maul")).to_have_count(0)
+    gm.look("next-conditions-phone")
+    gm.tap("Lift Smoke from Ysolde", "Bring along Pike")
+    lead_on(gm, "Camp")
+    cast = whole(club, seats)["combatants"]
+    assert (list(cast), cast["pike"]["side"]) == (["ysolde", "pike"], side)
+    assert not cast["ysolde"].get("modifiers")

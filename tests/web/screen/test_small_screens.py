@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.narrative.structured.kit import crew, gang
 from tests.web.kit import PHONE, example
 from tests.web.wheel.fight import script
 
@@ -80,3 +81,37 @@ def test_news_leaves_a_script_s_card_in_sight_beside_the_last_blow(club):
     expect(aldo.page.locator(".latest")).to_be_hidden()
     expect(aldo.prompt("script").locator("h2")).to_be_in_viewport(ratio=1)
     aldo.look("news-short-phone")
+
+
+def test_a_hit_on_you_takes_the_place_of_your_roll(club):
+    sheets = [crew("vex"), crew("kit"), gang("boss")]
+    seats = club.create({"name": "Alley", "rules": "structured", "typed_dice": True, "combatants": sheets}, seed=1)
+    for seat in ("gm", "vex", "kit"):
+        club.command(seats[seat], {"type": "set_orders", "orders": []})
+
+    def answer(seat, command=None):
+        prompt = club.state(seats[seat])["prompts"][0]
+        club.command(seats[seat], command or prompt["default"], prompt["id"])
+
+    def attack(seat, who, target, first_face):
+        """From whichever slot comes, with every other die blank."""
+        while (asked := next(iter(club.state(seats["gm"])["view"]["waiting"].values())))["combatant"] != who or asked[
+            "kind"
+        ] != "turn":
+            answer(asked["seat"])
+        answer(seat, {"type": "attack", "combatant": who, "target": target})
+        detail = club.state(seats[seat])["prompts"][0]["detail"]
+        shown = [first_face, *["blank"] * (len(detail["dice"]) - 1)]
+        faces = [detail["faces"][die].index(face) + 1 for die, face in zip(detail["dice"], shown, strict=True)]
+        answer(seat, {"type": "roll", "faces": faces})
+
+    vex = club.open(seats["vex"], SHORT_PHONE)
+    first = vex.page.locator(".latest strong")
+    vex.reads("initiative")
+    expect(first).to_have_count(0)
+    attack("vex", "vex", "boss", "blank")
+    expect(first).to_contain_text("Vex attacks Boss")
+    attack("gm", "boss", "vex", "SS")
+    expect(first).to_have_text(re.compile(r"^Vex takes \d+ wounds?"))
+    expect(first).to_be_in_viewport(ratio=1)
+    vex.look("hit-short-phone")

@@ -258,3 +258,47 @@ def test_the_gm_hears_of_a_challenge_in_the_last_encounter_and_carries_its_corre
     gm.look("earlier-laptop")
     gm.tap("Apply it to the party")
     gm.reads("Vex: strain goes from 0 to 2.")
+
+
+def test_correct_starts_from_the_proposal_and_its_card_leads_with_what_changed(club):
+    seats, line = ysolde_strikes(club, real_dice=False)
+    coals = {"type": "add_modifier", "combatant": "ysolde", "name": "Hot coals", "dice": 4}
+    club.command(seats["ysolde"], {"type": "challenge", "commit": line, "correction": coals, "text": "Coals."})
+    gm = club.phone(seats["gm"])
+    gm.tap("Correct")
+    expect(gm.field("From")).to_have_value("Hot coals")
+    gm.sees("Ysolde has +4D on the next test")
+    gm.finish("Play it again")
+    gm.reads("Ysolde has +4D on the next test")
+    club.play([seats["ysolde"], seats["gm"]], lambda view: not view["replaying"])
+    result = gm.page.get_by_role("group", name="The new result")
+    expect(result.locator("p").first).to_contain_text("Ysolde's Strike against")
+    gm.look("corrected-card-phone")
+
+
+def test_a_declaration_that_waits_for_real_dice_can_be_withdrawn_or_rolled_by_the_gm(club):
+    sheets = [crew("vex"), gang("boss")]
+    seats = club.create({"name": "Alley", "rules": "structured", "typed_dice": True, "combatants": sheets}, seed=1)
+    club.command(seats["gm"], {"type": "set_orders", "orders": ["claim", "turn", "roll"]})
+    club.command(seats["vex"], {"type": "set_orders", "orders": []})
+    attack = {"type": "attack", "combatant": "vex", "target": "boss"}
+    answer(club, seats["vex"], attack)
+    vex, gm = club.phone(seats["vex"]), club.laptop(seats["gm"])
+    vex.sees("(attack) against Boss.")
+    expect(vex.button("Dice key")).to_be_visible()
+    vex.look("real-dice-target-phone")
+    vex.tap("Take back")
+    expect(vex.prompt("turn")).to_be_visible()
+
+    answer(club, seats["vex"], attack)
+    gm.tap("Rulings")
+    gm.sees("Rulings on the game wait for Vex's dice.")
+    gm.look("rulings-wait-laptop")
+    gm.tap("Take it back")
+    expect(vex.prompt("turn")).to_be_visible()
+
+    answer(club, seats["vex"], attack)
+    gm.tap("Roll for them")
+    vex.reads("Vex attacks Boss")
+    expect(gm.top.get_by_text("Rulings on the game wait")).to_have_count(0)
+    assert club.state(seats["vex"])["view"]["last_move"] is None

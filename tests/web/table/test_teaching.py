@@ -202,6 +202,55 @@ def test_one_tap_takes_every_page_to_a_rematch_and_one_leads_back(club):
     expect(aldo.page.locator("h1")).to_have_text("Rematch: Duel at the ford")
 
 
+def test_pages_follow_the_gm_out_of_a_rematch_and_on_with_the_party(club):
+    tokens = club.create(example("duel"), bots=["bren"])
+    gm, aldo = club.laptop(tokens["gm"]), club.phone(tokens["aldo"])
+
+    def both_are_at(name):
+        for tab in (gm, aldo):
+            expect(tab.page.locator("h1")).to_have_text(name)
+
+    aldo.sees("Script 4 actions")
+    aldo.page.locator(".play").evaluate("(column) => (column.scrollTop = column.scrollHeight)")
+    club.command(tokens["gm"], END)
+    expect(aldo.page.get_by_role("heading", name="No winner")).to_be_in_viewport(ratio=1)
+    gm.tap("Rematch")
+    gm.sees("Everyone is at the rematch.")
+    aldo.sees("Your move")
+    gm.tap("Undo")
+    both_are_at("Duel at the ford")
+    aldo.tap("Go to the rematch")
+    aldo.sees("Only the GM can take it back there.")
+
+    gm.tap("Go to the rematch")
+    both_are_at("Rematch: Duel at the ford")
+    aldo.sees("Your move")
+    in_rematch = aldo.page.url
+    aldo.page.goto("about:blank")
+    going_on = {"type": "next", "encounter": {"name": "Camp", "party_table": True, "combatants": []}}
+    club.ask({"type": "join", "token": tokens["gm"]}, going_on)
+    aldo.page.goto(in_rematch)
+    expect(aldo.page.locator("h1")).to_have_text("Camp")
+
+
+def test_an_invitation_watches_for_as_long_as_it_works(club):
+    tokens = club.create(example("duel"))
+    for seat in ("aldo", "bren"):
+        club.ask({"type": "pick", "token": tokens["invitation"], "seat": seat})
+    watching = club.ask({"type": "join", "token": tokens["invitation"], "watch": True})
+    assert watching["view"] == club.state(tokens["spectator"])["view"]
+    friend = club.phone(tokens["invitation"])
+    friend.sees("Taken")
+    friend.look("lobby-full-phone")
+    friend.tap("Watch")
+    friend.sees("Exchange 1")
+    going_on = {"type": "next", "encounter": {"name": "Camp", "party_table": True, "combatants": []}}
+    club.ask({"type": "join", "token": tokens["gm"]}, going_on)
+    expect(friend.page.locator(".table h1")).to_have_text("Camp")
+    club.command(tokens["gm"], {"type": "reissue", "seat": "invitation"})
+    friend.sees("This link no longer works")
+
+
 @pytest.mark.parametrize(("name", "when"), [("duel", "exchange 2"), ("alley", "round 2")])
 def test_an_open_lobby_shows_a_latecomer_who_is_told_when_they_enter(club, name, when):
     file = example(name)

@@ -1,10 +1,11 @@
 // Who sits the next encounter out, and which of the party's belongings come along.
-/** @import { Child } from "../../types.js" */
+/** @import { Child, Doc } from "../../types.js" */
 /** @import { Member, PartyDraft } from "./party-draft.js" */
 import { h } from "../../kit/dom.js";
 import { button, iconButton, notice, words } from "../../kit/parts.js";
 import { toggle } from "../../kit/fields.js";
 import { openSheet } from "../../kit/sheets.js";
+import { addCombatant, unplaced } from "./newcomers.js";
 
 /** @param {string} heading @param {Child[]} rows @param {Child} [hint] */
 const section = (heading, rows, hint) =>
@@ -36,6 +37,27 @@ export function partyLists(party) {
       ),
     ),
   ];
+}
+
+/** The GM's own who stand on the party's side, such as a foe who has come over. @param {PartyDraft} party
+ * @param {Doc[]} cast Everyone in the encounter that is being left. @returns {Child} */
+export function allyList({ editor, members, plan }, cast) {
+  const sides = new Set(cast.filter(({ id }) => members.some((each) => each.id === id)).map(({ side }) => side));
+  const comes = (/** @type {Doc} */ { name }) =>
+    plan.encounter.combatants.some((/** @type {Doc} */ it) => it.name === name);
+  const allies = cast.filter((sheet) => sheet.control === "gm" && sides.has(sheet.side) && !comes(sheet));
+  /** @param {Doc} sheet */
+  const row = (sheet) =>
+    h(
+      "li.row",
+      { key: sheet.id },
+      h("div.grow", h("strong", sheet.name), h("span.hint", editor.setup.summary(sheet))),
+      button("Bring along", () => addCombatant(editor, unplaced(editor, sheet), sheet.side), {
+        kind: "small",
+        "aria-label": `Bring along ${sheet.name}`,
+      }),
+    );
+  return section("Yours, on the party's side", allies.map(row), "They stay behind unless you bring them along.");
 }
 
 /** @param {PartyDraft} party */

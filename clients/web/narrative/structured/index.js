@@ -38,6 +38,7 @@ export default {
   board,
   results: {
     rolls: ["CheckRolled"],
+    isRoutine: (event) => event.type === "CheckRolled" && event.purpose === "initiative",
     outcomes: [
       "DamageApplied",
       "VehicleDamaged",

@@ -6,6 +6,7 @@ import { h } from "../../kit/dom.js";
 import { bind, form, selectField, submitButton, textField, toggle } from "../../kit/fields.js";
 import { fold, notice, skillName } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
+import { diceKeyButton } from "../help/loading.js";
 import { refusalOrWarning } from "../prompts/vetting.js";
 import { frozenIf } from "../prompts/waiting.js";
 
@@ -81,6 +82,7 @@ export function openRollSheet(table, roller, ability) {
         combatant && selectField("What is rolled", { value: draft.ability, set: pick }, options, { bare: true }),
         roller.fields(table, draft, answer.value),
         fold("More", roller.extras(table, draft), textField("What for", bind(draft, "text", ""), { maxlength: 2000 })),
+        h("div", diceKeyButton(table)),
       ),
       h(
         "div.foot.stack.tight",

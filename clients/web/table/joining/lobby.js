@@ -6,7 +6,7 @@ import { h } from "../../kit/dom.js";
 import { crest, icon } from "../../kit/icons.js";
 import { initialsAmong } from "../../kit/initials.js";
 import { messagePage } from "../../kit/layout.js";
-import { chip, words } from "../../kit/parts.js";
+import { button, chip, words } from "../../kit/parts.js";
 import { go, heldSeats } from "../../links.js";
 
 /** @param {Feed} feed @param {Lobby} lobby @param {Awaited<void>} picking */
@@ -45,6 +45,7 @@ export function lobbyPage(feed, lobby, picking) {
     lobby.characters.length ? "Pick your character." : "The GM has added no player's character yet.",
     picking.problem(),
     h("div.stack", lobby.characters.map(choice)),
+    button("Watch", () => go(`${feed.token}&watch`), { icon: "eye" }),
     lobby.characters.some(({ taken }) => taken) &&
       h("p.hint", "If yours is taken, the GM can send you a new link to it."),
   );

@@ -9,7 +9,7 @@ import { recall } from "../../kit/storage.js";
 import { go } from "../../links.js";
 import { showHelp } from "../help/loading.js";
 import { upkeepMenu } from "../upkeep/buttons.js";
-import { originalOf } from "./rematch.js";
+import { backToTheOriginal, originalOf } from "./rematch.js";
 
 /** @param {Session} table */
 export async function startNext(table) {
@@ -98,7 +98,13 @@ export function openMenu(table) {
         previous &&
           table.campaign &&
           menuItem("back", "Previous encounter", "Where the party came from.", () => table.moveTo(previous)),
-        original && menuItem("back", "Back to the original", "Leave this rematch.", () => go(original)),
+        original &&
+          menuItem(
+            "back",
+            "Back to the original",
+            table.gm ? "Everyone leaves this rematch." : "Leave this rematch.",
+            () => backToTheOriginal(table),
+          ),
         hostKey
           ? menuItem("home", "Your encounters", "The host's page.", () => go(`host=${encodeURIComponent(hostKey)}`))
           : menuItem("home", "Your tables", "Seats that this browser has held.", () => go("")),

@@ -4,7 +4,7 @@
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
 import { icon } from "../../kit/icons.js";
-import { button, card, iconButton, plural } from "../../kit/parts.js";
+import { button, card, fold, iconButton, plural } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
 import { seatName } from "../status/turn.js";
 import { entryItem, summaryOf } from "../story/entries.js";
@@ -161,6 +161,14 @@ export function earlierCard(table, encounter, { name, challenges, difference, wa
   );
 }
 
+/** The story of the play that was undone for this act. @param {Session} table @param {number} act */
+function linesReplaced({ entries }, act) {
+  const earlier = entries.filter(({ seq }) => seq <= act);
+  const began = earlier.flatMap(({ events }) => events).findLast((event) => event.type === "ReplayBegan");
+  const replaced = earlier.filter(({ seq }) => began && seq >= began.commits[0] && seq < act);
+  return new Set(replaced.flatMap(({ story }) => story.map(([, text]) => text)));
+}
+
 /** Later play has pushed the new result up the story, so it is shown here too. @param {Session} table @param {number} act */
 export function correctedCard(table, act) {
   const trial = trialOf(table, act, act);
@@ -169,9 +177,17 @@ export function correctedCard(table, act) {
   // An act that still waits for an answer has no result yet, and its prompt should have the room.
   if (!trial.value?.settled || closed.has(trial)) return h("template", { key: "corrected", updated });
   const close = iconButton("close", "Close this", () => closed.add(trial), { kind: "quiet small" });
+  const before = linesReplaced(table, act);
+  const changed = trial.value.stood.filter((line) => !before.has(line));
+  const unchanged = trial.value.stood.filter((line) => before.has(line));
   return card(
     { key: "corrected", title: `Played again, as #${act}`, aside: close, updated },
-    ending && h("p", summaryOf(ending)),
-    h("div.stood.brief", { tabindex: 0, role: "group", "aria-label": "The new result" }, told(trial.value.stood)),
+    h(
+      "div.stood.brief",
+      { tabindex: 0, role: "group", "aria-label": "The new result" },
+      changed.length ? told(changed) : h("p", "It comes out as before."),
+      ending && h("p.hint", summaryOf(ending)),
+      unchanged.length > 0 && fold(`${plural(unchanged.length, "line")} as before`, told(unchanged)),
+    ),
   );
 }

@@ -1,6 +1,7 @@
 // The sheet in which anyone tries a correction. A player can then ask for it, and the GM can play it.
-/** @import { Act, Command, DryRun, Table, Tool } from "../../types.js" */
+/** @import { Act, Command, Doc, DryRun, Table, Tool } from "../../types.js" */
 import { Awaited } from "../../kit/awaited.js";
+import { changedFields } from "../../kit/differences.js";
 import { h } from "../../kit/dom.js";
 import { bind, form, selectField, submitButton, textField } from "../../kit/fields.js";
 import { button } from "../../kit/parts.js";
@@ -22,7 +23,7 @@ export function open(table, subject) {
     return new Correction(table, subject, run, own?.amendments ?? (() => []));
   };
   const correction = new Awaited(loading());
-  openSheet(`Correct #${subject.commit}`, () => correction.show((each) => each.draw()), { wide: true });
+  openSheet("Correction", () => correction.show((each) => each.draw()), { wide: true });
 }
 
 /** Any of the ready-made answers that the act's prompt had. @param {DryRun} run @returns {Tool<{ place: number }>[]} */
@@ -46,6 +47,26 @@ function combatantsOf({ events, view }) {
   return { inAct, all: [...new Set([...inAct, ...Object.keys(view.names)])] };
 }
 
+/** The server leaves out a field that is at its default. @param {Doc} command @returns {Doc} */
+function withoutBlanks(command) {
+  const fields = Object.entries(command).map(([field, value]) => {
+    const isNested = value && typeof value === "object" && !Array.isArray(value);
+    return [field, isNested ? withoutBlanks(value) : value];
+  });
+  const isBlank = (/** @type {unknown} */ value) => !value || (typeof value === "object" && !Object.keys(value).length);
+  return Object.fromEntries(fields.filter(([field, value]) => field !== "text" && !isBlank(value)).sort());
+}
+
+/** The tool's form filled in so that it gives this very command, if it can be. @param {Tool} tool @param {Doc} command */
+function filledIn(tool, command) {
+  /** @type {Doc} */
+  const draft = tool.initial?.() ?? {};
+  for (const [field, usual] of Object.entries(draft)) {
+    draft[field] = structuredClone(command[field]) ?? (typeof usual === "number" ? 0 : usual);
+  }
+  return changedFields(withoutBlanks(tool.command(draft)), withoutBlanks(command)).length ? undefined : { tool, draft };
+}
+
 class Correction {
   typed = { reason: "" };
 
@@ -61,9 +82,12 @@ class Correction {
     const { inAct, all } = this.combatants;
     const asker = this.#challenge ? table.view.disputes[this.#challenge].seat : table.seat;
     const askers = asker === "gm" ? undefined : inAct.find((id) => run.view.control[id] === asker);
-    this.combatant = all.find((id) => id === subject.combatant) ?? askers ?? all[0];
+    const written = this.#challenge && !subject.amendment && table.view.disputes[this.#challenge].proposal;
+    /** @type {Doc | undefined} */
+    const proposal = written ? JSON.parse(written) : undefined;
+    this.combatant = [proposal?.combatant, subject.combatant].find((id) => all.includes(id)) ?? askers ?? all[0];
     this.tools = this.#toolsFor(this.combatant);
-    this.chosen = this.#start(subject.amendment);
+    this.chosen = proposal ? this.#startFrom(proposal) : this.#start(subject.amendment);
     this.precedent = table.gm && this.#challenge ? precedentFor(table, this.#challenge, this.typed) : null;
   }
 
@@ -91,6 +115,15 @@ class Correction {
     /** @type {Tool | undefined} */
     const tool = this.tools.find((each) => each.label === label) ?? this.tools[0];
     return { tool, draft: tool?.initial?.() ?? {} };
+  }
+
+  /** In the form that made it, or else as it is. @param {Doc} proposal */
+  #startFrom(proposal) {
+    const isOfItsKind = (/** @type {Tool} */ tool) => tool.command(tool.initial?.() ?? {}).type === proposal.type;
+    const found = this.tools.filter(isOfItsKind).flatMap((tool) => filledIn(tool, proposal) ?? []);
+    if (found.length) return found[0];
+    this.tools.unshift({ label: "As proposed", command: () => /** @type {Command} */ (proposal) });
+    return this.#start();
   }
 
   /** @param {string} combatant */

@@ -5,8 +5,11 @@ import { h } from "../../kit/dom.js";
 import { bind, segmented, selectField, textField } from "../../kit/fields.js";
 import { button, menuItem, words } from "../../kit/parts.js";
 import { openSheet } from "../../kit/sheets.js";
+import { heldActNotice } from "./held-act.js";
 import { openRewindList } from "./rewind.js";
 import { savedConditions, toolItem } from "./tool.js";
+
+export { heldActNotice };
 
 /** @param {Session} table */
 export function openRulings(table) {
@@ -14,6 +17,7 @@ export function openRulings(table) {
   openSheet("Rulings", () => {
     const { ending, status } = table.view;
     return [
+      heldActNotice(table),
       combatantButtons(table, (id) => table.manage(id)),
       h(
         "div.menu",
@@ -44,6 +48,7 @@ export function openCombatant(table, combatant) {
     if (seat && seat !== "gm") tools.push(peekTool(table, combatant));
     if (seat) tools.push(handOverTool(table, combatant));
     return [
+      heldActNotice(table),
       saved.value?.shortcuts(tools.filter((tool) => "command" in tool)),
       h(
         "div.menu",

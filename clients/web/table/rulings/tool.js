@@ -7,6 +7,7 @@ import { menuItem } from "../../kit/parts.js";
 import { closeSheets, openSheet, toast } from "../../kit/sheets.js";
 import { Vetting } from "../prompts/vetting.js";
 import { frozenIf } from "../prompts/waiting.js";
+import { forGm } from "./for-gm.js";
 import { offerToUndoRuling } from "./undo.js";
 
 let opened = 0;
@@ -84,6 +85,7 @@ function openForm(table, tool, options) {
     const barred = !busy && !unchanged && vetting.notice(at);
     return form(
       submit,
+      table.gm && tool.reason && !options?.wide && forGm.heldActNotice(table),
       tool.hint && h("p.muted", tool.hint),
       frozenIf(
         busy,

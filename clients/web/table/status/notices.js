@@ -4,9 +4,8 @@
 import { h } from "../../kit/dom.js";
 import { button, card, iconButton, notice, words } from "../../kit/parts.js";
 import { toast } from "../../kit/sheets.js";
-import { go } from "../../links.js";
 import { openCheck, openLinks, startNext } from "../menu/menu.js";
-import { goToRematch, originalOf } from "../menu/rematch.js";
+import { backToTheOriginal, followingOut, goToRematch, originalOf } from "../menu/rematch.js";
 import { forGm } from "../rulings/for-gm.js";
 import { excerpt } from "../story/entries.js";
 import { pingTrouble } from "./pings.js";
@@ -28,6 +27,7 @@ export function notices(table) {
   return [
     table.receipts.warning(),
     pingTrouble(table),
+    followingOut(table),
     view.next &&
       table.campaign &&
       !(view.replaying && table.prompts.length > 0) &&
@@ -42,6 +42,7 @@ export function notices(table) {
       ),
     !table.gm && entering(table),
     view.paused === "left" &&
+      !view.ending &&
       table.gm &&
       offer(
         "The party left before this was over. Playing on here does not bring them back.",
@@ -141,7 +142,7 @@ function outcome(table) {
   const hasTable = Boolean(table.rules.roller) && Object.keys(table.view.seats).length > 1;
   const winners = Object.keys(sides).filter((id) => sides[id] === ending.winner);
   return card(
-    { class: "outcome", mounted: (/** @type {Element} */ node) => node.scrollIntoView({ block: "nearest" }) },
+    { key: "outcome", class: "outcome" },
     winners.length > 0 &&
       h(
         "div.wrap",
@@ -163,7 +164,7 @@ function outcome(table) {
         hasTable &&
         button("Back to the party's table", goBack, { kind: "primary", icon: "people", disabled: leaving.has(table) }),
       leadsOn && button("Next encounter", goOn, { kind: hasTable ? "" : "primary", icon: "next" }),
-      original && button("Back to the original", () => go(original), { kind: "primary", icon: "back" }),
+      original && button("Back to the original", () => backToTheOriginal(table), { kind: "primary", icon: "back" }),
       rematchButton(table, original || leadsOn ? "" : "primary"),
       button("Replay", () => table.replay(1), { icon: "play" }),
       button("Check this fight", () => openCheck(table), { icon: "shield" }),

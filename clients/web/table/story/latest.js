@@ -1,4 +1,4 @@
-// On a phone the story is in another tab. So what your last roll came to stays in sight, above the latest line.
+// On a phone the story is in another tab. So a hit on you, or else your roll, stays in sight above the latest line.
 /** @import { Entry, GameEvent } from "../../types.js" */
 /** @import { Session } from "../session.js" */
 import { h } from "../../kit/dom.js";
@@ -13,28 +13,50 @@ const linesOf = (entry) => entry.story.map(([place, text]) => ({ entry, event: e
 /** @param {Told} line @param {...string} fields @returns {string[]} */
 const idsIn = ({ event }, ...fields) => fields.flatMap((field) => Reflect.get(event, field) || []);
 
-/** The seat's last roll and what came of it, until the seat plays on after someone else has rolled.
- * @param {Session} table @returns {Told[]} */
-function ownResult(table) {
-  const { rolls = [], outcomes = [] } = table.rules.results ?? {};
+/** @param {Session} table @param {Told} line */
+const isOwn = (table, line) => table.view.control[idsIn(line, "combatant")[0]] === table.seat;
+
+/** The rolls of one commit, and what came of them before anyone rolled again. The latest are last.
+ * @param {Session} table @returns {{ rolls: Told[], outcomes: Told[] }[]} */
+function recentActs(table) {
+  const { rolls = [], outcomes = [], isRoutine } = table.rules.results ?? {};
   const counts = (/** @type {Entry} */ { seq, aside }) => !aside && !table.undone(seq);
-  const lines = table.entries.slice(-MOST_ENTRIES_BACK).filter(counts).flatMap(linesOf);
-  const isRoll = (/** @type {Told} */ { event }) => rolls.includes(event.type);
-  const isOwn = (/** @type {Told} */ line) => table.view.control[idsIn(line, "combatant")[0]] === table.seat;
-  const place = lines.findLastIndex((line) => isRoll(line) && isOwn(line));
-  const isRollingAgain = table.prompts.some(({ kind }) => kind === "roll");
-  if (place < 0 || isRollingAgain) return [];
-  const [roll, ...later] = lines.slice(place);
-  const next = later.findIndex((line) => isRoll(line) && line.entry !== roll.entry);
-  if (next >= 0 && later.slice(next).some(({ entry }) => entry.seat === table.seat && movesOn(entry))) return [];
+  /** @type {{ rolls: Told[], outcomes: Told[] }[]} */
+  const acts = [];
+  for (const line of table.entries.slice(-MOST_ENTRIES_BACK).filter(counts).flatMap(linesOf)) {
+    if (rolls.includes(line.event.type) && !isRoutine?.(line.event)) {
+      if (acts.at(-1)?.rolls[0].entry !== line.entry) acts.push({ rolls: [], outcomes: [] });
+      acts.at(-1)?.rolls.push(line);
+    } else if (outcomes.includes(line.event.type)) acts.at(-1)?.outcomes.push(line);
+  }
+  return acts;
+}
+
+/** The seat's roll and what came of it, until someone else has rolled. @param {Session} table @returns {Told[]} */
+function ownResult(table) {
+  const act = recentActs(table).at(-1);
+  const roll = act?.rolls.findLast((line) => isOwn(table, line));
+  if (!act || !roll || table.prompts.some(({ kind }) => kind === "roll")) return [];
   const involved = idsIn(roll, "combatant", "target");
   const cameOfIt = (/** @type {Told} */ line) =>
-    outcomes.includes(line.event.type) && idsIn(line, "combatant", "vehicle").some((id) => involved.includes(id));
-  return [roll, ...(next < 0 ? later : later.slice(0, next)).filter(cameOfIt)];
+    idsIn(line, "combatant", "vehicle").some((id) => involved.includes(id));
+  return [roll, ...act.outcomes.filter(cameOfIt)];
+}
+
+/** What someone else's act last did to the seat's own, until the seat plays on. @param {Session} table */
+function hitTaken(table) {
+  const hits = recentActs(table)
+    .filter(({ rolls }) => rolls.some((line) => !isOwn(table, line)))
+    .map(({ outcomes }) => outcomes.filter((line) => isOwn(table, line)));
+  const hit = hits.findLast((lines) => lines.length > 0) ?? [];
+  const at = hit.at(-1)?.entry.seq ?? Infinity;
+  const playsOn = (/** @type {Entry} */ entry) => entry.seq > at && entry.seat === table.seat && movesOn(entry);
+  return table.entries.some(playsOn) ? [] : hit;
 }
 
 /** Standing orders and bots play for a seat that may not have looked. @param {Entry} entry */
-const movesOn = (entry) => !entry.bot && !entry.events.some(({ type }) => type === "ActedFor");
+const movesOn = (entry) =>
+  !entry.bot && !entry.aside && entry.story.length > 0 && !entry.events.some(({ type }) => type === "ActedFor");
 
 /** @param {Session} table */
 export function latestLines(table) {
@@ -43,14 +65,16 @@ export function latestLines(table) {
     ({ story, aside, events }) => story.length && !(aside && events.some(({ type }) => type === "SeedRevealed")),
   );
   if (!last) return null;
-  const own = ownResult(table);
-  const news = linesOf(last).filter(({ event }) => !own.some((line) => line.event === event));
+  const [hit, own] = [hitTaken(table), ownResult(table)];
+  const first = hit.length ? hit : own;
+  const rest = hit.length && own.length ? own : linesOf(last);
+  const news = rest.filter(({ event }) => !first.some((line) => line.event === event));
   /** @param {string} selector @param {Told[]} lines */
   const part = (selector, lines) => lines.length > 0 && h(selector, lines.map(({ text }) => text).join(" "));
   return h(
     "button.latest",
     { onclick: () => (table.tab = "story"), "aria-live": "polite" },
-    part("strong", own),
+    part("strong", first),
     part("span", news),
   );
 }

@@ -58,6 +58,19 @@ export const traitsAndGear = (sheet) =>
 /** @param {Doc} sheet */
 export const notesField = (sheet) => sheetNotes(sheet, 2000);
 
+/** The GM's modifiers that hold until they are lifted. @param {Doc} sheet */
+function conditions(sheet) {
+  const signed = (/** @type {number} */ by) => `${by > 0 ? "+" : "−"}${Math.abs(by)}`;
+  return sheet.modifiers?.map((/** @type {Doc} */ { name, dice, ob }, /** @type {number} */ place) => {
+    const parts = [name, dice && `${signed(dice)}D`, ob && `${signed(ob)} Ob`].filter(Boolean);
+    return h(
+      "div.spread",
+      h("span", `${parts.join(", ")} until lifted`),
+      iconButton("trash", `Lift ${name} from ${sheet.name}`, () => removeEntry(name, sheet, "modifiers", place)),
+    );
+  });
+}
+
 /** An empty field shows what is worked out, and a filled one overrides it.
  * @param {Reference} reference @param {Doc} sheet @param {Profile} [profile] */
 export function derived(reference, sheet, profile) {
@@ -181,13 +194,7 @@ function woundsPairingAndNotes(reference, sheet, encounter, profile) {
       (severity) => `${words(severity)} wounds`,
       (counts) => (sheet.wounds = listed(counts)),
     ),
-    sheet.modifiers?.map((/** @type {Doc} */ { name }, /** @type {number} */ place) =>
-      h(
-        "div.spread",
-        h("span", `${name}, until it is removed`),
-        iconButton("trash", `Remove ${name}`, () => removeEntry(name, sheet, "modifiers", place)),
-      ),
-    ),
+    conditions(sheet),
     several(
       "Starts engaged with",
       bind(sheet, "engages", []),
@@ -289,6 +296,7 @@ export const CHARACTER_FORMS = {
       .filter(Boolean)
       .join(" · ");
   },
+  conditions,
   label: labelOf,
   follow: unpair,
   entersAsCopies: ({ count = 1 }) => count > 1,

@@ -4,7 +4,7 @@ import { bind, changedFields, fold, h, inputsFor, numberField, same, segmented, 
 import { skillName, skillOptions, textField, toggle, words } from "../../../kit.js";
 import { parts, pistol, skillsOf, steppers, weaponFields } from "../../forms.js";
 
-export const reason = "The GM's ruling.";
+export const reason = "So ruled.";
 
 /** @typedef {Record<string, number | undefined>} Figures One that is undefined does not apply, or was left empty. */
 
