@@ -83,7 +83,7 @@ def test_news_leaves_a_script_s_card_in_sight_beside_the_last_blow(club):
     aldo.look("news-short-phone")
 
 
-def test_a_hit_on_you_takes_the_place_of_your_roll(club):
+def test_a_hit_on_you_takes_the_place_of_your_roll_and_a_d100_is_typed(club):
     sheets = [crew("vex"), crew("kit"), gang("boss")]
     seats = club.create({"name": "Alley", "rules": "structured", "typed_dice": True, "combatants": sheets}, seed=1)
     for seat in ("gm", "vex", "kit"):
@@ -115,3 +115,18 @@ def test_a_hit_on_you_takes_the_place_of_your_roll(club):
     expect(first).to_have_text(re.compile(r"^Vex takes \d+ wounds?"))
     expect(first).to_be_in_viewport(ratio=1)
     vex.look("hit-short-phone")
+
+    round_of_hit = club.state(seats["gm"])["view"]["round"]
+    while club.state(seats["gm"])["view"]["round"] == round_of_hit:
+        answer(next(iter(club.state(seats["gm"])["view"]["waiting"].values()))["seat"])
+    club.command(seats["gm"], {"type": "adjust", "combatant": "kit", "figures": {"wounds": 11}, "text": "Hurt."})
+    attack("gm", "boss", "kit", "SS")
+    roller = next(iter(club.state(seats["gm"])["view"]["waiting"].values()))["seat"]
+    tab = club.phone(seats[roller])
+    die = tab.prompt("roll").get_by_role("spinbutton")
+    die.fill("101")
+    expect(tab.button("Use these faces")).to_be_disabled()
+    die.fill("37")
+    tab.look("d100-phone")
+    tab.tap("Use these faces")
+    tab.reads("37")

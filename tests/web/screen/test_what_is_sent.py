@@ -118,3 +118,18 @@ def test_a_form_s_refusal_has_the_label_of_its_field_and_goes_when_that_is_mende
     aldo.tap("Menu", "My sheet")
     aldo.fill("Will", "BAN")
     expect(aldo.top.locator(".notice.bad")).to_have_text(re.compile("^Will: 'BAN' is not written .* like 'B4'"))
+
+
+def test_undo_of_a_ruling_shows_what_else_would_go_once_someone_has_played(club):
+    seats = club.create(example("duel"), seed=1)
+    rule(club, seats, type="add_modifier", combatant="aldo", name="Smoke", ob=1, lasting=True)
+    gm = club.laptop(seats["gm"])
+    gm.tap("Rulings", re.compile("Aldo$"), re.compile("^Lift"))
+    gm.tap(gm.top.locator("button[type=submit]"))
+    gm.sees("Smoke is lifted from Aldo.")
+    lifted = club.state(seats["gm"])["seq"]
+    [prompt] = club.state(seats["bren"])["prompts"]
+    gm.reach(club.command(seats["bren"], prompt["default"], prompt["id"])["seq"])
+    gm.tap("Undo")
+    gm.sees(f"Rewind to #{lifted - 1}")
+    gm.sees("This is undone: 2 lines")
