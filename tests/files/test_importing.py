@@ -128,6 +128,7 @@ REFUSED = {
     "takes 2,000 at most": lambda: text("crew.csv") + "Ada,,,2,2,2,2,2,2\n" * 2000,
     "not valid JSON": lambda: text("charred.json")[:-40],
     "not valid XML": lambda: text("oggdude.xml")[:-40],
+    "not valid TOML": lambda: "name = [\n",
     "number that is too long": lambda: '{"a": ' + "9" * 5000 + "}",
 }
 

@@ -34,6 +34,7 @@ def test_changes_are_listed_by_path():
 
 def test_every_kind_of_field_is_set_and_an_idle_or_untested_one_fails(club):
     tab = club.host(LAPTOP)
+    tab.page.locator(".banner").wait_for()
     tab.page.evaluate(FORM)
     assert list(Form(tab).fields()) == ["Name", "Dice", "Lasts", "Helpers", "Weapon 1 > Skill", "Weapon 1 > Readied"]
 

@@ -9,6 +9,11 @@ from tests.web.kit import Tab, example
 from tests.web.wheel.fight import act, duel, sealed, slots
 
 SEND_AGAIN = "The GM allows it: send again"
+# The page's next sockets ask the test's server for a path that it does not have.
+CUT_OFF = """() => {
+    window.isCutOff = true;
+    window.WebSocket = class extends WebSocket { constructor(url) { super(isCutOff ? `${url}-gone` : url); } };
+}"""
 
 
 def rule(club, seats, **ruling):
@@ -101,6 +106,22 @@ def test_a_script_that_waits_for_the_connection_is_frozen_until_it_is_cancelled(
     aldo.sees("Lock the script")
     assert [prompt["kind"] for prompt in club.state(seats["aldo"])["prompts"]] == ["script"]
     assert slots(aldo)[0] == ["Block", "Avoid"]
+
+
+def test_a_script_that_waits_for_the_connection_is_not_sent_once_a_ruling_has_changed_the_question(club):
+    seats = club.create(example("duel"), seed=1)
+    aldo = club.phone(seats["aldo"])
+    act(aldo, "Avoid", "Avoid", "Avoid", "Avoid")
+    aldo.page.evaluate(CUT_OFF)
+    club.restart()
+    expect(aldo.page.locator(".turn.down")).to_be_visible()
+    aldo.tap("Lock the script")
+    aldo.sees("This is sent when the connection is back.")
+    rule(club, seats, type="adjust", combatant="aldo", stats={"perception": "B5", "agility": "B5", "speed": "B5"})
+    aldo.page.evaluate("isCutOff = false")
+    aldo.sees("your move was not sent")
+    aldo.sees("Script 5 actions")
+    assert [prompt["kind"] for prompt in club.state(seats["aldo"])["prompts"]] == ["script"]
 
 
 def test_a_form_s_refusal_has_the_label_of_its_field_and_goes_when_that_is_mended(club):

@@ -61,7 +61,7 @@ export async function openRewind(table, line, challenge) {
   /** @type {Tool<{ reroll: boolean }>} */
   const tool = {
     label: `Rewind to #${to}`,
-    reason: "Played in error.",
+    reason: "Play goes back.",
     challenge,
     initial: () => ({ reroll: false }),
     form: (draft) => [

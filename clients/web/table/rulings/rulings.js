@@ -95,7 +95,7 @@ export function freeSeatTool(table, seat) {
     hint:
       `The link of ${table.name(seat)}'s player stops working. Whoever picks the seat from the invitation ${plays}` +
       "reads all of its secrets, a locked script too. To keep it for the same player, make a new link instead.",
-    reason: "Its player has left.",
+    reason: "For another player to pick.",
     command: () => ({ type: "free_seat", seat }),
   };
 }

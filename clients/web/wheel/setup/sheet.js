@@ -64,7 +64,7 @@ function conditions(sheet) {
   return sheet.modifiers?.map((/** @type {Doc} */ { name, dice, ob }, /** @type {number} */ place) => {
     const parts = [name, dice && `${signed(dice)}D`, ob && `${signed(ob)} Ob`].filter(Boolean);
     return h(
-      "div.spread",
+      "div.spread.condition",
       h("span", `${parts.join(", ")} until lifted`),
       iconButton("trash", `Lift ${name} from ${sheet.name}`, () => removeEntry(name, sheet, "modifiers", place)),
     );
