@@ -9,7 +9,7 @@ from msgspec import inspect as types
 from msgspec import to_builtins
 
 from tiltyard.domain.conformance.sandbox import Nonconformity, Sandbox
-from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, GmCommand
+from tiltyard.domain.engine.core.commands import TABLE_COMMANDS, GmCommand, Leave
 from tiltyard.domain.engine.core.refusal import BrokenRule, Refusal
 from tiltyard.events.base import GM, SPECTATOR
 
@@ -26,7 +26,9 @@ class RandomPlayer:
     def __init__(self, game: Sandbox, rng: Random, leave_out: Collection[str] = ()) -> None:
         """`leave_out` names the commands that it never makes up."""
         self.game, self.rng = game, rng
-        mostly_the_game_s = (*TABLE_COMMANDS, *game.rules.commands * 3)
+        # A table that the group has left rightly asks nobody anything, so no play would follow.
+        at_the_table = [kind for kind in TABLE_COMMANDS if kind is not Leave]
+        mostly_the_game_s = (*at_the_table, *game.rules.commands * 3)
         self.kinds = [kind for kind in mostly_the_game_s if kind.__struct_config__.tag not in leave_out]
         in_view = _words_in(to_builtins(game.projection(GM).view().game))
         self.vocabulary = sorted({word for word in in_view if len(word) < 30}) or ["nothing"]

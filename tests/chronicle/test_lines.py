@@ -106,7 +106,7 @@ def test_a_wound_is_in_the_history_of_whoever_took_it():
 def test_a_change_to_a_sheet_is_of_the_kind_that_it_changes(change, kind):
     duel = Duel()
     duel.gm("adjust", combatant="aldo", **change)
-    [hit] = found_in(indexed(duel.journal), "bren", "changes", "aldo")
+    [hit] = found_in(indexed(duel.journal), "bren", "longsword" if kind == "gear" else "changes", "aldo")
     assert hit.kinds == ("ruling", kind)
 
 

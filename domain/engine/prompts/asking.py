@@ -78,7 +78,7 @@ def prompt_of(rules: Rules, table: Table[Any], ask: Ask) -> AnyPrompt:
     held = table.scene.held
     if held and ask.kind == ROLL:
         detail = RollDetail(held.dice, {die: rules.dice[die] for die in held.dice})
-        return ask.prompt(f"Roll for {held.why}.", GiveFaces(), detail=detail)
+        return ask.prompt(f"Roll for {held.why}{_against(rules, table, held)}.", GiveFaces(), detail=detail)
     if ask.kind == "start":
         return ask.prompt("Start when everyone is ready.", Start())
     if ask.kind == "resume":
@@ -89,6 +89,14 @@ def prompt_of(rules: Rules, table: Table[Any], ask: Ask) -> AnyPrompt:
     if held:
         return _offer_prompt(rules, ask, held.offer_marked(ask.mark))
     return rules.prompt(table.game, ask)
+
+
+def _against(rules: Rules, table: Table[Any], held: Held) -> str:
+    """Names the target of the roller's own declaration, if it has one in sight."""
+    declared = rules.decode_command(held.command) if held.command else None
+    is_their_own = getattr(declared, "combatant", "") == held.combatant
+    name = table.house.names.get(getattr(declared, "target", ""))
+    return f" against {name}" if is_their_own and name else ""
 
 
 def _offer_prompt(rules: Rules, ask: Ask, offer: Offer) -> AnyPrompt:

@@ -140,9 +140,7 @@ def throw_as_planned(play: Play[S], plan: Plan, target: str = "", earlier: Check
     kept = _kept_faces(pool.letters, earlier) if earlier else [""] * len(pool.letters)
     dice = [LETTERS[letter] for letter, face in zip(pool.letters, kept, strict=True) if not face]
     what = title(plan.skill) or "a bare pool"
-    asked_as = what if plan.purpose == "free" else f"{what} ({plan.purpose})"
-    if name := play.table.house.names.get(target):
-        asked_as += f" against {name}"
+    asked_as = what if plan.purpose == "free" else ""
     rolled = play.roll(plan.combatant, dice, f"{what} ({plan.purpose})", Scoring(_worth_of), asked_as)
     fresh = iter([FACES[die][face - 1] for die, face in zip(dice, rolled.faces, strict=True)])
     faces = tuple([face or next(fresh) for face in kept])

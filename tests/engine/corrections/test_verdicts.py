@@ -184,7 +184,7 @@ def test_a_correction_is_not_told_as_made_until_its_last_real_die_is_typed():
     scene.send("vex", {"type": "roll", "faces": [3]})
     # The boost's success makes it a hit, for 6 + 1 less 2 soak.
     assert scene.story()[-1].startswith("The correction is made")
-    assert "wounds +5" in scene.story()[-1]
+    assert "Boss with 5 more wounds" in scene.story()[-1]
     assert_verifies(scene)
 
 
