@@ -140,13 +140,16 @@ export async function openReinforcements(table) {
       h("p.muted", "A latecomer picks their new character from the invitation."),
       roster(editor),
       combatants.map(entranceFields),
-      table.refusal(AT),
-      entering.problem(),
-      unanswered(combatants) && h("p.hint", unanswered(combatants)),
-      button("Bring them in", () => entering.run(enter()), {
-        kind: "primary",
-        disabled: !combatants.length || unanswered(combatants) !== "" || entering.busy,
-      }),
+      h(
+        "div.foot.stack",
+        table.refusal(AT),
+        entering.problem(),
+        unanswered(combatants) && h("p.hint", unanswered(combatants)),
+        button("Bring them in", () => entering.run(enter()), {
+          kind: "primary",
+          disabled: !combatants.length || unanswered(combatants) !== "" || entering.busy,
+        }),
+      ),
     ];
   });
 }

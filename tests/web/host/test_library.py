@@ -123,6 +123,7 @@ def test_a_character_who_sits_out_comes_back_as_she_stands_and_no_newcomer_takes
     gm.tap("Rulings", "Add combatants", "Add a character")
     gm.top.get_by_label("Name", exact=True).first.fill("Kit")
     gm.tap("Done")
+    expect(gm.button("Bring them in")).to_be_in_viewport(ratio=1)
     gm.look(f"sitting-out-{rules}-phone")
     gm.tap("Bring back Kit")
     gm.sees("Back in Kit's seat")
