@@ -92,11 +92,11 @@ def prompt_of(rules: Rules, table: Table[Any], ask: Ask) -> AnyPrompt:
 
 
 def _against(rules: Rules, table: Table[Any], held: Held) -> str:
-    """Names the target of the roller's own declaration, if it has one in sight."""
+    """Names the target of the roller's own declaration, if it has one in sight that the roll does not name."""
     declared = rules.decode_command(held.command) if held.command else None
     is_their_own = getattr(declared, "combatant", "") == held.combatant
     name = table.house.names.get(getattr(declared, "target", ""))
-    return f" against {name}" if is_their_own and name else ""
+    return f" against {name}" if is_their_own and name and name not in held.why else ""
 
 
 def _offer_prompt(rules: Rules, ask: Ask, offer: Offer) -> AnyPrompt:
