@@ -1,7 +1,7 @@
 // All that a rule set's panels import from the table.
 export { Answer, Awaited, workedOut, workOut } from "./kit/awaited.js";
 export { changedFields, same } from "./kit/differences.js";
-export { h, redraw } from "./kit/dom.js";
+export { bringIntoSight, h, redraw } from "./kit/dom.js";
 export * from "./kit/fields.js";
 export { crest, icon } from "./kit/icons.js";
 export { mainBar } from "./kit/main-bar.js";

@@ -180,3 +180,9 @@ function setState(node, before, props) {
   const typing = node === document.activeElement && node.tagName !== "SELECT" && before.value === props.value;
   if (!typing && (node.value !== value || !("value" in before))) node.value = value;
 }
+
+/** The top sheet, or else the page. */
+export const topLayer = () => [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+
+/** Scrolls no further than it must. @param {Element} node */
+export const bringIntoSight = (node) => node.scrollIntoView({ block: "nearest" });

@@ -1,4 +1,5 @@
 // Taking text out of the page: to the clipboard, or to a file.
+import { topLayer } from "./dom.js";
 import { toast } from "./sheets.js";
 
 /** `navigator.clipboard` is missing on plain http. @param {string} text */
@@ -10,7 +11,7 @@ export function copy(text) {
     className: "spoken",
   });
   // Outside the top dialog, nothing can be selected.
-  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(holder);
+  topLayer().append(holder);
   holder.select();
   const copied = document.execCommand("copy");
   holder.remove();

@@ -1,6 +1,6 @@
 // The one guard against a tap that was meant for something else. A tap counts only if its control stood there, as it
 // is now, long enough to be seen. That stops the second half of a double tap, and a tap that a new prompt slid under.
-import { beforeEachDraw } from "./dom.js";
+import { beforeEachDraw, topLayer } from "./dom.js";
 
 /** In milliseconds. The halves of a double tap are up to 250 apart, and nobody reads and aims in less. */
 const TIME_TO_SEE = 300;
@@ -16,9 +16,6 @@ let frames = [];
 /** @type {{ time: number, control: Element, box: DOMRect, sent: boolean } | null} */
 let lastTap = null;
 let pressedAt = 0;
-
-/** The top sheet, or else the page. */
-const topLayer = () => [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
 
 /** @param {Element} control @returns {Look} */
 const lookOf = (control) => ({

@@ -2,7 +2,7 @@
 // command that it sends again is the one on the screen.
 /** @import { Command, Prompt, Table } from "../../types.js" */
 /** @import { Session } from "../session.js" */
-import { h } from "../../kit/dom.js";
+import { bringIntoSight, h } from "../../kit/dom.js";
 import { button, notice } from "../../kit/parts.js";
 
 /** @typedef {{ code: string, message: string, waivable: boolean, command: Command, prompt?: string, answers?: Prompt, at: string, done?: () => void, despite?: number, foreseen?: boolean }} Refusal */
@@ -11,8 +11,7 @@ import { button, notice } from "../../kit/parts.js";
 export function refusalNotice(table, refusal) {
   const canBeAllowed = refusal.waivable && refusal.prompt !== undefined;
   const recourse = canBeAllowed && (table.gm ? allowButton : challengeButton)(table, refusal);
-  const scrollTo = (/** @type {Element} */ node) => node.scrollIntoView({ block: "nearest" });
-  return h("div", { mounted: scrollTo }, notice("bad", refusal.message, recourse && h("div.wrap", recourse)));
+  return h("div", { mounted: bringIntoSight }, notice("bad", refusal.message, recourse && h("div.wrap", recourse)));
 }
 
 /** The same for a command that has not been sent, from what `weigh` was refused with.

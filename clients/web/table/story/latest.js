@@ -4,6 +4,7 @@
 import { h } from "../../kit/dom.js";
 
 /** @typedef {{ entry: Entry, event: GameEvent, text: string }} Told */
+/** @typedef {{ rolls: Told[], outcomes: Told[] }} Act */
 
 const MOST_ENTRIES_BACK = 100;
 
@@ -17,11 +18,11 @@ const idsIn = ({ event }, ...fields) => fields.flatMap((field) => Reflect.get(ev
 const isOwn = (table, line) => table.view.control[idsIn(line, "combatant")[0]] === table.seat;
 
 /** The rolls of one commit, and what came of them before anyone rolled again. The latest are last.
- * @param {Session} table @returns {{ rolls: Told[], outcomes: Told[] }[]} */
+ * @param {Session} table @returns {Act[]} */
 function recentActs(table) {
   const { rolls = [], outcomes = [], isRoutine } = table.rules.results ?? {};
   const counts = (/** @type {Entry} */ { seq, aside }) => !aside && !table.undone(seq);
-  /** @type {{ rolls: Told[], outcomes: Told[] }[]} */
+  /** @type {Act[]} */
   const acts = [];
   for (const line of table.entries.slice(-MOST_ENTRIES_BACK).filter(counts).flatMap(linesOf)) {
     if (rolls.includes(line.event.type) && !isRoutine?.(line.event)) {
@@ -32,9 +33,10 @@ function recentActs(table) {
   return acts;
 }
 
-/** The seat's roll and what came of it, until someone else has rolled. @param {Session} table @returns {Told[]} */
-function ownResult(table) {
-  const act = recentActs(table).at(-1);
+/** The seat's roll and what came of it, until someone else has rolled.
+ * @param {Session} table @param {Act[]} acts @returns {Told[]} */
+function ownResult(table, acts) {
+  const act = acts.at(-1);
   const roll = act?.rolls.findLast((line) => isOwn(table, line));
   if (!act || !roll || table.prompts.some(({ kind }) => kind === "roll")) return [];
   const involved = idsIn(roll, "combatant", "target");
@@ -43,9 +45,10 @@ function ownResult(table) {
   return [roll, ...act.outcomes.filter(cameOfIt)];
 }
 
-/** What someone else's act last did to the seat's own, until the seat plays on. @param {Session} table */
-function hitTaken(table) {
-  const hits = recentActs(table)
+/** What someone else's act last did to the seat's own, until the seat plays on.
+ * @param {Session} table @param {Act[]} acts */
+function hitTaken(table, acts) {
+  const hits = acts
     .filter(({ rolls }) => rolls.some((line) => !isOwn(table, line)))
     .map(({ outcomes }) => outcomes.filter((line) => isOwn(table, line)));
   const hit = hits.findLast((lines) => lines.length > 0) ?? [];
@@ -65,7 +68,8 @@ export function latestLines(table) {
     ({ story, aside, events }) => story.length && !(aside && events.some(({ type }) => type === "SeedRevealed")),
   );
   if (!last) return null;
-  const [hit, own] = [hitTaken(table), ownResult(table)];
+  const acts = recentActs(table);
+  const [hit, own] = [hitTaken(table, acts), ownResult(table, acts)];
   const first = hit.length ? hit : own;
   const rest = hit.length && own.length ? own : linesOf(last);
   const news = rest.filter(({ event }) => !first.some((line) => line.event === event));

@@ -21,6 +21,7 @@ import {
   workOut,
   within,
 } from "../../kit.js";
+import { signed } from "../dice.js";
 import { counted, line, listed, ratingField, several, steppers } from "../fields.js";
 import { armorForm, weaponsForm } from "./gear.js";
 import { wordingOf } from "./questions.js";
@@ -60,7 +61,6 @@ export const notesField = (sheet) => sheetNotes(sheet, 2000);
 
 /** The GM's modifiers that hold until they are lifted. @param {Doc} sheet */
 function conditions(sheet) {
-  const signed = (/** @type {number} */ by) => `${by > 0 ? "+" : "−"}${Math.abs(by)}`;
   return sheet.modifiers?.map((/** @type {Doc} */ { name, dice, ob }, /** @type {number} */ place) => {
     const parts = [name, dice && `${signed(dice)}D`, ob && `${signed(ob)} Ob`].filter(Boolean);
     return h(

@@ -1,13 +1,23 @@
 // Every maneuver, as the server offers or bars it, and the form of each that takes more than a tap.
 /** @import { Child, Commands, Doc, ManeuverMenu, Table, TurnPrompt } from "../types.js" */
-import { bind, button, form, h, icon, mainBar, menuItem, numberField, segmented } from "../../../kit.js";
+import {
+  bringIntoSight,
+  bind,
+  button,
+  form,
+  h,
+  icon,
+  mainBar,
+  menuItem,
+  numberField,
+  segmented,
+} from "../../../kit.js";
 import { selectField, stepper, submitButton, textField, toggle } from "../../../kit.js";
 import { bandsApart } from "../../forms.js";
 import { map } from "../ground.js";
 import { named } from "../people.js";
 import { turnDraft, weighing } from "./draft.js";
 import { canPay, declared, ICONS, limits, payment } from "./maneuvers.js";
-import { scrollTo } from "./result.js";
 
 /** @type {Record<string, string>} */
 const ITEM_LABELS = { aim: "Called shot at (optional)", mount: "The animal" };
@@ -86,7 +96,12 @@ export function formOf(table, prompt) {
   const { label, does } = table.view.game.reference.maneuvers[fields.maneuver];
   return form(
     () => maySend && send(),
-    h("header", { mounted: scrollTo, updated }, h("h3", label), h("p.hint", fields.to ? "Tap a shaded square." : does)),
+    h(
+      "header",
+      { mounted: bringIntoSight, updated },
+      h("h3", label),
+      h("p.hint", fields.to ? "Tap a shaded square." : does),
+    ),
     maneuverFields(table, prompt.combatant, draft.form),
     payment(table, prompt).field,
     notice?.(command),

@@ -1,6 +1,6 @@
 // The latest check, with all that has come of it.
 /** @import { CheckRolled, Child, Entry, GameEvent, Scene } from "../types.js" */
-import { diceKeyButton, h } from "../../../kit.js";
+import { bringIntoSight, diceKeyButton, h } from "../../../kit.js";
 import { thrown } from "../../dice.js";
 
 const ENTRIES_SEARCHED = 60;
@@ -57,11 +57,12 @@ export function latestResult(scene, combatant) {
     draw: (inSight) =>
       h(
         "div.stack.tight.st-result",
-        { key: `${(purchases.at(-1) ?? entry).seq}:${inSight}`, "data-result": true, mounted: inSight && scrollTo },
+        {
+          key: `${(purchases.at(-1) ?? entry).seq}:${inSight}`,
+          "data-result": true,
+          mounted: inSight && bringIntoSight,
+        },
         drawn,
       ),
   };
 }
-
-/** @param {Element} node */
-export const scrollTo = (node) => node.scrollIntoView({ block: "nearest" });

@@ -1,7 +1,19 @@
 // One fighter's script: writing it, and reading it once it is locked.
 /** @import { Child, ScriptPrompt, Table } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
-import { button, card, chip, h, iconButton, mainBar, plural, promptCard, spoken, toast } from "../../../kit.js";
+import {
+  bringIntoSight,
+  button,
+  card,
+  chip,
+  h,
+  iconButton,
+  mainBar,
+  plural,
+  promptCard,
+  spoken,
+  toast,
+} from "../../../kit.js";
 import { secretsOf, volleyCards } from "../../volleys.js";
 import { conditions } from "../figure.js";
 import { comingOf, sealedCards, title } from "../moves.js";
@@ -104,13 +116,11 @@ export function scriptCard(table, prompt) {
 /** @param {Table} table @param {string} who */
 const unlock = (table, who) => table.send({ type: "unlock", combatant: who });
 
-/** The card that it replaces was long, and may have been scrolled. @param {Element} node */
-const bringIntoSight = (node) => node.scrollIntoView({ block: "nearest" });
-
 /** Until the first volley turns over. @param {Table} table @param {string} who */
 function lockedCard(table, who) {
   const volleys = Object.values(secretsOf(table, who).volleys);
   return card(
+    // The card that it replaces was long, and may have been scrolled.
     { class: "locked", "aria-label": "Your script", mounted: bringIntoSight },
     h(
       "header.row",
